@@ -39,6 +39,7 @@ func testEverything() error {
 		{"browser tests", func() error { return testInBrowser(nil) }},
 		{"desktop tests", func() error { return testDesktop(nil) }},
 		{"other systems", crossCompile},
+		{"Wine tests", func() error { return testInWine(nil) }},
 	}))
 }
 

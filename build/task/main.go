@@ -26,6 +26,7 @@ var tasks = []task{
 	{"page-test", "run the page's unit tests; arguments go to Vitest", testPage},
 	{"e2e", "drive the page in a browser against the Go bindings; arguments go to the runner", testInBrowser},
 	{"desktop-test", "test the real window, tray and notifications (Linux); arguments go to go test", testDesktop},
+	{"wine-test", "run the Windows tests under Wine (Linux); arguments go to go test", testInWine},
 	{"bench", "measure speed and memory beside baselines (Linux); arguments choose rows (list search)", runBenchmark},
 	{"cross", "compile the app for Windows and the command line for macOS", plain(crossCompile)},
 	{"screenshots", "take the screenshots of every panel", takeScreenshots},
