@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/desktop/console"
 )
 
@@ -14,7 +15,8 @@ func main() {
 	if len(args) > 0 {
 		console.Attach()
 	}
-	os.Exit(cli.Run(args, os.Stdout, os.Stderr, openWindow))
+	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: desktop.PickedHome, Registrations: desktop.Registrations()}
+	os.Exit(commands.Run(args, os.Stdout, os.Stderr))
 }
 
 // ownArguments drops the one that Windows adds when a click on a notification starts the program.

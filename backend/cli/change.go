@@ -66,24 +66,27 @@ func (in *invocation) report(plan keeper.Plan) error {
 	if err := itemListing.print(in, plan.Items); err != nil {
 		return err
 	}
-	counts := map[string]int{}
-	for _, item := range plan.Items {
-		counts[item.Status]++
-		// With JSON on standard output, a person would otherwise not see what went wrong.
-		if in.json && item.Status == keeper.StatusFailed {
-			in.tell("dsh-keeper: %s: %s", item.ID, text(item.Reason))
-		}
-	}
 	if !in.json && len(plan.Items) > 0 {
 		for _, item := range plan.Items {
 			in.printFiles(item)
 		}
-		_, _ = fmt.Fprintf(in.stdout, "\n%s\n", summary(plan, counts))
+		_, _ = fmt.Fprintf(in.stdout, "\n%s\n", summary(plan))
 	}
-	if counts[keeper.StatusSkipped]+counts[keeper.StatusFailed] > 0 {
-		return errIncomplete
+	return in.judge(plan)
+}
+
+// judge fails if any item was skipped or failed.
+func (in *invocation) judge(plan keeper.Plan) (err error) {
+	for _, item := range plan.Items {
+		// With JSON on standard output, a person would otherwise not see what went wrong.
+		if in.json && item.Status == keeper.StatusFailed {
+			in.tell("dsh-keeper: %s: %s", item.ID, text(item.Reason))
+		}
+		if item.Status == keeper.StatusSkipped || item.Status == keeper.StatusFailed {
+			err = errIncomplete
+		}
 	}
-	return nil
+	return err
 }
 
 var fileListing = listing[keeper.ItemFile]{
@@ -101,7 +104,11 @@ func (in *invocation) printFiles(item keeper.Item) {
 	}
 }
 
-func summary(plan keeper.Plan, counts map[string]int) string {
+func summary(plan keeper.Plan) string {
+	counts := map[string]int{}
+	for _, item := range plan.Items {
+		counts[item.Status]++
+	}
 	var parts []string
 	for _, status := range []string{keeper.StatusPlanned, keeper.StatusDone, keeper.StatusQueued, keeper.StatusSkipped, keeper.StatusFailed} {
 		if counts[status] > 0 {

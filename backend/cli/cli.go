@@ -31,6 +31,17 @@ type Launch struct {
 	Open   string
 }
 
+// Version is set at link time: -ldflags "-X dsh-keeper/backend/cli.Version=1.2.3".
+var Version = "dev"
+
+// Desktop is what the commands need of the user's desktop. Any part may be left out.
+type Desktop struct {
+	OpenWindow func(Launch) error
+	// PickedHome gives the home that the window was set to, or "".
+	PickedHome    func() string
+	Registrations []keeper.Registration
+}
+
 // errIncomplete ends a command whose results already say which items were skipped or failed.
 var errIncomplete = errors.New("some items were skipped or failed")
 
@@ -39,9 +50,17 @@ type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
 
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure{err}
+}
+
 // invocation is one run of the program.
 type invocation struct {
 	Launch
+	desktop        Desktop
 	json           bool
 	stdout, stderr io.Writer
 	service        *keeper.Service
@@ -49,20 +68,25 @@ type invocation struct {
 
 // Run runs one command line and gives its exit status. With no command, it calls openWindow.
 func Run(args []string, stdout, stderr io.Writer, openWindow func(Launch) error) int {
-	in := &invocation{stdout: stdout, stderr: stderr}
-	root := in.root(openWindow)
+	return Desktop{OpenWindow: openWindow}.Run(args, stdout, stderr)
+}
+
+// Run runs one command line on this desktop, and gives its exit status.
+func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
+	in := &invocation{desktop: d, stdout: stdout, stderr: stderr}
+	root := in.root()
 	root.SetArgs(commandFirst(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteC()
-	failed, isFailure := errors.AsType[failure](err)
+	cause, isFailure := errors.AsType[failure](err)
 	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errIncomplete):
 		return exitError
 	case isFailure:
-		in.tell("dsh-keeper: %s", keeper.AsReason(failed.error))
+		in.tell("dsh-keeper: %s", keeper.AsReason(cause.error))
 		return exitError
 	}
 	in.tell("dsh-keeper: %s", err)
@@ -70,7 +94,8 @@ func Run(args []string, stdout, stderr io.Writer, openWindow func(Launch) error)
 	return exitUsage
 }
 
-func (in *invocation) root(openWindow func(Launch) error) *cobra.Command {
+func (in *invocation) root() *cobra.Command {
+	var version bool
 	// Cobra would otherwise refuse a double click in Explorer, which is how most people open the window.
 	cobra.MousetrapHelpText = ""
 	root := &cobra.Command{
@@ -90,10 +115,10 @@ func (in *invocation) root(openWindow func(Launch) error) *cobra.Command {
 			return nil
 		},
 		RunE: func(*cobra.Command, []string) error {
-			if err := openWindow(in.Launch); err != nil {
-				return failure{err}
+			if version {
+				return failed(in.printVersion())
 			}
-			return nil
+			return failed(in.desktop.OpenWindow(in.Launch))
 		},
 	}
 	flags := root.PersistentFlags()
@@ -102,11 +127,13 @@ func (in *invocation) root(openWindow func(Launch) error) *cobra.Command {
 	flags.BoolVar(&in.Demo, "demo", false, "use a sample home, made in a temporary folder")
 	root.Flags().BoolVar(&in.Hidden, "hidden", false, "start in the tray, with the window closed")
 	root.Flags().StringVar(&in.Open, "open", "", "show the conversation with this whole id")
+	root.Flags().BoolVar(&version, "version", false, "print Keeper's version")
 	root.MarkFlagsMutuallyExclusive("home", "demo")
 	root.AddCommand(
 		in.list(), in.check(), in.host(), in.archive(), in.unarchive(), in.delete(),
 		in.clean(), in.snapshots(), in.bin(), in.queue(), in.config(), in.bridge(), in.watch(),
 		in.move(), in.relink(), in.export(), in.importZip(), in.repair(), in.search(), in.usage(), in.prices(),
+		in.uninstall(),
 	)
 	root.AddCommand(slices.Concat(in.marks(), in.viewerCommands(), in.rewindCommands(), in.autoArchiveCommands())...)
 	return root
@@ -124,18 +151,27 @@ func (in *invocation) command(use, short string, args cobra.PositionalArgs, work
 			return failure{err}
 		}
 		defer func() { _ = in.service.Close() }()
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := interruptible()
 		defer stop()
 		in.service.OnReading(in.progress("Reading"))
 		err = work(ctx, args)
 		for _, problem := range in.service.Problems() {
 			in.tell("warning: %s", problem)
 		}
-		if err != nil {
-			return failure{err}
-		}
-		return nil
+		return failed(err)
 	}}
+}
+
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+}
+
+func (in *invocation) printVersion() error {
+	if in.json {
+		return in.printJSON(map[string]string{"version": Version})
+	}
+	_, err := fmt.Fprintln(in.stdout, "dsh-keeper", Version)
+	return err
 }
 
 // group makes a command that only holds others.

@@ -80,7 +80,7 @@ func idsOr(flag string) cobra.PositionalArgs {
 
 // commandFirst lets any flag stand before its command. Cobra would take the word after an unknown flag for its value.
 func commandFirst(args []string) []string {
-	probe := new(invocation).root(nil)
+	probe := new(invocation).root()
 	for commands := probe.Commands(); len(commands) > 0; commands = slices.Concat(commands[1:], commands[0].Commands()) {
 		probe.PersistentFlags().AddFlagSet(commands[0].Flags())
 	}

@@ -3,7 +3,6 @@ package desktop
 import (
 	"context"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -102,9 +101,7 @@ func (h *home) satisfies(launch Launch) bool {
 	case launch.Home == "":
 		return true
 	}
-	open, openErr := os.Stat(h.path)
-	asked, askedErr := os.Stat(launch.Home)
-	return h.service != nil && openErr == nil && askedErr == nil && os.SameFile(open, asked)
+	return h.service != nil && h.service.IsAt(launch.Home)
 }
 
 func (s *Shell) openFor(launch Launch) *home {

@@ -93,6 +93,13 @@ func OpenSample() (*Service, error) {
 // Home is the open folder.
 func (s *Service) Home() string { return string(s.home) }
 
+// IsAt says whether a path leads to the open folder.
+func (s *Service) IsAt(path string) bool {
+	open, openErr := os.Stat(s.Home())
+	asked, askedErr := os.Stat(path)
+	return openErr == nil && askedErr == nil && os.SameFile(open, asked)
+}
+
 // Close removes a sample home. Serve must have returned.
 func (s *Service) Close() error {
 	if s.temporary == "" {

@@ -18,6 +18,7 @@ type entry interface {
 	read() (program string, on bool, err error)
 	write(command []string) error
 	remove() error
+	place() string
 }
 
 // locate is replaced in tests.
@@ -27,6 +28,21 @@ var locate = systemEntry
 func Enabled() (bool, error) {
 	_, on, err := current()
 	return on, err
+}
+
+// Places gives the entry's file or registry value, also if it is switched off. It is empty if there is no entry.
+func Places() ([]string, error) {
+	entry, err := locate()
+	if err == nil {
+		_, _, err = entry.read()
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, wording.New("autostart-unreadable").Because(err)
+	}
+	return []string{entry.place()}, nil
 }
 
 // Set has this executable start at login with these arguments, or removes the entry.

@@ -37,3 +37,5 @@ func (f fileEntry) read() (program string, on bool, err error) {
 func (f fileEntry) write(command []string) error { return fsx.WriteFile(f.path, f.format(command)) }
 
 func (f fileEntry) remove() error { return fsx.Remove(f.path) }
+
+func (f fileEntry) place() string { return f.path }

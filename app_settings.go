@@ -1,0 +1,21 @@
+//go:build production || dev || bindings
+
+package main
+
+import (
+	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/keeper"
+)
+
+// Version is what --version prints.
+func (a *App) Version() string { return cli.Version }
+
+// PreviewUninstall tells what Uninstall would do, and writes nothing.
+func (a *App) PreviewUninstall(restoreBin bool) (keeper.Removal, error) {
+	return a.shell.PreviewUninstall(restoreBin)
+}
+
+// Uninstall removes the bridge, the login entry and the notification keys, and first restores the bin if asked.
+func (a *App) Uninstall(restoreBin bool) (keeper.Removal, error) {
+	return a.shell.Uninstall(restoreBin)
+}

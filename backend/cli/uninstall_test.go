@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/keeper"
+)
+
+func runOn(desktop Desktop, line string) (status int, stdout, stderr string) {
+	var out, errs bytes.Buffer
+	status = desktop.Run(strings.Fields(line), &out, &errs)
+	return status, out.String(), errs.String()
+}
+
+// fileRegistration is held by a file, as the login entry is on Linux.
+func fileRegistration(t *testing.T, id string) (_ keeper.Registration, path string) {
+	path = filepath.Join(t.TempDir(), id)
+	require.NoError(t, os.WriteFile(path, nil, 0o600))
+	return keeper.Registration{ID: id, Find: func() ([]string, error) { return filepath.Glob(path) }, Remove: func() error { return os.Remove(path) }}, path
+}
+
+func TestVersion(t *testing.T) {
+	_, stdout, _ := runOn(Desktop{}, "--version")
+	assert.Equal(t, "dsh-keeper dev\n", stdout)
+	_, stdout, _ = runOn(Desktop{}, "--version --json")
+	assert.JSONEq(t, `{"version":"dev"}`, stdout)
+}
+
+func TestUninstallCoversThePickedHomeAndDSHsOwn(t *testing.T) {
+	picked, usual := newShell(t), newShell(t)
+	t.Setenv("DSH_HOME", usual.home)
+	login, loginFile := fileRegistration(t, "login")
+	desktop := Desktop{PickedHome: func() string { return picked.home }, Registrations: []keeper.Registration{login}}
+	for _, s := range []shell{picked, usual} {
+		s.json("bridge install --yes", "")
+		s.json("delete aa2 --to bin --yes", "")
+	}
+	before := dshtest.Checksums(t, picked.home)
+
+	_, stdout, stderr := runOn(desktop, "uninstall --bin-entries")
+	assert.Equal(t, "2\n", stdout+stderr)
+	_, stdout, _ = runOn(desktop, "uninstall --restore-bin --json")
+	assert.Equal(t, `["restore","remove","restore","remove","remove"]`, gjson.Get(stdout, `items.#(status=="planned")#.action`).Raw)
+	assert.Equal(t, before, dshtest.Checksums(t, picked.home))
+	assert.FileExists(t, loginFile)
+
+	status, stdout, _ := runOn(desktop, "uninstall --yes")
+	assert.Zero(t, status)
+	assert.Equal(t, 2, strings.Count(stdout, "--restore-bin"), "the offer, for each home")
+	assert.NoFileExists(t, loginFile)
+	for _, s := range []shell{picked, usual} {
+		for path := range dshtest.Checksums(t, s.home) {
+			assert.NotRegexp(t, "bridge|cordis", path)
+		}
+		assert.EqualValues(t, 1, s.json("bin list", "entries.#").Int())
+	}
+
+	_, stdout, _ = runOn(desktop, "uninstall --yes --restore-bin --json")
+	assert.Equal(t, `[0,0]`, gjson.Get(stdout, "homes.#.binEntries").Raw)
+	assert.Contains(t, picked.json("list", "conversations.#.id").Raw, "session-aa2")
+}
+
+func TestUninstallCountsOneHomeOnceAndKeepsToANamedOne(t *testing.T) {
+	named, picked := newShell(t), newShell(t)
+	picked.json("delete aa2 --to bin --yes", "")
+	t.Setenv("DSH_HOME", picked.home+string(filepath.Separator))
+	desktop := Desktop{PickedHome: func() string { return picked.home }}
+	_, stdout, _ := runOn(desktop, "uninstall --bin-entries")
+	assert.Equal(t, "1\n", stdout)
+	_, stdout, _ = runOn(desktop, "uninstall --bin-entries --home "+named.home)
+	assert.Equal(t, "0\n", stdout)
+
+	before := dshtest.Checksums(t, named.home)
+	assert.Equal(t, "[]", named.json("uninstall --yes --restore-bin", "items").Raw)
+	assert.Equal(t, before, dshtest.Checksums(t, named.home), "a home that Keeper never touched gains nothing")
+}
+
+func TestUninstallNeedsNoHomeAndGoesOnAfterAFailure(t *testing.T) {
+	user := dshtest.IsolateUser(t)
+	stuck, _ := fileRegistration(t, "login")
+	keys, keysFile := fileRegistration(t, "notifications")
+	desktop := Desktop{PickedHome: func() string { return filepath.Join(user, "gone") }, Registrations: []keeper.Registration{keys}}
+
+	_, stdout, stderr := runOn(desktop, "uninstall --bin-entries")
+	assert.Equal(t, "0\n", stdout+stderr)
+	runOn(desktop, "uninstall --yes --demo")
+	require.FileExists(t, keysFile, "a sample's uninstall leaves the system alone")
+
+	stuck.Remove = func() error { return errors.New("stuck") }
+	status, stdout, _ := runOn(Desktop{Registrations: []keeper.Registration{stuck, keys}}, "uninstall --yes --json")
+	assert.Equal(t, 1, status)
+	assert.Equal(t, `["failed","done"]`, gjson.Get(stdout, "items.#.status").Raw)
+
+	status, _, _ = runOn(desktop, "uninstall --yes --restore-bin")
+	assert.Zero(t, status)
+	assert.NoDirExists(t, filepath.Join(user, ".dsh"))
+}
+
+func TestUninstallQueuesNoRestoreAndReportsTheQueue(t *testing.T) {
+	s := newShell(t)
+	s.json("delete aa2 --to bin --yes", "")
+	dshtest.FakeHost(t, s.home)
+	s.json("archive aa1 --yes", "")
+	status, stdout, _ := s.run("uninstall --yes --restore-bin --json")
+	assert.Equal(t, 1, status)
+	assert.Equal(t, `["uninstall-dsh-running"]`, gjson.Get(stdout, "items.#.why.code").Raw)
+	assert.Equal(t, `[1,1]`, gjson.Get(stdout, "homes.0.[binEntries,queued]").Raw)
+}

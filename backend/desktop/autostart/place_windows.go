@@ -1,0 +1,3 @@
+package autostart
+
+func (r runKey) place() string { return `HKCU\` + r.run + `\` + appName }

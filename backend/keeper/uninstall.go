@@ -1,0 +1,190 @@
+package keeper
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/wording"
+)
+
+// ActionRemove is the action of the items that an uninstall takes away.
+const ActionRemove = "remove"
+
+// Registration is something that Keeper has entered with the system, outside any home.
+type Registration struct {
+	ID string
+	// Find gives the files or registry keys that hold it now.
+	Find   func() ([]string, error)
+	Remove func() error
+}
+
+// Uninstall takes Keeper out of DSH and out of the system. It leaves conversations, snapshots, settings and the bin.
+type Uninstall struct {
+	Homes         []*Service
+	Registrations []Registration
+	// RestoreBin first puts back what was deleted into Keeper's bin.
+	RestoreBin bool
+}
+
+// Removal is the preview or the result of an Uninstall.
+type Removal struct {
+	// Items are the restores, and then what is removed: bridge (once for each home), login and notifications.
+	Items []Item        `json:"items"`
+	Homes []LeftInAHome `json:"homes"`
+}
+
+// LeftInAHome is what only Keeper can bring back or finish: as it is now in a preview, and as it stays in a result.
+type LeftInAHome struct {
+	Home       string `json:"home"`
+	Bin        string `json:"bin"`
+	BinEntries int    `json:"binEntries"`
+	// Restorable counts those of the entries that RestoreBin takes.
+	Restorable int `json:"restorable"`
+	// Queued includes the items of an interrupted change.
+	Queued int `json:"queued"`
+	// Problems name what could not be counted.
+	Problems []*Reason `json:"problems"`
+}
+
+// Preview writes nothing.
+func (u Uninstall) Preview(ctx context.Context) Removal { return u.run(ctx, false, nil) }
+
+// Apply goes on after a failure, so that an uninstaller takes away all that it can.
+func (u Uninstall) Apply(ctx context.Context, progress Progress) Removal {
+	return u.run(ctx, true, progress)
+}
+
+func (u Uninstall) run(ctx context.Context, apply bool, progress Progress) Removal {
+	removal := Removal{Items: []Item{}, Homes: []LeftInAHome{}}
+	for _, s := range u.Homes {
+		// A running DSH takes the restores only while it has the bridge.
+		if u.RestoreBin {
+			removal.Items = append(removal.Items, s.restoreBin(ctx, apply, progress)...)
+		}
+		removal.Items = append(removal.Items, s.removeBridge(ctx, apply)...)
+		removal.Homes = append(removal.Homes, s.leftBehind(ctx))
+	}
+	for _, registration := range u.Registrations {
+		places, err := registration.Find()
+		if err == nil && len(places) == 0 {
+			continue
+		}
+		item := &change.Item{ID: registration.ID, Status: StatusPlanned}
+		if !item.Refuse(err) && apply {
+			conclude(item, registration.Remove())
+		}
+		removal.Items = append(removal.Items, removed(item, places))
+	}
+	return removal
+}
+
+func conclude(item *change.Item, err error) {
+	if item.Status = StatusDone; err != nil {
+		item.Status, item.Why = StatusFailed, wording.Of(err)
+	}
+}
+
+func removed(item *change.Item, places []string) Item {
+	item.Action = ActionRemove
+	for _, place := range places {
+		item.Files = append(item.Files, &change.File{Path: place, Status: item.Status})
+	}
+	return itemOf(item)
+}
+
+// restorable leaves out what a repair or a rewind replaced: restoring that would undo them, and may stop DSH from starting.
+func restorable(entries []BinEntry) []string {
+	ids := []string{}
+	for _, entry := range entries {
+		if kind := bin.Kind(entry.Kind); kind != bin.Repair && kind != bin.Rollback {
+			ids = append(ids, entry.Entry)
+		}
+	}
+	return ids
+}
+
+func (s *Service) restoreBin(ctx context.Context, apply bool, progress Progress) []Item {
+	entries, err := s.Bin(ctx)
+	request := Request{Action: ActionRestore, IDs: restorable(entries)}
+	var plan Plan
+	if err == nil {
+		plan, err = s.Preview(ctx, request)
+	}
+	switch {
+	case err != nil:
+	case plan.WillQueue:
+		// No Keeper may be left to run the queue.
+		for i := range plan.Items {
+			if item := &plan.Items[i]; item.Status == StatusPlanned {
+				item.Status, item.Why = StatusSkipped, wording.New("uninstall-dsh-running")
+				item.Reason, item.Files = sentence(item.Why), []ItemFile{}
+			}
+		}
+	case apply:
+		plan, err = s.Apply(ctx, request, progress)
+	}
+	if err != nil {
+		return append(plan.Items, itemOf(&change.Item{ID: "bin", Action: ActionRestore, Status: StatusFailed, Why: wording.Of(err)}))
+	}
+	return plan.Items
+}
+
+// removeBridge gives no item, and creates nothing, in a home that has nothing of the bridge.
+func (s *Service) removeBridge(ctx context.Context, apply bool) []Item {
+	places := bridge.Remains(s.home)
+	if len(places) == 0 {
+		return nil
+	}
+	item := &change.Item{ID: bridgeItem, Status: StatusPlanned}
+	if _, err := bridge.Inspect(s.home); !item.Refuse(err) && apply {
+		conclude(item, s.engine.Locked(ctx, func() error {
+			if err := bridge.Remove(s.home); err != nil {
+				return err
+			}
+			if !s.awaitUnload(ctx) {
+				item.Why = wording.New("uninstall-still-loaded")
+			}
+			return bridge.RemoveState(s.home)
+		}))
+	}
+	return []Item{removed(item, places)}
+}
+
+// awaitUnload says whether every running DSH has let go of the bridge.
+func (s *Service) awaitUnload(ctx context.Context) bool {
+	deadline := time.Now().Add(s.timing.answer)
+	for len(bridge.Find(ctx, s.home)) > 0 {
+		if time.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(answerPoll)
+	}
+	return true
+}
+
+func (s *Service) leftBehind(ctx context.Context) LeftInAHome {
+	entries, binErr := s.Bin(ctx)
+	queue, queueErr := s.Queue()
+	return LeftInAHome{
+		Home: s.Home(), Bin: s.home.Keeper("bin"), BinEntries: len(entries), Restorable: len(restorable(entries)),
+		Queued: len(queue.Items) + queue.Interrupted, Problems: reasons(binErr, queueErr),
+	}
+}
+
+// OpenExisting opens each different home among these folders, where an empty one stands for DSH's own.
+// It also says why the others could not be opened.
+func OpenExisting(folders ...string) (homes []*Service, passedOver []*Reason) {
+	for _, folder := range folders {
+		service, err := Open(folder)
+		if err != nil {
+			passedOver = append(passedOver, wording.Of(err))
+		} else if !slices.ContainsFunc(homes, func(open *Service) bool { return open.IsAt(service.Home()) }) {
+			homes = append(homes, service)
+		}
+	}
+	return homes, passedOver
+}
