@@ -10,20 +10,22 @@ import (
 
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/part/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
 const (
-	// ActionAutoArchive is one run by the saved rules. Its Kind may name one job: ActionArchive or ActionDropCache.
+	// ActionAutoArchive is one run by the saved rules. Its Kind may name one job: ActionArchive,
+	// ActionCleanSnapshots or ActionDropCache.
 	ActionAutoArchive = autoarchive.Action
 	// ActionDropCache is the action of a run's Item that drops a cache record.
 	ActionDropCache = autoarchive.DropCache
 )
 
 func (s *Service) autoArchivePlanners() map[string]change.Planner {
-	return map[string]change.Planner{ActionAutoArchive: autoarchive.Planner{Archive: archive.Plan}.Plan}
+	return map[string]change.Planner{ActionAutoArchive: autoarchive.Planner{Archive: archive.Plan, Snapshots: remove.PlanSnapshots}.Plan}
 }
 
 // noteRestored starts the idle time anew of the conversations that these items brought back. It takes the engine's lock.

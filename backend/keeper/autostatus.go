@@ -28,7 +28,7 @@ type AutoArchive struct {
 type Eligibility struct {
 	ID    string  `json:"id"`
 	Title *string `json:"title"`
-	// Action is archive, or for an archived conversation drop-cache.
+	// Action is the job that comes first: archive, clean-snapshots, or for an archived conversation drop-cache.
 	Action string `json:"action"`
 	// State is due, deferred (by the limit), waiting, protected or exempt. Reason is Why as an English sentence.
 	State  string  `json:"state"`

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dsh-keeper/backend/internal/capability/takeover"
@@ -34,13 +35,15 @@ type InstalledPlugin struct {
 	Remove string `json:"remove"`
 }
 
-// Offer is a plugin's settings, or an entry of session-tools' bin, that has not been imported yet.
+// Offer is a plugin's settings, its stars or locks, or an entry of session-tools' bin, that has not been imported yet.
 type Offer struct {
 	ID     string `json:"id"`
 	Plugin string `json:"plugin"`
-	// Kind is settings or entry.
+	// Kind is settings, marks or entry.
 	Kind    string          `json:"kind"`
 	Changes []SettingChange `json:"changes"`
+	// Marked are the conversations whose stars (the forge) or locks (session-tools) are only in the plugin's file.
+	Marked []string `json:"marked"`
 
 	// Conversation and what follows describe an entry. Files are its project files.
 	Conversation *string  `json:"conversation"`
@@ -103,9 +106,12 @@ func installedOf(found plugins.Installation) InstalledPlugin {
 
 func offerOf(offer *takeover.Offer) Offer {
 	row := Offer{
-		ID: offer.ID, Plugin: offer.Plugin, Kind: "settings", Bytes: offer.Bytes, Files: []string{},
+		ID: offer.ID, Plugin: offer.Plugin, Kind: "settings", Bytes: offer.Bytes, Files: []string{}, Marked: []string{},
 		Changes: each(offer.Changes, func(change takeover.Change) SettingChange { return SettingChange(change) }),
 		Refusal: wording.Of(offer.Refusal), Faults: reasons(offer.Faults...), Notes: reasons(offer.Notes...),
+	}
+	if len(offer.Marked) > 0 {
+		row.Kind, row.Marked = "marks", offer.Marked
 	}
 	if entry := offer.Entry; entry != nil {
 		row.Kind, row.Conversation, row.Title, row.DeletedAt = "entry", &entry.SessionID, orNull(entry.Title), orNull(entry.DeletedAt)
@@ -119,7 +125,7 @@ func (s *Service) PreviewPluginImport(ctx context.Context, ids []string) ([]Item
 	return s.eachOffer(ctx, ids, nil, func(item *change.Item, offer *takeover.Offer) {})
 }
 
-// ImportFromPlugins copies offers into Keeper's settings and bin. It changes nothing of DSH's or the plugins'.
+// ImportFromPlugins copies offers into Keeper's settings, marks and bin. It changes nothing of DSH's or the plugins'.
 func (s *Service) ImportFromPlugins(ctx context.Context, ids []string, progress Progress) (items []Item, err error) {
 	err = s.store(ctx, func() error {
 		items, err = s.eachOffer(ctx, ids, progress, func(item *change.Item, offer *takeover.Offer) {
@@ -199,6 +205,9 @@ func importItem(offer *takeover.Offer) *change.Item {
 	item := &change.Item{ID: offer.ID, Action: actionTakeOver, Status: StatusPlanned, Bytes: offer.Bytes}
 	if offer.Entry != nil {
 		item.Title = offer.Entry.Title
+	}
+	if len(offer.Marked) > 0 {
+		item.Why = wording.New("plugin-keeps-"+offer.Plugin, "number", strconv.Itoa(len(offer.Marked)))
 	}
 	for _, note := range slices.Backward(offer.Notes) {
 		remark := *wording.Of(note)

@@ -70,7 +70,7 @@ func TestThePluginsSettingsAreImportedAndEachBadValueIsNamed(t *testing.T) {
 	dshFiles := f.dshFiles()
 
 	offers := f.plugins().Offers
-	assert.Equal(t, "plugin-no-snapshot-schedule", offers[0].Notes[0].Code)
+	assert.Equal(t, "plugin-snapshots-stay-off", offers[0].Notes[0].Code)
 	assert.Equal(t, "plugin-archive-stays-off", offers[1].Notes[0].Code)
 	_, err := f.PreviewPluginImport(t.Context(), nil)
 	require.NoError(t, err)
@@ -84,6 +84,7 @@ func TestThePluginsSettingsAreImportedAndEachBadValueIsNamed(t *testing.T) {
 	}
 	assert.Equal(t, []string{`autoSelect "true"`, "hours 0", "autoArchive.checkIntervalMinutes 1.5", "limits 7"}, named)
 	want.SnapshotPreTick, want.SnapshotPreTickHours, want.ArchiveRecyclesSnapshots = true, 48, false
+	want.AutoCleanSnapshotsIdleDays = 2
 	want.AutoArchiveIdleDays, want.AutoDropCacheIdleDays, want.AutoArchiveProtectPinned, want.AutoArchivePreviewOnly = 21, 30, false, true
 	want.AutoArchiveProtectIDs, want.AutoArchiveProtectWorkspaces = []string{"mine", "session-x"}, []string{`D:\Work, old`}
 	assert.Equal(t, want, f.Settings())
@@ -94,6 +95,40 @@ func TestThePluginsSettingsAreImportedAndEachBadValueIsNamed(t *testing.T) {
 	assert.Empty(t, f.plugins().Offers)
 	f.write(config, `{"autoArchive":{"checkIntervalMinutes":90}}`)
 	assert.Equal(t, []keeper.SettingChange{{Key: "autoArchiveCheckMinutes", From: "30", To: "90"}}, f.plugins().Offers[0].Changes)
+}
+
+func TestTheForgesCleanupHoursAreRoundedUpToDays(t *testing.T) {
+	f := open(t, talk{ID: "a"})
+	policy := filepath.Join(f.user, "forge", "archive-purge-policy.json")
+	f.write(policy, `{"background":{"enabled":false,"hours":25}}`)
+	assert.Empty(t, f.plugins().Offers)
+	f.write(policy, `{"background":{"enabled":true,"hours":25}}`)
+	assert.Equal(t, []keeper.SettingChange{{Key: "autoCleanSnapshotsIdleDays", From: "30", To: "2"}}, f.plugins().Offers[0].Changes)
+	f.write(policy, `{"background":{"enabled":true,"hours":-1}}`)
+	assert.Equal(t, "background.hours", f.plugins().Offers[0].Faults[0].Values["key"])
+}
+
+func TestImportedStarsAndLocksOutlastThePluginsFiles(t *testing.T) {
+	f := open(t, talk{ID: "session-a"}, talk{ID: "b"}, talk{ID: "unstarred"}, talk{ID: "own", Favorite: true})
+	stars, locks := filepath.Join(f.user, "forge", "favorites.json"), f.home.SessionToolsState()
+	f.write(stars, `{"favorites":{"a":{"at":"2026-11-01T08:00:00.000Z"},"unstarred":{},"own":{},"elsewhere":{}}}`)
+	f.write(locks, `{"locked":["session-b"]}`)
+	_, err := f.SetFavorite(t.Context(), []string{"unstarred"}, false)
+	require.NoError(t, err)
+	starredAt := f.row("session-a").FavoritedAt
+
+	offers := f.plugins().Offers
+	require.Len(t, offers, 2)
+	assert.Equal(t, [][]string{{"session-a"}, {"b"}}, [][]string{offers[0].Marked, offers[1].Marked})
+	assert.Equal(t, outcomes{"forge-stars": "done: plugin-keeps-forge", "session-tools-locks": "done: plugin-keeps-session-tools"},
+		outcomesOf(f.importFromPlugins()))
+	assert.Empty(t, f.plugins().Offers)
+
+	require.NoError(t, errors.Join(os.Remove(stars), os.Remove(locks)))
+	f.reopen()
+	assert.Equal(t, starredAt, f.row("session-a").FavoritedAt)
+	assert.True(t, f.row("b").Locked)
+	assert.False(t, f.row("unstarred").Favorite)
 }
 
 func TestAnEntryOfSessionToolsIsCopiedOnceAndRestoresAsAnyOther(t *testing.T) {

@@ -41,11 +41,13 @@ type Settings struct {
 	// AlertRepeatMinutes is the time after which a wait is announced again: 0 (never) to 1,440.
 	AlertRepeatMinutes int `json:"alertRepeatMinutes"`
 
-	// AutoArchive and AutoDropCache put those two jobs on the schedule. Their days are 1 to 3,650.
-	AutoArchive           bool `json:"autoArchive"`
-	AutoArchiveIdleDays   int  `json:"autoArchiveIdleDays"`
-	AutoDropCache         bool `json:"autoDropCache"`
-	AutoDropCacheIdleDays int  `json:"autoDropCacheIdleDays"`
+	// AutoArchive, AutoDropCache and AutoCleanSnapshots put those jobs on the schedule. Their days are 1 to 3,650.
+	AutoArchive                bool `json:"autoArchive"`
+	AutoArchiveIdleDays        int  `json:"autoArchiveIdleDays"`
+	AutoDropCache              bool `json:"autoDropCache"`
+	AutoDropCacheIdleDays      int  `json:"autoDropCacheIdleDays"`
+	AutoCleanSnapshots         bool `json:"autoCleanSnapshots"`
+	AutoCleanSnapshotsIdleDays int  `json:"autoCleanSnapshotsIdleDays"`
 	// AutoArchiveCheckMinutes is 1 to 1,440, and AutoArchiveMaxPerRun 1 to 500.
 	AutoArchiveCheckMinutes int `json:"autoArchiveCheckMinutes"`
 	AutoArchiveMaxPerRun    int `json:"autoArchiveMaxPerRun"`

@@ -6,6 +6,7 @@ import type { PanelDefinition } from '../shared/panel/definition'
 import { showPanel } from '../shared/settings/preferences'
 import { formatCount } from '../shared/wording/format'
 import { AlertList } from './AlertList'
+import { SoundSwitch } from './SoundSwitch'
 
 /** The sidebar is one stop for Tab, and the arrows move within it. */
 function moveWithArrows(event: KeyboardEvent<HTMLElement>) {
@@ -25,6 +26,7 @@ export function Sidebar({ current }: { current: string }) {
       <div className="brand">
         <img src={icon} alt="" width={22} height={22} />
         DSH Keeper
+        <SoundSwitch />
       </div>
       <nav aria-label={t('frame.panels')} onKeyDown={moveWithArrows}>
         {panelGroups.map((group, place) => (

@@ -34,6 +34,11 @@ func restoredAt(history state.History, view *catalog.View, now time.Time) map[st
 			restored[id] = now.UnixMilli()
 		}
 	}
+	for _, id := range history.Cleaned {
+		if c := view.Find(id); c != nil && hasSnapshots(c) {
+			restored[id] = now.UnixMilli()
+		}
+	}
 	return restored
 }
 
@@ -49,8 +54,11 @@ func Observe(history *state.History, view *catalog.View, now time.Time) bool {
 	history.Dropped = slices.DeleteFunc(slices.Clone(before.Dropped), func(id string) bool {
 		return view.Find(id) == nil || len(view.Records[id]) > 0
 	})
+	history.Cleaned = slices.DeleteFunc(slices.Clone(before.Cleaned), func(id string) bool {
+		return view.Find(id) == nil || hasSnapshots(view.Find(id))
+	})
 	return !slices.Equal(before.Archived, history.Archived) || !slices.Equal(before.Dropped, history.Dropped) ||
-		!maps.Equal(before.Restored, history.Restored)
+		!slices.Equal(before.Cleaned, history.Cleaned) || !maps.Equal(before.Restored, history.Restored)
 }
 
 // BroughtBack gives the conversations that these items unarchived, restored from the bin or imported.
@@ -89,8 +97,12 @@ func NoteRestored(history *state.History, ids []string, now time.Time) {
 func Record(history *state.History, run state.Run) {
 	history.LastRunAt = run.At
 	for _, item := range run.Items {
-		if item.Action == DropCache && item.Status == change.Done {
+		switch {
+		case item.Status != change.Done:
+		case item.Action == DropCache:
 			history.Dropped = append(history.Dropped, item.ID)
+		case item.Action == change.CleanSnapshots:
+			history.Cleaned = append(history.Cleaned, item.ID)
 		}
 	}
 	if run.Mode != Manual && len(run.Items) == 0 && run.Failure == nil {

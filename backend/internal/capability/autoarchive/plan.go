@@ -18,18 +18,20 @@ const (
 
 // Planner is handed what it needs of other capabilities.
 type Planner struct {
-	Archive func(scene *change.Scene, item *change.Item)
+	Archive   func(scene *change.Scene, item *change.Item)
+	Snapshots func(scene *change.Scene, item *change.Item, to string)
 }
 
-// JobsOf gives the jobs that a request takes: those that are switched on or, with both off, archiving.
+// JobsOf gives the jobs that a request takes: those that are switched on or, with all off, archiving.
 func JobsOf(settings state.Settings, kind string) Jobs {
-	switch kind {
-	case Scheduled:
-		return Jobs{change.Archive: settings.AutoArchive, DropCache: settings.AutoDropCache}
-	case "":
-		return Jobs{change.Archive: settings.AutoArchive || !settings.AutoDropCache, DropCache: settings.AutoDropCache}
+	if kind != Scheduled && kind != "" {
+		return Jobs{kind: true}
 	}
-	return Jobs{kind: true}
+	return Jobs{
+		change.Archive:        settings.AutoArchive || kind == "" && !isScheduled(settings),
+		change.CleanSnapshots: settings.AutoCleanSnapshots,
+		DropCache:             settings.AutoDropCache,
+	}
 }
 
 // Plan takes those of the named conversations that are due, or else all that are.
@@ -61,9 +63,12 @@ func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.R
 		if item.Refuse(verdict.Why, guardRules(scene)) {
 			continue
 		}
-		if item.Action == DropCache {
+		switch item.Action {
+		case DropCache:
 			planDrop(ctx, scene, item)
-		} else {
+		case change.CleanSnapshots:
+			p.planSnapshots(scene, item)
+		default:
 			p.Archive(scene, item)
 		}
 		item.Steps.NeverQueued = true

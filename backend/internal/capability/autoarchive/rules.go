@@ -33,7 +33,7 @@ const (
 // Verdict is what the rules make of one conversation.
 type Verdict struct {
 	Conversation *catalog.Conversation
-	// Action is what is or will be due: archive, or for an archived conversation drop-cache.
+	// Action is what is or will be due first: archive, clean-snapshots, or for an archived conversation drop-cache.
 	Action string
 	State  string
 	// Why explains any state but Due.
@@ -52,7 +52,7 @@ func Assess(scene *change.Scene, history state.History, jobs Jobs) []Verdict {
 	var verdicts []Verdict
 	for _, c := range scene.Conversations {
 		if c.IsListed() && !c.IsSubagent() {
-			verdicts = append(verdicts, judge(scene, c, idleSince(c, restored[c.ID]), jobs))
+			verdicts = append(verdicts, firstJob(scene, c, idleSince(c, restored[c.ID]), jobs))
 		}
 	}
 	slices.SortStableFunc(verdicts, func(a, b Verdict) int {
@@ -81,12 +81,29 @@ func idleSince(c *catalog.Conversation, restored int64) int64 {
 	return since
 }
 
-func judge(scene *change.Scene, c *catalog.Conversation, since int64, jobs Jobs) Verdict {
-	verdict, days := Verdict{Conversation: c, Action: change.Archive, IdleSince: since}, scene.Settings.AutoArchiveIdleDays
-	if c.Archived {
-		verdict.Action, days = DropCache, scene.Settings.AutoDropCacheIdleDays
+// firstJob gives the verdict of the job that comes to a conversation first. A run does one thing to each, and the next
+// run does the other.
+func firstJob(scene *change.Scene, c *catalog.Conversation, since int64, jobs Jobs) Verdict {
+	rule := func(action string, days int) Verdict {
+		return judge(scene, Verdict{Conversation: c, Action: action, IdleSince: since}, days, jobs)
 	}
-	if verdict.Why = protection(scene, c); verdict.Why != nil {
+	action, days := change.Archive, scene.Settings.AutoArchiveIdleDays
+	if c.Archived {
+		action, days = DropCache, scene.Settings.AutoDropCacheIdleDays
+	}
+	verdict := rule(action, days)
+	if verdict.State == Due || !jobs[change.CleanSnapshots] || !hasSnapshots(c) {
+		return verdict
+	}
+	other := rule(change.CleanSnapshots, scene.Settings.AutoCleanSnapshotsIdleDays)
+	if verdict.State == Exempt || other.State == Due || other.State == Waiting && other.DueAt < verdict.DueAt {
+		return other
+	}
+	return verdict
+}
+
+func judge(scene *change.Scene, verdict Verdict, days int, jobs Jobs) Verdict {
+	if verdict.Why = protection(scene, verdict); verdict.Why != nil {
 		verdict.State = Protected
 		return verdict
 	}
@@ -94,10 +111,10 @@ func judge(scene *change.Scene, c *catalog.Conversation, since int64, jobs Jobs)
 		verdict.State = Exempt
 		return verdict
 	}
-	verdict.State, verdict.DueAt = Waiting, since+(time.Duration(days)*day).Milliseconds()
+	verdict.State, verdict.DueAt = Waiting, verdict.IdleSince+(time.Duration(days)*day).Milliseconds()
 	if scene.Now.UnixMilli() <= verdict.DueAt {
 		verdict.Why = wording.New("not-idle")
-	} else if verdict.Why = inUse(scene, c); verdict.Why == nil {
+	} else if verdict.Why = inUse(scene, verdict); verdict.Why == nil {
 		verdict.State = Due
 	}
 	return verdict
@@ -107,9 +124,9 @@ func exemption(scene *change.Scene, verdict Verdict, jobs Jobs) error {
 	switch c := verdict.Conversation; {
 	case c.Problem != nil:
 		return c.Problem.Why
-	case c.Archived && len(scene.Records[c.ID]) == 0:
+	case verdict.Action == DropCache && len(scene.Records[c.ID]) == 0:
 		return wording.New("auto-no-record")
-	case c.Archived && !jobs[DropCache]:
+	case verdict.Action == DropCache && !jobs[DropCache]:
 		return wording.New("auto-cache-off")
 	case !jobs[verdict.Action]:
 		return wording.New("auto-archive-off")
@@ -119,20 +136,21 @@ func exemption(scene *change.Scene, verdict Verdict, jobs Jobs) error {
 	return nil
 }
 
-func inUse(scene *change.Scene, c *catalog.Conversation) error {
+func inUse(scene *change.Scene, verdict Verdict) error {
+	c := verdict.Conversation
 	// DSH would write the record of an open conversation again.
-	if _, open := scene.Host.Resident(c.ID); open && c.Archived {
+	if _, open := scene.Host.Resident(c.ID); open && verdict.Action == DropCache {
 		return wording.New("auto-open")
 	}
 	return scene.GuardQuiet(c)
 }
 
-func protection(scene *change.Scene, c *catalog.Conversation) error {
-	rules := &scene.Settings
+func protection(scene *change.Scene, verdict Verdict) error {
+	c, rules := verdict.Conversation, &scene.Settings
 	switch {
 	case rules.AutoArchiveProtectPinned && c.Pinned:
 		return wording.New("archive-pinned")
-	case rules.AutoArchiveProtectFavorites && c.IsProtected():
+	case (rules.AutoArchiveProtectFavorites || verdict.Action == change.CleanSnapshots) && c.IsProtected():
 		return wording.New("auto-favorite")
 	}
 	for _, id := range rules.AutoArchiveProtectIDs {

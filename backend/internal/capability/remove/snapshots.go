@@ -21,7 +21,7 @@ func Snapshots(ctx context.Context, scene *change.Scene, request change.Request)
 			item.Skip(wording.New("delete-not-archived"))
 		}
 		if c != nil && !item.Refuse(scene.GuardIdle(ctx, c, request)) {
-			planSnapshots(scene, item, request.To)
+			PlanSnapshots(scene, item, request.To)
 		}
 	}
 	return items, nil
@@ -30,13 +30,14 @@ func Snapshots(ctx context.Context, scene *change.Scene, request change.Request)
 // SnapshotsAfterArchive plans recycling one conversation's snapshots. To wait for an Undo, they stop in Keeper's bin.
 func SnapshotsAfterArchive(scene *change.Scene, c *catalog.Conversation, waitForUndo bool) *change.Item {
 	item := change.NewItem(change.CleanSnapshots, c)
-	if planSnapshots(scene, item, change.ToRecycle); waitForUndo && item.Status == change.Planned {
+	if PlanSnapshots(scene, item, change.ToRecycle); waitForUndo && item.Status == change.Planned {
 		item.Steps.To, item.Steps.Pack.WaitUntil = change.ToBin, scene.Now.Add(change.UndoWindow).UnixMilli()
 	}
 	return item
 }
 
-func planSnapshots(scene *change.Scene, item *change.Item, to string) {
+// PlanSnapshots makes an item take its conversation's snapshots, unless a guard refuses.
+func PlanSnapshots(scene *change.Scene, item *change.Item, to string) {
 	c := item.Conversation
 	if !c.HasSnapshots {
 		item.Satisfy(wording.New("no-snapshots"))

@@ -12,7 +12,7 @@ import (
 	"dsh-keeper/backend/internal/part/state"
 )
 
-// Offer is one plugin's settings, or one entry of session-tools' bin.
+// Offer is one plugin's settings, its stars or locks, or one entry of session-tools' bin.
 type Offer struct {
 	ID, Plugin string
 	// Refusal says why it cannot be imported.
@@ -22,6 +22,10 @@ type Offer struct {
 	Faults, Notes []error
 
 	Changes []Change
+
+	// Marked are the conversations whose stars or locks keep copies.
+	Marked []string
+	keep   func(layout.Home, []string) error
 
 	Entry *plugins.TrashEntry
 	Bytes int64
@@ -40,6 +44,7 @@ func Offers(scene *change.Scene) ([]*Offer, error) {
 	offers := slices.DeleteFunc(settingsOffers(scene), func(offer *Offer) bool {
 		return imported[offer.ID] == offer.digest || len(offer.Changes)+len(offer.Faults)+len(offer.Notes) == 0
 	})
+	offers = append(offers, marksOffers(scene)...)
 	entries, binErr := scene.Bin()
 	for _, entry := range trash {
 		if _, taken := imported[entry.EntryID]; !taken && !isInBin(entries, entry) {
@@ -55,6 +60,8 @@ func (o *Offer) Take(ctx context.Context, home layout.Home) (err error) {
 	switch {
 	case o.Refusal != nil:
 		return o.Refusal
+	case o.keep != nil:
+		return o.keep(home, o.Marked)
 	case o.Entry != nil:
 		err = copyEntry(ctx, home, *o.Entry)
 	case len(o.Changes) > 0:

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +24,8 @@ type mapping struct {
 	theirs, ours string
 	// leftOff is the note on a switch that an import never turns on: a schedule starts only after its preview.
 	leftOff string
+	// convert gives the value in our terms. One that does not exist is left out.
+	convert func(plugins.Config, gjson.Result) gjson.Result
 }
 
 type source struct {
@@ -41,7 +44,8 @@ func settingsOffers(scene *change.Scene) []*Offer {
 			}},
 			source{plugins.ForgePurgePolicyPath(), []mapping{
 				{theirs: "enabled", ours: "archiveRecyclesSnapshots"}, {theirs: "enabled", ours: "dshArchiveRecyclesSnapshots"},
-				{theirs: "background.enabled", leftOff: "plugin-no-snapshot-schedule"},
+				{theirs: "background.enabled", ours: "autoCleanSnapshots", leftOff: "plugin-snapshots-stay-off"},
+				{theirs: "background.hours", ours: "autoCleanSnapshotsIdleDays", convert: forgeCleanupDays},
 			}},
 		),
 		settingsOffer(scene, plugins.AutoArchive, source{plugins.AutoArchiveConfigPath(scene.Home), []mapping{
@@ -66,6 +70,11 @@ func settingsOffer(scene *change.Scene, plugin string, sources ...source) *Offer
 		offer.addFault(err)
 		for _, mapping := range source.mappings {
 			value, err := config.Get(mapping.theirs)
+			if mapping.convert != nil {
+				if value = mapping.convert(config, value); !value.Exists() {
+					continue
+				}
+			}
 			if offer.addFault(err); value.Exists() {
 				offer.add(scene.Settings, config.Path, mapping, value)
 			}
@@ -84,10 +93,7 @@ func (o *Offer) addFault(fault error) {
 }
 
 func (o *Offer) add(settings state.Settings, path string, mapping mapping, value gjson.Result) {
-	proposal := state.Proposal{To: value.Raw, From: "false", Allowed: "true, false", Valid: value.IsBool()}
-	if mapping.ours != "" {
-		proposal = settings.Propose(mapping.ours, value)
-	}
+	proposal := settings.Propose(mapping.ours, value)
 	if proposal.Valid && value.IsArray() {
 		proposal = settings.Propose(mapping.ours, joined(proposal.From, proposal.To))
 	}
@@ -100,6 +106,24 @@ func (o *Offer) add(settings state.Settings, path string, mapping mapping, value
 	case value.Bool():
 		o.Notes = append(o.Notes, wording.New(mapping.leftOff))
 	}
+}
+
+// forgeCleanupDays gives the threshold of a background cleanup that is on, rounded up to days. With no hours of its own,
+// the forge takes those of its snapshot policy, whose faults are named where that is read.
+func forgeCleanupDays(config plugins.Config, hours gjson.Result) gjson.Result {
+	if on, _ := config.Get("background.enabled"); on.Type != gjson.True {
+		return gjson.Result{}
+	}
+	if hours.Type == gjson.Null {
+		policy, _ := plugins.ReadConfig(plugins.ForgeSnapshotPolicyPath())
+		if hours, _ = policy.Get("hours"); hours.Num <= 0 {
+			return gjson.Result{}
+		}
+	}
+	if hours.Num <= 0 {
+		return hours
+	}
+	return gjson.Parse(fmt.Sprint(math.Ceil(hours.Num / 24)))
 }
 
 // joined adds to a list, so that an import takes no protection away.

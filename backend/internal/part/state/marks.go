@@ -87,6 +87,24 @@ func (l markList) has(id string) (at int64, marked bool) {
 	return at, marked
 }
 
+// OnlyInPlugins says whether a conversation's star, and its lock, last only as long as a plugin's file does.
+func (m *Marks) OnlyInPlugins(id string) (starred, locked bool) {
+	return m.stars.onlyInPlugin(id), m.locks.onlyInPlugin(id)
+}
+
+func (l markList) onlyInPlugin(id string) bool {
+	_, own := l.own[id]
+	_, marked := l.has(id)
+	return marked && !own
+}
+
+// keep copies a plugin's mark, with its time if it has one.
+func (l markList) keep(id string) {
+	if at, marked := l.has(id); marked {
+		l.own[id] = cmp.Or(at, time.Now().UnixMilli())
+	}
+}
+
 func (l markList) set(id string, marked bool) {
 	if _, already := l.own[id]; marked && !already {
 		l.own[id] = time.Now().UnixMilli()
@@ -110,13 +128,32 @@ func SetLocked(home layout.Home, ids []string, locked bool) error {
 	return marks.change(home, marks.locks, marks.LocksErr, ids, locked)
 }
 
+// KeepFavorites copies these conversations' stars from the forge's file into Keeper's.
+func KeepFavorites(home layout.Home, ids []string) error {
+	marks := ReadMarks(home)
+	return marks.edit(home, marks.FavoritesErr, ids, marks.stars.keep)
+}
+
+// KeepLocks copies these conversations' locks from session-tools' file into Keeper's.
+func KeepLocks(home layout.Home, ids []string) error {
+	marks := ReadMarks(home)
+	return marks.edit(home, marks.LocksErr, ids, marks.locks.keep)
+}
+
 // change can add a mark while a plugin's file is unreadable, but cannot tell then whether one is really gone.
 func (m *Marks) change(home layout.Home, list markList, incomplete error, ids []string, marked bool) error {
-	if _, err := readOwnMarks(home); err != nil || !marked && incomplete != nil {
-		return cmp.Or(err, incomplete)
+	if marked {
+		incomplete = nil
+	}
+	return m.edit(home, incomplete, ids, func(id string) { list.set(id, marked) })
+}
+
+func (m *Marks) edit(home layout.Home, refusal error, ids []string, apply func(id string)) error {
+	if _, err := readOwnMarks(home); err != nil || refusal != nil {
+		return cmp.Or(err, refusal)
 	}
 	for _, id := range ids {
-		list.set(id, marked)
+		apply(id)
 	}
 	return editDocument(MarksPath(home), map[string]any{
 		"favorites": m.stars.own, "unstarredInForge": m.stars.removed, "locked": m.locks.own, "unlockedInSessionTools": m.locks.removed,

@@ -14,10 +14,11 @@ type History struct {
 	Runs []Run `json:"runs"`
 	// Restored holds when the user brought each conversation back.
 	Restored map[string]int64 `json:"restored"`
-	// Archived are the ids that were archived at the last look, and Dropped those whose cache record a run dropped.
-	// One that is no longer so was brought back.
+	// Archived are the ids that were archived at the last look, Dropped those whose cache record a run dropped, and
+	// Cleaned those whose snapshots it took. One that is no longer so was brought back.
 	Archived []string `json:"archived"`
 	Dropped  []string `json:"dropped"`
+	Cleaned  []string `json:"cleaned"`
 }
 
 // Run is one run of auto-archive.
@@ -62,6 +63,6 @@ func EditHistory(home layout.Home, edit func(*History) error) error {
 	}
 	return editDocument(historyPath(home), map[string]any{
 		"lastRunAt": history.LastRunAt, "runs": history.Runs,
-		"restored": history.Restored, "archived": history.Archived, "dropped": history.Dropped,
+		"restored": history.Restored, "archived": history.Archived, "dropped": history.Dropped, "cleaned": history.Cleaned,
 	})
 }

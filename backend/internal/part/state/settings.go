@@ -41,6 +41,8 @@ type Settings struct {
 	AutoArchiveIdleDays          int
 	AutoDropCache                bool
 	AutoDropCacheIdleDays        int
+	AutoCleanSnapshots           bool
+	AutoCleanSnapshotsIdleDays   int
 	AutoArchiveCheckMinutes      int
 	AutoArchiveMaxPerRun         int
 	AutoArchivePreviewOnly       bool
@@ -59,7 +61,8 @@ func Defaults() Settings {
 		CheckAlerts: true, HideUngrouped: true, SnapshotLimitMiB: 8,
 		AlertApproval: true, AlertQuestion: true, AlertPlanReview: true, AlertFinished: true, AlertError: true,
 		AlertSound: true, AlertRepeatMinutes: 5,
-		AutoArchiveIdleDays: 14, AutoDropCacheIdleDays: 90, AutoArchiveCheckMinutes: 30, AutoArchiveMaxPerRun: 50,
+		AutoArchiveIdleDays: 14, AutoDropCacheIdleDays: 90, AutoCleanSnapshotsIdleDays: 30,
+		AutoArchiveCheckMinutes: 30, AutoArchiveMaxPerRun: 50,
 		AutoArchiveProtectPinned: true, AutoArchiveProtectFavorites: true,
 		AutoArchiveProtectIDs: []string{}, AutoArchiveProtectWorkspaces: []string{},
 	}
@@ -91,6 +94,8 @@ func (s *Settings) fields() []field {
 		number("autoArchiveIdleDays", &s.AutoArchiveIdleDays, 1, tenYearsDays),
 		toggle("autoDropCache", &s.AutoDropCache),
 		number("autoDropCacheIdleDays", &s.AutoDropCacheIdleDays, 1, tenYearsDays),
+		toggle("autoCleanSnapshots", &s.AutoCleanSnapshots),
+		number("autoCleanSnapshotsIdleDays", &s.AutoCleanSnapshotsIdleDays, 1, tenYearsDays),
 		number("autoArchiveCheckMinutes", &s.AutoArchiveCheckMinutes, 1, 24*60),
 		number("autoArchiveMaxPerRun", &s.AutoArchiveMaxPerRun, 1, 500),
 		toggle("autoArchivePreviewOnly", &s.AutoArchivePreviewOnly),

@@ -40,9 +40,11 @@ function RunLine({ run }: { run: Run }) {
   const now = useNow()
   const [isOpen, setOpen] = useState(false)
   const { done, planned, skipped, failed, queued } = byStatus(run.items)
+  const doneBy = (job: string) => done.filter(({ action }) => action === job).length
   const counts = {
-    'autoarchive.history.archive': done.filter(({ action }) => action === 'archive').length,
-    'autoarchive.history.drop-cache': done.filter(({ action }) => action === 'drop-cache').length,
+    'autoarchive.history.archive': doneBy('archive'),
+    'autoarchive.history.drop-cache': doneBy('drop-cache'),
+    'autoarchive.history.clean-snapshots': doneBy('clean-snapshots'),
     'autoarchive.history.planned': planned.length,
     'changes.counted.queued': queued.length,
     'changes.counted.skipped': skipped.length,

@@ -26,6 +26,7 @@ export function Rules() {
         <div className="card">
           <JobLine job="autoArchive" />
           <JobLine job="autoDropCache" />
+          <JobLine job="autoCleanSnapshots" />
         </div>
         <p className="muted">{t('autoarchive.promise')}</p>
       </Section>

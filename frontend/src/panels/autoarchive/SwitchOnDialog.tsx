@@ -8,7 +8,7 @@ import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { useSettings } from '../../shared/settings/useSettings'
 import { explain } from '../../shared/wording/i18n'
 
-const actions = { autoArchive: 'archive', autoDropCache: 'drop-cache' }
+const actions = { autoArchive: 'archive', autoDropCache: 'drop-cache', autoCleanSnapshots: 'clean-snapshots' }
 export type Job = keyof typeof actions
 
 /** Shows what a job would take, before it goes on the schedule. */

@@ -18,7 +18,7 @@ export function Offers({ offers }: { offers: Offer[] }) {
   const taking = useImport()
   const progress = useStore(changingProgress)
   const busy = taking.isPending && t('plugins.importing')
-  const settings = offers.filter(({ kind }) => kind === 'settings')
+  const settings = offers.filter(({ kind }) => kind !== 'entry')
   const entries = offers.filter(({ kind }) => kind === 'entry')
   const sound = entries.filter(({ refusal }) => !refusal)
   const line = (offer: Offer) => (
@@ -53,8 +53,10 @@ export function Offers({ offers }: { offers: Offer[] }) {
 function OfferLine({ offer, busy, onImport }: { offer: Offer; busy: string | false; onImport: () => void }) {
   const { t } = useTranslation()
   const now = useNow()
-  const { conversation, deletedAt, files, refusal } = offer
-  const name = conversation ? nameOf({ ...offer, id: conversation }, t) : t(`plugins.settings.${offer.plugin}`)
+  const { conversation, deletedAt, files, marked, refusal } = offer
+  const name = conversation
+    ? nameOf({ ...offer, id: conversation }, t)
+    : t(`plugins.${offer.kind}.${offer.plugin}`, { count: marked.length })
   const facts = [
     formatBytes(offer.bytes),
     files.length > 0 && t('plugins.files', { count: files.length }),
@@ -68,6 +70,7 @@ function OfferLine({ offer, busy, onImport }: { offer: Offer; busy: string | fal
           {facts.filter(Boolean).join(' · ')}
         </p>
       )}
+      {marked.length > 0 && <p className="muted">{t('plugins.marksMeans')}</p>}
       {offer.changes.map(({ key, from, to }) => (
         <p key={key} className="selectable">
           {t('plugins.change', {
@@ -89,7 +92,7 @@ function OfferLine({ offer, busy, onImport }: { offer: Offer; busy: string | fal
       ))}
     </div>
   )
-  const bringsNothing = !conversation && offer.changes.length === 0
+  const bringsNothing = offer.kind === 'settings' && offer.changes.length === 0
   return (
     <CardLine label={details}>
       <Button disabledBecause={refusal ? explain(refusal) : busy} onClick={onImport}>
