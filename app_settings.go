@@ -4,6 +4,7 @@ package main
 
 import (
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -19,3 +20,12 @@ func (a *App) PreviewUninstall(restoreBin bool) (keeper.Removal, error) {
 func (a *App) Uninstall(restoreBin bool) (keeper.Removal, error) {
 	return a.shell.Uninstall(restoreBin)
 }
+
+// SelfTest recycles a scratch file, sends a notification and pings the bridge. Each has its own item.
+func (a *App) SelfTest() ([]keeper.Item, error) { return a.shell.SelfTest() }
+
+// Log gives the end of Keeper's log.
+func (a *App) Log() (keeper.LogTail, error) { return desktop.ReadLog() }
+
+// RevealLog shows the log's file in the file manager.
+func (a *App) RevealLog() error { return a.shell.RevealLog() }

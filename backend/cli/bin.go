@@ -28,7 +28,7 @@ func (in *invocation) bin() *cobra.Command {
 		}
 		return request, err
 	}
-	return group("bin", "Keeper's bin. An ID is an entry's or its conversation's",
+	return group("bin", "List, restore or purge what is in Keeper's bin. An ID is an entry's or its conversation's",
 		entryListing.command(in, "list", "List the entries", (*keeper.Service).Bin),
 		in.changing("restore ID...", "Put entries back in DSH", cobra.MinimumNArgs(1), keeper.PoolBin, &keeper.Request{Action: keeper.ActionRestore}),
 		in.changing("purge ID...", "Delete entries for good", cobra.MinimumNArgs(1), keeper.PoolBin, &keeper.Request{Action: keeper.ActionPurge}),

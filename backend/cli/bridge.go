@@ -15,7 +15,35 @@ func (in *invocation) bridge() *cobra.Command {
 		})
 	}
 	return group("bridge", "Keeper's plugin in DSH, through which changes show in a running DSH at once",
+		in.command("status", "Tell whether the plugin is installed, and whether DSH answers", cobra.NoArgs, in.printHost),
 		subcommand("install", "Add the plugin to this home, or bring it up to date", keeper.ActionConnect),
 		subcommand("remove", "Take the plugin out of this home", keeper.ActionDisconnect),
 	)
+}
+
+func (in *invocation) host() *cobra.Command {
+	return in.command("host", "Tell whether DSH is running on this home, and whether the bridge is installed", cobra.NoArgs, in.printHost)
+}
+
+var bridgeSentences = map[string]string{
+	"absent":   "The bridge is not installed. 'dsh-keeper bridge install' adds it.",
+	"current":  "The bridge is installed and up to date.",
+	"outdated": "The bridge is another Keeper version's. 'dsh-keeper bridge install' updates it.",
+	"broken":   "The bridge is damaged. 'dsh-keeper bridge install' mends it.",
+}
+
+func (in *invocation) printHost(ctx context.Context, _ []string) error {
+	overview, err := in.service.Overview(ctx)
+	if err != nil {
+		return err
+	}
+	if in.json {
+		return in.printJSON(struct {
+			keeper.Host
+			Bridge string `json:"bridge"`
+		}{overview.Host, overview.Bridge})
+	}
+	in.say("%s: %s", overview.Host.State, overview.Host.Reason)
+	in.say("%s", bridgeSentences[overview.Bridge])
+	return nil
 }

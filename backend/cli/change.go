@@ -39,10 +39,20 @@ func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs,
 		if err != nil {
 			return err
 		}
+		removes := func(item keeper.Item) bool { return item.Status == keeper.StatusPlanned && item.Bytes > 0 }
+		if where := destinations[request.To]; where != "" && !in.json && slices.ContainsFunc(plan.Items, removes) {
+			defer in.say("%s", where)
+		}
 		return in.report(plan)
 	})
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "make the change; without this, only preview it")
 	return command
+}
+
+var destinations = map[string]string{
+	"recycle":   "What is removed would go to the system's bin. --to chooses another place.",
+	"bin":       "What is removed would go to Keeper's bin.",
+	"permanent": "What is removed would be gone for good.",
 }
 
 var itemListing = listing[keeper.Item]{
@@ -127,6 +137,9 @@ func summary(plan keeper.Plan) string {
 	}
 	if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return text(item.Went) == "recycle" }) {
 		line += "\nTo get something back, restore it from the system's bin, then run 'dsh-keeper bin restore ID --yes'."
+	}
+	if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return text(item.Went) == "bin" }) {
+		line += "\nTo get something back from Keeper's bin, run 'dsh-keeper bin restore ID --yes'."
 	}
 	return line
 }

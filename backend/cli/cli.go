@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -40,6 +42,8 @@ type Desktop struct {
 	// PickedHome gives the home that the window was set to, or "".
 	PickedHome    func() string
 	Registrations []keeper.Registration
+
+	keepsNoLog bool
 }
 
 // errIncomplete ends a command whose results already say which items were skipped or failed.
@@ -67,17 +71,25 @@ type invocation struct {
 }
 
 // Run runs one command line and gives its exit status. With no command, it calls openWindow.
+// It keeps no log, and its uninstall reaches only the home: a program's main calls Desktop.Run.
 func Run(args []string, stdout, stderr io.Writer, openWindow func(Launch) error) int {
-	return Desktop{OpenWindow: openWindow}.Run(args, stdout, stderr)
+	return Desktop{OpenWindow: openWindow, keepsNoLog: true}.Run(args, stdout, stderr)
 }
 
 // Run runs one command line on this desktop, and gives its exit status.
 func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	in := &invocation{desktop: d, stdout: stdout, stderr: stderr}
 	root := in.root()
-	root.SetArgs(commandFirst(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	in.addCompletion(root)
+	addHelp(root)
+	args = commandFirst(args)
+	root.SetArgs(args)
+	if !d.keepsNoLog {
+		command, _, _ := root.Find(args)
+		defer keeper.StartLog(Version, cmp.Or(nameOf(command), "window"))()
+	}
 	command, err := root.ExecuteC()
 	cause, isFailure := errors.AsType[failure](err)
 	switch {
@@ -86,12 +98,29 @@ func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errIncomplete):
 		return exitError
 	case isFailure:
+		keeper.Log().Error("failed", "error", cause.error)
 		in.tell("dsh-keeper: %s", keeper.AsReason(cause.error))
+		if keeper.AsReason(cause.error).Code == "home-missing" {
+			in.tell("Name DSH's home with --home, or try Keeper on a sample with --demo.")
+		}
 		return exitError
 	}
-	in.tell("dsh-keeper: %s", err)
-	in.tell("Run '%s --help' for usage.", command.CommandPath())
+	in.explainUsage(command, err)
 	return exitUsage
+}
+
+// nameOf gives the words that name a command, like "bin list".
+func nameOf(command *cobra.Command) string {
+	return strings.Join(strings.Fields(command.CommandPath())[1:], " ")
+}
+
+// everyCommand gives a command and all below it.
+func everyCommand(top *cobra.Command) []*cobra.Command {
+	all := []*cobra.Command{top}
+	for _, below := range top.Commands() {
+		all = append(all, everyCommand(below)...)
+	}
+	return all
 }
 
 func (in *invocation) root() *cobra.Command {
@@ -122,18 +151,18 @@ func (in *invocation) root() *cobra.Command {
 		},
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&in.Home, "home", "", "DSH's home (default: $DSH_HOME, else ~/.dsh)")
+	flags.StringVar(&in.Home, "home", "", "the `folder` that is DSH's home (default: $DSH_HOME, else ~/.dsh)")
 	flags.BoolVar(&in.json, "json", false, "print the result as JSON")
-	flags.BoolVar(&in.Demo, "demo", false, "use a sample home, made in a temporary folder")
+	flags.BoolVar(&in.Demo, "demo", false, "use a sample home, made anew in a temporary folder for this run")
 	root.Flags().BoolVar(&in.Hidden, "hidden", false, "start in the tray, with the window closed")
-	root.Flags().StringVar(&in.Open, "open", "", "show the conversation with this whole id")
+	root.Flags().StringVar(&in.Open, "open", "", "show the conversation with this whole `id`")
 	root.Flags().BoolVar(&version, "version", false, "print Keeper's version")
 	root.MarkFlagsMutuallyExclusive("home", "demo")
 	root.AddCommand(
 		in.list(), in.check(), in.host(), in.archive(), in.unarchive(), in.delete(),
 		in.clean(), in.snapshots(), in.bin(), in.queue(), in.config(), in.bridge(), in.watch(),
 		in.move(), in.relink(), in.export(), in.importZip(), in.repair(), in.search(), in.usage(), in.prices(),
-		in.uninstall(),
+		in.uninstall(), in.selfTest(), in.log(),
 	)
 	root.AddCommand(slices.Concat(in.marks(), in.viewerCommands(), in.rewindCommands(), in.autoArchiveCommands())...)
 	return root
@@ -142,12 +171,7 @@ func (in *invocation) root() *cobra.Command {
 // command makes a command that works on the open home. Ctrl+C stops it after the current item.
 func (in *invocation) command(use, short string, args cobra.PositionalArgs, work func(ctx context.Context, args []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(_ *cobra.Command, args []string) (err error) {
-		if in.Demo {
-			in.service, err = keeper.OpenSample()
-		} else {
-			in.service, err = keeper.Open(in.Home)
-		}
-		if err != nil {
+		if in.service, err = in.open(); err != nil {
 			return failure{err}
 		}
 		defer func() { _ = in.service.Close() }()
@@ -160,6 +184,13 @@ func (in *invocation) command(use, short string, args cobra.PositionalArgs, work
 		}
 		return failed(err)
 	}}
+}
+
+func (in *invocation) open() (*keeper.Service, error) {
+	if in.Demo {
+		return keeper.OpenSample()
+	}
+	return keeper.Open(in.Home)
 }
 
 func interruptible() (context.Context, context.CancelFunc) {
@@ -176,9 +207,7 @@ func (in *invocation) printVersion() error {
 
 // group makes a command that only holds others.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
-		return fmt.Errorf("%s needs a subcommand", use)
-	}}
+	parent := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: needsSubcommand}
 	parent.AddCommand(commands...)
 	return parent
 }

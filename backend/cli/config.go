@@ -30,7 +30,7 @@ func (in *invocation) config() *cobra.Command {
 		}
 		return in.printSettings(settings, args)
 	})
-	return group("config", "This home's settings", get, acceptYes(set))
+	return group("config", "Print or change this home's settings", get, acceptYes(set))
 }
 
 // printSettings prints the one that keys names, or all if it is empty.

@@ -99,8 +99,8 @@ func (in *invocation) marks() []*cobra.Command {
 	}
 	return []*cobra.Command{
 		mark("favorite ID...", "Star conversations, which protects them and their snapshots from deletion", (*keeper.Service).SetFavorite, true),
-		mark("unfavorite ID...", "Take their stars away", (*keeper.Service).SetFavorite, false),
+		mark("unfavorite ID...", "Take conversations' stars away", (*keeper.Service).SetFavorite, false),
 		mark("lock ID...", "Lock conversations against being deleted or moved", (*keeper.Service).SetLocked, true),
-		mark("unlock ID...", "Unlock them", (*keeper.Service).SetLocked, false),
+		mark("unlock ID...", "Let locked conversations be deleted and moved again", (*keeper.Service).SetLocked, false),
 	}
 }

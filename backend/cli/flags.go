@@ -81,9 +81,9 @@ func idsOr(flag string) cobra.PositionalArgs {
 // commandFirst lets any flag stand before its command. Cobra would take the word after an unknown flag for its value.
 func commandFirst(args []string) []string {
 	probe := new(invocation).root()
-	for commands := probe.Commands(); len(commands) > 0; commands = slices.Concat(commands[1:], commands[0].Commands()) {
-		probe.PersistentFlags().AddFlagSet(commands[0].Flags())
+	for _, command := range everyCommand(probe)[1:] {
+		probe.PersistentFlags().AddFlagSet(command.Flags())
 	}
 	command, rest, _ := probe.Find(args)
-	return append(strings.Fields(command.CommandPath())[1:], rest...)
+	return append(strings.Fields(nameOf(command)), rest...)
 }

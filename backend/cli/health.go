@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,15 +29,44 @@ var findingListing = listing[keeper.Finding]{
 
 func (in *invocation) check() *cobra.Command {
 	var deep bool
-	command := findingListing.command(in, "check", "Find what is ungrouped, left over or damaged",
-		func(service *keeper.Service, ctx context.Context) ([]keeper.Finding, error) {
-			if deep {
-				return service.CheckDeep(ctx, in.progress("Checking"))
-			}
-			return service.Check(ctx)
-		})
+	command := in.command("check", "Find what is ungrouped, left over or damaged", cobra.NoArgs, func(ctx context.Context, _ []string) (err error) {
+		var findings []keeper.Finding
+		if deep {
+			findings, err = in.service.CheckDeep(ctx, in.progress("Checking"))
+		} else {
+			findings, err = in.service.Check(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if !in.json {
+			defer in.sayNextSteps(findings)
+		}
+		return findingListing.print(in, findings)
+	})
 	command.Flags().BoolVar(&deep, "deep", false, "read every log whole, to find what keeps one conversation from loading")
 	return command
+}
+
+func (in *invocation) sayNextSteps(findings []keeper.Finding) {
+	var steps []string
+	for _, finding := range findings {
+		switch {
+		case finding.Kind == "missing-folder":
+			steps = append(steps, "'dsh-keeper relink OLD NEW' follows a folder that has moved.")
+		case finding.Advice == "repair":
+			steps = append(steps, "'dsh-keeper repair --all' previews the repairs.")
+		case finding.Advice != "manual":
+			steps = append(steps, "'dsh-keeper clean' previews the advice to attach, archive or delete.")
+		}
+	}
+	if len(steps) > 0 {
+		slices.Sort(steps)
+		in.say("")
+	}
+	for _, step := range slices.Compact(steps) {
+		in.say("%s", step)
+	}
 }
 
 func (in *invocation) repair() *cobra.Command {
@@ -58,22 +86,8 @@ func (in *invocation) repair() *cobra.Command {
 
 func (in *invocation) clean() *cobra.Command {
 	request := &keeper.Request{Action: keeper.ActionClean}
-	command := in.changing("clean [ID...]", "Follow the check's advice", cobra.ArbitraryArgs, keeper.PoolFindings, request)
+	command := in.changing("clean [ID...]", "Follow the advice of 'check' on what is ungrouped or left over", cobra.ArbitraryArgs, keeper.PoolFindings, request)
 	command.Flags().Var(choiceFlag{&request.Kind, keeper.FindingKinds()}, "kind", "only findings of this kind")
 	addDestination(command, &request.To)
 	return command
-}
-
-func (in *invocation) host() *cobra.Command {
-	return in.command("host", "Tell whether DSH is running on this home", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		overview, err := in.service.Overview(ctx)
-		if err != nil {
-			return err
-		}
-		if in.json {
-			return in.printJSON(overview.Host)
-		}
-		_, err = fmt.Fprintf(in.stdout, "%s: %s\n", overview.Host.State, keeper.OneLine(overview.Host.Reason))
-		return err
-	})
 }

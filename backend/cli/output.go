@@ -29,6 +29,11 @@ func (in *invocation) tell(format string, values ...any) {
 	_, _ = fmt.Fprintln(in.stderr, keeper.OneLine(fmt.Sprintf(format, values...)))
 }
 
+// say writes one line of a result.
+func (in *invocation) say(format string, values ...any) {
+	_, _ = fmt.Fprintln(in.stdout, keeper.OneLine(fmt.Sprintf(format, values...)))
+}
+
 func (in *invocation) printJSON(value any) error {
 	encoder := json.NewEncoder(in.stdout)
 	encoder.SetEscapeHTML(false)

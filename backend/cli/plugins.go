@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -66,19 +65,16 @@ func (in *invocation) printPlugins(ctx context.Context, _ []string) error {
 		}
 		return in.printJSON(found)
 	}
-	say := func(format string, values ...any) {
-		_, _ = fmt.Fprintln(in.stdout, keeper.OneLine(fmt.Sprintf(format, values...)))
-	}
 	if len(found.Installed) == 0 {
-		say("None of the four plugins is installed.")
+		in.say("None of the four plugins is installed.")
 	}
 	for _, plugin := range found.Installed {
-		say("%s is installed in the profile %s. %s", plugin.Package, plugin.Profile, plugin.Reason)
-		say("To remove it, quit DSH and run: %s", plugin.Remove)
+		in.say("%s is installed in the profile %s. %s", plugin.Package, plugin.Profile, plugin.Reason)
+		in.say("To remove it, quit DSH and run: %s", plugin.Remove)
 	}
 	if len(found.PendingDeletes) > 0 {
-		say("")
-		say("While session-manager is installed, it deletes these when DSH next starts:")
+		in.say("")
+		in.say("While session-manager is installed, it deletes these when DSH next starts:")
 		if err := pendingListing.print(in, found.PendingDeletes); err != nil {
 			return err
 		}
@@ -90,7 +86,7 @@ func (in *invocation) printPlugins(ctx context.Context, _ []string) error {
 	if err != nil {
 		return err
 	}
-	say("")
-	say("'dsh-keeper plugins import --yes' takes:")
+	in.say("")
+	in.say("'dsh-keeper plugins import --yes' takes:")
 	return itemListing.print(in, items)
 }

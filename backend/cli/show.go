@@ -22,11 +22,11 @@ func (in *invocation) viewerCommands() []*cobra.Command {
 // reading makes a command that reads the one conversation that its argument names.
 func (in *invocation) reading(use, short string, work func(context.Context, *keeper.Reading) error) *cobra.Command {
 	return in.command(use, short, cobra.ExactArgs(1), func(ctx context.Context, typed []string) error {
-		ids, err := in.service.Resolve(ctx, keeper.PoolConversations, typed)
+		id, err := in.service.ResolveReadable(ctx, typed[0])
 		if err != nil {
 			return err
 		}
-		reading, err := in.service.Read(ctx, ids[0], in.progress("Reading"))
+		reading, err := in.service.Read(ctx, id, in.progress("Reading"))
 		if err != nil {
 			return err
 		}
@@ -36,7 +36,7 @@ func (in *invocation) reading(use, short string, work func(context.Context, *kee
 
 func (in *invocation) show() *cobra.Command {
 	var markdown bool
-	command := in.reading("show ID", "Print a conversation, turn by turn", func(ctx context.Context, reading *keeper.Reading) error {
+	command := in.reading("show ID", "Print a conversation turn by turn, also one in Keeper's bin", func(ctx context.Context, reading *keeper.Reading) error {
 		conversation, err := reading.Conversation(ctx)
 		if err != nil {
 			return err

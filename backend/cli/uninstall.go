@@ -90,23 +90,20 @@ func (in *invocation) reportRemoval(removal keeper.Removal, willRestore bool) er
 		return cmp.Or(in.printJSON(removal), in.judge(plan))
 	}
 	err := in.report(plan)
-	say := func(format string, values ...any) {
-		_, _ = fmt.Fprintln(in.stdout, keeper.OneLine(fmt.Sprintf(format, values...)))
-	}
 	for _, home := range removal.Homes {
-		say("")
-		say("Conversations, snapshots and settings stay in %s.", home.Home)
+		in.say("")
+		in.say("Conversations, snapshots and settings stay in %s.", home.Home)
 		if home.BinEntries > 0 {
-			say("Entries in Keeper's bin, %s: %d.", home.Bin, home.BinEntries)
+			in.say("Entries in Keeper's bin, %s: %d.", home.Bin, home.BinEntries)
 		}
 		if home.Restorable > 0 && !willRestore {
-			say("Only Keeper can put them back in DSH: 'dsh-keeper uninstall --yes --restore-bin' does.")
+			in.say("Only Keeper can put them back in DSH: 'dsh-keeper uninstall --yes --restore-bin' does.")
 		}
 		if copies := home.BinEntries - home.Restorable; copies > 0 {
-			say("Copies of what a repair or a rewind replaced, which --restore-bin leaves there: %d.", copies)
+			in.say("Copies of what a repair or a rewind replaced, which --restore-bin leaves there: %d.", copies)
 		}
 		if home.Queued > 0 {
-			say("Queued changes that have not been made: %d. 'dsh-keeper queue run' makes them once DSH has exited.", home.Queued)
+			in.say("Queued changes that have not been made: %d. 'dsh-keeper queue run' makes them once DSH has exited.", home.Queued)
 		}
 	}
 	return err

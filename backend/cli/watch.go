@@ -16,6 +16,7 @@ import (
 func (in *invocation) watch() *cobra.Command {
 	const short = "Print alerts until stopped, and run the queue when DSH allows: the tray with no display"
 	return in.command("watch", short, cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		keeper.LogStart()
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		watcher := watcher{invocation: in, told: map[string]bool{}}

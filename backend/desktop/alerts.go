@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"errors"
-	"log/slog"
 	"os"
 	"slices"
 	"time"
@@ -29,7 +28,7 @@ func (s *Shell) announce(h *home, event keeper.Event) {
 	if notification := s.record(h, event); notification != nil {
 		s.notify(*notification)
 		if err := s.sound(h, alert.Kind); err != nil {
-			slog.Warn("cannot play a sound", "error", err)
+			keeper.Log().Warn("cannot play a sound", "error", err)
 		}
 	} else {
 		s.screen.Withdraw(alert.Key)

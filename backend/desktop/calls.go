@@ -81,6 +81,10 @@ func (s *Shell) Reveal(path string) error {
 	if _, exported := s.exported.Load(path); err != nil && !exported {
 		return err
 	}
+	return s.reveal(path)
+}
+
+func (s *Shell) reveal(path string) error {
 	if err := s.screen.Reveal(path); err != nil {
 		return errors.Join(wording.New("window-no-file-manager", "path", path), err)
 	}

@@ -1,8 +1,6 @@
 package desktop
 
 import (
-	"log/slog"
-
 	"dsh-keeper/backend/desktop/tray"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
@@ -13,7 +11,7 @@ func (s *Shell) serve(h *home) {
 	s.refreshMenu(h)
 	err := h.service.Serve(h.ctx, func(event keeper.Event) { s.handle(h, event) })
 	if err != nil && h.ctx.Err() == nil {
-		slog.Error("stopped watching the home", "home", h.path, "error", err)
+		keeper.Log().Error("stopped watching the home", "error", err)
 		language := s.language()
 		s.notify(tray.Notification{
 			Title: wording.New("notify-not-watching").In(language),
@@ -50,7 +48,7 @@ func (s *Shell) record(h *home, event keeper.Event) (notification *tray.Notifica
 // notify only logs a failure: some desktops show no notifications, and the tray and the window say the same.
 func (s *Shell) notify(notification tray.Notification) {
 	if err := s.screen.Notify(notification); err != nil {
-		slog.Warn("cannot show a notification", "error", err)
+		keeper.Log().Warn("cannot show a notification", "error", err)
 	}
 }
 

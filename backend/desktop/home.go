@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"context"
-	"log/slog"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -73,10 +72,10 @@ func (h *home) close() {
 	h.stop()
 	h.users.Wait()
 	if err := h.endUndo(); err != nil {
-		slog.Warn("cannot recycle the snapshots that waited for an Undo", "home", h.path, "error", err)
+		keeper.Log().Warn("cannot recycle the snapshots that waited for an Undo", "error", err)
 	}
 	if err := h.service.Close(); err != nil {
-		slog.Warn("cannot close the home", "home", h.path, "error", err)
+		keeper.Log().Warn("cannot close the home", "error", err)
 	}
 }
 
@@ -163,7 +162,7 @@ func (s *Shell) rememberHome(path string) {
 		return
 	}
 	if err := s.preferences.update(func(stored *storedPreferences) { stored.Home = path }); err != nil {
-		slog.Warn("cannot remember the home", "error", err)
+		keeper.Log().Warn("cannot remember the home", "error", err)
 	}
 }
 
@@ -174,6 +173,7 @@ func (s *Shell) switchTo(next *home) {
 		next.close()
 		return
 	}
+	keeper.Log().Info("home", "picked", next.picked, "sample", next.sample, "error", next.problem)
 	if next.service != nil {
 		next.service.OnReading(s.progress("reading"))
 	}

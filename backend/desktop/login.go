@@ -1,9 +1,8 @@
 package desktop
 
 import (
-	"log/slog"
-
 	"dsh-keeper/backend/desktop/autostart"
+	"dsh-keeper/backend/keeper"
 )
 
 const hiddenFlag = "--hidden"
@@ -17,6 +16,6 @@ func SetStartsAtLogin(on bool) error { return autostart.Set(on, hiddenFlag) }
 // RepairLogin follows a program that was moved or renamed.
 func RepairLogin() {
 	if err := autostart.Repair(hiddenFlag); err != nil {
-		slog.Warn("cannot repair the start at login", "error", err)
+		keeper.Log().Warn("cannot repair the start at login", "error", err)
 	}
 }

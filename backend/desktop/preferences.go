@@ -3,7 +3,6 @@ package desktop
 import (
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/keeper"
 )
 
 const (
@@ -59,7 +59,7 @@ func loadPreferences() *preferenceFile {
 	if path, err := preferencesPath(); err == nil {
 		text, err := fsx.ReadVersioned(path, preferencesVersion, &file.values)
 		if err != nil {
-			slog.Warn("cannot use all of the preferences", "error", err)
+			keeper.Log().Warn("cannot use all of the preferences", "error", err)
 			file.unreadable = true
 		}
 		_ = json.Unmarshal(text, &file.keys)

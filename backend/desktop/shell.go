@@ -174,8 +174,9 @@ func (s *Shell) CopyText(text string) error {
 	return s.screen.CopyText(text)
 }
 
-// FormatError gives the JSON of an error's Reason. It is text because Wails makes it the message of an Error.
+// FormatError logs a failed call of the page's, and gives the JSON of its Reason: text, which Wails makes an Error's message.
 func FormatError(err error) any {
+	keeper.Log().Warn("call failed", "error", err)
 	text, _ := json.Marshal(keeper.AsReason(err))
 	return string(text)
 }

@@ -102,6 +102,7 @@ func (s *Service) runAndRecord(ctx context.Context, mode string, work func() ([]
 	if len(items) == 0 && ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	logChange(ActionAutoArchive+"/"+mode, each(items, itemOf), err)
 	run.Failure = wording.Of(err)
 	run.Items = each(items, func(item *change.Item) state.RunItem {
 		return state.RunItem{ID: item.ID, Action: item.Action, Status: item.Status, Why: item.Why}

@@ -29,21 +29,22 @@ func (s *Service) Apply(ctx context.Context, request Request, progress Progress)
 	return s.apply(ctx, request, nil, progress)
 }
 
-func (s *Service) apply(ctx context.Context, request Request, keys []string, progress Progress) (Plan, error) {
+func (s *Service) apply(ctx context.Context, request Request, keys []string, progress Progress) (plan Plan, err error) {
 	if request.namesNothing() {
 		return Plan{Items: []Item{}}, nil
-	}
-	if request.isAboutBridge() {
-		item, err := s.changeBridge(ctx, request.Action)
-		return Plan{Items: []Item{item}}, err
 	}
 	if request.Action == ActionAutoArchive {
 		return s.runAutoArchive(ctx, request, keys, progress)
 	}
+	defer func() { logChange(request.Action, plan.Items, err) }()
+	if request.isAboutBridge() {
+		item, err := s.changeBridge(ctx, request.Action)
+		return Plan{Items: []Item{item}}, err
+	}
 	items, err := s.engine.Apply(ctx, change.Request(request), keys, progress)
 	s.noteRestored(items)
 	s.forgetRemoved(ctx, items)
-	plan := Plan{Items: each(items, itemOf), Undo: undoOf(request, items)}
+	plan = Plan{Items: each(items, itemOf), Undo: undoOf(request, items)}
 	if plan.Undo != nil {
 		plan.UndoUntil = orNull(time.Now().Add(change.UndoWindow).UnixMilli())
 	}

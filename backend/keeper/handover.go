@@ -64,6 +64,7 @@ func (r *Reading) StartHandover(ctx context.Context, request HandoverRequest) (r
 	if item.Refuse(err) || item.Refuse(handover.Check(dsh, r.conversation, brief)) || !request.Confirmed {
 		return HandoverItem{Item: itemOf(item)}, ""
 	}
+	defer func() { logChange(actionHandover, []Item{result.Item}, nil) }()
 	id, err := handover.Start(ctx, dsh.Bridge, r.conversation, brief)
 	if err != nil {
 		item.Status, item.Why = StatusFailed, wording.Of(err)

@@ -139,6 +139,7 @@ func (s *Service) ImportFromPlugins(ctx context.Context, ids []string, progress 
 		})
 		return err
 	})
+	logChange("import-from-plugins", items, err)
 	return items, err
 }
 

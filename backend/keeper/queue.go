@@ -30,6 +30,7 @@ func (s *Service) RunQueue(ctx context.Context, progress Progress) ([]Item, erro
 	items, err := s.engine.RunQueue(ctx, progress)
 	s.noteRestored(items)
 	s.forgetRemoved(ctx, items)
+	logChange("run-queue", each(items, itemOf), err)
 	if err == nil {
 		err = s.sendOnWaiting(ctx, time.Now())
 	}
@@ -47,6 +48,7 @@ func (s *Service) CancelQueued(ctx context.Context, ids []string) ([]Item, error
 			items = append(items, itemOf((&change.Item{ID: id}).Skip(wording.New("not-queued", "id", id))))
 		}
 	}
+	logChange("cancel-queued", items, err)
 	return items, err
 }
 

@@ -51,6 +51,27 @@ func (s *Service) Resolve(ctx context.Context, pool Pool, typed []string) ([]str
 	return ids, nil
 }
 
+// ResolveReadable gives the id that Read takes: a conversation's or, if the home has no such one, that of its bin entry.
+func (s *Service) ResolveReadable(ctx context.Context, typed string) (string, error) {
+	ids, err := s.Resolve(ctx, PoolConversations, []string{typed})
+	if err != nil {
+		return "", err
+	}
+	entries, _ := s.catalog.Bin()
+	if s.catalog.Last().Find(ids[0]) != nil || len(entries) == 0 {
+		return ids[0], nil
+	}
+	if ids, err = s.Resolve(ctx, PoolBin, ids); err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		if entry.ID == ids[0] && s.inBin(entry.Entry) != nil {
+			return entry.Entry, nil
+		}
+	}
+	return ids[0], nil
+}
+
 func (s *Service) pool(ctx context.Context, pool Pool) (ids []string, aliases map[string]string, err error) {
 	switch pool {
 	case PoolFindings:

@@ -44,7 +44,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	watching.Go(func() { s.catalog.Watch(ctx, woken) })
 	watching.Go(func() { s.keepIndexed(ctx) })
 
-	server := server{Service: s, emit: emit, hostSeen: time.Now(), hostChanged: make(chan struct{}, 1)}
+	server := server{Service: s, emit: logged(emit), hostSeen: time.Now(), hostChanged: make(chan struct{}, 1)}
 	server.monitor.Grace, server.schedule.alarm.Settle = s.timing.grace, s.timing.firstCheck
 	server.followDSH(ctx, &watching)
 	looks := time.NewTicker(s.timing.lookForHost)
@@ -85,6 +85,7 @@ type server struct {
 
 	reported, returned map[string]bool
 	lastFailure        string
+	loggedState        string
 
 	installation    bridge.State
 	renewed         bool
@@ -107,6 +108,7 @@ func (s *server) takeInChange(ctx context.Context) {
 	if err != nil {
 		return
 	}
+	s.logState(overview)
 	s.queued = len(overview.Queue.Items)+overview.Queue.Interrupted > 0
 	due, _ := s.waitingEntries(ctx)
 	s.undoEnds = s.undoEnds[:0]

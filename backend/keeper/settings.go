@@ -77,5 +77,13 @@ func SettingKey(typed string) (string, error) { return state.SettingKey(typed) }
 
 // SetSetting changes one setting. The value is written as on the command line: 720, true, bin, ["a","b"].
 func (s *Service) SetSetting(ctx context.Context, key, value string) error {
-	return s.store(ctx, func() error { return state.SetSetting(s.home, key, value) })
+	err := s.store(ctx, func() error { return state.SetSetting(s.home, key, value) })
+	if err == nil {
+		// Not the value, which may name a folder.
+		Log().Info("setting", "key", key)
+	}
+	return err
 }
+
+// SettingChoices gives the values of a setting that has only a few, and otherwise none.
+func SettingChoices(key string) []string { return state.SettingChoices(key) }

@@ -38,6 +38,7 @@ func (s *Service) mark(ctx context.Context, action string, ids []string, write f
 	if len(found) > 0 {
 		err = s.store(ctx, func() error { return write(found) })
 	}
+	logChange(action, items, err)
 	return items, err
 }
 

@@ -43,7 +43,9 @@ func (s *Service) Export(ctx context.Context, request ExportRequest, progress Pr
 	if err != nil {
 		return Plan{}, err
 	}
-	return Plan{Items: each(items, itemOf)}, nil
+	plan := Plan{Items: each(items, itemOf)}
+	logChange("export", plan.Items, nil)
+	return plan, nil
 }
 
 func (s *Service) exportPath(request ExportRequest) (string, error) {

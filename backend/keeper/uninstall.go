@@ -55,7 +55,9 @@ func (u Uninstall) Preview(ctx context.Context) Removal { return u.run(ctx, fals
 
 // Apply goes on after a failure, so that an uninstaller takes away all that it can.
 func (u Uninstall) Apply(ctx context.Context, progress Progress) Removal {
-	return u.run(ctx, true, progress)
+	removal := u.run(ctx, true, progress)
+	logChange("uninstall", removal.Items, nil)
+	return removal
 }
 
 func (u Uninstall) run(ctx context.Context, apply bool, progress Progress) Removal {

@@ -3,12 +3,14 @@
 package native
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"dsh-keeper/backend/desktop/tray"
+	"dsh-keeper/backend/internal/wording"
 )
 
 const clickAction = "DEFAULT_ACTION"
@@ -38,7 +40,7 @@ func newNotifier(ctx context.Context, onClick func(tray.Target)) *notifier {
 
 func (n *notifier) send(notification tray.Notification) error {
 	if allowed, err := n.allowed(); !allowed {
-		return err
+		return cmp.Or(err, error(wording.New("notifications-not-allowed")))
 	}
 	return n.show(notification, map[string]any{"target": notification.Target})
 }

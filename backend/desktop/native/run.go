@@ -20,6 +20,7 @@ import (
 
 	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/desktop/tray"
+	"dsh-keeper/backend/keeper"
 )
 
 // appID is also the bundle identifier in build/darwin/Info.plist.
@@ -69,6 +70,8 @@ func Run(given Options) error {
 	if a.SingleInstance && handOver(window, a.relaunch) {
 		return nil
 	}
+	keeper.LogStart()
+	defer keeper.Log().Info("quit")
 	if err := a.prepare(window); err != nil {
 		return err
 	}

@@ -32,6 +32,16 @@ func newField[T any](key, allowed string, into *T, parse func(string) (T, bool))
 	}, into}
 }
 
+// SettingChoices gives the values of a switch or a choice, and none for any other key.
+func SettingChoices(key string) []string {
+	field, _ := new(Settings).field(key)
+	switch field.pointer.(type) {
+	case *bool, *string:
+		return strings.Split(field.allowed, ", ")
+	}
+	return nil
+}
+
 func number(key string, into *int, least, most int) field {
 	return newField(key, strconv.Itoa(least)+"–"+strconv.Itoa(most), into, func(text string) (int, bool) {
 		value, err := strconv.Atoi(text)

@@ -1,0 +1,128 @@
+package cli
+
+// An example's line is what follows the program's name. It quotes with " alone, which every shell reads.
+type example struct{ purpose, line string }
+
+// examples are listed by the name of their command.
+var examples = map[string][]example{
+	"": {
+		{"Try the window on a sample home", "--demo"},
+		{"See what has been idle for two weeks", "archive --idle 14d"},
+		{"Archive it", "archive --idle 14d --yes"},
+	},
+	"list": {
+		{"What has been idle for a month and is not archived yet", "list --active --idle 30d"},
+		{"One workspace, for a script", "list --workspace notes-cli --json"},
+	},
+	"show": {
+		{"Read it by the start of its id", "show 76c1eda3"},
+		{"Save it as Markdown", "show 76c1eda3 --markdown > conversation.md"},
+	},
+	"search": {
+		{"Conversations that hold both words", "search csv importer"},
+		{"Also in tool calls, in the last two weeks", `search "permission denied" --tools --since 14d`},
+	},
+	"usage": {
+		{"Tokens by model in the last month", "usage --by model --since 30d"},
+		{"Disk use by workspace", "usage --disk"},
+	},
+	"prices list":   {{"The prices that you have entered", "prices list"}},
+	"prices set":    {{"Prices for a million tokens", "prices set deepseek-chat --input 2 --output 8 --cache-read 0.5 --currency CNY"}},
+	"prices remove": {{"Show no cost for this model", "prices remove deepseek-chat"}},
+	"handover": {
+		{"Print the brief", "handover 76c1eda3"},
+		{"Start the new conversation in a connected DSH", "handover 76c1eda3 --start --yes"},
+	},
+	"archive": {
+		{"Preview what is idle for two weeks", "archive --idle 14d"},
+		{"Archive two conversations", "archive 76c1eda3 715f56ac --yes"},
+	},
+	"unarchive": {{"Show it in DSH's sidebar again", "unarchive 76c1eda3 --yes"}},
+	"delete": {
+		{"Preview what is archived and three months idle", "delete --archived --idle 90d"},
+		{"Delete one into Keeper's bin", "delete 76c1eda3 --to bin --yes"},
+	},
+	"bin list":       {{"What can be restored", "bin list"}},
+	"bin restore":    {{"Put a conversation back in DSH", "bin restore 76c1eda3 --yes"}},
+	"bin purge":      {{"Delete one entry for good", "bin purge 76c1eda3 --yes"}},
+	"bin empty":      {{"Preview deleting every entry for good", "bin empty"}},
+	"snapshots list": {{"The largest first", "snapshots list"}},
+	"snapshots clean": {
+		{"Preview those of conversations that are a month idle", "snapshots clean --idle 30d"},
+		{"Recycle one conversation's", "snapshots clean 76c1eda3 --yes"},
+	},
+	"auto-archive status": {{"What is due, and what is protected", "auto-archive status"}},
+	"auto-archive run": {
+		{"Preview a run", "auto-archive run"},
+		{"Make it", "auto-archive run --yes"},
+	},
+	"auto-archive restore": {{"Undo the run that 'history' lists under this id", "auto-archive restore 3f9a21c7 --yes"}},
+	"history":              {{"Each run with its items", "history --json"}},
+	"favorite":             {{"Protect two conversations", "favorite 76c1eda3 715f56ac"}},
+	"unfavorite":           {{"Let it be deleted again", "unfavorite 76c1eda3"}},
+	"lock":                 {{"Keep it where it is", "lock 76c1eda3"}},
+	"unlock":               {{"Let it be moved or deleted again", "unlock 76c1eda3"}},
+	"move": {
+		{"Preview, with the files that it created", "move 76c1eda3 --to ../web-shop"},
+		{"Move the conversation alone", "move 76c1eda3 --to ../web-shop --no-files --yes"},
+	},
+	"relink": {{"After you renamed a project's folder", "relink projects/notes projects/notes-cli --yes"}},
+	"export": {
+		{"Back up every conversation", "export --all --out backup.zip"},
+		{"Pass one on", "export 76c1eda3 --out one.zip"},
+	},
+	"import": {
+		{"Preview what it holds", "import backup.zip"},
+		{"Bring in an export from another machine", `import backup.zip --map "D:/work=projects" --yes`},
+	},
+	"rewind": {
+		{"Preview going back to just before turn 3", "rewind 76c1eda3 --turn 3"},
+		{"Go back, and ask differently", `rewind 76c1eda3 --turn 3 --resend "Keep the old flags" --yes`},
+		{"Restore only the files", "rewind 76c1eda3 --turn 3 --files-only --yes"},
+	},
+	"check": {
+		{"A quick look", "check"},
+		{"When DSH does not start, or a conversation does not load", "check --deep"},
+	},
+	"clean": {
+		{"Preview all the advice", "clean"},
+		{"Remove only the cache records that have no log", "clean --kind ghost-cache --yes"},
+	},
+	"repair": {
+		{"Preview every repair", "repair --all"},
+		{"Mend one conversation", "repair 76c1eda3 --yes"},
+	},
+	"host":          {{"Will a change apply at once, or wait?", "host"}},
+	"bridge status": {{"Works with DSH stopped too", "bridge status"}},
+	"bridge install": {
+		{"See what would be written", "bridge install"},
+		{"Connect Keeper to DSH", "bridge install --yes"},
+	},
+	"bridge remove": {{"Disconnect", "bridge remove --yes"}},
+	"queue list":    {{"What waits", "queue list"}},
+	"queue run":     {{"After you have quit DSH", "queue run"}},
+	"queue cancel":  {{"Drop what waits for one conversation", "queue cancel 76c1eda3"}},
+	"queue dismiss": {{"Once you have read the notices", "queue dismiss"}},
+	"watch":         {{"One line of JSON for each alert", "watch --json"}},
+	"config get": {
+		{"All settings", "config get"},
+		{"One value", "config get archiveIdleHours"},
+	},
+	"config set": {
+		{"Mute the alerts", "config set alertSound false"},
+		{"Switch auto-archive on", "config set autoArchive true"},
+	},
+	"plugins list":   {{"What the plugins have left in this home", "plugins list"}},
+	"plugins import": {{"Take over their settings and bin entries", "plugins import --yes"}},
+	"self-test":      {{"After installing Keeper", "self-test"}},
+	"log":            {{"For a bug report", "log --lines 500 > keeper-log.txt"}},
+	"uninstall": {
+		{"See what would go, and what stays", "uninstall"},
+		{"Put deleted conversations back, then remove Keeper from DSH", "uninstall --yes --restore-bin"},
+	},
+	"help":                  {{"The same as 'bin restore --help'", "help bin restore"}},
+	"completion bash":       {{"bash", "completion bash > ~/.local/share/bash-completion/completions/dsh-keeper"}},
+	"completion zsh":        {{"zsh", `completion zsh > "${fpath[1]}/_dsh-keeper"`}},
+	"completion fish":       {{"fish", "completion fish > ~/.config/fish/completions/dsh-keeper.fish"}},
+	"completion powershell": {{"PowerShell: add this line to $PROFILE", "completion powershell | Out-String | Invoke-Expression"}},
+}

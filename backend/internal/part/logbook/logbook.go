@@ -1,0 +1,96 @@
+// Package logbook is Keeper's own log: capped in size, shared by all its processes, and fit to attach to a bug report.
+package logbook
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/DeRuina/timberjack"
+	"github.com/gofrs/flock"
+
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/wording"
+)
+
+const (
+	maxMiB = 1
+	// A line is dropped rather than hold up Keeper's work behind a frozen process.
+	lockPatience = time.Second
+	lockRetry    = 2 * time.Millisecond
+)
+
+// New makes a logger that writes every error as codes. The file appears with the first line.
+func New(path string) *slog.Logger {
+	return slog.New(slog.NewTextHandler(file(path), &slog.HandlerOptions{ReplaceAttr: withoutText}))
+}
+
+// file is open only while a line is written, because Windows cannot rotate a file that another process holds.
+type file string
+
+func (f file) Write(line []byte) (int, error) {
+	if err := fsx.MkdirAll(filepath.Dir(string(f))); err != nil {
+		return 0, err
+	}
+	ctx, stop := context.WithTimeout(context.Background(), lockPatience)
+	defer stop()
+	lock := flock.New(filepath.Join(filepath.Dir(string(f)), ".lock"))
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return 0, err
+	}
+	defer func() { _ = lock.Close() }()
+	rotating := &timberjack.Logger{Filename: string(f), MaxSize: maxMiB, MaxBackups: 1, FileMode: 0o600}
+	written, err := rotating.Write(line)
+	return written, errors.Join(err, rotating.Close())
+}
+
+// withoutText replaces an error, whose sentence may quote a title, a prompt or a path that holds one.
+func withoutText(_ []string, attr slog.Attr) slog.Attr {
+	err, isError := attr.Value.Any().(error)
+	if !isError {
+		return attr
+	}
+	var codes []string
+	for why := wording.Of(err); why != nil; why = why.Cause {
+		codes = append(codes, why.Code)
+	}
+	if number, found := errors.AsType[syscall.Errno](err); found {
+		codes = append(codes, fmt.Sprintf("errno-%d", number))
+	}
+	if len(codes) == 0 {
+		return slog.Attr{}
+	}
+	return slog.String(attr.Key, strings.Join(codes, "/"))
+}
+
+var generatedID = regexp.MustCompile(`^(session-)?[0-9a-f]{8}[0-9a-f-]*$`)
+
+// ID gives a generated id as it is, and a short hash of any other: that may be a folder's name, or whatever the user typed.
+func ID(id string) string {
+	if generatedID.MatchString(id) {
+		return id
+	}
+	return fmt.Sprintf("#%.4x", sha256.Sum256([]byte(id)))
+}
+
+// Tail gives the last lines of the present file, the oldest first.
+func Tail(path string, count int) ([]string, error) {
+	text, err := fsx.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	lines := []string{}
+	for line := range bytes.Lines(text) {
+		lines = append(lines, string(bytes.TrimSpace(line)))
+	}
+	return lines[max(len(lines)-count, 0):], nil
+}
