@@ -1,6 +1,7 @@
 package recycle
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -67,7 +68,40 @@ func asError(result uintptr) error {
 	if int32(result) >= 0 {
 		return nil
 	}
-	return fmt.Errorf("HRESULT 0x%08X", uint32(result))
+	return resultError(result)
+}
+
+// resultError is an HRESULT that means failure.
+type resultError uint32
+
+// The copy engine's own results, from sherrors.h, and the form in which an HRESULT wraps a system error.
+const (
+	engineSourceInUse resultError = 0x80270027
+	engineMustDestroy resultError = 0x80270036
+	engineTooLarge    resultError = 0x80270037
+	enginePathTooLong resultError = 0x80270038
+	engineNoBin       resultError = 0x8027003A
+	systemError       resultError = 0x80070000
+)
+
+func (r resultError) Error() string {
+	if r&^0xFFFF == systemError {
+		return fmt.Sprintf("HRESULT 0x%08X: %v", uint32(r), syscall.Errno(r&0xFFFF))
+	}
+	return fmt.Sprintf("HRESULT 0x%08X", uint32(r))
+}
+
+// explain puts into words the failures that a user can do something about.
+func explain(path string, failure error) error {
+	switch result, _ := errors.AsType[resultError](failure); result {
+	case engineSourceInUse, systemError | resultError(windows.ERROR_SHARING_VIOLATION):
+		return wording.New("recycle-in-use", "path", path)
+	case engineMustDestroy, engineTooLarge, engineNoBin:
+		return wording.New("recycle-would-destroy", "path", path)
+	case enginePathTooLong:
+		return wording.New("recycle-path-too-long", "path", path)
+	}
+	return wording.New("recycle-refused", "path", path, "detail", failure.Error())
 }
 
 func newFileOperation() (operation *comObject, err error) {
@@ -79,14 +113,13 @@ func newFileOperation() (operation *comObject, err error) {
 // recycleWith succeeds only when Windows names the folder's new place in the bin.
 func recycleWith(newOperation func() (*comObject, error), path string) error {
 	watcher := newSink()
+	defer watcher.release()
 	err := inApartment(func() error { return deleteItem(newOperation, path, watcher) })
 	switch {
 	case watcher.vetoed:
 		return wording.New("recycle-would-destroy", "path", path)
-	case watcher.failure != nil:
-		return wording.New("recycle-refused", "path", path, "detail", watcher.failure.Error())
-	case err != nil:
-		return wording.New("recycle-refused", "path", path, "detail", err.Error())
+	case watcher.failure != nil || err != nil:
+		return explain(path, cmp.Or(watcher.failure, err))
 	case watcher.destroyed || !watcher.recycled:
 		return wording.New("recycle-unconfirmed", "path", path)
 	}
@@ -110,10 +143,6 @@ func inApartment(work func() error) error {
 }
 
 func deleteItem(newOperation func() (*comObject, error), path string, watcher *sink) error {
-	var pinner runtime.Pinner
-	pinner.Pin(watcher)
-	defer pinner.Unpin()
-
 	name, err := windows.UTF16PtrFromString(path)
 	if err != nil {
 		return err

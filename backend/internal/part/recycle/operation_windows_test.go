@@ -3,6 +3,7 @@ package recycle
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"unsafe"
 
@@ -19,14 +20,22 @@ const (
 	failsHalfway
 	staysSilent
 	aborts
+	findsItOpen
+	findsItTooDeep
+	findsItTooLarge
+	keepsTheSink
 )
 
-func fakeShell(t *testing.T, behaviour uintptr, inBin string) func(path string) error {
+func shellFunction(t *testing.T, name string) *windows.LazyProc {
 	library := os.Getenv("KEEPER_TEST_SHELL")
 	if library == "" {
 		t.Skip("needs testdata/shell.c built and named by KEEPER_TEST_SHELL: see docs/testing-windows.md")
 	}
-	create := windows.NewLazyDLL(library).NewProc("NewOperation")
+	return windows.NewLazyDLL(library).NewProc(name)
+}
+
+func fakeShell(t *testing.T, behaviour uintptr, inBin string) func(path string) error {
+	create := shellFunction(t, "NewOperation")
 	return func(path string) error {
 		return recycleWith(func() (operation *comObject, _ error) {
 			_, _, _ = create.Call(behaviour, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr(inBin))), uintptr(unsafe.Pointer(&operation)))
@@ -46,6 +55,31 @@ func TestVetoNeedsNoSafetyCopy(t *testing.T) {
 	path := makeEntry(t, t.TempDir(), "entry")
 	assertCode(t, "recycle-would-destroy", fakeShell(t, cannotRecycle, "")(path))
 	assertAloneAndWhole(t, path)
+}
+
+func TestTheShellsRefusalsAreExplained(t *testing.T) {
+	path := makeEntry(t, t.TempDir(), "entry")
+	for behaviour, code := range map[uintptr]string{
+		findsItOpen: "recycle-in-use", findsItTooDeep: "recycle-path-too-long", findsItTooLarge: "recycle-would-destroy",
+	} {
+		assertCode(t, code, withSafetyCopy(path, fakeShell(t, behaviour, "")))
+		assertAloneAndWhole(t, path)
+	}
+}
+
+func TestTheSinkLivesWhileTheShellHoldsIt(t *testing.T) {
+	alive := func() (count int) {
+		for range referenced.Range {
+			count++
+		}
+		return count
+	}
+	require.NoError(t, fakeShell(t, keepsTheSink, filepath.Join(t.TempDir(), "recycled"))(makeEntry(t, t.TempDir(), "entry")))
+	runtime.GC()
+	require.Equal(t, 1, alive())
+	left, _, _ := shellFunction(t, "ReleaseKeptSink").Call()
+	assert.Zero(t, uint32(left))
+	assert.Zero(t, alive())
 }
 
 func TestWhatTheShellDamagedComesBack(t *testing.T) {

@@ -2,6 +2,7 @@ package recycle
 
 import (
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 
@@ -19,19 +20,27 @@ var (
 // sink is an IFileOperationProgressSink that vetoes a permanent delete, and records what became of the item.
 type sink struct {
 	// methods must come first: that is what makes the struct a COM object.
-	methods *uintptr
+	methods    *uintptr
+	references atomic.Int32
 
 	vetoed, recycled, destroyed bool
 	failure                     error
 }
 
-func newSink() *sink { return &sink{methods: &sinkMethods()[0]} }
+// referenced keeps each sink from the garbage collector, which cannot see that Windows still holds it.
+var referenced sync.Map
+
+// newSink gives a sink with one reference, which is the caller's to release.
+func newSink() *sink {
+	s := &sink{methods: &sinkMethods()[0]}
+	s.addReference()
+	referenced.Store(s, true)
+	return s
+}
 
 // sinkMethods is made once, because Go never frees a callback.
 // Each needs its exact number of arguments: on 32-bit Windows the callee pops them.
 var sinkMethods = sync.OnceValue(func() []uintptr {
-	// The sink is pinned until the operation is released, so references need no counting.
-	reference := func(_ uintptr) uintptr { return 1 }
 	ignore0 := func(_ uintptr) uintptr { return 0 }
 	ignore1 := func(_, _ uintptr) uintptr { return 0 }
 	ignore2 := func(_, _, _ uintptr) uintptr { return 0 }
@@ -42,8 +51,7 @@ var sinkMethods = sync.OnceValue(func() []uintptr {
 	ignore7 := func(_, _, _, _, _, _, _, _ uintptr) uintptr { return 0 }
 	var table []uintptr
 	for _, method := range []any{
-		(*sink).queryInterface,
-		reference, reference, // AddRef, Release
+		(*sink).queryInterface, (*sink).addReference, (*sink).release,
 		ignore0, ignore1, // StartOperations, FinishOperations
 		ignore3, ignore5, // PreRenameItem, PostRenameItem
 		ignore4, ignore6, // PreMoveItem, PostMoveItem
@@ -59,12 +67,26 @@ var sinkMethods = sync.OnceValue(func() []uintptr {
 })
 
 func (s *sink) queryInterface(iid *windows.GUID, object *uintptr) uintptr {
+	if object == nil {
+		return uintptr(windows.E_POINTER)
+	}
 	if *iid != iidUnknown && *iid != iidProgressSink {
 		*object = 0
 		return uintptr(windows.E_NOINTERFACE)
 	}
+	s.addReference()
 	*object = uintptr(unsafe.Pointer(s))
 	return uintptr(windows.S_OK)
+}
+
+func (s *sink) addReference() uintptr { return uintptr(s.references.Add(1)) }
+
+func (s *sink) release() uintptr {
+	left := s.references.Add(-1)
+	if left == 0 {
+		referenced.Delete(s)
+	}
+	return uintptr(left)
 }
 
 func (s *sink) preDeleteItem(flags, _ uintptr) uintptr {

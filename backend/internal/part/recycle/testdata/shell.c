@@ -6,7 +6,8 @@
 #include <shlobj.h>
 
 /* In the order of the constants in operation_windows_test.go. */
-enum behaviour { RECYCLES, CANNOT_RECYCLE, DESTROYS_UNANNOUNCED, FAILS_HALFWAY, STAYS_SILENT, ABORTS };
+enum behaviour { RECYCLES, CANNOT_RECYCLE, DESTROYS_UNANNOUNCED, FAILS_HALFWAY, STAYS_SILENT, ABORTS, FINDS_IT_OPEN, FINDS_IT_TOO_DEEP,
+                 FINDS_IT_TOO_LARGE, KEEPS_THE_SINK };
 
 static enum behaviour behaviour;
 static WCHAR bin[MAX_PATH];
@@ -15,7 +16,7 @@ static IShellItem *item;
 static IFileOperationProgressSink *sink;
 
 static ULONG WINAPI release(IFileOperation *self) {
-    if (sink) IFileOperationProgressSink_Release(sink);
+    if (sink && behaviour != KEEPS_THE_SINK) IFileOperationProgressSink_Release(sink);
     return 0;
 }
 
@@ -28,6 +29,9 @@ static HRESULT WINAPI delete_item(IFileOperation *self, IShellItem *what, IFileO
     void *other = self;
     if (IFileOperationProgressSink_QueryInterface(given, &IID_IShellItem, &other) != E_NOINTERFACE || other) return E_UNEXPECTED;
     if (IFileOperationProgressSink_QueryInterface(given, &IID_IUnknown, &other) != S_OK || other != given) return E_UNEXPECTED;
+    if (IFileOperationProgressSink_QueryInterface(given, &IID_IUnknown, NULL) != E_POINTER) return E_UNEXPECTED;
+    if (IFileOperationProgressSink_AddRef(given) != 3) return E_UNEXPECTED;
+    if (IFileOperationProgressSink_Release(given) != 2 || IFileOperationProgressSink_Release(given) != 1) return E_UNEXPECTED;
     item = what;
     return IFileOperationProgressSink_QueryInterface(given, &IID_IFileOperationProgressSink, (void **)&sink);
 }
@@ -56,11 +60,19 @@ static HRESULT act_on(const WCHAR *path) {
     switch (behaviour) {
     case RECYCLES:
     case ABORTS:
+    case KEEPS_THE_SINK:
         MoveFileW(path, bin);
         return IFileOperationProgressSink_PostDeleteItem(sink, intent, item, COPYENGINE_S_DONT_PROCESS_CHILDREN, item);
     case FAILS_HALFWAY:
         destroy(path, L"\\logs");
         return IFileOperationProgressSink_PostDeleteItem(sink, intent, item, E_ACCESSDENIED, NULL);
+    case FINDS_IT_OPEN:
+        IFileOperationProgressSink_PostDeleteItem(sink, intent, item, COPYENGINE_E_SHARING_VIOLATION_SRC, NULL);
+        return COPYENGINE_E_CANCELLED;
+    case FINDS_IT_TOO_DEEP:
+        return COPYENGINE_E_RECYCLE_PATH_TOO_LONG;
+    case FINDS_IT_TOO_LARGE:
+        return COPYENGINE_E_RECYCLE_SIZE_TOO_BIG;
     case STAYS_SILENT:
         destroy(path, L"");
         return S_OK;
@@ -105,3 +117,6 @@ __declspec(dllexport) void NewOperation(enum behaviour how, const WCHAR *destina
     sink = NULL;
     *result = &operation;
 }
+
+/* COM lets a holder give up its reference at any time, also after the operation has ended. */
+__declspec(dllexport) ULONG ReleaseKeptSink(void) { return IFileOperationProgressSink_Release(sink); }
