@@ -118,12 +118,6 @@ func (a *archive) list(files []*zip.File) error {
 	return nil
 }
 
-// isPlain judges a name as Windows would too, so that a zip is refused on every system or on none.
-func isPlain(name string) bool {
-	isDrive := len(name) > 1 && name[1] == ':'
-	return fs.ValidPath(name) && filepath.IsLocal(name) && !isDrive && !strings.Contains(name, `\`)
-}
-
 func (a *archive) readIndex() error {
 	if a.members[indexName] == nil {
 		return a.refuse("import-foreign", "")

@@ -85,6 +85,9 @@ func (p *importer) plan(from entry) *change.Item {
 	if cwd != "" {
 		item.Why = wording.New("import-into", "path", cwd)
 	}
+	if at := slices.IndexFunc(from.Attachments, func(name string) bool { return !fitsHere(name) }); at >= 0 {
+		item.Why = wording.New("import-unfit-attachment", "name", path.Base(from.Attachments[at])).Because(item.Why)
+	}
 	return item
 }
 
@@ -120,6 +123,8 @@ func (p *importer) admit(from entry, part bin.Part, cwd string) error {
 	for _, file := range from.namesIn(part) {
 		name, isLog := sessionlog.ParseName(file)
 		switch {
+		case !fitsHere(file):
+			return wording.New("import-unfit-name", "name", file)
 		case !isLog:
 		case name.Format > sessionlog.NewestFormat:
 			return wording.New("import-too-new", "name", file)
@@ -149,7 +154,7 @@ func (p *importer) regroup(from entry, cwd string) (edits []registry.Edit) {
 
 func (p *importer) attachments(from entry) (steps []change.FileStep) {
 	for _, name := range from.Attachments {
-		if target := p.Home.Join(name); !fsx.Exists(target) {
+		if target := p.Home.Join(name); fitsHere(name) && !fsx.Exists(target) {
 			steps = append(steps, change.FileStep{Path: target, Root: string(p.Home), Stream: p.archive.stream(name), Mode: ownerOnly})
 		}
 	}
