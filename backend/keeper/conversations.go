@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -56,14 +57,18 @@ func workspaceTest(scene *change.Scene, typed string) (func(*catalog.Conversatio
 	if resolved, err := fsx.RealPath(folder); err == nil {
 		folder = resolved
 	}
+	// A folder that is gone cannot tell how it was spelled, and Windows ignores case.
+	isFolder := func(path string) bool {
+		return path == folder || runtime.GOOS == "windows" && strings.EqualFold(path, folder)
+	}
 	named := func(workspace *registry.Workspace) bool {
 		return workspace != nil && (workspace.ID == typed || strings.EqualFold(workspace.Title, typed) ||
-			workspace.Path == typed || workspace.Path == folder)
+			workspace.Path == typed || isFolder(workspace.Path))
 	}
 	if slices.ContainsFunc(scene.Registry.Workspaces, named) {
 		return func(c *catalog.Conversation) bool { return named(c.Workspace) }, nil
 	}
-	inFolder := func(c *catalog.Conversation) bool { return c.RealCwd == folder || c.Header.Cwd == folder }
+	inFolder := func(c *catalog.Conversation) bool { return isFolder(c.RealCwd) || isFolder(c.Header.Cwd) }
 	if slices.ContainsFunc(scene.Conversations, inFolder) {
 		return inFolder, nil
 	}

@@ -13,9 +13,10 @@ import (
 const (
 	extendedPrefix    = `\\?\`
 	extendedUNCPrefix = `\\?\UNC\`
+	devicePrefix      = `\\.\`
 )
 
-// Open opens a file for reading with delete sharing, which os.Open lacks, so that DSH can still replace it.
+// Open opens a file for reading with delete sharing, which os.Open lacks, so that DSH can still rename or delete it.
 func Open(path string) (*os.File, error) {
 	handle, err := openShared(path, windows.GENERIC_READ)
 	if err != nil {
@@ -62,7 +63,7 @@ func extended(path string) (*uint16, error) {
 		return nil, err
 	}
 	switch {
-	case strings.HasPrefix(path, extendedPrefix):
+	case strings.HasPrefix(path, extendedPrefix), strings.HasPrefix(path, devicePrefix):
 	case strings.HasPrefix(path, `\\`):
 		path = extendedUNCPrefix + path[2:]
 	default:

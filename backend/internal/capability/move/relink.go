@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -21,8 +22,10 @@ func Relink(_ context.Context, scene *change.Scene, request change.Request) ([]*
 	if err = cmp.Or(err, scene.GuardRegistry(), scene.GuardStore()); err != nil {
 		return nil, err
 	}
+	// DSH records no folder with the prefix that Windows has for long paths.
+	source := strings.TrimPrefix(request.Source, `\\?\`)
 	isOld := func(path string) bool {
-		relative, inside := moves.Below(request.Source, path)
+		relative, inside := moves.Below(source, path)
 		return inside && relative == "" && path != folder
 	}
 	old, place := &registry.Workspace{}, scene.Registry.Spot(folder, filepath.Base(folder))
