@@ -95,7 +95,7 @@ func (p winePrefix) boot() error {
 			return fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, said)
 		}
 	}
-	return p.addLibrary("bcryptprimitives.dll", "backend/internal/dshtest/wine/gaps.c", "-ladvapi32")
+	return p.addLibrary("bcryptprimitives.dll", "backend/internal/dshtest/wine/gaps.c", "-ladvapi32", "-lntdll")
 }
 
 func (p winePrefix) shutDown() {

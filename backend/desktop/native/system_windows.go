@@ -37,7 +37,7 @@ func (a *app) started() {
 		goruntime.LockOSThread()
 		systray.Run(func() {
 			a.icon.build()
-			if err := onLeftClick(func() { a.Shell.Follow("") }); err != nil {
+			if err := onLeftClick(func() { a.icon.onOpen("") }); err != nil {
 				slog.Warn("a left click on the tray icon opens the menu", "error", err)
 			}
 		}, nil)
@@ -49,12 +49,16 @@ func (a *app) closesToTray() bool { return a.icon.isBuilt() }
 // Raise does not call WindowUnminimise: showing does that here, and leaves a maximised window as it is.
 func (a *app) Raise() { runtime.WindowShow(a.ctx) }
 
-// endLoop waits for the icon to go, or Windows would keep showing it until the mouse passes over.
 func (a *app) endLoop() {
+	removeIcon()
+	runtime.Quit(a.ctx)
+}
+
+// removeIcon waits for the icon to go, or Windows would keep showing it until the mouse passes over.
+func removeIcon() {
 	systray.Quit()
 	select {
 	case <-trayExited:
 	case <-time.After(trayExitTimeout):
 	}
-	runtime.Quit(a.ctx)
 }

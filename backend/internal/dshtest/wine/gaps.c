@@ -4,6 +4,7 @@
 #include <windows.h>
 #undef WIN32_NO_STATUS
 #include <ntstatus.h>
+#include <winternl.h>
 #include <ntsecapi.h>
 #include <string.h>
 
@@ -11,11 +12,9 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T size) {
     return RtlGenRandom(buffer, (ULONG)size);
 }
 
-static NTSTATUS(WINAPI *wine_set_information)(HANDLE, void *, void *, ULONG, int);
-
 /* Wine has no POSIX delete or rename. Go falls back to the older calls only on the answer of an older Windows. */
-static NTSTATUS WINAPI set_information(HANDLE file, void *status, void *information, ULONG size, int kind) {
-    NTSTATUS result = wine_set_information(file, status, information, size, kind);
+static NTSTATUS WINAPI set_information(HANDLE file, IO_STATUS_BLOCK *status, void *data, ULONG size, FILE_INFORMATION_CLASS kind) {
+    NTSTATUS result = NtSetInformationFile(file, status, data, size, kind);
     return result == STATUS_NOT_IMPLEMENTED ? STATUS_INVALID_INFO_CLASS : result;
 }
 
@@ -25,13 +24,60 @@ static BOOLEAN WINAPI create_symbolic_link(const WCHAR *link, const WCHAR *targe
     return FALSE;
 }
 
+/* Wine gives up on a path of more than 260 characters. The kernel's name for it differs only in starting with \??\. */
+static DWORD WINAPI final_path(HANDLE file, WCHAR *path, DWORD size, DWORD flags) {
+    struct { UNICODE_STRING name; WCHAR text[4096]; } object;
+    DWORD length = GetFinalPathNameByHandleW(file, path, size, flags);
+    if (length || GetLastError() != ERROR_MORE_DATA || flags) return length;
+    if (NtQueryObject(file, ObjectNameInformation, &object, sizeof object, NULL)) return 0;
+    length = object.name.Length / sizeof(WCHAR);
+    if (length >= size) return length + 1;
+    lstrcpynW(path, object.name.Buffer, length + 1);
+    path[1] = L'\\';
+    return length;
+}
+
+static BOOL find_command_line(HANDLE process, UNICODE_STRING *line) {
+    PROCESS_BASIC_INFORMATION basic;
+    RTL_USER_PROCESS_PARAMETERS *parameters;
+    return !NtQueryInformationProcess(process, ProcessBasicInformation, &basic, sizeof basic, NULL)
+        && ReadProcessMemory(process, &basic.PebBaseAddress->ProcessParameters, &parameters, sizeof parameters, NULL)
+        && ReadProcessMemory(process, &parameters->CommandLine, line, sizeof *line, NULL);
+}
+
+/* Wine lacks ProcessCommandLineInformation, whose answer is a counted string followed by its text. */
+static NTSTATUS WINAPI query_process(HANDLE process, PROCESSINFOCLASS kind, void *data, ULONG size, ULONG *needed) {
+    const int command_line_information = 60;
+    UNICODE_STRING line, *answer = data;
+    NTSTATUS result = STATUS_ACCESS_DENIED;
+    if (kind != command_line_information) return NtQueryInformationProcess(process, kind, data, size, needed);
+    process = OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_READ, FALSE, GetProcessId(process));
+    if (!process) return result;
+    if (find_command_line(process, &line)) {
+        *needed = sizeof line + line.Length;
+        if (size < *needed) {
+            result = STATUS_INFO_LENGTH_MISMATCH;
+        } else if (ReadProcessMemory(process, line.Buffer, answer + 1, line.Length, NULL)) {
+            *answer = (UNICODE_STRING){line.Length, line.Length, (WCHAR *)(answer + 1)};
+            result = STATUS_SUCCESS;
+        }
+    }
+    CloseHandle(process);
+    return result;
+}
+
 static FARPROC WINAPI look_up(HMODULE module, const char *name) {
-    FARPROC found = GetProcAddress(module, name);
-    if (!found || IS_INTRESOURCE(name)) return found;
-    if (!strcmp(name, "CreateSymbolicLinkW")) return (FARPROC)create_symbolic_link;
-    if (strcmp(name, "NtSetInformationFile")) return found;
-    wine_set_information = (void *)found;
-    return (FARPROC)set_information;
+    static const struct { const char *name; void *function; } replacements[] = {
+        {"GetProcAddress", look_up},
+        {"NtSetInformationFile", set_information},
+        {"CreateSymbolicLinkW", create_symbolic_link},
+        {"GetFinalPathNameByHandleW", final_path},
+        {"NtQueryInformationProcess", query_process},
+    };
+    for (size_t i = 0; i < ARRAYSIZE(replacements) && !IS_INTRESOURCE(name); i++) {
+        if (!strcmp(name, replacements[i].name)) return replacements[i].function;
+    }
+    return GetProcAddress(module, name);
 }
 
 /* Go finds every system call through the GetProcAddress that its program imports. */
