@@ -7,6 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -53,10 +54,13 @@ type LeftInAHome struct {
 // Preview writes nothing.
 func (u Uninstall) Preview(ctx context.Context) Removal { return u.run(ctx, false, nil) }
 
-// Apply goes on after a failure, so that an uninstaller takes away all that it can.
+// Apply goes on after a failure, so that an uninstaller takes away all that it can. Cancelling ctx skips the rest.
 func (u Uninstall) Apply(ctx context.Context, progress Progress) Removal {
 	removal := u.run(ctx, true, progress)
-	logChange("uninstall", removal.Items, nil)
+	// The restores that were made have logged themselves.
+	logChange("uninstall", slices.DeleteFunc(slices.Clone(removal.Items), func(item Item) bool {
+		return item.Action == ActionRestore && item.Status == StatusDone
+	}), nil)
 	return removal
 }
 
@@ -76,7 +80,7 @@ func (u Uninstall) run(ctx context.Context, apply bool, progress Progress) Remov
 			continue
 		}
 		item := &change.Item{ID: registration.ID, Status: StatusPlanned}
-		if !item.Refuse(err) && apply {
+		if !item.Refuse(ctx.Err(), err) && apply {
 			conclude(item, registration.Remove())
 		}
 		removal.Items = append(removal.Items, removed(item, places))
@@ -142,7 +146,7 @@ func (s *Service) removeBridge(ctx context.Context, apply bool) []Item {
 		return nil
 	}
 	item := &change.Item{ID: bridgeItem, Status: StatusPlanned}
-	if _, err := bridge.Inspect(s.home); !item.Refuse(err) && apply {
+	if _, err := bridge.Inspect(s.home); !item.Refuse(ctx.Err(), err) && apply {
 		conclude(item, s.engine.Locked(ctx, func() error {
 			if err := bridge.Remove(s.home); err != nil {
 				return err
@@ -153,7 +157,12 @@ func (s *Service) removeBridge(ctx context.Context, apply bool) []Item {
 			return bridge.RemoveState(s.home)
 		}))
 	}
-	return []Item{removed(item, places)}
+	result := removed(item, places)
+	if patch := &result.Files[0]; patch.Path == s.home.Join(layout.PatchName) {
+		patch.Why = wording.New("uninstall-only-block")
+		patch.Reason = sentence(patch.Why)
+	}
+	return []Item{result}
 }
 
 // awaitUnload says whether every running DSH has let go of the bridge.

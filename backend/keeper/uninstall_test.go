@@ -1,6 +1,7 @@
 package keeper_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -55,4 +56,17 @@ func TestAnUninstallUndoesNoRepair(t *testing.T) {
 	assert.Equal(t, 1, removal.Homes[0].BinEntries)
 	assert.DirExists(t, removal.Homes[0].Bin)
 	assert.Equal(t, repaired, f.read(f.home.Registry()))
+}
+
+func TestACancelledUninstallRemovesNothingMore(t *testing.T) {
+	f := open(t, talk{ID: "one"}, talk{ID: "two"})
+	f.do(remove("one", "two"))
+	f.do(connect)
+	ctx, cancel := context.WithCancel(t.Context())
+	login := keeper.Registration{ID: "login", Find: func() ([]string, error) { return []string{"entry"}, nil }}
+	uninstall := keeper.Uninstall{Homes: []*keeper.Service{f.Service}, Registrations: []keeper.Registration{login}, RestoreBin: true}
+	results := outcomesOf(uninstall.Apply(ctx, func(int, int) { cancel() }).Items)
+	assert.Equal(t, "skipped: cancelled", results["bridge"])
+	assert.Equal(t, "skipped: cancelled", results["login"])
+	assert.Equal(t, "current", f.overview().Bridge)
 }

@@ -1,9 +1,11 @@
 import { useTranslation } from 'react-i18next'
 import { BridgeLine } from '../../shared/bridge/BridgeLine'
 import { LoginLine } from '../../shared/bridge/LoginLine'
+import { Button } from '../../shared/controls/Button'
 import { Segments } from '../../shared/controls/Segments'
 import { CardLine } from '../../shared/panel/CardLine'
 import { HoursSetting } from '../../shared/settings/HoursSetting'
+import { showPanel } from '../../shared/settings/preferences'
 import { useSaveSettings, useSettings } from '../../shared/settings/useSettings'
 import { NumberLine, SwitchLine } from './lines'
 
@@ -39,6 +41,15 @@ export function ArchivingSection() {
       </CardLine>
       <SwitchLine name="archiveRecyclesSnapshots" />
     </>
+  )
+}
+
+export function AutoArchiveSection() {
+  const { t } = useTranslation()
+  return (
+    <CardLine label={t('settings.autoArchive.label')} remark={t('settings.autoArchive.means')}>
+      <Button onClick={() => showPanel('autoarchive')}>{t('settings.autoArchive.open')}</Button>
+    </CardLine>
   )
 }
 
