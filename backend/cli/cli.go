@@ -81,7 +81,8 @@ func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	in := &invocation{desktop: d, stdout: stdout, stderr: stderr}
 	root := in.root()
 	root.SetOut(stdout)
-	root.SetErr(stderr)
+	// Run reports the errors. Cobra's remark after each Tab would land on PowerShell's prompt.
+	root.SetErr(io.Discard)
 	in.addCompletion(root)
 	addHelp(root)
 	args = commandFirst(args)

@@ -17,6 +17,7 @@ import (
 func (s shell) tab(line string) []string {
 	var out, errs bytes.Buffer
 	require.Zero(s.t, Run(slices.Concat([]string{"__complete", "--home", s.home}, strings.Split(line, " ")), &out, &errs, nil))
+	assert.Empty(s.t, errs.String())
 	lines := strings.Split(strings.TrimSpace(out.String()), "\n")
 	return lines[:len(lines)-1]
 }

@@ -1,7 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { Fragment, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { keeper } from '../../../wailsjs/go/models'
 import { api } from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import { queryClient, reload } from '../../shared/backend/queries'
@@ -17,6 +16,8 @@ import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { CardLine } from '../../shared/panel/CardLine'
 import { useStore } from '../../shared/store'
 import { explain } from '../../shared/wording/i18n'
+
+type Removal = Awaited<ReturnType<typeof api.Uninstall>>
 
 const isRestore = (item: Item) => item.action === 'restore'
 
@@ -80,13 +81,16 @@ function Preview({ onConfirm, onClose }: { onConfirm: (restoreBin: boolean) => v
 function Working() {
   const { t } = useTranslation()
   return (
-    <ModalPage description={t('changes.working')} buttons={<Button onClick={() => void api.Cancel()}>{t('common.cancel')}</Button>}>
+    <ModalPage
+      description={t('changes.working')}
+      buttons={<Button onClick={() => void api.Cancel()}>{t('common.cancel')}</Button>}
+    >
       <ProgressBar label={t('changes.working')} progress={useStore(changingProgress)} />
     </ModalPage>
   )
 }
 
-function Result({ removal, error, onClose }: { removal?: keeper.Removal; error: Error | null; onClose: () => void }) {
+function Result({ removal, error, onClose }: { removal?: Removal; error: Error | null; onClose: () => void }) {
   const { t } = useTranslation()
   const isDone = removal?.items.every(({ status }) => status === 'done')
   return (
@@ -105,7 +109,7 @@ function Result({ removal, error, onClose }: { removal?: keeper.Removal; error: 
 }
 
 /** What goes and what stays. In the preview of a restore, the entries that it takes are still counted as in the bin. */
-function Details({ removal: { items, homes }, willRestore }: { removal: keeper.Removal; willRestore?: boolean }) {
+function Details({ removal: { items, homes }, willRestore }: { removal: Removal; willRestore?: boolean }) {
   const { t } = useTranslation()
   const removed = items.filter((item) => !isRestore(item))
   return (
