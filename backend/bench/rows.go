@@ -47,7 +47,7 @@ func (b *bench) searching(h *home, word string) job {
 func (b *bench) indexing(h *home) job { return b.searching(h, heavy.RareWord).after(h.dropIndex) }
 
 func (b *bench) counting(h *home) job {
-	return b.keeper(h, "usage", "--json", "--by", "model").prints(`"key":"`, 2)
+	return b.keeper(h, "usage", "--json", "--by", "model").prints(`"key":"deepseek-`, 2)
 }
 
 // indexed gives a home whose index is up to date.

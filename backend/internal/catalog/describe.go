@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -34,7 +35,7 @@ func (v *View) describe(ctx context.Context, progress func(done, total int)) err
 		}
 	}
 	var done atomic.Int64
-	return onAllCores(ctx, len(unread), func(i int) {
+	return fsx.OnAllCores(ctx, len(unread), func(i int) {
 		v.readLog(ctx, unread[i])
 		progress(int(done.Add(1)), len(unread))
 	})

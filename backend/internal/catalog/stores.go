@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/layout"
@@ -33,7 +34,7 @@ type Stores struct {
 }
 
 // readStores reads the small files afresh, and of the cache only what changed.
-func readStores(home layout.Home, earlier Stores, cacheFolderChanged bool) Stores {
+func readStores(ctx context.Context, home layout.Home, earlier Stores, cacheFolderChanged bool) Stores {
 	stores := earlier
 	stores.Registry, stores.RegistryErr = registry.Read(home.Registry())
 	stores.Schedules, stores.ScheduleErr = schedule.Active(home.Schedule())
@@ -49,7 +50,7 @@ func readStores(home layout.Home, earlier Stores, cacheFolderChanged bool) Store
 		stores.shared, stores.sharedErr = projcache.ReadSingle(home.CacheFile())
 	}
 	var err error
-	stores.own, err = projcache.ReadFolder(home.CacheFolder(), earlier.own)
+	stores.own, err = projcache.ReadFolder(ctx, home.CacheFolder(), earlier.own)
 	stores.CacheErr = cmp.Or(err, stores.sharedErr)
 	stores.Records = make(map[string][]*projcache.Record, max(len(stores.own), len(stores.shared)))
 	for _, record := range stores.own {

@@ -6,9 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -47,7 +44,7 @@ func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*F
 		known[folder.Dir] = folder
 	}
 	tree.Folders = make([]*Folder, len(places))
-	err := onAllCores(ctx, len(places), func(i int) {
+	err := fsx.OnAllCores(ctx, len(places), func(i int) {
 		at := places[i]
 		folder := known[at.dir]
 		if folder == nil || folder.Log == "" || stale(folder) {
@@ -100,16 +97,4 @@ func enter(parent place, entry fs.DirEntry) (at place, isFolder bool) {
 	info, err := os.Stat(at.dir)
 	// A link to a drive that is not there today may still be a conversation's folder.
 	return at, err != nil || info.IsDir()
-}
-
-func onAllCores(ctx context.Context, count int, work func(i int)) error {
-	var workers errgroup.Group
-	workers.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for i := 0; i < count && ctx.Err() == nil; i++ {
-		workers.Go(func() error {
-			work(i)
-			return nil
-		})
-	}
-	return errors.Join(workers.Wait(), ctx.Err())
 }

@@ -4,12 +4,9 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -89,23 +86,17 @@ func (d *Doctor) examine(ctx context.Context, path string) *mend.Report {
 
 // ReadAll is the deep check. It streams these conversations' logs on all cores, after which Diagnose knows their faults.
 func (d *Doctor) ReadAll(ctx context.Context, conversations []*catalog.Conversation, progress func(done, total int)) error {
-	var workers errgroup.Group
-	var done atomic.Int64
-	workers.SetLimit(runtime.GOMAXPROCS(0))
 	// The largest first, so that no core is left with one at the end.
-	bySize := func(a, b *catalog.Conversation) int { return cmp.Compare(b.Stamp.Size, a.Stamp.Size) }
-	for _, c := range slices.SortedFunc(slices.Values(conversations), bySize) {
-		workers.Go(func() error {
-			if c.Log != "" && !c.TooNew() && ctx.Err() == nil {
-				d.sound.of(ctx, c.Log, mend.IsSound)
-			}
-			if count := int(done.Add(1)); progress != nil {
-				progress(count, len(conversations))
-			}
-			return ctx.Err()
-		})
-	}
-	return workers.Wait()
+	bySize := slices.SortedFunc(slices.Values(conversations), func(a, b *catalog.Conversation) int { return cmp.Compare(b.Stamp.Size, a.Stamp.Size) })
+	var done atomic.Int64
+	return fsx.OnAllCores(ctx, len(bySize), func(i int) {
+		if c := bySize[i]; c.Log != "" && !c.TooNew() {
+			d.sound.of(ctx, c.Log, mend.IsSound)
+		}
+		if count := int(done.Add(1)); progress != nil {
+			progress(count, len(bySize))
+		}
+	})
 }
 
 // Diagnose reads whole only the logs whose headers or places are wrong, or that ReadAll found unsound.

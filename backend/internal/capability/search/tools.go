@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/index"
 )
 
@@ -20,7 +21,7 @@ func scanTools(ctx context.Context, ranked []*match, limit int) {
 	}
 	var hits atomic.Int64
 	hits.Store(int64(first))
-	index.OnAllCores(ctx, len(ranked)-first, func(i int) {
+	_ = fsx.OnAllCores(ctx, len(ranked)-first, func(i int) {
 		if m := ranked[first+i]; (limit == 0 || hits.Load() <= int64(limit)) && m.takeTools(ctx) {
 			hits.Add(1)
 		}

@@ -13,10 +13,7 @@ const (
 	noCwdProject = "_no-cwd"
 )
 
-var (
-	separators = regexp.MustCompile(`[/\\:]+`)
-	escapeRun  = regexp.MustCompile(`(~[0-9A-F]{4})+`)
-)
+var escapeRun = regexp.MustCompile(`(~[0-9A-F]{4})+`)
 
 // EncodeSegment gives the name of a conversation's folder.
 func EncodeSegment(id string) string {
@@ -46,12 +43,18 @@ func ProjectKey(cwd string) string {
 	if cwd == "" {
 		return noCwdProject
 	}
-	key := strings.TrimLeft(escape(separators.ReplaceAllString(cwd, "-")), "-")
+	joined := strings.Join(strings.FieldsFunc(cwd, isSeparator), "-")
+	if isSeparator(rune(cwd[len(cwd)-1])) {
+		joined += "-"
+	}
+	key := strings.TrimLeft(escape(joined), "-")
 	if key == "" {
 		key = "root"
 	}
 	return "--" + key[:min(len(key), maxKeyLength)] + "--"
 }
+
+func isSeparator(r rune) bool { return r == '/' || r == '\\' || r == ':' }
 
 // IsProjectKey says whether DSH could have given a folder this name.
 func IsProjectKey(name string) bool {
@@ -61,6 +64,7 @@ func IsProjectKey(name string) bool {
 // escape walks UTF-16 code units, because DSH is written in JavaScript.
 func escape(text string) string {
 	var name strings.Builder
+	name.Grow(len(text))
 	for _, unit := range utf16.Encode([]rune(text)) {
 		switch {
 		case unit >= 'a' && unit <= 'z', unit >= 'A' && unit <= 'Z', unit >= '0' && unit <= '9',

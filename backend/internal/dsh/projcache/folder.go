@@ -1,40 +1,34 @@
 package projcache
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/sync/errgroup"
 
 	"dsh-keeper/backend/internal/fsx"
 )
 
 // ReadFolder reads the records that have a file each, and the residue beside them, by file name.
 // A file that has not changed since the earlier result is not read again.
-func ReadFolder(folder string, earlier map[string]*Record) (map[string]*Record, error) {
+func ReadFolder(ctx context.Context, folder string, earlier map[string]*Record) (map[string]*Record, error) {
 	files, err := listFolder(folder)
 	if err != nil {
 		return nil, err
 	}
 	read := make([]*Record, len(files))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		workers.Go(func() error {
-			read[i] = readRecord(folder, file, earlier[file.name])
-			return nil
-		})
+	err = fsx.OnAllCores(ctx, len(files), func(i int) { read[i] = readRecord(folder, files[i], earlier[files[i].name]) })
+	if err != nil {
+		return nil, err
 	}
-	err = workers.Wait()
 	records := make(map[string]*Record, len(files))
 	for i, file := range files {
 		records[file.name] = read[i]
 	}
-	return records, err
+	return records, nil
 }
 
 type folderFile struct {

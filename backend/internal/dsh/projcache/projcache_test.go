@@ -75,7 +75,7 @@ func TestDSHsOwnSampleRecordsRead(t *testing.T) {
 	samples := dshtest.Shared(t, "samples/storages")
 	shared, err := ReadSingle(filepath.Join(samples, "projcache-v7-single-file.json"))
 	require.NoError(t, err)
-	own, err := ReadFolder(samples, nil)
+	own, err := ReadFolder(t.Context(), samples, nil)
 	require.NoError(t, err)
 	require.NotEmpty(t, shared)
 	for _, record := range shared {

@@ -45,12 +45,11 @@ type Record struct {
 }
 
 func (r *Record) parse(record gjson.Result) {
-	identity, rows := record.Get("identity"), record.Get("rows")
-	listing := rows.Get("sessionListMetadata.val")
+	identity, listing := record.Get("identity"), record.Get("rows.sessionListMetadata.val")
 	r.CreatedAt = identity.Get("createdAt").Int()
 	// Cloned, or each record would keep all its JSON alive.
 	r.Cwd = strings.Clone(identity.Get("cwd").Str)
-	r.Title = strings.Clone(rows.Get("title.val").Str)
+	r.Title = strings.Clone(record.Get("rows.title.val").Str)
 	r.format = int(identity.Get("formatVersion").Int())
 	r.isSeeded = identity.Get("isSeeded").Bool()
 	r.Listed = listing.IsObject()

@@ -2,10 +2,12 @@ package sessionlog
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
@@ -89,13 +91,16 @@ func readFirstFrame(log *frames) (line []byte, alone bool, err error) {
 	return line, false, err
 }
 
+// asJavaScript accepts what JSON.parse does.
+var asJavaScript = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
 func parseHeader(path string, line []byte) (Header, *Fault) {
 	var parsed struct {
 		Header
-		SandboxMode    json.RawMessage `json:"sandboxMode"`
-		ApprovalPolicy json.RawMessage `json:"approvalPolicy"`
+		SandboxMode    jsontext.Value `json:"sandboxMode"`
+		ApprovalPolicy jsontext.Value `json:"approvalPolicy"`
 	}
-	if json.Unmarshal(line, &parsed) != nil || parsed.Type != "session" || parsed.ID == "" {
+	if json.Unmarshal(line, &parsed, asJavaScript) != nil || parsed.Type != "session" || parsed.ID == "" {
 		return Header{}, &Fault{Why: wording.New("log-no-header", "path", path)}
 	}
 	if parsed.SandboxMode != nil || parsed.ApprovalPolicy != nil {

@@ -129,4 +129,11 @@ func Numbering(eventType string, line []byte) (seq gjson.Result, count int) {
 	return gjson.GetBytes(line, "seq0"), number(line, "data.texts.#")
 }
 
+func timeOf(eventType string, line []byte) int64 {
+	if IsPacked(eventType) {
+		return gjson.GetBytes(line, "time0").Int()
+	}
+	return gjson.GetBytes(line, "time").Int()
+}
+
 func number(line []byte, path string) int { return int(gjson.GetBytes(line, path).Int()) }

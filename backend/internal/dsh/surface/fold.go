@@ -95,7 +95,7 @@ func (f *Fold) Add(line []byte) Event {
 		f.flaw("event %d is missing", f.nextSeq)
 	}
 	f.nextSeq = event.Seq + count
-	f.lastTime = max(f.lastTime, either(line, "time", "time0").Int())
+	f.lastTime = max(f.lastTime, timeOf(event.Type, line))
 	event.Turn = f.openTurn
 	f.follow(&event, line)
 	return event

@@ -18,10 +18,11 @@ func (f *Fold) Mend(eventType string, line []byte) (mended []byte) {
 		}
 		mended, _ = sjson.SetBytes(mended, path, value)
 	}
-	operation, message := gjson.GetBytes(line, "surfaceOp"), gjson.GetBytes(line, "data")
+	operation := gjson.GetBytes(line, "surfaceOp")
 	if !operation.IsObject() {
 		return nil
 	}
+	message := gjson.GetBytes(line, "data")
 	sound := f.marker(fmt.Sprint(markerPrefix, "mended-", f.nextSeq), []int{0}, 0).Data
 	switch {
 	case eventType == "user/message":

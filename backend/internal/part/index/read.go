@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -42,7 +41,7 @@ func (x *Index) Read(ctx context.Context, logs []Log, how Reading, visit func(lo
 		return func(block *Block) bool { return visit(log, block) }
 	}
 	records, unread := make([]*Record, len(logs)), make([]int64, len(logs))
-	OnAllCores(ctx, len(logs), func(i int) { records[i], unread[i] = x.current(logs[i], visitorOf(i)) })
+	_ = fsx.OnAllCores(ctx, len(logs), func(i int) { records[i], unread[i] = x.current(logs[i], visitorOf(i)) })
 
 	var behind []int
 	var work int64
@@ -65,7 +64,7 @@ func (x *Index) Read(ctx context.Context, logs []Log, how Reading, visit func(lo
 	failures := make([]error, len(logs))
 	var done atomic.Int64
 	how.Progress(0, len(behind))
-	OnAllCores(ctx, len(behind), func(next int) {
+	_ = fsx.OnAllCores(ctx, len(behind), func(next int) {
 		i := behind[next]
 		records[i], failures[i] = x.update(ctx, logs[i], visitorOf(i))
 		how.Progress(int(done.Add(1)), len(behind))
@@ -80,18 +79,4 @@ func (x *Index) Read(ctx context.Context, logs []Log, how Reading, visit func(lo
 		}
 	}
 	return records, coverage, ctx.Err()
-}
-
-// OnAllCores starts the work for each number below count, in order, until ctx ends.
-func OnAllCores(ctx context.Context, count int, work func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	workers.Wait()
 }
