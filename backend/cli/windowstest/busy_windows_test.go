@@ -44,7 +44,7 @@ func TestWhatStaysOpenFailsTheChangeAndLosesNothing(t *testing.T) {
 		command func(home) []string
 	}{
 		"archive, the registry": {home.registry, func(home) []string { return []string{"archive", "cart"} }},
-		"delete, its folder":    {home.cartFolder, func(home) []string { return []string{"delete", "cart", "--to", "bin"} }},
+		"delete, its log":       {home.cartLog, func(home) []string { return []string{"delete", "cart", "--to", "bin"} }},
 		"delete, the registry":  {home.registry, func(home) []string { return []string{"delete", "cart", "--to", "bin"} }},
 		"move, its folder":      {home.cartFolder, func(h home) []string { return []string{"move", "cart", "--to", h.folder("Blog")} }},
 	} {
@@ -54,7 +54,7 @@ func TestWhatStaysOpenFailsTheChangeAndLosesNothing(t *testing.T) {
 			letGo := hold(t, held)
 			failure := h.change("failed", c.command(h)...)[0].Reason
 			letGo()
-			assert.Contains(t, failure, held)
+			assert.Contains(t, failure, filepath.Dir(held))
 			assert.Contains(t, failure, "Another program")
 
 			h.try("queue", "run")
@@ -66,4 +66,6 @@ func TestWhatStaysOpenFailsTheChangeAndLosesNothing(t *testing.T) {
 	}
 }
 
-func (h home) cartFolder() string { return filepath.Dir(h.list()["cart"].Log) }
+func (h home) cartLog() string { return h.list()["cart"].Log }
+
+func (h home) cartFolder() string { return filepath.Dir(h.cartLog()) }

@@ -1,4 +1,4 @@
-/* Fills the gaps of Wine 8 that stop a Go program, so that the programs under test need no change.
+/* Makes Wine 8 answer as Windows does where Keeper depends on it, so that the programs under test need no change.
    It is built as bcryptprimitives.dll, which Wine lacks and Go's runtime loads before anything else. */
 #define WIN32_NO_STATUS
 #include <windows.h>
@@ -7,6 +7,8 @@
 #include <winternl.h>
 #include <ntsecapi.h>
 #include <string.h>
+
+enum { LONGEST_PATH = 4096 };
 
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T size) {
     return RtlGenRandom(buffer, (ULONG)size);
@@ -26,7 +28,7 @@ static BOOLEAN WINAPI create_symbolic_link(const WCHAR *link, const WCHAR *targe
 
 /* Wine gives up on a path of more than 260 characters. The kernel's name for it differs only in starting with \??\. */
 static DWORD WINAPI final_path(HANDLE file, WCHAR *path, DWORD size, DWORD flags) {
-    struct { UNICODE_STRING name; WCHAR text[4096]; } object;
+    struct { UNICODE_STRING name; WCHAR text[LONGEST_PATH]; } object;
     DWORD length = GetFinalPathNameByHandleW(file, path, size, flags);
     if (length || GetLastError() != ERROR_MORE_DATA || flags) return length;
     if (NtQueryObject(file, ObjectNameInformation, &object, sizeof object, NULL)) return 0;
@@ -35,6 +37,36 @@ static DWORD WINAPI final_path(HANDLE file, WCHAR *path, DWORD size, DWORD flags
     lstrcpynW(path, object.name.Buffer, length + 1);
     path[1] = L'\\';
     return length;
+}
+
+static BOOL is_open(const WCHAR *path) {
+    HANDLE alone = CreateFileW(path, GENERIC_READ, 0, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (alone == INVALID_HANDLE_VALUE) return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(alone);
+    return FALSE;
+}
+
+static BOOL holds_open_file(WCHAR path[LONGEST_PATH]) {
+    WIN32_FIND_DATAW child;
+    BOOL found = FALSE;
+    size_t end = wcslen(path);
+    HANDLE children = FindFirstFileW(wcscat(path, L"\\*"), &child);
+    if (children == INVALID_HANDLE_VALUE) return FALSE;
+    do {
+        if (!wcscmp(child.cFileName, L".") || !wcscmp(child.cFileName, L"..")) continue;
+        wcscpy(path + end + 1, child.cFileName);
+        found = is_open(path) || (child.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY && holds_open_file(path));
+    } while (!found && FindNextFileW(children, &child));
+    FindClose(children);
+    return found;
+}
+
+/* Wine renames a folder in which something is open. Windows refuses. */
+static BOOL WINAPI move_file(const WCHAR *from, const WCHAR *to, DWORD flags) {
+    WCHAR path[LONGEST_PATH];
+    if (!holds_open_file(wcscpy(path, from))) return MoveFileExW(from, to, flags);
+    SetLastError(ERROR_ACCESS_DENIED);
+    return FALSE;
 }
 
 static BOOL find_command_line(HANDLE process, UNICODE_STRING *line) {
@@ -72,6 +104,7 @@ static FARPROC WINAPI look_up(HMODULE module, const char *name) {
         {"NtSetInformationFile", set_information},
         {"CreateSymbolicLinkW", create_symbolic_link},
         {"GetFinalPathNameByHandleW", final_path},
+        {"MoveFileExW", move_file},
         {"NtQueryInformationProcess", query_process},
     };
     for (size_t i = 0; i < ARRAYSIZE(replacements) && !IS_INTRESOURCE(name); i++) {
