@@ -266,7 +266,9 @@ func TestAMoveARelinkAndAnImportWaitInTheQueue(t *testing.T) {
 func TestAFolderThatLeftALinkBehindIsReportedAsMoved(t *testing.T) {
 	f := open(t, talk{ID: "a"})
 	require.NoError(t, os.Rename(f.folder("project"), f.folder("renamed")))
-	require.NoError(t, os.Symlink(f.folder("renamed"), f.folder("project")))
+	if err := os.Symlink(f.folder("renamed"), f.folder("project")); err != nil {
+		t.Skip("cannot make links here: ", err)
+	}
 	f.reopen()
 	advice := map[string]string{}
 	for _, finding := range f.findings() {

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -235,20 +236,25 @@ func TestAnExportReplacesNoFileUnaskedAndFollowsNoLink(t *testing.T) {
 
 func TestAnExportLeavesOutWhatWouldSpoilTheImport(t *testing.T) {
 	f := open(t, talk{ID: "cut"}, talk{ID: "lost"}, talk{ID: "odd"})
+	want, ids := outcomes{"cut": "done: export-attachment", "lost": "done: export-attachment"}, []string{"cut", "lost"}
+	// No name on Windows holds a backslash.
+	if runtime.GOOS != "windows" {
+		f.write(filepath.Join(f.dir("odd"), `a\b.txt`), "mine")
+		want["odd"], ids = "skipped: export-bad-name", append(ids, "odd")
+	}
 	for id, hash := range map[string]string{"cut": strings.Repeat("a", 64), "lost": strings.Repeat("b", 64)} {
 		citation := sessionlog.AppendFrame(nil, []byte(`{"type":"user/message","data":{"attachmentId":"sha256:`+hash+`"}}`+"\n"))
 		f.write(f.row(id).Log, f.read(f.row(id).Log)+string(citation))
 	}
 	f.write(f.home.Join("attachments/v1/objects/aa/"+strings.Repeat("a", 64)), "the start of it")
-	f.write(filepath.Join(f.dir("odd"), `a\b.txt`), "mine")
 	f.reopen()
 	out := filepath.Join(t.TempDir(), "backup.zip")
-	plan, err := f.Export(t.Context(), keeper.ExportRequest{All: true, Out: out}, nil)
+	plan, err := f.Export(t.Context(), keeper.ExportRequest{IDs: ids, Out: out}, nil)
 	require.NoError(t, err)
 	results := outcomes{}
 	for _, item := range plan.Items {
 		results[item.ID] = item.Status + ": " + item.Why.Code
 	}
-	assert.Equal(t, outcomes{"cut": "done: export-attachment", "lost": "done: export-attachment", "odd": "skipped: export-bad-name"}, results)
+	assert.Equal(t, want, results)
 	openHome(t, t.TempDir()).expect(importOf(out), outcomes{"cut": "done: import-into", "lost": "done: import-into"})
 }
