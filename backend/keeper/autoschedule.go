@@ -69,7 +69,10 @@ func (s *server) runIfDue(ctx context.Context, now time.Time, notYet bool) {
 	}
 	s.schedule.lastFailure = fmt.Sprint(failure)
 	s.schedule.alarm.Rest(time.Now(), s.timing.retry)
-	s.schedule.putOff = s.way == HostUnbridged && slices.ContainsFunc(items, func(item Item) bool { return item.Status == StatusSkipped })
+	// A try that finds nothing due must not forget the run that is still owed.
+	if s.way == HostUnbridged && slices.ContainsFunc(items, func(item Item) bool { return item.Status == StatusSkipped }) {
+		s.schedule.putOff = true
+	}
 	if len(items) > 0 {
 		s.emit(Event{Kind: EventAutoArchived, Items: items})
 	}
