@@ -85,9 +85,14 @@ func (p winePrefix) boot() error {
 		return err
 	}
 	defer log.Close()
-	// Without --persistent, Wine shuts down and starts again between programs.
-	// It links a new user's Desktop and Documents to those in HOME.
-	for _, args := range [][]string{{"wineserver", "--persistent"}, {"wine", "wineboot", "--init"}} {
+	for _, args := range [][]string{
+		// Otherwise Wine shuts down and starts again between programs.
+		{"wineserver", "--persistent"},
+		{"wine", "wineboot", "--init"},
+		// Any window keeps Wine's desktop running. Otherwise a test would start it, and lend it its output.
+		{"wine", "start", "/min", "notepad"},
+	} {
+		// Wine links a new user's Desktop and Documents to those in HOME.
 		step := program(args...).with(slices.Concat(p.env, []string{"HOME=" + p.folder})...).prepare()
 		step.Stdout, step.Stderr = log, log
 		if err := step.Run(); err != nil {
