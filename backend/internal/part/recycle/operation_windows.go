@@ -76,16 +76,16 @@ type resultError uint32
 
 // The copy engine's own results, from sherrors.h, and the form in which an HRESULT wraps a system error.
 const (
-	engineSourceInUse resultError = 0x80270027
-	engineMustDestroy resultError = 0x80270036
-	engineTooLarge    resultError = 0x80270037
-	enginePathTooLong resultError = 0x80270038
-	engineNoBin       resultError = 0x8027003A
-	systemError       resultError = 0x80070000
+	errSourceInUse resultError = 0x80270027
+	errMustDestroy resultError = 0x80270036
+	errTooLarge    resultError = 0x80270037
+	errPathTooLong resultError = 0x80270038
+	errNoBin       resultError = 0x8027003A
+	errOfSystem    resultError = 0x80070000
 )
 
 func (r resultError) Error() string {
-	if r&^0xFFFF == systemError {
+	if r&^0xFFFF == errOfSystem {
 		return fmt.Sprintf("HRESULT 0x%08X: %v", uint32(r), syscall.Errno(r&0xFFFF))
 	}
 	return fmt.Sprintf("HRESULT 0x%08X", uint32(r))
@@ -94,11 +94,11 @@ func (r resultError) Error() string {
 // explain puts into words the failures that a user can do something about.
 func explain(path string, failure error) error {
 	switch result, _ := errors.AsType[resultError](failure); result {
-	case engineSourceInUse, systemError | resultError(windows.ERROR_SHARING_VIOLATION):
+	case errSourceInUse, errOfSystem | resultError(windows.ERROR_SHARING_VIOLATION):
 		return wording.New("recycle-in-use", "path", path)
-	case engineMustDestroy, engineTooLarge, engineNoBin:
+	case errMustDestroy, errTooLarge, errNoBin:
 		return wording.New("recycle-would-destroy", "path", path)
-	case enginePathTooLong:
+	case errPathTooLong:
 		return wording.New("recycle-path-too-long", "path", path)
 	}
 	return wording.New("recycle-refused", "path", path, "detail", failure.Error())
