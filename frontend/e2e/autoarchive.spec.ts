@@ -65,4 +65,22 @@ test('previews, runs and restores by the rules, and says why each conversation i
     await keeper.button('Run now').click()
     await keeper.closeResult('4 done')
   })
+
+  await test.step('snapshots go only after a preview, also on Run now', async () => {
+    const before = await keeper.snapshots()
+    await keeper.panel.getByRole('checkbox', { name: 'Remove the snapshots' }).click()
+    await expect(keeper.dialog).toContainText('Remove snapshots')
+    await keeper.expectAccessible()
+    await keeper.answer('Cancel')
+    expect(await keeper.snapshots()).toEqual(before)
+    // Were the job on, the schedule could make its run first.
+    sandbox.command('config', 'set', 'autoArchivePreviewOnly', 'on')
+    sandbox.command('config', 'set', 'autoCleanSnapshots', 'on')
+    await view('Conversations')
+    await expect(keeper.grid).toContainText('The next run removes its snapshots.')
+    await keeper.button('Run now').click()
+    await keeper.answer('Run now')
+    await expect(keeper.dialog).toContainText('went to the Trash')
+    expect((await keeper.snapshots()).length).toBeLessThan(before.length)
+  })
 })

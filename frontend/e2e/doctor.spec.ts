@@ -18,6 +18,7 @@ test('leads from Quick start to a repair, and undoes it', async ({ keeper, sandb
   await keeper.expectAccessible()
   await keeper.button('Repair all…').click()
   await expect(keeper.dialog).toContainText('cordis.patch.yml holds no list.')
+  await keeper.expectAccessible()
   await keeper.answer('Repair 2')
   await expect(keeper.dialog).toHaveAccessibleDescription('2 done')
   expect(linesOf(patient.log)).toEqual(lines)

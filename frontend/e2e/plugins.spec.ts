@@ -17,6 +17,7 @@ test('names the installed plugins, and imports their rules and bin once', async 
   renameSync(dirname(binned.log), join(entry, 'session'))
   const files = [{ rel: 'plan.md', original }]
   notepad('session-tools/state.json', {
+    locked: [starred.id],
     trash: [{ entryId: 'e1', sessionId: binned.id, title: binned.title, workspacePath: binned.cwd, files }],
   })
   notepad('profiles/web/package.json', { dependencies: { '@local/session-manager': '1', 'dsh-auto-archive': '1' } })
@@ -30,12 +31,13 @@ test('names the installed plugins, and imports their rules and bin once', async 
   await expect(section).toContainText(`${starred.title}It ignores the star or lock`)
   await expect(section).toContainText('Idle days before archiving: 14 → 21')
   await expect(section).toContainText('autoArchive.checkIntervalMinutes cannot be 0')
+  await expect(section).toContainText('1 lock from session-tools')
   await keeper.expectAccessible()
   await section.getByRole('button', { name: 'Copy command' }).first().click()
   await expect.poll(keeper.clipboard).toBe('dsh plugin --profile web remove "dsh-auto-archive"')
 
   const importButtons = section.getByRole('button', { name: 'Import' })
-  for (const left of [1, 0]) {
+  for (const left of [2, 1, 0]) {
     await importButtons.first().click()
     await expect(importButtons).toHaveCount(left)
   }

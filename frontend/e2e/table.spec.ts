@@ -113,6 +113,13 @@ test('rows are ticked by mouse and keyboard, singly and in ranges', async ({ kee
   await expect(keeper.grid).toBeFocused()
   await page.keyboard.press('Control+A')
   await expect(keeper.headerTick).toBeChecked()
+
+  await test.step('Tab stops at one caption and its edge, and the arrows reach the others', async () => {
+    for (const key of ['Tab', 'Tab', 'ArrowRight', 'Tab']) await page.keyboard.press(key)
+    await expect(grip(keeper, 'Name')).toBeFocused()
+    await page.keyboard.press('Tab')
+    await expect(keeper.panel.getByRole('checkbox', { name: 'Also recycle' })).toBeFocused()
+  })
 })
 
 test.describe('with thousands of conversations', () => {

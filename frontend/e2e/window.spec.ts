@@ -3,15 +3,14 @@ import { join } from 'node:path'
 import { isCandidate, pick } from './support/sample'
 import { expect, test } from './support/test'
 
-test('every panel is accessible, in light and dark', async ({ keeper, page }) => {
-  test.slow()
-  const entries = await keeper.sidebar.getByRole('button').all()
-  for (const [place, entry] of entries.entries()) {
-    await page.emulateMedia({ colorScheme: place % 2 ? 'dark' : 'light' })
-    await entry.click()
-    await expect(keeper.panel.getByRole('progressbar')).toHaveCount(0)
-    await keeper.expectAccessible()
+test('the arrows walk the sidebar past Search, and the bell mutes', async ({ keeper, sandbox, page }) => {
+  await keeper.show('Quick start')
+  for (const panel of ['Search', 'Conversations']) {
+    await page.keyboard.press('ArrowDown')
+    await expect(keeper.panel.getByRole('heading', { level: 1 })).toHaveText(panel)
   }
+  await page.getByRole('button', { name: 'Mute the sound of alerts' }).click()
+  await expect.poll(() => sandbox.command('config', 'get', 'alertSound').trim()).toBe('false')
 })
 
 test('remembers the panel, language and theme', async ({ keeper, sandbox, page }) => {

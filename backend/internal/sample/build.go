@@ -40,6 +40,8 @@ type Conversation struct {
 	Turns int
 	// ReplyBytes pads each reply, to make a log of some size.
 	ReplyBytes int
+	// Readable gives it a dialogue that a person would read, in place of the same two sentences.
+	Readable bool
 	// Owner makes it a subagent, and ForkOf a fork, of that id.
 	Owner, ForkOf string
 	// Snapshots is the number of saved files, each of SnapshotBytes.

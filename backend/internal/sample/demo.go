@@ -25,6 +25,7 @@ func Write(dir string, extra int) (string, error) {
 		"sessions/--old-website--/" + idOf("tomb") + "/session.jsonl.zstd.sm-delete-5f2c1a": "what a plugin did not finish deleting",
 	}}
 	for i := range spec.Conversations {
+		spec.Conversations[i].Readable = true
 		// Whole days would give every conversation the same time of day.
 		if c := &spec.Conversations[i]; c.Idle > 2*day && c.Owner == "" {
 			c.Idle += time.Duration(i*137%600) * time.Minute

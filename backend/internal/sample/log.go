@@ -101,8 +101,8 @@ func (w *logWriter) turn(turn int) {
 	w.event("turn/start", object{"turn": turn}, false)
 	w.event("step/start", step, false)
 	prompt, source := "Thanks. Please carry on from there.", object{"kind": "user"}
-	if turn == 1 {
-		prompt = w.title()
+	if turn == 1 || w.Readable {
+		prompt = exchangeOf(w.title(), turn).prompt
 	}
 	if w.Unprompted {
 		prompt, source = "A plugin started this turn.", object{"kind": "plugin", "plugin": "sample"}
@@ -118,11 +118,18 @@ func (w *logWriter) turn(turn int) {
 	if turn == 1 {
 		w.changeFiles(step)
 	}
-	reply := w.message("assistant", "This reply is invented. "+w.filler(w.ReplyBytes), fromModel)
-	w.event("assistant/message", object{"turn": turn, "step": step["step"], "message": reply, "usage": object{"inputTokens": 900 * turn, "outputTokens": 150}}, true)
+	reply, usage := w.reply(turn)
+	w.event("assistant/message", object{"turn": turn, "step": step["step"], "message": reply, "usage": usage}, true)
 	w.event("step/end", step, false)
 	w.event("turn/end", object{"turn": turn, "reason": object{"kind": "completed"}}, false)
 	w.flush()
+}
+
+func (w *logWriter) reply(turn int) (message, usage object) {
+	if w.Readable {
+		return w.readableReply(turn)
+	}
+	return w.message("assistant", "This reply is invented. "+w.filler(w.ReplyBytes), fromModel), object{"inputTokens": 900 * turn, "outputTokens": 150}
 }
 
 func (w *logWriter) message(role, text string, source object) object {

@@ -67,11 +67,20 @@ export class KeeperWindow {
     await this.answer('Close')
   }
 
+  /** Fails on any finding of axe, in either theme. A theme changes only colours, so the dark one needs only that rule. */
   async expectAccessible() {
-    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze()
-    expect(
-      violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
-    ).toEqual([])
+    const found: string[] = []
+    for (const theme of ['dark', 'light'] as const) {
+      // A colour in mid-transition belongs to neither theme.
+      await this.page.emulateMedia({ colorScheme: theme, reducedMotion: 'reduce' })
+      await expect(this.page.locator('html')).toHaveAttribute('data-theme', theme)
+      const axe = new AxeBuilder({ page: this.page }).setLegacyMode().options({ resultTypes: ['violations'] })
+      const { violations } = await (theme === 'dark' ? axe.withRules('color-contrast') : axe).analyze()
+      for (const { id, nodes } of violations) {
+        found.push(...nodes.map((node) => `${theme}, ${id}: ${node.html} ${node.failureSummary}`))
+      }
+    }
+    expect(found).toEqual([])
   }
 
   // Tests pick their subjects from what the backend lists, so that they do not depend on the sample's wording.

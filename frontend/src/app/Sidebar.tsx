@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from 'react'
+import { flushSync } from 'react-dom'
 import { useTranslation } from 'react-i18next'
 import icon from '../../../build/icons/app.svg'
 import { panelGroups } from '../panels'
@@ -15,8 +16,9 @@ function moveWithArrows(event: KeyboardEvent<HTMLElement>) {
   event.preventDefault()
   const buttons = [...event.currentTarget.querySelectorAll('button')]
   const next = buttons.at((buttons.indexOf(event.target as HTMLButtonElement) + step) % buttons.length)
+  // Search takes the focus when it shows, which would end the walk.
+  flushSync(() => next?.click())
   next?.focus()
-  next?.click()
 }
 
 export function Sidebar({ current }: { current: string }) {

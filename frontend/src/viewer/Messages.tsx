@@ -1,5 +1,5 @@
 import { Copy } from 'lucide-react'
-import { use } from 'react'
+import { use, useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import { MessageActions } from '../rewind/MessageActions'
 import { api } from '../shared/backend/api'
@@ -8,6 +8,7 @@ import { Button, IconButton } from '../shared/controls/Button'
 import { reportFailure } from '../shared/controls/toasts'
 import { explain } from '../shared/wording/i18n'
 import { Attachments } from './Attachments'
+import { whatIsCut } from './cut'
 import { isUndone } from './fate'
 import { Fold, useUnfolded } from './Fold'
 import { Markdown } from './Markdown'
@@ -64,19 +65,20 @@ export function Prompt({ entry }: { entry: Entry }) {
 export function Reply({ entry }: { entry: Entry }) {
   const { t } = useTranslation()
   const { shown, toggler } = useLongText(entry)
+  const cut = useMemo(() => whatIsCut(entry), [entry])
   return (
     <article aria-label={t('viewer.reply')}>
       {entry.reasoning && (
         <Fold name={`reasoning:${entry.index}`} label={t('viewer.reasoning')}>
           <div className="said plain-text selectable muted">{shown.reasoning}</div>
-          {!entry.text && toggler}
+          {cut.reasoning && toggler}
         </Fold>
       )}
       {entry.text && (
         <div className="reply">
           <div className="said">
             <Markdown text={shown.text} />
-            {toggler}
+            {cut.text && toggler}
           </div>
           <CopyMessage entry={entry} />
         </div>

@@ -7,6 +7,7 @@ import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { Segments } from '../../shared/controls/Segments'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { useSettings } from '../../shared/settings/useSettings'
 import { MINUTE } from '../../shared/time'
 import { formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
@@ -26,6 +27,9 @@ export function AutoArchivePanel() {
   const { data, error } = useAutoArchive()
   const inState = (state: string) => data?.conversations.filter((row) => row.state === state) ?? []
   const request = { action: 'auto-archive', ids: inState('due').map(({ id }) => id) }
+  const takesSnapshots = inState('due').some(({ action }) => action === 'clean-snapshots')
+  const { autoArchive, autoDropCache, autoCleanSnapshots } = useSettings()
+  const isAnyJobOn = autoArchive || autoDropCache || autoCleanSnapshots
   const deferred = inState('deferred').length
   const nothingDue = request.ids.length === 0 && t('autoarchive.nothingDue')
 
@@ -51,7 +55,7 @@ export function AutoArchivePanel() {
               kind="primary"
               icon={Play}
               disabledBecause={nothingDue}
-              onClick={() => void applyWithResults(request)}
+              onClick={() => (takesSnapshots ? review(request) : void applyWithResults(request))}
             >
               {t('autoarchive.runNow')}
             </Button>
@@ -60,6 +64,7 @@ export function AutoArchivePanel() {
       >
         <span className="muted">
           {data && (nothingDue || t('autoarchive.due', { count: request.ids.length }))}
+          {!nothingDue && !isAnyJobOn && ` · ${t('autoarchive.onlyArchives')}`}
           {deferred > 0 && ` · ${t('autoarchive.deferred', { count: deferred })}`}
         </span>
       </Footer>

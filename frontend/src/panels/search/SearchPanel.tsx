@@ -120,7 +120,7 @@ export function SearchPanel() {
         }
       >
         <span role="status">{found && t(found.more ? 'search.first' : 'search.count', { count: hits.length })}</span>
-        <span className="muted">{t('search.keys')}</span>
+        {hits.length > 0 && <span className="muted">{t('search.keys')}</span>}
       </Footer>
     </Panel>
   )

@@ -22,11 +22,9 @@ export function useSearchShortcut() {
   }, [])
 }
 
-/** Props for the field. It takes the focus when its panel shows, unless the arrow keys are walking the sidebar. */
+/** Props for the field. It takes the focus when its panel shows. */
 export function useSearchField() {
   const ref = useRef<HTMLInputElement>(null)
-  useEffect(() => {
-    if (!document.querySelector('nav :focus-visible')) ref.current?.focus()
-  }, [])
+  useEffect(() => ref.current?.focus(), [])
   return { id: FIELD_ID, ref }
 }

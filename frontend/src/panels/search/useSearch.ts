@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { useQuery } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { api } from '../../shared/backend/api'
 import { SCANS } from '../../shared/backend/queries'
@@ -30,7 +30,11 @@ export function useSearch(wanted: Omit<SearchRequest, 'hasty'>) {
     },
     enabled: text !== '',
     gcTime: 0,
-    placeholderData: keepPreviousData,
+    // The hits stay while a search is typed on or back. Those of other words would only mislead.
+    placeholderData(hits, earlier) {
+      const before = (earlier?.queryKey[2] as SearchRequest | undefined)?.text ?? ''
+      return text.startsWith(before) || before.startsWith(text) ? hits : undefined
+    },
     refetchInterval: whileIndexing,
   })
   const isAsked = typed !== '' && text !== ''

@@ -3,7 +3,7 @@ import type { UsageGroup } from '../../shared/backend/types'
 import { timeOfDate } from '../../shared/indexed/period'
 import { DAY } from '../../shared/time'
 import { formatBriefly, formatCount, formatDay } from '../../shared/wording/format'
-import { allTokens, tokenKinds } from './figures'
+import { allTokens, roundUp, tokenKinds } from './figures'
 
 const MOST_DAYS = 366
 
@@ -19,11 +19,12 @@ export function DayChart({ days }: { days: UsageGroup[] }) {
   if (!last) return null
   const shown = dated.filter((day) => dayNumber(last) - dayNumber(day) < MOST_DAYS)
   const first = shown[0]!
-  const most = Math.max(...shown.map(allTokens))
+  const most = roundUp(Math.max(...shown.map(allTokens)))
   const slot = 100 / (dayNumber(last) - dayNumber(first) + 1)
   return (
     <figure className="chart">
       <figcaption>
+        <strong>{t('usage.tokens')}</strong>
         {tokenKinds.map((kind) => (
           <span key={kind} className="inline">
             <i data-kind={kind} />

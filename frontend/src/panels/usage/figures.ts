@@ -9,6 +9,12 @@ export type Figures = Pick<UsageGroup, (typeof figureNames)[number] | 'unpriced'
 
 export const allTokens = (figures: Figures) => tokenKinds.reduce((sum, kind) => sum + figures[kind], 0)
 
+/** The top of a scale: a round number whose half is round too. */
+export function roundUp(most: number): number {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(most, 10)))
+  return [1, 2, 3, 4, 6, 8, 10].find((step) => step * unit >= most)! * unit
+}
+
 export const figureLabel = (name: (typeof figureNames)[number], currency: string) =>
   name === 'cost' && currency ? t('usage.costIn', { currency }) : t(`usage.figures.${name}`)
 

@@ -14,10 +14,12 @@ interface Props {
   meaning?: string
   sort: Sort
   control: LayoutControl
+  isTabStop: boolean
+  onFocus: () => void
   onSort: (sort: Sort) => void
 }
 
-export function Caption({ id, meaning, sort, control, onSort }: Props) {
+export function Caption({ id, meaning, sort, control, isTabStop, onFocus, onSort }: Props) {
   const { t } = useTranslation()
   const { setNodeRef, listeners, transform, transition, isDragging, index } = useSortable({ id })
   const caption = t(`table.columns.${id}`)
@@ -32,8 +34,12 @@ export function Caption({ id, meaning, sort, control, onSort }: Props) {
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const place = index + (event.key === 'ArrowLeft' ? -1 : event.key === 'ArrowRight' ? 1 : 0)
-    if (!event.shiftKey || place === index || !control.layout.order[place]) return
+    if (place === index || !control.layout.order[place]) return
     event.preventDefault()
+    if (!event.shiftKey) {
+      event.currentTarget.closest('[role="row"]')!.querySelectorAll<HTMLElement>('.caption > button')[place]?.focus()
+      return
+    }
     movedByKey.current = event.currentTarget
     control.store(moveColumn(control.layout, id, place))
   }
@@ -46,9 +52,11 @@ export function Caption({ id, meaning, sort, control, onSort }: Props) {
       data-column={id}
       aria-sort={isSorted ? (sort.descending ? 'descending' : 'ascending') : undefined}
       style={{ transform: CSS.Translate.toString(transform), transition }}
+      onFocus={onFocus}
     >
       <button
         type="button"
+        tabIndex={isTabStop ? 0 : -1}
         title={[meaning, t('table.captionHint')].filter(Boolean).join('\n')}
         {...listeners}
         onClick={() => onSort(sortAfterClick(sort, id))}
@@ -57,7 +65,7 @@ export function Caption({ id, meaning, sort, control, onSort }: Props) {
         <span className="clipped">{caption}</span>
         {isSorted && (sort.descending ? <ChevronDown /> : <ChevronUp />)}
       </button>
-      <Grip id={id} caption={caption} control={control} />
+      <Grip id={id} caption={caption} control={control} isTabStop={isTabStop} />
     </div>
   )
 }

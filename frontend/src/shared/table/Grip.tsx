@@ -5,8 +5,15 @@ import type { LayoutControl } from './useLayout'
 
 const ARROW_STEP = 10
 
+interface Props {
+  id: ColumnId
+  caption: string
+  control: LayoutControl
+  isTabStop: boolean
+}
+
 /** The right edge of a caption. */
-export function Grip({ id, caption, control }: { id: ColumnId; caption: string; control: LayoutControl }) {
+export function Grip({ id, caption, control, isTabStop }: Props) {
   const { t } = useTranslation()
   const drag = useRef<{ x: number; width: number } | null>(null)
   const width = control.layout.widths[id]
@@ -50,7 +57,7 @@ export function Grip({ id, caption, control }: { id: ColumnId; caption: string; 
     <div
       className="grip"
       role="separator"
-      tabIndex={0}
+      tabIndex={isTabStop ? 0 : -1}
       aria-orientation="vertical"
       aria-label={t('table.widthOf', { caption })}
       aria-valuenow={width}

@@ -10,7 +10,7 @@ import {
 import { restrictToHorizontalAxis } from '@dnd-kit/modifiers'
 import { horizontalListSortingStrategy, SortableContext } from '@dnd-kit/sortable'
 import { RotateCcw } from 'lucide-react'
-import { memo, useMemo } from 'react'
+import { memo, useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { IconButton } from '../controls/Button'
 import { Caption } from './Caption'
@@ -44,6 +44,8 @@ export const Header = memo(function Header({ rows, ticks, timeMeaning, sort, con
   const { t } = useTranslation()
   const sensors = useSensors(useSensor(PointerSensor, dragOptions))
   const { layout } = control
+  // Tab stops at one caption, or it would take a dozen presses to get from the rows to the buttons below them.
+  const [tabStop, setTabStop] = useState(sort.column)
   const announcements: Announcements = {
     onDragStart: () => undefined,
     onDragOver: () => undefined,
@@ -72,6 +74,8 @@ export const Header = memo(function Header({ rows, ticks, timeMeaning, sort, con
               meaning={id === 'time' ? timeMeaning : undefined}
               sort={sort}
               control={control}
+              isTabStop={id === tabStop}
+              onFocus={() => setTabStop(id)}
               onSort={onSort}
             />
           ))}

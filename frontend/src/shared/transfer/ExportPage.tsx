@@ -17,17 +17,14 @@ export function ExportPage({ request }: { request: Request }) {
   const [chosen, setChosen] = useState<{ out: string; replace: boolean }>()
   const place = chosen ?? { out: suggested }
   const ids = request.ids ?? []
+  const start = () => void runInDialog({ ...request, folder: place.out }, () => api.Export({ ids, ...place }))
   return (
     <ModalPage
       description={t('transfer.export.holds', { count: ids.length })}
       buttons={
         <>
           <Button onClick={closeDialog}>{t('common.cancel')}</Button>
-          <Button
-            kind="primary"
-            disabledBecause={!place.out && t('transfer.export.missing')}
-            onClick={() => void runInDialog({ ...request, folder: place.out }, () => api.Export({ ids, ...place }))}
-          >
+          <Button kind="primary" disabledBecause={!place.out && t('transfer.export.missing')} onClick={start}>
             {t('changes.confirm.export', { count: ids.length })}
           </Button>
         </>
@@ -38,6 +35,7 @@ export function ExportPage({ request }: { request: Request }) {
         value={place.out}
         pick={() => api.PickZipPlace((place.out || suggested).replace(/^.*[\\/]/, ''))}
         onChange={(out, replace) => setChosen({ out, replace })}
+        onSubmit={place.out ? start : undefined}
       />
       <Callout>{t('transfer.export.private')}</Callout>
     </ModalPage>

@@ -10,6 +10,8 @@ interface Props {
   /** Opens the system's dialog, and gives "" if that is cancelled. */
   pick: () => Promise<string>
   onChange: (path: string, wasPicked: boolean) => void
+  /** Enter on a path that already counts. */
+  onSubmit?: () => void
 }
 
 /** Explorer's "Copy as path" adds quotes. */
@@ -19,7 +21,7 @@ const tidy = (typed: string) => typed.trim().replace(/^"(.*)"$/, '$1')
 const isWhole = (path: string) => /^([a-z]:)?[\\/]/i.test(path)
 
 /** A path that is picked or typed. A typed one counts on Enter or on leaving, since a plan can be slow to make. */
-export function PathField({ label, value, placeholder, pick, onChange }: Props) {
+export function PathField({ label, value, placeholder, pick, onChange, onSubmit }: Props) {
   const { t } = useTranslation()
   const id = useId()
   const [draft, setDraft] = useState<string | null>(null)
@@ -44,7 +46,7 @@ export function PathField({ label, value, placeholder, pick, onChange }: Props) 
         aria-invalid={isRefused}
         value={draft ?? value}
         onChange={(event) => setDraft(event.target.value)}
-        onKeyDown={(event) => event.key === 'Enter' && takeDraft()}
+        onKeyDown={(event) => event.key === 'Enter' && (draft === null ? onSubmit?.() : takeDraft())}
         onBlur={takeDraft}
       />
       <Button onClick={() => void pick().then((path) => path && take(path, true), reportFailure)}>

@@ -3,8 +3,8 @@ import { initReactI18next } from 'react-i18next'
 import type { Reason } from '../backend/types'
 import { languages, resourcesOf, type Language } from './resources'
 
-// Every sentence may name {{trash}}, which is the Recycle Bin or the Trash.
-const defaultVariables = { trash: '' }
+// Every sentence may name {{trash}}, which is the Recycle Bin or the Trash, and {{ctrl}}, the key of shortcuts.
+const defaultVariables = { trash: '', ctrl: '' }
 
 void i18next.use(initReactI18next).init({
   lng: 'en',
@@ -20,6 +20,7 @@ void i18next.use(initReactI18next).init({
 
 export function setLanguage(language: Language, platform: string) {
   defaultVariables.trash = i18next.t([`common.systemBin.${platform}`, 'common.systemBin.linux'], { lng: language })
+  defaultVariables.ctrl = platform === 'darwin' ? '⌘' : 'Ctrl+'
   void i18next.changeLanguage(language)
 }
 

@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest'
+import { whatIsCut } from './cut'
+
+test.each([
+  ['Short.', 'x'.repeat(100), true, { text: false, reasoning: true }],
+  ['x'.repeat(100), '', true, { text: true, reasoning: false }],
+  ['字'.repeat(33), 'x'.repeat(100), true, { text: true, reasoning: true }],
+  ['Short.', 'Short.', false, { text: false, reasoning: false }],
+])('only a text that reaches the limit has more to show (%#)', (text, reasoning, clipped, cut) => {
+  expect(whatIsCut({ text, reasoning, clipped })).toEqual(cut)
+})
