@@ -6,7 +6,7 @@ import type { Plan, Request } from '../shared/backend/types'
 import { applyWithResults } from '../shared/changes/changes'
 import { showToast } from '../shared/controls/toasts'
 import { createStore } from '../shared/store'
-import { explain } from '../shared/wording/i18n'
+import { explain, joinSentences } from '../shared/wording/i18n'
 import { encode, setDraft, type Draft, type Message } from './drafts'
 
 export type RewindPreview = keeper.RewindPreview
@@ -58,7 +58,7 @@ function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {
   const ids = undo?.ids
   showToast({
     slot: 'rewind',
-    text: [aboutConversation, count > 0 && t('rewind.done.files', { count })].filter(Boolean).join(' '),
+    text: joinSentences([aboutConversation, count > 0 && t('rewind.done.files', { count })]),
     detail: why ? explain(why) : undefined,
     until: undoUntil ?? undefined,
     actions: ids

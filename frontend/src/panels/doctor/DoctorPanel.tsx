@@ -51,7 +51,7 @@ export function DoctorPanel() {
       <CannotStart />
       <DeepCheckBar check={check} />
       {damage.isSuccess && rows.length === 0 ? (
-        <Healthy isDeep={check.state === 'finished'} />
+        <Healthy depth={check.state === 'finished' ? 'deep' : check.state === 'running' ? 'soFar' : 'quick'} />
       ) : (
         <>
           <ConversationTable
@@ -107,9 +107,8 @@ function DamageNote({ finding }: { finding: Finding }) {
   )
 }
 
-function Healthy({ isDeep }: { isDeep: boolean }) {
+function Healthy({ depth }: { depth: 'quick' | 'soFar' | 'deep' }) {
   const { t } = useTranslation()
-  const depth = isDeep ? 'deep' : 'quick'
   return (
     <div className="placeholder healthy">
       <CircleCheck />

@@ -9,15 +9,16 @@ import { ProgressBar } from '../controls/ProgressBar'
 import { useSettings } from '../settings/useSettings'
 import { totalBytes } from '../table/row'
 import { formatBytes } from '../wording/format'
-import { explain } from '../wording/i18n'
+import { explain, joinSentences } from '../wording/i18n'
 import { closeDialog, confirm } from './changes'
 import { Destinations } from './Destinations'
 import { ItemList } from './ItemList'
 import { RepairLosses } from './RepairLosses'
-import { byStatus, countFiles, isRepairOrItsUndo } from './tally'
+import { byStatus, commonReason, countFiles, isRepairOrItsUndo } from './tally'
 import { useFileTicks } from './useFileTicks'
 import { usePreview } from './usePreview'
 
+const LINES_IN_SIGHT = 6
 const removals = ['delete', 'clean-snapshots', 'purge']
 const actionsWithDestination = ['delete', 'clean', 'clean-snapshots']
 const actionsWithFiles = ['delete', 'move']
@@ -41,7 +42,7 @@ export function Preview({ request: asked, missing, children }: Props) {
   const preview = usePreview(request, !missing)
 
   const items = preview.data?.items ?? []
-  const { planned } = byStatus(items)
+  const { planned, skipped } = byStatus(items)
   const amount = { count: planned.length, size: formatBytes(totalBytes(planned)) }
   const fileCount = countFiles(
     planned.filter((item) => !isRepairOrItsUndo(item)),
@@ -50,6 +51,8 @@ export function Preview({ request: asked, missing, children }: Props) {
   // A cleanup may only attach and archive.
   const removes = planned.some((item) => removals.includes(item.action))
   const isPermanent = action === 'purge' || (removes && request.to === 'permanent')
+  // The list has what is left alone last, which in a long one is out of sight.
+  const whySkipped = planned.length > LINES_IN_SIGHT && commonReason(skipped)
   const apply = () =>
     void confirm(
       request,
@@ -88,7 +91,7 @@ export function Preview({ request: asked, missing, children }: Props) {
   ]
   return (
     <ModalPage
-      description={missing || (preview.isPending ? t('changes.planning') : sentences.filter(Boolean).join(' '))}
+      description={missing || (preview.isPending ? t('changes.planning') : joinSentences(sentences))}
       buttons={
         <>
           <Button onClick={closeDialog}>{t('common.cancel')}</Button>
@@ -108,6 +111,7 @@ export function Preview({ request: asked, missing, children }: Props) {
       {preview.isLoading && <ProgressBar label={t('changes.planning')} progress={null} />}
       {preview.isError && <Callout isWarning>{explain(preview.error)}</Callout>}
       {items.length > 0 && <ItemList items={items} fileTicks={files.withFiles ? files.ticks : undefined} />}
+      {whySkipped && <p className="muted">{t('changes.skippedBecause', { why: whySkipped })}</p>}
       {actionsWithFiles.includes(action) && (planned.length > 0 || files.withFiles) && (
         <div>
           <Checkbox label={t(`changes.withFiles.${action}`)} checked={files.withFiles} onChange={files.setWithFiles} />

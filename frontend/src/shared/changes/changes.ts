@@ -5,8 +5,8 @@ import { overviewQuery, queryClient, reload } from '../backend/queries'
 import type { Overview, Plan, Request } from '../backend/types'
 import { endToast, reportFailure, showToast, toasts, type Toast } from '../controls/toasts'
 import { createStore } from '../store'
-import { explain } from '../wording/i18n'
-import { byStatus } from './tally'
+import { joinSentences } from '../wording/i18n'
+import { byStatus, commonReason } from './tally'
 
 /** A request always names its items: the page never lets a threshold select for it. */
 export type Change = Request & { ids: string[] }
@@ -129,16 +129,15 @@ function summarise(request: Request, plan: Plan): Toast & Required<Pick<Toast, '
     done.length > 0 && t(`changes.applied.${request.action}`, { count: done.length }),
     queued.length > 0 && t('changes.queued', { count: queued.length }),
     left > 0 && t('changes.left', { count: left }),
-  ].filter(Boolean)
-  const reasons = new Set([...failed, ...skipped].flatMap(({ why }) => (why ? [explain(why)] : [])))
+  ]
   const isInstalled = queryClient.getQueryData<Overview>(overviewQuery.queryKey)?.bridge === 'current'
   const hasMoreToSay = left > 0 || done.some((item) => item.why) || (queued.length > 0 && isInstalled)
   const details = { label: t('changes.details'), run: () => stage.set({ name: 'result', request, plan }) }
   const connect = { label: t('bridge.connect'), run: reviewConnect }
   return {
     slot: 'applied',
-    text: sentences.join(' ') || t('changes.nothing'),
-    detail: reasons.size === 1 ? [...reasons][0] : undefined,
+    text: joinSentences(sentences) || t('changes.nothing'),
+    detail: commonReason([...failed, ...skipped]),
     isFailure: left > 0,
     actions: [...(hasMoreToSay ? [details] : []), ...(queued.length > 0 && !isInstalled ? [connect] : [])],
   }

@@ -1,4 +1,5 @@
 import type { Item } from '../backend/types'
+import { explain } from '../wording/i18n'
 
 /** In the order in which they need the user's attention. */
 export const statuses = ['failed', 'planned', 'skipped', 'queued', 'done'] as const
@@ -11,6 +12,12 @@ export function byStatus(items: Item[]): Record<Status, Item[]> {
 
 export const toneOf = (status: string) =>
   status === 'failed' || status === 'skipped' ? 'warning' : status === 'planned' ? 'quiet' : 'accent'
+
+/** The reason that all these items give, if they give only one. */
+export function commonReason(items: Item[]): string | undefined {
+  const reasons = new Set(items.flatMap(({ why }) => (why ? [explain(why)] : [])))
+  return reasons.size === 1 ? [...reasons][0] : undefined
+}
 
 /** Such an item's files are DSH's own, not a project's. */
 export const isRepairOrItsUndo = ({ action, why }: Item) => action === 'repair' || why?.code === 'undo-repair'

@@ -48,7 +48,9 @@ export function explain(cause: unknown): string {
     nsSeparator: false,
     replace: reason.values ?? {},
   })
-  if (!reason.cause) return sentence
-  // A Chinese full stop brings its own space.
-  return sentence + (sentence.endsWith('。') ? '' : ' ') + explain(reason.cause)
+  return joinSentences([sentence, reason.cause && explain(reason.cause)])
 }
+
+/** Leaves out the missing ones. A Chinese full stop brings its own space. */
+export const joinSentences = (sentences: (string | false | null | undefined)[]) =>
+  sentences.filter(Boolean).reduce<string>((text, next) => text + (!text || text.endsWith('。') ? '' : ' ') + next, '')
