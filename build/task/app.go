@@ -20,7 +20,7 @@ func built(name ...string) string {
 // appPath is inside a bundle on macOS, which delivers notifications to bundles only.
 func appPath() string {
 	if runtime.GOOS == "darwin" {
-		return built("DSH Keeper.app", "Contents", "MacOS", "dsh-keeper")
+		return built(bundleName, bundledProgram)
 	}
 	return built(executable("dsh-keeper"))
 }
@@ -39,16 +39,18 @@ var buildApp = sync.OnceValue(func() error {
 		return err
 	}
 	if runtime.GOOS == "windows" {
-		return buildForWindows(runtime.GOARCH, appPath())
+		return buildForWindows(runtime.GOARCH, built())
 	}
-	if err := buildWithWindow(productionTags, appPath(), "-ldflags", "-s -w"); err != nil {
+	if err := buildWithWindow(productionTags, appPath(), "-ldflags", releaseLinkFlags()); err != nil {
 		return err
 	}
 	if runtime.GOOS == "darwin" {
-		return completeBundle(filepath.Dir(filepath.Dir(appPath())))
+		return completeBundle()
 	}
 	return nil
 })
+
+func releaseLinkFlags() string { return "-s -w -X dsh-keeper/backend/cli.Version=" + appVersion }
 
 func buildWithWindow(tags, output string, flags ...string) error {
 	build := program(append([]string{"go", "build", "-tags", tags, "-o", output}, flags...)...)
@@ -59,51 +61,13 @@ func buildWithWindow(tags, output string, flags ...string) error {
 	return build.run()
 }
 
-func buildForWindows(arch, output string) error {
-	resources := "resources_windows_" + arch + ".syso"
-	if err := writeWindowsResources(arch, resources); err != nil {
-		return err
-	}
-	defer os.Remove(resources)
-	return program("go", "build", "-tags", productionTags, "-ldflags", "-s -w -H windowsgui", "-o", output).
-		with("GOOS=windows", "GOARCH="+arch, "CGO_ENABLED=0").run()
-}
-
-func completeBundle(contents string) error {
-	return inOrder(
-		func() error { return copyFile("build/darwin/Info.plist", filepath.Join(contents, "Info.plist")) },
-		func() error {
-			return copyFile("build/darwin/icon.icns", filepath.Join(contents, "Resources", "icon.icns"))
-		},
-		program("codesign", "--force", "--sign", "-", filepath.Dir(contents)).run,
-	)
-}
-
+// crossCompile leaves out Windows, which package-test builds and runs.
 func crossCompile() error {
-	return inOrder(
-		buildPage,
-		func() error { return buildForWindows("amd64", built("windows-amd64", "dsh-keeper.exe")) },
-		program("go", "build", "-o", built("darwin-arm64", "dsh-keeper")).
-			with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0").run,
-	)
+	return program("go", "build", "-o", built("darwin-arm64", "dsh-keeper")).
+		with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0").run()
 }
 
 // generateBindings does what `wails generate module` does, which spares everyone a two-minute install of that tool.
 var generateBindings = sync.OnceValue(func() error {
 	return program("go", "run", "-tags", "bindings", ".").with("tsoutputtype=interfaces").runQuietly()
 })
-
-func copyFile(from, to string) error {
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return writeFile(to, data)
-}
-
-func writeFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o644)
-}

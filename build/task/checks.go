@@ -38,7 +38,8 @@ func testEverything() error {
 		{"page tests", func() error { return testPage(nil) }},
 		{"browser tests", func() error { return testInBrowser(nil) }},
 		{"desktop tests", func() error { return testDesktop(nil) }},
-		{"other systems", crossCompile},
+		{"package tests", func() error { return testPackages(nil) }},
+		{"macOS build", crossCompile},
 		{"Wine tests", func() error { return testInWine(nil) }},
 	}))
 }
@@ -80,7 +81,7 @@ func lintGo() error {
 	for _, system := range []string{"linux", "windows", "darwin"} {
 		run := program(linter, "run", "--allow-serial-runners")
 		if system == runtime.GOOS || system == "windows" {
-			run.args = append(run.args, "--build-tags", devTags+","+desktopTestTag)
+			run.args = append(run.args, "--build-tags", devTags+","+packageTestTags)
 		}
 		if system != runtime.GOOS {
 			run = run.with("GOOS="+system, "CGO_ENABLED=0")
@@ -106,7 +107,10 @@ func testGo(args []string) error {
 	return program(append([]string{"go", "test", "-race", "-timeout=30m"}, args...)...).with(append(env, browserEnvironment()...)...).run()
 }
 
-const desktopTestTag = "desktoptest"
+const (
+	desktopTestTag  = "desktoptest"
+	packageTestTags = desktopTestTag + ",packagetest"
+)
 
 func testDesktop(args []string) error {
 	if runtime.GOOS != "linux" {
@@ -116,11 +120,31 @@ func testDesktop(args []string) error {
 	if err != nil {
 		return err
 	}
-	// Go's test cache cannot see that the app was rebuilt, hence -count.
-	test := []string{"go", "test", "-count=1", "-tags", desktopTestTag, "./backend/desktop/desktoptest"}
 	return inOrder(
 		func() error { return needPackages(desktopPackages) },
 		buildApp,
-		program(append(test, args...)...).with(append(env, "KEEPER_APP_BINARY="+appPath())...).run,
+		desktopTests(desktopTestTag, args).with(append(env, "KEEPER_APP_BINARY="+appPath())...).run,
 	)
+}
+
+func testPackages(args []string) error {
+	if runtime.GOOS != "linux" {
+		return errOtherSystem
+	}
+	if err := inOrder(func() error { return needPackages(packageTestPackages) }, func() error { return buildPackages(nil) }); err != nil {
+		return err
+	}
+	return inWine(func(prefix winePrefix) error {
+		return inOrder(
+			// Wine 8 poses as Windows 7, which the installer refuses.
+			prefix.program("winecfg", "-v", "win10").run,
+			desktopTests(packageTestTags, append([]string{"-run", "^TestPackage", "-timeout=30m"}, args...)).
+				with(append(prefix.env, "KEEPER_PACKAGES="+packagesFolder(), "KEEPER_VERSION="+appVersion)...).run,
+		)
+	})
+}
+
+func desktopTests(tags string, args []string) command {
+	// Go's test cache cannot see that the app was rebuilt, hence -count.
+	return program(append([]string{"go", "test", "-count=1", "-tags", tags, "./backend/desktop/desktoptest"}, args...)...)
 }

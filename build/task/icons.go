@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/tc-hib/winres"
+	"golang.org/x/image/bmp"
 )
 
 // renderIcons writes the committed icon files. Each size is drawn from the SVG, as scaling a bitmap blurs small ones.
@@ -27,6 +28,7 @@ func renderIcons() error {
 		sizes         []int
 	}{
 		{"app", "build/windows/icon.ico", packICO, []int{16, 20, 24, 32, 48, 64, 256}},
+		{"installer", "build/windows/installer/side.bmp", packBMP, []int{328}},
 		{"app", "build/darwin/icon.icns", packICNS, []int{512}},
 		{"app", embedded + "app.png", packPNG, []int{128}},
 		{"app", embedded + "app.ico", packICO, traySizes},
@@ -56,6 +58,16 @@ func renderIcons() error {
 }
 
 func packPNG(pictures [][]byte) ([]byte, error) { return pictures[0], nil }
+
+func packBMP(pictures [][]byte) ([]byte, error) {
+	picture, err := png.Decode(bytes.NewReader(pictures[0]))
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	err = bmp.Encode(&file, picture)
+	return file.Bytes(), err
+}
 
 func packICO(pictures [][]byte) ([]byte, error) {
 	images := make([]image.Image, len(pictures))

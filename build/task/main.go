@@ -1,4 +1,4 @@
-// Task builds, opens and tests DSH Keeper, and installs what that needs. Run it as `go run ./build/task NAME`.
+// Task builds, opens, packages and tests DSH Keeper, and installs what that needs. Run it as `go run ./build/task NAME`.
 package main
 
 import (
@@ -20,6 +20,8 @@ var tasks = []task{
 	{"start", "build the app and open it; arguments go to the app (--demo)", start},
 	{"test", "run every test and check", plain(testEverything)},
 	{"build", "build the app into build/bin", plain(buildApp)},
+	{"install", "build the app and install it for the current user", plain(install)},
+	{"package", "build the packages into build/bin/packages; arguments choose kinds (deb windows mac)", buildPackages},
 	{"bindings", "generate frontend/wailsjs from app.go", plain(generateBindings)},
 	{"lint", "lint Go, the page and the bridge, check the types and go.mod", plain(lint)},
 	{"go-test", "run the Go tests, with real DSH and Chromium; arguments go to go test", testGo},
@@ -27,8 +29,9 @@ var tasks = []task{
 	{"e2e", "drive the page in a browser against the Go bindings; arguments go to the runner", testInBrowser},
 	{"desktop-test", "test the real window, tray and notifications (Linux); arguments go to go test", testDesktop},
 	{"wine-test", "run the Windows tests under Wine (Linux); arguments go to go test", testInWine},
+	{"package-test", "install the packages and use them (Linux); arguments go to go test, -clone adds a fresh clone", testPackages},
 	{"bench", "measure speed and memory beside baselines (Linux); arguments choose rows (list search)", runBenchmark},
-	{"cross", "compile the app for Windows and the command line for macOS", plain(crossCompile)},
+	{"cross", "compile the command line for macOS", plain(crossCompile)},
 	{"screenshots", "take the screenshots of every panel", takeScreenshots},
 	{"icons", "render the icons from build/icons (Linux)", plain(renderIcons)},
 	{"tools", "install everything that the tests need, and print where it is", plain(installTools)},
@@ -43,7 +46,7 @@ func main() {
 		}
 		os.Exit(2)
 	}
-	err := enterCheckout()
+	err := inOrder(enterCheckout, readVersion)
 	if err == nil {
 		err = tasks[chosen].run(os.Args[2:])
 	}

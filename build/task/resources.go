@@ -11,8 +11,8 @@ import (
 // windowIconID is the resource in which Wails looks for the window's icon.
 const windowIconID = winres.ID(3)
 
-// writeWindowsResources writes the object file that gives the exe its icon, its name and sharp text on dense screens.
-func writeWindowsResources(arch, path string) error {
+// writeWindowsResources writes the object file that gives a program its icon, version and manifest.
+func writeWindowsResources(arch, programName, path string) error {
 	iconFile, err := os.ReadFile("build/windows/icon.ico")
 	if err != nil {
 		return err
@@ -32,11 +32,15 @@ func writeWindowsResources(arch, path string) error {
 		UseCommonControlsV6: true,
 	})
 	var info version.Info
-	for _, key := range []string{version.ProductName, version.FileDescription} {
-		if err := info.Set(version.LangDefault, key, "DSH Keeper"); err != nil {
+	for key, value := range map[string]string{
+		version.ProductName: appName, version.FileDescription: appName, version.OriginalFilename: programName,
+	} {
+		if err := info.Set(version.LangDefault, key, value); err != nil {
 			return err
 		}
 	}
+	info.SetFileVersion(appVersion)
+	info.SetProductVersion(appVersion)
 	resources.SetVersionInfo(info)
 
 	var object bytes.Buffer

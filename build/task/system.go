@@ -34,13 +34,17 @@ var (
 	}
 	chromiumNames   = []string{"chromium", "chromium-browser", "google-chrome"}
 	chromium        = systemPackage{"chromium", hasProgram(chromiumNames...)}
-	goTestPackages  = []systemPackage{chromium, {"desktop-file-utils", hasProgram("desktop-file-validate")}}
+	entryValidator  = systemPackage{"desktop-file-utils", hasProgram("desktop-file-validate")}
+	goTestPackages  = []systemPackage{chromium, entryValidator}
 	browserPackages = slices.Concat(displayPackages, []systemPackage{chromium})
 	desktopPackages = slices.Concat(displayPackages, []systemPackage{
 		{"dunst", hasProgram("dunst")},
 		{"openbox", hasProgram("openbox")},
 		{"xdotool", hasProgram("xdotool")},
 		{"at-spi2-core", hasFile("/usr/share/dbus-1/services/org.a11y.Bus.service")},
+	})
+	packageTestPackages = slices.Concat(desktopPackages, debPackages, installerPackages, winePackages, []systemPackage{
+		entryValidator, {"libglib2.0-bin", hasProgram("gio")}, {"git", hasProgram("git")},
 	})
 )
 

@@ -17,7 +17,7 @@ const linterVersion = "2.12.2"
 func installTools() error {
 	err := inOrder(
 		func() error {
-			return needPackages(slices.Concat(windowPackages, goTestPackages, browserPackages, desktopPackages, winePackages))
+			return needPackages(slices.Concat(windowPackages, goTestPackages, browserPackages, packageTestPackages))
 		},
 		needCompiler, needPageTools,
 	)
