@@ -18,7 +18,7 @@ var eligibilityListing = listing[keeper.Eligibility]{
 }
 
 var runListing = listing[keeper.Run]{
-	key: "runs", captions: "RUN TIME MODE ARCHIVED DROPPED UNCHANGED NOTE", empty: "Auto-archive has made no run.",
+	key: "runs", captions: "RUN TIME MODE ARCHIVED CLEANED DROPPED UNCHANGED NOTE", empty: "Auto-archive has made no run.",
 	cells: func(run keeper.Run) []string {
 		done, unchanged, note := map[string]int{}, 0, run.Problem
 		for _, item := range run.Items {
@@ -30,7 +30,8 @@ var runListing = listing[keeper.Run]{
 		}
 		return []string{
 			run.ID, date(&run.At), run.Mode,
-			strconv.Itoa(done[keeper.ActionArchive]), strconv.Itoa(done[keeper.ActionDropCache]), strconv.Itoa(unchanged), text(note),
+			strconv.Itoa(done[keeper.ActionArchive]), strconv.Itoa(done[keeper.ActionCleanSnapshots]),
+			strconv.Itoa(done[keeper.ActionDropCache]), strconv.Itoa(unchanged), text(note),
 		}
 	},
 }
@@ -81,6 +82,8 @@ func (in *invocation) previewSwitchedOn(ctx context.Context, before, after keepe
 	switch {
 	case after.AutoArchive && !before.AutoArchive:
 		request.Kind = keeper.ActionArchive
+	case after.AutoCleanSnapshots && !before.AutoCleanSnapshots:
+		request.Kind = keeper.ActionCleanSnapshots
 	case after.AutoDropCache && !before.AutoDropCache:
 		request.Kind = keeper.ActionDropCache
 		in.tell("DSH shows no title for a dropped cache record until it next opens that conversation. Keeper still shows it.")

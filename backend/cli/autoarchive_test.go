@@ -26,6 +26,9 @@ func TestSwitchingTheScheduleOnShowsWhatItWouldTake(t *testing.T) {
 	assert.Zero(t, status)
 	assert.Equal(t, "true\n", stdout)
 	assert.Regexp(t, "planned +archive +session-aa1", stderr)
+	s.json("config set autoCleanSnapshotsIdleDays 7", "")
+	_, _, stderr = s.run("config set autoCleanSnapshots on")
+	assert.Regexp(t, "planned +clean-snapshots +session-aa1", stderr)
 	assert.Equal(t, `["a","B"]`, s.json("config set autoArchiveProtectIds a,B", "autoArchiveProtectIds").Raw)
 }
 

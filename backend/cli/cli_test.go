@@ -20,8 +20,15 @@ type shell struct {
 	home string
 }
 
+// newUser also keeps the log away from the user's own on Windows.
+func newUser(t *testing.T) string {
+	user := dshtest.IsolateUser(t)
+	t.Setenv("AppData", user)
+	return user
+}
+
 func newShell(t *testing.T) shell {
-	dshtest.IsolateUser(t)
+	newUser(t)
 	home, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{
 		{ID: "session-aa1", Title: "销售\x1b[2J report", Snapshots: 2}, {ID: "session-aa2", Idle: time.Hour},
 		{ID: "session-old", Archived: true}, {ID: "sub", Owner: "session-old"}, {ID: "loose", Ungrouped: true, Idle: time.Hour},

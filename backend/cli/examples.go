@@ -113,7 +113,7 @@ var examples = map[string][]example{
 		{"Switch auto-archive on", "config set autoArchive true"},
 	},
 	"plugins list":   {{"What the plugins have left in this home", "plugins list"}},
-	"plugins import": {{"Take over their settings and bin entries", "plugins import --yes"}},
+	"plugins import": {{"Take over their settings, stars, locks and bin entries", "plugins import --yes"}},
 	"self-test":      {{"After installing Keeper", "self-test"}},
 	"log":            {{"For a bug report", "log --lines 500 > keeper-log.txt"}},
 	"uninstall": {

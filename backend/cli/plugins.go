@@ -26,7 +26,7 @@ var pendingListing = listing[keeper.PendingDelete]{
 
 func (in *invocation) plugins() *cobra.Command {
 	var yes bool
-	take := in.command("import [ID...]", "Copy their settings and bin entries into Keeper: these, or all", cobra.ArbitraryArgs,
+	take := in.command("import [ID...]", "Copy their settings, stars, locks and bin entries into Keeper: these, or all", cobra.ArbitraryArgs,
 		func(ctx context.Context, ids []string) (err error) {
 			if len(ids) == 0 {
 				ids = nil

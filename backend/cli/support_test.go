@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/sample"
 )
 
@@ -22,6 +22,9 @@ func TestTheBridgesStateShowsWithDSHStopped(t *testing.T) {
 	_, stdout, _ := s.run("host")
 	assert.Contains(t, stdout, "installed and up to date")
 
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux gives a test a Trash of its own")
+	}
 	status, stdout, _ := s.run("self-test --json")
 	assert.Equal(t, exitError, status)
 	assert.Equal(t, `["recycle","bridge"]`, gjson.Get(stdout, "items.#.id").Raw)
@@ -39,7 +42,7 @@ func TestShowFindsADeletedConversationByTheStartOfEitherID(t *testing.T) {
 
 func TestTheLogHasIDsAndCodesButNoPlantedWord(t *testing.T) {
 	const word, first, second = "zebraplant", "session-0a1b2c3d-0000-4000-8000-000000000001", "session-9a1b2c3d-0000-4000-8000-000000000002"
-	dshtest.IsolateUser(t)
+	newUser(t)
 	dir := filepath.Join(t.TempDir(), word)
 	home, err := sample.Build(dir, sample.Spec{
 		Workspaces: []string{word},

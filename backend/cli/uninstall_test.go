@@ -86,7 +86,7 @@ func TestUninstallCountsOneHomeOnceAndKeepsToANamedOne(t *testing.T) {
 }
 
 func TestUninstallNeedsNoHomeAndGoesOnAfterAFailure(t *testing.T) {
-	user := dshtest.IsolateUser(t)
+	user := newUser(t)
 	stuck, _ := fileRegistration(t, "login")
 	keys, keysFile := fileRegistration(t, "notifications")
 	desktop := Desktop{PickedHome: func() string { return filepath.Join(user, "gone") }, Registrations: []keeper.Registration{keys}}

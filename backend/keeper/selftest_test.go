@@ -41,6 +41,7 @@ func TestEachSelfTestHasItsOwnResult(t *testing.T) {
 func TestRealDSHAnswersThePingAndItsWordsStayOutOfTheLog(t *testing.T) {
 	const word = "zebraplant"
 	f := open(t, talk{ID: "kept"})
+	t.Setenv("AppData", f.user)
 	t.Cleanup(keeper.StartLog("1.2.3", "window"))
 	f.do(connect)
 	await := f.serve()
