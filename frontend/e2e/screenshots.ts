@@ -5,7 +5,8 @@ import { writeFile, type Sandbox } from './support/sandbox'
 import { expect, test } from './support/test'
 
 const folder = join(import.meta.dirname, '..', 'screenshots')
-const readmePicture = join(import.meta.dirname, '..', '..', 'docs', 'images', 'batch-archive.png')
+const readmeFolder = join(import.meta.dirname, '..', '..', 'docs', 'images')
+const readmePictures = { en: 'batch-archive.png', 'zh-CN': 'batch-archive.zh-CN.png' }
 
 // In the sidebar's order.
 const panels = [
@@ -210,15 +211,17 @@ test.describe('for the README', () => {
   test.use({ deviceScaleFactor: 1.25, viewport: { width: 1180, height: 570 } })
 
   // The status bar names the sample rather than its path.
-  test('Batch archive', async ({ launch, sandbox, page }) => {
-    prefer(sandbox, { language: 'en', theme: 'light', panel: 'archive' })
-    const keeper = await launch()
-    await page.getByRole('button', { name: 'Try the sample' }).click()
-    await expect(keeper.tickedRows).not.toHaveCount(0)
-    await expect(keeper.sidebar.locator('.sidebar-count')).toBeVisible()
-    // The tests install this font, so the picture comes out the same on any machine.
-    await page.addStyleTag({ content: "body { font-family: 'Noto Sans CJK SC' }" })
-    await page.mouse.move(0, 0)
-    await page.screenshot({ path: readmePicture })
-  })
+  for (const [language, picture] of Object.entries(readmePictures)) {
+    test(`Batch archive, ${language}`, async ({ launch, sandbox, page }) => {
+      prefer(sandbox, { language, theme: 'light', panel: 'archive' })
+      const keeper = await launch()
+      await page.getByRole('button').nth(1).click()
+      await expect(keeper.tickedRows).not.toHaveCount(0)
+      await expect(keeper.sidebar.locator('.sidebar-count')).toBeVisible()
+      // The tests install this font, so the picture comes out the same on any machine.
+      await page.addStyleTag({ content: "body { font-family: 'Noto Sans CJK SC' }" })
+      await page.mouse.move(0, 0)
+      await page.screenshot({ path: join(readmeFolder, picture) })
+    })
+  }
 })
