@@ -20,8 +20,8 @@ func TestABatchWritesTheRegistryOnce(t *testing.T) {
 	}
 	f := open(t, talks...)
 	var writes atomic.Int32
-	defer fsx.Intercept(func(_, path string) error {
-		if path == f.home.Registry() {
+	defer fsx.Intercept(func(op, path string) error {
+		if op == "write" && path == f.home.Registry() {
 			writes.Add(1)
 		}
 		return nil

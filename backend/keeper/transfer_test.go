@@ -213,7 +213,7 @@ func TestABadZipIsRefusedWithNothingWritten(t *testing.T) {
 
 	members := membersOf(t, exported)
 	withMember(t, members, log, []byte(source.read(source.row("b").Log)))
-	f.expect(importOf(zipOf(t, members, nil)), outcomes{"a": "failed: log-other-id"})
+	f.expect(importOf(zipOf(t, members, nil)), outcomes{"a": "skipped: log-other-id"})
 	assert.Empty(t, f.dshFiles())
 	f.do(importOf(zipOf(t, membersOf(t, exported), nil)))
 }

@@ -94,39 +94,55 @@ func (p pluginPackage) folder(home layout.Home) string {
 	return filepath.Join(modulesFolder(home), p.name)
 }
 
-func (p pluginPackage) isIntact(home layout.Home) bool {
-	for path, want := range p.files {
-		if have, err := fsx.ReadFile(filepath.Join(p.folder(home), path)); err != nil || !bytes.Equal(have, want) {
-			return false
-		}
-	}
-	return true
+func (p pluginPackage) isIntact(home layout.Home) bool { return len(p.lackedBy(p.folder(home))) == 0 }
+
+// lackedBy names the files that are missing from a folder, or altered.
+func (p pluginPackage) lackedBy(folder string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.files)), func(path string) bool {
+		have, err := fsx.ReadFile(filepath.Join(folder, path))
+		return err == nil && bytes.Equal(have, p.files[path])
+	})
 }
 
-// write puts the package in place by a rename, so that a starting DSH finds all of it or none.
+// write puts a new package in place by a rename, so that a starting DSH finds all of it or none. One that is there is
+// mended file by file: DSH may start from it as it is, and does not start without it.
 func (p pluginPackage) write(home layout.Home) error {
 	folder := p.folder(home)
-	staged, replaced := folder+".new", folder+".old"
-	for _, leftover := range []string{staged, replaced} {
-		if err := fsx.RemoveAll(leftover); err != nil {
-			return err
-		}
+	if fsx.Exists(folder) && !fsx.IsLink(folder) {
+		return p.fill(folder)
 	}
-	for path, content := range p.files {
-		if err := fsx.WriteFile(filepath.Join(staged, path), content); err != nil {
-			return err
-		}
+	staged := folder + ".new"
+	err := fsx.RemoveAll(staged)
+	if err == nil {
+		err = p.fill(staged)
 	}
-	if fsx.Exists(folder) {
-		if err := fsx.Move(folder, replaced); err != nil {
-			return err
-		}
+	if err == nil {
+		err = fsx.Remove(folder)
+	}
+	if err != nil {
+		return err
 	}
 	return fsx.Move(staged, folder)
 }
 
+func (p pluginPackage) fill(folder string) error {
+	for _, name := range p.lackedBy(folder) {
+		path := filepath.Join(folder, name)
+		if err := fsx.Confine(folder, path); err != nil {
+			return err
+		}
+		_ = fsx.Sweep(filepath.Dir(path))
+		if err := fsx.WriteFile(path, p.files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // removePackages removes all of ours but the one named keep.
 func removePackages(home layout.Home, keep string) error {
+	// An earlier try may have left half a patch file.
+	_ = fsx.Sweep(string(home))
 	entries, _ := os.ReadDir(modulesFolder(home))
 	for _, entry := range entries {
 		if name := entry.Name(); name != keep && ownFolder.MatchString(name) {

@@ -72,7 +72,7 @@ func (e *Engine) Apply(ctx context.Context, request Request, keys []string, prog
 		if err != nil {
 			return err
 		}
-		now, err := e.look(ctx, request.Action == Restore)
+		now, err := e.look(ctx, request.Action)
 		if err != nil {
 			return err
 		}
@@ -112,13 +112,12 @@ type moment struct {
 	settled []*Item
 }
 
-// look with keepEntries stops an interrupted change short of sending its entries on.
-func (e *Engine) look(ctx context.Context, keepEntries bool) (now moment, err error) {
+func (e *Engine) look(ctx context.Context, before string) (now moment, err error) {
 	if now.view, err = e.catalog.Fresh(ctx); err != nil {
 		return now, err
 	}
 	now.store, now.wait = e.storeFor(now.view)
-	if now.settled, err = e.settle(ctx, now.view, now.store, now.wait, keepEntries); err == nil && len(now.settled) > 0 {
+	if now.settled, err = e.settle(ctx, now.view, now.store, now.wait, before); err == nil && len(now.settled) > 0 {
 		now.view, err = e.catalog.Fresh(ctx)
 	}
 	return now, err
@@ -213,7 +212,6 @@ func (e *Engine) carryOut(ctx context.Context, now moment, items []*Item, progre
 			}
 		}
 	}
-	e.carryOutNext(ctx, now, withStatus(Done, items))
 }
 
 type group struct {

@@ -19,6 +19,8 @@ type entries struct {
 	resumed bool
 	items   map[string][]*Item
 	opened  map[string]*openEntry
+	// failed keeps a later item from drafting an entry with the records of an earlier one that has failed.
+	failed map[string]error
 
 	copies  map[string][]projcache.Copy
 	copyErr error
@@ -61,7 +63,7 @@ func nameEntries(items []*Item) {
 }
 
 func (e *Engine) newEntries(items []*Item, resumed bool) entries {
-	all := entries{engine: e, resumed: resumed, items: map[string][]*Item{}, opened: map[string]*openEntry{}}
+	all := entries{engine: e, resumed: resumed, items: map[string][]*Item{}, opened: map[string]*openEntry{}, failed: map[string]error{}}
 	cached := map[string]bool{}
 	for _, item := range items {
 		all.items[item.Steps.Entry] = append(all.items[item.Steps.Entry], item)
@@ -77,8 +79,8 @@ func (e *Engine) newEntries(items []*Item, resumed bool) entries {
 
 // open gives an entry, which it drafts first if it is a new one.
 func (e entries) open(name string) (*openEntry, error) {
-	if entry := e.opened[name]; entry != nil {
-		return entry, nil
+	if entry, err := e.opened[name], e.failed[name]; entry != nil || err != nil {
+		return entry, err
 	}
 	dir, err := e.engine.entryDir(name)
 	if err != nil {
@@ -90,6 +92,7 @@ func (e entries) open(name string) (*openEntry, error) {
 	}
 	entry, records, err := load(dir, e.items[name])
 	if err != nil {
+		e.failed[name] = err
 		return nil, err
 	}
 	opened := &openEntry{Entry: entry, records: map[string][]projcache.Copy{}}
@@ -165,7 +168,7 @@ func (r *run) closeEntries(ctx context.Context, items []*Item) {
 		if item.Steps.Entry != "" && item == sharing[0] {
 			r.closeEntry(ctx, sharing)
 		}
-		if over := item.Status == Done || !r.resumed && !item.journaled; over && r.dropStage(&item.Steps) != nil {
+		if over := !item.journaled && (item.Status == Done || !r.resumed); over && r.dropStage(&item.Steps) != nil {
 			item.journaled = true
 		}
 		r.halfDone()
@@ -174,9 +177,11 @@ func (r *run) closeEntries(ctx context.Context, items []*Item) {
 
 func (r *run) shed(item *Item, name string) {
 	dir, err := r.entryDir(name)
-	if entry := bin.Open(dir); err == nil && entry != nil {
+	if entry := bin.Open(dir); err == nil && entry == nil {
+		err = bin.Dissolve(dir)
+	} else if err == nil {
 		if err = entry.Err; err == nil {
-			err = entry.Shed(item.Steps.settledFiles())
+			err = entry.Shed(item.Steps.settledFiles(), len(item.Steps.Arrivals) > 0)
 		}
 	}
 	if err != nil {
@@ -197,21 +202,31 @@ func (r *run) closeEntry(ctx context.Context, items []*Item) {
 			item.Went = ToBin
 		}
 	case len(done) == 0 && steps.Pack != nil:
-		r.dropEmptyDraft(steps.Entry)
+		items[0].journaled = r.dropEmptyEntry(&steps) != nil
 	case len(done) == 0:
 	case steps.Unpack != nil:
 		r.shed(done[0], steps.Entry)
 	default:
 		went, err := dispose(ctx, dir, steps.To)
 		for _, item := range done {
-			item.Went = went
-			if err != nil && steps.Pack == nil && !r.resumed {
-				item.end(Failed, err)
-			} else if err != nil {
+			item.Went, item.journaled = went, err != nil && !r.lastTry && steps.needJournal() && isHalfSent(dir)
+			switch {
+			case err == nil:
+			case steps.Pack != nil || r.resumed:
 				item.Why = wording.New("not-freed").Because(err)
+			case item.journaled:
+				leaveUnfinished(item, err)
+			default:
+				item.end(Failed, err)
 			}
 		}
 	}
+}
+
+// isHalfSent says that an entry would pass for one that came back from the system's bin, or lacks checksums that can be had.
+func isHalfSent(dir string) bool {
+	entry := bin.Open(dir)
+	return entry != nil && entry.Err == nil && (entry.Sent || entry.Files == nil && entry.Seal() == nil)
 }
 
 // dispose seals an entry and sends it on. With an error, it is still in Keeper's bin.

@@ -49,8 +49,6 @@ type Item struct {
 	Within *Item `json:"-"`
 	// Then are changes that begin once this one is done, and work in any state. Their failure is only a remark.
 	Then []*Item `json:"-"`
-	// Next is a relink that can only be planned once this one is done. Its failure is only a remark.
-	Next *Request `json:"-"`
 
 	// journaled says that it stays in the journal, to be settled later.
 	journaled bool
@@ -70,6 +68,8 @@ type Steps struct {
 	Holds []Hold `json:"holds,omitempty"`
 	// Recheck runs last before the first move, and may refuse it.
 	Recheck func() error `json:"-"`
+	// Note writes to Keeper's own files what must be there if the item is done, and does no harm if it is not.
+	Note func() error `json:"-"`
 
 	// Stage names the folder in which Arrivals and Files are prepared. The Engine names it.
 	Stage string `json:"stage,omitempty"`
@@ -92,11 +92,14 @@ type Steps struct {
 	KeepsLog bool `json:"keepsLog,omitempty"`
 	// AddCache are the records of conversations that come from another home.
 	AddCache []projcache.Copy `json:"addCache,omitempty"`
-	// Sheds is another entry, which the Files came from and which gives up its copies of them.
+	// Star and Lock are the ids that get those marks.
+	Star []string `json:"star,omitempty"`
+	Lock []string `json:"lock,omitempty"`
+	// Sheds is another entry, which the Files and Arrivals came from and which gives up its copies of them.
 	Sheds string `json:"sheds,omitempty"`
 	// To is where the entry goes in the end.
 	To string `json:"to,omitempty"`
-	// Afterwards writes to Keeper's own files once the item is done. Its failure is only a remark.
+	// Afterwards runs once the item is done, and not after a crash. Its failure is only a remark.
 	Afterwards func() error `json:"-"`
 }
 

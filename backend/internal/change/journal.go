@@ -10,7 +10,6 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/recycle"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -67,24 +66,25 @@ func (e *Engine) Unsettled() (map[string]bool, error) {
 }
 
 // settle finishes the journal's items that had begun, and forgets the others. It returns those that had.
-// With no store, the ones that need DSH's state stay as they are.
-func (e *Engine) settle(ctx context.Context, view *catalog.View, store Store, wait error, keepEntries bool) ([]*Item, error) {
-	// Neither is needed for the home to be sound, and both are tried again before the next change.
-	_ = recycle.Settle(bin.Folder(e.home))
-	_ = bin.FinishDestroying(e.home)
-
+// With no store, the ones that need DSH's state stay as they are. Before is the action that comes next, if any.
+func (e *Engine) settle(ctx context.Context, view *catalog.View, store Store, wait error, before string) ([]*Item, error) {
 	items, err := readJournal(e.home)
+	e.clearScrap(items)
 	if err != nil || len(items) == 0 {
 		return nil, err
 	}
 	var begun []*Item
 	for _, item := range items {
-		if keepEntries && item.Steps.To != "" {
+		// What the user is about to restore must not be sent on first.
+		if before == Restore && item.Steps.To != "" {
 			item.Steps.To = ToBin
 		}
 		if e.resume(item) {
 			begun = append(begun, item)
-		} else if err := e.dropStage(&item.Steps); err != nil {
+			continue
+		}
+		e.pruneProjects(&item.Steps)
+		if err := e.dropStage(&item.Steps); err != nil {
 			return nil, err
 		}
 	}
@@ -92,16 +92,21 @@ func (e *Engine) settle(ctx context.Context, view *catalog.View, store Store, wa
 		if group.store == nil {
 			endAll(group.items, Queued, wait)
 		} else {
-			(&run{Engine: e, store: group.store, resumed: true, present: view}).carryOut(ctx, group.items)
+			(&run{Engine: e, store: group.store, resumed: true, lastTry: before == Restore || before == Purge, present: view}).carryOut(ctx, group.items)
 		}
 	}
 	for _, item := range items {
 		inUse := func(other *Item) bool { return other.Steps.Entry == item.Steps.Entry }
-		if item.Steps.Pack != nil && !slices.ContainsFunc(begun, inUse) {
-			e.dropEmptyDraft(item.Steps.Entry)
+		if item.Steps.Entry != "" && !slices.ContainsFunc(begun, inUse) {
+			_ = e.dropEmptyEntry(&item.Steps)
 		}
 	}
-	return begun, writeJournal(e.home, filter(begun, func(item *Item) bool { return item.Status != Done || item.journaled }))
+	err = writeJournal(e.home, filter(begun, func(item *Item) bool { return item.Status != Done || item.journaled }))
+	if before == Purge {
+		// A purge is how a full disk gets room. The old journal goes on guarding all that it names.
+		err = nil
+	}
+	return begun, err
 }
 
 // resume says whether an item had begun, which it has once its first part has moved. It drops the steps that are over.
@@ -125,7 +130,7 @@ func (e *Engine) resume(item *Item) bool {
 	case entry == nil:
 		return false
 	case steps.Unpack != nil:
-		return len(parts) > 0 && !fsx.Exists(entry.Path(parts[0]))
+		return len(parts) == 0 || !fsx.Exists(entry.Path(parts[0]))
 	case steps.Pack == nil:
 		return true
 	case len(parts) > 0 && !fsx.Exists(entry.Path(parts[0])):
@@ -143,17 +148,17 @@ func (e *Engine) resume(item *Item) bool {
 	return true
 }
 
-// dropEmptyDraft removes an entry into which nothing was moved.
-func (e *Engine) dropEmptyDraft(name string) {
-	dir, err := e.entryDir(name)
+// dropEmptyEntry removes a draft into which nothing was moved, or the folder that is left of a restored entry.
+func (e *Engine) dropEmptyEntry(steps *Steps) error {
+	dir, err := e.entryDir(steps.Entry)
 	if err != nil {
-		return
+		return nil
 	}
 	entry := bin.Open(dir)
-	holds := func(part bin.Part) bool { return fsx.Exists(entry.Path(part)) }
-	if entry == nil || entry.Err == nil && entry.Files == nil && !slices.ContainsFunc(entry.Parts, holds) {
-		_ = bin.Dissolve(dir)
+	if entry == nil || steps.Pack != nil && entry.IsEmptyDraft() {
+		return bin.Dissolve(dir)
 	}
+	return nil
 }
 
 func (e *Engine) entryDir(name string) (string, error) {

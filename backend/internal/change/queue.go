@@ -39,6 +39,8 @@ type Waiting struct {
 	Request  Request `json:"request"`
 	Basis    *basis  `json:"basis,omitempty"`
 	QueuedAt int64   `json:"queuedAt"`
+	// Begun says that a run has come to it before, and may have been stopped between doing it and recording that.
+	Begun bool `json:"begun,omitempty"`
 }
 
 // basis is the conversation as the user knew it when asking.

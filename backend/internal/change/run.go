@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
+	"io/fs"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/part/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -21,6 +22,8 @@ type run struct {
 	store Store
 	// resumed says that the items come from the journal. They only go forward: what else was done is not known.
 	resumed bool
+	// lastTry lets go of an entry that still cannot be sealed or sent on, because the user is about to restore or purge.
+	lastTry bool
 	// present is the home before a resumed run.
 	present *catalog.View
 	// halfDone is called twice for each item.
@@ -104,8 +107,11 @@ func (r *run) hold(ctx context.Context, item *Item) (func(), error) {
 // begin makes an item's changes on disk. The first move is the point from which recovery goes forward.
 func (r *run) begin(ctx context.Context, item *Item) error {
 	steps := &item.Steps
-	if steps.Recheck != nil {
-		if err := steps.Recheck(); err != nil {
+	for _, first := range []func() error{steps.Recheck, steps.Note} {
+		if first == nil {
+			continue
+		}
+		if err := first(); err != nil {
 			return err
 		}
 	}
@@ -129,8 +135,8 @@ func (r *run) begin(ctx context.Context, item *Item) error {
 		return err
 	}
 	err := r.store.Append(ctx, steps.Append)
-	// The conversation may have gone on since the crash, and then the events never will fit.
-	if err != nil && r.resumed && !isWait(err) {
+	// The conversation may have gone on since the crash, and then the events never will fit. A disk may yet have room.
+	if _, ofDisk := errors.AsType[*fs.PathError](err); err != nil && r.resumed && !isWait(err) && !ofDisk {
 		item.Why, err = wording.New("append-lapsed").Because(err), nil
 	}
 	return err
@@ -202,26 +208,22 @@ func (r *run) commit(ctx context.Context, items []*Item) {
 			leaveUnfinished(item, cacheErr)
 		default:
 			item.Status = Done
-			r.pruneProjects(item)
+			r.pruneProjects(&item.Steps)
+			r.mark(item)
 		}
 	}
 }
 
-// pruneProjects removes the projects' folders that the item emptied, so that it makes no leftover.
-func (r *run) pruneProjects(item *Item) {
-	for _, arrival := range item.Steps.Arrivals {
-		r.pruneProject(r.home.Join(arrival.From))
+// mark leaves the item in the journal if it fails, and so protected from a delete until it has its marks.
+func (r *run) mark(item *Item) {
+	var err error
+	if len(item.Steps.Star) > 0 {
+		err = state.SetFavorite(r.home, item.Steps.Star, true)
 	}
-	if item.Steps.Pack != nil && !item.Steps.AnyState {
-		for _, part := range item.Steps.Pack.Parts {
-			r.pruneProject(r.home.Join(part.Origin))
-		}
+	if len(item.Steps.Lock) > 0 && err == nil {
+		err = state.SetLocked(r.home, item.Steps.Lock, true)
 	}
-}
-
-func (r *run) pruneProject(dir string) {
-	if project := filepath.Dir(dir); filepath.Dir(project) == r.home.Sessions() && fsx.IsEmpty(project) {
-		r.catalog.Unwatch(project)
-		_ = fsx.Remove(project)
+	if err != nil {
+		leaveUnfinished(item, err)
 	}
 }

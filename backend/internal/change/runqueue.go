@@ -17,15 +17,19 @@ func (e *Engine) RunQueue(ctx context.Context, progress func(done, total int)) (
 		if err != nil {
 			return err
 		}
-		now, err := e.look(ctx, false)
+		now, err := e.look(ctx, "")
 		if err != nil {
 			return err
 		}
 		results = now.settled
-		pending, blocked := queue.Items, map[string]bool{}
+		pending, blocked := slices.Clone(queue.Items), map[string]bool{}
 		for len(pending) > 0 && ctx.Err() == nil {
 			batch := nextBatch(pending)
 			pending = pending[len(batch):]
+			if now.store != nil && queue.begin(batch) {
+				// Without it, a crash costs only a needless notice.
+				_ = queue.save(e.home)
+			}
 			items, err := e.runBatch(ctx, now, batch, blocked, progress)
 			if err != nil {
 				return err
@@ -53,6 +57,19 @@ func nextBatch(pending []Waiting) []Waiting {
 		return pending
 	}
 	return pending[:end]
+}
+
+// begin marks the queue's own copy of a batch that could not tell by itself that it is done, and says if that is news.
+func (q *Queue) begin(batch []Waiting) (changed bool) {
+	if action := batch[0].Action; action != Restore && action != Relink {
+		return false
+	}
+	for i, waiting := range q.Items {
+		if waiting.Batch == batch[0].Batch && !waiting.Begun {
+			q.Items[i].Begun, changed = true, true
+		}
+	}
+	return changed
 }
 
 // runBatch gives one result for each waiting item, in the same order.
@@ -89,6 +106,9 @@ func (e *Engine) runBatch(ctx context.Context, now moment, batch []Waiting, bloc
 		if item := planned[waiting.ID]; item != nil {
 			if results[i] = item; item.Action != waiting.Action {
 				item.Refuse(wording.New("lapsed-advice"))
+			}
+			if waiting.Begun && item.Status == Skipped && (item.Why.Code == "entry-not-found" || item.Why.Code == "not-found") {
+				item.Satisfied, item.Why = true, nil
 			}
 			if item.Title == "" {
 				item.Title = waiting.Title

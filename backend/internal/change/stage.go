@@ -1,9 +1,12 @@
 package change
 
 import (
+	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/moves"
@@ -21,7 +24,8 @@ type Arrival struct {
 	// From is the folder that it replaces, and of which it is a copy but for the Move.
 	From string     `json:"from,omitempty"`
 	Move moves.Move `json:"move"`
-	// Extract fills the folder that it is a copy of, when that is not in the home.
+	// Source is the folder that it is a copy of, when that is not in the home. Extract fills one that is not on disk.
+	Source  string                 `json:"-"`
 	Extract func(dir string) error `json:"-"`
 	// Verbatim takes what Extract gives as it is, faults included.
 	Verbatim bool `json:"verbatim,omitempty"`
@@ -47,7 +51,7 @@ func (s stage) begun() string { return filepath.Join(string(s), "begun") }
 
 func nameStages(items []*Item) {
 	for _, item := range items {
-		if steps := &item.Steps; len(steps.Files)+len(steps.Arrivals) > 0 {
+		if steps := &item.Steps; len(steps.Files)+len(steps.Arrivals) > 0 || steps.Append != nil {
 			steps.Stage = shortID()
 		}
 	}
@@ -57,7 +61,7 @@ func nameStages(items []*Item) {
 func (r *run) prepare(steps *Steps) error {
 	for i := range steps.Arrivals {
 		if err := r.build(steps, i); err != nil {
-			return err
+			return r.namingPlace(err, steps, i)
 		}
 		if steps.Pack != nil {
 			placed := bin.Placed{Origin: steps.Arrivals[i].Place, Fingerprint: bin.Fingerprint(r.stageOf(steps).arriving(i))}
@@ -72,9 +76,9 @@ func (r *run) build(steps *Steps, i int) error {
 	if arrival.Verbatim {
 		return arrival.Extract(at.arriving(i))
 	}
-	source := r.home.Join(arrival.From)
+	source := cmp.Or(arrival.Source, r.home.Join(arrival.From))
 	err := fsx.RemoveAll(at.arriving(i))
-	if err == nil && arrival.From == "" {
+	if err == nil && arrival.Extract != nil {
 		source = at.extracted(i)
 		err = arrival.Extract(source)
 	}
@@ -94,6 +98,20 @@ func (r *run) build(steps *Steps, i int) error {
 		return wording.New("arrival-unsound").Because(folder.Fault.Why)
 	}
 	return nil
+}
+
+// namingPlace has a fault of a staged copy name the folder that it was to become. The stage is gone by the time it is read.
+func (r *run) namingPlace(err error, steps *Steps, i int) error {
+	at, place := r.stageOf(steps), r.home.Join(steps.Arrivals[i].Place)
+	inPlace := strings.NewReplacer(at.extracted(i), place, at.arriving(i), place)
+	for why, _ := errors.AsType[*wording.Reason](err); why != nil; why = why.Cause {
+		for name, value := range why.Values {
+			if renamed := inPlace.Replace(value); renamed != value {
+				why.Values[name] = renamed
+			}
+		}
+	}
+	return err
 }
 
 // markBegun does for an item that replaces no folder what the first move does for another.

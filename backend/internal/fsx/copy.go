@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"dsh-keeper/backend/internal/wording"
 )
@@ -31,12 +30,12 @@ func Copy(from, to string) error {
 	if err := WriteStream(to, From(from)); err != nil {
 		return err
 	}
-	return os.Chtimes(to, time.Time{}, StampOf(from).Time())
+	return SetTime(to, StampOf(from).Time())
 }
 
 // Publish copies a file into a user's project, where folders are not owner-only. A file that is there keeps its mode.
 func Publish(from, to string, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+	if err := mkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}
 	return writeStream(to, mode, From(from))

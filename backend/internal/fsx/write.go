@@ -14,6 +14,8 @@ import (
 
 const (
 	folderMode = 0o700
+	// temporaryName is what a file is called until it is whole.
+	temporaryName = ".keeper-*.tmp"
 	// A virus scanner or indexer on Windows holds a fresh file for a moment.
 	busyTries = 8
 	busyPause = 10 * time.Millisecond
@@ -23,6 +25,7 @@ var interceptor atomic.Pointer[func(op, path string) error]
 
 // Intercept calls hook before every change to the disk, until the returned function is called.
 // An error from hook fails that change. Tests use it to fill the disk or cut the power at a chosen step.
+// The ops are mkdir, write (a temporary file), replace (path with that file), touch, move and remove.
 func Intercept(hook func(op, path string) error) (restore func()) {
 	interceptor.Store(&hook)
 	return func() { interceptor.Store(nil) }
@@ -62,14 +65,16 @@ func writeStream(path string, mode fs.FileMode, fill func(io.Writer) error) erro
 			path = target
 		}
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".keeper-*.tmp")
+	temporary, err := os.CreateTemp(filepath.Dir(path), temporaryName)
 	if err != nil {
 		return about(path, err)
 	}
 	if mode != 0 && !Exists(path) {
 		_ = temporary.Chmod(mode)
 	}
-	err = fillAndClose(temporary, path, fill)
+	if err = fillAndClose(temporary, path, fill); err == nil {
+		err = intercept("replace", path)
+	}
 	if err == nil {
 		err = retryWhileBusy(func() error { return rename(temporary.Name(), path) })
 	}
@@ -108,24 +113,34 @@ func about(path string, err error) error {
 }
 
 // MkdirAll makes an owner-only folder, with its parents, that survives a power cut.
-func MkdirAll(path string) error {
+func MkdirAll(path string) error { return mkdirAll(path, folderMode) }
+
+func mkdirAll(path string, mode fs.FileMode) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil
 	}
 	parent := filepath.Dir(path)
 	if parent != path {
-		if err := MkdirAll(parent); err != nil {
+		if err := mkdirAll(parent, mode); err != nil {
 			return err
 		}
 	}
 	if err := intercept("mkdir", path); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(path, folderMode); err != nil {
+	if err := os.MkdirAll(path, mode); err != nil {
 		return err
 	}
 	syncFolder(parent)
 	return nil
+}
+
+// SetTime sets when a file was last written.
+func SetTime(path string, written time.Time) error {
+	if err := intercept("touch", path); err != nil {
+		return err
+	}
+	return os.Chtimes(path, time.Time{}, written)
 }
 
 // Move renames a file or folder in one step, and refuses a destination that exists.
@@ -155,6 +170,19 @@ func Remove(path string) error {
 // RemoveAll removes a folder and all in it. It follows no link.
 func RemoveAll(path string) error {
 	return remove(path, os.RemoveAll)
+}
+
+// Sweep removes the temporary files that a stopped process left in these folders, in which no write may be under way.
+func Sweep(folders ...string) (err error) {
+	for _, folder := range folders {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if ours, _ := filepath.Match(temporaryName, entry.Name()); ours && entry.Type().IsRegular() {
+				err = errors.Join(err, Remove(filepath.Join(folder, entry.Name())))
+			}
+		}
+	}
+	return err
 }
 
 func remove(path string, how func(string) error) error {

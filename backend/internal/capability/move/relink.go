@@ -86,7 +86,13 @@ func succession(scene *change.Scene, old *registry.Workspace, place *registry.Pl
 		}
 		return nil
 	}
-	item.Steps.Afterwards = func() error {
+	// A restore follows it only once the old folder has no workspace.
+	item.Steps.Note = func() error {
+		// A record that cannot be read is one that no restore uses.
+		if _, unreadable := state.ReadRelinks(scene.Home); unreadable != nil {
+			item.Why = wording.Of(unreadable)
+			return nil
+		}
 		return state.NoteRelink(scene.Home, moves.Move{At: scene.Now.UnixMilli(), From: old.Path, To: place.Path, Whole: true})
 	}
 	item.Refuse(item.Steps.Recheck())

@@ -2,8 +2,12 @@ package restore
 
 import (
 	"cmp"
+	"slices"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/wording"
@@ -18,14 +22,77 @@ func (p planner) successorOf(folder string, entry *bin.Entry) string {
 	return now
 }
 
-// follow has a conversation take part in the relinks that it missed, once it is back.
-func (p planner) follow(item *change.Item, entry *bin.Entry) {
+// follow has a conversation take part in the moves that it missed. Its folders then come back as copies with another
+// cwd, and unpack gets their places. It gives that cwd, or "".
+func (p planner) follow(item *change.Item, entry *bin.Entry, unpack *change.Unpack) string {
+	if item.Status != change.Planned || len(entry.Parts) == 0 {
+		return ""
+	}
+	headers := make([]sessionlog.Header, len(entry.Parts))
+	for i, part := range entry.Parts {
+		headers[i] = catalog.Inspect(p.Home, entry.Path(part), p.Home.Join(part.Origin)).Header
+		p.moved[part.ID], _ = moves.Read(entry.Path(part))
+	}
+	missed, why := p.missedBy(headers[0], entry)
+	if why == nil {
+		return ""
+	}
+	records, obstacle := entry.Records()
+	for _, part := range entry.Parts {
+		obstacle = cmp.Or(obstacle, moves.CheckCopy(entry.Path(part), part.ID))
+	}
+	if obstacle != nil {
+		item.Why = wording.New("restore-not-followed", "path", missed.To).Because(obstacle)
+		return ""
+	}
+	steps := &item.Steps
+	for i, part := range entry.Parts {
+		move := missed
+		move.From, move.To = headers[i].Cwd, headers[i].Cwd
+		if relative, inside := moves.Below(missed.From, move.From); inside {
+			move.To = moves.Join(missed.To, relative)
+		}
+		p.moved[part.ID] = append(p.moved[part.ID], move)
+		unpack.Parts[i].Origin = p.Relative(p.Home.SessionFolder(move.To, part.ID))
+		steps.Arrivals = append(steps.Arrivals, change.Arrival{ID: part.ID, Place: unpack.Parts[i].Origin, Move: move, Source: entry.Path(part)})
+	}
+	steps.AddCache, steps.Sheds, steps.Entry, item.Why = records, steps.Entry, "", why
+	return missed.To
+}
+
+// missedBy sums up in one Move where a subagent's parent has gone since the delete, or else its folder.
+// It gives no reason if there is nothing to follow.
+func (p planner) missedBy(header sessionlog.Header, entry *bin.Entry) (moves.Move, *wording.Reason) {
+	missed := moves.Move{At: p.Now.UnixMilli(), From: header.Cwd, To: header.Cwd, Whole: true}
+	for _, move := range p.movesOfParent(header) {
+		if relative, inside := moves.Below(move.From, missed.To); inside && move.At >= entry.DeletedAt {
+			missed.To, missed.Whole = moves.Join(move.To, relative), missed.Whole && move.Whole
+			if relative == "" {
+				missed.Files = slices.Concat(missed.Files, move.Files)
+			}
+		}
+	}
+	if missed.To != missed.From {
+		return missed, wording.New("restore-follows-parent", "path", missed.To)
+	}
 	var workspace string
 	if len(entry.Members) > 0 && entry.Members[0].Place != nil {
 		workspace = entry.Members[0].Place.Path
 	}
-	if folder := p.successorOf(cmp.Or(workspace, entry.Cwd), entry); folder != "" && item.Status == change.Planned {
-		item.Next = &change.Request{Action: change.Relink, IDs: []string{entry.ID}, Source: entry.Cwd, Folder: folder}
-		item.Why = wording.New("restore-follows", "path", folder)
+	if missed.To = p.successorOf(cmp.Or(workspace, entry.Cwd), entry); missed.To == "" || missed.From == "" {
+		return missed, nil
 	}
+	missed.Whole = true
+	return missed, wording.New("restore-follows", "path", missed.To)
+}
+
+func (p planner) movesOfParent(header sessionlog.Header) moves.History {
+	if header.Origin != sessionlog.OriginSubagent {
+		return nil
+	}
+	if parent := p.Find(header.Parent); parent != nil {
+		history, _ := moves.Read(parent.Dir)
+		return history
+	}
+	return p.moved[header.Parent]
 }

@@ -25,12 +25,14 @@ type planner struct {
 	arriving map[string]string
 	claimed  map[string]bool
 	relinks  moves.History
+	// moved gives the moves of those conversations, this plan's included.
+	moved map[string]moves.History
 }
 
 func newPlanner(scene *change.Scene) planner {
 	// Without the record, everything goes back to where it came from.
 	relinks, _ := state.ReadRelinks(scene.Home)
-	return planner{Scene: scene, arriving: map[string]string{}, claimed: map[string]bool{}, relinks: relinks}
+	return planner{Scene: scene, arriving: map[string]string{}, claimed: map[string]bool{}, relinks: relinks, moved: map[string]moves.History{}}
 }
 
 // Entries takes the named entries.
@@ -48,13 +50,13 @@ func Entries(ctx context.Context, scene *change.Scene, request change.Request) (
 }
 
 // turn brings back the latest delete first, from the top down, so that each position is in the list that it was
-// taken from. Snapshots need their conversation first.
+// taken from, and so that a subagent finds its parent. Snapshots need their conversation first.
 func turn(entry *bin.Entry) []int64 {
 	switch {
 	case entry == nil || entry.Kind != bin.Conversation:
 		return []int64{1}
 	case len(entry.Members) == 0 || entry.Members[0].Place == nil:
-		return nil
+		return []int64{-entry.DeletedAt}
 	}
 	return []int64{-entry.DeletedAt, int64(entry.Members[0].Place.Position)}
 }
@@ -80,8 +82,7 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 	switch entry.Kind {
 	case bin.Conversation:
 		item.Refuse(p.GuardRegistry(), p.GuardListed(), p.guardConversations(entry))
-		p.regroup(item, entry)
-		p.follow(item, entry)
+		p.regroup(item, entry, p.follow(item, entry, unpack))
 	case bin.Snapshots:
 		item.Refuse(p.aimSnapshots(entry, unpack))
 		item.Steps.AnyState = p.Find(entry.ID) != nil
@@ -104,7 +105,9 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 	if item.Status != change.Planned {
 		return
 	}
-	item.Steps.Unpack = unpack
+	if len(item.Steps.Arrivals) == 0 {
+		item.Steps.Unpack = unpack
+	}
 	p.planFiles(item, entry)
 	for _, part := range unpack.Parts {
 		p.claimed[p.Home.Join(part.Origin)] = true
@@ -153,12 +156,17 @@ func (p planner) guardConversations(entry *bin.Entry) error {
 	return nil
 }
 
-func (p planner) regroup(item *change.Item, entry *bin.Entry) {
+// regroup gives each its position again, in the workspace of the folder that it follows to, if there is one.
+func (p planner) regroup(item *change.Item, entry *bin.Entry, folder string) {
 	if item.Status != change.Planned {
 		return
 	}
 	item.Subagents = max(len(entry.Members)-1, 0)
 	for _, member := range entry.Members {
+		if member.Place != nil && folder != "" {
+			place := *member.Place
+			place.Path, member.Place = folder, &place
+		}
 		if member.Place != nil && p.Registry.WorkspaceFor(member.Place) != nil {
 			item.Steps.Edits = append(item.Steps.Edits, registry.Edit{Op: registry.Attach, ID: member.ID, Place: member.Place})
 		} else if member.Place != nil {

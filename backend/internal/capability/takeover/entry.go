@@ -77,7 +77,7 @@ func rootOf(entry plugins.TrashEntry, file plugins.TrashFile) string {
 
 // copyEntry builds the entry outside the bin, so that it arrives there whole or not at all.
 func copyEntry(ctx context.Context, home layout.Home, from plugins.TrashEntry) (err error) {
-	staged := home.Keeper("import.tmp")
+	staged := bin.Workbench(home)
 	if err := fsx.RemoveAll(staged); err != nil {
 		return err
 	}

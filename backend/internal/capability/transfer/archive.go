@@ -13,8 +13,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
+	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/wording"
@@ -208,6 +209,21 @@ func (a *archive) verify(ctx context.Context) error {
 	return nil
 }
 
+// checkLog refuses a log whose header is damaged, or another conversation's.
+func (a *archive) checkLog(member, id string) error {
+	if a.members[member] == nil {
+		return a.refuse("import-altered", member)
+	}
+	defer a.close()
+	log, err := a.members[member].Open()
+	if err != nil {
+		return a.damaged(err)
+	}
+	name := a.path + ": " + member
+	header, fault := sessionlog.HeaderIn(name, log)
+	return moves.CheckHeader(name, id, header, fault)
+}
+
 // namesIn gives the files of one of an entry's parts.
 func (e entry) namesIn(part bin.Part) (names []string) {
 	for inEntry := range e.Files {
@@ -225,7 +241,7 @@ func (a *archive) extract(from entry, part bin.Part, dir string) error {
 			return err
 		}
 		// An odd time is no reason to refuse a conversation.
-		_ = os.Chtimes(target, time.Time{}, a.members[member].Modified)
+		_ = fsx.SetTime(target, a.members[member].Modified)
 	}
 	return fsx.MkdirAll(dir)
 }

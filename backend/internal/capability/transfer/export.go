@@ -183,7 +183,7 @@ func (w *writer) add(name string, modified time.Time, fill func(io.Writer) error
 	}
 	sum, err := bin.Sum(member, fill)
 	w.index.Files[name] = sum
-	if w.bytes += sum.Bytes; len(w.index.Files) > maxMembers || w.bytes > maxTotalBytes {
+	if w.bytes += sum.Bytes; len(w.index.Files) > maxMembers || uint64(w.bytes) > maxTotalBytes {
 		return sum, wording.New("export-too-large")
 	}
 	return sum, err

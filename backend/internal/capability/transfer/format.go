@@ -14,9 +14,13 @@ const (
 	formatVersion = 1
 	indexName     = "export.json"
 
-	maxMembers       = 1_000_000
-	maxTotalBytes    = 64 << 30
 	maxDocumentBytes = 256 << 20
+)
+
+// These hold for an export and an import alike. A test lowers them.
+var (
+	maxMembers           = 1_000_000
+	maxTotalBytes uint64 = 64 << 30
 )
 
 type index struct {

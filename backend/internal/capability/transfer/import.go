@@ -3,7 +3,6 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -78,10 +76,14 @@ func (p *importer) plan(from entry) *change.Item {
 		item.Bytes += sum.Bytes
 	}
 	for _, member := range from.Members {
-		p.arriving[member.ID] = true
+		if p.arriving[member.ID] = true; member.Favorite {
+			item.Steps.Star = append(item.Steps.Star, member.ID)
+		}
+		if member.Locked {
+			item.Steps.Lock = append(item.Steps.Lock, member.ID)
+		}
 	}
 	item.Steps.Edits, item.Steps.Files = p.regroup(from, cwd), p.attachments(from)
-	item.Steps.Afterwards = func() error { return p.mark(from.Members) }
 	if cwd != "" {
 		item.Why = wording.New("import-into", "path", cwd)
 	}
@@ -111,7 +113,7 @@ func (p *importer) folderFor(cwd string) (string, error) {
 	return "", wording.New("import-unmapped", "path", cwd)
 }
 
-// admit judges a conversation by its names alone. Its headers are judged once it is unpacked, before it enters.
+// admit judges a conversation by its names and headers. The whole folder is judged once it is unpacked, before it enters.
 func (p *importer) admit(from entry, part bin.Part, cwd string) error {
 	place := p.Home.SessionFolder(cwd, part.ID)
 	if p.Find(part.ID) != nil || p.arriving[part.ID] {
@@ -130,6 +132,10 @@ func (p *importer) admit(from entry, part bin.Part, cwd string) error {
 			return wording.New("import-too-new", "name", file)
 		case name.Compressed != p.Compressed:
 			return wording.New("arrival-unsound").Because(wording.New("log-other-encoding", "path", file))
+		default:
+			if err := p.archive.checkLog(path.Join(from.folder, part.Name, file), part.ID); err != nil {
+				return err
+			}
 		}
 	}
 	return cmp.Or(p.GuardSettled(part.ID), p.GuardPath(place))
@@ -159,18 +165,6 @@ func (p *importer) attachments(from entry) (steps []change.FileStep) {
 		}
 	}
 	return steps
-}
-
-func (p *importer) mark(members []bin.Member) (err error) {
-	for _, member := range members {
-		if member.Favorite {
-			err = errors.Join(err, state.SetFavorite(p.Home, []string{member.ID}, true))
-		}
-		if member.Locked {
-			err = errors.Join(err, state.SetLocked(p.Home, []string{member.ID}, true))
-		}
-	}
-	return err
 }
 
 // Folder is one that the conversations of an export worked in.

@@ -64,5 +64,5 @@ const Nudge = time.Millisecond
 
 // KeepTime dates a rebuilt log.
 func KeepTime(original, rebuilt string) error {
-	return os.Chtimes(rebuilt, time.Time{}, fsx.StampOf(original).Time().Add(Nudge))
+	return fsx.SetTime(rebuilt, fsx.StampOf(original).Time().Add(Nudge))
 }

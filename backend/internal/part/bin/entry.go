@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -31,6 +32,9 @@ type Entry struct {
 
 // Folder is the bin itself.
 func Folder(home layout.Home) string { return home.Keeper("bin") }
+
+// Workbench is where an entry is copied together before it enters the bin.
+func Workbench(home layout.Home) string { return home.Keeper("import.tmp") }
 
 // NewName makes an entry's id, and a folder name by which the user can recognise it in the system's bin.
 func NewName(title string) (id, folder string) {
@@ -103,6 +107,13 @@ func (e *Entry) Usage() fsx.Usage {
 	return usage
 }
 
+// IsEmptyDraft says that it is not sealed, and that no part or project file has been moved into it.
+func (e *Entry) IsEmptyDraft() bool {
+	return e.Err == nil && e.Files == nil &&
+		!slices.ContainsFunc(e.Parts, func(part Part) bool { return fsx.Exists(e.Path(part)) }) &&
+		!slices.ContainsFunc(e.ProjectFiles, func(file ProjectFile) bool { return file.Name != "" && fsx.Exists(e.CopyOf(file)) })
+}
+
 // Dissolve removes an entry whose parts are elsewhere. It removes only Keeper's own files, whatever else is there.
 func Dissolve(dir string) error {
 	for _, name := range []string{RecordsFile, ManifestFile} {
@@ -110,8 +121,10 @@ func Dissolve(dir string) error {
 			return err
 		}
 	}
-	_ = fsx.Remove(dir)
-	return nil
+	if !fsx.IsEmpty(dir) {
+		return nil
+	}
+	return fsx.Remove(dir)
 }
 
 // Destroy removes an entry for good. It is renamed first, so that half an entry is never offered for a restore.

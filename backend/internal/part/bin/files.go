@@ -30,9 +30,9 @@ func CopyName(index int, path string) string {
 // CopyOf is where a project file's copy lies.
 func (e *Entry) CopyOf(file ProjectFile) string { return filepath.Join(e.Dir, file.Name) }
 
-// Shed ends a restore. The parts are in the home again, and so are the project files at these paths.
+// Shed ends a restore. The parts are in the home again, moved or as copies, and so are the project files at these paths.
 // An entry that holds other project files stays, with those alone. It can be repeated.
-func (e *Entry) Shed(restored []string) error {
+func (e *Entry) Shed(restored []string, asCopies bool) error {
 	var kept []ProjectFile
 	for _, file := range e.ProjectFiles {
 		switch back := slices.Contains(restored, file.Path); {
@@ -44,12 +44,18 @@ func (e *Entry) Shed(restored []string) error {
 			}
 		}
 	}
-	if len(kept) == 0 && e.Kind == Repair {
-		// Its parts went back as copies.
+	if len(kept) == 0 && asCopies {
 		return Destroy(e.Dir)
 	}
 	if len(kept) == 0 {
 		return Dissolve(e.Dir)
+	}
+	for _, part := range e.Parts {
+		if asCopies && fsx.Confine(e.Dir, e.Path(part)) == nil {
+			if err := fsx.RemoveAll(e.Path(part)); err != nil {
+				return err
+			}
+		}
 	}
 	if err := fsx.Remove(filepath.Join(e.Dir, RecordsFile)); err != nil {
 		return err

@@ -21,5 +21,9 @@ func NoteRelink(home layout.Home, move moves.Move) error {
 	if err != nil {
 		return err
 	}
+	// A relink that was cut short has noted it already.
+	if last := len(earlier) - 1; last >= 0 && earlier[last].From == move.From && earlier[last].To == move.To {
+		earlier = earlier[:last]
+	}
 	return editDocument(relinksPath(home), map[string]any{"moves": append(earlier, move)})
 }

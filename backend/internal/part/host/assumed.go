@@ -1,0 +1,22 @@
+package host
+
+import (
+	"context"
+	"time"
+
+	"dsh-keeper/backend/internal/bridge"
+)
+
+// Assuming makes a Detector that asks running in place of the system, for tests that look thousands of times.
+func Assuming(running func() bool) *Detector {
+	return &Detector{
+		findHosts: func(context.Context) ([]sighting, error) {
+			if running() {
+				return []sighting{{Process: Process{PID: 1, HomeKnown: true}}}, nil
+			}
+			return nil, nil
+		},
+		findBridges: func(context.Context) []*bridge.Client { return nil },
+		now:         time.Now,
+	}
+}
