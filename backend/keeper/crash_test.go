@@ -1,143 +1,341 @@
 package keeper_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/sample"
 	"dsh-keeper/backend/keeper"
 )
 
-var crashHome = sample.Spec{
-	Workspaces: []string{"project", "other"},
-	Conversations: []talk{
-		{ID: "first"}, {ID: "a", Pinned: true, Snapshots: 1, Creates: []string{"made.txt"}}, {ID: "sub", Owner: "a"}, {ID: "last"},
-		{ID: "ghost", Ghost: true},
-	},
-	Files: map[string]string{"sessions/--p--/no-log/notes.txt": "left over"},
-}
-
-// homeState is all that DSH would see.
-type homeState struct {
-	Logs, Project             map[string]string
-	Members, Archived, Pinned []string
-	Ghost                     bool
-}
-
-func (f *fixture) state() homeState {
-	registry := f.registry()
-	logs := f.logs()
-	// The record of a move has its time in it.
-	maps.DeleteFunc(logs, func(path, _ string) bool { return strings.HasSuffix(path, "keeper-moves.json") })
-	return homeState{logs, dshtest.Checksums(f.t, f.folder("")), registry.Workspaces[0].SessionIDs, registry.Archived, registry.Pinned, f.advice()["ghost"] != ""}
-}
-
-// rewind gives a function that puts the home back as it is now, times included.
-func (f *fixture) rewind() func() {
-	saved, root := f.t.TempDir(), filepath.Dir(string(f.home))
-	require.NoError(f.t, os.CopyFS(saved, os.DirFS(root)))
-	old := fsx.StampOf(f.row("first").Log).Time()
-	return func() {
-		require.NoError(f.t, os.RemoveAll(root))
-		require.NoError(f.t, os.CopyFS(root, os.DirFS(saved)))
-		for _, path := range []string{"sessions/--p--/no-log", "sessions/--p--/no-log/notes.txt"} {
-			require.NoError(f.t, os.Chtimes(f.home.Join(path), old, old))
-		}
-		f.reopen()
+func TestEveryChangeSurvivesAStopOrAFailureAtEveryStep(t *testing.T) {
+	// Linux has a file system in memory, on which these thousands of syncs take no time.
+	if runtime.GOOS == "linux" && fsx.Exists("/dev/shm") {
+		t.Setenv("TMPDIR", "/dev/shm")
 	}
-}
-
-// everyFile hashes the logs, snapshots and project files, wherever they lie.
-func (f *fixture) everyFile() []string {
-	sums := dshtest.Checksums(f.t, filepath.Dir(string(f.home)))
-	maps.DeleteFunc(sums, func(path, _ string) bool { return strings.HasSuffix(path, ".json") })
-	return slices.Collect(maps.Values(sums))
-}
-
-// failFrom fails the numbered write, and with power cut all later ones too. It says whether that write was reached.
-func (f *fixture) failFrom(step int, powerCut bool, request keeper.Request) (reached bool) {
-	count := 0
-	defer fsx.Intercept(func(string, string) error {
-		if count++; count == step || powerCut && count > step {
-			return os.ErrPermission
-		}
-		return nil
-	})()
-	_, _ = f.Apply(f.t.Context(), request, nil)
-	return count >= step
-}
-
-func TestAFailureAtAnyStepLeavesTheChangeWhollyDoneOrUndone(t *testing.T) {
-	for name, change := range map[string]struct{ setUp, request keeper.Request }{
-		"delete":    {request: withFiles(remove("a"))},
-		"restore":   {setUp: withFiles(remove("a")), request: restore("a")},
-		"move":      {request: withFiles(keeper.Request{Action: "move", IDs: []string{"a"}})},
-		"import":    {setUp: keeper.Request{Action: "delete", IDs: []string{"a"}, To: "permanent"}, request: keeper.Request{Action: "import"}},
-		"repair":    {request: repair("a")},
-		"undo":      {setUp: repair("a"), request: restore("a")},
-		"ghost":     {request: clean("ghost")},
-		"leftover":  {request: clean("sessions/--p--/no-log")},
-		"snapshots": {request: keeper.Request{Action: "clean-snapshots", IDs: []string{"a"}, To: "bin"}},
-		"archive":   {request: archive("a")},
-	} {
+	for name, kind := range scenarios {
 		t.Run(name, func(t *testing.T) {
-			f := openSpec(t, crashHome)
-			change.request.Source = f.export("a")
-			if name == "move" {
-				change.request.Folder = f.folder("other")
-			}
-			mends := name == "repair" || name == "undo"
-			if mends {
-				require.NoError(t, os.CopyFS(f.home.Join("sessions", "--p--", "a"), os.DirFS(f.dir("a"))))
-			}
-			if change.setUp.Action != "" {
-				f.do(change.setUp)
-			}
-			precious := f.everyFile()
-			rewind, before := f.rewind(), f.state()
-			f.do(change.request)
-			after := f.state()
-			require.NotEqual(t, before, after)
-			if name == "move" {
-				// Its logs get other headers, and the state covers those.
-				precious = slices.Collect(maps.Values(before.Project))
-			}
-
-			for _, powerCut := range []bool{true, false} {
-				step := 1
-				for rewind(); f.failFrom(step, powerCut, change.request); rewind() {
-					f.reopen()
-					for _, finding := range f.findings() {
-						require.False(t, finding.StopsDSH && !mends, "step %d: %s", step, finding.Detail)
-					}
-					f.runQueue()
-					require.Zero(t, f.queue().Interrupted, "step %d", step)
-					require.Contains(t, []homeState{before, after}, f.state(), "step %d, power cut: %v", step, powerCut)
-					require.Subset(t, f.everyFile(), precious, "step %d", step)
-					stages, _ := filepath.Glob(f.home.Keeper("bin", ".stage-*"))
-					require.Empty(t, stages, "step %d", step)
-					for _, entry := range f.entries() {
-						f.do(restore(entry.Entry))
-					}
-					step++
-				}
-				assert.Greater(t, step, 1)
-			}
+			s := newSweep(t, kind)
+			s.stopEverywhere()
+			s.failEverywhere()
+			t.Logf("%d steps, %d stops, %d failures, %d recoveries", len(s.steps), s.stops, s.failures, len(s.recovered))
 		})
 	}
 }
 
+// step is one change to the disk, with the disk just before it: what a process that is killed there leaves behind.
+type step struct {
+	op, path string
+	disk     disk
+}
+
+func (s step) String() string { return s.op + " " + s.path }
+
+// sweep takes one scenario through all its steps.
+type sweep struct {
+	*fixture
+	scenario
+	gists gister
+	// act makes the change. It gives no items if the change has none.
+	act func() ([]keeper.Item, error)
+
+	start, now disk
+	steps      []step
+	// whole are the outcomes in which each item is done or undone, and notFreed those in which an entry could not go on.
+	before, after           gist
+	whole, undone, notFreed []gist
+	// precious are the contents that the change keeps, and faults the reasons for DSH not to start that it may have.
+	precious map[string]bool
+	faults   []string
+
+	recovered        map[string]gist
+	checked, retried map[string]bool
+	stops, failures  int
+}
+
+func newSweep(t *testing.T, kind scenario) *sweep {
+	s := &sweep{
+		fixture: kind.open(t), scenario: kind,
+		gists: gister{}, recovered: map[string]gist{}, checked: map[string]bool{}, retried: map[string]bool{},
+	}
+	var request keeper.Request
+	if s.act = func() ([]keeper.Item, error) { return nil, kind.call(s.fixture) }; kind.call == nil {
+		request = kind.request(s.fixture)
+		s.act = func() ([]keeper.Item, error) {
+			plan, err := s.Apply(t.Context(), request, nil)
+			return plan.Items, err
+		}
+	}
+	s.start = s.readDisk()
+	s.now = s.start
+	s.before = s.outcomeOf(func() { s.faults = s.startFaults() })
+	s.restart(s.start)
+	s.steps = s.record(func() {
+		items, err := s.act()
+		require.NoError(t, err)
+		for _, item := range items {
+			require.Equal(t, map[bool]string{false: "done", true: "queued"}[kind.dshRuns], item.Status, item.Why)
+		}
+	})
+	s.after, s.faults = s.gists.of(s.now), append(s.faults, s.startFaults()...)
+	require.NotEqual(t, s.before, s.after)
+	kept := s.now.contents()
+	s.precious = s.start.contents()
+	maps.DeleteFunc(s.precious, func(data string, _ bool) bool { return !kept[data] })
+
+	s.whole, s.undone = []gist{s.before, s.after}, []gist{s.before}
+	if kind.prelude != nil {
+		s.undone = append(s.undone, s.outcomeOf(func() { kind.prelude(s.fixture, request) }))
+	}
+	for _, part := range kind.parts {
+		s.whole = append(s.whole, s.outcomeOf(func() { part(s.fixture, request) }))
+	}
+	if kind.notFreed != nil {
+		s.notFreed = []gist{s.outcomeOf(func() { kind.notFreed(s.fixture, request) })}
+	}
+	return s
+}
+
+// restart is a new process on this disk.
+func (s *sweep) restart(on disk) {
+	s.putDisk(s.now, on)
+	s.now = on
+	s.reopen()
+	s.AssumeDSH(s.dshRuns)
+}
+
+func (s *sweep) outcomeOf(work func()) gist {
+	s.restart(s.start)
+	work()
+	s.now = s.readDisk()
+	return s.gists.of(s.now)
+}
+
+// record gives the steps that work takes, and checks that the disk changes in no other way.
+func (s *sweep) record(work func()) (steps []step) {
+	last := step{op: "start", disk: s.now}
+	look := func(op, path string) {
+		s.now = s.readDisk()
+		for _, changed := range s.now.changedSince(last.disk) {
+			require.True(s.t, last.explains(changed, s.now), "%s changed round the hook, after %s", changed, last)
+		}
+		last = step{op, path, s.now}
+	}
+	defer fsx.Intercept(func(op, path string) error {
+		look(op, path)
+		steps = append(steps, last)
+		return nil
+	})()
+	work()
+	look("end", "")
+	return steps
+}
+
+func (s step) explains(changed string, now disk) bool {
+	_, existed := s.disk[changed]
+	switch {
+	case strings.Contains(changed, filepath.Join("Trash", "info")):
+		return true
+	case s.op == "write" || s.op == "replace":
+		return s.op == "replace" && changed == s.path || filepath.Dir(changed) == filepath.Dir(s.path) && temporary.MatchString(changed)
+	case s.op == "move" && !existed:
+		for path, moved := range s.disk {
+			if (path == s.path || isBelow(s.path, path)) && moved.data == now[changed].data {
+				return true
+			}
+		}
+	}
+	return changed == s.path || isBelow(s.path, changed)
+}
+
+// startFaults names what DSH does not start with.
+func (f *fixture) startFaults() (ids []string) {
+	for _, finding := range f.findings() {
+		if finding.StopsDSH {
+			ids = append(ids, *finding.ID)
+		}
+	}
+	return ids
+}
+
+func (s *sweep) stopEverywhere() {
+	for _, at := range s.steps {
+		s.stopAt(at, "stopped before "+at.String())
+	}
+}
+
+func (s *sweep) stopAt(at step, story string) {
+	disks := []disk{at.disk}
+	if at.op == "remove" && at.disk[at.path].isDir {
+		disks = append(disks, at.disk.halfRemoved(at.path))
+	}
+	for _, left := range disks {
+		s.stops++
+		s.requireAmong(s.whole, s.recoverFrom(left, story), story)
+	}
+	if _, journaled := at.disk[s.home.Keeper("journal.json")]; journaled && at.op != "replace" {
+		s.recoverOnAFullDisk(at.disk, story+", then recovered on a full disk")
+	}
+}
+
+func (s *sweep) recoverOnAFullDisk(left disk, story string) {
+	s.restart(left)
+	heal := fsx.Intercept(func(op, _ string) error { return failures["a full disk"](op, false) })
+	_, _ = s.RunQueue(s.t.Context(), nil)
+	heal()
+	s.requireAfterFailure(slices.Concat(s.whole, s.notFreed), story)
+}
+
+func (s *sweep) requireAfterFailure(outcomes []gist, story string) {
+	hasNotices := s.method == "RunQueue"
+	var allowed []gist
+	for _, outcome := range outcomes {
+		allowed = append(allowed, outcome.afterFailure(hasNotices))
+	}
+	s.now = s.readDisk()
+	s.requireAmong(allowed, s.recoverFrom(s.now, story).afterFailure(hasNotices), story)
+}
+
+// The ways to fail. One refusal leaves the other steps free, and a disk that has filled takes nothing new.
+var failures = map[string]func(op string, isFirst bool) error{
+	"no permission": func(op string, isFirst bool) error {
+		if isFirst && op != "replace" {
+			return os.ErrPermission
+		}
+		return nil
+	},
+	"a full disk": func(op string, isFirst bool) error {
+		if isFirst && op != "write" || op == "replace" || op == "mkdir" {
+			return syscall.ENOSPC
+		}
+		return nil
+	},
+}
+
+func (s *sweep) failEverywhere() {
+	for name, fail := range failures {
+		for first, at := range s.steps {
+			if fail(at.op, true) == nil {
+				continue
+			}
+			s.failures++
+			s.restart(s.start)
+			taken := 0
+			heal := fsx.Intercept(func(op, _ string) error {
+				if taken++; taken <= first {
+					return nil
+				}
+				return fail(op, taken == first+1)
+			})
+			items, err := s.act()
+			heal()
+			story := fmt.Sprintf("%s at %s, reported as %v, %v", name, at, outcomesOf(items), err)
+			require.Greater(s.t, taken, first, story)
+			s.requireAfterFailure(s.promised(items, err), story)
+		}
+	}
+}
+
+// promised gives the outcomes that agree with what the user was told.
+func (s *sweep) promised(items []keeper.Item, err error) []gist {
+	failed := func(item keeper.Item) bool { return item.Status == "failed" || item.Status == "skipped" }
+	mayBeDone := func(item keeper.Item) bool { return !failed(item) || item.Why.Code == "unfinished" }
+	remarked := slices.ContainsFunc(items, func(item keeper.Item) bool { return item.Why != nil })
+	switch {
+	case s.call != nil && err == nil && s.method != "RunQueue" && s.method != "EndUndo":
+		return []gist{s.after}
+	case len(items) == 0 || err != nil:
+	case !slices.ContainsFunc(items, mayBeDone) && s.scrap == nil:
+		return s.undone
+	case !slices.ContainsFunc(items, failed) && !remarked:
+		return []gist{s.after}
+	case !slices.ContainsFunc(items, failed):
+		return slices.Concat(s.whole[1:], s.notFreed)
+	}
+	return slices.Concat(s.whole, s.undone, s.notFreed)
+}
+
+const maxStates = 300
+
+// recoverFrom checks a disk that a change left, and gives what a new process makes of it. That process is stopped at
+// each step too, and so is the one after it, until no new state comes up.
+func (s *sweep) recoverFrom(left disk, story string) gist {
+	state := s.gists.of(left)
+	if outcome, known := s.recovered[state.String()]; known {
+		return outcome
+	}
+	require.Less(s.t, len(s.recovered), maxStates, "%s: recovery leaves ever new states", story)
+	s.restart(left)
+	s.requireSafe(left, state, story)
+	steps := s.record(func() { s.runQueue() })
+	outcome := s.gists.of(s.now)
+	s.recovered[state.String()] = outcome
+	s.requireSafe(s.now, outcome, story+", then recovered")
+	s.requireRepeatable(outcome, story)
+	for _, at := range steps {
+		story := story + ",\nthen recovery stopped before " + at.String()
+		s.requireAmong([]gist{outcome}, s.recoverFrom(at.disk, story), story)
+	}
+	return outcome
+}
+
+func (s *sweep) requireSafe(left disk, state gist, story string) {
+	present := left.contents()
+	for data := range s.precious {
+		require.True(s.t, present[data], "%s: lost %.200q", story, data)
+	}
+	seenByDSH := state.without(func(line string) bool { return strings.Contains(line, "/home/keeper/") }).String()
+	if !s.checked[seenByDSH] {
+		s.checked[seenByDSH] = true
+		faults := s.startFaults()
+		require.Subset(s.t, s.faults, faults, "%s: DSH would not start", story)
+		if os.Getenv("KEEPER_TEST_BOOT_EVERY_STOP") != "" && len(faults) == 0 {
+			s.bootCopy(story)
+		}
+	}
+}
+
+// requireRepeatable asks again for a change that was undone.
+func (s *sweep) requireRepeatable(outcome gist, story string) {
+	if s.retried[outcome.String()] || s.scrap == nil && !slices.Equal(outcome, s.before) {
+		return
+	}
+	s.retried[outcome.String()] = true
+	_, err := s.act()
+	require.NoError(s.t, err, story)
+	s.now = s.readDisk()
+	again, after := s.gists.of(s.now).without(s.stays), s.after.without(s.stays)
+	require.True(s.t, slices.Equal(again, after), "%s,\nthen asked for again, it %s", story, again.against(after))
+}
+
+func (s *sweep) requireAmong(allowed []gist, outcome gist, story string) {
+	matches := func(whole gist) bool { return slices.Equal(whole.without(s.isScrap), outcome.without(s.isScrap)) }
+	if !slices.ContainsFunc(allowed, matches) {
+		require.FailNow(s.t, "neither wholly done nor wholly undone, or not as reported",
+			"%s.\nBeside undone it %s\nBeside done it %s", story, outcome.against(s.before), outcome.against(s.after))
+	}
+}
+
+func (s *sweep) isScrap(line string) bool {
+	return s.stays(line) || slices.ContainsFunc(s.scrap, func(name string) bool { return strings.Contains(line, name) })
+}
+
+func (s *sweep) stays(line string) bool {
+	return slices.ContainsFunc(s.ignored, func(name string) bool { return strings.Contains(line, name) })
+}
+
 func TestRestoringAfterACrashDoesNotFinishDestroyingFirst(t *testing.T) {
-	f := openSpec(t, crashHome)
+	f := open(t, talk{ID: "a", Snapshots: 1}, talk{ID: "sub", Owner: "a"})
 	logs, cut := f.logs(), false
 	restoreDisk := fsx.Intercept(func(_, path string) error {
 		if cut = cut || path == f.home.Registry(); cut {

@@ -112,3 +112,21 @@ func TestKeepersThatChangeOneHomeAtOnceLoseNoChange(t *testing.T) {
 	all.Wait()
 	assert.Equal(t, f.all(), f.ids(keeper.Filter{Archived: true, Favorites: true}))
 }
+
+func TestTheBinCanBeEmptiedOnAFullDiskThatHoldsUpAChange(t *testing.T) {
+	f := open(t, talk{ID: "old"}, talk{ID: "a"})
+	f.do(remove("old"))
+	old, full := f.entries()[0].Entry, false
+	restoreDisk := fsx.Intercept(func(op, path string) error {
+		if full = full || path == f.home.CacheFile(); full {
+			return failures["a full disk"](op, false)
+		}
+		return nil
+	})
+	defer restoreDisk()
+	f.expect(remove("a"), outcomes{"a": "failed: unfinished"})
+	f.expect(keeper.Request{Action: "purge", IDs: []string{old, "a"}}, outcomes{old: "done", "a": "skipped: still-unsettled"})
+	restoreDisk()
+	assert.Equal(t, outcomes{"a": "done"}, f.runQueue())
+	f.do(restore("a"))
+}

@@ -1,6 +1,14 @@
 package keeper
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/part/host"
+)
 
 // Hurry shortens Serve's pauses, so that a test need not sit through them.
 func (s *Service) Hurry() {
@@ -18,3 +26,14 @@ func (s *Service) SetPatience(answer, grace time.Duration) {
 
 // Decoded counts the bytes of logs' text that the index has read.
 func (s *Service) Decoded() int64 { return s.index.Decoded() }
+
+// AssumeDSH has the service take it that DSH runs unbridged, or is stopped, without reading the process list.
+func (s *Service) AssumeDSH(running bool) {
+	detector := host.Assuming(func() bool { return running })
+	s.catalog = catalog.New(s.home, detector)
+	s.catalog.UseIndex(s.index.summary)
+	s.engine = change.NewEngine(s.home, s.catalog, detector, s.planners())
+}
+
+// PlannedActions lists the actions that have a planner.
+func (s *Service) PlannedActions() []string { return slices.Sorted(maps.Keys(s.planners())) }

@@ -168,19 +168,3 @@ func TestAConfirmedRewindTakesTheTicksAndOnlyWhatWasShown(t *testing.T) {
 	assert.FileExists(t, clean)
 	assert.NoFileExists(t, changed)
 }
-
-func TestAFailureOrPowerCutLeavesFilesAndModelBothBackOrNeither(t *testing.T) {
-	for _, powerCut := range []bool{false, true} {
-		for step, reached := 1, true; reached; step++ {
-			f, clean, _, _ := wrecked(t)
-			reached = f.failFrom(step, powerCut, rewindTo("a", 2))
-			f.reopen()
-			f.runQueue()
-			markers := strings.Count(f.lines("a"), surface.MarkerText)
-			require.Equal(t, map[bool]int{false: 1}[fsx.Exists(clean)], markers, "step %d, power cut %v", step, powerCut)
-			require.Len(t, f.entries(), markers, "step %d, power cut %v", step, powerCut)
-			require.True(t, reached || markers == 1)
-			require.Zero(t, f.queue().Interrupted)
-		}
-	}
-}

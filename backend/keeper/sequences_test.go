@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -38,6 +39,13 @@ func (f *fixture) eventsAnywhere() map[string]string {
 		return err
 	}))
 	return sums
+}
+
+// everyFile hashes the logs, snapshots and project files, wherever they lie.
+func (f *fixture) everyFile() []string {
+	sums := dshtest.Checksums(f.t, filepath.Dir(string(f.home)))
+	maps.DeleteFunc(sums, func(path, _ string) bool { return strings.HasSuffix(path, ".json") })
+	return slices.Collect(maps.Values(sums))
 }
 
 func TestNoSequenceOfChangesLosesAConversationOrStopsDSH(t *testing.T) {

@@ -1,0 +1,385 @@
+package keeper_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/keeper"
+)
+
+// scenario is one kind of change, on as small a home as shows it.
+type scenario struct {
+	talks       []talk
+	cacheFolder bool
+	dshRuns     bool
+	// request prepares the home, and gives the change. For one that is no Request, setUp prepares it and call makes it
+	// with the service's method of this name.
+	request func(*fixture) keeper.Request
+	setUp   func(*fixture)
+	call    func(*fixture) error
+	method  string
+
+	// parts each do some of the items, and notFreed does all but leaves the entry in Keeper's bin.
+	parts    []variant
+	notFreed variant
+	// prelude does what may stay although nothing is done.
+	prelude variant
+	// scrap is in the names of what a stop may leave until the change is asked for again. Ignored may differ for good.
+	scrap, ignored []string
+}
+
+type variant func(*fixture, keeper.Request)
+
+func (s scenario) open(t *testing.T) *fixture {
+	if s.talks == nil {
+		s.talks = []talk{{ID: "a"}}
+	}
+	f := openSpec(t, sample.Spec{Workspaces: []string{"project", "other"}, Conversations: s.talks, CacheFolder: s.cacheFolder})
+	// Steps name the Trash by its real path.
+	f.user, _ = filepath.EvalSymlinks(f.user)
+	f.AssumeDSH(false)
+	if s.setUp != nil {
+		s.setUp(f)
+	}
+	return f
+}
+
+func asking(request keeper.Request, first ...keeper.Request) func(*fixture) keeper.Request {
+	return func(f *fixture) keeper.Request {
+		for _, earlier := range first {
+			f.do(earlier)
+		}
+		return request
+	}
+}
+
+func only(ids ...string) variant {
+	return func(f *fixture, request keeper.Request) {
+		request.IDs = ids
+		f.do(request)
+	}
+}
+
+func instead(request keeper.Request) variant {
+	return func(f *fixture, _ keeper.Request) { f.do(request) }
+}
+
+func to(destination string, request keeper.Request) keeper.Request {
+	request.To = destination
+	return request
+}
+
+func needsTrash(f *fixture) { f.trash() }
+
+// onEntries asks for an action on all that is in the bin after some changes.
+func onEntries(action string, first ...keeper.Request) func(*fixture) keeper.Request {
+	return func(f *fixture) keeper.Request {
+		request := asking(keeper.Request{Action: action}, first...)(f)
+		for _, entry := range f.entries() {
+			request.IDs = append(request.IDs, entry.Entry)
+		}
+		return request
+	}
+}
+
+func nthItem(n int) variant {
+	return func(f *fixture, request keeper.Request) { only(request.IDs[n])(f, request) }
+}
+
+func spoil(how func(spoiled)) func(*fixture) {
+	return func(f *fixture) {
+		log := f.row("a").Log
+		lines := f.linesOf(log)
+		how(spoiled{f, log, lines[:1], lines[1:]})
+	}
+}
+
+func cutShort(name string) func(*fixture) {
+	return func(f *fixture) { f.write(f.home.Join(name), f.read(f.home.Join(name))[:60]) }
+}
+
+func (f *fixture) leaveOver() {
+	path := f.home.Join("sessions", "--p--", "no-log", "notes.txt")
+	f.write(path, "left over")
+	old := f.readDisk()[f.row("a").Log].modified
+	for _, one := range []string{path, filepath.Dir(path)} {
+		require.NoError(f.t, os.Chtimes(one, old, old))
+	}
+	require.NoError(f.t, f.Refresh(f.t.Context()))
+}
+
+func (f *fixture) relinked() keeper.Request {
+	require.NoError(f.t, os.Rename(f.folder("project"), f.folder("renamed")))
+	return relink(f.folder("project"), f.folder("renamed"))
+}
+
+// noteRelink writes the record, which comes first and counts only once the workspace has followed.
+func noteRelink(f *fixture, request keeper.Request) {
+	move := moves.Move{At: time.Now().UnixMilli(), From: request.Source, To: request.Folder, Whole: true}
+	require.NoError(f.t, state.NoteRelink(f.home, move))
+}
+
+func queued(requests ...keeper.Request) func(*fixture) {
+	return func(f *fixture) {
+		f.AssumeDSH(true)
+		for _, request := range requests {
+			require.Equal(f.t, "queued", f.apply(request).Items[0].Status)
+		}
+		f.AssumeDSH(false)
+	}
+}
+
+// besideQueue makes these changes, and leaves the queue's file there for the notice of a failure.
+func besideQueue(requests ...keeper.Request) variant {
+	return func(f *fixture, _ keeper.Request) {
+		queue := f.read(f.home.Keeper("queue.json"))
+		asking(keeper.Request{}, requests...)(f)
+		f.write(f.home.Keeper("queue.json"), queue)
+	}
+}
+
+func failureAmong(items []keeper.Item, err error) error {
+	for _, item := range items {
+		if item.Status != "done" {
+			err = errors.Join(err, item.Why)
+		}
+	}
+	return err
+}
+
+var (
+	family    = []talk{{ID: "a", Pinned: true, Creates: []string{"made.txt"}}, {ID: "sub", Owner: "a"}, {ID: "last"}}
+	pair      = []talk{{ID: "a"}, {ID: "b"}}
+	snapshots = []talk{{ID: "a", Snapshots: 1}}
+	editor    = []talk{{ID: "a", Turns: 2, Creates: []string{"made.txt"}, Edits: []string{"edited.txt"}}}
+	ghost     = []talk{{ID: "a"}, {ID: "ghost", Ghost: true}}
+
+	cleanSnapshots   = keeper.Request{Action: "clean-snapshots", IDs: []string{"a"}, To: "bin"}
+	archiveUntilUndo = keeper.Request{Action: "archive", IDs: []string{"a"}, WithSnapshots: true, OfferUndo: true}
+	duplicated       = spoil(func(s spoiled) { s.write(s.home.Join("sessions", "--p--", "a", filepath.Base(s.log)), s.read(s.log)) })
+
+	// DSH looks at no package but the one that the patch file names.
+	bridgeScrap = []string{"/node_modules/", "/home/" + temporaryGist, "/page.json"}
+	// Without its note, what was taken over is still not offered again while Keeper has it.
+	takeoverNote = []string{"/plugins.json"}
+	// No lock covers these two files, so nothing can tell a stopped write from one that is under way.
+	besidePageState, besideExport = "/keeper/bridge/" + temporaryGist, "/other/" + temporaryGist
+)
+
+var scenarios = map[string]scenario{
+	"archive":                {talks: family, request: asking(archive("a", "last"))},
+	"unarchive":              {request: asking(keeper.Request{Action: "unarchive", IDs: []string{"a"}, Repin: []string{"a"}}, archive("a"))},
+	"archive with snapshots": {talks: snapshots, request: asking(archiveUntilUndo), parts: []variant{instead(archive("a"))}},
+	"undo an archive with snapshots": {
+		talks: snapshots, request: asking(unarchive("a"), archiveUntilUndo),
+		parts: []variant{func(f *fixture, _ keeper.Request) { f.editInDSH("unarchive", "a") }},
+	},
+	"end the offer to undo": {
+		talks: snapshots, setUp: func(f *fixture) { f.trash(); f.do(archiveUntilUndo) },
+		method: "EndUndo", call: func(f *fixture) error { return f.EndUndo(f.t.Context()) },
+		notFreed: func(f *fixture, _ keeper.Request) {
+			f.write(filepath.Join(f.user, "data", "Trash"), "no folder")
+			require.NoError(f.t, errors.Join(f.EndUndo(f.t.Context()), os.Remove(filepath.Join(f.user, "data", "Trash"))))
+		},
+	},
+
+	"delete with files":  {talks: family, request: asking(withFiles(remove("a")))},
+	"delete two":         {talks: pair, cacheFolder: true, request: asking(remove("a", "b")), parts: []variant{only("a"), only("b")}},
+	"delete to recycle":  {setUp: needsTrash, request: asking(to("recycle", remove("a"))), notFreed: instead(remove("a"))},
+	"delete permanently": {talks: []talk{{ID: "a", Format: 4, Creates: []string{"made.txt"}}}, request: asking(to("permanent", withFiles(remove("a"))))},
+
+	"restore with files": {talks: family, request: asking(restore("a"), withFiles(remove("a")))},
+	"restore snapshots":  {talks: snapshots, request: onEntries("restore", cleanSnapshots)},
+	"restore a cleanup":  {talks: ghost, cacheFolder: true, setUp: (*fixture).leaveOver, request: onEntries("restore", clean())},
+	"restore a ghost":    {talks: ghost, request: onEntries("restore", clean())},
+	"restore past a file": {talks: family[:1], request: func(f *fixture) keeper.Request {
+		f.do(withFiles(remove("a")))
+		f.write(f.folder("project/made.txt"), "another")
+		return restore("a")
+	}},
+	"restore after a relink": {talks: family[:1], request: func(f *fixture) keeper.Request {
+		f.do(withFiles(remove("a")))
+		return asking(restore("a"), f.relinked())(f)
+	}},
+	"restore after a relink, past a file": {talks: family[:1], request: func(f *fixture) keeper.Request {
+		f.do(withFiles(remove("a")))
+		f.write(f.folder("project/made.txt"), "another")
+		return asking(restore("a"), f.relinked())(f)
+	}},
+	"empty the bin": {talks: pair, request: onEntries("purge", remove("a", "b")), parts: []variant{nthItem(0), nthItem(1)}},
+	"send on":       {setUp: needsTrash, request: onEntries("send-on", remove("a"))},
+
+	"move with files": {talks: family, request: func(f *fixture) keeper.Request { return withFiles(moveTo(f.folder("other"), "a")) }},
+	"relink": {
+		cacheFolder: true, request: (*fixture).relinked, prelude: noteRelink,
+		parts: []variant{only("a"), func(f *fixture, request keeper.Request) { only("a")(f, request); noteRelink(f, request) }},
+	},
+	"import": {talks: []talk{{ID: "a", Favorite: true, Archived: true}}, request: func(f *fixture) keeper.Request {
+		f.attach("a")
+		f.AssumeDSH(false)
+		request := importOf(f.export("a"))
+		require.NoError(f.t, os.RemoveAll(f.home.Join("attachments")))
+		require.NoError(f.t, os.Remove(state.MarksPath(f.home)))
+		request.Folder = f.folder("new")
+		require.NoError(f.t, os.Mkdir(request.Folder, 0o700))
+		return asking(request, to("permanent", remove("a")))(f)
+	}},
+	"export": {method: "Export", ignored: []string{besideExport}, call: func(f *fixture) error {
+		_, err := f.Export(f.t.Context(), keeper.ExportRequest{All: true, Out: f.folder("other/all.zip")}, nil)
+		return err
+	}},
+	"export a list": {method: "ExportList", call: func(f *fixture) error {
+		_, err := f.ExportList(f.t.Context(), []string{"a"}, "en")
+		return err
+	}},
+
+	"clean": {
+		talks: ghost, setUp: (*fixture).leaveOver, request: asking(clean()),
+		parts: []variant{only("ghost"), only("sessions/--p--/no-log")},
+	},
+	"attach":          {talks: []talk{{ID: "a", Ungrouped: true}}, request: asking(clean())},
+	"clean snapshots": {talks: snapshots, request: asking(cleanSnapshots)},
+
+	"repair a log": {
+		setUp:   spoil(func(s spoiled) { s.write(s.log, framed(slices.Concat(s.header, s.events))) }),
+		request: asking(repair()),
+	},
+	"repair a duplicate": {setUp: duplicated, request: asking(repair())},
+	"repair a stray log": {setUp: spoil(func(s spoiled) { s.write(s.beside("../session.jsonl.zstd"), s.take()) }), request: asking(repair())},
+	"set a log aside": {
+		setUp:   spoil(func(s spoiled) { s.write(s.log, "\x00no log") }),
+		request: asking(repair()),
+	},
+	"repair the registry":    {setUp: cutShort("storages/workspace.json"), request: asking(repair())},
+	"repair the cache":       {setUp: cutShort("storages/session_projcache.json"), request: asking(repair())},
+	"repair a patch file":    {setUp: func(f *fixture) { f.write(f.home.Join("cordis.patch.yml"), "# nothing\n") }, request: asking(repair())},
+	"undo a repair":          {setUp: duplicated, request: onEntries("restore", repair())},
+	"undo a repair of files": {setUp: cutShort("storages/workspace.json"), request: onEntries("restore", repair())},
+
+	"rewind with files": {talks: editor, request: asking(rewindTo("a", 1))},
+	"undo a rollback":   {talks: editor, request: onEntries("restore", rewindTo("a", 1))},
+	"withdraw": {
+		talks: editor, request: asking(keeper.Request{Action: "rewind", IDs: []string{"a"}, Rewind: &keeper.Rewind{Turn: 1, Only: true}}),
+	},
+
+	"connect":    {request: asking(connect), ignored: []string{besidePageState}, scrap: bridgeScrap},
+	"disconnect": {request: asking(disconnect, connect), scrap: bridgeScrap},
+	// The patch file's count of repairs is only there to make a running DSH load it again.
+	"renew the bridge": {ignored: []string{"cordis.patch.yml"}, scrap: bridgeScrap, request: func(f *fixture) keeper.Request {
+		page := filepath.Join(f.do(connect).Items[0].Files[0].Path, "client.js")
+		f.write(page, f.read(page)+"// altered\n")
+		return connect
+	}},
+
+	"uninstall": {
+		setUp: func(f *fixture) { f.do(connect) }, scrap: bridgeScrap, method: "Uninstall", call: func(f *fixture) error {
+			return failureAmong(keeper.Uninstall{Homes: []*keeper.Service{f.Service}}.Apply(f.t.Context(), nil).Items, nil)
+		},
+	},
+	"self-test": {setUp: needsTrash, method: "SelfTest", scrap: []string{"self-test"}, ignored: []string{"self-test 2", "self-test/" + temporaryGist}, call: func(f *fixture) error {
+		return failureAmong(f.SelfTest(f.t.Context(), nil)[:1], nil)
+	}},
+
+	"auto-archive": {
+		talks: []talk{{ID: "a"}, {ID: "b", Archived: true, Idle: 400 * day}}, setUp: (*fixture).dropCacheToBin,
+		request: asking(autoRun), parts: []variant{only("a"), only("b")},
+	},
+	"clean snapshots on the schedule": {talks: snapshots, request: asking(autoRun), setUp: func(f *fixture) {
+		f.set("autoCleanSnapshots", "on")
+		f.set("autoCleanSnapshotsIdleDays", "1")
+		f.set("deleteTo", "bin")
+	}},
+	"queue a change": {dshRuns: true, request: asking(remove("a"))},
+	"run the queue": {
+		talks: pair, setUp: func(f *fixture) { f.do(remove("b")); queued(archive("a"), restore("b"))(f) },
+		method: "RunQueue", call: func(f *fixture) error { return failureAmong(f.RunQueue(f.t.Context(), nil)) },
+		parts: []variant{besideQueue(archive("a")), besideQueue(restore("b")), besideQueue(archive("a"), restore("b"))},
+	},
+	"cancel a queued change": {dshRuns: true, setUp: queued(archive("a"), remove("a")), method: "CancelQueued", call: func(f *fixture) error {
+		return failureAmong(f.CancelQueued(f.t.Context(), []string{"a"}))
+	}},
+	"dismiss notices": {
+		dshRuns: true, setUp: queued(remove("a"), unarchive("a")), talks: []talk{{ID: "a", Archived: true}},
+		method: "DismissNotices", call: func(f *fixture) error { return f.DismissNotices(f.t.Context()) },
+	},
+
+	"take over an entry": {
+		talks: pair, setUp: func(f *fixture) { f.saveSessionTools(f.binInSessionTools("entry", "a")) },
+		method: "ImportFromPlugins", call: takeOver, ignored: takeoverNote,
+	},
+	"take over settings": {
+		setUp: func(f *fixture) {
+			f.write(f.home.Join("auto-archive", "config.json"), `{"autoArchive":{"idleDays":21},"dryRun":true}`)
+		},
+		method: "ImportFromPlugins", call: takeOver, ignored: takeoverNote,
+	},
+	"take over locks": {
+		setUp:  func(f *fixture) { f.write(f.home.SessionToolsState(), `{"version":1,"locked":["a"]}`) },
+		method: "ImportFromPlugins", call: takeOver,
+	},
+	"change a setting": {setUp: (*fixture).dropCacheToBin, method: "SetSetting", call: func(f *fixture) error {
+		return f.SetSetting(f.t.Context(), "deleteTo", "recycle")
+	}},
+	"star": {method: "SetFavorite", call: func(f *fixture) error { return failureAmong(f.SetFavorite(f.t.Context(), []string{"a"}, true)) }},
+	"lock": {talks: []talk{{ID: "a", Favorite: true}}, method: "SetLocked", call: func(f *fixture) error {
+		return failureAmong(f.SetLocked(f.t.Context(), []string{"a"}, true))
+	}},
+	"set a price": {method: "EditPrices", call: setPrice},
+	"remove a price": {
+		setUp:  func(f *fixture) { require.NoError(f.t, setPrice(f)) },
+		method: "RemovePrice", call: func(f *fixture) error { return f.RemovePrice(f.t.Context(), "deepseek-chat") },
+	},
+	"dismiss warnings": {
+		setUp: func(f *fixture) {
+			f.write(f.home.Keeper("warnings.json"), `{"version":1,"warnings":[{"why":{"code":"warning-silent"}}]}`)
+		},
+		method: "DismissWarnings", call: func(f *fixture) error { return f.DismissWarnings(f.t.Context()) },
+	},
+}
+
+func takeOver(f *fixture) error { return failureAmong(f.ImportFromPlugins(f.t.Context(), nil, nil)) }
+
+func setPrice(f *fixture) error {
+	return f.EditPrices(f.t.Context(), func(prices *keeper.Prices) error {
+		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}
+		return nil
+	})
+}
+
+// needNoScenario are the service's methods that write nothing but the index, which is rebuilt, or that only call others.
+var needNoScenario = strings.Fields(`
+	Apply Confirm Serve Close
+	AttachedImage AutoArchive Bin CancelSearch Check CheckDeep Conversations EndReading History Home IsAt Latest OnReading
+	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRewind Prices Problems Queue Read ReadSettings Refresh
+	Resolve ResolveReadable RestoreOfRun Search SearchWithTicket SetWindow Settings Snapshots Usage Waiting Workspaces
+	AssumeDSH Decoded Hurry PlannedActions SetPatience
+`)
+
+func TestEveryKindOfChangeHasAScenario(t *testing.T) {
+	covered := slices.Clone(needNoScenario)
+	for name, kind := range scenarios {
+		if covered = append(covered, kind.method); kind.request != nil && name != "send on" && name != "delete to recycle" {
+			covered = append(covered, kind.request(kind.open(t)).Action)
+		}
+	}
+	// Only Linux lets a test have a system's bin, so elsewhere that scenario skips.
+	covered = append(covered, "send-on")
+	for _, action := range append(open(t).PlannedActions(), keeper.ActionConnect, keeper.ActionDisconnect) {
+		assert.Contains(t, covered, action, "add this action to scenarios")
+	}
+	for method := range reflect.TypeFor[*keeper.Service]().Methods() {
+		assert.True(t, slices.Contains(covered, method.Name), "add %s to scenarios or, if it writes nothing, to needNoScenario", method.Name)
+	}
+}
