@@ -3,15 +3,20 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/part/host"
 	"dsh-keeper/backend/internal/sample/heavy"
 )
 
@@ -23,8 +28,8 @@ var (
 
 	singleCache = heavy.Spec{Conversations: 2000, MeanBytes: 1, SingleCache: true}
 	hugeCache   = heavy.Spec{Conversations: 2000, MeanBytes: 1, SingleCache: true, RecordBytes: 235_000}
-	hugeLog     = heavy.Spec{Conversations: 1, MeanBytes: 480_000_000}
-	manyFrames  = heavy.Spec{Conversations: 1, MeanBytes: 275_000_000}
+	hugeLog     = heavy.Spec{Conversations: 1, MeanBytes: 510_000_000}
+	manyFrames  = heavy.Spec{Conversations: 1, MeanBytes: 280_000_000}
 )
 
 // home is a copy of a generated home, which commands may change.
@@ -79,6 +84,16 @@ func (h *home) reset() {
 }
 
 func (h *home) layout() layout.Home { return layout.Home(h.Path) }
+
+func (h *home) conversations() []*catalog.Conversation {
+	return must(catalog.New(h.layout(), host.NewDetector(h.Path)).View(context.Background())).Conversations
+}
+
+// largest gives the longest conversation that may be deleted.
+func (h *home) largest() *catalog.Conversation {
+	free := slices.DeleteFunc(h.conversations(), func(c *catalog.Conversation) bool { return c.IsSubagent() || c.IsProtected() })
+	return slices.MaxFunc(free, func(a, b *catalog.Conversation) int { return cmp.Compare(a.Stamp.Size, b.Stamp.Size) })
+}
 
 func (h *home) indexBytes() int64 { return fsx.Measure(h.layout().Keeper("index")).Bytes }
 

@@ -144,7 +144,7 @@ func (b *bench) memory() {
 
 // peak reports the hungriest of the commands that read a whole log or the whole cache.
 func (b *bench) peak(what string, h *home) {
-	id := h.Plain[0]
+	id := h.largest().ID
 	var most int
 	var each []string
 	for _, j := range []job{

@@ -15,7 +15,6 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/host"
 	"dsh-keeper/backend/internal/part/index"
 	"dsh-keeper/backend/internal/sample/heavy"
 )
@@ -49,8 +48,7 @@ func (b *bench) beside(name string, keeper, other time.Duration) {
 
 // writeTexts writes each indexed passage after its log's number, with the separators of sqlite3's ASCII mode.
 func (h *home) writeTexts(path string) {
-	view := must(catalog.New(h.layout(), host.NewDetector(h.Path)).View(context.Background()))
-	_, logs := catalog.IndexedLogs(view.Conversations)
+	_, logs := catalog.IndexedLogs(h.conversations())
 	file := must(os.Create(path))
 	out := bufio.NewWriter(file)
 	var writing sync.Mutex
