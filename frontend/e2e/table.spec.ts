@@ -156,6 +156,7 @@ test.describe('with thousands of conversations', () => {
     await keeper.headerTick.click()
     await keeper.button(/^Delete \d/).click()
     await keeper.dialog.getByRole('radio', { name: "Keeper's bin" }).click()
+    await expect(keeper.dialog).toContainText(/Left alone: .*500/)
     await keeper.answer('Delete 500')
     await expect(keeper.dialog).toContainText(/of [\d,]+ handled/)
     await keeper.answer('Cancel')
