@@ -69,18 +69,27 @@ export class KeeperWindow {
 
   /** Fails on any finding of axe, in either theme. A theme changes only colours, so the dark one needs only that rule. */
   async expectAccessible() {
-    const found: string[] = []
-    for (const theme of ['dark', 'light'] as const) {
-      // A colour in mid-transition belongs to neither theme.
-      await this.page.emulateMedia({ colorScheme: theme, reducedMotion: 'reduce' })
-      await expect(this.page.locator('html')).toHaveAttribute('data-theme', theme)
-      const axe = new AxeBuilder({ page: this.page }).setLegacyMode().options({ resultTypes: ['violations'] })
-      const { violations } = await (theme === 'dark' ? axe.withRules('color-contrast') : axe).analyze()
-      for (const { id, nodes } of violations) {
-        found.push(...nodes.map((node) => `${theme}, ${id}: ${node.html} ${node.failureSummary}`))
-      }
-    }
-    expect(found).toEqual([])
+    await this.useTheme('light')
+    const light = await new AxeBuilder({ page: this.page })
+      .setLegacyMode()
+      .options({ resultTypes: ['violations'] })
+      .analyze()
+    await this.useTheme('dark')
+    // The first run left axe in the page.
+    const dark = await this.page.evaluate<typeof light>(
+      `axe.run({ runOnly: ['color-contrast'], resultTypes: ['violations'] })`,
+    )
+    await this.useTheme('light')
+    const found = [...light.violations, ...dark.violations]
+    expect(found.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
+      [],
+    )
+  }
+
+  private async useTheme(theme: 'light' | 'dark') {
+    // A colour in mid-transition belongs to neither theme.
+    await this.page.emulateMedia({ colorScheme: theme, reducedMotion: 'reduce' })
+    await expect(this.page.locator('html')).toHaveAttribute('data-theme', theme)
   }
 
   // Tests pick their subjects from what the backend lists, so that they do not depend on the sample's wording.
