@@ -12,8 +12,6 @@ var mostSystemDependent = []string{
 	"./backend/internal/dsh/lease", "./backend/internal/part/host", "./backend/internal/part/recycle",
 }
 
-var forWindows = []string{"GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0"}
-
 func testInWine(args []string) error {
 	if len(args) == 0 {
 		args = mostSystemDependent
@@ -21,7 +19,8 @@ func testInWine(args []string) error {
 	return inWine(func(prefix winePrefix) error {
 		const shell = "keeper-shell.dll"
 		env := []string{
-			"KEEPER_TEST_SHELL=" + shell, `KEEPER_TEST_PROGRAM=C:\dsh-keeper.exe`, `KEEPER_TEST_OTHER_DRIVE=D:\`,
+			"GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0",
+			"KEEPER_TEST_SHELL=" + shell, `KEEPER_TEST_PROGRAM=C:\dsh-keeper.com`, `KEEPER_TEST_OTHER_DRIVE=D:\`,
 			// Wine cannot run this system's Node.
 			"KEEPER_TEST_NODE=", "KEEPER_TEST_DSH=", "KEEPER_TEST_BROWSER=",
 		}
@@ -32,8 +31,10 @@ func testInWine(args []string) error {
 			func() error {
 				return prefix.addLibrary(shell, "backend/internal/part/recycle/testdata/shell.c", "-lole32", "-lshell32")
 			},
-			program("go", "build", "-o", prefix.driveC("dsh-keeper.exe")).with(forWindows...).run,
-			program(slices.Concat(test, args)...).with(slices.Concat(prefix.env, forWindows, env)...).run,
+			func() error {
+				return buildWindowsProgram("amd64", "build/windows/console", prefix.driveC("dsh-keeper.com"), "-ldflags", releaseLinkFlags())
+			},
+			program(slices.Concat(test, args)...).with(slices.Concat(prefix.env, env)...).run,
 		)
 	})
 }

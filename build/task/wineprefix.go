@@ -89,6 +89,8 @@ func (p winePrefix) boot() error {
 		// Otherwise Wine shuts down and starts again between programs.
 		{"wineserver", "--persistent"},
 		{"wine", "wineboot", "--init"},
+		// Wine 8 poses as Windows 7, on which Go treats long paths differently.
+		{"wine", "winecfg", "-v", "win10"},
 		// Any window keeps Wine's desktop running. Otherwise a test would start it, and lend it its output.
 		{"wine", "start", "/min", "notepad"},
 	} {

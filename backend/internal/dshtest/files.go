@@ -16,7 +16,7 @@ func IsolateUser(t testing.TB) string {
 	user := t.TempDir()
 	for name, value := range map[string]string{
 		"HOME": user, "USERPROFILE": user, "DSH_HOME": "", "DSH_AFF_STATE_ROOT": filepath.Join(user, "forge"),
-		"XDG_DATA_HOME": filepath.Join(user, "data"), "XDG_CONFIG_HOME": filepath.Join(user, "config"),
+		"XDG_DATA_HOME": filepath.Join(user, "data"), "XDG_CONFIG_HOME": filepath.Join(user, "config"), "AppData": user,
 	} {
 		t.Setenv(name, value)
 	}
