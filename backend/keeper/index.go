@@ -108,8 +108,11 @@ func (s *Service) keepIndexed(ctx context.Context) {
 	defer s.index.serving.Store(false)
 	for {
 		if view, err := s.catalog.View(ctx); err == nil {
+			// Windows does not remove a file that a scanner has open, and a deleted conversation's text must not stay.
+			if s.index.keepOnly(view) != nil {
+				nudge(s.index.changed)
+			}
 			// Whoever asks the index is told what went wrong.
-			_ = s.index.keepOnly(view)
 			_, logs := catalog.IndexedLogs(view.Conversations)
 			_, _, _ = s.index.Read(ctx, logs, s.index.reading(false), nil)
 		}
