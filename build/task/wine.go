@@ -1,20 +1,26 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 )
 
-// mostSystemDependent is what runs when no package is named. Under Wine, all of them take too long for every commit.
-var mostSystemDependent = []string{
-	"./backend/cli/windowstest", "./backend/desktop/native",
-	"./backend/internal/dsh/lease", "./backend/internal/part/host", "./backend/internal/part/recycle",
+// mostSystemDependent has the arguments of the runs for every commit. Under Wine, all tests together take too long.
+var mostSystemDependent = [][]string{
+	{
+		"-timeout=10m", "./backend/cli/windowstest", "./backend/desktop/native", "./backend/desktop/autostart",
+		"./backend/desktop/toastkeys", "./backend/internal/catalog", "./backend/internal/fsx",
+		"./backend/internal/dsh/...", "./backend/internal/part/...",
+	},
+	{"-timeout=10m", "./backend/keeper", "-run", "Move|Relink|Import|Export|Zip|Queue|Delete|Restore|Clean|Rewind|Frozen"},
 }
 
 func testInWine(args []string) error {
-	if len(args) == 0 {
-		args = mostSystemDependent
+	runs := mostSystemDependent
+	if len(args) > 0 {
+		runs = [][]string{args}
 	}
 	return inWine(func(prefix winePrefix) error {
 		const shell = "keeper-shell.dll"
@@ -34,7 +40,12 @@ func testInWine(args []string) error {
 			func() error {
 				return buildWindowsProgram("amd64", "build/windows/console", prefix.driveC("dsh-keeper.com"), "-ldflags", releaseLinkFlags())
 			},
-			program(slices.Concat(test, args)...).with(slices.Concat(prefix.env, env)...).run,
+			func() (err error) {
+				for _, args := range runs {
+					err = errors.Join(err, program(slices.Concat(test, args)...).with(slices.Concat(prefix.env, env)...).run())
+				}
+				return err
+			},
 		)
 	})
 }
