@@ -16,7 +16,7 @@ func main() {
 		console.Attach()
 	}
 	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: desktop.PickedHome, Registrations: desktop.Registrations()}
-	os.Exit(commands.Run(args, os.Stdout, os.Stderr))
+	exit(commands.Run(args, os.Stdout, os.Stderr))
 }
 
 // ownArguments drops the one that Windows adds when a click on a notification starts the program.

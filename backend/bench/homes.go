@@ -27,7 +27,7 @@ var (
 	many = heavy.Spec{Conversations: 20_000, MeanBytes: heavy.UsualBytes / 10}
 
 	singleCache = heavy.Spec{Conversations: 2000, MeanBytes: 1, SingleCache: true}
-	hugeCache   = heavy.Spec{Conversations: 2000, MeanBytes: 1, SingleCache: true, RecordBytes: 235_000}
+	hugeCache   = heavy.Spec{Conversations: 2000, MeanBytes: 1, SingleCache: true, RecordBytes: 240_000}
 	hugeLog     = heavy.Spec{Conversations: 1, MeanBytes: 510_000_000}
 	manyFrames  = heavy.Spec{Conversations: 1, MeanBytes: 280_000_000}
 )

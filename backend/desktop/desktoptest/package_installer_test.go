@@ -82,6 +82,7 @@ func installUpgradeAndUninstall(t *testing.T) {
 		return strings.HasSuffix(gjson.GetBytes(state, "executable").String(), "dsh-keeper.exe")
 	}
 	w.waitFor("the app to start", hasStarted)
+	w.waitFor("its notifications to be set up", func() bool { return strings.TrimSpace(w.value(notificationKey, "DisplayName")) == "DSH Keeper" })
 	require.NoError(t, os.Remove(pageState))
 
 	w.succeed(builtPackage(t, "-setup.exe"), "/S", `/D=C:\Elsewhere`)

@@ -4,12 +4,15 @@ package native
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"dsh-keeper/backend/desktop/tray"
 )
+
+func initializeNotifications(ctx context.Context) error { return runtime.InitializeNotifications(ctx) }
 
 func (n *notifier) show(notification tray.Notification, data map[string]any) error {
 	return runtime.SendNotification(n.ctx, runtime.NotificationOptions{

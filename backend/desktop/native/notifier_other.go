@@ -29,7 +29,7 @@ func newNotifier(ctx context.Context, onClick func(tray.Target)) *notifier {
 			go onClick(tray.Target(target))
 		}
 	})
-	err := runtime.InitializeNotifications(ctx)
+	err := initializeNotifications(ctx)
 	return &notifier{ctx: ctx, allowed: sync.OnceValues(func() (bool, error) {
 		if err != nil {
 			return false, err

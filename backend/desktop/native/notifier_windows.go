@@ -3,20 +3,34 @@
 package native
 
 import (
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"html"
 	"os"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"git.sr.ht/~jackmordaunt/go-toast/v2"
 	"git.sr.ht/~jackmordaunt/go-toast/v2/tmpl"
 	"git.sr.ht/~jackmordaunt/go-toast/v2/wintoast"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
+	"golang.org/x/sys/windows"
 
+	"dsh-keeper/backend/desktop/toastkeys"
 	"dsh-keeper/backend/desktop/tray"
 )
+
+func initializeNotifications(ctx context.Context) error {
+	// Wails registers a COM class from a thread that has no apartment, which works only while the process has a shared one.
+	var cookie uintptr
+	_, _, _ = windows.NewLazySystemDLL("ole32.dll").NewProc("CoIncrementMTAUsage").Call(uintptr(unsafe.Pointer(&cookie)))
+	if err := runtime.InitializeNotifications(ctx); err != nil {
+		return err
+	}
+	return toastkeys.SetSender(tray.AppName)
+}
 
 // show uses Wails's toast library directly, because Wails gives every toast the system's sound, which mute could not
 // stop. Wails still hears the click, so the app's id and the arguments are in its form.

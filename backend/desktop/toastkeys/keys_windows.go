@@ -3,6 +3,7 @@ package toastkeys
 import (
 	"debug/buildinfo"
 	"errors"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -23,6 +24,19 @@ const (
 var classes = `Software\Classes`
 
 var guid = regexp.MustCompile(`^\{[[:xdigit:]-]{36}\}$`)
+
+// SetSender names this program in its notifications, where Wails would show the exe's file name.
+func SetSender(name string) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, classes+`\AppUserModelId\`+filepath.Base(program), registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	return errors.Join(key.SetStringValue("DisplayName", name), key.Close())
+}
 
 // Find gives the keys of every copy of Keeper that this user has run.
 func Find() ([]string, error) {

@@ -1,0 +1,7 @@
+//go:build unix
+
+package main
+
+import "os"
+
+func exit(status int) { os.Exit(status) }
