@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,7 +19,15 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
+var raceDetectorIsOn bool
+
 func TestEveryChangeSurvivesAStopOrAFailureAtEveryStep(t *testing.T) {
+	// The detector makes this six times slower, and other tests take it through the same changes.
+	if raceDetectorIsOn {
+		output, err := exec.Command("go", "test", "-race=false", "-vet=off", "-count=1", "-run", t.Name(), ".").CombinedOutput()
+		require.NoError(t, err, string(output))
+		return
+	}
 	// Linux has a file system in memory, on which these thousands of syncs take no time.
 	if runtime.GOOS == "linux" && fsx.Exists("/dev/shm") {
 		t.Setenv("TMPDIR", "/dev/shm")

@@ -212,10 +212,10 @@ func (r *run) closeEntry(ctx context.Context, items []*Item) {
 			item.Went, item.journaled = went, err != nil && !r.lastTry && steps.needJournal() && isHalfSent(dir)
 			switch {
 			case err == nil:
+			case item.journaled && (steps.Pack == nil || r.resumed):
+				leaveUnfinished(item, err)
 			case steps.Pack != nil || r.resumed:
 				item.Why = wording.New("not-freed").Because(err)
-			case item.journaled:
-				leaveUnfinished(item, err)
 			default:
 				item.end(Failed, err)
 			}
