@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -33,15 +34,35 @@ func testEverything() error {
 	if err := installTools(); err != nil {
 		return err
 	}
+	// Most tests spend much of their time waiting for DSH or a window, so the longest layer runs beside the others.
+	awaitGoTests := startTask("go-test")
 	return runChecks(slices.Concat(lintChecks, []check{
-		{"Go tests", func() error { return testGo(nil) }},
 		{"page tests", func() error { return testPage(nil) }},
 		{"browser tests", func() error { return testInBrowser(nil) }},
 		{"desktop tests", func() error { return testDesktop(nil) }},
 		{"package tests", func() error { return testPackages(nil) }},
 		{"macOS build", crossCompile},
 		{"Wine tests", func() error { return testInWine(nil) }},
+		{"Go tests", awaitGoTests},
 	}))
+}
+
+// startTask runs a task in another process. Its output is held back until it is awaited.
+func startTask(name string) (await func() error) {
+	var output []byte
+	ended := make(chan error, 1)
+	go func() {
+		self, err := os.Executable()
+		if err == nil {
+			output, err = program(self, name).prepare().CombinedOutput()
+		}
+		ended <- err
+	}()
+	return func() error {
+		err := <-ended
+		fmt.Printf("%s", output)
+		return err
+	}
 }
 
 // runChecks goes on after a failure, so that one run shows everything that is wrong.
