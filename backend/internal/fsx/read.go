@@ -1,6 +1,7 @@
 package fsx
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -25,10 +26,16 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > maxFileBytes {
 		return nil, wording.New("file-too-large", "path", path, "limit", "256 MiB")
 	}
-	return io.ReadAll(file)
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(file)
+	return data.Bytes(), err
 }
 
 // ReadText reads a whole file as UTF-8, honouring the byte order mark that Notepad may have added.
