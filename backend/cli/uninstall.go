@@ -44,7 +44,7 @@ func (in *invocation) uninstall() *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVarP(&yes, "yes", "y", false, "remove it; without this, only preview it")
 	flags.BoolVar(&restoreBin, "restore-bin", false, "first put back what was deleted into Keeper's bin")
-	flags.BoolVar(&count, "bin-entries", false, "change nothing, and print only the number of entries in Keeper's bin")
+	flags.BoolVar(&count, "bin-entries", false, "change nothing, and print only the number of entries that --restore-bin would take")
 	command.MarkFlagsMutuallyExclusive("bin-entries", "yes")
 	command.MarkFlagsMutuallyExclusive("bin-entries", "restore-bin")
 	return command
@@ -62,13 +62,16 @@ func (in *invocation) toUninstall() (_ keeper.Uninstall, passedOver []*keeper.Re
 		folders = slices.Compact([]string{in.desktop.PickedHome(), ""})
 	}
 	homes, passedOver := keeper.OpenExisting(folders...)
+	if in.Home != "" && len(passedOver) > 0 {
+		return keeper.Uninstall{}, nil, passedOver[0]
+	}
 	return keeper.Uninstall{Homes: homes, Registrations: in.desktop.Registrations}, passedOver, nil
 }
 
 func (in *invocation) countBinEntries(ctx context.Context, homes []*keeper.Service) error {
 	count := 0
 	for _, home := range homes {
-		entries, err := home.Bin(ctx)
+		entries, err := home.Restorable(ctx)
 		if err != nil {
 			return err
 		}
@@ -93,6 +96,7 @@ func (in *invocation) reportRemoval(removal keeper.Removal, willRestore bool) er
 	for _, home := range removal.Homes {
 		in.say("")
 		in.say("Conversations, snapshots and settings stay in %s.", home.Home)
+		in.say("A conversation in the system's Recycle Bin or Trash needs Keeper to go back into DSH.")
 		if home.BinEntries > 0 {
 			in.say("Entries in Keeper's bin, %s: %d.", home.Bin, home.BinEntries)
 		}
@@ -100,7 +104,7 @@ func (in *invocation) reportRemoval(removal keeper.Removal, willRestore bool) er
 			in.say("Only Keeper can put them back in DSH: 'dsh-keeper uninstall --yes --restore-bin' does.")
 		}
 		if copies := home.BinEntries - home.Restorable; copies > 0 {
-			in.say("Copies of what a repair or a rewind replaced, which --restore-bin leaves there: %d.", copies)
+			in.say("Entries that --restore-bin leaves there, such as copies of what a repair or a rewind replaced: %d.", copies)
 		}
 		if home.Queued > 0 {
 			in.say("Queued changes that have not been made: %d. 'dsh-keeper queue run' makes them once DSH has exited.", home.Queued)

@@ -93,11 +93,13 @@ func TestUninstallNeedsNoHomeAndGoesOnAfterAFailure(t *testing.T) {
 
 	_, stdout, stderr := runOn(desktop, "uninstall --bin-entries")
 	assert.Equal(t, "0\n", stdout+stderr)
+	status, _, _ := runOn(desktop, "uninstall --yes --home "+filepath.Join(user, "typo"))
+	assert.Equal(t, 1, status)
 	runOn(desktop, "uninstall --yes --demo")
-	require.FileExists(t, keysFile, "a sample's uninstall leaves the system alone")
+	require.FileExists(t, keysFile, "a mistyped home or a sample leaves the system alone")
 
 	stuck.Remove = func() error { return errors.New("stuck") }
-	status, stdout, _ := runOn(Desktop{Registrations: []keeper.Registration{stuck, keys}}, "uninstall --yes --json")
+	status, stdout, _ = runOn(Desktop{Registrations: []keeper.Registration{stuck, keys}}, "uninstall --yes --json")
 	assert.Equal(t, 1, status)
 	assert.Equal(t, `["failed","done"]`, gjson.Get(stdout, "items.#.status").Raw)
 
@@ -115,4 +117,16 @@ func TestUninstallQueuesNoRestoreAndReportsTheQueue(t *testing.T) {
 	assert.Equal(t, 1, status)
 	assert.Equal(t, `["uninstall-dsh-running"]`, gjson.Get(stdout, "items.#.why.code").Raw)
 	assert.Equal(t, `[1,1]`, gjson.Get(stdout, "homes.0.[binEntries,queued]").Raw)
+}
+
+func TestUninstallLeavesAnEntryWhoseConversationIsBackInDSH(t *testing.T) {
+	s, zip := newShell(t), filepath.Join(t.TempDir(), "aa2.zip")
+	s.json("export aa2 --out "+zip, "")
+	s.json("delete aa1 aa2 --to bin --yes", "")
+	s.json("import --yes "+zip, "")
+	_, stdout, _ := s.run("uninstall --bin-entries")
+	assert.Equal(t, "1\n", stdout)
+	status, stdout, _ := s.run("uninstall --yes --restore-bin --json")
+	assert.Zero(t, status)
+	assert.Equal(t, `[["done"],1,0]`, gjson.Get(stdout, "[items.#.status,homes.0.binEntries,homes.0.restorable]").Raw)
 }

@@ -363,7 +363,7 @@ var needNoScenario = strings.Fields(`
 	Apply Confirm Serve Close
 	AttachedImage AutoArchive Bin CancelSearch Check CheckDeep Conversations EndReading History Home IsAt Latest OnReading
 	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRewind Prices Problems Queue Read ReadSettings Refresh
-	Resolve ResolveReadable RestoreOfRun Search SearchWithTicket SetWindow Settings Snapshots Usage Waiting Workspaces
+	Resolve ResolveReadable Restorable RestoreOfRun Search SearchWithTicket SetWindow Settings Snapshots Usage Waiting Workspaces
 	AssumeDSH Decoded Hurry PlannedActions SetPatience
 `)
 

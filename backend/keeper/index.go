@@ -90,14 +90,19 @@ func (s *Service) indexed(ctx context.Context, workspace string) (view *catalog.
 	return view, slices.DeleteFunc(slices.Clone(view.Conversations), func(c *catalog.Conversation) bool { return !inWorkspace(c.Root()) }), nil
 }
 
-// forgetRemoved takes out of the index the logs that a change took away. If it cannot, search and usage say so.
+// forgetRemoved takes out of the index the logs that are gone. Any change may have finished an interrupted delete.
 func (s *Service) forgetRemoved(ctx context.Context, items []*change.Item) {
-	mayRemove := func(item *change.Item) bool { return item.Action != ActionArchive && item.Action != ActionUnarchive }
-	if !slices.ContainsFunc(items, mayRemove) || !s.index.Exists() {
+	if !s.index.Exists() {
 		return
 	}
-	if view, err := s.catalog.View(context.WithoutCancel(ctx)); err == nil {
-		_ = s.index.keepOnly(view)
+	view, err := s.catalog.View(context.WithoutCancel(ctx))
+	if err == nil {
+		err = s.index.keepOnly(view)
+	}
+	for _, item := range items {
+		if err != nil && item.Action == ActionDelete && item.Status == StatusDone && item.Why == nil {
+			item.Why = wording.Of(err)
+		}
 	}
 }
 

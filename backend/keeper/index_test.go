@@ -167,6 +167,11 @@ func TestNothingOfADeletedConversationStaysInTheIndex(t *testing.T) {
 	assert.True(t, f.indexHolds("public"))
 	f.do(restore("a"))
 	assert.Len(t, f.find("secret"), 2)
+
+	// As after a delete that was interrupted.
+	require.NoError(t, os.RemoveAll(f.dir("b")))
+	f.do(archive("a"))
+	assert.False(t, f.indexHolds("public"))
 }
 
 func TestServeKeepsTheIndexCurrentUnasked(t *testing.T) {

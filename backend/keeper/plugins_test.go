@@ -108,6 +108,21 @@ func TestTheForgesCleanupHoursAreRoundedUpToDays(t *testing.T) {
 	assert.Equal(t, "background.hours", f.plugins().Offers[0].Faults[0].Values["key"])
 }
 
+func TestAnImportDoesNotWidenAScheduleThatIsOn(t *testing.T) {
+	f := open(t, talk{ID: "a"})
+	f.write(f.home.Join("auto-archive", "config.json"), `{"autoArchive":{"idleDays":1,"checkIntervalMinutes":90},"dryRun":false}`)
+	f.set("autoArchivePreviewOnly", "true")
+	f.set("autoArchive", "true")
+	want := f.Settings()
+	assert.Equal(t, "plugin-rules-held-back", f.plugins().Offers[0].Notes[0].Code)
+	f.importFromPlugins()
+	want.AutoArchiveCheckMinutes = 90
+	assert.Equal(t, want, f.Settings())
+
+	f.set("autoArchive", "false")
+	assert.Len(t, f.plugins().Offers[0].Changes, 2)
+}
+
 func TestImportedStarsAndLocksOutlastThePluginsFiles(t *testing.T) {
 	f := open(t, talk{ID: "session-a"}, talk{ID: "b"}, talk{ID: "unstarred"}, talk{ID: "own", Favorite: true})
 	stars, locks := filepath.Join(f.user, "forge", "favorites.json"), f.home.SessionToolsState()

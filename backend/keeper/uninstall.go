@@ -102,20 +102,31 @@ func removed(item *change.Item, places []string) Item {
 	return itemOf(item)
 }
 
-// restorable leaves out what a repair or a rewind replaced: restoring that would undo them, and may stop DSH from starting.
-func restorable(entries []BinEntry) []string {
+// Restorable gives the entries of Keeper's bin that an Uninstall restores. It leaves out what a repair or a rewind
+// replaced, since restoring that would undo them, and what has no place in DSH to go back to, since no retry would help.
+func (s *Service) Restorable(ctx context.Context) ([]string, error) {
+	entries, err := s.Bin(ctx)
 	ids := []string{}
 	for _, entry := range entries {
 		if kind := bin.Kind(entry.Kind); kind != bin.Repair && kind != bin.Rollback {
 			ids = append(ids, entry.Entry)
 		}
 	}
-	return ids
+	if len(ids) == 0 {
+		return ids, err
+	}
+	plan, err := s.Preview(ctx, Request{Action: ActionRestore, IDs: ids})
+	for _, item := range plan.Items {
+		if item.Why != nil && (item.Why.Code == "restore-present" || item.Why.Code == "restore-no-conversation") {
+			ids = slices.DeleteFunc(ids, func(id string) bool { return id == item.ID })
+		}
+	}
+	return ids, err
 }
 
 func (s *Service) restoreBin(ctx context.Context, apply bool, progress Progress) []Item {
-	entries, err := s.Bin(ctx)
-	request := Request{Action: ActionRestore, IDs: restorable(entries)}
+	ids, err := s.Restorable(ctx)
+	request := Request{Action: ActionRestore, IDs: ids}
 	var plan Plan
 	if err == nil {
 		plan, err = s.Preview(ctx, request)
@@ -179,9 +190,11 @@ func (s *Service) awaitUnload(ctx context.Context) bool {
 
 func (s *Service) leftBehind(ctx context.Context) LeftInAHome {
 	entries, binErr := s.Bin(ctx)
+	// What keeps them from being restored is said when that is tried.
+	restorable, _ := s.Restorable(ctx)
 	queue, queueErr := s.Queue()
 	return LeftInAHome{
-		Home: s.Home(), Bin: s.home.Keeper("bin"), BinEntries: len(entries), Restorable: len(restorable(entries)),
+		Home: s.Home(), Bin: s.home.Keeper("bin"), BinEntries: len(entries), Restorable: len(restorable),
 		Queued: len(queue.Items) + queue.Interrupted, Problems: reasons(binErr, queueErr),
 	}
 }

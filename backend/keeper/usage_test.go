@@ -73,9 +73,10 @@ func TestEachRequestCountsOnce(t *testing.T) {
 	spend(spend(f.script("resumed"), "m", 1).Event("session/end-seed", logscript.Object{}), "m", 10)
 	chunk := logscript.Object{"chunk": logscript.Object{"type": "usage", "usage": logscript.Object{"inputTokens": 1}}}
 	spend(f.script("retried").Event("assistant/attempt", logscript.Object{"stream": []any{chunk}}), "m", 10)
+	spend(f.script("again").Event("assistant/chunk", chunk).Event("llm/retry", nil), "m", 10)
 	spend(f.script("cut").Event("assistant/chunk", chunk).Event("step/end", nil), "m", 10)
-	assert.Equal(t, map[string]int64{"parent": 2700, "rewound": 11, "fork": 10, "resumed": 11, "retried": 11, "cut": 11}, f.inputBy("conversation"))
-	assert.Equal(t, map[string]int64{"project": 2700, "none": 54}, f.inputBy("workspace"))
+	assert.Equal(t, map[string]int64{"parent": 2700, "rewound": 11, "fork": 10, "resumed": 11, "retried": 11, "again": 11, "cut": 11}, f.inputBy("conversation"))
+	assert.Equal(t, map[string]int64{"project": 2700, "none": 65}, f.inputBy("workspace"))
 }
 
 func TestUsageByLocalDayWithPrices(t *testing.T) {

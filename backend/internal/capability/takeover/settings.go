@@ -24,6 +24,8 @@ type mapping struct {
 	theirs, ours string
 	// leftOff is the note on a switch that an import never turns on: a schedule starts only after its preview.
 	leftOff string
+	// rule says that it decides what a schedule takes, so that it is not imported while one is on.
+	rule bool
 	// convert gives the value in our terms. One that does not exist is left out.
 	convert func(plugins.Config, gjson.Result) gjson.Result
 }
@@ -45,20 +47,20 @@ func settingsOffers(scene *change.Scene) []*Offer {
 			source{plugins.ForgePurgePolicyPath(), []mapping{
 				{theirs: "enabled", ours: "archiveRecyclesSnapshots"}, {theirs: "enabled", ours: "dshArchiveRecyclesSnapshots"},
 				{theirs: "background.enabled", ours: "autoCleanSnapshots", leftOff: "plugin-snapshots-stay-off"},
-				{theirs: "background.hours", ours: "autoCleanSnapshotsIdleDays", convert: forgeCleanupDays},
+				{theirs: "background.hours", ours: "autoCleanSnapshotsIdleDays", convert: forgeCleanupDays, rule: true},
 			}},
 		),
 		settingsOffer(scene, plugins.AutoArchive, source{plugins.AutoArchiveConfigPath(scene.Home), []mapping{
 			{theirs: "autoArchive.enabled", ours: "autoArchive", leftOff: "plugin-archive-stays-off"},
-			{theirs: "autoArchive.idleDays", ours: "autoArchiveIdleDays"},
+			{theirs: "autoArchive.idleDays", ours: "autoArchiveIdleDays", rule: true},
 			{theirs: "autoArchive.checkIntervalMinutes", ours: "autoArchiveCheckMinutes"},
 			{theirs: "cacheCleanup.enabled", ours: "autoDropCache", leftOff: "plugin-cache-stays-off"},
-			{theirs: "cacheCleanup.unusedDays", ours: "autoDropCacheIdleDays"},
-			{theirs: "protect.pinnedSessions", ours: "autoArchiveProtectPinned"},
+			{theirs: "cacheCleanup.unusedDays", ours: "autoDropCacheIdleDays", rule: true},
+			{theirs: "protect.pinnedSessions", ours: "autoArchiveProtectPinned", rule: true},
 			{theirs: "protect.sessionIds", ours: "autoArchiveProtectIds"},
 			{theirs: "protect.workspaces", ours: "autoArchiveProtectWorkspaces"},
-			{theirs: "limits.maxOperationsPerRun", ours: "autoArchiveMaxPerRun"},
-			{theirs: "dryRun", ours: "autoArchivePreviewOnly"},
+			{theirs: "limits.maxOperationsPerRun", ours: "autoArchiveMaxPerRun", rule: true},
+			{theirs: "dryRun", ours: "autoArchivePreviewOnly", rule: true},
 		}}),
 	}
 }
@@ -82,9 +84,17 @@ func settingsOffer(scene *change.Scene, plugin string, sources ...source) *Offer
 		}
 	}
 	_, _ = fmt.Fprintln(seen, len(offer.Faults))
+	if slices.ContainsFunc(offer.Notes, isHeldBack) {
+		// So that they are offered again once the schedule is off.
+		_, _ = fmt.Fprintln(seen, heldBack)
+	}
 	offer.digest = hex.EncodeToString(seen.Sum(nil)[:8])
 	return offer
 }
+
+const heldBack = "plugin-rules-held-back"
+
+func isHeldBack(note error) bool { return wording.Of(note).Code == heldBack }
 
 func (o *Offer) addFault(fault error) {
 	if fault != nil && !slices.ContainsFunc(o.Faults, func(known error) bool { return known.Error() == fault.Error() }) {
@@ -101,6 +111,10 @@ func (o *Offer) add(settings state.Settings, path string, mapping mapping, value
 	case !proposal.Valid:
 		o.addFault(wording.New("setting-bad-in-file", "path", path, "key", mapping.theirs, "value", value.Raw, "allowed", proposal.Allowed))
 	case proposal.From == proposal.To:
+	case mapping.rule && (settings.AutoArchive || settings.AutoDropCache || settings.AutoCleanSnapshots):
+		if !slices.ContainsFunc(o.Notes, isHeldBack) {
+			o.Notes = append(o.Notes, wording.New(heldBack))
+		}
 	case mapping.leftOff == "":
 		o.Changes = append(o.Changes, Change{Key: mapping.ours, From: proposal.From, To: proposal.To})
 	case value.Bool():

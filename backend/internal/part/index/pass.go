@@ -107,6 +107,8 @@ func (p *pass) add(line []byte) {
 		if strings.Contains(event, `"usage"`) && gjson.Get(event, "data.chunk.type").Str == "usage" {
 			p.streamed = p.spending(event, gjson.Get(event, "data.chunk.usage"), p.model)
 		}
+	case "llm/retry":
+		p.endStep()
 	case "assistant/message":
 		p.reply(event)
 	case "assistant/attempt":
