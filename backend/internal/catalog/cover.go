@@ -9,8 +9,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/fsnotify/fsnotify"
-
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/part/state"
 	"dsh-keeper/backend/internal/wording"
@@ -41,7 +39,7 @@ func (w *watcher) cover(view *View) {
 }
 
 // watchOnly leaves in wanted those for which it got no watch.
-func (w *watcher) watchOnly(system *fsnotify.Watcher, wanted map[string]bool) {
+func (w *watcher) watchOnly(system *systemWatcher, wanted map[string]bool) {
 	for _, dir := range system.WatchList() {
 		// A folder that changed while the View was read may be too new to be in it.
 		var recent bool
@@ -63,7 +61,7 @@ func (w *watcher) watchOnly(system *fsnotify.Watcher, wanted map[string]bool) {
 	w.note(func(*changes) { w.failure = failure })
 }
 
-func (w *watcher) add(system *fsnotify.Watcher, dir string) error {
+func (w *watcher) add(system *systemWatcher, dir string) error {
 	if w.refuse != nil {
 		return w.refuse(dir)
 	}

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/fsnotify/fsnotify"
-
 	"dsh-keeper/backend/internal/dsh/layout"
 )
 
@@ -37,7 +35,7 @@ func (w *watcher) written(dir string) {
 	})
 }
 
-func (w *watcher) adoptAll(ctx context.Context, system *fsnotify.Watcher, created <-chan string) {
+func (w *watcher) adoptAll(ctx context.Context, system *systemWatcher, created <-chan string) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -49,7 +47,7 @@ func (w *watcher) adoptAll(ctx context.Context, system *fsnotify.Watcher, create
 }
 
 // adopt watches a new project or conversation at once, and reports what got into it before the watch did.
-func (w *watcher) adopt(system *fsnotify.Watcher, dir string) {
+func (w *watcher) adopt(system *systemWatcher, dir string) {
 	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || !layout.IsProject(filepath.Base(dir)) {
 		return
 	}

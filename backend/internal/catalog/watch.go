@@ -28,7 +28,7 @@ type watcher struct {
 	home layout.Home
 
 	mutex   sync.Mutex
-	system  *fsnotify.Watcher
+	system  *systemWatcher
 	changed changes
 	failure error
 	woken   chan<- struct{}
@@ -44,7 +44,7 @@ type watcher struct {
 // Watch follows the home until ctx ends. Whenever a new View would differ, it sends on woken, without waiting.
 func (c *Catalog) Watch(ctx context.Context, woken chan<- struct{}) {
 	w := &c.watcher
-	system, err := fsnotify.NewWatcher()
+	system, err := newSystemWatcher()
 	w.note(func(*changes) { w.system, w.failure, w.woken = system, w.explain(string(w.home), err), woken })
 	defer w.note(func(*changes) { w.system, w.woken, w.covered = nil, nil, nil })
 	c.Invalidate()
@@ -139,7 +139,7 @@ func (w *watcher) take() (taken changes) {
 	return taken
 }
 
-func (w *watcher) running() (system *fsnotify.Watcher) {
+func (w *watcher) running() (system *systemWatcher) {
 	w.note(func(*changes) { system = w.system })
 	return system
 }
