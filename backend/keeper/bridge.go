@@ -18,10 +18,6 @@ const (
 	answerPoll = 100 * time.Millisecond
 )
 
-func (r Request) isAboutBridge() bool {
-	return r.Action == ActionConnect || r.Action == ActionDisconnect
-}
-
 // planBridge gives the one item of a connect or disconnect, with the files that it would write.
 func (s *Service) planBridge(action string) Item {
 	item := &change.Item{ID: bridgeItem, Action: action, Status: StatusPlanned}

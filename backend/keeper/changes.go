@@ -50,19 +50,3 @@ func (s *Service) apply(ctx context.Context, request Request, keys []string, pro
 	}
 	return plan, err
 }
-
-// namesNothing tells an empty selection from none, which would select by the threshold alone.
-func (r Request) namesNothing() bool {
-	return r.IDs != nil && len(r.IDs) == 0 && r.Action != ActionRelink && r.Action != ActionImport
-}
-
-func fileOf(file *change.File) ItemFile {
-	return ItemFile{Path: file.Path, Status: file.Status, Reason: sentence(file.Why), Why: file.Why, Offered: file.Offered}
-}
-
-func itemOf(item *change.Item) Item {
-	return Item{
-		ID: item.ID, Status: item.Status, Reason: sentence(item.Why), Files: each(item.Files, fileOf), Why: item.Why, Title: orNull(item.Title),
-		Action: item.Action, Bytes: item.Bytes, Subagents: item.Subagents, Went: orNull(item.Went), Key: item.Key(),
-	}
-}

@@ -16,6 +16,60 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
+// Conversation is one row of every list.
+type Conversation struct {
+	ID    string  `json:"id"`
+	Title *string `json:"title"`
+	Cwd   *string `json:"cwd"`
+	// Workspace is the registry's title, null when the conversation belongs to none.
+	Workspace *string `json:"workspace"`
+	Archived  bool    `json:"archived"`
+	Pinned    bool    `json:"pinned"`
+	Favorite  bool    `json:"favorite"`
+	Locked    bool    `json:"locked"`
+	Blank     bool    `json:"blank"`
+	// Origin is "subagent" for a subagent. A fork has a Parent and no Origin.
+	Origin *string `json:"origin"`
+	Parent *string `json:"parent"`
+	Format int     `json:"format"`
+	// Bytes and Files cover the conversation's whole folder.
+	Bytes          int64  `json:"bytes"`
+	Files          int    `json:"files"`
+	CreatedAt      *int64 `json:"createdAt"`
+	LastActivityAt *int64 `json:"lastActivityAt"`
+	Log            string `json:"log"`
+	// Problem is Why as an English sentence.
+	Problem *string `json:"problem"`
+	Why     *Reason `json:"why"`
+
+	// IdleSince is null when no human prompt is known. Such a conversation passes no threshold.
+	IdleSince   *int64 `json:"idleSince"`
+	FavoritedAt *int64 `json:"favoritedAt"`
+	Running     bool   `json:"running"`
+	// Candidate says that batch archive takes it once it is idle for long enough.
+	Candidate bool `json:"candidate"`
+	// FreesBytes is what deleting it frees: its folder and its subagents'.
+	FreesBytes int64 `json:"freesBytes"`
+	// Undeletable says why a delete would be refused, and is null when it would not.
+	Undeletable *Reason `json:"undeletable"`
+	// Queued is the action that waits in the queue for it.
+	Queued *string `json:"queued"`
+}
+
+// Filter narrows a list of conversations. Its zero value gives what DSH's sidebar can show, plus damaged ones.
+type Filter struct {
+	// All adds subagents, blank conversations and those without a folder.
+	All       bool
+	Archived  bool
+	Active    bool
+	Favorites bool
+	// Workspace is a workspace's title, id or folder.
+	Workspace string
+	IdleMs    int64
+	// IDs keeps only these conversations, in this order.
+	IDs []string
+}
+
 // Conversations lists conversations, the latest first.
 func (s *Service) Conversations(ctx context.Context, filter Filter) ([]Conversation, error) {
 	scene, err := s.scene(ctx)
@@ -103,4 +157,21 @@ func workspaceTitle(c *catalog.Conversation) *string {
 		return nil
 	}
 	return orNull(c.Workspace.Title)
+}
+
+// Latest gives the ids and titles of the latest conversations in DSH's sidebar. It reads nothing itself.
+func (s *Service) Latest(count int) (latest []Conversation) {
+	view := s.catalog.Last()
+	if view == nil {
+		return nil
+	}
+	for _, c := range view.Conversations {
+		if len(latest) == count {
+			break
+		}
+		if c.IsListed() && !c.Archived && c.Problem == nil {
+			latest = append(latest, Conversation{ID: c.ID, Title: orNull(c.Title)})
+		}
+	}
+	return latest
 }

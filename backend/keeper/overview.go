@@ -4,14 +4,44 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/part/host"
-	"dsh-keeper/backend/internal/wording"
 )
+
+// Overview is what the window's frame and the tray show.
+type Overview struct {
+	Home string `json:"home"`
+	Host Host   `json:"host"`
+	// Bridge says how Keeper's plugin is installed: absent, current, outdated or broken.
+	Bridge string `json:"bridge"`
+	// Warnings name what a DSH update has stopped.
+	Warnings []*Reason `json:"warnings"`
+	// Problems name the files that cannot be read. Each blocks the changes that depend on it.
+	Problems   []*Reason `json:"problems"`
+	Settings   Settings  `json:"settings"`
+	Queue      Queue     `json:"queue"`
+	BinEntries int       `json:"binEntries"`
+	// Returned counts the entries that the user took back out of the system's bin.
+	Returned int `json:"returned"`
+}
+
+// Host is DSH's state.
+type Host struct {
+	// State is stopped, bridged or unbridged.
+	State string `json:"state"`
+	// Reason is Why as an English sentence: why the state is what it is, and what to do about it.
+	Reason string        `json:"reason"`
+	Why    *Reason       `json:"why"`
+	Hosts  []HostProcess `json:"hosts"`
+}
+
+// HostProcess is one running DSH.
+type HostProcess struct {
+	PID int `json:"pid"`
+}
 
 // The states of a Host.
 const (
@@ -58,24 +88,6 @@ func unreadable(view *catalog.View) []error {
 		errs = append(errs, view.ListErr)
 	}
 	return append(errs, (&change.Scene{View: view}).GuardStore())
-}
-
-// reasons gives one Reason for each different error, and for each that is joined into one.
-func reasons(errs ...error) []*Reason {
-	all := []*Reason{}
-	for _, err := range errs {
-		if joined, ok := err.(interface{ Unwrap() []error }); ok {
-			all = append(all, reasons(joined.Unwrap()...)...)
-		} else if err != nil {
-			all = append(all, wording.Of(err))
-		}
-	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(why *Reason) bool {
-		repeated := seen[why.Error()]
-		seen[why.Error()] = true
-		return repeated
-	})
 }
 
 func hostOf(status host.Status) Host {

@@ -10,6 +10,34 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
+// QueueItem is a change that waits for DSH to exit or for a bridge.
+type QueueItem struct {
+	// Item is its own id in the queue; ID is that of the conversation, finding or bin entry.
+	Item     string  `json:"item"`
+	ID       string  `json:"id"`
+	Title    *string `json:"title"`
+	Action   string  `json:"action"`
+	QueuedAt int64   `json:"queuedAt"`
+}
+
+// Notice says that a queued change lapsed or failed. It stays until dismissed.
+type Notice struct {
+	ID     string  `json:"id"`
+	Title  *string `json:"title"`
+	Action string  `json:"action"`
+	At     int64   `json:"at"`
+	Reason string  `json:"reason"`
+	Why    *Reason `json:"why"`
+}
+
+// Queue is what waits, and what became of the items that did not run.
+type Queue struct {
+	Items   []QueueItem `json:"items"`
+	Notices []Notice    `json:"notices"`
+	// Interrupted counts the items of a change that was cut short. They are settled before the next change.
+	Interrupted int `json:"interrupted"`
+}
+
 // Queue gives what waits for DSH, and the notices about what did not run.
 func (s *Service) Queue() (Queue, error) {
 	queue, queueErr := s.engine.Queue()

@@ -1,4 +1,7 @@
 // Package keeper constructs Keeper's parts, and offers them as the one service that the window and the commands call.
+//
+// Its values are what the window shows and the commands print, so their JSON is a compatibility promise.
+// Times are Unix milliseconds, a missing value is null, and an empty list is [].
 package keeper
 
 import (
@@ -8,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/doctor"
@@ -120,9 +122,6 @@ func (s *Service) Refresh(ctx context.Context) error {
 	return err
 }
 
-// AsReason gives any error of the service as a code with values.
-func AsReason(err error) *Reason { return wording.Of(err) }
-
 // scene is for reading, which goes on when the journal cannot be read. Overview names that file.
 func (s *Service) scene(ctx context.Context) (*change.Scene, error) {
 	view, err := s.catalog.View(ctx)
@@ -132,30 +131,3 @@ func (s *Service) scene(ctx context.Context) (*change.Scene, error) {
 	scene, _ := s.engine.Scene(view)
 	return scene, nil
 }
-
-// orNull turns a zero value into JSON's null.
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-func sentence(why *Reason) *string {
-	if why == nil {
-		return nil
-	}
-	return orNull(why.Error())
-}
-
-// each never gives nil, so that an empty list is [] in JSON.
-func each[From, To any](all []From, convert func(From) To) []To {
-	converted := make([]To, len(all))
-	for i, one := range all {
-		converted[i] = convert(one)
-	}
-	return converted
-}
-
-func milliseconds(count int64) time.Duration { return time.Duration(count) * time.Millisecond }

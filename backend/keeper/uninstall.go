@@ -88,12 +88,6 @@ func (u Uninstall) run(ctx context.Context, apply bool, progress Progress) Remov
 	return removal
 }
 
-func conclude(item *change.Item, err error) {
-	if item.Status = StatusDone; err != nil {
-		item.Status, item.Why = StatusFailed, wording.Of(err)
-	}
-}
-
 func removed(item *change.Item, places []string) Item {
 	item.Action = ActionRemove
 	for _, place := range places {

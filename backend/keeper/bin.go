@@ -1,37 +1,35 @@
 package keeper
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/snapshot"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Snapshots measures every history-file folder, the largest first.
-func (s *Service) Snapshots(ctx context.Context) ([]Snapshot, error) {
-	view, err := s.catalog.View(ctx)
-	if err != nil {
-		return nil, err
-	}
-	snapshots := []Snapshot{}
-	for _, c := range view.Conversations {
-		if !c.HasSnapshots || ctx.Err() != nil {
-			continue
-		}
-		tally := snapshot.Count(c.Snapshots())
-		snapshots = append(snapshots, Snapshot{
-			ID: c.ID, Bytes: fsx.Measure(c.Snapshots()).Bytes, Blobs: tally.Blobs, Records: tally.Records,
-			LastSnapshotAt: orNull(tally.LastAt), Favorite: c.IsProtected(), Title: orNull(c.Title), Cwd: orNull(c.Header.Cwd),
-			Workspace: workspaceTitle(c), IdleSince: orNull(c.IdleSince()), Path: c.Snapshots(),
-		})
-	}
-	slices.SortStableFunc(snapshots, func(a, b Snapshot) int { return cmp.Compare(b.Bytes, a.Bytes) })
-	return snapshots, ctx.Err()
+// BinEntry is one entry of Keeper's bin.
+type BinEntry struct {
+	Entry     string  `json:"entry"`
+	ID        *string `json:"id"`
+	Title     *string `json:"title"`
+	Bytes     int64   `json:"bytes"`
+	DeletedAt *int64  `json:"deletedAt"`
+	// Files are the project files that it holds.
+	Files []string `json:"files"`
+
+	// Kind is conversation, snapshots, cleanup, rollback, files or repair; it is empty when the manifest cannot be read.
+	Kind string `json:"kind"`
+	// State is kept, waiting (for an Undo), returned (from the system's bin) or not-recycled (the system refused it).
+	State     string  `json:"state"`
+	Cwd       *string `json:"cwd"`
+	Workspace *string `json:"workspace"`
+	FileCount int     `json:"fileCount"`
+	Path      string  `json:"path"`
+	Problem   *string `json:"problem"`
+	Why       *Reason `json:"why"`
 }
 
 // The states of a BinEntry.
