@@ -131,3 +131,12 @@ func (s *Service) scene(ctx context.Context) (*change.Scene, error) {
 	scene, _ := s.engine.Scene(view)
 	return scene, nil
 }
+
+// store writes one of Keeper's own files, and lets DSH's page follow even when no tray runs.
+func (s *Service) store(ctx context.Context, write func() error) error {
+	err := s.engine.Locked(ctx, write)
+	if err == nil {
+		s.tellPage(ctx)
+	}
+	return err
+}

@@ -41,12 +41,3 @@ func (s *Service) mark(ctx context.Context, action string, ids []string, write f
 	logChange(action, items, err)
 	return items, err
 }
-
-// store writes one of Keeper's own files, and lets DSH's page follow even when no tray runs.
-func (s *Service) store(ctx context.Context, write func() error) error {
-	err := s.engine.Locked(ctx, write)
-	if err == nil {
-		s.tellPage(ctx)
-	}
-	return err
-}

@@ -1,0 +1,60 @@
+package keeper
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+func (s *server) doDueWork(ctx context.Context) {
+	now := time.Now()
+	status, way := s.catalog.LookForHost(ctx), HostUnbridged
+	if !status.Stopped {
+		s.hostSeen = now
+	}
+	if status.Bridge != nil {
+		way = fmt.Sprint(status.Bridge.PID, status.Bridge.Can)
+	} else if now.Sub(s.hostSeen) >= s.timing.hostGone {
+		way = HostStopped
+	}
+	if way != s.way {
+		s.way, s.notBefore = way, time.Time{}
+	}
+	if s.monitor.Suspects() {
+		s.warn(ctx)
+	}
+	// A DSH that has only just gone may be restarting, and what the user queued comes first.
+	s.runIfDue(ctx, now, status.Stopped && way == HostUnbridged || s.queued && way != HostUnbridged && !now.Before(s.notBefore))
+	if now.Before(s.notBefore) {
+		return
+	}
+	if s.queued && way != HostUnbridged {
+		s.runQueue(ctx)
+	} else if slices.ContainsFunc(s.undoEnds, now.After) {
+		s.undoEnds, s.notBefore = nil, now.Add(s.timing.lookForHost)
+		if s.sendOnWaiting(ctx, now) != nil {
+			s.notBefore = now.Add(s.timing.retry)
+		}
+	}
+}
+
+func (s *server) runQueue(ctx context.Context) {
+	s.queued = false
+	items, err := s.RunQueue(ctx, nil)
+	stillQueued := func(item Item) bool { return item.Status == StatusQueued }
+	if slices.ContainsFunc(items, stillQueued) {
+		s.notBefore = time.Now().Add(s.timing.retry)
+	}
+	items = slices.DeleteFunc(items, stillQueued)
+	var failure string
+	if err != nil || slices.ContainsFunc(items, func(item Item) bool { return item.Status == StatusFailed }) {
+		failure = fmt.Sprint(err, each(items, func(item Item) string { return item.ID + item.Status }))
+		s.notBefore = time.Now().Add(s.timing.retry)
+	}
+	if len(items) > 0 && (failure == "" || failure != s.lastFailure) {
+		s.emit(Event{Kind: EventQueueRan, Items: items})
+	}
+	s.lastFailure = failure
+	s.catalog.Invalidate()
+}
