@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -86,4 +87,12 @@ func commandFirst(args []string) []string {
 	}
 	command, rest, _ := probe.Find(args)
 	return append(strings.Fields(nameOf(command)), rest...)
+}
+
+// absolute resolves a typed path now, because a queued change runs in another directory.
+func absolute(typed string) string {
+	if path, err := filepath.Abs(typed); err == nil && typed != "" {
+		return path
+	}
+	return typed
 }

@@ -1,35 +1,12 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/keeper"
 )
-
-var testListing = listing[keeper.Item]{
-	key: "items", captions: "TEST RESULT NOTE",
-	cells: func(item keeper.Item) []string {
-		if item.Status == keeper.StatusDone {
-			item.Status = "passed"
-		}
-		return []string{item.ID, item.Status, text(item.Reason)}
-	},
-}
-
-func (in *invocation) selfTest() *cobra.Command {
-	const short = "Recycle a scratch file and ping the bridge, to see that both work on this machine"
-	return acceptYes(in.command("self-test", short, cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		items := in.service.SelfTest(ctx, nil)
-		if !in.json {
-			defer in.say("Notifications need the window: its Settings has this test with them.")
-		}
-		return cmp.Or(testListing.print(in, items), in.judge(keeper.Plan{Items: items}))
-	}))
-}
 
 func (in *invocation) log() *cobra.Command {
 	var count int

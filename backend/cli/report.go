@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"dsh-keeper/backend/keeper"
+)
+
+var itemListing = listing[keeper.Item]{
+	key: "items", captions: "STATUS ACTION ID SIZE NAME NOTE", empty: "Nothing to do.",
+	cells: func(item keeper.Item) []string {
+		bytes, note := noValue, ""
+		if item.Bytes > 0 {
+			bytes = size(item.Bytes)
+		}
+		if item.Reason != nil {
+			note = *item.Reason
+		} else if item.Subagents > 0 {
+			note = fmt.Sprintf("Subagents included: %d.", item.Subagents)
+		}
+		return []string{item.Status, item.Action, item.ID, bytes, title(item.Title), note}
+	},
+}
+
+// report prints a preview or a result, and fails if any item was skipped or failed.
+func (in *invocation) report(plan keeper.Plan) error {
+	if err := itemListing.print(in, plan.Items); err != nil {
+		return err
+	}
+	if !in.json && len(plan.Items) > 0 {
+		for _, item := range plan.Items {
+			in.printFiles(item)
+		}
+		_, _ = fmt.Fprintf(in.stdout, "\n%s\n", summary(plan))
+	}
+	return in.judge(plan)
+}
+
+// judge fails if any item was skipped or failed.
+func (in *invocation) judge(plan keeper.Plan) (err error) {
+	for _, item := range plan.Items {
+		// With JSON on standard output, a person would otherwise not see what went wrong.
+		if in.json && item.Status == keeper.StatusFailed {
+			in.tell("dsh-keeper: %s: %s", item.ID, text(item.Reason))
+		}
+		if item.Status == keeper.StatusSkipped || item.Status == keeper.StatusFailed {
+			err = errIncomplete
+		}
+	}
+	return err
+}
+
+var fileListing = listing[keeper.ItemFile]{
+	captions: "STATUS FILE NOTE",
+	cells:    func(file keeper.ItemFile) []string { return []string{file.Status, file.Path, text(file.Reason)} },
+}
+
+// printFiles shows an item's project files, or what connecting writes.
+func (in *invocation) printFiles(item keeper.Item) {
+	if item.Text != nil {
+		_, _ = fmt.Fprintf(in.stdout, "\nThe plugin's folder: %s\nThe block in %s:\n\n%s", item.Files[0].Path, item.Files[1].Path, *item.Text)
+	} else if len(item.Files) > 0 {
+		_, _ = fmt.Fprintln(in.stdout)
+		_ = fileListing.print(in, item.Files)
+	}
+}
+
+func summary(plan keeper.Plan) string {
+	counts := map[string]int{}
+	for _, item := range plan.Items {
+		counts[item.Status]++
+	}
+	var parts []string
+	for _, status := range []string{keeper.StatusPlanned, keeper.StatusDone, keeper.StatusQueued, keeper.StatusSkipped, keeper.StatusFailed} {
+		if counts[status] > 0 {
+			parts = append(parts, fmt.Sprint(counts[status], " ", status))
+		}
+	}
+	line := strings.Join(parts, ", ") + "."
+	switch {
+	case plan.WillQueue:
+		line += " This is a preview: add --yes to queue the change."
+	case counts[keeper.StatusPlanned] > 0:
+		line += " This is a preview: add --yes to make the change."
+	case counts[keeper.StatusQueued] > 0:
+		line += " The tray, 'dsh-keeper watch' and 'dsh-keeper queue run' run the queue once DSH has exited or is connected." +
+			"\n'dsh-keeper bridge install' connects, so that changes show in a running DSH at once."
+	}
+	if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return text(item.Went) == "recycle" }) {
+		line += "\nTo get something back, restore it from the system's bin, then run 'dsh-keeper bin restore ID --yes'."
+	}
+	if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return text(item.Went) == "bin" }) {
+		line += "\nTo get something back from Keeper's bin, run 'dsh-keeper bin restore ID --yes'."
+	}
+	return line
+}

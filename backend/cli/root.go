@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+)
+
+func (in *invocation) root() *cobra.Command {
+	var version bool
+	// Cobra would otherwise refuse a double click in Explorer, which is how most people open the window.
+	cobra.MousetrapHelpText = ""
+	root := &cobra.Command{
+		Use:   "dsh-keeper",
+		Short: "Look after DeepSeek Harness conversations. With no command, open the window.",
+		Long: "Look after DeepSeek Harness (DSH) conversations. With no command, open the window.\n\n" +
+			"Commands that change conversations only preview, unless given --yes.\n" +
+			"An ID is a whole id or the unique start of one. A duration is like 90m, 36h or 14d.",
+		Args:          cobra.NoArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			// An unset variable in a script must not fall back to the user's real home.
+			if command.Flags().Changed("home") && in.Home == "" {
+				return errors.New("--home is empty")
+			}
+			return nil
+		},
+		RunE: func(*cobra.Command, []string) error {
+			if version {
+				return failed(in.printVersion())
+			}
+			return failed(in.desktop.OpenWindow(in.Launch))
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&in.Home, "home", "", "the `folder` that is DSH's home (default: $DSH_HOME, else ~/.dsh)")
+	flags.BoolVar(&in.json, "json", false, "print the result as JSON")
+	flags.BoolVar(&in.Demo, "demo", false, "use a sample home, made anew in a temporary folder for this run")
+	root.Flags().BoolVar(&in.Hidden, "hidden", false, "start in the tray, with the window closed")
+	root.Flags().StringVar(&in.Open, "open", "", "show the conversation with this whole `id`")
+	root.Flags().BoolVar(&version, "version", false, "print Keeper's version")
+	root.MarkFlagsMutuallyExclusive("home", "demo")
+	root.AddCommand(
+		in.list(), in.check(), in.host(), in.archive(), in.unarchive(), in.delete(),
+		in.clean(), in.snapshots(), in.bin(), in.queue(), in.config(), in.bridge(), in.watch(),
+		in.move(), in.relink(), in.export(), in.importZip(), in.repair(), in.search(), in.usage(), in.prices(),
+		in.uninstall(), in.selfTest(), in.log(),
+	)
+	root.AddCommand(slices.Concat(in.marks(), in.viewerCommands(), in.rewindCommands(), in.autoArchiveCommands())...)
+	return root
+}
+
+func (in *invocation) printVersion() error {
+	if in.json {
+		return in.printJSON(map[string]string{"version": Version})
+	}
+	_, err := fmt.Fprintln(in.stdout, "dsh-keeper", Version)
+	return err
+}
