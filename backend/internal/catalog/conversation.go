@@ -118,3 +118,11 @@ func (c *Conversation) Label() string {
 func (c *Conversation) IsProtected() bool {
 	return c.Kin(func(kin *Conversation) bool { return kin.Favorite }) != nil
 }
+
+// Root is the conversation that a subagent works for in the end. Any other is its own.
+func (c *Conversation) Root() *Conversation {
+	if owners := c.Owners(); len(owners) > 0 {
+		return owners[len(owners)-1]
+	}
+	return c
+}

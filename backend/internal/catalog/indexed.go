@@ -27,11 +27,3 @@ func IndexedLogs(all []*Conversation) ([]*Conversation, []index.Log) {
 	}
 	return logged, logs
 }
-
-// Root is the conversation that a subagent works for in the end. Any other is its own.
-func (c *Conversation) Root() *Conversation {
-	if owners := c.Owners(); len(owners) > 0 {
-		return owners[len(owners)-1]
-	}
-	return c
-}

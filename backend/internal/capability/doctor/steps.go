@@ -1,0 +1,96 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/wording"
+)
+
+// takeOut plans moving all of the patient into an entry.
+func (p *patient) takeOut(item *change.Item, d *Diagnosis) {
+	manifest := &bin.Manifest{Kind: bin.Repair, ID: p.id, Title: d.Title, DeletedAt: p.Now.UnixMilli()}
+	// A DSH that runs in spite of such a fault cannot list its conversations, and so cannot hold one.
+	item.Steps = change.Steps{Pack: manifest, To: change.ToBin, NeedsStopped: d.StopsDSH}
+	item.Refuse(p.GuardStore())
+	for _, c := range p.known {
+		if manifest.Cwd = c.Header.Cwd; c.Running {
+			item.Refuse(change.Busy(c))
+		}
+	}
+	for _, folder := range p.folders() {
+		dir := p.Relative(folder.Dir)
+		manifest.Parts = append(manifest.Parts, bin.Part{Origin: dir, ID: p.id})
+		item.Steps.Holds = append(item.Steps.Holds, change.Hold{ID: p.id, Dir: dir, Format: folder.Format()})
+	}
+	for _, stray := range p.strays {
+		item.Refuse(p.GuardPath(stray))
+		manifest.Parts = append(manifest.Parts, bin.Part{Origin: p.Relative(stray), ID: p.id})
+	}
+}
+
+// bringIn plans the mended folder.
+func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
+	place, pack := c.Home.SessionFolder(c.cwd, c.id), item.Steps.Pack
+	ours := slices.ContainsFunc(c.folders(), func(folder *catalog.Folder) bool { return folder.Dir == place })
+	if !ours && catalog.MayHoldLog(place) && fsx.Exists(place) {
+		item.Refuse(wording.New("restore-taken", "path", place))
+	} else if !ours && fsx.Exists(place) {
+		pack.Parts = append(pack.Parts, bin.Part{Origin: c.Relative(place), ID: c.id})
+	}
+	item.Refuse(c.GuardPath(place))
+	pack.Cwd = c.cwd
+	item.Steps.Arrivals = []change.Arrival{{
+		ID: c.id, Place: c.Relative(place), Move: moves.Move{From: c.cwd, To: c.cwd},
+		Extract: func(dir string) error { return c.build(ctx, dir, pack.Parts, named) },
+	}}
+	// A registry that has faults of its own is put right by its own repair.
+	if workspace := c.Registry.ByPath(c.home); workspace != nil && c.GuardRegistry() == nil && len(c.Registry.Faults()) == 0 {
+		if listing := c.Registry.Listing(c.id); listing != workspace && (listing != nil || !ours || len(pack.Parts) > 1) {
+			item.Steps.Edits = []registry.Edit{{Op: registry.Attach, ID: c.id, Place: workspace.Top()}}
+		}
+	}
+}
+
+func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate bool) error {
+	for _, planned := range c.logs {
+		// Taking a hold makes DSH close a crashed turn, so the log may have grown since the plan.
+		log := c.doctor.examine(ctx, planned.Path)
+		if why := cmp.Or(log.Fatal, log.Unread); why != nil {
+			return why
+		}
+		target := filepath.Join(dir, sessionlog.Name{Format: log.Format, Compressed: c.Compressed}.String())
+		err := fsx.WriteStream(target, func(out io.Writer) error { return log.Write(ctx, out, c.header(log), c.Compressed, tolerate) })
+		if err = cmp.Or(err, moves.KeepTime(log.Path, target)); err != nil {
+			return err
+		}
+	}
+	// Snapshots and whatever else lies beside the logs stay with it, the winning copy's first.
+	folders := []string{filepath.Dir(c.logs[0].Path)}
+	for _, part := range parts {
+		folders = append(folders, c.Home.Join(part.Origin))
+	}
+	for _, folder := range folders {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			_, isLog := sessionlog.ParseName(entry.Name())
+			if target := filepath.Join(dir, entry.Name()); !isLog && !fsx.Exists(target) && filepath.Dir(folder) != c.Home.Sessions() {
+				if err := fsx.CopyTree(filepath.Join(folder, entry.Name()), target); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package index
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"dsh-keeper/backend/internal/fsx"
+)
+
+// update reads what is new in a log, or all of it, and stores the result where it can. It visits every block.
+func (x *Index) update(ctx context.Context, log Log, visit func(*Block) bool) (*Record, error) {
+	// The catalog may be behind, and another process ahead.
+	log.Stamp = fsx.StampOf(log.Path)
+	if record, _ := x.current(log, visit); record != nil {
+		return record, nil
+	}
+	name := x.nameOf(log)
+	path := filepath.Join(x.folder, name)
+	next := newDraft(path)
+	defer func() { next.discard() }()
+	reading := pass{emit: func(block *Block) {
+		if next.write(block); visit != nil && !visit(block) {
+			visit = nil
+		}
+	}}
+	var sound bool
+	if reading.Record, sound = takeOver(path, log, reading.emit); !sound {
+		next.discard()
+		next = newDraft(path)
+	}
+	err := reading.run(ctx, log)
+	x.decoded.Add(reading.decoded)
+	if err != nil {
+		if ctx.Err() == nil {
+			x.known.Store(name, memory{unsaved: true})
+		}
+		return nil, err
+	}
+	x.known.Store(name, memory{record: reading.Record, unsaved: next.commit(reading.Record) != nil})
+	// Whoever deleted the conversation meanwhile may have looked for this file too early.
+	if !fsx.Exists(log.Path) {
+		_ = os.Remove(path)
+	}
+	return reading.Record, nil
+}
+
+// takeOver emits the stored blocks of a log that has only grown, and gives the Record to go on with.
+// It is not sound if it found damage after it began.
+func takeOver(path string, log Log, emit func(*Block)) (_ *Record, sound bool) {
+	file, err := openStored(path)
+	if err != nil {
+		return &Record{}, true
+	}
+	defer func() { _ = file.Close() }()
+	if !file.record.goesOnIn(log) {
+		return &Record{}, true
+	}
+	if file.blocks(func(block *Block) bool { emit(block); return true }) != nil {
+		return &Record{}, false
+	}
+	return file.record, true
+}
