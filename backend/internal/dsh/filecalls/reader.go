@@ -12,6 +12,9 @@ var (
 	shellTools = []string{"bash", "pwsh", "powershell", "shell", "exec_command"}
 )
 
+// ChangesFiles says whether a Reader reports changes for the calls of this tool.
+func ChangesFiles(tool string) bool { return slices.Contains(fileTools, tool) }
+
 // Reader pairs calls with their results. The zero Reader is ready for a log's lines, from the start of any turn.
 type Reader struct {
 	// Cwd gives the conversation's folder as it was at the time of an event. Without it, the header's counts.
@@ -86,7 +89,7 @@ func (r *Reader) begin(event gjson.Result) {
 	if slices.Contains(shellTools, call.Tool) {
 		r.Shell = append(r.Shell, call)
 	}
-	if !slices.Contains(fileTools, call.Tool) && (call.Tool != "read" || !r.KeepReads) {
+	if !ChangesFiles(call.Tool) && (call.Tool != "read" || !r.KeepReads) {
 		return
 	}
 	next := &pending{Call: call, arguments: data.Get("arguments"), cwd: r.ownFolder(call.Time)}

@@ -29,8 +29,8 @@ var (
 // Cursor is the end of the last whole frame that was read, or of the last whole line in a plain log.
 type Cursor struct {
 	Offset int64
-	// tail is the bytes before Offset. While they are the same, the log has only been appended to.
-	tail string
+	// Tail is the bytes before Offset. While they are the same, the log has only been appended to.
+	Tail string
 }
 
 // Fits says whether a scan of the log may resume here.
@@ -46,7 +46,7 @@ func (c Cursor) Fits(path string) bool {
 func cursorAt(file io.ReaderAt, offset int64) Cursor {
 	tail := make([]byte, min(offset, tailBytes))
 	n, _ := file.ReadAt(tail, offset-int64(len(tail)))
-	return Cursor{Offset: offset, tail: string(tail[:n])}
+	return Cursor{Offset: offset, Tail: string(tail[:n])}
 }
 
 // End says where a scan stopped.

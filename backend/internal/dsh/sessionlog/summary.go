@@ -29,12 +29,13 @@ func Summarize(ctx context.Context, path string, earlier Summary) (Summary, erro
 	if !earlier.End.Cursor.Fits(path) {
 		summary = Summary{}
 	}
-	end, err := Scan(ctx, path, summary.End.Cursor, summary.fold)
+	end, err := Scan(ctx, path, summary.End.Cursor, summary.Fold)
 	summary.End = end
 	return summary, err
 }
 
-func (s *Summary) fold(line []byte) error {
+// Fold takes one line, also from a reader that makes its own pass over the log.
+func (s *Summary) Fold(line []byte) error {
 	if !gjson.ValidBytes(line) {
 		return errNotJSON
 	}

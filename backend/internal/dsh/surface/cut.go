@@ -76,7 +76,7 @@ func (f *Fold) Cut(point Point, only bool, now int64) (*Cut, error) {
 	if f.compacting {
 		return nil, wording.New("rewind-compacting")
 	}
-	cut := &Cut{Marker: f.markerID(point, only), Lines: f.closeTurn()}
+	cut := &Cut{Marker: f.markerID(point, only), Lines: f.CloseTurn()}
 	span, err := f.span(point, only)
 	if err != nil || !slices.ContainsFunc(span, func(index int) bool { return f.messages[index].role != Marker }) {
 		return nil, err

@@ -192,9 +192,6 @@ func (f *Fold) flaw(format string, values ...any) {
 // OpenTurn is the turn that has not ended, or 0. On disk, a crash looks the same as a running turn.
 func (f *Fold) OpenTurn() int { return f.openTurn }
 
-// Compacting says whether a compaction has started and not ended.
-func (f *Fold) Compacting() bool { return f.compacting }
-
 // NextSeq is the number that the next event takes.
 func (f *Fold) NextSeq() int { return f.nextSeq }
 

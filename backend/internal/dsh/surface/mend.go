@@ -97,9 +97,6 @@ func (f *Fold) meantSpan(operation gjson.Result, cites func(int) bool) (span []i
 	return span, exact && !slices.ContainsFunc(span, func(seq int) bool { return !cites(seq) })
 }
 
-// CloseTurn gives the events with which DSH would close the open turn, if there is one, and folds them in.
-func (f *Fold) CloseTurn() []byte { return f.closeTurn() }
-
 // Orphans gives the tool results that the model sees although no call waits. Providers refuse such a request.
 func (f *Fold) Orphans() (seqs []int) {
 	waiting := 0
@@ -122,7 +119,7 @@ func (f *Fold) HideOrphans() (lines []byte) {
 		return nil
 	}
 	// Closing can add an orphan, where a result named the wrong call.
-	lines = f.closeTurn()
+	lines = f.CloseTurn()
 	for _, seq := range f.Orphans() {
 		lines = append(lines, f.write(f.marker(fmt.Sprint(markerPrefix, "orphan-", seq), []int{seq}, 0))...)
 	}

@@ -50,9 +50,9 @@ func (f *Fold) marker(id string, hidden []int, now int64) envelope {
 	}
 }
 
-// closeTurn ends a crashed turn with the events that DSH would write. Left to DSH, they would follow the marker, and
-// the model would get results without calls.
-func (f *Fold) closeTurn() (lines []byte) {
+// CloseTurn gives the events with which DSH would end a crashed turn, if there is one, and folds them in.
+// Left to DSH, they would follow a rewind's marker, and the model would get results without calls.
+func (f *Fold) CloseTurn() (lines []byte) {
 	if f.openTurn == 0 {
 		return nil
 	}
