@@ -66,11 +66,9 @@ func (r *Reading) StartHandover(ctx context.Context, request HandoverRequest) (r
 	}
 	defer func() { logChange(actionHandover, []Item{result.Item}, nil) }()
 	id, err := handover.Start(ctx, dsh.Bridge, r.conversation, brief)
-	if err != nil {
-		item.Status, item.Why = StatusFailed, wording.Of(err)
+	if conclude(item, err); err != nil {
 		return HandoverItem{Item: itemOf(item), NewID: orNull(id)}, ""
 	}
-	item.Status = StatusDone
 	if url, err = r.service.OpenInDSH(ctx, id); err != nil {
 		item.Why = wording.New("handover-not-shown")
 	}

@@ -51,9 +51,7 @@ func (s *Service) tellPage(ctx context.Context) {
 // raise DSH. With an error, DSH could not be made to show it.
 func (s *Service) OpenInDSH(ctx context.Context, id string) (url string, err error) {
 	if view := s.catalog.Last(); view != nil && view.Find(id) != nil {
-		for _, owner := range view.Find(id).Owners() {
-			id = owner.ID
-		}
+		id = view.Find(id).Root().ID
 	}
 	clients := bridge.Find(ctx, s.home)
 	// Of several DSH processes, the one that has it in memory is the one that waits.

@@ -26,10 +26,8 @@ func (s *Service) ImportFromPlugins(ctx context.Context, ids []string, progress 
 		items, err = s.eachOffer(ctx, ids, progress, func(item *change.Item, offer *takeover.Offer) {
 			if ctx.Err() != nil {
 				item.Skip(wording.New("cancelled"))
-			} else if err := offer.Take(ctx, s.home); err != nil {
-				item.Status, item.Why = StatusFailed, wording.Of(err)
 			} else {
-				item.Status = StatusDone
+				conclude(item, offer.Take(ctx, s.home))
 			}
 		})
 		return err

@@ -96,11 +96,7 @@ func OpenSample() (*Service, error) {
 func (s *Service) Home() string { return string(s.home) }
 
 // IsAt says whether a path leads to the open folder.
-func (s *Service) IsAt(path string) bool {
-	open, openErr := os.Stat(s.Home())
-	asked, askedErr := os.Stat(path)
-	return openErr == nil && askedErr == nil && os.SameFile(open, asked)
-}
+func (s *Service) IsAt(path string) bool { return layout.SameFolder(s.Home(), path) }
 
 // Close removes a sample home. Serve must have returned.
 func (s *Service) Close() error {

@@ -65,20 +65,11 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 		Resident               map[string][]string
 	}
 	// A home that was copied while DSH ran has the presence file of the original.
-	if at.call(ctx, "handshake", nil, &hello) != nil || hello.PID != pid || !sameFolder(hello.Home, string(home)) {
+	if at.call(ctx, "handshake", nil, &hello) != nil || hello.PID != pid || !layout.SameFolder(hello.Home, string(home)) {
 		return nil
 	}
 	return &Client{
 		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile,
 		Can: hello.Can, Resident: hello.Resident, at: at,
 	}
-}
-
-func sameFolder(one, other string) bool {
-	first, err := os.Stat(one)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(other)
-	return err == nil && os.SameFile(first, second)
 }

@@ -92,19 +92,13 @@ func (f *Folder) judge(home layout.Home, place string, bothEncodings bool) *sess
 		return f.headerFault
 	case f.Header.Version != f.Name.Format:
 		return fault(true, codeWrongVersion, "version", strconv.Itoa(f.Header.Version))
-	case place != expected && !sameFolder(place, expected):
+	case place != expected && !layout.SameFolder(place, expected):
 		return fault(true, "log-misplaced", "expected", expected)
 	}
 	return nil
 }
 
 const codeWrongVersion = "log-wrong-version"
-
-func sameFolder(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
 
 // ID is the header's, or else the one that the folder is named for.
 func (f *Folder) ID() string {

@@ -82,3 +82,10 @@ func (h Home) SessionToolsState() string { return h.Join("session-tools", "state
 
 // IsProject says whether DSH takes a folder of this name under sessions/ for a project.
 func IsProject(name string) bool { return name != ".segments" && name != ".creation-locks" }
+
+// SameFolder compares by file identity, so that links, mounts and letter case do not matter. Both must exist.
+func SameFolder(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
