@@ -39,12 +39,12 @@ func (r *Record) goesOnIn(log Log) bool {
 
 // code lists the fields once, for writing and for reading.
 func (r *Record) code(c *codec) {
-	offset, tail, spendings := r.End.Cursor.Offset, r.End.Cursor.Tail, int64(len(r.spent))
-	c.numbers(&offset, &spendings, &r.stamp.Size, &r.stamp.Modified, &r.createdAt, &r.LastPromptAt, &r.turn, &r.seedLength)
-	c.texts(&tail, &r.cwd, &r.Title, &r.model, &r.entered, &r.calls)
+	spendings := int64(len(r.spent))
+	c.numbers(&r.End.Cursor.Offset, &spendings, &r.stamp.Size, &r.stamp.Modified, &r.createdAt, &r.LastPromptAt, &r.turn, &r.seedLength)
+	c.texts(&r.End.Cursor.Tail, &r.cwd, &r.Title, &r.model, &r.entered, &r.calls)
 	c.flags(&r.Started, &r.TurnOpen, &r.HasHumanText, &r.End.Torn, &r.Damaged, &r.resumable, &r.seeding, &r.subagent)
 	if c.reading {
-		r.End.Cursor, r.spent = sessionlog.Cursor{Offset: offset, Tail: tail}, make([]Spending, spendings)
+		r.spent = make([]Spending, spendings)
 	}
 	r.streamed.code(c)
 	for i := range r.spent {
