@@ -1,7 +1,6 @@
 package keeper
 
 import (
-	"context"
 	"maps"
 
 	"dsh-keeper/backend/internal/capability/archive"
@@ -11,7 +10,6 @@ import (
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/rollback"
 	"dsh-keeper/backend/internal/capability/transfer"
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 )
 
@@ -21,12 +19,12 @@ func (s *Service) planners() map[string]change.Planner {
 	planners := map[string]change.Planner{
 		change.Archive:        archiver.Archive,
 		change.Unarchive:      archiver.Unarchive,
-		change.Delete:         remove.WithFiles(writtenFiles),
+		change.Delete:         remove.WithFiles(rollback.Written),
 		change.CleanSnapshots: remove.Snapshots,
 		change.Purge:          remove.Purge,
 		change.SendOn:         remove.SendOn,
 		change.Restore:        restore.Entries,
-		change.Move:           move.Conversations(writtenFiles),
+		change.Move:           move.Conversations(rollback.Written),
 		change.Relink:         move.Relink,
 		change.Import:         transfer.Import,
 		change.Repair:         s.doctor.Repair,
@@ -35,11 +33,4 @@ func (s *Service) planners() map[string]change.Planner {
 	maps.Copy(planners, s.rewindPlanners())
 	maps.Copy(planners, s.autoArchivePlanners())
 	return planners
-}
-
-func writtenFiles(ctx context.Context, scene *change.Scene, c *catalog.Conversation) ([]change.Written, error) {
-	files, err := rollback.Written(ctx, scene, c)
-	return each(files, func(file rollback.WrittenFile) change.Written {
-		return change.Written{Path: file.Path, SHA256: file.SHA256, Created: file.Created, Untouched: file.Unchanged}
-	}), err
 }

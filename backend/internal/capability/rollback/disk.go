@@ -18,7 +18,6 @@ const coarsestClock = 2 * time.Second
 type onDisk struct {
 	state
 	modified time.Time
-	size     int64
 	// err says why it cannot be read.
 	err error
 }
@@ -40,7 +39,7 @@ func look(path string) onDisk {
 	if err != nil {
 		return onDisk{err: err}
 	}
-	return onDisk{state: bytesState(string(data)), modified: info.ModTime(), size: info.Size()}
+	return onDisk{state: bytesState(string(data)), modified: info.ModTime()}
 }
 
 // writtenBy says whether the file was last written while the step's call ran.

@@ -195,10 +195,10 @@ func TestWrittenSaysWhichFilesAreTheConversationsAlone(t *testing.T) {
 			scene, c := a.find(a.id)
 			written, err := Written(t.Context(), scene, c)
 			require.NoError(t, err)
-			file := func(name string, created, unchanged bool) WrittenFile {
-				return WrittenFile{a.path(name), name, created, unchanged, sumOf(a.get(name)), int64(len(a.get(name)))}
+			file := func(name string, created, unchanged bool) change.Written {
+				return change.Written{Path: a.path(name), SHA256: sumOf(a.get(name)), Created: created, Untouched: unchanged}
 			}
-			assert.Equal(t, []WrittenFile{
+			assert.Equal(t, []change.Written{
 				file("between.txt", true, false), file("changed.txt", true, false), file("made.txt", true, true), file(notes, false, true),
 			}, written)
 		})

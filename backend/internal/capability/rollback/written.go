@@ -2,28 +2,15 @@ package rollback
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 )
 
-// WrittenFile is a file that a conversation or one of its subagents wrote.
-type WrittenFile struct {
-	// Path has its links resolved, and lies in the conversation's RealCwd. Name is relative to that, with forward slashes.
-	Path, Name string
-	// Created says that there was no such file before. One that was moved there by a patch was not created.
-	Created bool
-	// Unchanged says that nobody else has changed it since it was first written.
-	Unchanged bool
-	SHA256    string
-	Bytes     int64
-}
-
 // Written gives the files inside the workspace that successful calls wrote and that still exist, by path.
-// What a fork inherited is its parent's, and is left out.
-func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) ([]WrittenFile, error) {
+// Their links are resolved. What a fork inherited is its parent's, and is left out.
+func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) ([]change.Written, error) {
 	f, err := readFamily(ctx, scene.View, c, 0)
 	if err != nil {
 		return nil, err
@@ -40,13 +27,13 @@ func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) 
 	if _, err := f.judge(ctx, scene.View, c, walks, func(w *walk) bool { return w.assumed }); err != nil {
 		return nil, err
 	}
-	files := make([]WrittenFile, len(walks))
+	files := make([]change.Written, len(walks))
 	for i, w := range walks {
-		name, _ := within(c.RealCwd, w.path)
 		origin := w.steps[w.first]
-		files[i] = WrittenFile{
-			Path: w.path, Name: filepath.ToSlash(name), SHA256: w.now.sum, Bytes: w.now.size,
-			Created: origin.before.absent && origin.MovedFrom == "", Unchanged: w.verdict == untouched,
+		files[i] = change.Written{
+			Path: w.path, SHA256: w.now.sum,
+			// A file that a patch moved there was not created.
+			Created: origin.before.absent && origin.MovedFrom == "", Untouched: w.verdict == untouched,
 		}
 	}
 	return files, nil

@@ -21,9 +21,9 @@ type Call struct {
 	// Seq and Time are those of the event that announced it. EndedAt is the time of its result.
 	Seq           int64
 	Time, EndedAt int64
-	// ID is its own id. RootID is that of the model's call, which differs inside run_code.
-	ID, RootID string
-	Tool       string
+	// ID is its own id, which inside run_code is not that of the model's call.
+	ID   string
+	Tool string
 }
 
 // Change is what one successful call did to one file.

@@ -85,7 +85,6 @@ func (r *Reader) begin(event gjson.Result) {
 		ID:   own(cmp.Or(data.Get("subCallId").Str, data.Get("callId").Str)),
 		Tool: own(data.Get("name").Str),
 	}
-	call.RootID = cmp.Or(own(data.Get("rootCallId").Str), call.ID)
 	if slices.Contains(shellTools, call.Tool) {
 		r.Shell = append(r.Shell, call)
 	}
