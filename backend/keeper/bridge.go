@@ -20,7 +20,7 @@ func (s *Service) planBridge(action string) Item {
 	item := &change.Item{ID: bridgeItem, Action: action, Status: StatusPlanned}
 	installed, err := bridge.Inspect(s.home)
 	if action == ActionDisconnect {
-		if !item.Refuse(err) && installed.State == bridge.Absent {
+		if !item.Refuse(err) && installed == bridge.Absent {
 			item.Why = wording.New("connect-absent")
 		}
 		return itemOf(item)
@@ -29,7 +29,7 @@ func (s *Service) planBridge(action string) Item {
 	if item.Refuse(err) {
 		return itemOf(item)
 	}
-	if installed.State == bridge.Current {
+	if installed == bridge.Current {
 		item.Why = wording.New("connect-present")
 	}
 	planned := itemOf(item)
@@ -93,7 +93,7 @@ func (s *server) renewBridge(ctx context.Context) {
 	s.renewed = true
 	// A failure leaves the state as it is, which Overview shows.
 	_ = s.engine.Locked(ctx, func() error {
-		if installed, err := bridge.Inspect(s.home); err != nil || installed.State == bridge.Absent {
+		if installed, err := bridge.Inspect(s.home); err != nil || installed == bridge.Absent {
 			return err
 		}
 		return bridge.Install(s.home)

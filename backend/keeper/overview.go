@@ -61,7 +61,7 @@ func (s *Service) Overview(ctx context.Context) (Overview, error) {
 	warnings, warningsErr := s.warnings()
 	installed, _ := bridge.Inspect(s.home)
 	overview := Overview{
-		Bridge: string(installed.State), Warnings: warnings,
+		Bridge: string(installed), Warnings: warnings,
 		Home: s.Home(), Host: hostOf(view.Host), Settings: Settings(view.Settings), Queue: queue, BinEntries: len(entries),
 		Problems: reasons(append(unreadable(view), queueErr, binErr, warningsErr, s.catalog.WatchErr())...),
 	}

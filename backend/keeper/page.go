@@ -22,7 +22,7 @@ func (s *Service) SetWindow(executable, language string) {
 
 // tellPage brings what DSH's page shows of Keeper up to date. It only decorates, so a failure waits for the next change.
 func (s *Service) tellPage(ctx context.Context) {
-	if installed, _ := bridge.Inspect(s.home); installed.State == bridge.Absent {
+	if installed, _ := bridge.Inspect(s.home); installed == bridge.Absent {
 		return
 	}
 	view, err := s.catalog.View(ctx)

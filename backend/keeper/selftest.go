@@ -58,9 +58,9 @@ func (s *Service) pingBridge(ctx context.Context) (status string, why *Reason) {
 	switch {
 	case err != nil:
 		return StatusFailed, wording.Of(err)
-	case installed.State == bridge.Absent:
+	case installed == bridge.Absent:
 		return StatusSkipped, wording.New("self-test-no-bridge")
-	case installed.State != bridge.Current:
+	case installed != bridge.Current:
 		return StatusFailed, wording.New("self-test-stale-bridge")
 	case dsh.Bridge != nil:
 		return StatusDone, wording.New("self-test-answered", "pid", strconv.Itoa(dsh.Bridge.PID))

@@ -22,13 +22,6 @@ const (
 	Broken State = "broken"
 )
 
-// Installation is what Inspect finds.
-type Installation struct {
-	State State
-	// Package is the name that the block has, if there is one.
-	Package string
-}
-
 // Changes is what Install writes.
 type Changes struct {
 	PatchFile     string
@@ -38,15 +31,15 @@ type Changes struct {
 }
 
 // Inspect tells how the plugin is installed. With damaged markers it gives both Broken and the reason.
-func Inspect(home layout.Home) (Installation, error) {
+func Inspect(home layout.Home) (State, error) {
 	patch, err := readPatch(home)
 	if err != nil {
 		if err.Code == damagedMarkers {
-			return Installation{State: Broken}, err
+			return Broken, err
 		}
-		return Installation{State: Absent}, err
+		return Absent, err
 	}
-	return Installation{State: embedded().stateIn(home, patch), Package: patch.block.name}, nil
+	return embedded().stateIn(home, patch), nil
 }
 
 // Plan gives what Install would write, or the reason why it would refuse. It writes nothing.

@@ -42,7 +42,7 @@ func requireState(t *testing.T, home layout.Home, want State) {
 	t.Helper()
 	found, err := Inspect(home)
 	require.NoError(t, err)
-	require.Equal(t, want, found.State)
+	require.Equal(t, want, found)
 }
 
 func packagesIn(home layout.Home) []string {

@@ -12,7 +12,7 @@ func stateFolder(home layout.Home) string { return filepath.Dir(presenceFolder(h
 
 // Remains gives every path that holds something of the plugin's, also those that no block names any more.
 func Remains(home layout.Home) (paths []string) {
-	if installed, _ := Inspect(home); installed.State != Absent {
+	if installed, _ := Inspect(home); installed != Absent {
 		paths = append(paths, home.Join(layout.PatchName))
 	}
 	entries, _ := os.ReadDir(modulesFolder(home))
