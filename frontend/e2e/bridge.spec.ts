@@ -43,6 +43,8 @@ test('a queued change leads to connecting, after which real DSH is changed and h
     const sessionId = await dsh.begin('Tidy the shed')
     const wait = page.getByRole('region', { name: 'Alerts' }).getByRole('button')
     await expect(wait).toHaveText('Needs approval · bashTidy the shed')
+    await page.setViewportSize({ width: 860, height: 540 })
+    await expect(wait).toBeInViewport({ ratio: 1 })
     await keeper.expectAccessible()
     await wait.click()
     await expect.poll(sandbox.revealed).toBe(`${dsh.url}/#keeper-open=${sessionId}`)

@@ -3,13 +3,17 @@ import { isListed, pick } from './support/sample'
 import { writeStory } from './support/story'
 import { expect, test } from './support/test'
 
-test('finds what was said by keyboard alone, and opens the viewer at that turn', async ({ launch, sandbox, page }) => {
+test('finds what was said by keyboard alone, and opens the viewer at those words', async ({
+  launch,
+  sandbox,
+  page,
+}) => {
   const long = new Log(sandbox, 'long')
   for (let turn = 1; turn <= 40; turn++) {
-    long
-      .turn(text(`Question ${turn}`))
-      .reply(text(turn === 7 ? 'The <b>Zebra_Count</b> 斑马 is 12.' : 'No.'))
-      .end()
+    long.turn(text(`Question ${turn}`))
+    // What is sought lies far down a reply, which lies far down its turn.
+    for (let step = 0; turn === 7 && step < 60; step++) long.reply(text('Counting.'))
+    long.reply(text(turn === 7 ? `${'Nearly.\n\n'.repeat(60)}The <b>Zebra_Count</b> 斑马 is 12.` : 'No.')).end()
   }
   long.event('session/title', { title: 'Census' }).flush()
   new Log(sandbox, 'short').turn(text('Hello')).event('session/title', { title: 'Zebra crossing' }).end().flush()
@@ -18,12 +22,14 @@ test('finds what was said by keyboard alone, and opens the viewer at that turn',
 
   await page.keyboard.press('Control+k')
   await page.keyboard.type('zebra')
-  await expect(hits).toHaveText([/^Zebra crossing/, /^Census.*Turn 7 · Assistant The <b>Zebra_Count<\/b>/])
+  await expect(hits).toHaveText([/^Zebra crossing/, /^Census.*Turn 7 · Assistant .*The <b>Zebra_Count<\/b>/])
   await expect(hits.locator('mark')).toHaveText(['Zebra', 'Zebra'])
   await keeper.expectAccessible()
   await page.keyboard.press('ArrowDown')
   await page.keyboard.press('Enter')
-  await expect(page.locator('.viewer').getByRole('article').filter({ hasText: '斑马' })).toBeInViewport()
+  await expect(page.locator('.viewer').getByText('斑马')).toBeInViewport()
+  const highlighted = () => page.evaluate(() => [...(CSS.highlights.get('found') ?? [])].map(String))
+  await expect.poll(highlighted).toEqual(['Zebra'])
 
   await page.keyboard.press('Escape')
   await expect(keeper.panel.getByRole('combobox').first()).toBeFocused()

@@ -53,10 +53,12 @@ test('tests itself, removes itself from DSH, and shows both in its log', async (
   // This desktop has no notification server.
   await expect(section('Self-test').getByRole('status').locator('.card-line')).toHaveText([
     /Trash.*DSH Keeper self-test.*Passed$/,
-    /did not take the notification.*Failed$/,
+    /did not take the notification.*notifications are on\.Failed$/,
     /Start DSH.*Not tested$/,
   ])
   expect(sandbox.inTrash()).toEqual(['DSH Keeper self-test'])
+  await section('Self-test').getByText('Technical details').click()
+  await expect(section('Self-test').locator('details[open]')).toContainText('org.freedesktop.Notifications')
 
   await keeper.button('Remove Keeper from DSH…').click()
   await expect(keeper.dialog).toContainText(patchFile)

@@ -18,13 +18,15 @@ export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
   const { sample } = useStartup()
   const reading = useStore(readingProgress)
   const hostWhy = explain(host.why ?? host.reason)
+  // The whole sentence would begin by repeating the state beside it.
+  const hostMeans = host.state === 'bridged' ? t('bridge.means.bridged') : hostWhy
   const problems = [...(staleBecause ? [staleBecause] : []), ...overview.problems].map(explain)
   return (
     <footer className="status-bar">
       <Explained label={t('frame.hostState')} sentences={[hostWhy]}>
         <HostState />
       </Explained>
-      <span className="status-why clipped">{reading ? t('common.readingLogs', { ...reading }) : hostWhy}</span>
+      <span className="status-why clipped">{reading ? t('common.readingLogs', { ...reading }) : hostMeans}</span>
       {problems.length > 0 && (
         <Explained
           label={t('frame.unreadable', { count: problems.length })}

@@ -24,6 +24,9 @@ export interface Question {
 /** What the dialog asks. Null while it is closed. */
 export const question = createStore<Question | null>(null)
 
+/** Counts the messages that were sent again, so that the viewer can go to each. */
+export const resends = createStore(0)
+
 export const closeQuestion = () => question.set(null)
 
 /** A preview needs to know that there are attachments, but not their megabytes. */
@@ -48,7 +51,10 @@ export async function carryOut(asked: Question, scope: Scope, preview: RewindPre
   const plan = await api.Confirm(request, [preview.key]).finally(reload)
   const { status, why } = plan.items[0]!
   if (status !== 'done') throw why
-  if (asked.draft) setDraft(asked.message, undefined)
+  if (asked.draft) {
+    setDraft(asked.message, undefined)
+    resends.set(resends.get() + 1)
+  }
   announce(plan, preview.hides || asked.draft ? t(`rewind.done.${asked.kind}`) : '')
 }
 

@@ -2,7 +2,9 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
 import { memo, useEffect, useRef, useState, type ComponentType, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
+import { question, resends } from '../rewind/rewind'
 import { IconButton } from '../shared/controls/Button'
+import { useStore } from '../shared/store'
 import { explain } from '../shared/wording/i18n'
 import { isUndone } from './fate'
 import { Unfolded } from './Fold'
@@ -12,6 +14,7 @@ import type { Visit } from './open'
 import { useEntries, type Entry, type Outline } from './queries'
 import { TurnEnd, TurnStart } from './Turn'
 import { TurnList } from './TurnList'
+import { useFound } from './useFound'
 import { usePlace } from './usePlace'
 
 const ESTIMATED_HEIGHT = 56
@@ -34,7 +37,8 @@ const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
 })
 
 /** The outline beside the conversation. Only the entries near the screen are loaded and drawn. */
-export function Reader({ outline: { entries: count, turns }, visit }: { outline: Outline; visit: Visit }) {
+export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
+  const { entries: count, turns } = outline
   const { t } = useTranslation()
   const [unfolded] = useState(new Set<string>())
   const list = useRef<HTMLDivElement>(null)
@@ -49,10 +53,16 @@ export function Reader({ outline: { entries: count, turns }, visit }: { outline:
   })
   const drawn = virtualizer.getVirtualItems()
   const entryAt = useEntries(drawn[0]?.index ?? landing, drawn.at(-1)?.index ?? landing, count)
-  const place = usePlace(virtualizer, count, landing)
+  const locateFound = useFound(list, visit, outline)
+  const place = usePlace(virtualizer, count, landing, locateFound)
   // A turn that the user picked stays marked, though the list may be too short to bring it to the top.
   const [picked, setPicked] = useState<number | null>(landing)
-  useEffect(() => list.current?.focus({ preventScroll: true }), [])
+  // A rewind can take away what opened its dialog. If that is still there, the dialog then gives it the focus.
+  const isAsking = useStore(question) !== null
+  useEffect(() => {
+    if (!isAsking) list.current?.focus({ preventScroll: true })
+  }, [isAsking])
+  useEffect(() => resends.subscribe(() => goTo('end')))
 
   const { startIndex = landing, endIndex = landing } = virtualizer.range ?? {}
   const showsEnd = endIndex >= count - 1

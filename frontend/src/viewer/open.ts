@@ -1,9 +1,12 @@
+import type { Hit } from '../shared/backend/types'
 import { createStore } from '../shared/store'
 
 export interface Visit {
   id: string
   /** The turn to land on. Without it, the last. */
   turn?: number
+  /** What a search found in that turn, and in which kind of text. */
+  found?: { words: string[]; kind: string }
   /** Makes opening the conversation that is on screen land again. */
   serial: number
   /** Set when the id is a bin entry's. Such a conversation can only be read. */
@@ -19,7 +22,12 @@ export const visits = createStore<Visit[]>([])
 /** The conversation whose handover dialog is open. */
 export const handingOver = createStore<string | null>(null)
 
-export const openViewer = (id: string, turn?: number) => visits.set([visitOf(id, turn)])
+export const openViewer = (id: string) => visits.set([visitOf(id)])
+
+export function openAtHit({ id, turn, kind, snippetParts }: Hit) {
+  const words = kind === 'title' ? [] : snippetParts.flatMap(({ text, match }) => (match ? text : []))
+  visits.set([{ ...visitOf(id, turn ?? undefined), found: words.length > 0 ? { words, kind } : undefined }])
+}
 
 export const openFromBin = (entry: string, nameInBin: string) => visits.set([{ ...visitOf(entry), nameInBin }])
 
@@ -29,7 +37,7 @@ export const closeViewer = () => visits.set([])
 export function followLink(id: string, fromTurn?: number) {
   const earlier = visits.get().slice(0, -1)
   if (earlier.at(-1)?.id === id) visits.set(earlier)
-  else visits.set([...earlier, { ...visits.get().at(-1)!, turn: fromTurn }, visitOf(id)])
+  else visits.set([...earlier, { ...visits.get().at(-1)!, turn: fromTurn, found: undefined }, visitOf(id)])
 }
 
 export const goBack = () => visits.set(visits.get().slice(0, -1))

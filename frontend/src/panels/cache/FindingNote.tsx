@@ -18,7 +18,6 @@ export function FindingNote({ finding, isSpared }: { finding: Finding; isSpared:
       </Badge>
       {isGhost && finding.pinned && <Badge>{t('conversation.marks.pinned')}</Badge>}
       {isGhost && finding.archived && <Badge>{t('conversation.marks.archived')}</Badge>}
-      <FindingCause finding={finding} />
       {finding.kind === 'missing-folder' && (
         <Button kind="link" tabIndex={-1} onClick={() => relink(finding)}>
           {t('transfer.relink.button')}
@@ -29,6 +28,8 @@ export function FindingNote({ finding, isSpared }: { finding: Finding; isSpared:
           {t('common.openLocation')}
         </Button>
       )}
+      {/* Last, because in a narrow window it runs out of sight. */}
+      <FindingCause finding={finding} />
     </>
   )
 }

@@ -32,7 +32,8 @@ export function useQueueCount(): number {
 
 export function QueuePanel() {
   const { t } = useTranslation()
-  const { items, notices, interrupted } = useOverview().queue
+  const { queue, host } = useOverview()
+  const { items, notices, interrupted } = queue
   const conversations = useConversationsById()
   const rows = useMemo(
     () =>
@@ -53,7 +54,7 @@ export function QueuePanel() {
 
   return (
     <Panel id="queue">
-      <p className="panel-note">{t('queue.note')}</p>
+      <p className="panel-note">{t(host.state === 'bridged' ? 'queue.noteConnected' : 'queue.note')}</p>
       {items.length > 0 && <ConnectOffer />}
       {interrupted > 0 && <Callout isWarning>{t('queue.interrupted', { count: interrupted })}</Callout>}
       {notices.length > 0 && <Notices notices={notices} />}

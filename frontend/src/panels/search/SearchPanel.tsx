@@ -9,7 +9,7 @@ import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { Gaps } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
-import { openViewer } from '../../viewer/open'
+import { openAtHit } from '../../viewer/open'
 import { HitLine } from './HitLine'
 import { useSearchField } from './shortcut'
 import { useSearch } from './useSearch'
@@ -42,7 +42,7 @@ export function SearchPanel() {
 
   function open(hit: Hit) {
     setCurrentId(hit.id)
-    openViewer(hit.id, hit.turn ?? undefined)
+    openAtHit(hit)
   }
 
   function onKeyDown(event: KeyboardEvent) {

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
 import { api } from '../../shared/backend/api'
+import type { Item } from '../../shared/backend/types'
 import { toneOf } from '../../shared/changes/tally'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
@@ -19,14 +20,32 @@ export function SelfTestSection() {
         </Button>
       </CardLine>
       <div role="status" className="self-test selectable">
-        {test.data?.map(({ id, status, why }) => (
-          <CardLine key={id} label={t(`settings.selfTest.tests.${id}`)} remark={explain(why)}>
-            <Badge tone={status === 'skipped' ? 'quiet' : toneOf(status)}>
-              {t(`settings.selfTest.status.${status}`)}
-            </Badge>
-          </CardLine>
+        {test.data?.map((item) => (
+          <Outcome key={item.id} item={item} />
         ))}
       </div>
     </>
+  )
+}
+
+function Outcome({ item: { id, status, why } }: { item: Item }) {
+  const { t } = useTranslation()
+  // A failure is no surprise in a test, and the system's own words are untranslated and only of use in a bug report.
+  const detail = why?.cause?.code === 'unexpected' && why.cause.values?.detail
+  return (
+    <div>
+      <CardLine
+        label={t(`settings.selfTest.tests.${id}`)}
+        remark={explain(detail ? { ...why, cause: undefined } : why)}
+      >
+        <Badge tone={status === 'skipped' ? 'quiet' : toneOf(status)}>{t(`settings.selfTest.status.${status}`)}</Badge>
+      </CardLine>
+      {detail && (
+        <details className="muted">
+          <summary>{t('settings.selfTest.detail')}</summary>
+          {detail}
+        </details>
+      )}
+    </div>
   )
 }

@@ -68,8 +68,11 @@ export function BridgeResult({ request, plan }: { request: Request; plan: Plan }
         </Button>
       }
     >
-      {why && <Callout isWarning={!isDone || why.code === 'connect-restart'}>{explain(why)}</Callout>}
-      {why?.code === 'connect-done' && <p>{t('bridge.reload')}</p>}
+      {why && (
+        <Callout isWarning={!isDone || why.code === 'connect-restart'}>
+          {why.code === 'connect-done' ? t('bridge.reload') : explain(why)}
+        </Callout>
+      )}
     </ModalPage>
   )
 }

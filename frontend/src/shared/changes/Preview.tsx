@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useOverview } from '../backend/queries'
 import type { Request } from '../backend/types'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
@@ -36,6 +37,7 @@ export function Preview({ request: asked, missing, children }: Props) {
   const { action } = asked
   const [to, setTo] = useState(useSettings().deleteTo)
   const [isAskingAgain, setAskingAgain] = useState(false)
+  const isConnected = useOverview().host.state === 'bridged'
   const files = useFileTicks()
   const hasDestination = actionsWithDestination.includes(action)
   const request = { ...asked, ...files.fields, ...(hasDestination && { to }) }
@@ -128,7 +130,9 @@ export function Preview({ request: asked, missing, children }: Props) {
       )}
       {action === 'repair' && <RepairLosses planned={planned} />}
       {hasDestination && removes && <Destinations value={to} onChange={setTo} />}
-      {preview.data?.willQueue && planned.length > 0 && <Callout>{t('changes.willQueue')}</Callout>}
+      {preview.data?.willQueue && planned.length > 0 && (
+        <Callout>{t(isConnected ? 'changes.willQueueConnected' : 'changes.willQueue')}</Callout>
+      )}
     </ModalPage>
   )
 }
