@@ -43,6 +43,7 @@ export function Editor({ message, draft, original, takesFocus, onClose }: Props)
   useEffect(() => {
     if (!takesFocus || !field.current) return
     field.current.focus()
+    field.current.closest('.resend-editor')?.scrollIntoView({ block: 'nearest' })
     field.current.setSelectionRange(field.current.value.length, field.current.value.length)
   }, [takesFocus])
 
