@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -33,6 +34,9 @@ var usualTiming = timing{
 	answer: 10 * time.Second, grace: 20 * time.Second, reindex: 30 * time.Second,
 }
 
+// restAfter is how long after a check Keeper counts as idle.
+const restAfter = 3 * time.Second
+
 // Serve follows the home and DSH, checks and indexes the home, and runs the queue and auto-archive when it may, until ctx ends.
 // It calls emit from several goroutines, so that no alert waits for other work.
 func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
@@ -46,9 +50,8 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	server := server{Service: s, emit: logged(emit), hostSeen: time.Now(), hostChanged: make(chan struct{}, 1)}
 	server.monitor.Grace, server.schedule.alarm.Settle = s.timing.grace, s.timing.firstCheck
 	server.followDSH(ctx, &watching)
-	looks := time.NewTicker(s.timing.lookForHost)
-	defer looks.Stop()
-	var gathered <-chan time.Time
+	var gathered, rested <-chan time.Time
+	look := time.After(s.timing.lookForHost)
 	check, pause := time.After(s.timing.firstCheck), s.timing.burst
 	for {
 		select {
@@ -67,14 +70,27 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 				check = time.After(s.timing.recheck)
 			}
 		case <-check:
-			check = nil
+			check, rested = nil, time.After(restAfter)
 			server.check(ctx)
+		case <-rested:
+			// Go would take minutes to give back what reading a large home needed.
+			debug.FreeOSMemory()
 		case <-server.hostChanged:
 			server.doDueWork(ctx)
-		case <-looks.C:
+		case <-look:
+			began := time.Now()
 			server.doDueWork(ctx)
+			look = time.After(server.pauseAfterLook(time.Since(began)))
 		}
 	}
+}
+
+// pauseAfterLook keeps the looks for DSH to a small share of a core, also among many processes or conversations.
+func (s *server) pauseAfterLook(took time.Duration) time.Duration {
+	if s.queued {
+		return s.timing.lookForHost
+	}
+	return min(max(s.timing.lookForHost, 500*took), 3*s.timing.lookForHost)
 }
 
 // server is what Serve remembers, so that it reads nothing while nothing changes and reports nothing twice.

@@ -1,17 +1,15 @@
-import './app/base.css'
-
 import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
-import { EventsOn } from '../wailsjs/runtime/runtime'
-import { App } from './app/App'
-import { followPreferences } from './app/appearance'
-import { api } from './shared/backend/api'
-import { followBackend } from './shared/backend/events'
-import { queryClient } from './shared/backend/queries'
-import { startup } from './shared/backend/startup'
-import { preferences } from './shared/settings/preferences'
-import { openViewer } from './viewer/open'
+import { EventsOn } from '../../wailsjs/runtime/runtime'
+import { App } from './App'
+import { followPreferences } from './appearance'
+import { api } from '../shared/backend/api'
+import { followBackend } from '../shared/backend/events'
+import { queryClient } from '../shared/backend/queries'
+import { startup } from '../shared/backend/startup'
+import { preferences } from '../shared/settings/preferences'
+import { openViewer } from '../viewer/open'
 
 async function showWanted() {
   const id = await api.TakeConversation()
