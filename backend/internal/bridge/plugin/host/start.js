@@ -3,6 +3,7 @@ import { archive } from './features/archive.js'
 import { cache } from './features/cache.js'
 import { events } from './features/events.js'
 import { hold } from './features/hold.js'
+import { listing } from './features/listing.js'
 import { membership } from './features/membership.js'
 import { messages } from './features/messages.js'
 import { navigation } from './features/navigation.js'
@@ -27,6 +28,7 @@ const features = [
   cache,
   events,
   hold,
+  listing,
   membership,
   messages,
   navigation,
