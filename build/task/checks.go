@@ -156,12 +156,8 @@ func testPackages(args []string) error {
 		return err
 	}
 	return inWine(func(prefix winePrefix) error {
-		return inOrder(
-			// Wine 8 poses as Windows 7, which the installer refuses.
-			prefix.program("winecfg", "-v", "win10").run,
-			desktopTests(packageTestTags, append([]string{"-run", "^TestPackage", "-timeout=30m"}, args...)).
-				with(append(prefix.env, "KEEPER_PACKAGES="+packagesFolder(), "KEEPER_VERSION="+appVersion)...).run,
-		)
+		return desktopTests(packageTestTags, append([]string{"-run", "^TestPackage", "-timeout=30m"}, args...)).
+			with(append(prefix.env, "KEEPER_PACKAGES="+packagesFolder(), "KEEPER_VERSION="+appVersion)...).run()
 	})
 }
 

@@ -63,11 +63,6 @@ func inWine(work func(winePrefix) error) (err error) {
 	return work(prefix)
 }
 
-// program is a Windows program to run in the prefix.
-func (p winePrefix) program(args ...string) command {
-	return program(append([]string{"wine"}, args...)...).with(p.env...)
-}
-
 // driveC gives the place of a Windows path, such as "windows", "system32", in this system's files.
 func (p winePrefix) driveC(names ...string) string {
 	return filepath.Join(append([]string{p.folder, "drive_c"}, names...)...)
