@@ -46,7 +46,12 @@ func ReadHeader(path string) (Header, *Fault) {
 		return Header{}, &Fault{Why: wording.Of(err), Unreadable: true}
 	}
 	defer func() { _ = file.Close() }()
-	text := bufio.NewReaderSize(file, 1024)
+	return HeaderIn(path, file)
+}
+
+// HeaderIn is ReadHeader for a log that may be no file yet, such as one in a zip. Its faults call it by this path.
+func HeaderIn(path string, source io.Reader) (Header, *Fault) {
+	text := bufio.NewReaderSize(source, 1024)
 	if !isCompressed(path) {
 		line, _ := readLine(text, nil, maxHeaderBytes)
 		return parseHeader(path, line)
