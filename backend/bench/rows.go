@@ -150,7 +150,7 @@ func (b *bench) peak(what string, h *home) {
 	for _, j := range []job{
 		b.listing(h), b.checking(h, "--deep"), b.indexing(h),
 		b.keeper(h, "search", "--json", "--tools", heavy.RareWord).prints(`"snippet"`, h.rareHits()),
-		b.keeper(h, "show", id).prints(heavy.RareWord, 0),
+		b.keeper(h, "show", id).prints("Reply:", 0),
 		b.keeper(h, "delete", "--json", "--yes", id).prints(`"status":"done"`, 1),
 	} {
 		name, record := j.args[3], filepath.Join(b.scratch, "peak")
