@@ -125,7 +125,7 @@ test('takes files and model back, and resends once DSH is connected', async ({ l
   })
 })
 
-test('withdraws one turn while DSH is closed, and then undoes further back', async ({ keeper, sandbox }) => {
+test('withdraws one turn while DSH is closed, and then undoes further back', async ({ keeper, sandbox, page }) => {
   const rewound = (id: string): boolean[] =>
     JSON.parse(sandbox.command('show', id, '--json')).turns.map((turn: { rewound: boolean }) => turn.rewound)
   const listed = (await keeper.conversations()).filter(({ origin, blank, why }) => !origin && !blank && !why)
@@ -143,6 +143,11 @@ test('withdraws one turn while DSH is closed, and then undoes further back', asy
 
   await keeper.button('Undo from here').first().click()
   await expect(keeper.dialog).toHaveAccessibleDescription(/and 1 later turn\./)
+  await expect(keeper.dialog.getByRole('radio').first()).toBeFocused()
+  await page.keyboard.press('Shift+Tab')
+  await expect(keeper.dialog.getByRole('button').last()).toBeFocused()
+  await page.keyboard.press('Tab')
+  await expect(keeper.dialog.getByRole('radio').first()).toBeFocused()
   await keeper.answer('Undo')
   await expect(keeper.button('Withdraw this turn')).toHaveCount(0)
   expect(rewound(id)).toEqual([true, true, true])

@@ -116,10 +116,29 @@ test('rows are ticked by mouse and keyboard, singly and in ranges', async ({ kee
 
   await test.step('Tab stops at one caption and its edge, and the arrows reach the others', async () => {
     for (const key of ['Tab', 'Tab', 'ArrowRight', 'Tab']) await page.keyboard.press(key)
-    await expect(grip(keeper, 'Name')).toBeFocused()
+    await expect(grip(keeper, 'Idle')).toBeFocused()
     await page.keyboard.press('Tab')
     await expect(keeper.panel.getByRole('checkbox', { name: 'Also recycle' })).toBeFocused()
   })
+})
+
+test('the smallest window keeps the whole menu and the ticks in sight of the keyboard', async ({ keeper, page }) => {
+  await page.setViewportSize({ width: 860, height: 540 })
+  await keeper.show('Conversations')
+  await expect(keeper.rows.first()).toBeVisible()
+  await keeper.grid.press('ArrowRight')
+
+  for (let row = 1; row <= 4; row++) {
+    await page.keyboard.press('ArrowDown')
+    await page.keyboard.press('Shift+F10')
+    await expect(page.getByRole('menu')).toBeInViewport({ ratio: 1 })
+    await page.keyboard.press('Escape')
+    await expect(keeper.grid).toBeFocused()
+  }
+
+  for (const key of ['Tab', 'Tab', 'Tab', 'Tab']) await page.keyboard.press(key)
+  await expect(keeper.button('Star')).toBeFocused()
+  await expect(keeper.headerTick).toBeInViewport()
 })
 
 test.describe('with thousands of conversations', () => {

@@ -56,6 +56,7 @@ test('shows what was said and changed, and keeps the rest folded or inert', asyn
   await keeper.button('Hand over…').click()
   await expect(keeper.dialog).toHaveAccessibleDescription(/You are 2 turns in.*New chat - CSV importer/)
   await expect(keeper.dialog.getByRole('textbox')).toHaveValue(/Keep the header/)
+  await expect(keeper.dialog.getByRole('button', { name: 'Cancel' })).toBeFocused()
   await expect(keeper.dialog.getByRole('button', { name: 'Start the new conversation' })).toBeDisabled()
   await keeper.dialog.getByRole('textbox').fill('My own brief')
   await keeper.answer('Copy')

@@ -69,7 +69,7 @@ function Brief({ id, handover, isSending, failure, onStart }: Props) {
       <Button onClick={() => copyText(brief)}>{t('handover.copy')}</Button>
       <Button onClick={() => void announceSaved(api.SaveBrief(id, brief))}>{t('handover.save')}</Button>
       <span className="panel-bar-end" />
-      <Button disabledBecause={sending} onClick={close}>
+      <Button autoFocus disabledBecause={sending} onClick={close}>
         {t('common.cancel')}
       </Button>
       <Button

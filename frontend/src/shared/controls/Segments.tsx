@@ -1,4 +1,6 @@
 import { RadioGroup } from 'radix-ui'
+import type { KeyboardEvent } from 'react'
+import { flushSync } from 'react-dom'
 import { formatCount } from '../wording/format'
 import './controls.css'
 
@@ -9,6 +11,11 @@ interface Props<T extends string> {
   onChange: (value: T) => void
 }
 
+/** On Shift+Tab Radix takes the group out of the tab order. A dialog must see that at once, or it does not wrap. */
+function leaveTabOrder(event: KeyboardEvent) {
+  if (event.key === 'Tab' && event.shiftKey) flushSync(() => undefined)
+}
+
 /** A choice of one among a few, all in sight. */
 export function Segments<T extends string>({ label, value, options, onChange }: Props<T>) {
   return (
@@ -17,6 +24,7 @@ export function Segments<T extends string>({ label, value, options, onChange }: 
       aria-label={label}
       value={value}
       onValueChange={(next) => onChange(next as T)}
+      onKeyDown={leaveTabOrder}
     >
       {options.map((option) => (
         <RadioGroup.Item key={option.value} value={option.value}>

@@ -45,7 +45,8 @@ export const Header = memo(function Header({ rows, ticks, timeMeaning, sort, con
   const sensors = useSensors(useSensor(PointerSensor, dragOptions))
   const { layout } = control
   // Tab stops at one caption, or it would take a dozen presses to get from the rows to the buttons below them.
-  const [tabStop, setTabStop] = useState(sort.column)
+  // It starts on the first, since passing one that is out of sight would scroll the ticks and names away.
+  const [tabStop, setTabStop] = useState<ColumnId>()
   const announcements: Announcements = {
     onDragStart: () => undefined,
     onDragOver: () => undefined,
@@ -74,7 +75,7 @@ export const Header = memo(function Header({ rows, ticks, timeMeaning, sort, con
               meaning={id === 'time' ? timeMeaning : undefined}
               sort={sort}
               control={control}
-              isTabStop={id === tabStop}
+              isTabStop={id === (tabStop ?? layout.order[0])}
               onFocus={() => setTabStop(id)}
               onSort={onSort}
             />

@@ -28,6 +28,8 @@ export function RowMenu({ label, x, y, groups, onClose, returnFocus }: Props) {
       <DropdownMenu.Portal>
         <DropdownMenu.Content
           className="menu"
+          // Beside the point it can slide up to fit. In a low window there is no room above or below.
+          side="right"
           align="start"
           loop
           collisionPadding={8}
