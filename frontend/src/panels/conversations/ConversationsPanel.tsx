@@ -6,7 +6,7 @@ import { reviewAll } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
 import { Checkbox } from '../../shared/controls/Checkbox'
 import { SearchField } from '../../shared/controls/SearchField'
-import { Segments } from '../../shared/controls/Segments'
+import { ArchivedFilter, passes, type Filter } from '../../shared/conversations/ArchivedFilter'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { conversationRow, standsAlone, type ListedRow } from '../../shared/conversations/rows'
 import { amountOf } from '../../shared/panel/amounts'
@@ -15,8 +15,6 @@ import type { Grouping } from '../../shared/table/groups'
 import { searchRows } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
 import { BulkButtons } from './BulkButtons'
-
-const filters = ['all', 'archived', 'active'] as const
 
 function useWorkspaceGrouping(unfolded: boolean): Grouping<ListedRow> {
   const { t } = useTranslation()
@@ -39,7 +37,7 @@ export function ConversationsPanel() {
   const { t } = useTranslation()
   const conversations = useConversations()
   const [query, setQuery] = useState('')
-  const [filter, setFilter] = useState<(typeof filters)[number]>('all')
+  const [filter, setFilter] = useState<Filter>('all')
   const [onlyFavorites, setOnlyFavorites] = useState(false)
   const [onlyLocked, setOnlyLocked] = useState(false)
   const all = useMemo(
@@ -53,9 +51,7 @@ export function ConversationsPanel() {
     () =>
       searchRows(all, query).filter(
         ({ conversation: { archived, favorite, locked } }) =>
-          (filter === 'all' || archived === (filter === 'archived')) &&
-          (favorite || !onlyFavorites) &&
-          (locked || !onlyLocked),
+          passes(filter, archived) && (favorite || !onlyFavorites) && (locked || !onlyLocked),
       ),
     [all, query, filter, onlyFavorites, onlyLocked],
   )
@@ -66,12 +62,7 @@ export function ConversationsPanel() {
     <Panel id="conversations">
       <Toolbar>
         <SearchField value={query} onChange={setQuery} />
-        <Segments
-          label={t('favorites.filter')}
-          value={filter}
-          options={filters.map((value) => ({ value, label: t(`favorites.filters.${value}`) }))}
-          onChange={setFilter}
-        />
+        <ArchivedFilter value={filter} onChange={setFilter} />
         <Checkbox label={t('conversations.onlyFavorites')} checked={onlyFavorites} onChange={setOnlyFavorites} />
         <Checkbox label={t('conversations.onlyLocked')} checked={onlyLocked} onChange={setOnlyLocked} />
         <span className="panel-bar-end">

@@ -3,26 +3,24 @@ import { useTranslation } from 'react-i18next'
 import { useConversations } from '../../shared/backend/queries'
 import { Checkbox } from '../../shared/controls/Checkbox'
 import { SearchField } from '../../shared/controls/SearchField'
-import { Segments } from '../../shared/controls/Segments'
+import { ArchivedFilter, passes, type Filter } from '../../shared/conversations/ArchivedFilter'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { conversationRow, standsAlone } from '../../shared/conversations/rows'
 import { amountOf } from '../../shared/panel/amounts'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import { searchRows } from '../../shared/table/row'
 
-const filters = ['all', 'archived', 'active'] as const
-
 export function FavoritesPanel() {
   const { t } = useTranslation()
   const conversations = useConversations()
-  const [filter, setFilter] = useState<(typeof filters)[number]>('all')
+  const [filter, setFilter] = useState<Filter>('all')
   const [query, setQuery] = useState('')
   const [withOthers, setWithOthers] = useState(false)
   const filtered = useMemo(
     () =>
       (conversations.data ?? [])
         .filter((conversation) => conversation.favorite || (withOthers && standsAlone(conversation)))
-        .filter(({ archived }) => filter === 'all' || archived === (filter === 'archived'))
+        .filter(({ archived }) => passes(filter, archived))
         .map((conversation) => ({ ...conversationRow(conversation, t), time: conversation.favoritedAt })),
     [conversations.data, filter, withOthers, t],
   )
@@ -31,12 +29,7 @@ export function FavoritesPanel() {
   return (
     <Panel id="favorites">
       <Toolbar summary={conversations.data && t('conversation.amount', amountOf(rows))}>
-        <Segments
-          label={t('favorites.filter')}
-          value={filter}
-          options={filters.map((value) => ({ value, label: t(`favorites.filters.${value}`) }))}
-          onChange={setFilter}
-        />
+        <ArchivedFilter value={filter} onChange={setFilter} />
         <SearchField value={query} onChange={setQuery} />
       </Toolbar>
       <ConversationTable

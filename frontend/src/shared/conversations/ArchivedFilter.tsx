@@ -1,0 +1,14 @@
+import { useTranslation } from 'react-i18next'
+import { Segments } from '../controls/Segments'
+
+const filters = ['all', 'archived', 'active'] as const
+
+export type Filter = (typeof filters)[number]
+
+export const passes = (filter: Filter, archived: boolean) => filter === 'all' || archived === (filter === 'archived')
+
+export function ArchivedFilter({ value, onChange }: { value: Filter; onChange: (filter: Filter) => void }) {
+  const { t } = useTranslation()
+  const options = filters.map((filter) => ({ value: filter, label: t(`favorites.filters.${filter}`) }))
+  return <Segments label={t('favorites.filter')} value={value} options={options} onChange={onChange} />
+}
