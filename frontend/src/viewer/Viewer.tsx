@@ -26,7 +26,9 @@ function backOnEscape(event: KeyboardEvent<HTMLElement>) {
   const target = event.target as Element
   // A dialog's keys reach here through React, and an editor has its own use for Escape.
   const isOurs = event.currentTarget.contains(target) && !target.closest('textarea, input, form')
-  if (event.key === 'Escape' && isOurs && !event.defaultPrevented) goBack()
+  if (event.key !== 'Escape' || !isOurs || event.defaultPrevented) return
+  event.preventDefault()
+  goBack()
 }
 
 /** One conversation, in place of the panel that it was opened from. */

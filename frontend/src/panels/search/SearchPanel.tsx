@@ -51,7 +51,7 @@ export function SearchPanel() {
     const step = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : 0
     if (step) setCurrentId(hits[current + step]?.id ?? currentId)
     else if (event.key === 'Enter' && hits[current] && !isBehind) open(hits[current])
-    else if (event.key === 'Escape') type('')
+    else if (event.key === 'Escape' && text) type('')
     else return
     event.preventDefault()
   }

@@ -15,7 +15,11 @@ export function SearchField({ value, onChange }: { value: string; onChange: (val
         spellCheck={false}
         value={value}
         onChange={(event) => onChange(event.target.value)}
-        onKeyDown={(event) => event.key === 'Escape' && onChange('')}
+        onKeyDown={(event) => {
+          if (event.key !== 'Escape' || !value) return
+          event.preventDefault()
+          onChange('')
+        }}
       />
     </span>
   )

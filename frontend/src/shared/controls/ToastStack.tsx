@@ -1,16 +1,30 @@
 import { CircleCheck, TriangleAlert, X } from 'lucide-react'
+import { useEffect } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useStore } from '../store'
 import { Button, IconButton } from './Button'
 import { endToast, removeToast, toasts } from './toasts'
 import './overlays.css'
 
+/** Dismisses the focused message, or else the newest. Whatever else uses an Escape prevents its default. */
+function dismissOnEscape(event: KeyboardEvent) {
+  // An input method's Escape has the code 229, and a held key was meant for what it closed first.
+  if (event.key !== 'Escape' || event.defaultPrevented || event.repeat || event.keyCode === 229) return
+  const focused = document.activeElement?.closest<HTMLElement>('.toast')?.dataset.slot
+  const toast = toasts.get().find(({ slot }) => slot === focused) ?? toasts.get().at(-1)
+  if (toast) endToast(toast)
+}
+
 export function ToastStack() {
   const { t } = useTranslation()
+  useEffect(() => {
+    window.addEventListener('keydown', dismissOnEscape)
+    return () => window.removeEventListener('keydown', dismissOnEscape)
+  }, [])
   return (
     <section className="toasts" aria-live="polite" aria-label={t('common.messages')}>
       {useStore(toasts).map((toast) => (
-        <div className="toast" key={toast.slot} role={toast.isFailure ? 'alert' : undefined}>
+        <div className="toast" key={toast.slot} data-slot={toast.slot} role={toast.isFailure ? 'alert' : undefined}>
           {toast.isFailure ? <TriangleAlert className="warning" /> : <CircleCheck className="accent" />}
           <div className="toast-text selectable">
             {toast.text}
