@@ -20,7 +20,22 @@ test('archives the ticked candidates with their snapshots, and Undo brings both 
   expect(sandbox.inTrash()).toEqual([])
   await keeper.expectAccessible()
 
+  await test.step('an Escape that something else uses leaves the offer', async () => {
+    const { keyboard } = keeper.page
+    await keeper.show('Delete archived')
+    await keeper.panel.getByRole('searchbox').fill('no such title')
+    await keyboard.press('Escape')
+    await keeper.choose(ticked[0], 'Delete…')
+    await keeper.dialog.press('Escape')
+    await keeper.row(ticked[0]).click({ button: 'right' })
+    await keeper.page.getByRole('menu').press('Escape')
+    await keeper.choose(ticked[0], 'Read')
+    await keeper.panel.getByRole('region', { name: 'Conversation' }).press('Escape')
+    await keeper.show('Batch archive')
+  })
+
   await keeper.messages.getByRole('button', { name: 'Undo' }).click()
+  await expect(keeper.grid).toBeFocused()
   await keeper.expectRows(candidates.length)
   expect(sandbox.archivedIds()).toEqual(before)
   expect(existsSync(snapshot.path)).toBe(true)
@@ -91,4 +106,7 @@ test('follows the threshold, and exports the list', async ({ keeper, sandbox, pa
   expect(text).toContain(pick(listed, ({ title }) => /\p{Script=Han}/u.test(title ?? '')).title)
   await keeper.messages.getByRole('button', { name: 'Open location' }).click()
   await expect.poll(sandbox.revealed).toBe(dirname(path))
+  await keeper.grid.press('Escape')
+  await keeper.grid.press('Escape')
+  await expect(keeper.messages).toBeEmpty()
 })

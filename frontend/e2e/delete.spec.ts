@@ -43,6 +43,8 @@ test('deletes permanently only after a second confirmation', async ({ keeper, sa
   await keeper.show('Delete archived')
   await keeper.choose(doomed, 'Delete…')
   await keeper.dialog.getByRole('radio', { name: 'Delete permanently' }).click()
+  // After a click Chromium denies :focus-visible, as WebKit does after an arrow key.
+  await expect(keeper.dialog.getByRole('radio', { checked: true })).toHaveCSS('outline-style', 'solid')
   await keeper.answer('Delete 1…')
   await expect(keeper.dialog).toContainText('This cannot be undone.')
   await expect(keeper.dialog.getByRole('button', { name: 'Back' })).toBeFocused()

@@ -11,6 +11,7 @@ test('leads from Quick start to a repair, and undoes it', async ({ keeper, sandb
   await keeper.button('Refresh').click()
   await expect(keeper.panel).toContainText('DSH cannot start. The check found 2 faults')
   await keeper.button('Open Doctor').click()
+  await expect(keeper.grid).toBeFocused()
 
   await keeper.row(patient).click()
   const facts = keeper.panel.getByRole('definition')
@@ -31,6 +32,12 @@ test('leads from Quick start to a repair, and undoes it', async ({ keeper, sandb
   await keeper.expectRows(2)
   expect(readFileSync(patient.log)).toEqual(spoiled)
   expect(readFileSync(patch, 'utf8')).toBe('')
+
+  await test.step('the focus stays in the panel when a repair takes away its button', async () => {
+    await keeper.button('Repair all…').click()
+    await keeper.confirm('Repair 2', '2 done')
+    await expect(keeper.button('Refresh')).toBeFocused()
+  })
 })
 
 test('finds more in a deep check, mends a note only by name, and reads what it set aside', async ({

@@ -139,6 +139,7 @@ test('withdraws one turn while DSH is closed, and then undoes further back', asy
   await expect(keeper.dialog).toHaveAccessibleDescription(/forgets this one turn/)
   await keeper.answer('Withdraw')
   await expect(keeper.button('Withdraw this turn')).toHaveCount(2)
+  await expect(keeper.panel.getByRole('region', { name: 'Conversation' })).toBeFocused()
   expect(rewound(id)).toEqual([false, true, false])
 
   await keeper.button('Undo from here').first().click()

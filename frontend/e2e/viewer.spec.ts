@@ -94,6 +94,14 @@ test('pages through a long conversation, and follows its end only while that is 
   await expect(line('Answer 3000')).toBeInViewport()
   expect(await conversation.locator('.entry').count()).toBeLessThan(50)
 
+  await test.step('Tab enters at a control that is in sight', async () => {
+    const top = await conversation.evaluate((list) => list.scrollTop)
+    await page.keyboard.press('Tab')
+    await expect(conversation.locator(':focus')).toBeInViewport()
+    expect(top - (await conversation.evaluate((list) => list.scrollTop))).toBeLessThan(30)
+    await conversation.press('End')
+  })
+
   for (let turn = 3001; turn <= 3020; turn++) addTurn(turn).flush()
   await expect(line('Answer 3020')).toBeInViewport()
 

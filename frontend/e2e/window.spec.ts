@@ -92,6 +92,13 @@ test.describe('with no home', () => {
     await expect(keeper.tickedRows).not.toHaveCount(0)
 
     await keeper.show('Settings')
+    await test.step('a disabled button gives its reason when the keyboard scrolls to it', async () => {
+      await page.keyboard.press('Tab')
+      const remove = keeper.button('Remove Keeper from DSH…')
+      await remove.focus()
+      await expect(remove).toBeInViewport()
+      await expect(page.getByRole('tooltip')).toContainText('sample')
+    })
     await keeper.button("Use DSH's own home").click()
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('No DSH home is open')
     expect(existsSync(usualHome)).toBe(false)

@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
 import { App } from './App'
 import { followPreferences } from './appearance'
+import { keepFocus } from './keepFocus'
 import { api } from '../shared/backend/api'
 import { followBackend } from '../shared/backend/events'
 import { queryClient } from '../shared/backend/queries'
@@ -22,6 +23,7 @@ async function start(root: HTMLElement) {
   preferences.set(first.preferences)
   followPreferences(first)
   followBackend()
+  keepFocus()
   EventsOn('show', () => void showWanted())
   void showWanted()
   createRoot(root).render(

@@ -2,9 +2,8 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
 import { memo, useEffect, useRef, useState, type ComponentType, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
-import { question, resends } from '../rewind/rewind'
+import { resends } from '../rewind/rewind'
 import { IconButton } from '../shared/controls/Button'
-import { useStore } from '../shared/store'
 import { explain } from '../shared/wording/i18n'
 import { isUndone } from './fate'
 import { Unfolded } from './Fold'
@@ -12,6 +11,7 @@ import { Folded } from './Folded'
 import { Prompt, Reply } from './Messages'
 import type { Visit } from './open'
 import { useEntries, type Entry, type Outline } from './queries'
+import { tabIntoSight } from './tabIntoSight'
 import { TurnEnd, TurnStart } from './Turn'
 import { TurnList } from './TurnList'
 import { useFound } from './useFound'
@@ -57,11 +57,7 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
   const place = usePlace(virtualizer, count, landing, locateFound)
   // A turn that the user picked stays marked, though the list may be too short to bring it to the top.
   const [picked, setPicked] = useState<number | null>(landing)
-  // A rewind can take away what opened its dialog. If that is still there, the dialog then gives it the focus.
-  const isAsking = useStore(question) !== null
-  useEffect(() => {
-    if (!isAsking) list.current?.focus({ preventScroll: true })
-  }, [isAsking])
+  useEffect(() => list.current?.focus({ preventScroll: true }), [])
   useEffect(() => resends.subscribe(() => goTo('end')))
 
   const { startIndex = landing, endIndex = landing } = virtualizer.range ?? {}
@@ -81,9 +77,12 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
     event.preventDefault()
     goTo(event.key === 'Home' ? 0 : 'end')
   }
+  function onTab({ key, target }: KeyboardEvent) {
+    if (key === 'Tab' && list.current && !(target as Element).closest('.entry')) tabIntoSight(list.current)
+  }
 
   return (
-    <div className="reader">
+    <div className="reader" onKeyDown={onTab}>
       <div
         ref={list}
         className="entries"

@@ -1,24 +1,34 @@
 import { Tooltip } from 'radix-ui'
-import type { FocusEvent, ReactElement } from 'react'
+import { useState, type FocusEvent, type ReactElement } from 'react'
 import './overlays.css'
-
-/** A closing dialog hands the focus back to its button, which is no question about that button. */
-function ignoreUnlessByKeyboard(event: FocusEvent) {
-  if (!event.currentTarget.matches(':focus-visible')) event.preventDefault()
-}
 
 /** Shows text beside its child on hover and on keyboard focus. */
 export function Hint({ text, children }: { text?: string; children: ReactElement }) {
+  const [isHovered, setHovered] = useState(false)
+  // Radix closes a tooltip on any scroll, even the one with which Tab brings its trigger into sight.
+  const [isTabbedTo, setTabbedTo] = useState(false)
+  const letGo = () => setTabbedTo(false)
+  function onFocus(event: FocusEvent) {
+    event.preventDefault()
+    // A closing dialog hands the focus back to its button, which is no question about that button.
+    setTabbedTo(event.currentTarget.matches(':focus-visible'))
+  }
   return (
-    <Tooltip.Root>
-      <Tooltip.Trigger asChild onFocus={ignoreUnlessByKeyboard}>
+    <Tooltip.Root open={isHovered || isTabbedTo} onOpenChange={setHovered}>
+      <Tooltip.Trigger asChild onFocus={onFocus} onBlur={letGo} onClick={text ? undefined : letGo}>
         {children}
       </Tooltip.Trigger>
       {text && (
         <Tooltip.Portal>
           {/* The portal lies outside the page's landmarks, so it needs one of its own. */}
           <section aria-label={text}>
-            <Tooltip.Content className="hint" sideOffset={6} collisionPadding={8}>
+            <Tooltip.Content
+              className="hint"
+              sideOffset={6}
+              collisionPadding={8}
+              hideWhenDetached
+              onEscapeKeyDown={letGo}
+            >
               {text}
             </Tooltip.Content>
           </section>
