@@ -77,10 +77,26 @@ export async function readWhole(host, id) {
 }
 
 /**
- * Gives the header of every log that is on the disk now.
+ * Gives the header that a log has on the disk now.
+ * A list takes seconds in a large home, so it serves only where the one log cannot be read, as when its events are damaged.
  * @param {Host} host
+ * @param {string} id
  */
-export async function storedHeaders(host) {
+export async function storedHeader(host, id) {
+  const own = await ownHeader(host, id).catch(() => undefined)
+  if (own) return own
   const listed = (await host.get('sessionPersistence')?.list()) ?? []
-  return listed.map((entry) => ('header' in entry ? entry.header : entry))
+  return listed.map((entry) => ('header' in entry ? entry.header : entry)).find((header) => header.id === id)
+}
+
+/**
+ * @param {Host} host
+ * @param {string} id
+ */
+async function ownHeader(host, id) {
+  const logs = host.get('sessionPersistence')
+  const handle = await logs?.open?.(id, 'read')
+  if (!handle) return (await logs?.loadStored?.(id))?.meta
+  await handle.close()
+  return handle.header
 }

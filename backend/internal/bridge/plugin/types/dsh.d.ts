@@ -142,6 +142,7 @@ export interface Services {
     open?(id: string, access: 'read' | 'write', options?: { signal: AbortSignal }): Promise<LogHandle>
     prepare?(id: string, signal: AbortSignal): Promise<Disposable>
     inspect?(id: string): Promise<unknown>
+    loadStored?(id: string): Promise<{ meta: Header } | undefined>
   }
   sessionProjectionCache: {
     coldSnapshot(...log: [id: string] | [header: Header, inheritedEventCount: number, events: LogEvent[]]): unknown

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises'
 import { Failure, seeThrough } from '../failure.js'
 import { idOf } from '../input.js'
-import { storedHeaders } from '../logs.js'
+import { storedHeader } from '../logs.js'
 import { canUnarchive, detach, edit, unarchive } from '../registry.js'
 import { has } from '../control.js'
 import { refreshSidebar } from '../sidebar.js'
@@ -76,14 +76,11 @@ async function fittingHeader(host, registry, id, workspace) {
   const remembered = host.get('sessions')?.get(id)?.header ?? registry.headers?.get(id)
   if (remembered && (await fits(remembered))) return remembered
 
-  const headers = await storedHeaders(host)
-  const header = headers.find((stored) => stored.id === id)
+  const header = await storedHeader(host, id)
   if (!header) throw new Failure('refused', 'bridge-no-conversation', { id })
   if (!(await fits(header))) {
     throw new Failure('refused', 'bridge-other-folder', { cwd: header.cwd ?? '', path: workspace.path })
   }
-  // Folders come back many at a time. Remembering the other new ones saves reading every header for each.
-  for (const other of headers) if (registry.headers?.has(other.id) === false) await registry.indexHeader?.(other)
   return header
 }
 

@@ -1,7 +1,7 @@
 import { has } from '../control.js'
 import { seeThrough } from '../failure.js'
 import { idOf, idsOf, realFolder, textOf } from '../input.js'
-import { storedHeaders } from '../logs.js'
+import { storedHeader } from '../logs.js'
 import { edit } from '../registry.js'
 
 /** @import { Host } from '../host.js' */
@@ -51,6 +51,8 @@ async function create(registry, path, title, before) {
  * @param {string[]} ids
  */
 async function reread(host, registry, ids) {
-  const wanted = new Set(ids)
-  for (const header of await storedHeaders(host)) if (wanted.has(header.id)) await registry.indexHeader?.(header)
+  for (const id of ids) {
+    const header = await storedHeader(host, id)
+    if (header) await registry.indexHeader?.(header)
+  }
 }
