@@ -74,7 +74,7 @@ func (c *Catalog) Invalidate() {
 
 func (c *Catalog) read(ctx context.Context, earlier *View, changed changes) (view *View, err error) {
 	view = &View{Home: c.home, summaries: &c.summaries}
-	view.Stores = readStores(ctx, c.home, earlier.Stores, changed.everything || changed.cacheFolder)
+	view.Stores = readStores(ctx, c.home, earlier.Stores, changed)
 	view.Tree, err = scanTree(ctx, c.home, earlier.Tree, func(folder *Folder) bool {
 		return changed.everything || changed.folders[folder.Dir] || movedOn(folder, earlier.Stores, view.Stores)
 	})

@@ -27,22 +27,27 @@ type Stores struct {
 	Settings    state.Settings
 	SettingsErr error
 
+	// stamps are the registry's and the schedule's.
+	stamps      [2]fsx.Stamp
 	shared      map[string]*projcache.Record
 	sharedErr   error
 	sharedStamp fsx.Stamp
 	own         map[string]*projcache.Record
 }
 
-// readStores reads the small files afresh, and of the cache only what changed.
-func readStores(ctx context.Context, home layout.Home, earlier Stores, cacheFolderChanged bool) Stores {
+// readStores reads Keeper's files afresh, and of DSH's only what changed: on Windows, DSH cannot replace an open file.
+func readStores(ctx context.Context, home layout.Home, earlier Stores, changed changes) Stores {
 	stores := earlier
-	stores.Registry, stores.RegistryErr = registry.Read(home.Registry())
-	stores.Schedules, stores.ScheduleErr = schedule.Active(home.Schedule())
+	stores.stamps = [2]fsx.Stamp{fsx.StampOf(home.Registry()), fsx.StampOf(home.Schedule())}
+	if changed.everything || changed.storages || stores.stamps != earlier.stamps || cmp.Or(earlier.RegistryErr, earlier.ScheduleErr) != nil {
+		stores.Registry, stores.RegistryErr = registry.Read(home.Registry())
+		stores.Schedules, stores.ScheduleErr = schedule.Active(home.Schedule())
+	}
 	stores.Marks = state.ReadMarks(home)
 	stores.Settings, stores.SettingsErr = state.ReadSettings(home)
 
 	stamp := fsx.StampOf(home.CacheFile())
-	if stamp == earlier.sharedStamp && !cacheFolderChanged && earlier.CacheErr == nil {
+	if stamp == earlier.sharedStamp && !changed.everything && !changed.cacheFolder && earlier.CacheErr == nil {
 		return stores
 	}
 	if stamp != earlier.sharedStamp || earlier.sharedErr != nil {

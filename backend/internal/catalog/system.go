@@ -6,34 +6,35 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// systemWatcher takes one call at a time. On Windows, an Add or Remove that overlaps Close never returns.
-type systemWatcher struct {
+// folderWatcher has a watch for each folder, and takes one call at a time. On Windows, an Add or Remove that overlaps
+// Close never returns.
+type folderWatcher struct {
 	*fsnotify.Watcher
 	calling sync.Mutex
 }
 
-func newSystemWatcher() (*systemWatcher, error) {
+func newFolderWatcher() (*folderWatcher, error) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	return &systemWatcher{Watcher: watcher}, nil
+	return &folderWatcher{Watcher: watcher}, nil
 }
 
-func (s *systemWatcher) Add(dir string) error {
-	s.calling.Lock()
-	defer s.calling.Unlock()
-	return s.Watcher.Add(dir)
+func (f *folderWatcher) Add(dir string) error {
+	f.calling.Lock()
+	defer f.calling.Unlock()
+	return f.Watcher.Add(dir)
 }
 
-func (s *systemWatcher) Remove(dir string) error {
-	s.calling.Lock()
-	defer s.calling.Unlock()
-	return s.Watcher.Remove(dir)
+func (f *folderWatcher) Remove(dir string) error {
+	f.calling.Lock()
+	defer f.calling.Unlock()
+	return f.Watcher.Remove(dir)
 }
 
-func (s *systemWatcher) Close() error {
-	s.calling.Lock()
-	defer s.calling.Unlock()
-	return s.Watcher.Close()
+func (f *folderWatcher) Close() error {
+	f.calling.Lock()
+	defer f.calling.Unlock()
+	return f.Watcher.Close()
 }

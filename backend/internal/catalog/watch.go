@@ -16,12 +16,13 @@ import (
 type changes struct {
 	everything  bool
 	cacheFolder bool
+	storages    bool
 	other       bool
 	folders     map[string]bool
 }
 
 func (c changes) nothing() bool {
-	return !c.everything && !c.cacheFolder && !c.other && len(c.folders) == 0
+	return !c.everything && !c.cacheFolder && !c.storages && !c.other && len(c.folders) == 0
 }
 
 type watcher struct {
@@ -44,7 +45,7 @@ type watcher struct {
 // Watch follows the home until ctx ends. Whenever a new View would differ, it sends on woken, without waiting.
 func (c *Catalog) Watch(ctx context.Context, woken chan<- struct{}) {
 	w := &c.watcher
-	system, err := newSystemWatcher()
+	system, err := newSystemWatcher(w.home.Sessions())
 	w.note(func(*changes) { w.system, w.failure, w.woken = system, w.explain(string(w.home), err), woken })
 	defer w.note(func(*changes) { w.system, w.woken, w.covered = nil, nil, nil })
 	c.Invalidate()
@@ -82,7 +83,7 @@ func (c *Catalog) WatchErr() (err error) {
 	return err
 }
 
-// Unwatch lets go of a folder that is about to move: Windows does not rename one that is open.
+// Unwatch lets go of a folder that is about to move, because a watch would follow it.
 func (c *Catalog) Unwatch(dir string) {
 	if system := c.watcher.running(); system != nil {
 		_ = system.Remove(dir)
@@ -99,6 +100,8 @@ func (w *watcher) hear(event fsnotify.Event, created chan<- string) {
 		switch dir := filepath.Dir(event.Name); {
 		case names[0] == "sessions" && len(names) >= 3:
 			changed.touch(w.home.Join(names[:3]...))
+		case event.Name == w.home.Registry() || event.Name == w.home.Schedule():
+			changed.storages = true
 		case dir == w.home.CacheFolder():
 			changed.cacheFolder = true
 		case dir == bin.Folder(w.home):

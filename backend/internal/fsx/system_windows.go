@@ -17,21 +17,27 @@ const (
 )
 
 // Open opens a file for reading with delete sharing, which os.Open lacks, so that DSH can still rename or delete it.
+// Windows refuses to rename another file over it even so: keep it open briefly, and open it no more often than needed.
 func Open(path string) (*os.File, error) {
-	handle, err := openShared(path, windows.GENERIC_READ)
+	handle, err := openShared(path, windows.GENERIC_READ, 0)
 	if err != nil {
 		return nil, err
 	}
 	return os.NewFile(uintptr(handle), path), nil
 }
 
-func openShared(path string, access uint32) (windows.Handle, error) {
+// OpenToWatch opens a folder for overlapped requests about its changes.
+func OpenToWatch(dir string) (windows.Handle, error) {
+	return openShared(dir, windows.FILE_LIST_DIRECTORY, windows.FILE_FLAG_OVERLAPPED)
+}
+
+func openShared(path string, access, flags uint32) (windows.Handle, error) {
 	name, err := extended(path)
 	if err != nil {
 		return 0, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
 	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	handle, err := windows.CreateFile(name, access, shareAll, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	handle, err := windows.CreateFile(name, access, shareAll, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS|flags, 0)
 	if err != nil {
 		return 0, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
@@ -40,7 +46,7 @@ func openShared(path string, access uint32) (windows.Handle, error) {
 
 // RealPath resolves links, junctions, substituted drives and letter case, as DSH does for a workspace's folder.
 func RealPath(path string) (string, error) {
-	handle, err := openShared(path, 0)
+	handle, err := openShared(path, 0, 0)
 	if err != nil {
 		return "", err
 	}
