@@ -12,14 +12,19 @@ import (
 
 func main() {
 	args := ownArguments(os.Args[1:])
-	if len(args) > 0 {
+	// Closing a terminal ends every program that has joined it, and the window may have been started by DSH in one.
+	if !cli.OpensWindow(args) {
 		console.Attach()
 	}
 	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: desktop.PickedHome, Registrations: desktop.Registrations()}
 	exit(commands.Run(args, os.Stdout, os.Stderr))
 }
 
-// ownArguments drops the one that Windows adds when a click on a notification starts the program.
+// ownArguments drops those that come when a click on a Windows notification starts the program: COM adds -Embedding,
+// and leaves the %1 that Wails registers as it is.
 func ownArguments(args []string) []string {
-	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-Embedding" })
+	if !slices.Contains(args, "-Embedding") {
+		return args
+	}
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-Embedding" || arg == "%1" })
 }

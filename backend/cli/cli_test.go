@@ -140,3 +140,12 @@ func TestNoCommandOpensTheWindow(t *testing.T) {
 	assert.Zero(t, status)
 	assert.Equal(t, Launch{Demo: true}, opened)
 }
+
+func TestOnlyALineWithNothingToPrintOpensTheWindow(t *testing.T) {
+	for line, want := range map[string]bool{
+		"": true, "--hidden": true, "--home list --open session-1": true,
+		"list": false, "--home x list": false, "--version": false, "--help": false, "-h": false, "--typo": false, "--home x --demo": false,
+	} {
+		assert.Equal(t, want, OpensWindow(strings.Fields(line)), line)
+	}
+}

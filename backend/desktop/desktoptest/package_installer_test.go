@@ -83,6 +83,7 @@ func installUpgradeAndUninstall(t *testing.T) {
 	}
 	w.waitFor("the app to start", hasStarted)
 	w.waitFor("its notifications to be set up", func() bool { return strings.TrimSpace(w.value(notificationKey, "DisplayName")) == "DSH Keeper" })
+	assert.FileExists(t, w.file(strings.TrimSpace(w.value(notificationKey, "IconUri"))))
 	require.NoError(t, os.Remove(pageState))
 
 	w.succeed(builtPackage(t, "-setup.exe"), "/S", `/D=C:\Elsewhere`)

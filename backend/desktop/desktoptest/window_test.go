@@ -144,7 +144,7 @@ func TestSecondLaunchRaisesTheFirstAndHandsItsHomeOver(t *testing.T) {
 	tray.waitForLine("Quit")
 	s.closeWindow()
 
-	s.requireCleanExit(s.launch("-Embedding"))
+	s.requireCleanExit(s.launch("%1", "-Embedding"))
 	s.waitForWindow()
 
 	s.requireCleanExit(s.launch("--home", s.sampleHome().Home()))

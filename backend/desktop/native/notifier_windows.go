@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"html"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ func initializeNotifications(ctx context.Context) error {
 	if err := runtime.InitializeNotifications(ctx); err != nil {
 		return err
 	}
-	return toastkeys.SetSender(tray.AppName)
+	return errors.Join(toastkeys.SetIcon(iconFile()), toastkeys.SetSender(tray.AppName))
 }
 
 // show uses Wails's toast library directly, because Wails gives every toast the system's sound, which mute could not

@@ -15,7 +15,11 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 )
 
-const trayExitTimeout = 3 * time.Second
+const (
+	trayStartTimeout = 2 * time.Minute
+	iconTimeout      = 30 * time.Second
+	trayExitTimeout  = 3 * time.Second
+)
 
 var trayExited = make(chan struct{})
 
@@ -35,7 +39,11 @@ func (a *app) started() {
 		defer close(trayExited)
 		// The tray's hidden window gets its messages on the thread that made it.
 		goruntime.LockOSThread()
+		awaitTray(trayStartTimeout)
+		// With neither icon nor window, there would be no way to Keeper, nor to quit it.
+		withoutIcon := time.AfterFunc(iconTimeout, a.Raise)
 		systray.Run(func() {
+			withoutIcon.Stop()
 			a.icon.build()
 			if err := onLeftClick(func() { a.icon.onOpen("") }); err != nil {
 				slog.Warn("a left click on the tray icon opens the menu", "error", err)

@@ -3,6 +3,7 @@
 package native
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -42,6 +43,10 @@ func TestTheTrayAnswersTheMouse(t *testing.T) {
 		{Label: "Latest"}, {Label: "销售 R&D", Target: tray.PanelBin},
 	}}
 	a.ShowMenu(menu)
+	runtime.LockOSThread()
+	assert.EqualValues(t, 976, unsafe.Sizeof(iconData{}), "the size of NOTIFYICONDATAW")
+	assert.True(t, trayTakesIcons())
+	runtime.UnlockOSThread()
 	a.started()
 	await(t, "the icon", func() bool { return a.closesToTray() && iconWindow() != 0 })
 

@@ -26,7 +26,12 @@ var classes = `Software\Classes`
 var guid = regexp.MustCompile(`^\{[[:xdigit:]-]{36}\}$`)
 
 // SetSender names this program in its notifications, where Wails would show the exe's file name.
-func SetSender(name string) error {
+func SetSender(name string) error { return setOwn("DisplayName", name) }
+
+// SetIcon gives the picture beside that name. Wails names a file that only its own way of sending writes.
+func SetIcon(file string) error { return setOwn("IconUri", file) }
+
+func setOwn(name, text string) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -35,7 +40,7 @@ func SetSender(name string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(key.SetStringValue("DisplayName", name), key.Close())
+	return errors.Join(key.SetStringValue(name, text), key.Close())
 }
 
 // Find gives the keys of every copy of Keeper that this user has run.
