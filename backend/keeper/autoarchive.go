@@ -99,6 +99,9 @@ func (s *Service) runAndRecord(ctx context.Context, mode string, work func() ([]
 		return nil, err
 	}
 	items, err := work()
+	if mode != autoarchive.Previewed {
+		s.forgetRemoved(ctx, items)
+	}
 	if len(items) == 0 && ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

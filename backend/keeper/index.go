@@ -95,7 +95,11 @@ func (s *Service) forgetRemoved(ctx context.Context, items []*change.Item) {
 	if !s.index.Exists() {
 		return
 	}
-	view, err := s.catalog.View(context.WithoutCancel(ctx))
+	// An archive moves no log, so the View that it was planned on still holds.
+	view, err := s.catalog.Last(), error(nil)
+	if view == nil || slices.ContainsFunc(items, mayRemoveLogs) {
+		view, err = s.catalog.View(context.WithoutCancel(ctx))
+	}
 	if err == nil {
 		err = s.index.keepOnly(view)
 	}
@@ -104,6 +108,10 @@ func (s *Service) forgetRemoved(ctx context.Context, items []*change.Item) {
 			item.Why = wording.Of(err)
 		}
 	}
+}
+
+func mayRemoveLogs(item *change.Item) bool {
+	return item.Action != ActionArchive && item.Action != ActionUnarchive
 }
 
 // keepIndexed follows the home until ctx ends. While nothing changes, it does nothing.

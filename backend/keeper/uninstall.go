@@ -99,32 +99,33 @@ func removed(item *change.Item, places []string) Item {
 // Restorable gives the entries of Keeper's bin that an Uninstall restores. It leaves out what a repair or a rewind
 // replaced, since restoring that would undo them, and what has no place in DSH to go back to, since no retry would help.
 func (s *Service) Restorable(ctx context.Context) ([]string, error) {
+	request, _, err := s.planBinRestore(ctx)
+	return request.IDs, err
+}
+
+func (s *Service) planBinRestore(ctx context.Context) (Request, Plan, error) {
+	request := Request{Action: ActionRestore, IDs: []string{}}
 	entries, err := s.Bin(ctx)
-	ids := []string{}
 	for _, entry := range entries {
 		if kind := bin.Kind(entry.Kind); kind != bin.Repair && kind != bin.Rollback {
-			ids = append(ids, entry.Entry)
+			request.IDs = append(request.IDs, entry.Entry)
 		}
 	}
-	if len(ids) == 0 {
-		return ids, err
+	if len(request.IDs) == 0 {
+		return request, Plan{}, err
 	}
-	plan, err := s.Preview(ctx, Request{Action: ActionRestore, IDs: ids})
+	plan, err := s.Preview(ctx, request)
+	placeless := map[string]bool{}
 	for _, item := range plan.Items {
-		if item.Why != nil && (item.Why.Code == "restore-present" || item.Why.Code == "restore-no-conversation") {
-			ids = slices.DeleteFunc(ids, func(id string) bool { return id == item.ID })
-		}
+		placeless[item.ID] = item.Why != nil && (item.Why.Code == "restore-present" || item.Why.Code == "restore-no-conversation")
 	}
-	return ids, err
+	request.IDs = slices.DeleteFunc(request.IDs, func(id string) bool { return placeless[id] })
+	plan.Items = slices.DeleteFunc(plan.Items, func(item Item) bool { return placeless[item.ID] })
+	return request, plan, err
 }
 
 func (s *Service) restoreBin(ctx context.Context, apply bool, progress Progress) []Item {
-	ids, err := s.Restorable(ctx)
-	request := Request{Action: ActionRestore, IDs: ids}
-	var plan Plan
-	if err == nil {
-		plan, err = s.Preview(ctx, request)
-	}
+	request, plan, err := s.planBinRestore(ctx)
 	switch {
 	case err != nil:
 	case plan.WillQueue:

@@ -2,7 +2,6 @@ package recycle
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -124,25 +123,6 @@ func copyMissing(from, to string) error {
 		case fsx.Exists(target), hardLink(source, target) == nil:
 			return nil
 		}
-		return copyFile(source, target)
+		return fsx.Copy(source, target)
 	})
-}
-
-func copyFile(source, target string) error {
-	file, err := fsx.Open(source)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if err := fsx.WriteStream(target, func(w io.Writer) error {
-		_, err := io.Copy(w, file)
-		return err
-	}); err != nil {
-		return err
-	}
-	return os.Chtimes(target, info.ModTime(), info.ModTime())
 }
