@@ -11,10 +11,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/keeper"
 )
@@ -194,6 +196,29 @@ func (s *sweep) stopAt(at step, story string) {
 	}
 	if _, journaled := at.disk[s.home.Keeper("journal.json")]; journaled && at.op != "replace" {
 		s.recoverOnAFullDisk(at.disk, story+", then recovered on a full disk")
+	}
+	if _, journaled := at.disk[s.home.Keeper("journal.json")]; journaled && at.op != "write" && at.op != "mkdir" {
+		s.recoverAfterMoreWork(at.disk, story+", then used, then recovered")
+	}
+}
+
+// recoverAfterMoreWork adds to every log in DSH and edits every project file before the recovery, which must keep it all.
+func (s *sweep) recoverAfterMoreWork(left disk, story string) {
+	used, work := maps.Clone(left), map[string]string{}
+	for path, file := range left {
+		isLog := isBelow(s.home.Sessions(), path) && sessionlog.HasLogSuffix(path)
+		if file.isDir || temporary.MatchString(path) || !isLog && !isBelow(s.folder(""), path) {
+			continue
+		}
+		work[path] = framed([]string{fmt.Sprintf("{\"type\":\"later\",\"data\":%q}\n", path)})
+		used[path] = node{data: file.data + work[path], modified: time.Now().Add(time.Second)}
+	}
+	s.restart(used)
+	s.runQueue()
+	s.now = s.readDisk()
+	kept := slices.Collect(maps.Keys(s.now.contents()))
+	for path, added := range work {
+		require.True(s.t, slices.ContainsFunc(kept, func(data string) bool { return strings.Contains(data, added) }), "%s: lost the work in %s", story, path)
 	}
 }
 

@@ -202,8 +202,12 @@ var scenarios = map[string]scenario{
 
 	"restore with files": {talks: family, request: asking(restore("a"), withFiles(remove("a")))},
 	"restore snapshots":  {talks: snapshots, request: onEntries("restore", cleanSnapshots)},
-	"restore a cleanup":  {talks: ghost, cacheFolder: true, setUp: (*fixture).leaveOver, request: onEntries("restore", clean())},
-	"restore a ghost":    {talks: ghost, request: onEntries("restore", clean())},
+	"restore with its snapshots": {talks: snapshots, parts: []variant{only("a")}, request: func(f *fixture) keeper.Request {
+		f.do(cleanSnapshots)
+		return asking(restore("a", f.entries()[0].Entry), remove("a"))(f)
+	}},
+	"restore a cleanup": {talks: ghost, cacheFolder: true, setUp: (*fixture).leaveOver, request: onEntries("restore", clean())},
+	"restore a ghost":   {talks: ghost, request: onEntries("restore", clean())},
 	"restore past a file": {talks: family[:1], request: func(f *fixture) keeper.Request {
 		f.do(withFiles(remove("a")))
 		f.write(f.folder("project/made.txt"), "another")
@@ -249,6 +253,10 @@ var scenarios = map[string]scenario{
 		talks: ghost, setUp: (*fixture).leaveOver, request: asking(clean()),
 		parts: []variant{only("ghost"), only("sessions/--p--/no-log")},
 	},
+	"clean permanently": {
+		talks: ghost, setUp: (*fixture).leaveOver, request: asking(to("permanent", clean())),
+		parts: []variant{only("ghost"), only("sessions/--p--/no-log")},
+	},
 	"attach":          {talks: []talk{{ID: "a", Ungrouped: true}}, request: asking(clean())},
 	"clean snapshots": {talks: snapshots, request: asking(cleanSnapshots)},
 
@@ -270,6 +278,9 @@ var scenarios = map[string]scenario{
 
 	"rewind with files": {talks: editor, request: asking(rewindTo("a", 1))},
 	"undo a rollback":   {talks: editor, request: onEntries("restore", rewindTo("a", 1))},
+	"roll back files alone": {
+		talks: editor, request: asking(withFiles(keeper.Request{Action: "rewind", IDs: []string{"a"}, Rewind: &keeper.Rewind{Turn: 1, FilesOnly: true}})),
+	},
 	"withdraw": {
 		talks: editor, request: asking(keeper.Request{Action: "rewind", IDs: []string{"a"}, Rewind: &keeper.Rewind{Turn: 1, Only: true}}),
 	},

@@ -119,7 +119,8 @@ func remove(home layout.Home) error {
 		switch {
 		case err != nil:
 		case text == "":
-			err = fsx.Remove(patch.path)
+			// DSH does not start with the file but without the package.
+			err = fsx.RemoveAndSync(patch.path)
 		default:
 			err = fsx.WriteFile(patch.path, []byte(text))
 		}

@@ -119,16 +119,26 @@ func (r *run) oldCopy(steps *Steps, i int) string {
 	return r.entries.opened[steps.Entry].CopyOf(bin.ProjectFile{Name: bin.CopyName(i, steps.Files[i].Path)})
 }
 
-// changeFiles can be repeated. After a crash it passes over a file that the user has changed since.
+func (r *run) keepOldCopy(steps *Steps, i int) error {
+	staged, kept := r.stageOf(steps).oldFile(i), r.oldCopy(steps, i)
+	if fsx.IsAbsent(staged) || fsx.Exists(kept) {
+		return nil
+	}
+	return fsx.Move(staged, kept)
+}
+
+// changeFiles can be repeated. After a crash it passes over a file that the user has changed since, or whose project has gone.
 func (r *run) changeFiles(item *Item) error {
 	steps, at := &item.Steps, r.stageOf(&item.Steps)
 	for i := range steps.Files {
-		if kept := r.oldCopy(steps, i); fsx.Exists(at.oldFile(i)) && !fsx.Exists(kept) {
-			if err := fsx.Move(at.oldFile(i), kept); err != nil {
-				return err
-			}
+		if err := r.keepOldCopy(steps, i); err != nil {
+			return err
 		}
 		file := &steps.Files[i]
+		if r.resumed && fsx.IsAbsent(file.Root) {
+			item.Why = wording.New("file-missing", "path", file.Root)
+			continue
+		}
 		conflict, err := file.apply(at.newFile(i))
 		switch {
 		case err != nil:

@@ -103,6 +103,21 @@ type Steps struct {
 	Afterwards func() error `json:"-"`
 }
 
+// Behind gives a Recheck that waits while one of the earlier items is queued, and refuses once one has come to nothing.
+func Behind(refusal error, earlier ...*Item) func() error {
+	return func() error {
+		for _, item := range earlier {
+			switch item.Status {
+			case Queued:
+				return WaitError{wording.New("queued-behind")}
+			case Skipped, Failed:
+				return refusal
+			}
+		}
+		return nil
+	}
+}
+
 // Hold names a conversation's folder.
 type Hold struct {
 	ID     string `json:"id"`

@@ -115,7 +115,7 @@ func (e *Engine) resume(item *Item) bool {
 	if steps.Stage != "" && len(steps.parts()) == 0 && !e.hasBegun(steps) {
 		return false
 	}
-	if !fsx.Exists(string(e.stageOf(steps))) {
+	if fsx.IsAbsent(string(e.stageOf(steps))) {
 		steps.Files, steps.Arrivals = nil, nil
 	}
 	if steps.Entry == "" {
@@ -133,7 +133,7 @@ func (e *Engine) resume(item *Item) bool {
 		return len(parts) == 0 || !fsx.Exists(entry.Path(parts[0]))
 	case steps.Pack == nil:
 		return true
-	case len(parts) > 0 && !fsx.Exists(entry.Path(parts[0])):
+	case len(parts) > 0 && fsx.IsAbsent(entry.Path(parts[0])):
 		return false
 	case entry.Files != nil:
 		*steps = Steps{AnyState: true, Stage: steps.Stage, Entry: steps.Entry, To: steps.To}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -116,7 +115,7 @@ func (r *run) begin(ctx context.Context, item *Item) error {
 		}
 	}
 	if !r.resumed {
-		if err := r.prepare(steps); err != nil {
+		if err := r.prepare(ctx, steps); err != nil {
 			return err
 		}
 	}
@@ -125,21 +124,25 @@ func (r *run) begin(ctx context.Context, item *Item) error {
 			return err
 		}
 	}
+	if r.resumed {
+		if err := r.spareWhatWasUsed(item); err != nil {
+			return err
+		}
+	}
 	item.prepared = true
-	for _, step := range []func(*Steps) error{r.markBegun, r.moveParts, r.arrive} {
+	arrive := func(steps *Steps) error { return r.arrive(ctx, steps) }
+	for _, step := range []func(*Steps) error{r.markBegun, r.moveParts, arrive} {
 		if err := step(steps); err != nil {
 			return err
 		}
 	}
+	if r.resumed && steps.Append != nil {
+		return r.resumeRewind(ctx, item)
+	}
 	if err := r.changeFiles(item); err != nil || steps.Append == nil {
 		return err
 	}
-	err := r.store.Append(ctx, steps.Append)
-	// The conversation may have gone on since the crash, and then the events never will fit. A disk may yet have room.
-	if _, ofDisk := errors.AsType[*fs.PathError](err); err != nil && r.resumed && !isWait(err) && !ofDisk {
-		item.Why, err = wording.New("append-lapsed").Because(err), nil
-	}
-	return err
+	return r.store.Append(ctx, steps.Append)
 }
 
 func (r *run) moveParts(steps *Steps) error {
@@ -149,7 +152,7 @@ func (r *run) moveParts(steps *Steps) error {
 		if err != nil {
 			return err
 		}
-		if r.resumed && (!fsx.Exists(from) || steps.Pack != nil && fsx.Exists(to)) {
+		if r.resumed && (fsx.IsAbsent(from) || steps.Pack != nil && fsx.Exists(to)) {
 			continue
 		}
 		r.catalog.Unwatch(from)

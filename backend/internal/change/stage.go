@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,9 @@ type Arrival struct {
 	Extract func(dir string) error `json:"-"`
 	// Verbatim takes what Extract gives as it is, faults included.
 	Verbatim bool `json:"verbatim,omitempty"`
+
+	// copied is what From held when the copy began.
+	copied fsx.Usage
 }
 
 // stage is a hidden folder in the bin that holds what an item brings, and what it has pushed aside, until it is over.
@@ -58,7 +62,10 @@ func nameStages(items []*Item) {
 }
 
 // prepare builds all that an item brings. It changes nothing outside the stage.
-func (r *run) prepare(steps *Steps) error {
+func (r *run) prepare(ctx context.Context, steps *Steps) error {
+	if steps.Stage == "" {
+		return nil
+	}
 	for i := range steps.Arrivals {
 		if err := r.build(steps, i); err != nil {
 			return r.namingPlace(err, steps, i)
@@ -68,7 +75,18 @@ func (r *run) prepare(steps *Steps) error {
 			steps.Pack.Placed = append(steps.Pack.Placed, placed)
 		}
 	}
-	return stageFiles(steps, r.stageOf(steps))
+	if err := stageFiles(steps, r.stageOf(steps)); err != nil {
+		return err
+	}
+	// Copying may take long enough for DSH to start.
+	r.wait = r.store.Check(ctx)
+	return r.wait
+}
+
+// contentOf leaves out the times, which Windows's folder lists give late.
+func contentOf(dir string) (usage fsx.Usage) {
+	usage.CountTree(dir)
+	return fsx.Usage{Bytes: usage.Bytes, Files: usage.Files}
 }
 
 func (r *run) build(steps *Steps, i int) error {
@@ -77,6 +95,9 @@ func (r *run) build(steps *Steps, i int) error {
 		return arrival.Extract(at.arriving(i))
 	}
 	source := cmp.Or(arrival.Source, r.home.Join(arrival.From))
+	if arrival.From != "" {
+		steps.Arrivals[i].copied = contentOf(source)
+	}
 	err := fsx.RemoveAll(at.arriving(i))
 	if err == nil && arrival.Extract != nil {
 		source = at.extracted(i)
@@ -124,23 +145,23 @@ func (r *run) markBegun(steps *Steps) error {
 
 func (s *Steps) replacesFolders() bool { return len(s.Arrivals) > 0 && s.Arrivals[0].From != "" }
 
-// hasBegun judges a journaled item with a stage and no parts.
+// hasBegun judges a journaled item with a stage and no parts. A stage that cannot be read may hold an only copy.
 func (e *Engine) hasBegun(steps *Steps) bool {
 	at := e.stageOf(steps)
-	return fsx.Exists(at.begun()) || fsx.Exists(at.retired(0))
+	return !fsx.IsAbsent(at.begun()) || !fsx.IsAbsent(at.retired(0))
 }
 
 // arrive takes each old folder out before its copy comes in: one id in two places stops DSH from starting.
-func (r *run) arrive(steps *Steps) error {
+func (r *run) arrive(ctx context.Context, steps *Steps) error {
 	at := r.stageOf(steps)
 	for i, arrival := range steps.Arrivals {
-		wasOut := arrival.From == "" || fsx.Exists(at.retired(i))
+		wasOut := arrival.From == "" || fsx.Exists(at.retired(i)) || r.resumed && fsx.IsAbsent(r.home.Join(arrival.From))
 		if !wasOut {
-			if err := r.retire(steps, i); err != nil {
+			if err := r.retire(ctx, steps, i); err != nil {
 				return err
 			}
 		}
-		if !fsx.Exists(at.arriving(i)) {
+		if fsx.IsAbsent(at.arriving(i)) {
 			continue
 		}
 		place := r.home.Join(arrival.Place)
@@ -163,15 +184,19 @@ func (r *run) isPresent(id string) bool {
 	return c != nil && fsx.Exists(c.Dir)
 }
 
-func (r *run) retire(steps *Steps, i int) error {
+// retire refuses a folder that has more than its copy, because it is destroyed with the stage.
+func (r *run) retire(ctx context.Context, steps *Steps, i int) error {
 	from := r.home.Join(steps.Arrivals[i].From)
 	err := fsx.Confine(r.home.Sessions(), from)
 	// DSH may have written to it since the crash, which would make the copy stale.
 	if err == nil && r.resumed {
-		err = r.build(steps, i)
+		err = cmp.Or(r.build(steps, i), r.store.Check(ctx))
 	}
 	if err != nil {
 		return err
+	}
+	if contentOf(from) != steps.Arrivals[i].copied {
+		return wording.New("file-changed-meanwhile", "path", from)
 	}
 	r.catalog.Unwatch(from)
 	return fsx.Move(from, r.stageOf(steps).retired(i))

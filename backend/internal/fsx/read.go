@@ -66,6 +66,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsAbsent says that nothing is at path for certain. Unlike !Exists, it is false for a path that cannot be looked at.
+func IsAbsent(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // IsEmpty says whether path is a folder with nothing in it.
 func IsEmpty(path string) bool {
 	folder, err := os.Open(path)

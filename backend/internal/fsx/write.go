@@ -167,6 +167,12 @@ func Remove(path string) error {
 	return remove(path, os.Remove)
 }
 
+// RemoveAndSync is Remove for a file that must not be there again after a power cut.
+func RemoveAndSync(path string) error {
+	defer syncFolder(filepath.Dir(path))
+	return Remove(path)
+}
+
 // RemoveAll removes a folder and all in it. It follows no link.
 func RemoveAll(path string) error {
 	return remove(path, os.RemoveAll)

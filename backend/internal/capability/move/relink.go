@@ -75,17 +75,7 @@ func succession(scene *change.Scene, old *registry.Workspace, place *registry.Pl
 		item.Why = wording.New("relink-merge", "workspace", other.Title)
 	}
 	item.Steps.Edits = []registry.Edit{{Op: registry.Succeed, ID: old.ID, Place: place}}
-	item.Steps.Recheck = func() error {
-		for _, conversation := range conversations {
-			switch conversation.Status {
-			case change.Queued:
-				return change.WaitError{Why: wording.New("queued-behind")}
-			case change.Skipped, change.Failed:
-				return wording.New("relink-incomplete")
-			}
-		}
-		return nil
-	}
+	item.Steps.Recheck = change.Behind(wording.New("relink-incomplete"), conversations...)
 	// A restore follows it only once the old folder has no workspace.
 	item.Steps.Note = func() error {
 		// A record that cannot be read is one that no restore uses.

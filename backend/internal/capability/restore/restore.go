@@ -23,6 +23,8 @@ type planner struct {
 	*change.Scene
 	// arriving gives the folders of the conversations that earlier items of this plan bring back, by id.
 	arriving map[string]string
+	// bringing gives those items.
+	bringing map[string]*change.Item
 	claimed  map[string]bool
 	relinks  moves.History
 	// moved gives the moves of those conversations, this plan's included.
@@ -32,7 +34,10 @@ type planner struct {
 func newPlanner(scene *change.Scene) planner {
 	// Without the record, everything goes back to where it came from.
 	relinks, _ := state.ReadRelinks(scene.Home)
-	return planner{Scene: scene, arriving: map[string]string{}, claimed: map[string]bool{}, relinks: relinks, moved: map[string]moves.History{}}
+	return planner{
+		Scene: scene, arriving: map[string]string{}, bringing: map[string]*change.Item{}, claimed: map[string]bool{},
+		relinks: relinks, moved: map[string]moves.History{},
+	}
 }
 
 // Entries takes the named entries.
@@ -85,7 +90,10 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 		p.regroup(item, entry, p.follow(item, entry, unpack))
 	case bin.Snapshots:
 		item.Refuse(p.aimSnapshots(entry, unpack))
-		item.Steps.AnyState = p.Find(entry.ID) != nil
+		if item.Steps.AnyState = p.Find(entry.ID) != nil; !item.Steps.AnyState {
+			// Alone, they would make the conversation's folder, and so stand in its way.
+			item.Steps.Recheck = change.Behind(wording.New("restore-no-conversation"), p.bringing[entry.ID])
+		}
 	case bin.Cleanup:
 		records, err := entry.Records()
 		unpack.Ghosts = len(records) > 0
@@ -112,7 +120,7 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 	for _, part := range unpack.Parts {
 		p.claimed[p.Home.Join(part.Origin)] = true
 		if entry.Kind == bin.Conversation {
-			p.arriving[part.ID] = p.Home.Join(part.Origin)
+			p.arriving[part.ID], p.bringing[part.ID] = p.Home.Join(part.Origin), item
 		}
 	}
 }
