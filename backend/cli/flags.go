@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"dsh-keeper/backend/internal/wording"
 )
 
 const (
@@ -96,3 +98,18 @@ func absolute(typed string) string {
 	}
 	return typed
 }
+
+// languageFlag takes a language that has locale files.
+type languageFlag string
+
+func (l *languageFlag) Set(value string) error {
+	if value != wording.English && value != wording.Chinese {
+		return errors.New("--language is en or zh-CN")
+	}
+	*l = languageFlag(value)
+	return nil
+}
+
+func (l *languageFlag) String() string { return string(*l) }
+
+func (*languageFlag) Type() string { return "language" }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -14,7 +13,7 @@ import (
 
 func (in *invocation) handover() *cobra.Command {
 	var start bool
-	request := keeper.HandoverRequest{}
+	request := keeper.HandoverRequest{Language: wording.English}
 	short := "Print a brief for a fresh conversation, or start that conversation"
 	command := in.reading("handover ID", short, func(ctx context.Context, reading *keeper.Reading) error {
 		if start {
@@ -31,15 +30,9 @@ func (in *invocation) handover() *cobra.Command {
 		_, err = io.WriteString(in.stdout, handover.Brief)
 		return err
 	})
-	command.PreRunE = func(*cobra.Command, []string) error {
-		if request.Language != wording.English && request.Language != wording.Chinese {
-			return errors.New("--language is en or zh-CN")
-		}
-		return nil
-	}
 	command.Flags().BoolVar(&start, "start", false, "create the conversation in DSH and send it the brief")
 	command.Flags().BoolVarP(&request.Confirmed, "yes", "y", false, "with --start, do it; without this, only preview it")
-	command.Flags().StringVar(&request.Language, "language", wording.English, "the language of the brief and the new title: en or zh-CN")
+	command.Flags().Var((*languageFlag)(&request.Language), "language", "the language of the brief and the new title: en or zh-CN")
 	return command
 }
 

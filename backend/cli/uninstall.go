@@ -1,18 +1,19 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) uninstall() *cobra.Command {
 	var yes, restoreBin, count bool
+	var language languageFlag
 	command := &cobra.Command{
 		Use: "uninstall", Short: "Remove Keeper from DSH: the bridge, the login entry and the notification keys", Args: cobra.NoArgs,
 		Long: "Remove Keeper from DSH: the bridge, the login entry and, on Windows, the notification keys.\n" +
@@ -32,19 +33,21 @@ func (in *invocation) uninstall() *cobra.Command {
 			if count {
 				return failed(in.countBinEntries(ctx, uninstall.Homes))
 			}
+			report := removalReport{invocation: in, language: string(language), willRestore: restoreBin && !yes}
 			for _, why := range passedOver {
-				in.tell("passed over: %s", why)
+				in.tell("%s", report.words(wording.New("removal-passed-over").Because(why)))
 			}
 			if yes {
-				return failed(in.reportRemoval(uninstall.Apply(ctx, in.progress("Restoring")), false))
+				return failed(report.print(uninstall.Apply(ctx, in.progress("Restoring"))))
 			}
-			return failed(in.reportRemoval(uninstall.Preview(ctx), restoreBin))
+			return failed(report.print(uninstall.Preview(ctx)))
 		},
 	}
 	flags := command.Flags()
 	flags.BoolVarP(&yes, "yes", "y", false, "remove it; without this, only preview it")
 	flags.BoolVar(&restoreBin, "restore-bin", false, "first put back what was deleted into Keeper's bin")
 	flags.BoolVar(&count, "bin-entries", false, "change nothing, and print only the number of entries that --restore-bin would take")
+	flags.Var(&language, "language", "report in sentences, in place of the table: en or zh-CN")
 	command.MarkFlagsMutuallyExclusive("bin-entries", "yes")
 	command.MarkFlagsMutuallyExclusive("bin-entries", "restore-bin")
 	return command
@@ -78,37 +81,5 @@ func (in *invocation) countBinEntries(ctx context.Context, homes []*keeper.Servi
 		count += len(entries)
 	}
 	_, err := fmt.Fprintln(in.stdout, count)
-	return err
-}
-
-// reportRemoval also says what stays. In a preview of a restore, the entries that it takes are still counted.
-func (in *invocation) reportRemoval(removal keeper.Removal, willRestore bool) error {
-	for _, home := range removal.Homes {
-		for _, problem := range home.Problems {
-			in.tell("warning: %s", problem)
-		}
-	}
-	plan := keeper.Plan{Items: removal.Items}
-	if in.json {
-		return cmp.Or(in.printJSON(removal), in.judge(plan))
-	}
-	err := in.report(plan)
-	for _, home := range removal.Homes {
-		in.say("")
-		in.say("Conversations, snapshots and settings stay in %s.", home.Home)
-		in.say("A conversation in the system's Recycle Bin or Trash needs Keeper to go back into DSH.")
-		if home.BinEntries > 0 {
-			in.say("Entries in Keeper's bin, %s: %d.", home.Bin, home.BinEntries)
-		}
-		if home.Restorable > 0 && !willRestore {
-			in.say("Only Keeper can put them back in DSH: 'dsh-keeper uninstall --yes --restore-bin' does.")
-		}
-		if copies := home.BinEntries - home.Restorable; copies > 0 {
-			in.say("Entries that --restore-bin leaves there, such as copies of what a repair or a rewind replaced: %d.", copies)
-		}
-		if home.Queued > 0 {
-			in.say("Queued changes that have not been made: %d. 'dsh-keeper queue run' makes them once DSH has exited.", home.Queued)
-		}
-	}
 	return err
 }

@@ -130,3 +130,25 @@ func TestUninstallLeavesAnEntryWhoseConversationIsBackInDSH(t *testing.T) {
 	assert.Zero(t, status)
 	assert.Equal(t, `[["done"],1,0]`, gjson.Get(stdout, "[items.#.status,homes.0.binEntries,homes.0.restorable]").Raw)
 }
+
+func TestUninstallReportsInTheUninstallersLanguage(t *testing.T) {
+	s := newShell(t)
+	s.json("bridge install --yes", "")
+	s.json("delete aa2 --to bin --yes", "")
+	login, _ := fileRegistration(t, "login")
+	keys, _ := fileRegistration(t, "notifications")
+	desktop, line := Desktop{Registrations: []keeper.Registration{login, keys}}, "uninstall --restore-bin --home "+s.home
+
+	_, stdout, _ := runOn(desktop, line+" --language en")
+	assert.Regexp(t, `^To restore: .+\nTo remove: the bridge in DSH.\nTo remove: the start at login.\nTo remove: the registry keys`, stdout)
+
+	dshtest.FakeHost(t, s.home)
+	status, stdout, _ := runOn(desktop, line+" --yes --language zh-CN")
+	assert.Equal(t, 1, status)
+	assert.Regexp(t, `^未能还原：.+请退出 DSH 后重试。\n已移除：DSH 中的桥接插件。\n已移除：登录时启动。\n`, stdout)
+	assert.Contains(t, stdout, "中有 1 个条目。")
+
+	status, _, stderr := runOn(desktop, line+" --language fr")
+	assert.Equal(t, 2, status)
+	assert.Contains(t, stderr, "en or zh-CN")
+}

@@ -19,7 +19,7 @@ SectionEnd
 Function un.RemoveFromDSH
   Call un.OfferToRestore
   DetailPrint "$(RemovingFromDSH)"
-  StrCpy $R1 '"$INSTDIR\${CONSOLE_PROGRAM}" uninstall --yes $R0'
+  StrCpy $R1 '"$INSTDIR\${CONSOLE_PROGRAM}" uninstall --yes --language $(KeepersLanguage) $R0'
   ${Do}
     Call un.RunAndReport
     ${If} $R2 = 0

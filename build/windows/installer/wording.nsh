@@ -7,6 +7,10 @@
   LangString ${ID} ${LANG_SIMPCHINESE} "${CHINESE}"
 !macroend
 
+!insertmacro Say KeepersLanguage en zh-CN
+# A Chinese character is as wide as two letters.
+!insertmacro Say LineLength 72 38
+
 !insertmacro Say Welcome \
   "DSH Keeper looks after your DeepSeek Harness conversations.$\n$\nSetup installs version ${VERSION} for you alone, with no need for an administrator. It adds Keeper to the Start menu, and the command dsh-keeper to your PATH.$\n$\nIt changes nothing in DSH. An upgrade keeps all your settings." \
   "DSH Keeper 帮你管理 DeepSeek Harness 的对话。$\n$\n安装程序只为当前用户安装 ${VERSION} 版，无需管理员权限。它会把 Keeper 加入“开始”菜单，并把 dsh-keeper 命令加入 PATH。$\n$\n安装不会改动 DSH。升级会保留你的全部设置。"

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"cmp"
+	"strconv"
+
+	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/keeper"
+)
+
+// removalReport says what an uninstall took and what stays. Windows's uninstaller shows it, in its own language.
+type removalReport struct {
+	*invocation
+	// language is empty for the table that every change prints.
+	language string
+	// willRestore is for a preview of a restore, in which the entries that it takes are still counted.
+	willRestore bool
+}
+
+func (r removalReport) words(why *keeper.Reason) string {
+	return why.In(cmp.Or(r.language, wording.English))
+}
+
+func (r removalReport) print(removal keeper.Removal) (err error) {
+	for _, home := range removal.Homes {
+		for _, problem := range home.Problems {
+			r.tell("%s", r.words(wording.New("removal-warning").Because(problem)))
+		}
+	}
+	switch plan := (keeper.Plan{Items: removal.Items}); {
+	case r.json:
+		return cmp.Or(r.printJSON(removal), r.judge(plan))
+	case r.language == "":
+		err = r.report(plan)
+	default:
+		for _, item := range plan.Items {
+			r.say("%s", r.words(r.outcome(item)))
+		}
+		err = r.judge(plan)
+	}
+	for _, home := range removal.Homes {
+		r.say("")
+		for _, sentence := range r.whatStays(home) {
+			r.say("%s", r.words(sentence))
+		}
+	}
+	return err
+}
+
+func (r removalReport) outcome(item keeper.Item) *keeper.Reason {
+	name := item.ID
+	if item.Action == keeper.ActionRemove {
+		name = r.words(wording.New("removal-of-" + item.ID))
+	} else if item.Title != nil {
+		name = title(item.Title)
+	}
+	result := item.Status
+	if result != keeper.StatusPlanned && result != keeper.StatusDone {
+		result = "undone"
+	}
+	sentence := wording.New("removal-"+item.Action+"-"+result, "name", name)
+	sentence.Cause = item.Why
+	return sentence
+}
+
+func (r removalReport) whatStays(home keeper.LeftInAHome) []*keeper.Reason {
+	sentences := []*keeper.Reason{wording.New("removal-data-stays", "path", home.Home), wording.New("removal-recycled")}
+	if home.BinEntries > 0 {
+		sentences = append(sentences, wording.New("removal-in-bin", "path", home.Bin, "count", strconv.Itoa(home.BinEntries)))
+	}
+	if home.Restorable > 0 && !r.willRestore {
+		sentences = append(sentences, wording.New("removal-restorable"))
+	}
+	if copies := home.BinEntries - home.Restorable; copies > 0 {
+		sentences = append(sentences, wording.New("removal-copies", "count", strconv.Itoa(copies)))
+	}
+	if home.Queued > 0 {
+		sentences = append(sentences, wording.New("removal-queued", "count", strconv.Itoa(home.Queued)))
+	}
+	return sentences
+}
