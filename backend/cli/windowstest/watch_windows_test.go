@@ -24,7 +24,8 @@ func (h home) watch() {
 		require.True(h.t, lines.Scan(), "watch ended")
 	}
 	go func() {
-		for lines.Scan() { //nolint:revive // A full pipe would stop it.
+		// A full pipe would stop it.
+		for lines.Scan() {
 		}
 	}()
 }
