@@ -99,6 +99,8 @@ test('pages through a long conversation, and follows its end only while that is 
     await page.keyboard.press('Tab')
     await expect(conversation.locator(':focus')).toBeInViewport()
     expect(top - (await conversation.evaluate((list) => list.scrollTop))).toBeLessThan(30)
+    await page.keyboard.press('PageUp')
+    await expect(line('Answer 3000')).not.toBeInViewport()
     await conversation.press('End')
   })
 

@@ -18,6 +18,8 @@ import { useFound } from './useFound'
 import { usePlace } from './usePlace'
 
 const ESTIMATED_HEIGHT = 56
+/** How much of the list's height Page Up and Page Down move. */
+const PAGE = 0.875
 
 const views: Record<string, ComponentType<{ entry: Entry }>> = {
   turn: TurnStart,
@@ -73,9 +75,15 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
     setPicked(null)
   }
   function onKeyDown(event: KeyboardEvent) {
-    if (event.target !== event.currentTarget || !['Home', 'End'].includes(event.key)) return letGo()
+    const { key, target, currentTarget } = event
+    letGo()
+    // The browser's own paging is animated, and WebKit ends that as soon as an entry above takes its real height.
+    const pages = { PageUp: -PAGE, PageDown: PAGE }[key]
+    if (pages && (target === currentTarget || target instanceof HTMLButtonElement))
+      currentTarget.scrollBy(0, pages * currentTarget.clientHeight)
+    else if (target === currentTarget && (key === 'Home' || key === 'End')) goTo(key === 'Home' ? 0 : 'end')
+    else return
     event.preventDefault()
-    goTo(event.key === 'Home' ? 0 : 'end')
   }
   function onTab({ key, target }: KeyboardEvent) {
     if (key === 'Tab' && list.current && !(target as Element).closest('.entry')) tabIntoSight(list.current)

@@ -72,9 +72,9 @@ function ChangedFiles({ entry, conversationId }: { entry: Entry; conversationId:
           name={`file:${entry.turn}:${path}`}
           label={
             <>
-              <bdi className="said clipped file-path" title={path}>
-                {shorten(path)}
-              </bdi>
+              <span className="said clipped file-path" title={path}>
+                <bdi dir="ltr">{shorten(path)}</bdi>
+              </span>
               {change !== 'changed' && <Badge>{t(`viewer.changes.${change}`)}</Badge>}
             </>
           }
