@@ -5,9 +5,13 @@ const CONTROLS = ':is(button, input, select, textarea, summary):not([tabindex="-
 
 const isDrawn = (element: Element) => element.getClientRects().length > 0
 
+function isInSight(element: Element) {
+  const { left, top, width, height } = element.getBoundingClientRect()
+  return document.elementsFromPoint(left + width / 2, top + height / 2).includes(element)
+}
+
 function takesFocus(element: HTMLElement) {
-  // A control that was just hidden still counts as the active one.
-  if (!isDrawn(element)) return false
+  if (!isInSight(element)) return false
   element.focus({ preventScroll: true })
   return document.activeElement === element
 }
@@ -49,4 +53,26 @@ export function keepFocus() {
     cancelAnimationFrame(frame)
     frame = requestAnimationFrame(check)
   }).observe(document.body, { subtree: true, childList: true, attributeFilter: ['style'] })
+}
+
+/**
+ * WebKit starts Tab from the very node that was clicked. Going back from a button's label it finds that button, which
+ * has the focus already, and stays there for good. Focusing it anew makes the button the start.
+ */
+export function freeShiftTab() {
+  let clicked: Node | null = null
+  document.addEventListener('pointerdown', ({ target }) => (clicked = target as Node))
+  document.addEventListener(
+    'keydown',
+    ({ code, shiftKey, target }) => {
+      // On Linux the key of Shift+Tab is "Unidentified".
+      if (code !== 'Tab') return
+      if (shiftKey && target instanceof HTMLElement && target.contains(clicked)) {
+        target.blur()
+        target.focus({ preventScroll: true })
+      }
+      clicked = null
+    },
+    { capture: true },
+  )
 }

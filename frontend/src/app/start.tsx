@@ -4,7 +4,7 @@ import { createRoot } from 'react-dom/client'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
 import { App } from './App'
 import { followPreferences } from './appearance'
-import { keepFocus } from './keepFocus'
+import { freeShiftTab, keepFocus } from './keepFocus'
 import { api } from '../shared/backend/api'
 import { followBackend } from '../shared/backend/events'
 import { queryClient } from '../shared/backend/queries'
@@ -24,6 +24,7 @@ async function start(root: HTMLElement) {
   followPreferences(first)
   followBackend()
   keepFocus()
+  freeShiftTab()
   EventsOn('show', () => void showWanted())
   void showWanted()
   createRoot(root).render(
