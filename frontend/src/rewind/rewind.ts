@@ -50,6 +50,8 @@ export async function carryOut(asked: Question, scope: Scope, preview: RewindPre
 
   const plan = await api.Confirm(request, [preview.key]).finally(reload)
   const { status, why } = plan.items[0]!
+  // That reason is worded for a line in a list, and says too little by itself.
+  if (why?.code === 'changed-since-preview') throw new Error(t('rewind.changedMeanwhile'))
   if (status !== 'done') throw why
   if (asked.draft) {
     setDraft(asked.message, undefined)
