@@ -30,6 +30,7 @@ test('sends a conversation to the Trash, and puts it back once it is restored th
   renameSync(join(sandbox.trash, entry), join(sandbox.bin, entry))
   await keeper.statusBar.getByRole('button', { name: '1 back from the Trash' }).click()
   await keeper.button('Put back in DSH').click()
+  await expect(keeper.dialog).toContainText('1 conversation is archived, as it was before.')
   await keeper.closeResult('1 done')
   expect(readFileSync(doomed.log)).toEqual(log)
   expect(sandbox.archivedIds()).toContain(doomed.id)

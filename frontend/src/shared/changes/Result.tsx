@@ -1,10 +1,11 @@
 import { useTranslation } from 'react-i18next'
 import { reveal } from '../backend/system'
-import type { Plan, Request } from '../backend/types'
+import type { Item, Plan, Request } from '../backend/types'
 import { ConnectOffer } from '../bridge/ConnectOffer'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { ModalPage } from '../controls/Modal'
+import { useConversationsById } from '../conversations/useConversationsById'
 import { totalBytes } from '../table/row'
 import { formatBytes } from '../wording/format'
 import { closeDialog } from './changes'
@@ -42,6 +43,7 @@ export function Result({ request, plan }: { request: Request; plan: Plan }) {
       {recycled.length > 0 && (
         <Callout>{t('changes.went.recycle', { size: formatBytes(totalBytes(recycled)) })}</Callout>
       )}
+      {request.action === 'restore' && <StillArchived restored={groups.done} />}
       {request.action === 'repair' && kept.length > 0 && <UndoRepair repaired={kept} />}
       {!kept.every(isRepairOrItsUndo) && (
         <Callout isWarning={request.to === 'recycle'}>
@@ -52,4 +54,12 @@ export function Result({ request, plan }: { request: Request; plan: Plan }) {
       )}
     </ModalPage>
   )
+}
+
+/** Whoever looks for these in DSH's sidebar would think that the restore had failed. */
+function StillArchived({ restored }: { restored: Item[] }) {
+  const { t } = useTranslation()
+  const conversations = useConversationsById()
+  const count = restored.filter(({ id }) => conversations.get(id)?.archived).length
+  return count > 0 && <Callout>{t('changes.stillArchived', { count })}</Callout>
 }
