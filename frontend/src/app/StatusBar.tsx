@@ -19,7 +19,7 @@ export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
   const reading = useStore(readingProgress)
   const hostWhy = explain(host.why ?? host.reason)
   // The whole sentence would begin by repeating the state beside it.
-  const hostMeans = host.state === 'bridged' ? t('bridge.means.bridged') : hostWhy
+  const hostMeans = host.state === 'unbridged' ? hostWhy : t(`bridge.means.${host.state}`)
   const problems = [...(staleBecause ? [staleBecause] : []), ...overview.problems].map(explain)
   return (
     <footer className="status-bar">

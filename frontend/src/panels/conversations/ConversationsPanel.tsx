@@ -63,8 +63,10 @@ export function ConversationsPanel() {
       <Toolbar>
         <SearchField value={query} onChange={setQuery} />
         <ArchivedFilter value={filter} onChange={setFilter} />
-        <Checkbox label={t('conversations.onlyFavorites')} checked={onlyFavorites} onChange={setOnlyFavorites} />
-        <Checkbox label={t('conversations.onlyLocked')} checked={onlyLocked} onChange={setOnlyLocked} />
+        <span className="choices">
+          <Checkbox label={t('conversations.onlyFavorites')} checked={onlyFavorites} onChange={setOnlyFavorites} />
+          <Checkbox label={t('conversations.onlyLocked')} checked={onlyLocked} onChange={setOnlyLocked} />
+        </span>
         <span className="panel-bar-end">
           <Button icon={Import} onClick={() => reviewAll({ action: 'import' })}>
             {t('transfer.import.button')}

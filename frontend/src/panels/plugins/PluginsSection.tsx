@@ -30,6 +30,8 @@ export function PluginsSection({ onlyIfAny }: { onlyIfAny?: boolean }) {
           {explain(trouble)}
         </Callout>
       ))}
+      {pendingDeletes.length > 0 && <PendingDeletes deletes={pendingDeletes} />}
+      <Offers offers={offers} />
       {installed.length > 0 && (
         <div className="card">
           {installed.map((plugin) => (
@@ -37,8 +39,6 @@ export function PluginsSection({ onlyIfAny }: { onlyIfAny?: boolean }) {
           ))}
         </div>
       )}
-      {pendingDeletes.length > 0 && <PendingDeletes deletes={pendingDeletes} />}
-      <Offers offers={offers} />
     </Section>
   )
 }
