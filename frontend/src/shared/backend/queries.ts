@@ -3,7 +3,7 @@ import { createContext, use } from 'react'
 import { api } from './api'
 import { coalesce } from './coalesce'
 import { readConversations } from './listing'
-import type { Finding, Overview } from './types'
+import type { BinEntry, Finding, Overview } from './types'
 
 // With the default timer, a box that saves its tick springs back for a moment after the click.
 notifyManager.setScheduler(queueMicrotask)
@@ -24,7 +24,9 @@ export const conversationsQuery = { ...homeQuery('conversations', readConversati
 export const useConversations = () => useQuery(conversationsQuery)
 export const useSnapshots = () => useQuery(homeQuery('snapshots', api.Snapshots))
 export const useWorkspaces = () => useQuery(homeQuery('workspaces', api.Workspaces))
-export const useBinEntries = () => useQuery(homeQuery('bin', api.BinEntries))
+const binQuery = homeQuery('bin', api.BinEntries)
+export const useBinEntries = () => useQuery(binQuery)
+export const lastBinEntries = () => queryClient.getQueryData<BinEntry[]>(binQuery.queryKey) ?? []
 
 // One check feeds two panels: Doctor has the damage, and Cache & ungrouped the rest.
 const findingsQuery = homeQuery('findings', api.Findings)

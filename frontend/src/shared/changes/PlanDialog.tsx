@@ -2,6 +2,7 @@ import { useState, type ComponentType } from 'react'
 import { useTranslation } from 'react-i18next'
 import { api } from '../backend/api'
 import { changingProgress } from '../backend/events'
+import { lastBinEntries } from '../backend/queries'
 import type { Request } from '../backend/types'
 import { BridgePreview, BridgeResult } from '../bridge/BridgePages'
 import { Button } from '../controls/Button'
@@ -36,6 +37,8 @@ export function PlanDialog() {
 
 function OpenDialog({ current }: { current: Stage }) {
   const { t } = useTranslation()
+  // A restored entry has left the bin by the time of its result.
+  const [binBefore] = useState(lastBinEntries)
   const PreviewPage = firstPages[current.request.action] ?? Preview
   const ResultPage = PreviewPage === BridgePreview ? BridgeResult : Result
   return (
@@ -45,7 +48,7 @@ function OpenDialog({ current }: { current: Stage }) {
     >
       {current.name === 'preview' && <PreviewPage request={current.request} />}
       {current.name === 'running' && <Running />}
-      {current.name === 'result' && <ResultPage request={current.request} plan={current.plan} />}
+      {current.name === 'result' && <ResultPage request={current.request} plan={current.plan} binBefore={binBefore} />}
       {current.name === 'failure' && (
         <ModalPage
           description={t('changes.failed')}

@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next'
 import { reveal } from '../backend/system'
-import type { Item, Plan, Request } from '../backend/types'
+import type { BinEntry, Item, Plan, Request } from '../backend/types'
 import { ConnectOffer } from '../bridge/ConnectOffer'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
@@ -13,7 +13,7 @@ import { ItemList } from './ItemList'
 import { byStatus, isRepairOrItsUndo, statuses } from './tally'
 import { UndoRepair } from './UndoRepair'
 
-export function Result({ request, plan }: { request: Request; plan: Plan }) {
+export function Result({ request, plan, binBefore }: { request: Request; plan: Plan; binBefore: BinEntry[] }) {
   const { t } = useTranslation()
   const groups = byStatus(plan.items)
   const counts = statuses
@@ -43,7 +43,7 @@ export function Result({ request, plan }: { request: Request; plan: Plan }) {
       {recycled.length > 0 && (
         <Callout>{t('changes.went.recycle', { size: formatBytes(totalBytes(recycled)) })}</Callout>
       )}
-      {request.action === 'restore' && <StillArchived restored={groups.done} />}
+      {request.action === 'restore' && <StillArchived restored={groups.done} entries={binBefore} />}
       {request.action === 'repair' && kept.length > 0 && <UndoRepair repaired={kept} />}
       {!kept.every(isRepairOrItsUndo) && (
         <Callout isWarning={request.to === 'recycle'}>
@@ -57,9 +57,12 @@ export function Result({ request, plan }: { request: Request; plan: Plan }) {
 }
 
 /** Whoever looks for these in DSH's sidebar would think that the restore had failed. */
-function StillArchived({ restored }: { restored: Item[] }) {
+function StillArchived({ restored, entries }: { restored: Item[]; entries: BinEntry[] }) {
   const { t } = useTranslation()
   const conversations = useConversationsById()
-  const count = restored.filter(({ id }) => conversations.get(id)?.archived).length
+  const keys = new Set(restored.map(({ id }) => id))
+  const count = entries.filter(
+    ({ entry, kind, id = '' }) => keys.has(entry) && kind === 'conversation' && conversations.get(id)?.archived,
+  ).length
   return count > 0 && <Callout>{t('changes.stillArchived', { count })}</Callout>
 }
