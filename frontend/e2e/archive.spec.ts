@@ -88,6 +88,9 @@ test('follows the threshold, and exports the list', async ({ keeper, sandbox, pa
   await expect(keeper.button(/^Archive$/)).toBeFocused()
   await expect(page.getByRole('tooltip')).toHaveText('Tick at least one row first.')
   await keeper.expectAccessible()
+  await amount.focus()
+  await keeper.button(/^Archive$/).click({ force: true })
+  await expect(page.getByRole('tooltip')).toBeVisible()
   await amount.fill('0')
   await expect(keeper.panel.getByRole('alert')).toHaveText('Enter a whole number from 1 to 3,650.')
 

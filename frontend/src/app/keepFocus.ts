@@ -35,9 +35,7 @@ export function keepFocus() {
 
   function check() {
     const [control, ...ancestors] = trail
-    if (!control || isDrawn(control) || document.querySelector(OVERLAYS)) return
-    trail = []
-    focusNear(ancestors)
+    if (control && !isDrawn(control) && !document.querySelector(OVERLAYS)) focusNear(ancestors)
   }
 
   document.addEventListener('focusin', (event) => {

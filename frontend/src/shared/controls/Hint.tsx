@@ -1,8 +1,8 @@
 import { Tooltip } from 'radix-ui'
-import { useState, type FocusEvent, type ReactElement } from 'react'
+import { useState, type FocusEvent, type MouseEvent, type ReactElement } from 'react'
 import './overlays.css'
 
-/** Shows text beside its child on hover and on keyboard focus. */
+/** Shows text beside its child on hover, on keyboard focus and on a click. */
 export function Hint({ text, children }: { text?: string; children: ReactElement }) {
   const [isHovered, setHovered] = useState(false)
   // Radix closes a tooltip on any scroll, even the one with which Tab brings its trigger into sight.
@@ -13,9 +13,15 @@ export function Hint({ text, children }: { text?: string; children: ReactElement
     // A closing dialog hands the focus back to its button, which is no question about that button.
     setTabbedTo(event.currentTarget.matches(':focus-visible'))
   }
+  function onClick(event: MouseEvent) {
+    if (!text) return letGo()
+    // Radix would close it, just when the user wonders why nothing happened.
+    event.preventDefault()
+    setHovered(true)
+  }
   return (
     <Tooltip.Root open={isHovered || isTabbedTo} onOpenChange={setHovered}>
-      <Tooltip.Trigger asChild onFocus={onFocus} onBlur={letGo} onClick={text ? undefined : letGo}>
+      <Tooltip.Trigger asChild onFocus={onFocus} onBlur={letGo} onClick={onClick}>
         {children}
       </Tooltip.Trigger>
       {text && (
