@@ -33,6 +33,8 @@ export function Caption({ id, meaning, sort, control, isTabStop, onFocus, onSort
   }, [index])
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    // It cancels the drag, and must not dismiss a message too.
+    if (isDragging && event.key === 'Escape') event.preventDefault()
     const place = index + (event.key === 'ArrowLeft' ? -1 : event.key === 'ArrowRight' ? 1 : 0)
     if (place === index || !control.layout.order[place]) return
     event.preventDefault()
