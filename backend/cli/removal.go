@@ -4,9 +4,14 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/rivo/uniseg"
+
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
+
+// uninstallerColumns is LINE_LENGTH in the uninstaller's report.nsh.
+const uninstallerColumns = 80
 
 // removalReport says what an uninstall took and what stays. Windows's uninstaller shows it, in its own language.
 type removalReport struct {
@@ -19,6 +24,19 @@ type removalReport struct {
 
 func (r removalReport) words(why *keeper.Reason) string {
 	return why.In(cmp.Or(r.language, wording.English))
+}
+
+// sayWrapped fits a sentence to the uninstaller's list, which cuts off a long line.
+func (r removalReport) sayWrapped(sentence *keeper.Reason) {
+	line, piece, state := "", "", -1
+	for rest := r.words(sentence); rest != ""; line += piece {
+		piece, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+		if r.language != "" && line != "" && uniseg.StringWidth(line+piece) > uninstallerColumns {
+			r.say("%s", line)
+			line = ""
+		}
+	}
+	r.say("%s", line)
 }
 
 func (r removalReport) print(removal keeper.Removal) (err error) {
@@ -34,14 +52,14 @@ func (r removalReport) print(removal keeper.Removal) (err error) {
 		err = r.report(plan)
 	default:
 		for _, item := range plan.Items {
-			r.say("%s", r.words(r.outcome(item)))
+			r.sayWrapped(r.outcome(item))
 		}
 		err = r.judge(plan)
 	}
 	for _, home := range removal.Homes {
 		r.say("")
 		for _, sentence := range r.whatStays(home) {
-			r.say("%s", r.words(sentence))
+			r.sayWrapped(sentence)
 		}
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mattn/go-runewidth"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -145,8 +146,10 @@ func TestUninstallReportsInTheUninstallersLanguage(t *testing.T) {
 	dshtest.FakeHost(t, s.home)
 	status, stdout, _ := runOn(desktop, line+" --yes --language zh-CN")
 	assert.Equal(t, 1, status)
-	assert.Regexp(t, `^未能还原：.+请退出 DSH 后重试。\n已移除：DSH 中的桥接插件。\n已移除：登录时启动。\n`, stdout)
-	assert.Contains(t, stdout, "中有 1 个条目。")
+	assert.Regexp(t, `^未能还原：.+请退出.*DSH.*后重试。已移除：DSH 中的桥接插件。已移除：登录时启动。.+个条目。`, strings.ReplaceAll(stdout, "\n", ""))
+	for line := range strings.Lines(stdout) {
+		assert.LessOrEqual(t, runewidth.StringWidth(line), uninstallerColumns, line)
+	}
 
 	status, _, stderr := runOn(desktop, line+" --language fr")
 	assert.Equal(t, 2, status)

@@ -3,6 +3,7 @@
 !define UTF8 65001
 !define USE_STANDARD_HANDLES 0x100
 !define NO_WINDOW 0x08000000
+!define LINE_LENGTH 80
 
 # Takes the command line in $R1, and sets $R2 to its exit status.
 Function un.RunAndReport
@@ -46,9 +47,9 @@ Function un.ShowPrinted
     StrCpy $0 $0 -1
     # The list cuts off a long line, and with it the reason for a failure.
     ${Do}
-      StrCpy $1 $0 $(LineLength)
+      StrCpy $1 $0 ${LINE_LENGTH}
       DetailPrint $1
-      StrCpy $0 $0 "" $(LineLength)
+      StrCpy $0 $0 "" ${LINE_LENGTH}
     ${LoopUntil} $0 == ""
   ${Loop}
 FunctionEnd

@@ -8,8 +8,6 @@
 !macroend
 
 !insertmacro Say KeepersLanguage en zh-CN
-# A Chinese character is as wide as two letters.
-!insertmacro Say LineLength 72 38
 
 !insertmacro Say Welcome \
   "DSH Keeper looks after your DeepSeek Harness conversations.$\n$\nSetup installs version ${VERSION} for you alone, with no need for an administrator. It adds Keeper to the Start menu, and the command dsh-keeper to your PATH.$\n$\nIt changes nothing in DSH. An upgrade keeps all your settings." \
