@@ -1,13 +1,10 @@
 package catalog
 
 import (
-	"context"
 	"os"
 	"path/filepath"
-	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -20,22 +17,6 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// heard keeps the folders that were written, and the ids that Views had.
-type heard struct{ sync.Map }
-
-func (h *heard) Written(dir string) { h.Store(dir, true) }
-
-func (h *heard) Viewed(view *View) {
-	for _, c := range view.Conversations {
-		h.Store(c.ID, true)
-	}
-}
-
-func (h *heard) await(t *testing.T, key string) {
-	t.Helper()
-	require.Eventually(t, func() bool { _, found := h.Load(key); return found }, time.Minute, 5*time.Millisecond, key)
-}
-
 func TestWithNoWatchesLeftItSaysWhatToDoAndPolls(t *testing.T) {
 	home, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{{ID: "known"}, {ID: "later"}}})
 	require.NoError(t, err)
@@ -45,23 +26,9 @@ func TestWithNoWatchesLeftItSaysWhatToDoAndPolls(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "later")
 	require.NoError(t, os.Rename(found[0], outside))
 
-	c, listener, woken := New(layout.Home(home), host.NewDetector(home)), &heard{}, make(chan struct{}, 1)
+	c := New(layout.Home(home), host.NewDetector(home))
 	c.watcher.refuse = func(string) error { return syscall.ENOSPC }
-	c.Listen(listener)
-	ctx, cancel := context.WithCancel(t.Context())
-	var running sync.WaitGroup
-	defer running.Wait()
-	defer cancel()
-	running.Go(func() { c.Watch(ctx, woken) })
-	running.Go(func() {
-		for ctx.Err() == nil {
-			select {
-			case <-ctx.Done():
-			case <-woken:
-				_, _ = c.View(ctx)
-			}
-		}
-	})
+	listener := follow(t, c)
 	listener.await(t, "known")
 	for _, language := range []string{wording.English, wording.Chinese} {
 		assert.Contains(t, wording.Of(c.WatchErr()).In(language), "sudo sysctl fs.inotify.max_user_watches=")
