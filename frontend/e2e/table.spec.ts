@@ -177,7 +177,7 @@ test.describe('with thousands of conversations', () => {
     await keeper.dialog.getByRole('radio', { name: "Keeper's bin" }).click()
     await expect(keeper.dialog).toContainText(/Left alone: .*500/)
     await keeper.answer('Delete 500')
-    await expect(keeper.dialog).toContainText(/of [\d,]+ handled/)
+    await expect(keeper.dialog).toContainText(/\d+% of the work done/)
     await keeper.answer('Cancel')
     await expect(keeper.dialog).toHaveAccessibleDescription(/\d skipped$/)
     expect(sandbox.inBin().length).toBeLessThan(500)

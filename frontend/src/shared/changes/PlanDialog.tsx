@@ -73,9 +73,11 @@ function Running() {
     setStopping(true)
     void api.Cancel()
   }
+  // A share, not a count: a batch is moved first and sent on afterwards, so more items have begun than are over.
+  const share = progress?.total ? progress.done / progress.total : null
   return (
     <ModalPage
-      description={progress ? t('changes.progress', { ...progress }) : t('changes.working')}
+      description={share === null ? t('changes.working') : t('changes.progress', { share })}
       buttons={
         <Button disabledBecause={isStopping && t('changes.stopping')} onClick={stop}>
           {t('common.cancel')}

@@ -9,12 +9,14 @@ it('names an untitled conversation by the start of its id, in either spelling', 
     { id: uuid, title: 'Notes' },
     { id: uuid },
     { id: `session-${uuid}`, title: null },
+    { id: '0a10c343' },
     { id: 'sessions/x' },
   ]
   expect(names.map((named) => nameOf(named, t))).toEqual([
     'Notes',
     'Untitled (98595723)',
     'Untitled (98595723)',
+    'Untitled (0a10c343)',
     'sessions/x',
   ])
 })

@@ -7,10 +7,10 @@ export interface ListedRow extends Row {
   conversation?: Conversation
 }
 
-/** With no title, the start of the id tells conversations apart. Any other kind of id is shown whole. */
+/** With no title, the start of the id tells conversations and bin entries apart. Any other kind of id is shown whole. */
 export function nameOf({ title, id }: { title?: string | null; id: string }, t: TFunction): string {
   if (title) return title
-  const start = /^(?:session-)?([0-9a-f]{8})-/.exec(id)?.[1]
+  const start = /^(?:session-)?([0-9a-f]{8})(?:-|$)/.exec(id)?.[1]
   return start ? t('conversation.untitled', { id: start }) : id
 }
 
