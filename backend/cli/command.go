@@ -12,7 +12,7 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-// command makes a command that works on the open home. Ctrl+C stops it after the current item.
+// command makes a command that works on the open home. Ctrl+C sees through what has begun, and skips the rest.
 func (in *invocation) command(use, short string, args cobra.PositionalArgs, work func(ctx context.Context, args []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(_ *cobra.Command, args []string) (err error) {
 		if in.service, err = in.open(); err != nil {

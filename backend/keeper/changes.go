@@ -24,7 +24,7 @@ func (s *Service) Confirm(ctx context.Context, request Request, keys []string, p
 	return s.apply(ctx, request, append([]string{}, keys...), progress)
 }
 
-// Apply makes a change with no preview. Cancelling ctx stops it after the current item.
+// Apply makes a change with no preview. Cancelling ctx sees through the items that have begun, and skips the rest.
 func (s *Service) Apply(ctx context.Context, request Request, progress Progress) (Plan, error) {
 	return s.apply(ctx, request, nil, progress)
 }

@@ -167,6 +167,7 @@ var (
 	ghost     = []talk{{ID: "a"}, {ID: "ghost", Ghost: true}}
 
 	cleanSnapshots   = keeper.Request{Action: "clean-snapshots", IDs: []string{"a"}, To: "bin"}
+	rewindAll        = keeper.Request{Action: "rewind", IDs: []string{"a"}, WithFiles: true, Rewind: &keeper.Rewind{Turn: 1, Force: true}}
 	archiveUntilUndo = keeper.Request{Action: "archive", IDs: []string{"a"}, WithSnapshots: true, OfferUndo: true}
 	duplicated       = spoil(func(s spoiled) { s.write(s.home.Join("sessions", "--p--", "a", filepath.Base(s.log)), s.read(s.log)) })
 
@@ -276,8 +277,8 @@ var scenarios = map[string]scenario{
 	"undo a repair":          {setUp: duplicated, request: onEntries("restore", repair())},
 	"undo a repair of files": {setUp: cutShort("storages/workspace.json"), request: onEntries("restore", repair())},
 
-	"rewind with files": {talks: editor, request: asking(rewindTo("a", 1))},
-	"undo a rollback":   {talks: editor, request: onEntries("restore", rewindTo("a", 1))},
+	"rewind with files": {talks: editor, request: asking(rewindAll)},
+	"undo a rollback":   {talks: editor, request: onEntries("restore", rewindAll)},
 	"roll back files alone": {
 		talks: editor, request: asking(withFiles(keeper.Request{Action: "rewind", IDs: []string{"a"}, Rewind: &keeper.Rewind{Turn: 1, FilesOnly: true}})),
 	},

@@ -13,11 +13,10 @@ import (
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/keeper"
 )
 
-// stopBefore leaves the disk as it is just before the first step of this kind on a path with this ending.
-func (f *fixture) stopBefore(request keeper.Request, kind, ending string) {
+// stopBefore leaves the disk as it is just before work's first step of this kind on a path with this ending.
+func (f *fixture) stopBefore(kind, ending string, work func()) {
 	var left disk
 	heal := fsx.Intercept(func(op, path string) error {
 		if left == nil && op == kind && strings.HasSuffix(path, ending) {
@@ -25,7 +24,7 @@ func (f *fixture) stopBefore(request keeper.Request, kind, ending string) {
 		}
 		return nil
 	})
-	f.do(request)
+	work()
 	heal()
 	require.NotNil(f.t, left)
 	f.putDisk(f.readDisk(), left)
@@ -93,6 +92,7 @@ func TestRecoveryDestroysNothingThatWasLockedMeanwhile(t *testing.T) {
 	logs := f.logs()
 	require.True(t, f.killedIn(to("permanent", remove("a")), 2))
 	require.NoError(t, failureAmong(f.SetLocked(t.Context(), []string{"sub"}, true)))
+	f.stopBefore("remove", "journal.json", func() { f.runQueue() })
 
 	assert.Equal(t, outcomes{"a": "done: kept-used-meanwhile"}, f.runQueue())
 	f.do(restore("a"))
@@ -152,7 +152,7 @@ func TestAnInterruptedMoveEndsThoughASubagentWasRemovedMeanwhile(t *testing.T) {
 func TestRecoveryKeepsAFileInTheBinWhileItsProjectIsAway(t *testing.T) {
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}})
 	f.do(withFiles(remove("a")))
-	f.stopBefore(restore("a"), "write", "made.txt")
+	f.stopBefore("write", "made.txt", func() { f.do(restore("a")) })
 	require.NoError(t, os.Rename(f.folder("project"), f.folder("unplugged")))
 	f.runQueue()
 	assert.NoDirExists(t, f.folder("project"))
@@ -177,4 +177,44 @@ func TestSnapshotsWaitForTheirConversationsRestore(t *testing.T) {
 	require.NoError(t, os.Rename(f.folder("away"), f.folder("project")))
 	f.runQueue()
 	assert.Equal(t, logs, f.logs())
+}
+
+func TestARewindThatHadItsMarkerLeavesLaterFiles(t *testing.T) {
+	f := twoWorkspaces(t, editor...)
+	made := f.folder("project/made.txt")
+	text := f.read(made)
+	f.stopBefore("replace", "session.jsonl.zstd", func() { f.do(rewindTo("a", 1)) })
+	f.stopBefore("write", "manifest.json", func() { f.runQueue() })
+	require.Contains(t, f.lines("a"), surface.MarkerText)
+	f.write(made, text)
+
+	assert.Equal(t, outcomes{"a": "done"}, f.runQueue())
+	assert.FileExists(t, made)
+}
+
+func TestABridgedDeletePassesOverAConversationThatGetsAMessageBeforeItsTurn(t *testing.T) {
+	f := open(t, talk{ID: "a", Open: true}, talk{ID: "b"})
+	dsh, first := f.startBridgedDSH(), f.dir("a")
+	defer fsx.Intercept(func(op, path string) error {
+		if op == "move" && path == first {
+			dsh.Say("b", "Meanwhile")
+		}
+		return nil
+	})()
+	f.expect(to("permanent", remove("a", "b")), outcomes{"a": "done", "b": "failed: changed-since-preview"})
+	assert.Contains(t, f.promptsIn("b"), "Meanwhile")
+}
+
+func TestAFileThatIsSavedWhileItsReplacementIsWrittenStays(t *testing.T) {
+	f := twoWorkspaces(t, editor...)
+	edited := f.folder("project/edited.txt")
+	defer fsx.Intercept(func(op, path string) error {
+		if op == "replace" && path == edited {
+			require.NoError(t, os.WriteFile(edited, []byte("saved meanwhile"), 0o600))
+		}
+		return nil
+	})()
+	f.expect(rewindAll, outcomes{"a": "failed: file-changed-meanwhile"})
+	assert.Equal(t, "saved meanwhile", f.read(edited))
+	assert.FileExists(t, f.folder("project/made.txt"))
 }

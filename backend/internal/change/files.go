@@ -153,6 +153,7 @@ func (r *run) changeFiles(item *Item) error {
 }
 
 func (f *FileStep) apply(staged string) (conflict bool, err error) {
+	was := fsx.StampOf(f.Path)
 	now, nowErr := fsx.Hash(f.Path)
 	want, wantErr := fsx.Hash(staged)
 	if err := errors.Join(fsx.Confine(f.Root, f.Path), nowErr, wantErr); err != nil {
@@ -166,17 +167,22 @@ func (f *FileStep) apply(staged string) (conflict bool, err error) {
 			return true, err
 		}
 	}
-	err = put(staged, f.Path, f.Mode)
+	if err = put(staged, f.Path, f.Mode, was); errors.Is(err, fsx.ErrChanged) {
+		return true, nil
+	}
 	f.changed, f.settled = err == nil, err == nil
 	return false, err
 }
 
-// put makes a project file the same as a copy, which may be absent.
-func put(copied, path string, mode fs.FileMode) error {
-	if !fsx.Exists(copied) {
-		return fsx.Remove(path)
+// put makes a project file the same as a copy, which may be absent, unless the file has been saved since it was hashed.
+func put(copied, path string, mode fs.FileMode, was fsx.Stamp) error {
+	switch {
+	case !fsx.IsAbsent(copied):
+		return fsx.Publish(copied, path, cmp.Or(mode, usualFileMode), was)
+	case fsx.StampOf(path) != was:
+		return fsx.ErrChanged
 	}
-	return fsx.Publish(copied, path, cmp.Or(mode, usualFileMode))
+	return fsx.Remove(path)
 }
 
 // revertFiles undoes changeFiles, the last file first.
@@ -185,11 +191,12 @@ func (r *run) revertFiles(steps *Steps) error {
 	for i, file := range slices.Backward(steps.Files) {
 		kept := r.oldCopy(steps, i)
 		if file.changed {
+			was := fsx.StampOf(file.Path)
 			now, _ := fsx.Hash(file.Path)
 			if want, _ := fsx.Hash(at.newFile(i)); now != want {
 				return file.changedMeanwhile()
 			}
-			if err := put(kept, file.Path, file.oldMode); err != nil {
+			if err := put(kept, file.Path, file.oldMode, was); err != nil {
 				return err
 			}
 		}

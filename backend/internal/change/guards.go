@@ -9,6 +9,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/wording"
@@ -157,6 +158,22 @@ func (s *Scene) promptedSince(ctx context.Context, c *catalog.Conversation, sinc
 	}
 	summary, _ := s.Summary(ctx, c)
 	return summary.LastPromptAt > since.UnixMilli()
+}
+
+// GuardUnprompted looks at the disk, and refuses a family that has had a message since the View was read.
+// Its logs' times would not do: a hold makes DSH close a turn that a crash left open.
+func (s *Scene) GuardUnprompted(ctx context.Context, c *catalog.Conversation) error {
+	for _, member := range c.Family() {
+		now := catalog.Inspect(s.Home, member.Dir, member.Dir)
+		if now.Log == "" || now.Stamp == member.Stamp {
+			continue
+		}
+		summary, _ := sessionlog.Summarize(ctx, now.Log, sessionlog.Summary{})
+		if summary.LastPromptAt > max(member.LastPromptAt, member.Stamp.Time().UnixMilli()) {
+			return wording.New("changed-since-preview")
+		}
+	}
+	return nil
 }
 
 // GuardIdle refuses a conversation that does not pass the request's threshold, if there is one. It may read the log.

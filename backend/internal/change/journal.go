@@ -135,6 +135,10 @@ func (e *Engine) resume(item *Item) bool {
 		return true
 	case len(parts) > 0 && fsx.IsAbsent(entry.Path(parts[0])):
 		return false
+	case entry.Files != nil && steps.To == ToPermanent:
+		// It may have been spared, which spareWhatWasUsed must be able to find again.
+		*steps = Steps{AnyState: true, Stage: steps.Stage, Entry: steps.Entry, To: steps.To, Pack: steps.Pack}
+		return true
 	case entry.Files != nil:
 		*steps = Steps{AnyState: true, Stage: steps.Stage, Entry: steps.Entry, To: steps.To}
 		return true

@@ -57,8 +57,9 @@ func (r *run) resumeRewind(ctx context.Context, item *Item) error {
 	if c := r.present.Find(marker.ID); c != nil && c.Running {
 		return later(Busy(c))
 	}
-	_, err := marker.pending(ctx, r.home)
-	if err == nil {
+	lacking, err := marker.pending(ctx, r.home)
+	// The files change before the marker, so with the marker all is done.
+	if lacking != nil {
 		if err := r.changeFiles(item); err != nil {
 			return err
 		}

@@ -34,11 +34,12 @@ func Copy(from, to string) error {
 }
 
 // Publish copies a file into a user's project, where folders are not owner-only. A file that is there keeps its mode.
-func Publish(from, to string, mode fs.FileMode) error {
+// It gives ErrChanged unless that file is as it was.
+func Publish(from, to string, mode fs.FileMode, was Stamp) error {
 	if err := mkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}
-	return writeStream(to, mode, From(from))
+	return writeStream(to, mode, From(from), &was)
 }
 
 // Hash gives the SHA-256 of a plain file, or "" when nothing is there.

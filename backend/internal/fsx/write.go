@@ -21,6 +21,9 @@ const (
 	busyPause = 10 * time.Millisecond
 )
 
+// ErrChanged says that a file was saved while its replacement was being written, and is left as it is.
+var ErrChanged = errors.New("the file has changed")
+
 var interceptor atomic.Pointer[func(op, path string) error]
 
 // Intercept calls hook before every change to the disk, until the returned function is called.
@@ -49,10 +52,12 @@ func WriteFile(path string, data []byte) error {
 }
 
 // WriteStream is WriteFile for content too large to hold. If fill fails, the old file stays.
-func WriteStream(path string, fill func(io.Writer) error) error { return writeStream(path, 0, fill) }
+func WriteStream(path string, fill func(io.Writer) error) error {
+	return writeStream(path, 0, fill, nil)
+}
 
-// writeStream gives a new file this mode, or with 0 leaves it owner-only.
-func writeStream(path string, mode fs.FileMode, fill func(io.Writer) error) error {
+// writeStream gives a new file this mode, or with 0 leaves it owner-only. With a Stamp, the old file must still have it.
+func writeStream(path string, mode fs.FileMode, fill func(io.Writer) error, was *Stamp) error {
 	if err := MkdirAll(filepath.Dir(path)); err != nil {
 		return err
 	}
@@ -76,7 +81,12 @@ func writeStream(path string, mode fs.FileMode, fill func(io.Writer) error) erro
 		err = intercept("replace", path)
 	}
 	if err == nil {
-		err = retryWhileBusy(func() error { return rename(temporary.Name(), path) })
+		err = retryWhileBusy(func() error {
+			if was != nil && StampOf(path) != *was {
+				return ErrChanged
+			}
+			return rename(temporary.Name(), path)
+		})
 	}
 	if err != nil {
 		_ = os.Remove(temporary.Name())

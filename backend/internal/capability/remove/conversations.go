@@ -66,6 +66,8 @@ func Plan(scene *change.Scene, item *change.Item, to string) {
 		return
 	}
 	steps := change.Steps{Pack: scene.ManifestOf(bin.Conversation, c), To: to}
+	// A connected DSH stays in use while the items before this one are carried out.
+	steps.Recheck = func() error { return scene.GuardUnprompted(context.Background(), c) }
 	for _, member := range c.Family() {
 		for _, folder := range member.Folders() {
 			if item.Refuse(scene.GuardPath(folder.Dir)) {
