@@ -28,8 +28,8 @@ func (r removalReport) words(why *keeper.Reason) string {
 
 // sayWrapped fits a sentence to the uninstaller's list, which cuts off a long line.
 func (r removalReport) sayWrapped(sentence *keeper.Reason) {
-	line, piece, state := "", "", -1
-	for rest := r.words(sentence); rest != ""; line += piece {
+	var line, piece string
+	for rest, state := r.words(sentence), -1; rest != ""; line += piece {
 		piece, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
 		if r.language != "" && line != "" && uniseg.StringWidth(line+piece) > uninstallerColumns {
 			r.say("%s", line)
