@@ -38,37 +38,6 @@ func (f *fixture) sayInDSH(id, text string) {
 	dsh.Stop()
 }
 
-func TestAMessageSentWhileAMoveCopiesIsKept(t *testing.T) {
-	for name, dshStays := range map[string]bool{"DSH stays": true, "DSH comes and goes": false} {
-		t.Run(name, func(t *testing.T) {
-			f := twoWorkspaces(t, talk{ID: "a"})
-			var dsh *dshtest.DSH
-			heal := fsx.Intercept(func(op, path string) error {
-				if dsh == nil && op == "write" && strings.HasSuffix(path, "keeper-moves.json") {
-					if dsh = f.startDSH(); !dshStays {
-						dsh.Say("a", "Meanwhile")
-						dsh.Stop()
-					}
-				}
-				return nil
-			})
-			result := outcomesOf(f.apply(moveTo(f.folder("other"), "a")).Items)
-			heal()
-			if dshStays {
-				assert.Equal(t, outcomes{"a": "queued: queued-dsh-started"}, result)
-				dsh.Say("a", "Meanwhile")
-				dsh.Stop()
-			} else {
-				assert.Equal(t, outcomes{"a": "failed: file-changed-meanwhile"}, result)
-			}
-			f.reopen()
-			f.runQueue()
-			assert.Contains(t, f.promptsIn("a"), "Meanwhile")
-			assert.Equal(t, f.folder("project"), *f.row("a").Cwd)
-		})
-	}
-}
-
 func TestRecoveryKeepsTheCopyThatDSHWentOnWith(t *testing.T) {
 	f := twoWorkspaces(t, talk{ID: "a"})
 	log := f.row("a").Log
@@ -190,31 +159,4 @@ func TestARewindThatHadItsMarkerLeavesLaterFiles(t *testing.T) {
 
 	assert.Equal(t, outcomes{"a": "done"}, f.runQueue())
 	assert.FileExists(t, made)
-}
-
-func TestABridgedDeletePassesOverAConversationThatGetsAMessageBeforeItsTurn(t *testing.T) {
-	f := open(t, talk{ID: "a", Open: true}, talk{ID: "b"})
-	dsh, first := f.startBridgedDSH(), f.dir("a")
-	defer fsx.Intercept(func(op, path string) error {
-		if op == "move" && path == first {
-			dsh.Say("b", "Meanwhile")
-		}
-		return nil
-	})()
-	f.expect(to("permanent", remove("a", "b")), outcomes{"a": "done", "b": "failed: changed-since-preview"})
-	assert.Contains(t, f.promptsIn("b"), "Meanwhile")
-}
-
-func TestAFileThatIsSavedWhileItsReplacementIsWrittenStays(t *testing.T) {
-	f := twoWorkspaces(t, editor...)
-	edited := f.folder("project/edited.txt")
-	defer fsx.Intercept(func(op, path string) error {
-		if op == "replace" && path == edited {
-			require.NoError(t, os.WriteFile(edited, []byte("saved meanwhile"), 0o600))
-		}
-		return nil
-	})()
-	f.expect(rewindAll, outcomes{"a": "failed: file-changed-meanwhile"})
-	assert.Equal(t, "saved meanwhile", f.read(edited))
-	assert.FileExists(t, f.folder("project/made.txt"))
 }

@@ -176,13 +176,10 @@ func (f *FileStep) apply(staged string) (conflict bool, err error) {
 
 // put makes a project file the same as a copy, which may be absent, unless the file has been saved since it was hashed.
 func put(copied, path string, mode fs.FileMode, was fsx.Stamp) error {
-	switch {
-	case !fsx.IsAbsent(copied):
-		return fsx.Publish(copied, path, cmp.Or(mode, usualFileMode), was)
-	case fsx.StampOf(path) != was:
-		return fsx.ErrChanged
+	if fsx.IsAbsent(copied) {
+		return fsx.RemoveUnchanged(path, was)
 	}
-	return fsx.Remove(path)
+	return fsx.Publish(copied, path, cmp.Or(mode, usualFileMode), was)
 }
 
 // revertFiles undoes changeFiles, the last file first.

@@ -160,17 +160,20 @@ func (s *Scene) promptedSince(ctx context.Context, c *catalog.Conversation, sinc
 	return summary.LastPromptAt > since.UnixMilli()
 }
 
-// GuardUnprompted looks at the disk, and refuses a family that has had a message since the View was read.
+// GuardUnused looks at the disk, and refuses a family that has had input since the View was read.
 // Its logs' times would not do: a hold makes DSH close a turn that a crash left open.
-func (s *Scene) GuardUnprompted(ctx context.Context, c *catalog.Conversation) error {
+func (s *Scene) GuardUnused(ctx context.Context, c *catalog.Conversation) error {
 	for _, member := range c.Family() {
-		now := catalog.Inspect(s.Home, member.Dir, member.Dir)
-		if now.Log == "" || now.Stamp == member.Stamp {
-			continue
-		}
-		summary, _ := sessionlog.Summarize(ctx, now.Log, sessionlog.Summary{})
-		if summary.LastPromptAt > max(member.LastPromptAt, member.Stamp.Time().UnixMilli()) {
-			return wording.New("changed-since-preview")
+		for _, seen := range member.Folders() {
+			now := catalog.Inspect(s.Home, seen.Dir, seen.Dir)
+			if now.Log == "" || now.Stamp == seen.Stamp {
+				continue
+			}
+			// A clock that was set back leaves times in the future.
+			since := min(max(member.LastPromptAt, seen.Stamp.Time().UnixMilli()), s.Now.UnixMilli())
+			if at, err := sessionlog.LastInputAt(ctx, now.Log); err != nil || at > since {
+				return wording.New("changed-since-preview")
+			}
 		}
 	}
 	return nil

@@ -66,7 +66,7 @@ type Steps struct {
 	NeverQueued bool `json:"-"`
 	// Holds are the conversations that DSH must leave alone meanwhile.
 	Holds []Hold `json:"holds,omitempty"`
-	// Recheck runs last before the first move, and may refuse it.
+	// Recheck may refuse the item as it begins, and again between staging and the first move.
 	Recheck func() error `json:"-"`
 	// Note writes to Keeper's own files what must be there if the item is done, and does no harm if it is not.
 	Note func() error `json:"-"`
@@ -167,6 +167,11 @@ func (i *Item) Key() string {
 	_, _ = fmt.Fprintln(hash, i.ID, i.Action, i.Steps.DropCache)
 	if c := i.Conversation; c != nil {
 		_, _ = fmt.Fprintln(hash, c.LastPromptAt, c.Archived)
+		if i.Action == Delete {
+			for _, member := range c.Family() {
+				_, _ = fmt.Fprintln(hash, member.Stamp.Size)
+			}
+		}
 	}
 	if i.Steps.Pack != nil && len(i.Steps.Pack.Parts) > 0 {
 		_, _ = fmt.Fprintln(hash, i.Steps.Pack.Parts)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -141,12 +142,23 @@ func (w Waiting) lapse(ctx context.Context, view *catalog.View) error {
 	}
 	alreadySo := w.Action == Archive && c.Archived || w.Action == Unarchive && !c.Archived
 	switch {
-	case lastPromptAt != w.Basis.LastPromptAt:
+	case lastPromptAt != w.Basis.LastPromptAt || w.hadInput(ctx, c):
 		return wording.New("lapsed-prompt")
 	case c.Archived != w.Basis.Archived && !alreadySo:
 		return wording.New("lapsed-archived")
 	}
 	return nil
+}
+
+// hadInput sees what is no prompt of the conversation's own: a command, or a message to a subagent.
+func (w Waiting) hadInput(ctx context.Context, c *catalog.Conversation) bool {
+	return slices.ContainsFunc(c.Family(), func(member *catalog.Conversation) bool {
+		if member.Log == "" || member.Stamp.Time().UnixMilli() < w.QueuedAt {
+			return false
+		}
+		at, _ := sessionlog.LastInputAt(ctx, member.Log)
+		return at > w.QueuedAt && at <= time.Now().UnixMilli()
+	})
 }
 
 // record takes the items that have a result out of the queue, and says whether there were any.

@@ -78,9 +78,11 @@ func (r *run) prepare(ctx context.Context, steps *Steps) error {
 	if err := stageFiles(steps, r.stageOf(steps)); err != nil {
 		return err
 	}
-	// Copying may take long enough for DSH to start.
-	r.wait = r.store.Check(ctx)
-	return r.wait
+	// Copying may take long enough for DSH to start, and even to end again.
+	if r.wait = r.store.Check(ctx); r.wait != nil || steps.Recheck == nil || len(steps.parts()) == 0 {
+		return r.wait
+	}
+	return steps.Recheck()
 }
 
 // contentOf leaves out the times, which Windows's folder lists give late.

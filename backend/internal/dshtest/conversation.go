@@ -28,6 +28,12 @@ func (d *DSH) Prompt(id, text string) {
 	d.Call("session.prompt", map[string]any{"sessionId": id, "mode": "queue", "content": content}, nil)
 }
 
+// Command runs a line that starts with a slash.
+func (d *DSH) Command(id, line string) {
+	d.t.Helper()
+	d.Call("commands/execute", object{"args": object{"agentId": id, "line": line, "images": []string{}}}, nil)
+}
+
 // WaitIdle returns once the conversation has no running turn. Its last events reach the disk a moment later, or at Stop.
 func (d *DSH) WaitIdle(id string) {
 	d.t.Helper()

@@ -3,7 +3,7 @@ package dshtest
 // EnterPlanMode runs /plan, after which a PlanReview reply waits for the user.
 func (d *DSH) EnterPlanMode(id string) {
 	d.t.Helper()
-	d.Call("commands/execute", object{"args": object{"agentId": id, "line": "/plan", "images": []string{}}}, nil)
+	d.Command(id, "/plan")
 }
 
 // PlanReview presents a plan. Outside plan mode, DSH refuses it at once.

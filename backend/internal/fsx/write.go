@@ -21,7 +21,7 @@ const (
 	busyPause = 10 * time.Millisecond
 )
 
-// ErrChanged says that a file was saved while its replacement was being written, and is left as it is.
+// ErrChanged says that a file was saved while it was about to be replaced or removed, and is left as it is.
 var ErrChanged = errors.New("the file has changed")
 
 var interceptor atomic.Pointer[func(op, path string) error]
@@ -175,6 +175,16 @@ func Move(from, to string) error {
 // Remove removes a file or an empty folder. One that is already gone is no error.
 func Remove(path string) error {
 	return remove(path, os.Remove)
+}
+
+// RemoveUnchanged gives ErrChanged unless the file is as it was. A program that is waited for may be saving it.
+func RemoveUnchanged(path string, was Stamp) error {
+	return remove(path, func(path string) error {
+		if StampOf(path) != was {
+			return ErrChanged
+		}
+		return os.Remove(path)
+	})
 }
 
 // RemoveAndSync is Remove for a file that must not be there again after a power cut.

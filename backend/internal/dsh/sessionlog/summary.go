@@ -17,7 +17,7 @@ type Summary struct {
 	TurnOpen bool
 	// LastPromptAt is the time of the last human prompt, or 0.
 	LastPromptAt int64
-	// HasHumanText errs on the side of true: it also counts input that was queued and never became a prompt.
+	// HasHumanText errs on the side of true: it also counts a command's text, and input that never became a prompt.
 	HasHumanText bool
 	End          End
 }
@@ -39,7 +39,8 @@ func (s *Summary) Fold(line []byte) error {
 	if !gjson.ValidBytes(line) {
 		return errNotJSON
 	}
-	switch gjson.GetBytes(line, "type").Str {
+	kind := gjson.GetBytes(line, "type").Str
+	switch kind {
 	case "turn/start":
 		s.Started, s.TurnOpen = true, true
 	case "turn/end":
@@ -47,21 +48,10 @@ func (s *Summary) Fold(line []byte) error {
 	case "session/title":
 		s.Title = gjson.GetBytes(line, "data.title").Str
 	case "user/message":
-		source := gjson.GetBytes(line, "data.source.kind").Str
-		if source == "user" {
+		if gjson.GetBytes(line, "data.source.kind").Str == "user" {
 			s.LastPromptAt = gjson.GetBytes(line, "time").Int()
 		}
-		s.HasHumanText = s.HasHumanText || mayBeHuman(source)
-	case "steering/message":
-		s.HasHumanText = true
-	case "agent/inbox/spliced":
-		for _, message := range gjson.GetBytes(line, "data.inserted").Array() {
-			s.HasHumanText = s.HasHumanText || mayBeHuman(message.Get("source.kind").Str)
-		}
 	}
+	s.HasHumanText = s.HasHumanText || mayBeTyped(kind, line)
 	return nil
-}
-
-func mayBeHuman(source string) bool {
-	return source == "user" || source == "user-question-reply" || source == ""
 }
