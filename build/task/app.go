@@ -61,10 +61,12 @@ func buildWithWindow(tags, output string, flags ...string) error {
 	return build.run()
 }
 
+const macArch = "arm64"
+
 // crossCompile leaves out Windows, which package-test builds and runs.
 func crossCompile() error {
-	return program("go", "build", "-o", built("darwin-arm64", "dsh-keeper")).
-		with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0").run()
+	return program("go", "build", "-o", built("darwin-"+macArch, "dsh-keeper")).
+		with("GOOS=darwin", "GOARCH="+macArch, "CGO_ENABLED=0").run()
 }
 
 // generateBindings does what `wails generate module` does, which spares everyone a two-minute install of that tool.

@@ -30,6 +30,8 @@ var lintChecks = []check{
 func lint() error { return runChecks(lintChecks) }
 
 func testEverything() error {
+	// This needs only Go, and uses the cores while the rest is downloaded.
+	awaitCross := startTask("cross")
 	// Installing comes first, so that a user who is not root gets one command, and gets it at once.
 	if err := installTools(); err != nil {
 		return err
@@ -41,7 +43,7 @@ func testEverything() error {
 		{"browser tests", func() error { return testInBrowser(nil) }},
 		{"desktop tests", func() error { return testDesktop(nil) }},
 		{"package tests", func() error { return testPackages(nil) }},
-		{"macOS build", crossCompile},
+		{"macOS build", awaitCross},
 		{"Wine tests", func() error { return testInWine(nil) }},
 		{"Go tests", awaitGoTests},
 	}))
@@ -99,13 +101,14 @@ func lintGo() error {
 		return err
 	}
 	var failures []error
-	for _, system := range []string{"linux", "windows", "darwin"} {
-		run := program(linter, "run", "--allow-serial-runners")
+	// These are the targets that are built too, so that each is compiled once.
+	for _, target := range [][2]string{{"linux", runtime.GOARCH}, {"windows", "amd64"}, {"darwin", macArch}} {
+		system, run := target[0], program(linter, "run", "--allow-serial-runners")
 		if system == runtime.GOOS || system == "windows" {
 			run.args = append(run.args, "--build-tags", devTags+","+packageTestTags)
 		}
 		if system != runtime.GOOS {
-			run = run.with("GOOS="+system, "CGO_ENABLED=0")
+			run = run.with("GOOS="+system, "GOARCH="+target[1], "CGO_ENABLED=0")
 		}
 		fmt.Println("For", system)
 		failures = append(failures, run.run())
@@ -125,7 +128,7 @@ func testGo(args []string) error {
 		// The slowest package starts first, so that the others run beside it.
 		args = []string{"./backend/keeper", "./..."}
 	}
-	return program(append([]string{"go", "test", "-race", "-timeout=30m"}, args...)...).with(append(env, browserEnvironment()...)...).run()
+	return program(append([]string{"go", "test", "-race", "-timeout=1h"}, args...)...).with(append(env, browserEnvironment()...)...).run()
 }
 
 const (

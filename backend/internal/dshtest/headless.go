@@ -28,7 +28,8 @@ func dshCommand(ctx context.Context, t testing.TB, home string, model *Model, ar
 	script := filepath.Join(install, "node_modules", "@deepseek-ai", "dsh", "lib", "bin.js")
 	command := exec.CommandContext(ctx, node, append([]string{script}, args...)...)
 	command.Dir = t.TempDir()
-	command.Env = environment(home, command.Dir, model.server.URL)
+	// The tests boot DSH hundreds of times.
+	command.Env = append(environment(home, command.Dir, model.server.URL), "NODE_COMPILE_CACHE="+filepath.Join(install, "compiled"))
 	return command
 }
 
