@@ -159,7 +159,7 @@ func testPackages(args []string) error {
 		return err
 	}
 	return inWine(func(prefix winePrefix) error {
-		return desktopTests(packageTestTags, append([]string{"-run", "^TestPackage", "-timeout=30m"}, args...)).
+		return withFixedHeap(desktopTests(packageTestTags, append([]string{"-run", "^TestPackage", "-timeout=30m"}, args...))).
 			with(append(prefix.env, "KEEPER_PACKAGES="+packagesFolder(), "KEEPER_VERSION="+appVersion)...).run()
 	})
 }

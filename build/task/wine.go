@@ -42,7 +42,7 @@ func testInWine(args []string) error {
 			},
 			func() (err error) {
 				for _, args := range runs {
-					err = errors.Join(err, program(slices.Concat(test, args)...).with(slices.Concat(prefix.env, env)...).run())
+					err = errors.Join(err, withFixedHeap(program(slices.Concat(test, args)...)).with(slices.Concat(prefix.env, env)...).run())
 				}
 				return err
 			},

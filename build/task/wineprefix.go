@@ -63,6 +63,16 @@ func inWine(work func(winePrefix) error) (err error) {
 	return work(prefix)
 }
 
+// withFixedHeap is for a command that starts Wine, itself or through others. Debian's Wine has no preloader, so once in
+// some thousand starts Linux puts its heap on a page that Windows reserves. A container may not allow the cure.
+func withFixedHeap(c command) command {
+	fixed := []string{"setarch", "--addr-no-randomize"}
+	if program(append(fixed, "true")...).prepare().Run() == nil {
+		c.args = slices.Concat(fixed, c.args)
+	}
+	return c
+}
+
 // driveC gives the place of a Windows path, such as "windows", "system32", in this system's files.
 func (p winePrefix) driveC(names ...string) string {
 	return filepath.Join(append([]string{p.folder, "drive_c"}, names...)...)
@@ -90,7 +100,7 @@ func (p winePrefix) boot() error {
 		{"wine", "start", "/min", "notepad"},
 	} {
 		// Wine links a new user's Desktop and Documents to those in HOME.
-		step := program(args...).with(slices.Concat(p.env, []string{"HOME=" + p.folder})...).prepare()
+		step := withFixedHeap(program(args...)).with(slices.Concat(p.env, []string{"HOME=" + p.folder})...).prepare()
 		step.Stdout, step.Stderr = log, log
 		if err := step.Run(); err != nil {
 			said, _ := os.ReadFile(log.Name())
