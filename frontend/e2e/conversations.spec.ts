@@ -81,6 +81,12 @@ test('deletes the ticked files too, and a restore never overwrites one', async (
   await expect(box(created)).toBeChecked()
   await expect(box(edited)).not.toBeChecked()
   await box(edited).check()
+  await test.step('a path that does not fit keeps its end in sight', async () => {
+    const size = keeper.page.viewportSize()!
+    await keeper.page.setViewportSize({ ...size, width: 400 })
+    await expect(keeper.dialog.getByTitle(edited)).toBeInViewport({ ratio: 0.99 })
+    await keeper.page.setViewportSize(size)
+  })
   await keeper.dialog.getByRole('radio', { name: "Keeper's bin" }).click()
   await keeper.expectAccessible()
   await keeper.confirm('Delete 1', '1 done')
