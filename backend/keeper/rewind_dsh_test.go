@@ -70,7 +70,7 @@ func steer(t *testing.T, dsh *dshtest.DSH, id string) string {
 
 func compactsWell(t *testing.T, dsh *dshtest.DSH, id string) {
 	t.Helper()
-	dsh.Call("commands/execute", map[string]any{"args": map[string]any{"agentId": id, "line": "/compact", "images": []string{}}}, nil)
+	dsh.Command(id, "/compact")
 	var kinds []string
 	for _, event := range dsh.History(id) {
 		kinds = append(kinds, event.Type)

@@ -118,7 +118,7 @@ func TestRewindInARealDSH(t *testing.T) {
 	assert.Equal(t, []string{"Apples", "Taken back."}, remembered(crashed))
 	assert.NotContains(t, b.lastRequest(), `"role":"tool"`)
 	for _, session := range []string{id, crashed} {
-		b.Call("commands/execute", object{"args": object{"agentId": session, "line": "/compact", "images": []any{}}}, nil)
+		b.Command(session, "/compact")
 		assert.Equal(t, 1, b.count(session, "compaction/summary"))
 	}
 }
