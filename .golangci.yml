@@ -103,7 +103,9 @@ linters:
           files: ["**/backend/internal/dsh/**", "**/backend/internal/bridge/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
+            - dsh-keeper/backend/internal/dsh/event
             - dsh-keeper/backend/internal/dsh/layout
+            - dsh-keeper/backend/internal/dsh/rules
             - dsh-keeper/backend/internal/dsh/sessionlog
             - dsh-keeper/backend/internal/dsh/surface
             - dsh-keeper/backend/internal/fsx
