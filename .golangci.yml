@@ -8,6 +8,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - gocritic
     - intrange
     - misspell
@@ -129,6 +130,11 @@ linters:
             - { pkg: dsh-keeper/backend/desktop, desc: *upwards }
             - { pkg: dsh-keeper/backend/cli, desc: *upwards }
             - { pkg: dsh-keeper/backend/keeper, desc: *upwards }
+
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: '^gjson\.Valid(Bytes)?$', msg: 'it recurses without limit, so use fsx.IsJSON' }
 
     usetesting:
       os-mkdir-temp: false

@@ -181,7 +181,7 @@ func TestWhatDSHWroteIsNoDamage(t *testing.T) {
 			logs++
 			stored := numbered(t, path)
 			report := mend.Examine(t.Context(), stored)
-			assert.True(t, mend.IsSound(t.Context(), stored), "%s: %v %v %v", path, report.Faults, report.Fatal, report.Unknown)
+			assert.True(t, mend.IsSound(t.Context(), stored, nil), "%s: %v %v %v", path, report.Faults, report.Fatal, report.Unknown)
 		}
 		return err
 	}))

@@ -20,6 +20,9 @@ func ReadJSON(path string, value any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if IsTooDeep(text) {
+		return nil, TooDeep(path)
+	}
 	err = json.Unmarshal(text, value)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, wording.New("json-wrong-type", "path", path, "line", lineAt(text, mismatch.Offset))

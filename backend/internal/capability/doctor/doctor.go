@@ -11,6 +11,7 @@ import (
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -78,7 +79,7 @@ func (m *memo[T]) of(ctx context.Context, path string, read func(context.Context
 func (d *Doctor) examine(ctx context.Context, path string) *mend.Report {
 	report := d.reports.of(ctx, path, mend.Examine)
 	// Permissions change with no trace in a file's stamp.
-	if report.Unread != nil && report.Unread.Code != "log-long-line" {
+	if report.Unread != nil && !sessionlog.IsPastLimit(report.Unread) {
 		d.reports.known.Delete(path)
 	}
 	return report
@@ -91,7 +92,7 @@ func (d *Doctor) ReadAll(ctx context.Context, conversations []*catalog.Conversat
 	var done atomic.Int64
 	return fsx.OnAllCores(ctx, len(bySize), func(i int) {
 		if c := bySize[i]; c.Log != "" && !c.TooNew() {
-			d.sound.of(ctx, c.Log, mend.IsSound)
+			d.sound.of(ctx, c.Log, func(ctx context.Context, path string) bool { return mend.IsSound(ctx, path, nil) })
 		}
 		if count := int(done.Add(1)); progress != nil {
 			progress(count, len(bySize))

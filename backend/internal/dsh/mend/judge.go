@@ -20,7 +20,8 @@ const maxUnknownTypes = 20
 var errUnsound = errors.New("the log needs a closer look")
 
 // IsSound reads a log once, as DSH would, and says whether there is nothing to report. It is the fast path of Examine.
-func IsSound(ctx context.Context, path string) bool {
+// Observe, unless nil, hears each line with its type, the header too. Of a sound log it has heard them all.
+func IsSound(ctx context.Context, path string, observe func(kind string, line []byte)) bool {
 	var fold surface.Fold
 	_, err := sessionlog.Scan(ctx, path, sessionlog.Cursor{}, func(line []byte) error {
 		kind := gjson.GetBytes(line, "type").Str
@@ -29,6 +30,9 @@ func IsSound(ctx context.Context, path string) bool {
 		}
 		if strings.HasSuffix(kind, "/message") && fold.Mend(kind, line) != nil || fold.Add(line).Repeat {
 			return errUnsound
+		}
+		if observe != nil {
+			observe(kind, line)
 		}
 		return fold.Flaw
 	})

@@ -62,14 +62,14 @@ func logOf(t testing.TB, version int, lines ...string) string {
 // mended repairs a log that must need it, and gives the events of a result that must be sound.
 func mended(t *testing.T, path string) (events map[int64]gjson.Result, fold *surface.Fold) {
 	t.Helper()
-	require.False(t, IsSound(t.Context(), path))
+	require.False(t, IsSound(t.Context(), path, nil))
 	report := Examine(t.Context(), path)
 	require.Nil(t, report.Fatal)
 	require.NotEmpty(t, report.Faults)
 	var text bytes.Buffer
 	require.NoError(t, report.Write(t.Context(), &text, report.Header, false, false))
 	require.NoError(t, os.WriteFile(path, text.Bytes(), 0o600))
-	require.True(t, IsSound(t.Context(), path), text.String())
+	require.True(t, IsSound(t.Context(), path, nil), text.String())
 	events = map[int64]gjson.Result{}
 	for line := range strings.Lines(text.String()) {
 		if event := gjson.Parse(line); event.Get("seq").Exists() {
@@ -235,7 +235,7 @@ func FuzzEvents(f *testing.F) {
 	f.Add(strings.Join(slices.Concat(first.lines[:8], second.lines[3:]), "\n"))
 	f.Fuzz(func(t *testing.T, events string) {
 		path := logOf(t, 0, events)
-		IsSound(t.Context(), path)
+		IsSound(t.Context(), path, nil)
 		report := Examine(t.Context(), path)
 		var text bytes.Buffer
 		if report.Fatal != nil || report.Unread != nil || report.Header == nil ||
@@ -243,6 +243,6 @@ func FuzzEvents(f *testing.F) {
 			return
 		}
 		require.NoError(t, os.WriteFile(path, text.Bytes(), 0o600))
-		require.True(t, IsSound(t.Context(), path), text.String())
+		require.True(t, IsSound(t.Context(), path, nil), text.String())
 	})
 }

@@ -100,7 +100,7 @@ func Examine(ctx context.Context, path string) *Report {
 		r.Misframed, err = wording.Of(misframed), r.try(ctx)
 	}
 	_, unreadable := errors.AsType[*fs.PathError](err)
-	if why := wording.Of(err); why != nil && (unreadable || ctx.Err() != nil || why.Code == "log-long-line" || why.Code == "file-changed-meanwhile") {
+	if why := wording.Of(err); why != nil && (unreadable || ctx.Err() != nil || sessionlog.IsPastLimit(why) || why.Code == "file-changed-meanwhile") {
 		r.Unread = why
 	} else {
 		r.Fatal = why

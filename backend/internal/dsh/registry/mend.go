@@ -31,7 +31,7 @@ type fields map[string]any
 func fieldsOf(object gjson.Result) fields {
 	all := fields{}
 	for key, value := range object.ForEach {
-		if object.IsObject() && value.Type != gjson.Null && gjson.Valid(value.Raw) {
+		if object.IsObject() && value.Type != gjson.Null && fsx.IsJSON([]byte(value.Raw)) {
 			all[key.Str] = json.RawMessage(value.Raw)
 		}
 	}
@@ -41,7 +41,7 @@ func fieldsOf(object gjson.Result) fields {
 func idsIn(list gjson.Result) []string {
 	ids, seen := []string{}, map[string]bool{"": true}
 	for _, id := range list.Array() {
-		if !seen[id.Str] && gjson.Valid(id.Raw) {
+		if !seen[id.Str] && fsx.IsJSON([]byte(id.Raw)) {
 			ids, seen[id.Str] = append(ids, id.Str), true
 		}
 	}
@@ -61,7 +61,7 @@ func Mend(path string, members []Member) (Mended, error) {
 		paths[member.ID] = member.Path
 	}
 	m := mender{Registry: &Registry{order: idsIn(old.Get("global.workspaceIds"))}, paths: paths, extras: map[string]fields{}}
-	m.lost = !gjson.ValidBytes(text) || !old.Get("tables.workspaces").IsObject()
+	m.lost = !fsx.IsJSON(text) || !old.Get("tables.workspaces").IsObject()
 	m.salvage(old.Get("tables.workspaces"))
 	m.listOnce()
 	if m.lost {
@@ -91,7 +91,7 @@ func Mend(path string, members []Member) (Mended, error) {
 	tables["workspaces"] = workspaces
 	maps.Copy(document, fields{"unit": fields{"name": unitName, "version": unitVersion}, "global": global, "tables": tables})
 	mended, err := json.MarshalIndent(document, "", "  ")
-	keptArchived := gjson.ValidBytes(text) || archived.IsArray() && gjson.Valid(archived.Raw)
+	keptArchived := fsx.IsJSON(text) || archived.IsArray() && fsx.IsJSON([]byte(archived.Raw))
 	return Mended{append(mended, '\n'), m.lost, !keptArchived}, err
 }
 

@@ -100,6 +100,9 @@ func readFirstFrame(log *frames) (line []byte, alone bool, err error) {
 var asJavaScript = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 func parseHeader(path string, line []byte) (Header, *Fault) {
+	if fsx.IsTooDeep(line) {
+		return Header{}, &Fault{Why: fsx.TooDeep(path)}
+	}
 	var parsed struct {
 		Header
 		SandboxMode    jsontext.Value `json:"sandboxMode"`

@@ -32,7 +32,7 @@ func ReadLoosely(ctx context.Context, path string, visit func(line []byte) error
 		return false, err
 	}
 	defer func() { _ = file.Close() }()
-	size := fsx.StampOf(path).Size
+	size, visit := fsx.StampOf(path).Size, withinDepth(visit)
 	start := firstFrame(file, size)
 	source := io.NewSectionReader(file, max(start, 0), size)
 	if start < 0 {
@@ -45,7 +45,7 @@ func ReadLoosely(ctx context.Context, path string, visit func(line []byte) error
 	}
 	read, _ := source.Seek(0, io.SeekCurrent)
 	if zeros := zeroTail(file, size); errors.Is(err, io.ErrUnexpectedEOF) && !holdsFrameAfterTear(file, start, size) ||
-		zeros >= minZeroTail && start+read > size-zeros && ctx.Err() == nil && !errors.Is(err, errLongLine) {
+		zeros >= minZeroTail && start+read > size-zeros && ctx.Err() == nil && !errors.Is(err, errLongLine) && !errors.Is(err, errDeepLine) {
 		err = nil
 	}
 	return start > 0, explain(err, path, start+read)

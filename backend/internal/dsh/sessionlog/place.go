@@ -31,7 +31,7 @@ type Place struct {
 }
 
 // Salvage is Scan for a reader, who wants whatever decodes. It also tells each line's place, takes plain lines under
-// a compressed log's name, and goes on after a damaged frame. Its error is the first that it met.
+// a compressed log's name, and goes on after a damaged frame or a line that is too deep. Its error is the first that it met.
 func Salvage(ctx context.Context, path string, from Cursor, visit func(line []byte, at Place)) (End, error) {
 	file, err := fsx.Open(path)
 	if err != nil {
@@ -39,15 +39,19 @@ func Salvage(ctx context.Context, path string, from Cursor, visit func(line []by
 	}
 	defer func() { _ = file.Close() }()
 	scan := &scanner{ctx: ctx, whole: from.Offset}
+	var first error
 	scan.visit = func(line []byte) error {
-		visit(bytes.TrimPrefix(line, byteOrderMark), Place{Frame: scan.whole, Text: scan.inFrame})
+		if fsx.IsTooDeep(line) {
+			first = cmp.Or(first, explain(errDeepLine, path, scan.whole))
+		} else {
+			visit(bytes.TrimPrefix(line, byteOrderMark), Place{Frame: scan.whole, Text: scan.inFrame})
+		}
 		return nil
 	}
 	if !holdsFrames(file, path) {
 		err = scan.plain(readerAt(file, scan.whole))
-		return End{Cursor: cursorAt(file, scan.whole), Torn: scan.torn}, explain(err, path, scan.whole)
+		return End{Cursor: cursorAt(file, scan.whole), Torn: scan.torn}, cmp.Or(ctx.Err(), first, explain(err, path, scan.whole))
 	}
-	var first error
 	for range maxGaps {
 		err = scan.compressed(file, readerAt(file, scan.whole))
 		first = cmp.Or(first, explain(err, path, scan.whole))
@@ -114,7 +118,7 @@ func ReadAt(ctx context.Context, path string, places []Place, visit func(index i
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := reader.moveTo(places[index]); err != nil {
+		if err := reader.moveTo(places[index]); err != nil || fsx.IsTooDeep(reader.line) {
 			return wording.New("log-rewritten", "path", path)
 		}
 		visit(index, bytes.TrimRight(reader.line, "\r\n"))

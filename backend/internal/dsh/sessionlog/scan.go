@@ -22,6 +22,7 @@ const (
 
 var (
 	errLongLine    = errors.New("a line is too long")
+	errDeepLine    = errors.New("a line nests too deeply")
 	errPartialLine = errors.New("a frame ends inside a line")
 	errFalseTail   = errors.New("whole frames follow one that does not end")
 )
@@ -58,6 +59,7 @@ type End struct {
 }
 
 // Scan streams the lines after from, the header included when from is zero. A line is valid only during its visit.
+// No reader of this package passes on a line that nests past fsx.MaxDepth.
 func Scan(ctx context.Context, path string, from Cursor, visit func(line []byte) error) (End, error) {
 	file, err := fsx.Open(path)
 	if err != nil {
@@ -67,7 +69,7 @@ func Scan(ctx context.Context, path string, from Cursor, visit func(line []byte)
 	if _, err := file.Seek(from.Offset, io.SeekStart); err != nil {
 		return End{Cursor: from}, err
 	}
-	scan := scanner{ctx: ctx, visit: visit, whole: from.Offset}
+	scan := scanner{ctx: ctx, visit: withinDepth(visit), whole: from.Offset}
 	source := bufio.NewReaderSize(file, bufferBytes)
 	if isCompressed(path) {
 		err = scan.compressed(file, source)
@@ -84,8 +86,25 @@ func explain(err error, path string, offset int64) error {
 		return err
 	case errors.Is(err, errLongLine):
 		return wording.New("log-long-line", "path", path, "limit", "128 MiB")
+	case errors.Is(err, errDeepLine):
+		return fsx.TooDeep(path)
 	}
 	return wording.New("log-damaged", "path", path, "offset", strconv.FormatInt(offset, 10), "detail", err.Error())
+}
+
+// IsPastLimit says that a reader stopped at a line which is too long or too deep for Keeper, and which DSH may read.
+func IsPastLimit(why *wording.Reason) bool {
+	return why.Code == "log-long-line" || why.Code == fsx.CodeTooDeep
+}
+
+// withinDepth ends a reading at a line that is too deep, so that no visitor has to guard its own recursion.
+func withinDepth(visit func(line []byte) error) func(line []byte) error {
+	return func(line []byte) error {
+		if fsx.IsTooDeep(line) {
+			return errDeepLine
+		}
+		return visit(line)
+	}
 }
 
 type scanner struct {

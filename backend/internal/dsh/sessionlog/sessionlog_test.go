@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -139,4 +140,25 @@ func TestEverySampleLogReadsPlainAndCompressed(t *testing.T) {
 			assert.True(t, summary.Started && !summary.End.Torn, path)
 		}
 	}
+}
+
+func TestNoReaderPassesOnALineThatIsTooDeep(t *testing.T) {
+	deep := `{"type":"session","id":"a","x":` + strings.Repeat("[", fsx.MaxDepth) + strings.Repeat("]", fsx.MaxDepth) + "}\n"
+	events := "{}\n" + deep + "[]\n"
+	for name, log := range map[string][]byte{"session.jsonl.zstd": framed(header, events), "session.jsonl": []byte(header + events)} {
+		path := writeLog(t, name, log)
+		text, _, err := linesOf(t, path, Cursor{})
+		assert.Equal(t, []any{header + "{}\n", fsx.TooDeep(path)}, []any{text, err})
+
+		text = ""
+		_, err = ReadLoosely(t.Context(), path, func(line []byte) error { text += string(line) + "\n"; return nil })
+		assert.Equal(t, []any{header + "{}\n", fsx.TooDeep(path)}, []any{text, err})
+
+		text = ""
+		_, err = Salvage(t.Context(), path, Cursor{}, func(line []byte, _ Place) { text += string(line) + "\n" })
+		assert.Equal(t, []any{header + "{}\n[]\n", fsx.TooDeep(path)}, []any{text, err})
+	}
+	path := writeLog(t, "session.jsonl.zstd", framed(deep))
+	_, fault := ReadHeader(path)
+	assert.Equal(t, &Fault{Why: fsx.TooDeep(path)}, fault)
 }

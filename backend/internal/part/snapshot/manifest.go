@@ -56,7 +56,7 @@ func Read(folder string) ([]*Record, error) {
 	begun := map[call]*Record{}
 	for line := range bytes.Lines(manifest) {
 		fields := gjson.ParseBytes(line)
-		if !fields.IsObject() || !gjson.ValidBytes(line) {
+		if !fields.IsObject() || !fsx.IsJSON(line) {
 			continue
 		}
 		record := parseRecord(fields, folder)
