@@ -1,0 +1,96 @@
+package event
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
+
+// The inbox's two queues.
+const (
+	// NextTurn holds the messages that each get a turn of their own.
+	NextTurn = "next-turn"
+	// NextStep holds those that the next step takes together.
+	NextStep = "next-step"
+)
+
+// Queued is a message that waits in the inbox. DSH sends it when the conversation next runs.
+type Queued struct {
+	ID, Target string
+	// Index is its place in its Target, where a splice that takes it back starts.
+	Index    int
+	Speaker  Speaker
+	Producer string
+	Text     string
+	// Time is when it was queued.
+	Time int64
+}
+
+// Inbox replays a log's splices. The zero value is ready for the header.
+type Inbox struct {
+	// Broken is true after a splice that does not fit its queue, or that queues an id twice. DSH resumes no such log.
+	Broken bool
+
+	queues map[string][]Queued
+	ids    map[string]bool
+	// nextSeq passes over a torn frame's lines when they come again, and over what a fork of format 0 or 1 inherited.
+	// Later forks inherit the inbox too.
+	nextSeq int64
+}
+
+// Add takes the next line.
+func (b *Inbox) Add(eventType string, line []byte) {
+	if eventType == Header {
+		*b = Inbox{nextSeq: get(line, "seedLength").Int()}
+	}
+	if eventType != spliced {
+		return
+	}
+	if seq := get(line, "seq"); seq.Exists() {
+		if seq.Int() < b.nextSeq {
+			return
+		}
+		b.nextSeq = seq.Int() + 1
+	}
+	b.splice(get(line, "data"), Time(eventType, line))
+}
+
+func (b *Inbox) splice(data gjson.Result, at int64) {
+	target, start, removed := text(data.Get("target")), data.Get("start").Int(), data.Get("removedCount").Int()
+	queue := b.queues[target]
+	length := int64(len(queue))
+	if target != NextTurn && target != NextStep || start < 0 || start > length || removed < 0 || removed > length-start {
+		b.Broken = true
+		return
+	}
+	var inserted []Queued
+	for _, message := range data.Get("inserted").Array() {
+		input := queuedIn(message, target)
+		inserted = append(inserted, Queued{
+			ID: input.ID, Target: target, Speaker: input.Speaker, Producer: input.Producer, Text: input.Text(), Time: at,
+		})
+	}
+	if b.queues == nil {
+		b.queues, b.ids = map[string][]Queued{}, map[string]bool{}
+	}
+	for _, leaving := range queue[start : start+removed] {
+		delete(b.ids, leaving.ID)
+	}
+	for _, entering := range inserted {
+		b.Broken = b.Broken || b.ids[entering.ID]
+		b.ids[entering.ID] = true
+	}
+	b.queues[target] = slices.Replace(queue, int(start), int(start+removed), inserted...)
+}
+
+// Waiting lists the messages in the order in which DSH would take them.
+func (b *Inbox) Waiting() []Queued {
+	var waiting []Queued
+	for _, target := range [...]string{NextStep, NextTurn} {
+		for index, queued := range b.queues[target] {
+			queued.Index = index
+			waiting = append(waiting, queued)
+		}
+	}
+	return waiting
+}
