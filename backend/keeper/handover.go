@@ -65,12 +65,14 @@ func (r *Reading) StartHandover(ctx context.Context, request HandoverRequest) (r
 		return HandoverItem{Item: itemOf(item)}, ""
 	}
 	defer func() { logChange(actionHandover, []Item{result.Item}, nil) }()
-	id, err := handover.Start(ctx, dsh.Bridge, r.conversation, brief)
+	id, remark, err := handover.Start(ctx, dsh.Bridge, r.conversation, brief)
 	if conclude(item, err); err != nil {
 		return HandoverItem{Item: itemOf(item), NewID: orNull(id)}, ""
 	}
+	item.Why = remark
 	if url, err = r.service.OpenInDSH(ctx, id); err != nil {
 		item.Why = wording.New("handover-not-shown")
+		item.Why.Cause = remark
 	}
 	r.service.awaitLog(ctx, id)
 	return HandoverItem{Item: itemOf(item), NewID: &id}, url

@@ -2,8 +2,8 @@ package bridge
 
 import (
 	"context"
-	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -124,6 +124,9 @@ func (c *Client) inBatches(ctx context.Context, operation, argument string, ids 
 	return nil
 }
 
+// webOrigin keeps the system from opening anything but a web page.
+var webOrigin = regexp.MustCompile(`^https?://[\w.:\[\]-]+$`)
+
 // Opened is the outcome of Open.
 type Opened struct {
 	// Navigated says that a page of DSH now shows the conversation.
@@ -136,7 +139,7 @@ type Opened struct {
 func (c *Client) Open(ctx context.Context, id string) (Opened, error) {
 	var page struct {
 		Navigated, Desktop bool
-		Port               int
+		Origin             string
 	}
 	if err := c.at.call(ctx, "open", arguments{"id": id}, &page); err != nil {
 		return Opened{}, err
@@ -145,8 +148,8 @@ func (c *Client) Open(ctx context.Context, id string) (Opened, error) {
 	switch {
 	case page.Desktop:
 		opened.URL = "dsh://open"
-	case !page.Navigated && page.Port > 0:
-		opened.URL = fmt.Sprintf("http://127.0.0.1:%d/#keeper-open=%s", page.Port, url.QueryEscape(id))
+	case !page.Navigated && webOrigin.MatchString(page.Origin):
+		opened.URL = page.Origin + "/#keeper-open=" + url.QueryEscape(id)
 	}
 	return opened, nil
 }

@@ -42,8 +42,15 @@ type NewConversation struct {
 	Title  string `json:"title"`
 }
 
-// Create makes a conversation and gives its id. Each call makes another, which DSH lists only once it has a prompt.
-func (c *Client) Create(ctx context.Context, conversation NewConversation) (id string, err error) {
-	err = c.at.call(ctx, "create", arguments{"conversation": conversation}, &id)
-	return id, err
+// Created is the outcome of Create.
+type Created struct {
+	ID string
+	// DefaultPreset says that DSH's default stands in for a preset that is gone or no longer works.
+	DefaultPreset bool
+}
+
+// Create makes a conversation. Each call makes another, which DSH lists only once it has a prompt.
+func (c *Client) Create(ctx context.Context, conversation NewConversation) (created Created, err error) {
+	err = c.at.call(ctx, "create", arguments{"conversation": conversation}, &created)
+	return created, err
 }

@@ -132,8 +132,10 @@ func picture(t *testing.T, width int) []byte {
 func TestCreateAndPromptInARealDSH(t *testing.T) {
 	t.Parallel()
 	b, ctx := startBridged(t), t.Context()
-	id, err := b.Create(ctx, NewConversation{WorkspaceID: b.workspace, Preset: "minimal", Title: "新对话-发票"})
+	created, err := b.Create(ctx, NewConversation{WorkspaceID: b.workspace, Preset: "minimal", Title: "新对话-发票"})
 	require.NoError(t, err)
+	assert.False(t, created.DefaultPreset)
+	id := created.ID
 	notes := Prompt{ID: "once", Text: "The brief", Attachments: []Attachment{{"notes.txt", []byte("\ufeff备注")}}}
 	require.NoError(t, b.CheckPrompt(ctx, id, notes))
 	assert.Zero(t, b.count(id, "turn/start"))
@@ -151,7 +153,6 @@ func TestCreateAndPromptInARealDSH(t *testing.T) {
 	for code, conversation := range map[string]NewConversation{
 		"bridge-no-workspace": {WorkspaceID: "absent"},
 		"bridge-no-folder":    {Cwd: missing},
-		"bridge-refused":      {Cwd: b.project, Preset: "absent"},
 	} {
 		_, err = b.Create(ctx, conversation)
 		requireRefused(t, err, code)
@@ -211,8 +212,9 @@ func TestSecondGenerationConversations(t *testing.T) {
 		"data": {"id": "rewind-1", "role": "user", "content": [{"type": "text", "text": "Taken back."}],
 			"source": {"kind": "plugin:rewind"}}}]`, f.do(`dsh.resident.get('a').session.snapshotEvents().slice(5)`))
 
-	id, err := f.Create(ctx, NewConversation{WorkspaceID: "here", Preset: "code", Title: "Fresh"})
+	created, err := f.Create(ctx, NewConversation{WorkspaceID: "here", Preset: "code", Title: "Fresh"})
 	require.NoError(t, err)
+	id := created.ID
 	require.NoError(t, f.Prompt(ctx, id, Prompt{ID: "1", Text: "Hello", Attachments: []Attachment{{"a.bin", []byte{0, 1}}}}))
 	assert.Equal(t, []string{
 		`create {"workspaceId":"here","agentPreset":"code"}`,

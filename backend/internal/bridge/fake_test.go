@@ -16,21 +16,22 @@ func TestSecondGenerationChanges(t *testing.T) {
 	assert.Equal(t, "desktop", f.Profile)
 	assert.Len(t, f.Can, len(Capabilities))
 	for _, capability := range Capabilities {
-		assert.Equal(t, capability != CanMove, f.Can[capability], capability)
+		assert.True(t, f.Can[capability], capability)
 		requireReason(t, capability.Missing(), "bridge-cannot-"+string(capability))
 	}
-	f.do(`[dsh.store('a'), dsh.store('b'), dsh.workspaces[1].sessionIds.push('a')]`)
+	f.do(`[dsh.store('a'), dsh.store('b'), dsh.registry.workspaces[1].sessionIds.push('a')]`)
 
 	require.NoError(t, f.Attach(ctx, "b", "here", ""))
 	require.NoError(t, f.Attach(ctx, "a", "here", "b"))
 	assert.Equal(t, []string{"attach b here", "detach a there", "attach a here"}, f.steps())
-	assert.Equal(t, `["a","b"]`, f.do("dsh.workspaces[0].sessionIds"))
+	assert.Equal(t, `["a","b"]`, f.do("dsh.registry.workspaces[0].sessionIds"))
 
 	require.NoError(t, f.Archive(ctx, "b"))
 	require.NoError(t, f.Unarchive(ctx, "b"))
 	require.NoError(t, f.Archive(ctx, "a"))
-	require.NoError(t, f.Pin(ctx, "a"))
-	assert.Equal(t, []string{"archive b", "unarchive b", "archive a", "pin a"}, f.steps())
+	requireRefused(t, f.Pin(ctx, "a"), "bridge-refused")
+	require.NoError(t, f.Pin(ctx, "b"))
+	assert.Equal(t, []string{"archive b", "unarchive b", "archive a", "pin b"}, f.steps())
 
 	require.NoError(t, f.RebuildCache(ctx, []string{"a", "absent", "b"}))
 	require.NoError(t, f.DropCache(ctx, []string{"a"}))
@@ -38,9 +39,12 @@ func TestSecondGenerationChanges(t *testing.T) {
 
 	require.NoError(t, f.Forget(ctx, "a"))
 	require.NoError(t, f.Refresh(ctx, []string{"b"}, []string{"c"}))
-	assert.Equal(t, []string{"row removed a", "detach a here", "unpin a", "unarchive a", "row removed c", "row added b"}, f.steps())
+	assert.Equal(t, []string{"row removed a", "detach a here", "unarchive a", "row removed c", "row added b"}, f.steps())
+	require.NoError(t, f.Forget(ctx, "b"))
+	assert.Equal(t, []string{"row removed b", "detach b here", "unpin b"}, f.steps())
 
-	f.do(`void (dsh.workspaces[0].detachSession = () => Promise.reject(new Error('disk full')))`)
+	require.NoError(t, f.Attach(ctx, "b", "here", ""))
+	f.do(`void (dsh.registry.workspaces[0].detachSession = () => Promise.reject(new Error('disk full')))`)
 	requireUnavailable(t, f.Forget(ctx, "b"), "bridge-interrupted")
 }
 
@@ -82,7 +86,8 @@ func TestSecondGenerationHolds(t *testing.T) {
 func TestAMissingCapabilityIsNamedAndTakesNoOther(t *testing.T) {
 	t.Parallel()
 	f, ctx := startFake(t, "web"), t.Context()
-	f.do(`[dsh.store('a'), delete dsh.registry.unarchiveSession, delete dsh.services.sessionPersistence.open]`)
+	f.do(`[dsh.store('a'), delete dsh.registry.unarchiveSession, delete dsh.registry.setState,
+		delete dsh.services.sessionPersistence.open]`)
 	can := awaitBridge(t, f.home).Can
 	assert.Equal(t, []bool{false, false, false, true}, []bool{can[CanUnarchive], can[CanForget], can[CanHold], can[CanArchive]})
 
@@ -117,6 +122,9 @@ func TestSecondGenerationEvents(t *testing.T) {
 	f.do(`dsh.append('a', 'turn/end', {turn: 7, reason: {kind: 'error', error: {message: 'x'.repeat(1e6)}}})`)
 	ended := heard.take(t, TurnEnded, "a")
 	assert.Equal(t, []any{7, "error", 500}, []any{ended.Turn, ended.Outcome, len(ended.Message)})
+
+	f.do(`dsh.jobListeners.forEach((hear) => [hear({type: 'output', owner: 'a'}), hear({type: 'settled', job: {owner: 'b'}})])`)
+	heard.take(t, Activity, "b")
 
 	require.NoError(t, f.Archive(t.Context(), "a"))
 	f.do(`dsh.registry.archiveSession('b')`)

@@ -140,11 +140,11 @@ func TestHolds(t *testing.T) {
 		b.WaitIdle(id)
 	}
 
-	holder := startHelper(t, exec.Command(os.Args[0], "hold", string(b.home), id))
-	require.Equal(t, "held", holder.line(t))
+	holder := exec.Command(os.Args[0], "hold", string(b.home), id)
+	require.Equal(t, "held", dshtest.StartScript(t, holder).Line())
 	answer := b.promptInBackground(id)
 	requireWaiting(id, answer)
-	require.NoError(t, holder.command.Process.Kill())
+	require.NoError(t, holder.Process.Kill())
 	require.NoError(t, <-answer)
 	b.WaitIdle(id)
 

@@ -13,6 +13,9 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
+// maxPatchDepth is where DSH's YAML reader gives up.
+const maxPatchDepth = 100
+
 // knownTags are those of DSH's YAML schema.
 var knownTags = []string{"!!js", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}
 
@@ -48,6 +51,9 @@ func parseList(path, text string) (patchList, error) {
 	if root.Tag == "!!null" && root.Value == "" {
 		return patchList{}, nil
 	}
+	if depthOf(root) > maxPatchDepth {
+		return patchList{}, tooDeep(path)
+	}
 	if stray := strayNode(root); stray != nil {
 		return patchList{}, wording.New("bridge-patch-not-list", "path", path, "line", strconv.Itoa(stray.Line))
 	}
@@ -61,7 +67,29 @@ func parseList(path, text string) (patchList, error) {
 	return list, nil
 }
 
+// depthOf counts as DSH's reader does, which first tries a block list's plain item as the key of a mapping.
+func depthOf(node *yaml.Node) int {
+	isBlock := func(node *yaml.Node) bool { return len(node.Content) > 0 && node.Style&yaml.FlowStyle == 0 }
+	below := 0
+	for _, child := range node.Content {
+		depth := depthOf(child)
+		if node.Kind == yaml.SequenceNode && isBlock(node) && !isBlock(child) {
+			depth++
+		}
+		below = max(below, depth)
+	}
+	return below + 1
+}
+
+func tooDeep(path string) error {
+	return wording.New("bridge-patch-deep", "path", path, "limit", strconv.Itoa(maxPatchDepth))
+}
+
 func brokenYAML(path string, err error) error {
+	// Go's reader stops at 10,000 levels, and has no type for that error.
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		return tooDeep(path)
+	}
 	detail := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " ")
 	return wording.New("bridge-patch-broken", "path", path, "detail", detail)
 }

@@ -70,13 +70,25 @@ func TestRewoundRowsOfOtherMarkers(t *testing.T) {
 	t.Parallel()
 	f := startFake(t, "web")
 	rowsAfter := func(id string, first, last int) string {
-		return f.do(`(dsh.resident.get('a').session.append('user/message', {id: %q, source: {kind: 'user'}},
-			{surfaceOp: {op: 'replace', startSeq: %d, endSeq: %d}}),
-			(await fetch(%q, {method: 'POST', body: '{"id":"a"}'})).json()).then(({value}) => value)`,
-			id, first, last, f.url+"dsh-keeper/rewound-rows")
+		f.do(`dsh.resident.get('a').session.append('user/message', {id: %q, source: {kind: 'user'}},
+			{surfaceOp: {op: 'replace', startSeq: %d, endSeq: %d}})`, id, first, last)
+		_, answer := askAsPage(t, f.url, "rewound-rows", pageRequest("rewound-rows", `{"id":"a"}`), asOwner)
+		return answer.Get("result.value").Raw
 	}
 	f.do(`[dsh.store('a'), await dsh.resume('a')]`)
 	assert.Equal(t, `[]`, rowsAfter("a-summary", 3, 4), "a compaction is no rewind")
 	assert.Equal(t, `["13:input-messagemessage-3"]`, rowsAfter("rewind-7c9e6679-5-abc", 5, 5))
 	assert.Equal(t, `["13:input-messagemessage-1","13:input-messagemessage-3"]`, rowsAfter("rewind-7c9e6679-1-def", 1, 6))
+}
+
+func TestAReplysReasoningIsStruckThroughWithItInTheSecondGeneration(t *testing.T) {
+	t.Parallel()
+	browser := startBrowser(t)
+	f := startFake(t, "web")
+	f.do(`[dsh.store('a'), await dsh.resume('a')]`)
+	f.do(`dsh.resident.get('a').session.snapshotEvents().push({type: 'step/end', seq: 5, data: {turn: 1, step: 1}})`)
+	f.do(`dsh.resident.get('a').session.append('user/message', {id: 'rewind-1', source: {kind: 'plugin:rewind'}},
+		{surfaceOp: {op: 'replace', startSeq: 3, endSeq: 4}})`)
+	browser.do(`void await page.goto(%q)`, f.url+"#keeper-open=a")
+	browser.do(`expect.poll(() => `+struckRows+`).toEqual(['reasoning', 'reply'])`, "row.textContent")
 }

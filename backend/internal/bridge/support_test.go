@@ -1,12 +1,9 @@
 package bridge
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -226,33 +223,4 @@ func (l *listener) kinds() (kinds []string) {
 		}
 	}
 	return kinds
-}
-
-// helper is a program of the test's that it talks to in lines, and that ends with its input.
-type helper struct {
-	command *exec.Cmd
-	input   io.WriteCloser
-	output  *bufio.Reader
-}
-
-func startHelper(t *testing.T, command *exec.Cmd) *helper {
-	t.Helper()
-	command.Stderr = os.Stderr
-	input, err := command.StdinPipe()
-	require.NoError(t, err)
-	output, err := command.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, command.Start())
-	t.Cleanup(func() {
-		_ = input.Close()
-		_ = command.Wait()
-	})
-	return &helper{command, input, bufio.NewReader(output)}
-}
-
-func (h *helper) line(t *testing.T) string {
-	t.Helper()
-	line, err := h.output.ReadString('\n')
-	require.NoError(t, err, "%s ended", h.command)
-	return line[:len(line)-1]
 }

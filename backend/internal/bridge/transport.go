@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -71,7 +73,12 @@ func (p presence) readAnswer(body io.Reader, into any) error {
 		Value json.RawMessage `json:"value"`
 		Error *failure        `json:"error"`
 	}
-	err := json.NewDecoder(io.LimitReader(body, maxAnswerBytes)).Decode(&answer)
+	// A line that was cut short is no JSON.
+	line, _ := bufio.NewReader(io.LimitReader(body, maxAnswerBytes)).ReadBytes('\n')
+	if fsx.IsTooDeep(line) {
+		return &UnavailableError{wording.New("bridge-answer-deep", "pid", strconv.Itoa(p.PID), "limit", "10,000")}
+	}
+	err := json.Unmarshal(line, &answer)
 	switch {
 	case answer.Error != nil:
 		return answer.Error.asError()

@@ -96,11 +96,11 @@ func TestSecondGenerationWorkspaces(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "New", id)
 	require.NoError(t, f.RemoveWorkspace(ctx, "there"))
-	assert.Equal(t, `["New","here"]`, f.do("dsh.workspaces.map(({id}) => id)"))
+	assert.Equal(t, `["New","here"]`, f.do("dsh.registry.workspaces.map(({id}) => id)"))
 
-	// With only its documented calls, DSH cannot be made to read a header again.
-	requireUnavailable(t, f.RereadHeaders(ctx, []string{"a"}), "bridge-cannot-move")
-	f.do(`[dsh.store('a'), dsh.store('b'), dsh.registry.indexHeader = ({id}) => dsh.steps.push('reread ' + id)]`)
+	f.do(`[dsh.store('a', {cwd: '/before'}), dsh.registry.headerOf('a'), dsh.store('a', {cwd: '/after'})]`)
 	require.NoError(t, f.RereadHeaders(ctx, []string{"a"}))
-	assert.Equal(t, []string{"reread a"}, f.steps())
+	assert.Equal(t, `"/after"`, f.do(`dsh.registry.headerOf('a').cwd`))
+	f.do(`delete dsh.registry.indexHeader`)
+	requireUnavailable(t, f.RereadHeaders(ctx, []string{"a"}), "bridge-cannot-move")
 }

@@ -17,6 +17,9 @@ import { useOpeningProgress } from './queries'
 import { announceSaved } from './save'
 import './viewer.css'
 
+/** A plain message leaves too soon for a remark, such as that the preset is gone, to be read. */
+const REMARK_LASTS_MS = 30_000
+
 const close = () => handingOver.set(null)
 
 /** Shows the brief for a fresh conversation. Nothing is created before the user confirms. */
@@ -31,7 +34,8 @@ export function HandoverDialog({ id }: { id: string }) {
       await reload()
       close()
       openViewer(item.newId)
-      showToast({ slot: 'handover', text: t('handover.started'), detail: item.why ? explain(item.why) : undefined })
+      const remark = item.why && { detail: explain(item.why), until: Date.now() + REMARK_LASTS_MS }
+      showToast({ slot: 'handover', text: t('handover.started'), ...remark })
     },
   })
   return (

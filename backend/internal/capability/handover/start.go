@@ -36,7 +36,8 @@ func Check(dsh host.Status, from *catalog.Conversation, brief Brief) error {
 }
 
 // Start creates the conversation beside the old one and sends it the brief. Once it exists, its id comes with any error.
-func Start(ctx context.Context, dsh *bridge.Client, from *catalog.Conversation, brief Brief) (id string, err error) {
+// The remark, if there is one, says how it differs from the old one.
+func Start(ctx context.Context, dsh *bridge.Client, from *catalog.Conversation, brief Brief) (id string, remark *wording.Reason, err error) {
 	fresh := bridge.NewConversation{Cwd: from.Header.Cwd, Preset: brief.Preset, Title: brief.Title}
 	// A subagent belongs to no workspace itself.
 	for _, member := range append(from.Owners(), from) {
@@ -44,11 +45,15 @@ func Start(ctx context.Context, dsh *bridge.Client, from *catalog.Conversation, 
 			fresh.WorkspaceID = member.Workspace.ID
 		}
 	}
-	if id, err = dsh.Create(ctx, fresh); err != nil {
-		return "", err
+	created, err := dsh.Create(ctx, fresh)
+	if err != nil {
+		return "", nil, err
 	}
-	if err := dsh.Prompt(ctx, id, bridge.Prompt{Text: brief.Text}); err != nil {
-		return id, wording.New("handover-not-sent").Because(err)
+	if created.DefaultPreset {
+		remark = wording.New("handover-default-preset", "preset", brief.Preset)
 	}
-	return id, nil
+	if err := dsh.Prompt(ctx, created.ID, bridge.Prompt{Text: brief.Text}); err != nil {
+		return created.ID, remark, wording.New("handover-not-sent").Because(err)
+	}
+	return created.ID, remark, nil
 }

@@ -30,7 +30,7 @@ export async function command(host, name, request) {
   const answer = await host.get('apiProxy')?.sessions[name]({ rpcId: randomUUID(), payload: request })
   const result = answer?.result
   if (result?.ok) return result.value
-  throw new Error(result?.error.message)
+  throw Object.assign(new Error(result?.error.message), { code: result?.error.code })
 }
 
 /** @param {Host} host */

@@ -1,6 +1,7 @@
 import { realpath, stat } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
 import { Failure } from './failure.js'
+import { parseJSON } from './json.js'
 
 const MAX_ID_LENGTH = 512
 
@@ -55,4 +56,23 @@ export function plainIdOf(value) {
 export function recordOf(value) {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) throw badRequest('body')
   return { ...value }
+}
+
+/**
+ * Reads a request's body, which is a JSON object.
+ * @param {AsyncIterable<Buffer>} request
+ * @param {number} maxBytes
+ */
+export async function readInput(request, maxBytes = Infinity) {
+  const chunks = []
+  let bytes = 0
+  for await (const chunk of request) {
+    if ((bytes += chunk.length) > maxBytes) throw badRequest('size')
+    chunks.push(chunk)
+  }
+  try {
+    return recordOf(parseJSON(Buffer.concat(chunks).toString()))
+  } catch (error) {
+    throw error instanceof Failure ? error : badRequest('body')
+  }
 }

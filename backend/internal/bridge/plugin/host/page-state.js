@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { isAbsolute, join } from 'node:path'
+import { parseJSON } from './json.js'
 
 const FORMAT_VERSION = 1
 
@@ -23,7 +24,7 @@ export class PageStateFile {
       const { ino, size, mtimeMs } = statSync(this.#path)
       stamp = `${ino} ${size} ${mtimeMs}`
       if (stamp === this.#stamp) return false
-      const parsed = JSON.parse(readFileSync(this.#path, 'utf8'))
+      const parsed = parseJSON(readFileSync(this.#path, 'utf8'))
       if (parsed.version === FORMAT_VERSION) stored = parsed
     } catch {
       if (stamp === this.#stamp) return false
@@ -37,7 +38,7 @@ export class PageStateFile {
 /** @param {Record<string, unknown>} stored */
 function stateOf({ hideUngrouped, language, executable, favorites, locked }) {
   /** @param {unknown} ids */
-  const listOf = (ids) => (Array.isArray(ids) ? ids.map(String) : [])
+  const listOf = (ids) => (Array.isArray(ids) ? ids.filter((id) => typeof id === 'string') : [])
   return {
     hideUngrouped: hideUngrouped !== false,
     language: typeof language === 'string' ? language : '',

@@ -2,7 +2,7 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { Failure, failureOf } from './failure.js'
-import { badRequest, recordOf } from './input.js'
+import { readInput } from './input.js'
 
 /** @import { IncomingMessage, ServerResponse } from 'node:http' */
 /** @import { Host } from './host.js' */
@@ -93,14 +93,4 @@ function admission({ headers, method, url = '' }, { port, secret }) {
 /** @param {string} text */
 function digest(text) {
   return createHash('sha256').update(text).digest()
-}
-
-/** @param {IncomingMessage} request */
-async function readInput(request) {
-  const body = Buffer.concat(await request.toArray())
-  try {
-    return recordOf(JSON.parse(body.toString()))
-  } catch {
-    throw badRequest('body')
-  }
 }

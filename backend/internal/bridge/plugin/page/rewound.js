@@ -7,5 +7,7 @@ const REWOUND_LOOK = '{ opacity: 0.5; mix-blend-mode: luminosity; text-decoratio
  */
 export function rewoundStyles(keys) {
   // A browser drops selectors from a very long list, so each row has its own rule.
-  return keys.map((key) => `[data-chat-flow-key=${CSS.escape(key)}] ${REWOUND_LOOK}`).join('\n')
+  // The second generation draws a reply's reasoning as a row of its own, which shares only the node's key.
+  const rowsOf = (/** @type {string} */ key) => `[data-chat-flow-key=${key}], [data-chat-node-key=${key}]`
+  return keys.map((key) => `${rowsOf(CSS.escape(key))} ${REWOUND_LOOK}`).join('\n')
 }

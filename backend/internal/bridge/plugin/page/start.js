@@ -52,7 +52,7 @@ function mount(ctx, require) {
       'sidebar.workspaces.session.menu.item': rowMenu,
     })) {
       // A slot that this DSH lacks never calls back.
-      const register = () => slots?.register({ name, id: 'dsh-keeper', order: 450 }, component(require('react'), link))
+      const register = () => slots?.register({ name, id: 'dsh-keeper', order: 500 }, component(require('react'), link))
       quietly(() => slots?.inject(name, register))
     }
   })

@@ -1,5 +1,7 @@
 // The part of DSH's host that the plugin uses. An optional member is one that only some generation has, or is private.
 
+import type { IncomingMessage, ServerResponse } from 'node:http'
+
 export interface Header {
   id: string
   version: number
@@ -39,11 +41,17 @@ export interface Session {
   append(type: 'user/message', message: object, placement: object): unknown
 }
 
+interface ModelChoice {
+  provider: string
+  model: string
+}
+
 export interface Agent {
   id: string
   session: Session
   status: string
   phase?: { kind: string }
+  model?: { current(): ModelChoice | undefined }
   runMaintenance(work: () => Promise<void>): Promise<void>
 }
 
@@ -105,16 +113,20 @@ interface MuxFrame {
 /** What each of DSH's commands on a conversation answers. */
 export interface Commands {
   create: { sessionId: string }
-  models: { current: { provider: string; model: string } }
+  models: { current: ModelChoice }
   prompt: unknown
   rename: unknown
 }
 
-type Answer<Value> = { result: { ok: true; value: Value } | { ok: false; error: { message: string } } }
+type Answer<Value> = { result: { ok: true; value: Value } | { ok: false; error: { code: string; message: string } } }
 
 export type Controller = { [Name in keyof Commands]: (request: object, signal: AbortSignal) => Promise<Commands[Name]> }
 
-type PageHandler = (name: string, input: unknown, signal?: AbortSignal) => Promise<unknown>
+interface Route {
+  kind: 'prefix'
+  path: string
+  handler(request: IncomingMessage, response: ServerResponse): void
+}
 
 export interface Services {
   agents: { get(id: string): Agent | undefined }
@@ -122,18 +134,28 @@ export interface Services {
     events?: { mux(request: object, signal: AbortSignal): AsyncIterable<MuxFrame> }
     sessions: { [Name in keyof Commands]: (request: object) => Promise<Answer<Commands[Name]>> }
   }
-  attachments: { validateImage?(image: { data: Uint8Array; mediaType: string }): Promise<void> }
-  connection: { rpc?: { handle(channel: string, handler: PageHandler, options: object): unknown } }
+  attachments: {
+    imageLimits?: { maxImagesPerMessage?: number; maxMessageImageBytes?: number; mediaTypes?: string[] }
+    validateImage?(image: { data: Uint8Array; mediaType: string }): Promise<void>
+  }
+  connection: {
+    admit?(request: IncomingMessage): { rejection?: number; peer?: { principal?: { kind: string } } }
+    requestRejection?(request: IncomingMessage): number | undefined
+  }
   dshHomePath: () => string
   fileUploads: { upload(agent: Agent, file: object, signal: AbortSignal): Promise<{ receiptId: string }> }
   jobs: {
     list(agent: Agent): { ownerSession?: string; status: string }[]
+    events?: {
+      subscribe(filter: object, listener: (event: { type: string; job?: { owner?: string } }) => void): () => void
+    }
     onJobsChanged?(listener: (owner?: Agent) => void): () => void
   }
   llm: { resolveModelInfo?(provider: string, model: string): Promise<{ inputModalities?: string[] }> }
   loader: { await?(): Promise<void> }
   profileContext: { name: string }
   sessionController: Controller & {
+    agents?: { selectionFor?(agent: Agent): { current: ModelChoice } }
     list(request: object, signal: AbortSignal): Promise<{ items: { sessionId: string }[] }>
     resolveAgent(id: string): Promise<{ error?: { message: string } }>
   }
@@ -151,7 +173,7 @@ export interface Services {
   sessions: { get(id: string): Session | undefined; list(): Session[]; flush(session: Session): Promise<unknown> }
   storageDomain: { get?(domain: string): { table(name: string): { delete(id: string): Promise<unknown> } } | undefined }
   userQuestions: object
-  webServer: { port?: number }
+  webServer: { port?: number; getOrigin?(): string; register(route: Route): () => void }
   workspaceRegistry: Registry
 }
 

@@ -21,25 +21,3 @@ export function fakeSession(header, emit) {
   }
   return session
 }
-
-/** The commands of DSH 0.2's session controller, which note each request. */
-export function fakeCommands(dsh) {
-  const note = (name, request) => void dsh.steps.push(`${name} ${JSON.stringify(request)}`)
-  return {
-    async resolveAgent(id) {
-      if (!dsh.logs.has(id)) return { error: { message: `session "${id}" not found` } }
-      if (!dsh.resident.has(id)) await dsh.resume(id)
-      return { agent: dsh.resident.get(id) }
-    },
-    async create(request) {
-      note('create', request)
-      dsh.store('created')
-      return { sessionId: 'created' }
-    },
-    rename: async (request) => note('rename', request),
-    async prompt(request, signal) {
-      signal.throwIfAborted()
-      note('prompt', request)
-    },
-  }
-}

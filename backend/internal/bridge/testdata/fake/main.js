@@ -1,4 +1,4 @@
-// A stand-in for DSH 0.2: its services as documented, on the real Cordis, with the installed plugin in it.
+// A stand-in for DSH 0.2: its services as its source has them, on the real Cordis, with the installed plugin in it.
 // Usage: main.js DSH_INSTALL HOME PROJECT PROFILE. It prints its page's address, and then evaluates its input's lines.
 import { createRequire } from 'node:module'
 import { readdirSync } from 'node:fs'
@@ -14,13 +14,12 @@ const modules = join(home, 'profiles', 'node_modules')
 const plugin = join(modules, readdirSync(modules)[0])
 
 const ctx = new Context()
-const dsh = new FakeHost(ctx, project)
+const dsh = new FakeHost(ctx, home, project)
 const web = await servePage(join(plugin, 'client.js'), dsh)
-for (const [name, service] of Object.entries({ ...dsh.services, ...web, profileContext: { name: profile } })) {
-  ctx.provide(name, service)
-}
+Object.assign(dsh.services, web, { profileContext: { name: profile } })
+for (const [name, service] of Object.entries(dsh.services)) ctx.provide(name, service)
 await ctx.plugin(await import(pathToFileURL(join(plugin, 'index.js'))))
 
-console.log(`http://127.0.0.1:${web.webServer.port}/`)
+console.log(`${web.webServer.getOrigin()}/?token=launch`)
 await obeyLines({ dsh })
 process.exit()

@@ -11,13 +11,20 @@ function select(id) {
   for (const listener of listeners) listener()
 }
 
+async function call(channel, method, payload, signal) {
+  const rpcId = crypto.randomUUID()
+  const body = JSON.stringify({ type: 'client-request', rpcId, method, payload })
+  const headers = { 'content-type': 'application/json' }
+  const response = await fetch(`${channel}/${method}`.slice(1), { method: 'POST', headers, body, signal })
+  if (!response.ok) throw new Error(`HTTP ${response.status}`)
+  const { type, rpcId: answered, result } = await response.json()
+  const isWhole = result.ok || (result.error.code && result.error.message && result.error.details)
+  if (type !== 'server-response' || answered !== rpcId || !isWhole) throw new Error('not an answer to this request')
+  return result
+}
+
 const services = {
-  connection: {
-    rpc: {
-      call: async (channel, endpoint, input, signal) =>
-        (await fetch(`${channel}/${endpoint}`, { method: 'POST', body: JSON.stringify(input), signal })).json(),
-    },
-  },
+  connection: { rpc: { call } },
   sessions: {
     list: {
       getSnapshot: () => ({
@@ -48,11 +55,18 @@ function group(key, title, members) {
   return createElement('div', { key }, header, createElement('div', { role: 'group' }, rows))
 }
 
+/** A reply's reasoning is a row of its own, which shares only the node's key. */
+function chatRow(key, part) {
+  const keys = { 'data-chat-flow-key': part ? JSON.stringify([key, part]) : key, 'data-chat-node-key': key }
+  return createElement('p', { key: part ?? key, ...keys }, part ?? 'reply')
+}
+
 window.__ModuleLoader__ = {
   load({ factory }) {
     const ctx = { get: (name) => services[name], inject: (_names, work) => work(ctx), effect: (begin) => begin() }
     factory(require).apply(ctx)
     const root = require('react-dom/client').createRoot(document.body.appendChild(document.createElement('nav')))
-    root.render([group('here', 'Project', ids), group('', 'Ungrouped', ['stray'])])
+    const chat = [chatRow('14:assistant-step1:1', 'reasoning'), chatRow('14:assistant-step1:1')]
+    root.render([group('here', 'Project', ids), group('', 'Ungrouped', ['stray']), ...chat])
   },
 }

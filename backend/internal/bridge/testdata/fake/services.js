@@ -1,9 +1,10 @@
-import { fakeCommands, fakeSession } from './conversations.js'
+import { rmSync } from 'node:fs'
+import { fakeController, fakePromptServices } from './commands.js'
+import { fakeSession } from './conversations.js'
+import { named } from './errors.js'
+import { FakeRegistry } from './registry.js'
 
-const without = (ids, id) => ids.filter((other) => other !== id)
-const named = (name, message, fields) => Object.assign(new Error(message), { name }, fields)
-
-/** The host services of DSH 0.2, with no private member of the first generation's. */
+/** The host services of DSH 0.2. */
 export class FakeHost {
   /** What was done to it, in order. */
   steps = []
@@ -14,11 +15,17 @@ export class FakeHost {
   cache = new Map()
   activity = {}
   answers = new Map()
+  /** Each preset, and whether it works. */
+  presets = new Map(['standard', 'code'].map((name) => [name, true]))
+  defaultPreset = 'standard'
+  model = { provider: 'mock', model: 'blind' }
+  /** The git worktree that each conversation created. */
+  worktrees = new Map()
+  jobListeners = new Set()
 
-  constructor(ctx, project) {
+  constructor(ctx, home, project) {
     this.ctx = ctx
     this.project = project
-    this.workspaces = [this.#workspace('here', project), this.#workspace('there', `${project}-elsewhere`)]
     for (const change of ['added', 'removed']) {
       ctx.on(`api-session/${change}`, (row) => void this.steps.push(`row ${change} ${row.sessionId ?? row}`))
     }
@@ -29,7 +36,10 @@ export class FakeHost {
     for (const waterfall of ['approval/request', 'user-questions/request']) {
       ctx.on(waterfall, ({ agent }) => new Promise((answer) => this.answers.set(agent.id, answer)))
     }
-    this.registry = this.#registry()
+    ctx.on('workspace/session-archived', ({ sessionId }) => {
+      if (this.worktrees.has(sessionId)) rmSync(this.worktrees.get(sessionId), { recursive: true, force: true })
+    })
+    this.registry = new FakeRegistry(this)
     const table = { delete: async (id) => this.cache.delete(id) }
     this.services = {
       agents: { get: (id) => this.resident.get(id) },
@@ -38,29 +48,27 @@ export class FakeHost {
         list: () => [...this.resident.values()].map((agent) => agent.session),
         flush: async ({ id }) => void this.steps.push(`flush ${id}`),
       },
-      fileUploads: {
-        upload: async (agent, { data, name }) => ({
-          receiptId: `${agent.id} ${name} ${Buffer.byteLength(data, 'base64')}`,
-        }),
-      },
-      sessionController: {
-        ...fakeCommands(this),
-        list: async (_request, signal) => {
-          signal.throwIfAborted()
-          return { items: [...this.logs.keys()].map((sessionId) => ({ sessionId })) }
-        },
-      },
+      ...fakePromptServices(this),
+      dshHomePath: () => home,
+      jobs: { events: { subscribe: (filter, listener) => this.#subscribeToJobs(filter, listener) } },
+      sessionController: fakeController(this),
       sessionPersistence: {
         list: async () => [...this.logs.values()].map((header) => ({ header })),
         open: async (id, access) => this.#open(id, access),
       },
       sessionProjectionCache: {
+        write: async (session) => void this.cache.set(session.id, 'live'),
         coldSnapshot: (header, inherited, events) => void this.cache.set(header.id, `${inherited} ${events.length}`),
       },
       storageDomain: { get: (domain) => (domain === 'session_projcache' ? { table: () => table } : undefined) },
       userQuestions: {},
       workspaceRegistry: this.registry,
     }
+  }
+
+  #subscribeToJobs({ owners }, listener) {
+    if (owners === 'all') this.jobListeners.add(listener)
+    return () => void this.jobListeners.delete(listener)
   }
 
   #open(id, access) {
@@ -77,48 +85,6 @@ export class FakeHost {
     }
   }
 
-  #workspace(id, path) {
-    const host = this
-    return {
-      id,
-      path,
-      sessionIds: [],
-      async attachSession(session) {
-        if (host.logs.get(session)?.cwd !== path) throw new Error('its cwd is elsewhere')
-        host.steps.push(`attach ${session} ${id}`)
-        this.sessionIds = [session, ...without(this.sessionIds, session)]
-      },
-      async detachSession(session) {
-        host.steps.push(`detach ${session} ${id}`)
-        this.sessionIds = without(this.sessionIds, session)
-      },
-      async insertSessionBefore(session, before) {
-        const rest = without(this.sessionIds, session)
-        this.sessionIds = rest.toSpliced(before === undefined ? rest.length : rest.indexOf(before), 0, session)
-      },
-    }
-  }
-
-  #registry() {
-    const registry = { archivedSessionIds: [], pinnedSessionIds: [] }
-    const editing = (step, list, adds) => async (id) => {
-      this.steps.push(`${step} ${id}`)
-      registry[list] = adds ? [...without(registry[list], id), id] : without(registry[list], id)
-      const { archivedSessionIds } = registry
-      this.ctx.emit('domain/changed', { domain: 'workspace', table: '', value: { archivedSessionIds } })
-    }
-    return Object.assign(registry, {
-      list: () => this.workspaces,
-      get: (id) => this.workspaces.find((workspace) => workspace.id === id),
-      create: async (path, title) => (this.workspaces = [this.#workspace(title, path), ...this.workspaces])[0],
-      delete: async (id) => void (this.workspaces = this.workspaces.filter((workspace) => workspace.id !== id)),
-      archiveSession: editing('archive', 'archivedSessionIds', true),
-      unarchiveSession: editing('unarchive', 'archivedSessionIds', false),
-      pinSession: editing('pin', 'pinnedSessionIds', true),
-      unpinSession: editing('unpin', 'pinnedSessionIds', false),
-    })
-  }
-
   /** Adds a cold conversation. */
   store(id, header) {
     this.logs.set(id, { id, version: 4, cwd: this.project, ...header })
@@ -129,6 +95,7 @@ export class FakeHost {
     const handle = this.#open(id, 'write')
     const session = fakeSession(handle.header, (...values) => this.ctx.emit('session/event', ...values))
     const runMaintenance = async (work) => {
+      if (this.resident.get(id).status !== 'idle') throw new Error(`agent "${id}" already has active work`)
       this.steps.push('begin maintenance')
       try {
         await work()
@@ -136,7 +103,7 @@ export class FakeHost {
         this.steps.push('end maintenance')
       }
     }
-    this.resident.set(id, { id, session, status: 'idle', runMaintenance })
+    this.resident.set(id, { id, session, status: 'idle', runMaintenance, model: { current: () => this.model } })
     const release = async () => {
       this.steps.push(`release ${id}`)
       await handle.close()

@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { json } from 'node:stream/consumers'
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
 
@@ -21,24 +20,44 @@ function reactScript() {
   return `const modules = {}, require = (name) => modules[name];${modules.join('')}`
 }
 
+/** The cookie names its principal. DSH 0.2.0 has peers without one. */
+function admit({ headers }) {
+  const isOwnOrigin = headers.origin === undefined || headers.origin === `http://${headers.host}`
+  if (!isOwnOrigin || headers['sec-fetch-site'] === 'cross-site') return { rejection: 403 }
+  const kind = /\bpeer=(\w+)/.exec(headers.cookie ?? '')?.[1]
+  if (!kind) return { rejection: 401 }
+  return { peer: kind === 'unnamed' ? {} : { principal: { kind } } }
+}
+
+function handle() {
+  throw new Error('cannot get property "webServer" without inject')
+}
+
 /** Serves a page with the plugin's half in it, and gives the two services that connect the halves. */
 export async function servePage(clientScript, dsh) {
-  const channels = new Map()
+  const routes = new Map()
   const pages = {
     '/': () => `<!doctype html><html lang="en"><meta charset="utf-8"><body><script src="/page.js"></script>`,
     '/page.js': () =>
       `${reactScript()}const ids = ${JSON.stringify([...dsh.logs.keys()])};${read('page.js')};${readFileSync(clientScript)}`,
   }
-  const server = createServer(async (request, response) => {
-    if (request.method === 'GET') return response.end(pages[request.url]?.())
-    const [, channel, endpoint] = request.url.split('/')
-    const closing = new AbortController()
-    response.on('close', () => response.writableEnded || closing.abort())
-    response.end(JSON.stringify(await channels.get(`/${channel}`)(endpoint, await json(request), closing.signal)))
+  // A route gets every request, with no check of who sends it.
+  const server = createServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://localhost')
+    const route = routes.get(`/${pathname.split('/')[1]}`)
+    if (route) return route.handler(request, response)
+    if (searchParams.has('token')) return response.writeHead(303, { location: '/', 'set-cookie': 'peer=owner' }).end()
+    response.writeHead(pages[pathname] ? 200 : 404).end(pages[pathname]?.())
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
+  const { port } = server.address()
+  function register(route) {
+    if (route.kind !== 'prefix' || routes.has(route.path)) throw new Error(`cannot register ${route.path}`)
+    routes.set(route.path, route)
+    return () => void routes.delete(route.path)
+  }
   return {
-    webServer: { port: server.address().port },
-    connection: { rpc: { handle: (channel, handler) => channels.set(channel, handler) } },
+    webServer: { port, register, getOrigin: () => `http://127.0.0.1:${port}` },
+    connection: { admit, rpc: { handle } },
   }
 }

@@ -11,7 +11,12 @@ export function activity(host) {
   host.on('session/disposed', changed)
   host.on('agent/status', ({ agent }) => changed(agent))
   host.using(['jobs'], (ctx, gone) => {
-    const stop = ctx.get('jobs')?.onJobsChanged?.((owner) => void host.attempt(() => changed(owner)))
+    const jobs = ctx.get('jobs')
+    // The second generation has one stream, which also tells of each piece of a job's output and progress.
+    const stop =
+      jobs?.events?.subscribe({ owners: 'all' }, ({ type, job }) => {
+        if (job?.owner && type !== 'progress') host.attempt(() => changed({ id: String(job.owner) }))
+      }) ?? jobs?.onJobsChanged?.((owner) => void host.attempt(() => changed(owner)))
     if (stop) host.whenAborted(gone, stop)
   })
   return []

@@ -1,6 +1,7 @@
 import { canCommand, canLoad, command, load } from '../commands.js'
 import { has } from '../control.js'
-import { detailOf, Failure, seeThrough } from '../failure.js'
+import { Failure, seeThrough } from '../failure.js'
+import { admitImages } from '../images.js'
 import { badRequest, idOf, realFolder, recordOf, textOf } from '../input.js'
 
 /** @import { Host } from '../host.js' */
@@ -9,6 +10,8 @@ import { badRequest, idOf, realFolder, recordOf, textOf } from '../input.js'
 
 const PART_TYPES = ['text', 'image', 'file']
 const REMEMBERED_PROMPTS = 256
+/** The generations differ in one character. */
+const PRESET_REFUSAL = /^agent-preset[-/](not-found|invalid)$/
 
 /**
  * Creates conversations, and sends them the user's messages.
@@ -89,28 +92,8 @@ async function admit(host, id, parts) {
   }
   const agent = await load(host, id)
   const images = parts.filter(({ type }) => type === 'image')
-  if (images.length > 0) await requireVision(host, id)
-  for (const { name, mediaType, data } of images) {
-    try {
-      await host.get('attachments')?.validateImage?.({ data: Buffer.from(data, 'base64'), mediaType })
-    } catch (error) {
-      throw new Failure('refused', 'bridge-attachment-refused', { name, detail: detailOf(error) })
-    }
-  }
+  await admitImages(host, agent, images)
   return agent
-}
-
-/**
- * @param {Host} host
- * @param {string} id
- */
-async function requireVision(host, id) {
-  if (!canCommand(host, 'models')) return
-  const { provider, model } = (await command(host, 'models', { sessionId: id })).current
-  const info = await host.get('llm')?.resolveModelInfo?.(provider, model)
-  if (info?.inputModalities?.includes('image') === false) {
-    throw new Failure('refused', 'bridge-prompt-no-images', { model })
-  }
 }
 
 /**
@@ -145,7 +128,14 @@ async function create(host, conversation) {
   const folder = workspaceId ? host.get('workspaceRegistry')?.get(workspaceId)?.path : conversation.cwd
   await realFolder(folder)
   const place = workspaceId ? { workspaceId } : { cwd: folder }
-  const { sessionId } = await command(host, 'create', preset ? { ...place, agentPreset: preset } : place)
+  let defaultPreset = false
+  const { sessionId } = await command(host, 'create', preset ? { ...place, agentPreset: preset } : place).catch(
+    (error) => {
+      if (!preset || !PRESET_REFUSAL.test(error?.code)) throw error
+      defaultPreset = true
+      return command(host, 'create', place)
+    },
+  )
   if (title) await seeThrough(() => command(host, 'rename', { sessionId, title }))
-  return sessionId
+  return { id: sessionId, defaultPreset }
 }

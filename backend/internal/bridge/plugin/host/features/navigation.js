@@ -1,3 +1,4 @@
+import { has } from '../control.js'
 import { Failure, seeThrough } from '../failure.js'
 import { idOf, idsOf } from '../input.js'
 import { refreshSidebar } from '../sidebar.js'
@@ -9,6 +10,12 @@ import { refreshSidebar } from '../sidebar.js'
  * @type {Feature}
  */
 export function navigation(host) {
+  /** The second generation may listen on another address, and with TLS. */
+  function origin() {
+    const server = host.get('webServer')
+    return server?.getOrigin?.() ?? (server?.port ? `http://127.0.0.1:${server.port}` : undefined)
+  }
+
   /** @param {string} id */
   async function open(id) {
     if (host.get('workspaceRegistry')?.archivedSessionIds.includes(id)) {
@@ -19,13 +26,13 @@ export function navigation(host) {
     if (navigated === false) throw new Failure('refused', 'bridge-no-conversation', { id })
     // The address that raises the desktop app cannot carry an id.
     if (desktop && !navigated) host.pages.leaveForNextPage({ kind: 'open', id })
-    return { navigated: navigated ?? false, desktop, port: host.get('webServer')?.port }
+    return { navigated: navigated ?? false, desktop, origin: host.attempt(origin) }
   }
 
   return [
     {
       capability: 'open',
-      when: () => !!host.get('connection')?.rpc && !!host.get('webServer'),
+      when: () => !!host.get('connection') && has(host.get('webServer'), 'register'),
       operations: { open: ({ id }) => open(idOf(id)) },
     },
     {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { eventsOf } from '../commands.js'
-import { detailOf } from '../failure.js'
 import { badRequest, idOf, plainIdOf, recordOf } from '../input.js'
 import { launch } from '../launch.js'
 import { logPath } from '../log-path.js'
+import { routePage } from '../page-route.js'
 import { PageStateFile } from '../page-state.js'
 import { isMarker, rewoundRows } from '../rewound.js'
 
@@ -11,11 +11,10 @@ import { isMarker, rewoundRows } from '../rewound.js'
 /** @import { Feature, Session } from '../../types/host.js' */
 /** @import { Endpoints } from '../../types/channel.js' */
 
-const CHANNEL = '/dsh-keeper'
 const STATE_INTERVAL_MS = 400
 
 /**
- * Answers the plugin's half in DSH's page, on DSH's own connection and so behind DSH's own checks.
+ * Answers the plugin's half in DSH's page.
  * @type {Feature}
  */
 export function pageChannel(host) {
@@ -26,14 +25,14 @@ export function pageChannel(host) {
   host.every(STATE_INTERVAL_MS, () => pages.count > 0 && followFile())
 
   /**
-   * @type {{ [Name in keyof Endpoints]: (input: Record<string, unknown>, signal?: AbortSignal) =>
+   * @type {{ [Name in keyof Endpoints]: (input: Record<string, unknown>, closed: AbortSignal) =>
    *   Promise<Endpoints[Name]['answer']> }}
    */
   const endpoints = {
-    async sleep({ page, revision }, signal) {
+    async sleep({ page, revision }, closed) {
       let asleep = true
       // The connection drops when the page is closed.
-      if (signal) host.whenAborted(signal, () => asleep && pages.drop(idOf(page)))
+      host.whenAborted(closed, () => asleep && pages.drop(idOf(page)))
       return pages.sleep(revision).finally(() => (asleep = false))
     },
     async report({ page, viewing, showing, results }) {
@@ -55,23 +54,9 @@ export function pageChannel(host) {
     'log-path': async ({ id }) => logPath(host.home, plainIdOf(id)),
   }
 
-  /**
-   * @param {string} name
-   * @param {unknown} input
-   * @param {AbortSignal} [signal]
-   */
-  async function answer(name, input, signal) {
-    try {
-      if (!Object.hasOwn(endpoints, name)) throw badRequest('endpoint')
-      return { ok: true, value: await endpoints[/** @type {keyof Endpoints} */ (name)](recordOf(input), signal) }
-    } catch (error) {
-      return { ok: false, error: { code: 'internal', message: detailOf(error), details: {} } }
-    }
-  }
-
-  host.using(['connection', 'webServer'], (ctx, gone) => {
-    ctx.get('connection')?.rpc?.handle(CHANNEL, answer, { authority: 'loopback' })
-    host.whenAborted(gone, () => pages.wake())
+  routePage(host, async (name, input, closed) => {
+    if (!Object.hasOwn(endpoints, name)) throw badRequest('endpoint')
+    return endpoints[/** @type {keyof Endpoints} */ (name)](recordOf(input), closed)
   })
   return []
 }
