@@ -1,4 +1,5 @@
 import { Failure } from './failure.js'
+import { inheritedCount } from './meaning.js'
 
 /** @import { Host } from './host.js' */
 /** @import { Session } from '../types/host.js' */
@@ -63,7 +64,10 @@ const schedules = new WeakMap()
  */
 function hasSchedule(session) {
   const events = session.events ?? []
-  const { read, repeats } = schedules.get(session) ?? { read: session.header.seedLength ?? 0, repeats: new Map() }
+  const { read, repeats } = schedules.get(session) ?? {
+    read: inheritedCount(session.header, events),
+    repeats: new Map(),
+  }
   for (const { type, data } of events.slice(read)) {
     if (type !== 'schedule/change') continue
     if (data.schedule) repeats.set(data.schedule.id, data.schedule.kind === 'every')

@@ -44,7 +44,7 @@ function hiddenSeqs(events) {
 function rowsOf({ type, data }) {
   switch (type) {
     case 'user/message':
-      return [['input-message', data.id]]
+      return [[data.source?.kind === 'user-question-reply' ? data.source.kind : 'input-message', data.id]]
     case 'step/end':
       return [['assistant-step', `${data.turn}:${data.step}`]]
     case 'tool/call':

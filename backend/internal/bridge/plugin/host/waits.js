@@ -1,4 +1,5 @@
 import { parentOf } from './busy.js'
+import { answeredCall } from './meaning.js'
 
 /** @import { Host } from './host.js' */
 /** @import { KeeperEvent, LogEvent, Wait } from '../types/host.js' */
@@ -95,11 +96,12 @@ export class Waits {
    * @param {string} session
    * @param {LogEvent} event
    */
-  note(session, { type, time: at, data }) {
+  note(session, event) {
+    const { type, time: at, data } = event
     if (type === 'tool/call') {
       this.#turn(session).calls.set(data.callId, { tool: data.name, at })
     } else if (type === 'tool/result') {
-      const call = data.message?.source?.callId ?? data.message?.toolCallId ?? data.callId
+      const call = answeredCall(event)
       this.#turns.get(session)?.calls.delete(call)
       this.#end(session, call)
     } else if (type === 'approval/asked') {

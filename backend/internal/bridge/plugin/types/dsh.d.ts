@@ -26,7 +26,10 @@ export interface LogEvent {
     step: number
     retryId: string
     operation: string
-    message?: { source?: { callId?: string }; toolCallId?: string }
+    source?: { kind: string }
+    subCallId?: string
+    inherited?: boolean
+    message?: { source?: { callId?: string }; toolCallId?: string; content?: { toolCallId?: string }[] }
     reason?: { kind: string; error?: { message: string } }
     schedule?: { id: string; kind: string }
   }
