@@ -26,7 +26,7 @@ func stateOf(c keeper.Conversation) string {
 		word string
 	}{
 		{c.Archived, "archived"}, {c.Pinned, "pinned"}, {c.Favorite, "favourite"}, {c.Locked, "locked"}, {c.Running, "running"},
-		{c.Blank, "blank"}, {c.Origin != nil, text(c.Origin)}, {c.Origin == nil && c.Parent != nil, "fork"},
+		{c.Blank, "blank"}, {c.Origin != nil, text(c.Origin)}, {c.Fork, "fork"},
 		{c.Queued != nil, text(c.Queued) + " queued"}, {c.Problem != nil, text(c.Problem)},
 	} {
 		if mark.is {

@@ -93,7 +93,11 @@ func writeTurns(ctx context.Context, out io.Writer, reading *keeper.Reading, con
 		}
 		lines := []string{"", keeper.OneLine(fmt.Sprintf("Turn %d  %s  %s", turn.Turn, date(turn.StartedAt), state)) + ifRewound(turn.Rewound)}
 		for _, prompt := range turn.Prompts {
-			lines = append(lines, "  Message "+keeper.OneLine(prompt.ID)+ifRewound(prompt.Rewound)+":", indent(prompt.Text))
+			name := prompt.ID
+			if prompt.Source != nil {
+				name = strings.TrimSpace(name + " from " + *prompt.Source)
+			}
+			lines = append(lines, "  Message "+keeper.OneLine(name)+ifRewound(prompt.Rewound)+":", indent(prompt.Text))
 		}
 		if turn.Reply != nil {
 			lines = append(lines, "  Reply:", indent(*turn.Reply))

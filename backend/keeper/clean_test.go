@@ -24,10 +24,11 @@ func (f *fixture) advice() map[string]string {
 
 func TestUngroupedConversationsGetAdviceThatCleanFollows(t *testing.T) {
 	f := open(t, talk{ID: "grouped"}, talk{ID: "detached", Ungrouped: true}, talk{ID: "elsewhere", Folder: "scratch"},
-		talk{ID: "no-message", Folder: "scratch", Unprompted: true}, talk{ID: "star", Folder: "scratch", Favorite: true},
-		talk{ID: "torn", Folder: "scratch", Unprompted: true, Turns: 2}, talk{ID: "put-away", Folder: "scratch", Archived: true})
+		talk{ID: "no-message", Folder: "scratch", Blank: true, Uncached: true}, talk{ID: "star", Folder: "scratch", Favorite: true},
+		talk{ID: "torn", Folder: "scratch", Blank: true, Uncached: true}, talk{ID: "put-away", Folder: "scratch", Archived: true})
 	log := f.read(f.row("torn").Log)
-	f.write(f.row("torn").Log, log[:len(log)-9])
+	f.write(f.row("torn").Log, log+log[:9])
+	f.reopen()
 	assert.Equal(t, map[string]string{
 		"detached": "ungrouped: attach", "elsewhere": "ungrouped: archive", "no-message": "ungrouped: delete",
 		"star": "ungrouped: manual", "torn": "ungrouped: manual",

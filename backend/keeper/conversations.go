@@ -28,9 +28,10 @@ type Conversation struct {
 	Favorite  bool    `json:"favorite"`
 	Locked    bool    `json:"locked"`
 	Blank     bool    `json:"blank"`
-	// Origin is "subagent" for a subagent. A fork has a Parent and no Origin.
+	// Origin is "subagent" for a subagent. A fork has none, and may have no Parent either.
 	Origin *string `json:"origin"`
 	Parent *string `json:"parent"`
+	Fork   bool    `json:"fork"`
 	Format int     `json:"format"`
 	// Bytes and Files cover the conversation's whole folder.
 	Bytes          int64  `json:"bytes"`
@@ -42,7 +43,7 @@ type Conversation struct {
 	Problem *string `json:"problem"`
 	Why     *Reason `json:"why"`
 
-	// IdleSince is null when no human prompt is known. Such a conversation passes no threshold.
+	// IdleSince is null when no human input and no goal is known. Such a conversation passes no threshold.
 	IdleSince   *int64 `json:"idleSince"`
 	FavoritedAt *int64 `json:"favoritedAt"`
 	Running     bool   `json:"running"`
@@ -133,7 +134,7 @@ func row(scene *change.Scene, queue *change.Queue, c *catalog.Conversation) Conv
 	row := Conversation{
 		ID: c.ID, Title: orNull(c.Title), Cwd: orNull(c.Header.Cwd), Workspace: workspaceTitle(c),
 		Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Blank: c.Blank,
-		Origin: orNull(c.Header.Origin), Parent: orNull(c.Header.Parent), Format: c.Format(),
+		Origin: orNull(c.Header.Origin), Parent: orNull(c.Header.Parent), Fork: c.IsFork(), Format: c.Format(),
 		Bytes: c.Usage.Bytes, Files: c.Usage.Files, Log: c.Log,
 		CreatedAt: orNull(c.Header.CreatedAt), LastActivityAt: orNull(c.LastActivityAt()),
 		IdleSince: orNull(c.IdleSince()), FavoritedAt: orNull(c.FavoritedAt),

@@ -25,10 +25,13 @@ type Turn struct {
 	Error     *string           `json:"error"`
 }
 
-// Prompt is a human message.
+// Prompt is a person's input, or an automated prompt.
 type Prompt struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+	// Source is the chat channel or whatever else sent it, and null for what was typed in DSH.
+	Source    *string `json:"source"`
+	Automated bool    `json:"automated"`
 	// Rewound differs from its turn's when the turn was undone from its middle on.
 	Rewound     bool                    `json:"rewound"`
 	Attachments []transcript.Attachment `json:"attachments"`
@@ -61,7 +64,9 @@ func (r *Reading) Turns(ctx context.Context, visit func(Turn) error) error {
 		case transcript.KindTurn:
 			startedAt = entry.Time
 		case transcript.KindPrompt:
-			prompts = append(prompts, Prompt{ID: entry.ID, Text: entry.Text, Rewound: undone, Attachments: entry.Attachments})
+			prompts = append(prompts, Prompt{
+				ID: entry.ID, Text: entry.Text, Source: orNull(entry.Name), Automated: entry.Automated, Rewound: undone, Attachments: entry.Attachments,
+			})
 		case transcript.KindReply:
 			if entry.Text != "" {
 				replies = append(replies, entry.Text)

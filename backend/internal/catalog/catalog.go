@@ -27,7 +27,7 @@ type Catalog struct {
 
 // New makes a Catalog. Nothing is read until a View is asked for.
 func New(home layout.Home, detector *host.Detector) *Catalog {
-	catalog := &Catalog{home: home, detector: detector, summaries: summaries{byLog: map[string]summary{}}}
+	catalog := &Catalog{home: home, detector: detector, summaries: summaries{byLog: map[string]summary{}, endings: map[string]summary{}}}
 	catalog.watcher.home = home
 	catalog.OnReading(func(int, int) {})
 	return catalog

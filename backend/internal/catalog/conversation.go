@@ -31,8 +31,10 @@ type Conversation struct {
 	Blank bool
 	// InSidebar says that DSH gives it a row unless it is archived. DSH knows of blankness only through its cache.
 	InSidebar bool
-	// LastPromptAt is the time of the last human prompt, or 0.
+	// LastPromptAt is the time of the last message from DSH's own input box, or 0. DSH's cache knows of no other.
 	LastPromptAt int64
+	// ActiveAt is the time of the last human input or goal, or 0. Unless that is recent, it may be early by an hour.
+	ActiveAt int64
 	// Running says that DSH is working in it. With no bridge to say so, a DSH which runs now left a turn open in it.
 	Running bool
 	// Doing is what a bridge says of that work: turn, subagent, job or schedule.
@@ -45,19 +47,34 @@ type Conversation struct {
 // IsSubagent tells a subagent from a conversation or fork.
 func (c *Conversation) IsSubagent() bool { return c.Header.Origin == sessionlog.OriginSubagent }
 
+// IsFork says that it began as a copy of another conversation, which DSH 0.2 may not name.
+func (c *Conversation) IsFork() bool {
+	return c.Header.Origin == "" && (c.Header.IsSeeded || c.Header.Parent != "")
+}
+
 // IsListed says whether a list shows it unasked: DSH's sidebar could show it, or it has a problem.
 func (c *Conversation) IsListed() bool {
 	return c.Problem != nil || !c.IsSubagent() && !c.Blank && c.Header.Cwd != ""
 }
 
-// LastActivityAt is the time that DSH sorts by, or 0.
-func (c *Conversation) LastActivityAt() int64 { return max(c.Header.CreatedAt, c.LastPromptAt) }
+// LastActivityAt is the time that lists sort by, or 0.
+func (c *Conversation) LastActivityAt() int64 { return max(c.Header.CreatedAt, c.ActiveAt) }
 
-// IdleSince is the time of the last human prompt, or 0. A subagent is in use as long as its owner is.
-func (c *Conversation) IdleSince() int64 {
-	since := c.LastPromptAt
-	for _, owner := range c.Owners() {
-		since = max(since, owner.LastPromptAt)
+// UseMark changes with each new input, and not with how much of the log has been read.
+func (c *Conversation) UseMark() int64 {
+	if time.Since(time.UnixMilli(c.ActiveAt)) < exactFor {
+		return c.ActiveAt
+	}
+	return c.LastPromptAt
+}
+
+// IdleSince is the time of the last human input or goal, or 0. A subagent is in use as long as its owner is, and a
+// fork is no older than itself, whatever it inherited.
+func (c *Conversation) IdleSince() (since int64) {
+	for _, kin := range append(c.Owners(), c) {
+		if since = max(since, kin.ActiveAt); kin.IsFork() && kin.ActiveAt > 0 {
+			since = max(since, kin.Header.CreatedAt)
+		}
 	}
 	return since
 }

@@ -4,15 +4,23 @@ import (
 	"cmp"
 	"context"
 	"sync/atomic"
+	"time"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
+// The cache misses all input but that of DSH's own box. Looking for it in every last turn would make a list many times
+// slower, so in a log that has lain still for exactFor, a list passes over the margin after the cache's last prompt.
+const (
+	exactFor = 24 * time.Hour
+	margin   = time.Hour
+)
+
 // describe takes titles and times from the cache, and from the log wherever the cache lacks them or may be behind.
 func (v *View) describe(ctx context.Context, progress func(done, total int)) error {
-	var unread []*Conversation
+	var doubted, unread []*Conversation
 	for _, c := range v.Conversations {
 		c.InSidebar = c.Header.Cwd != "" && !c.IsSubagent()
 		c.Doing, _ = v.Host.Resident(c.ID)
@@ -20,17 +28,34 @@ func (v *View) describe(ctx context.Context, progress func(done, total int)) err
 		record := v.record(c.Folder)
 		if record != nil {
 			c.Title = record.Title
+		} else if c.Problem != nil {
+			c.Title = v.titleOfDamaged(c)
 		}
 		cached := record != nil && record.Current(c.Header)
 		if cached {
-			c.Blank, c.LastPromptAt = record.Blank, record.LastPromptAt
+			c.Blank, c.LastPromptAt, c.ActiveAt = record.Blank, record.LastPromptAt, record.LastPromptAt
 		}
 		trusted := cached && c.Stamp.Modified <= record.Stamp.Modified && (c.Title != "" || c.Blank)
-		if _, current := v.summaries.remembered(c.Folder); current {
+		switch _, current := v.summaries.remembered(c.Folder); {
+		case current:
 			v.readLog(ctx, c)
-		} else if c.Log == "" || c.TooNew() || trusted && !v.mayBeRunning(c) {
+		case c.Log == "" || c.TooNew():
 			c.InSidebar = c.InSidebar && !c.Blank
-		} else {
+		case !trusted || v.mayBeRunning(c):
+			unread = append(unread, c)
+		// The time of the single file is that of any record's last change, and says nothing about this one's.
+		case record.Shared || c.Stamp.Time().UnixMilli() > c.accountedUntil():
+			doubted = append(doubted, c)
+		default:
+			c.InSidebar = c.InSidebar && !c.Blank
+		}
+	}
+	settled := make([]bool, len(doubted))
+	if err := fsx.OnAllCores(ctx, len(doubted), func(i int) { settled[i] = v.readEnding(doubted[i]) }); err != nil {
+		return err
+	}
+	for i, c := range doubted {
+		if !settled[i] {
 			unread = append(unread, c)
 		}
 	}
@@ -43,6 +68,29 @@ func (v *View) describe(ctx context.Context, progress func(done, total int)) err
 
 func (v *View) mayBeRunning(c *Conversation) bool {
 	return v.MayBeResident(c.Dir, c.Stamp.Time().UnixMilli())
+}
+
+// accountedUntil is the time up to which a list takes the cache's word for a conversation's activity.
+func (c *Conversation) accountedUntil() int64 {
+	since := c.LastPromptAt
+	if c.Blank || c.IsSubagent() {
+		since = max(since, c.Header.CreatedAt)
+	}
+	if since == 0 || time.Since(c.Stamp.Time()) < exactFor {
+		return since
+	}
+	return since + margin.Milliseconds()
+}
+
+// readEnding adds what the cache has missed, if the log's last frames are enough to tell.
+func (v *View) readEnding(c *Conversation) bool {
+	ending, found := v.summaries.ending(c.Folder, v.record(c.Folder).Seq, c.accountedUntil())
+	if found {
+		c.Title, c.Blank = cmp.Or(ending.Title, c.Title), c.Blank && !ending.Started
+		c.LastPromptAt = cmp.Or(ending.LastPromptAt, c.LastPromptAt)
+		c.ActiveAt, c.InSidebar = max(c.LastPromptAt, ending.ActiveAt), c.InSidebar && !c.Blank
+	}
+	return found
 }
 
 func (v *View) readLog(ctx context.Context, c *Conversation) {
@@ -58,5 +106,6 @@ func (v *View) readLog(ctx context.Context, c *Conversation) {
 		c.InSidebar = c.InSidebar && (!c.Blank || summary.Started)
 		c.Title, c.LastPromptAt, c.Blank = cmp.Or(summary.Title, c.Title), summary.LastPromptAt, !summary.Started
 	}
+	c.ActiveAt = max(c.LastPromptAt, summary.ActiveAt)
 	c.Running = c.Running || v.Host.Bridge == nil && summary.TurnOpen && v.mayBeRunning(c)
 }

@@ -17,8 +17,8 @@ import (
 type Stores struct {
 	Registry    *registry.Registry
 	RegistryErr error
-	// Schedules gives the title of the active task that is aimed at a conversation.
-	Schedules   map[string]string
+	// Schedules gives a task that is aimed at a conversation.
+	Schedules   map[string]schedule.Task
 	ScheduleErr error
 	// Records gives what the cache holds about an id, its own files first.
 	Records     map[string][]*projcache.Record
@@ -41,7 +41,7 @@ func readStores(ctx context.Context, home layout.Home, earlier Stores, changed c
 	stores.stamps = [2]fsx.Stamp{fsx.StampOf(home.Registry()), fsx.StampOf(home.Schedule())}
 	if changed.everything || changed.storages || stores.stamps != earlier.stamps || cmp.Or(earlier.RegistryErr, earlier.ScheduleErr) != nil {
 		stores.Registry, stores.RegistryErr = registry.Read(home.Registry())
-		stores.Schedules, stores.ScheduleErr = schedule.Active(home.Schedule())
+		stores.Schedules, stores.ScheduleErr = schedule.Read(home.Schedule())
 	}
 	stores.Marks = state.ReadMarks(home)
 	stores.Settings, stores.SettingsErr = state.ReadSettings(home)
@@ -77,6 +77,16 @@ func (s Stores) record(folder *Folder) *projcache.Record {
 		}
 	}
 	return best
+}
+
+// titleOfDamaged gives what the cache calls a conversation whose header may be lost or wrong.
+func (s Stores) titleOfDamaged(c *Conversation) string {
+	for _, record := range s.Records[c.ID] {
+		if record.Title != "" && (c.Header.CreatedAt == 0 || c.Header.CreatedAt == record.CreatedAt) {
+			return record.Title
+		}
+	}
+	return ""
 }
 
 // movedOn says that DSH wrote about a conversation between two readings, which shows even if its folder is not watched.

@@ -15,6 +15,8 @@ import (
 type summaries struct {
 	mutex sync.Mutex
 	byLog map[string]summary
+	// endings has what was read of logs from their ends.
+	endings map[string]summary
 	// index may spare a list its first reading of a log. It may be nil.
 	index func(context.Context, *Folder) (sessionlog.Summary, bool)
 }
@@ -63,6 +65,23 @@ func (s *summaries) remember(folder *Folder, read summary) {
 	s.byLog[folder.Log] = read
 }
 
+// ending is sessionlog.SummarizeEnding, once for each state of a log. A record only moves on, so what was enough stays so.
+func (s *summaries) ending(folder *Folder, afterSeq, activeAfter int64) (sessionlog.Summary, bool) {
+	s.mutex.Lock()
+	known, found := s.endings[folder.Log]
+	s.mutex.Unlock()
+	if found && known.stamp == folder.Stamp {
+		return known.Summary, true
+	}
+	read, found := sessionlog.SummarizeEnding(folder.Log, afterSeq, activeAfter)
+	if found {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.endings[folder.Log] = summary{Summary: read, stamp: folder.Stamp}
+	}
+	return read, found
+}
+
 // keepOnly lets go of the titles of conversations that are gone.
 func (s *summaries) keepOnly(folders []*Folder) {
 	logs := make(map[string]bool, len(folders))
@@ -71,5 +90,7 @@ func (s *summaries) keepOnly(folders []*Folder) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	maps.DeleteFunc(s.byLog, func(log string, _ summary) bool { return !logs[log] })
+	isGone := func(log string, _ summary) bool { return !logs[log] }
+	maps.DeleteFunc(s.byLog, isGone)
+	maps.DeleteFunc(s.endings, isGone)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
@@ -58,8 +59,8 @@ func (s *Scene) GuardQuiet(c *catalog.Conversation) error {
 		return aboutKin("running", c, kin)
 	}
 	for _, member := range c.Family() {
-		if task, scheduled := s.Schedules[member.ID]; scheduled {
-			return wording.New("scheduled", "task", task)
+		if task, scheduled := s.Schedules[member.ID]; scheduled && !task.Paused {
+			return wording.New("scheduled", "task", task.Title)
 		}
 		if member.TooNew() {
 			return member.Fault.Why
@@ -86,7 +87,17 @@ func (s *Scene) GuardFavorite(c *catalog.Conversation) error {
 
 // GuardDelete holds every reason not to delete a conversation, except where its folders lie.
 func (s *Scene) GuardDelete(c *catalog.Conversation) error {
-	return cmp.Or(s.GuardFavorite(c), s.GuardMove(c))
+	return cmp.Or(s.GuardFavorite(c), s.GuardMove(c), s.guardPaused(c))
+}
+
+// guardPaused refuses to strand a paused task, which keeps its conversation and could never resume.
+func (s *Scene) guardPaused(c *catalog.Conversation) error {
+	for _, member := range c.Family() {
+		if task := s.Schedules[member.ID]; task.Paused {
+			return wording.New("scheduled-paused", "task", task.Title)
+		}
+	}
+	return nil
 }
 
 // GuardMove holds every reason not to take a conversation out of its place.
@@ -151,13 +162,15 @@ func (s *Scene) Relative(path string) string {
 	return filepath.ToSlash(relative)
 }
 
-// promptedSince asks the log, because the cache of a DSH that was killed never hears of its last prompts.
-func (s *Scene) promptedSince(ctx context.Context, c *catalog.Conversation, since time.Time) bool {
-	if c.Stamp.Time().Before(since) {
-		return false
-	}
-	summary, _ := s.Summary(ctx, c)
-	return summary.LastPromptAt > since.UnixMilli()
+// activeSince asks the logs, because DSH's cache hears only of its own input box, and not even of that before a kill.
+func (s *Scene) activeSince(ctx context.Context, c *catalog.Conversation, since time.Time) bool {
+	return slices.ContainsFunc(append(c.Owners(), c), func(kin *catalog.Conversation) bool {
+		if kin.Stamp.Time().Before(since) {
+			return false
+		}
+		summary, _ := s.Summary(ctx, kin)
+		return max(summary.ActiveAt, summary.LastPromptAt) > since.UnixMilli()
+	})
 }
 
 // GuardUnused looks at the disk, and refuses a family that has had input since the View was read.
@@ -170,8 +183,8 @@ func (s *Scene) GuardUnused(ctx context.Context, c *catalog.Conversation) error 
 				continue
 			}
 			// A clock that was set back leaves times in the future.
-			since := min(max(member.LastPromptAt, seen.Stamp.Time().UnixMilli()), s.Now.UnixMilli())
-			if at, err := sessionlog.LastInputAt(ctx, now.Log); err != nil || at > since {
+			since := min(max(member.ActiveAt, seen.Stamp.Time().UnixMilli()), s.Now.UnixMilli())
+			if read, err := sessionlog.Summarize(ctx, now.Log, sessionlog.Summary{}); err != nil || read.AskedAt > since {
 				return wording.New("changed-since-preview")
 			}
 		}
@@ -182,7 +195,7 @@ func (s *Scene) GuardUnused(ctx context.Context, c *catalog.Conversation) error 
 // GuardIdle refuses a conversation that does not pass the request's threshold, if there is one. It may read the log.
 func (s *Scene) GuardIdle(ctx context.Context, c *catalog.Conversation, request Request) error {
 	switch {
-	case request.IdleMs == 0 || c.IdleOver(request.Idle(), s.Now) && !s.promptedSince(ctx, c, s.Now.Add(-request.Idle())):
+	case request.IdleMs == 0 || c.IdleOver(request.Idle(), s.Now) && !s.activeSince(ctx, c, s.Now.Add(-request.Idle())):
 		return nil
 	case c.IdleSince() == 0:
 		return wording.New("idle-unknown")

@@ -166,7 +166,7 @@ func (i *Item) Key() string {
 	hash := sha256.New()
 	_, _ = fmt.Fprintln(hash, i.ID, i.Action, i.Steps.DropCache)
 	if c := i.Conversation; c != nil {
-		_, _ = fmt.Fprintln(hash, c.LastPromptAt, c.Archived)
+		_, _ = fmt.Fprintln(hash, c.UseMark(), c.Archived)
 		if i.Action == Delete {
 			for _, member := range c.Family() {
 				_, _ = fmt.Fprintln(hash, member.Stamp.Size)

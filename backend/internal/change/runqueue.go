@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -142,7 +141,7 @@ func (w Waiting) lapse(ctx context.Context, view *catalog.View) error {
 	}
 	alreadySo := w.Action == Archive && c.Archived || w.Action == Unarchive && !c.Archived
 	switch {
-	case lastPromptAt != w.Basis.LastPromptAt || w.hadInput(ctx, c):
+	case lastPromptAt != w.Basis.LastPromptAt || w.hadInput(ctx, view, c):
 		return wording.New("lapsed-prompt")
 	case c.Archived != w.Basis.Archived && !alreadySo:
 		return wording.New("lapsed-archived")
@@ -150,14 +149,14 @@ func (w Waiting) lapse(ctx context.Context, view *catalog.View) error {
 	return nil
 }
 
-// hadInput sees what is no prompt of the conversation's own: a command, or a message to a subagent.
-func (w Waiting) hadInput(ctx context.Context, c *catalog.Conversation) bool {
+// hadInput sees what DSH counts as no prompt: input from elsewhere, a command, or a message to a subagent.
+func (w Waiting) hadInput(ctx context.Context, view *catalog.View, c *catalog.Conversation) bool {
 	return slices.ContainsFunc(c.Family(), func(member *catalog.Conversation) bool {
 		if member.Log == "" || member.Stamp.Time().UnixMilli() < w.QueuedAt {
 			return false
 		}
-		at, _ := sessionlog.LastInputAt(ctx, member.Log)
-		return at > w.QueuedAt && at <= time.Now().UnixMilli()
+		summary, _ := view.Summary(ctx, member)
+		return summary.AskedAt > w.QueuedAt && summary.AskedAt <= time.Now().UnixMilli()
 	})
 }
 

@@ -26,7 +26,7 @@ func kindsRead(t *testing.T, read *tail, log *fakeLog) (kinds []string) {
 func TestATornFrameIsToldOnce(t *testing.T) {
 	log := newLog(t, t.TempDir(), "a", 0, nil)
 	// Whole lines come out of a torn frame only if it has several blocks.
-	long := event{"assistant/message", object{"text": string(make([]byte, 100_000))}}
+	long := logged{"assistant/message", object{"text": string(make([]byte, 100_000))}}
 	frame := log.frame(started(1), ended(1, "completed"), prompted(), started(2), asked("c1"), long, decided("c1"))
 	var read tail
 	log.write(frame[:len(frame)-6])
@@ -52,9 +52,9 @@ func TestAQuestionInsideRunCodeWaits(t *testing.T) {
 	for format, kind := range map[int]string{0: "tool/code-dispatch", 4: "tool/ptc-dispatch"} {
 		log, nested := newLog(t, t.TempDir(), "a", format, nil), object{"rootCallId": "c1", "name": "ask_user_question"}
 		var read tail
-		assert.Equal(t, []string{Question}, kindsRead(t, &read, log.add(started(1), event{kind + "-start", nested})))
-		assert.Empty(t, kindsRead(t, &read, log.add(event{kind, object{"rootCallId": "c1", "name": "read"}})))
-		assert.Equal(t, []string{Resolved}, kindsRead(t, &read, log.add(event{kind, nested})))
+		assert.Equal(t, []string{Question}, kindsRead(t, &read, log.add(started(1), logged{kind + "-start", nested})))
+		assert.Empty(t, kindsRead(t, &read, log.add(logged{kind, object{"rootCallId": "c1", "name": "read"}})))
+		assert.Equal(t, []string{Resolved}, kindsRead(t, &read, log.add(logged{kind, nested})))
 	}
 }
 

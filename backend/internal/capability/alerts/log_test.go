@@ -19,7 +19,7 @@ import (
 
 type object = map[string]any
 
-type event struct {
+type logged struct {
 	kind string
 	data object
 }
@@ -63,7 +63,7 @@ func newLog(t testing.TB, home, id string, format int, fields object) *fakeLog {
 	maps.Copy(header, fields)
 	require.NoError(t, os.MkdirAll(dir, 0o700))
 	log.write(sessionlog.AppendFrame(nil, log.line(header)))
-	return log.add(event{"session/title", object{"title": "About " + id}})
+	return log.add(logged{"session/title", object{"title": "About " + id}})
 }
 
 func (l *fakeLog) line(value object) []byte {
@@ -72,7 +72,7 @@ func (l *fakeLog) line(value object) []byte {
 	return append(line, '\n')
 }
 
-func (l *fakeLog) frame(events ...event) []byte {
+func (l *fakeLog) frame(events ...logged) []byte {
 	var lines []byte
 	for _, e := range events {
 		lines = append(lines, l.line(object{"type": e.kind, "seq": l.seq, "time": time.Now().Add(-l.age).UnixMilli(), "data": e.data})...)
@@ -89,36 +89,38 @@ func (l *fakeLog) write(data []byte) {
 	require.NoError(l.t, file.Close())
 }
 
-func (l *fakeLog) add(events ...event) *fakeLog {
+func (l *fakeLog) add(events ...logged) *fakeLog {
 	l.write(l.frame(events...))
 	return l
 }
 
-func (l *fakeLog) result(call string) event {
+func (l *fakeLog) result(call string) logged {
 	if l.format < 4 {
-		return event{"tool/result", object{"message": object{"content": []object{{"type": "tool-result", "toolCallId": call}}}}}
+		return logged{"tool/result", object{"message": object{"content": []object{{"type": "tool-result", "toolCallId": call}}}}}
 	}
-	return event{"tool/result", object{"message": object{"toolCallId": call, "source": object{"kind": "tool", "callId": call}}}}
+	return logged{"tool/result", object{"message": object{"toolCallId": call, "source": object{"kind": "tool", "callId": call}}}}
 }
 
-func started(turn int) event { return event{"turn/start", object{"turn": turn}} }
+func started(turn int) logged { return logged{"turn/start", object{"turn": turn}} }
 
-func ended(turn int, outcome string) event {
-	return event{"turn/end", object{"turn": turn, "reason": object{"kind": outcome}}}
+func ended(turn int, outcome string) logged {
+	return logged{"turn/end", object{"turn": turn, "reason": object{"kind": outcome}}}
 }
 
-func failed(turn int, message string) event {
-	return event{"turn/end", object{"turn": turn, "reason": object{"kind": "error", "error": object{"message": message}}}}
+func failed(turn int, message string) logged {
+	return logged{"turn/end", object{"turn": turn, "reason": object{"kind": "error", "error": object{"message": message}}}}
 }
 
-func called(call, tool string) event { return event{"tool/call", object{"callId": call, "name": tool}} }
-
-func asked(call string) event {
-	return event{"approval/asked", object{"id": "for-" + call, "callId": call, "toolName": "bash"}}
+func called(call, tool string) logged {
+	return logged{"tool/call", object{"callId": call, "name": tool}}
 }
 
-func decided(call string) event { return event{"approval/decided", object{"id": "for-" + call}} }
+func asked(call string) logged {
+	return logged{"approval/asked", object{"id": "for-" + call, "callId": call, "toolName": "bash"}}
+}
 
-func prompted() event {
-	return event{"agent/inbox/spliced", object{"inserted": []object{{"source": object{"kind": "user"}}}}}
+func decided(call string) logged { return logged{"approval/decided", object{"id": "for-" + call}} }
+
+func prompted() logged {
+	return logged{"agent/inbox/spliced", object{"inserted": []object{{"source": object{"kind": "user"}}}}}
 }

@@ -2,11 +2,13 @@ package alerts
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/dsh/event"
 )
 
 // atOnceMillis is the longest gap between two turns that still counts as going straight on.
@@ -17,8 +19,8 @@ var waitingTools = map[string]string{"ask_user_question": Question, "exit_plan_m
 
 // story is what a log's lines add up to.
 type story struct {
-	id        string
-	createdAt int64
+	id   string
+	seed event.Seed
 	// nextSeq passes over the lines of a torn frame when they are visited again.
 	nextSeq int64
 	// open has the waits by their call.
@@ -36,67 +38,61 @@ type openWait struct {
 	told       bool
 }
 
-// meanings has the few types of event that matter. Other lines are not parsed beyond their type.
+// meanings has the types of event that matter, beside calls and results. Other lines are not parsed beyond their type.
 var meanings = map[string]func(s *story, data gjson.Result, at int64){
-	"tool/call":                (*story).called,
-	"tool/code-dispatch-start": (*story).called,
-	"tool/ptc-dispatch-start":  (*story).called,
-	"tool/result":              (*story).returned,
-	"tool/code-dispatch":       (*story).nestedReturned,
-	"tool/ptc-dispatch":        (*story).nestedReturned,
-	"approval/asked":           (*story).asked,
-	"approval/decided":         (*story).decided,
-	"agent/inbox/spliced":      (*story).queued,
-	"turn/start":               (*story).turnStarted,
-	"turn/end":                 (*story).turnEnded,
+	"approval/asked":   (*story).asked,
+	"approval/decided": (*story).decided,
+	"turn/start":       (*story).turnStarted,
+	"turn/end":         (*story).turnEnded,
 	// A resume or a fork: nothing from before it is waiting.
 	"session/end-seed": func(s *story, _ gjson.Result, at int64) { s.closeAll(at) },
 }
 
 func (s *story) fold(line []byte) error {
-	kind := gjson.GetBytes(line, "type").Str
-	if kind == "session" {
-		s.id, s.createdAt = gjson.GetBytes(line, "id").Str, gjson.GetBytes(line, "createdAt").Int()
+	kind := event.Type(line)
+	if s.seed.Add(kind, line); kind == event.Header {
+		s.id = gjson.GetBytes(line, "id").Str
 	}
 	meaning := meanings[kind]
-	if meaning == nil || s.id == "" {
+	if s.id == "" || meaning == nil && !event.IsCall(kind) && !event.IsResult(kind) && !event.MayAsk(kind) {
 		return nil
 	}
-	if seq := gjson.GetBytes(line, "seq"); seq.Exists() {
+	if seq, _ := event.Numbering(kind, line); seq.Exists() {
 		if seq.Int() < s.nextSeq {
 			return nil
 		}
 		s.nextSeq = seq.Int() + 1
 	}
-	// What is older than the header was inherited by a fork.
-	if at := gjson.GetBytes(line, "time").Int(); at >= s.createdAt {
+	switch at := event.Time(kind, line); {
+	case !s.seed.IsOwn(kind, line):
+	case meaning != nil:
 		meaning(s, gjson.GetBytes(line, "data"), at)
+	case event.IsCall(kind):
+		s.called(event.CallOf(line), at)
+	case event.IsResult(kind):
+		s.returned(line, at)
+	case slices.ContainsFunc(event.Inserted(kind, line), func(input event.Input) bool { return input.Speaker == event.Human }):
+		s.lastEnd = nil
 	}
 	return nil
 }
 
 // called files a call that is nested in run_code under the outer one, as the bridge does.
-func (s *story) called(data gjson.Result, at int64) {
-	if tool := text(data, "name"); waitingTools[tool] != "" {
-		s.begin(waitingTools[tool], cmp.Or(text(data, "callId"), text(data, "rootCallId")), tool, "", at)
+func (s *story) called(call event.Call, at int64) {
+	if kind := waitingTools[call.Tool]; kind != "" {
+		s.begin(kind, cmp.Or(call.Root, call.ID), call.Tool, "", at)
 	}
 }
 
-func (s *story) returned(data gjson.Result, at int64) {
+func (s *story) returned(line []byte, at int64) {
 	if len(s.open) == 0 {
 		return
 	}
-	for _, path := range []string{"message.source.callId", "message.toolCallId", "message.content.0.toolCallId", "callId"} {
-		if call := text(data, path); call != "" {
-			s.close(call, at)
-			return
-		}
-	}
-}
-
-func (s *story) nestedReturned(data gjson.Result, at int64) {
-	if waitingTools[data.Get("name").Str] != "" {
-		s.close(data.Get("rootCallId").Str, at)
+	// A nested call's result repeats the call.
+	if call := event.CallOf(line); call.Root == "" {
+		s.close(event.ResultOf(line).CallID, at)
+	} else if waitingTools[call.Tool] != "" {
+		s.close(call.Root, at)
 	}
 }
 
@@ -109,12 +105,6 @@ func (s *story) decided(data gjson.Result, at int64) {
 		if w.Kind == Approval && w.approvalID == data.Get("id").Str {
 			s.close(call, at)
 		}
-	}
-}
-
-func (s *story) queued(data gjson.Result, _ int64) {
-	if data.Get(`inserted.#(source.kind=="user")`).Exists() {
-		s.lastEnd = nil
 	}
 }
 

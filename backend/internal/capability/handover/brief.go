@@ -4,6 +4,7 @@ package handover
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,10 +40,15 @@ type Brief struct {
 type message struct {
 	turn int
 	text string
+	// speaker is empty for what was typed in DSH, and for a reply.
+	speaker string
 }
 
 // history is what counts of the turns.
 type history struct {
+	language string
+	// repeated has the automated prompts so far. A goal or a schedule sends the same one again and again.
+	repeated     map[[sha256.Size]byte]bool
 	turns        int
 	requirements []message
 	// progress has the last reply of each recent turn.
@@ -52,7 +58,7 @@ type history struct {
 
 // Write makes the brief of a conversation with this title, which may be empty.
 func Write(ctx context.Context, conversation *transcript.Transcript, title, language string) (Brief, error) {
-	var past history
+	past := history{language: language, repeated: map[[sha256.Size]byte]bool{}}
 	kinds := []string{transcript.KindPrompt, transcript.KindReply, transcript.KindEnd}
 	if err := conversation.Walk(ctx, kinds, past.add); err != nil {
 		return Brief{}, err
@@ -84,6 +90,13 @@ func (h *history) add(entry transcript.Entry) error {
 	}
 	switch entry.Kind {
 	case transcript.KindPrompt:
+		if entry.Automated {
+			sum := sha256.Sum256([]byte(entry.Text))
+			if h.repeated[sum] {
+				return nil
+			}
+			h.repeated[sum] = true
+		}
 		lines := []string{entry.Text}
 		for _, attachment := range entry.Attachments {
 			lines = append(lines, "["+cmp.Or(attachment.Name, attachment.ID)+"]")
@@ -91,11 +104,11 @@ func (h *history) add(entry transcript.Entry) error {
 		if last := len(h.requirements) - 1; last > 0 {
 			h.requirements[last].text = shorten(h.requirements[last].text, requirementBytes)
 		}
-		h.requirements = append(h.requirements, message{entry.Turn, shorten(strings.Join(lines, "\n"), endRequirementBytes)})
+		h.requirements = append(h.requirements, message{entry.Turn, shorten(strings.Join(lines, "\n"), endRequirementBytes), entry.Speaker(h.language)})
 	case transcript.KindReply:
 		if strings.TrimSpace(entry.Text) != "" {
 			h.progress = slices.DeleteFunc(h.progress, func(earlier message) bool { return earlier.turn == entry.Turn })
-			h.progress = append(h.progress[max(0, len(h.progress)+1-recentTurns):], message{entry.Turn, shorten(entry.Text, replyBytes)})
+			h.progress = append(h.progress[max(0, len(h.progress)+1-recentTurns):], message{turn: entry.Turn, text: shorten(entry.Text, replyBytes)})
 		}
 	case transcript.KindEnd:
 		h.turns++

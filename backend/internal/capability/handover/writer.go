@@ -39,7 +39,11 @@ func (w *writer) section(heading string, parts []string, separator string) {
 
 func (w *writer) messages(all []message) (parts []string) {
 	for _, said := range all {
-		parts = append(parts, w.say("markdown-turn", "turn", strconv.Itoa(said.turn))+"\n"+transcript.Quote(said.text))
+		heading := w.say("markdown-turn", "turn", strconv.Itoa(said.turn))
+		if said.speaker != "" {
+			heading += " · " + said.speaker
+		}
+		parts = append(parts, heading+"\n"+transcript.Quote(said.text))
 	}
 	return parts
 }

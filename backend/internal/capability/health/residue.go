@@ -69,7 +69,7 @@ func leftovers(scene *change.Scene) []Finding {
 	}
 	suspects := slices.Clone(scene.EmptyProjects)
 	for _, folder := range scene.Folders {
-		if folder.Log == "" && folder.Fault == nil && !scene.Registry.Names(folder.ID()) && scene.Schedules[folder.ID()] == "" {
+		if folder.Log == "" && folder.Fault == nil && !scene.Registry.Names(folder.ID()) && scene.Schedules[folder.ID()].Title == "" {
 			suspects = append(suspects, folder.Dir)
 		}
 	}

@@ -52,8 +52,8 @@ func advise(ctx context.Context, scene *change.Scene, c *catalog.Conversation) (
 		if err != nil {
 			return Manual, err
 		}
-		// What a torn frame held is not known, and a conversation that was just opened is about to get its message.
-		empty = !summary.HasHumanText && !summary.End.Torn && !scene.MayBeResident(c.Dir, c.Stamp.Time().UnixMilli())
+		// A conversation that was just opened is about to get its message.
+		empty = summary.IsEmpty() && !scene.MayBeResident(c.Dir, c.Stamp.Time().UnixMilli())
 	}
 	switch {
 	case empty && !c.Pinned && scene.GuardDelete(c) == nil:
@@ -64,7 +64,7 @@ func advise(ctx context.Context, scene *change.Scene, c *catalog.Conversation) (
 		return Manual, nil
 	case c.Pinned || c.Favorite:
 		return Manual, wording.New("advice-marked")
-	case c.LastPromptAt == 0 && c.Title == "":
+	case c.ActiveAt == 0 && c.Title == "":
 		return Manual, wording.New("advice-unclear")
 	}
 	return change.Archive, nil

@@ -78,7 +78,7 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 			if member == c {
 				return call.Seq >= from
 			}
-			return call.Time >= pointAt && call.Seq >= log.Inherited
+			return call.Time >= pointAt && call.Seq >= log.Seed.Count
 		}
 		if err = cmp.Or(err, log.attachSnapshots(view)); err != nil {
 			f.unread = append(f.unread, wording.New("rollback-unread", "title", member.Label()).Because(err))

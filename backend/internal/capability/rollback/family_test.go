@@ -84,6 +84,18 @@ func TestAForkUsesItsParentsSnapshotsButDoesNotOwnItsFiles(t *testing.T) {
 	assert.Empty(t, written)
 }
 
+func TestAForkThatNamesNoParentStillFindsItsSnapshots(t *testing.T) {
+	a, point := begin(t, ourBridge, "one\r\n")
+	a.write(notes, "two\n")
+	fork := a.agent("fork", ourBridge, object{"isSeeded": true})
+	_, events, _ := strings.Cut(a.get(a.dir+"/session.jsonl"), "\n")
+	a.put(fork.dir+"/session.jsonl", a.get(fork.dir+"/session.jsonl")+events)
+	fork.seq = a.seq
+	fork.event("session/end-seed", object{"inherited": true})
+
+	a.expect(fork.id, point, ticked, "one\r\n")
+}
+
 func TestOnlyTickedFilesGetStepsAndOneOutsideTheWorkspaceStartsUnticked(t *testing.T) {
 	a, point := begin(t, ourBridge, "one\n")
 	outside := filepath.Join(filepath.Dir(a.project), "outside.txt")

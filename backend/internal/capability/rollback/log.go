@@ -53,7 +53,7 @@ func readLog(ctx context.Context, c *catalog.Conversation, point int64) (*conver
 	var latest int64
 	for _, s := range log.steps {
 		latest = max(latest, s.Time)
-		s.order, s.inherited = latest, s.Seq < log.Inherited
+		s.order, s.inherited = latest, s.Seq < log.Seed.Count
 	}
 	return log, err
 }

@@ -56,11 +56,34 @@ func (l *conversationLog) attachSnapshots(view *catalog.View) error {
 
 // parentsRecords are those of the conversations that a fork descends from, which made its inherited calls.
 func (l *conversationLog) parentsRecords(view *catalog.View) []*snapshot.Record {
+	if l.of.IsSubagent() {
+		return nil
+	}
 	var records []*snapshot.Record
-	seen := map[*catalog.Conversation]bool{l.of: true}
-	for c := view.Find(l.of.Header.Parent); c != nil && !seen[c] && !l.of.IsSubagent(); c = view.Find(c.Header.Parent) {
+	seen, oldest := map[*catalog.Conversation]bool{l.of: true}, l.of
+	for c := view.Find(l.of.Header.Parent); c != nil && !seen[c]; c = view.Find(c.Header.Parent) {
 		found, _ := snapshot.Read(c.Snapshots())
-		records, seen[c] = append(records, found...), true
+		records, seen[c], oldest = append(records, found...), true, c
+	}
+	if !oldest.IsFork() {
+		return records
+	}
+	// DSH 0.2 may name no parent. A record is then known by its call's id together with its time.
+	type moment struct {
+		id   string
+		time int64
+	}
+	inherited := map[moment]bool{}
+	for _, s := range l.steps {
+		if s.inherited {
+			inherited[moment{s.ID, s.Time}], inherited[moment{"", s.Time}] = true, true
+		}
+	}
+	for _, c := range view.Conversations {
+		if len(inherited) > 0 && c.HasSnapshots && !seen[c] && c.Header.CreatedAt <= oldest.Header.CreatedAt {
+			found, _ := snapshot.Read(c.Snapshots())
+			records = append(records, slices.DeleteFunc(found, func(r *snapshot.Record) bool { return !inherited[moment{r.CallID, r.Time}] })...)
+		}
 	}
 	return records
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/index"
@@ -34,18 +35,14 @@ func (m *match) takeTools(ctx context.Context) (isHit bool) {
 	passage := index.Passage{Kind: index.Tool}
 	// The index has read the same log, and names it if it is damaged.
 	_, _ = sessionlog.Salvage(ctx, m.Log, sessionlog.Cursor{}, func(line []byte, _ sessionlog.Place) {
-		switch gjson.GetBytes(line, "type").Str {
-		case "turn/start":
+		switch kind := event.Type(line); {
+		case kind == "turn/start":
 			passage.Turn = int(gjson.GetBytes(line, "data.turn").Int())
 			return
-		case "tool/call", "tool/code-dispatch-start", "tool/ptc-dispatch-start":
-			passage.Set(callText(line))
-		case "tool/result", "tool/code-dispatch", "tool/ptc-dispatch":
-			content := gjson.GetBytes(line, "data.message.content")
-			if !content.Exists() {
-				content = gjson.GetBytes(line, "data.content")
-			}
-			passage.Set(index.TextOf(content))
+		case event.IsCall(kind):
+			passage.Set(callText(event.CallOf(line)))
+		case event.IsResult(kind):
+			passage.Set(event.Text(event.ResultOf(line).Content, "\n"))
 		default:
 			return
 		}
@@ -57,13 +54,12 @@ func (m *match) takeTools(ctx context.Context) (isHit bool) {
 }
 
 // callText is the tool's name and the values of its arguments, free of JSON's escapes.
-func callText(line []byte) string {
-	texts := []string{gjson.GetBytes(line, "data.name").Str}
-	arguments := gjson.GetBytes(line, "data.arguments")
-	if arguments.Type == gjson.String && gjson.Valid(arguments.Str) {
+func callText(call event.Call) string {
+	arguments := call.Arguments
+	if arguments.Type == gjson.String && fsx.IsJSON([]byte(arguments.Str)) {
 		arguments = gjson.Parse(arguments.Str)
 	}
-	return strings.Join(appendValues(texts, arguments, maxDepth), " ")
+	return strings.Join(appendValues([]string{call.Tool}, arguments, maxDepth), " ")
 }
 
 // maxDepth is where arguments are taken as they are written. Each level reads all that is below it again.

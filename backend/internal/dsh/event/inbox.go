@@ -52,10 +52,10 @@ func (b *Inbox) Add(eventType string, line []byte) {
 		}
 		b.nextSeq = seq.Int() + 1
 	}
-	b.splice(get(line, "data"), Time(eventType, line))
+	b.splice(get(line, "data"), Inserted(eventType, line), Time(eventType, line))
 }
 
-func (b *Inbox) splice(data gjson.Result, at int64) {
+func (b *Inbox) splice(data gjson.Result, inputs []Input, at int64) {
 	target, start, removed := text(data.Get("target")), data.Get("start").Int(), data.Get("removedCount").Int()
 	queue := b.queues[target]
 	length := int64(len(queue))
@@ -64,8 +64,7 @@ func (b *Inbox) splice(data gjson.Result, at int64) {
 		return
 	}
 	var inserted []Queued
-	for _, message := range data.Get("inserted").Array() {
-		input := queuedIn(message, target)
+	for _, input := range inputs {
 		inserted = append(inserted, Queued{
 			ID: input.ID, Target: target, Speaker: input.Speaker, Producer: input.Producer, Text: input.Text(), Time: at,
 		})

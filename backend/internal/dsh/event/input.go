@@ -73,23 +73,38 @@ func (i Input) isActivity() bool {
 	return i.Speaker == Human || i.Speaker == Automated && i.Producer == goal
 }
 
+// Inserted gives the messages that a line puts into the inbox.
+func Inserted(eventType string, line []byte) []Input {
+	if eventType != spliced {
+		return nil
+	}
+	var inputs []Input
+	for _, message := range get(line, "data.inserted").Array() {
+		inputs = append(inputs, queuedIn(message, get(line, "data.target").Str))
+	}
+	return inputs
+}
+
 // IsActivity says that the line ends idleness: a person's input, also while it only waits, a command with text, or a
 // goal and its rounds. A schedule or a webhook fires whether or not anyone still cares.
-func IsActivity(eventType string, line []byte) bool {
+func IsActivity(eventType string, line []byte) bool { return brings(eventType, line, Input.isActivity) }
+
+// AsksForWork says that the line is activity, or brings an automated prompt.
+func AsksForWork(eventType string, line []byte) bool { return brings(eventType, line, Input.IsPrompt) }
+
+// MayAsk says that a line of this type can be activity, or ask for work.
+func MayAsk(eventType string) bool {
+	return IsInput(eventType) || eventType == spliced || eventType == "command/run" || eventType == "goal/change"
+}
+
+func brings(eventType string, line []byte, counts func(Input) bool) bool {
 	switch eventType {
-	case "user/message", "steering/message":
-		return InputOf(eventType, line).isActivity()
-	case spliced:
-		target := get(line, "data.target").Str
-		return slices.ContainsFunc(get(line, "data.inserted").Array(), func(message gjson.Result) bool {
-			return queuedIn(message, target).isActivity()
-		})
 	case "command/run":
 		return strings.TrimSpace(get(line, "data.args").Str) != ""
 	case "goal/change":
 		return true
 	}
-	return false
+	return counts(InputOf(eventType, line)) || slices.ContainsFunc(Inserted(eventType, line), counts)
 }
 
 // MovesLastPrompt says that DSH's own list dates the conversation by this line. That proves no idleness: DSH passes
@@ -110,12 +125,10 @@ const maxExpected = 16 << 10
 
 // Add is InputOf, and also knows a chat channel that writes under its plugin's name, as it had to before format 4.
 func (s *Speakers) Add(eventType string, line []byte) Input {
-	if eventType == spliced && get(line, "data.target").Str == NextTurn {
-		for _, message := range get(line, "data.inserted").ForEach {
-			if input := inputIn(message); input.unclear && input.ID != "" {
-				s.Expected += "\n" + input.ID + "\n"
-				s.Expected = s.Expected[max(len(s.Expected)-maxExpected, 0):]
-			}
+	for _, queued := range Inserted(eventType, line) {
+		if queued.unclear && queued.IsPrompt() && queued.ID != "" {
+			s.Expected += "\n" + queued.ID + "\n"
+			s.Expected = s.Expected[max(len(s.Expected)-maxExpected, 0):]
 		}
 	}
 	input := InputOf(eventType, line)

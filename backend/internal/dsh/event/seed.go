@@ -7,6 +7,9 @@ type Seed struct {
 	Count int64
 	// Open is true between a seeded header and the first cut.
 	Open bool
+
+	// forkedAt is the header's time, and 0 for a log that came from no other.
+	forkedAt int64
 }
 
 // IsCut says that all before this line was inherited. The same type of event, unmarked, only notes a resume.
@@ -18,11 +21,20 @@ func IsCut(eventType string, line []byte) bool {
 func (s *Seed) Add(eventType string, line []byte) (cut bool) {
 	if eventType == Header {
 		*s = Seed{Count: max(get(line, "seedLength").Int(), 0), Open: get(line, "isSeeded").Bool()}
+		if s.Open || s.Count > 0 || get(line, "parentSession").Exists() {
+			s.forkedAt = get(line, "createdAt").Int()
+		}
 	}
 	if cut = IsCut(eventType, line); cut {
-		*s = Seed{Count: get(line, "seq").Int()}
+		s.Count, s.Open = get(line, "seq").Int(), false
 	}
 	return cut
+}
+
+// IsOwn says that the line happened in this conversation, for a reader that cannot take back what it has said. The
+// time gives away what lies before a later cut, and the closers that a fork's open turn got.
+func (s *Seed) IsOwn(eventType string, line []byte) bool {
+	return !s.Inherits(eventType, line) && (s.forkedAt == 0 || Time(eventType, line) >= s.forkedAt)
 }
 
 // Inherits says that the line is inherited, as far as the lines added so far tell.

@@ -3,8 +3,11 @@ package filecalls
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/dsh/event"
 )
 
 var (
@@ -23,8 +26,8 @@ type Reader struct {
 	KeepReads bool
 	// Shell lists the calls so far that ran commands, whose changes to files no log records.
 	Shell []Call
-	// Inherited counts the events that a fork took over from its parent. It is final once they have all been added.
-	Inherited int64
+	// Seed says what a fork took over. It is final once that has all been added.
+	Seed event.Seed
 
 	headerCwd string
 	// entered is the folder that an event changed to, while the conversation's own was enteredFrom.
@@ -49,23 +52,19 @@ type result struct {
 
 // Add takes the next line, which it does not keep, and gives the changes that this line reports as done.
 func (r *Reader) Add(line []byte) []Change {
-	switch gjson.GetBytes(line, "type").Str {
-	case "session":
-		r.headerCwd, r.Inherited = gjson.GetBytes(line, "cwd").Str, gjson.GetBytes(line, "seedLength").Int()
-	case "session/end-seed":
-		if gjson.GetBytes(line, "data.inherited").Bool() {
-			r.Inherited = gjson.GetBytes(line, "seq").Int()
-		}
-	case "working-directory/change", "workspace-root/change":
-		r.entered, r.enteredFrom = gjson.GetBytes(line, "data.cwd").Str, r.ownFolder(gjson.GetBytes(line, "time").Int())
-	case "turn/start":
+	kind := event.Type(line)
+	r.Seed.Add(kind, line)
+	switch {
+	case kind == event.Header:
+		r.headerCwd = gjson.GetBytes(line, "cwd").Str
+	case kind == "working-directory/change" || kind == "workspace-root/change":
+		r.entered, r.enteredFrom = gjson.GetBytes(line, "data.cwd").Str, r.ownFolder(event.Time(kind, line))
+	case kind == "turn/start":
 		r.turn, r.open = int(gjson.GetBytes(line, "data.turn").Int()), nil
-	case "tool/call", "tool/code-dispatch-start", "tool/ptc-dispatch-start":
-		r.begin(gjson.ParseBytes(line))
-	case "tool/result", "tool/code-dispatch", "tool/ptc-dispatch":
-		if len(r.open) > 0 {
-			return r.end(gjson.ParseBytes(line))
-		}
+	case event.IsCall(kind):
+		r.begin(kind, line)
+	case event.IsResult(kind) && len(r.open) > 0:
+		return r.end(kind, line)
 	}
 	return nil
 }
@@ -77,13 +76,11 @@ func (r *Reader) ownFolder(at int64) string {
 	return r.headerCwd
 }
 
-func (r *Reader) begin(event gjson.Result) {
-	data := event.Get("data")
+func (r *Reader) begin(kind string, line []byte) {
+	started := event.CallOf(line)
 	call := Call{
-		Turn: cmp.Or(int(data.Get("turn").Int()), r.turn),
-		Seq:  event.Get("seq").Int(), Time: event.Get("time").Int(),
-		ID:   own(cmp.Or(data.Get("subCallId").Str, data.Get("callId").Str)),
-		Tool: own(data.Get("name").Str),
+		Turn: cmp.Or(int(gjson.GetBytes(line, "data.turn").Int()), r.turn),
+		Seq:  gjson.GetBytes(line, "seq").Int(), Time: event.Time(kind, line), ID: started.ID, Tool: started.Tool,
 	}
 	if slices.Contains(shellTools, call.Tool) {
 		r.Shell = append(r.Shell, call)
@@ -91,7 +88,7 @@ func (r *Reader) begin(event gjson.Result) {
 	if !ChangesFiles(call.Tool) && (call.Tool != "read" || !r.KeepReads) {
 		return
 	}
-	next := &pending{Call: call, arguments: data.Get("arguments"), cwd: r.ownFolder(call.Time)}
+	next := &pending{Call: call, arguments: gjson.Parse(strings.Clone(started.Arguments.Raw)), cwd: r.ownFolder(call.Time)}
 	if next.arguments.Type == gjson.String {
 		next.arguments = gjson.Parse(next.arguments.Str)
 	}
@@ -104,25 +101,17 @@ func (r *Reader) begin(event gjson.Result) {
 	r.open[call.ID] = next
 }
 
-func (r *Reader) end(event gjson.Result) []Change {
-	data := event.Get("data")
-	// Nested calls and the earliest logs have the answer in the event, format 4 in a message, the rest in its one block.
-	answer := data
-	if message := data.Get("message"); message.Exists() {
-		answer = message
-		if block := message.Get("content.0"); block.Get("type").Str == "tool-result" {
-			answer = block
-		}
-	}
-	id := cmp.Or(answer.Get("subCallId").Str, answer.Get("toolCallId").Str, answer.Get("callId").Str,
-		data.Get("message.source.callId").Str)
-	call := r.open[id]
-	delete(r.open, id)
-	if call == nil || answer.Get("isError").Bool() || data.Get("error").IsObject() {
+func (r *Reader) end(kind string, line []byte) []Change {
+	answer := event.ResultOf(line)
+	call := r.open[answer.CallID]
+	delete(r.open, answer.CallID)
+	if call == nil || answer.Failed {
 		return nil
 	}
-	call.EndedAt = event.Get("time").Int()
-	done := result{text: answer.Get(`content.#(type=="text").text`).Str, meta: data.Get("meta")}
+	call.EndedAt = event.Time(kind, line)
+	done := result{
+		text: strings.Clone(answer.Content.Get(`#(type=="text").text`).Str), meta: gjson.Parse(strings.Clone(answer.Meta.Raw)),
+	}
 	changes := call.changes(done)
 	if r.KeepReads {
 		r.followReads(call, done, changes)

@@ -100,7 +100,10 @@ func (c Copy) pathIn(home layout.Home) (string, bool) {
 // isWellFormed guards the single file, where one malformed record makes DSH refuse them all.
 func (c Copy) isWellFormed() bool {
 	record := gjson.ParseBytes(c.Data)
-	return gjson.ValidBytes(c.Data) && record.Get("identity.createdAt").Type == gjson.Number && record.Get("rows").IsObject()
+	return fsx.IsJSON(c.Data) && record.Get("identity.createdAt").Type == gjson.Number && record.Get("rows").IsObject()
 }
 
-func isBroken(err error) bool { return err != nil && wording.Of(err).Code == "cache-broken" }
+func isBroken(err error) bool {
+	why := wording.Of(err)
+	return why != nil && (why.Code == "cache-broken" || why.Code == fsx.CodeTooDeep)
+}

@@ -61,7 +61,7 @@ func readRecord(folder string, file folderFile, earlier *Record) *Record {
 	if file.residue {
 		return record
 	}
-	if text, err := fsx.ReadText(path); err == nil && gjson.ValidBytes(text) {
+	if text, err := fsx.ReadText(path); err == nil && fsx.IsJSON(text) {
 		document := gjson.ParseBytes(text)
 		if version := document.Get("version").Int(); version >= oldestVersion && version <= newestVersion {
 			record.parse(document.Get("record"))

@@ -3,6 +3,7 @@ package projcache
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,6 +39,12 @@ func TestARecordDescribesOnlyTheLogThatItWasMadeFrom(t *testing.T) {
 	migrated := sessionlog.Header{CreatedAt: 5, Cwd: "/p", Version: 4}
 	assert.True(t, a.Describes(migrated))
 	assert.False(t, a.Current(migrated))
+}
+
+func TestASingleFileThatIsTooDeepIsRefusedByThatName(t *testing.T) {
+	home := homeWith(t, map[string]string{"session_projcache.json": `{"tables":{"sessions":{"a":` + strings.Repeat("[", fsx.MaxDepth)})
+	_, err := ReadSingle(home.CacheFile())
+	assert.Equal(t, fsx.TooDeep(home.CacheFile()), err)
 }
 
 func TestDroppingAndAddingCoversBothLayoutsAndTheirResidue(t *testing.T) {

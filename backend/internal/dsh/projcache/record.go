@@ -38,6 +38,8 @@ type Record struct {
 	Listed       bool
 	Blank        bool
 	LastPromptAt int64
+	// Seq is the last event that both the title and that row have taken in.
+	Seq int64
 
 	format   int
 	isSeeded bool
@@ -55,6 +57,7 @@ func (r *Record) parse(record gjson.Result) {
 	r.Listed = listing.IsObject()
 	r.Blank = listing.Get("blank").Bool()
 	r.LastPromptAt = listing.Get("lastPromptAt").Int()
+	r.Seq = min(record.Get("rows.title.seq").Int(), record.Get("rows.sessionListMetadata.seq").Int())
 	r.usable = identity.IsObject()
 }
 

@@ -17,7 +17,7 @@ const emptySingle = `{"unit":{"name":"session_projcache","version":3},"global":n
 func Rehome(home layout.Home, cwds map[string]string) error {
 	for id, cwd := range cwds {
 		path, ok := Copy{File: id + ".json"}.pathIn(home)
-		if text, err := fsx.ReadText(path); ok && err == nil && gjson.ValidBytes(text) {
+		if text, err := fsx.ReadText(path); ok && err == nil && fsx.IsJSON(text) {
 			if err := fsx.WriteFile(path, withCwd(text, "record.", cwd)); err != nil {
 				return err
 			}

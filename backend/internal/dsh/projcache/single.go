@@ -92,7 +92,12 @@ func walk(path string, hear walker) error {
 			return wording.New("cache-broken", "path", path)
 		}
 	}
-	if _, broken := errors.AsType[*jsontext.SyntacticError](err); broken || errors.Is(err, io.EOF) {
+	syntax, broken := errors.AsType[*jsontext.SyntacticError](err)
+	// The decoder does not export this error.
+	if broken && syntax.Err.Error() == "exceeded max depth" {
+		return fsx.TooDeep(path)
+	}
+	if broken || errors.Is(err, io.EOF) {
 		return wording.New("cache-broken", "path", path)
 	}
 	return err

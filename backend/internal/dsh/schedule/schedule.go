@@ -2,6 +2,11 @@
 package schedule
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"dsh-keeper/backend/internal/fsx"
@@ -10,17 +15,39 @@ import (
 
 const unitVersion = 2
 
-// Active gives the title of an active task for each conversation that one is aimed at.
-func Active(path string) (map[string]string, error) {
+// Task is one that will write to a conversation, or would once it is resumed.
+type Task struct {
+	// Title is never empty.
+	Title  string
+	Paused bool
+}
+
+// row is of version 1 or 2. DSH upgrades each when it next changes, so one file can hold both.
+type row struct {
+	Status string
+	// SessionID counts only without a Target. Beside one it may hold anything.
+	SessionID       any
+	Target          *struct{ Kind, SessionID string }
+	PendingDelivery struct{ TargetSessionID string }
+	Record          struct{ ID, Title, Prompt string }
+}
+
+// conversation gives the one that the task is aimed at, or "" if it makes a new one for each run.
+func (r row) conversation() string {
+	id, _ := r.SessionID.(string)
+	if r.Target != nil {
+		if id = r.Target.SessionID; r.Target.Kind == "new" {
+			return ""
+		}
+	}
+	return cmp.Or(id, fmt.Sprintf("session-schedule-%x", sha256.Sum256([]byte(r.Record.ID))))
+}
+
+// Read gives a task for each conversation that one is aimed at or has reserved, an active one before a paused one.
+func Read(path string) (map[string]Task, error) {
 	var file struct {
 		Unit   struct{ Version int }
-		Tables struct {
-			Tasks map[string]struct {
-				Status string
-				Target struct{ SessionID string }
-				Record struct{ Title string }
-			}
-		}
+		Tables struct{ Tasks map[string]row }
 	}
 	if _, err := fsx.ReadJSON(path, &file); err != nil {
 		return nil, err
@@ -28,11 +55,19 @@ func Active(path string) (map[string]string, error) {
 	if file.Unit.Version > unitVersion {
 		return nil, wording.New("file-too-new", "path", path, "version", strconv.Itoa(file.Unit.Version))
 	}
-	titles := map[string]string{}
-	for _, task := range file.Tables.Tasks {
-		if task.Status == "active" && task.Target.SessionID != "" {
-			titles[task.Target.SessionID] = task.Record.Title
+	tasks := map[string]Task{}
+	for _, key := range slices.Sorted(maps.Keys(file.Tables.Tasks)) {
+		// No status means active, and so does one that is not known.
+		row := file.Tables.Tasks[key]
+		if row.Status == "ended" || row.Status == "inactive" {
+			continue
+		}
+		task := Task{Title: cmp.Or(row.Record.Title, fmt.Sprintf("%.80s", row.Record.Prompt), key, "?"), Paused: row.Status == "paused"}
+		for _, id := range [...]string{row.conversation(), row.PendingDelivery.TargetSessionID} {
+			if other, taken := tasks[id]; id != "" && (!taken || other.Paused) {
+				tasks[id] = task
+			}
 		}
 	}
-	return titles, nil
+	return tasks, nil
 }

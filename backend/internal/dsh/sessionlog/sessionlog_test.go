@@ -115,7 +115,7 @@ func TestASummaryCountsHumanPromptsOnlyAndStartsOverWhenTheLogIsReplaced(t *test
 `))
 	summary, err := Summarize(t.Context(), path, Summary{})
 	require.NoError(t, err)
-	assert.Equal(t, Summary{Title: "First", Started: true, TurnOpen: true, LastPromptAt: 10, HasHumanText: true, End: summary.End}, summary)
+	assert.Equal(t, Summary{Title: "First", Started: true, TurnOpen: true, LastPromptAt: 10, ActiveAt: 10, AskedAt: 10, End: summary.End}, summary)
 
 	require.NoError(t, os.WriteFile(path, framed(header), 0o600))
 	summary, err = Summarize(t.Context(), path, summary)

@@ -5,6 +5,9 @@ import (
 	"errors"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/dsh/event"
+	"dsh-keeper/backend/internal/fsx"
 )
 
 var errNotJSON = errors.New("a line is not JSON")
@@ -15,12 +18,15 @@ type Summary struct {
 	// Started is false for a blank conversation, which has had no turn.
 	Started  bool
 	TurnOpen bool
-	// LastPromptAt is the time of the last human prompt, or 0.
+	// LastPromptAt is what DSH's cache would say: the time of the last message from its own input box, or 0.
 	LastPromptAt int64
-	// HasHumanText errs on the side of true: it also counts a command's text, and input that never became a prompt.
-	HasHumanText bool
-	End          End
+	// ActiveAt is the time of the last thing that ends idleness, or 0. AskedAt also counts automated prompts.
+	ActiveAt, AskedAt int64
+	End               End
 }
+
+// IsEmpty says that the log has no turn, and nothing that asks for one. What a torn frame held is not known.
+func (s *Summary) IsEmpty() bool { return !s.Started && s.AskedAt == 0 && !s.End.Torn }
 
 // Summarize reads a log, or only what was appended since an earlier Summary of it.
 // With an error, the Summary covers what came before the damage.
@@ -34,9 +40,14 @@ func Summarize(ctx context.Context, path string, earlier Summary) (Summary, erro
 	return summary, err
 }
 
+// Summarizes says that Fold learns something from a line of this type.
+func Summarizes(eventType string) bool {
+	return eventType == "turn/start" || eventType == "turn/end" || eventType == "session/title" || event.MayAsk(eventType)
+}
+
 // Fold takes one line, also from a reader that makes its own pass over the log.
 func (s *Summary) Fold(line []byte) error {
-	if !gjson.ValidBytes(line) {
+	if !fsx.IsJSON(line) {
 		return errNotJSON
 	}
 	kind := gjson.GetBytes(line, "type").Str
@@ -47,11 +58,15 @@ func (s *Summary) Fold(line []byte) error {
 		s.TurnOpen = false
 	case "session/title":
 		s.Title = gjson.GetBytes(line, "data.title").Str
-	case "user/message":
-		if gjson.GetBytes(line, "data.source.kind").Str == "user" {
-			s.LastPromptAt = gjson.GetBytes(line, "time").Int()
+	}
+	if event.MovesLastPrompt(kind, line) {
+		s.LastPromptAt = event.Time(kind, line)
+	}
+	if event.AsksForWork(kind, line) {
+		// A line without a time still counts.
+		if s.AskedAt = max(event.Time(kind, line), 1); event.IsActivity(kind, line) {
+			s.ActiveAt = event.Time(kind, line)
 		}
 	}
-	s.HasHumanText = s.HasHumanText || mayBeTyped(kind, line)
 	return nil
 }

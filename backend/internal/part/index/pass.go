@@ -13,10 +13,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/dsh/surface"
 )
 
 // maxCallBytes bounds the unanswered calls that a Record carries. With more, the next pass starts over.
@@ -29,6 +29,8 @@ type pass struct {
 	block   Block
 	passage Passage
 	decoded int64
+	// inherited is about the line that is being added.
+	inherited bool
 
 	files filecalls.Reader
 	moves func() moves.History
@@ -74,109 +76,91 @@ func (p *pass) resume(log Log) {
 }
 
 func (p *pass) add(line []byte) {
-	// Whatever is read from event points into the line, so that nothing is copied unless it is kept.
-	event := unsafe.String(unsafe.SliceData(line), len(line))
-	kind := gjson.Get(event, "type").Str
-	p.Damaged = p.Damaged || kind == "" || !strings.HasSuffix(event, "}")
+	// Whatever is read from text points into the line, so that nothing is copied unless it is kept.
+	text := unsafe.String(unsafe.SliceData(line), len(line))
+	kind := gjson.Get(text, "type").Str
+	p.Damaged = p.Damaged || kind == "" || !strings.HasSuffix(text, "}")
+	if p.seed.Add(kind, line) {
+		p.ledger = ledger{model: p.model}
+	}
+	p.inherited = p.seed.Inherits(kind, line)
+	if input := p.speakers.Add(kind, line); input.IsPrompt() {
+		p.say(Prompt, input.Text())
+	}
+	if sessionlog.Summarizes(kind) {
+		p.Damaged = p.Fold(line) != nil || p.Damaged
+	}
 	switch kind {
-	case "session":
-		p.seedLength, p.seeding = gjson.Get(event, "seedLength").Int(), gjson.Get(event, "isSeeded").Bool()
-		p.subagent = gjson.Get(event, "origin").Str == sessionlog.OriginSubagent
-	case "session/end-seed":
-		if gjson.Get(event, "data.inherited").Bool() {
-			p.ledger, p.seeding = ledger{model: p.model}, false
-		}
+	case event.Header:
+		p.subagent = gjson.Get(text, "origin").Str == sessionlog.OriginSubagent
 	case "turn/start":
-		p.turn = max(gjson.Get(event, "data.turn").Int(), 0)
+		p.turn = max(gjson.Get(text, "data.turn").Int(), 0)
 		p.closeStep()
-		p.summarize(line)
 	case "step/end":
 		p.closeStep()
-	case "turn/end", "session/title", "agent/inbox/spliced":
-		p.summarize(line)
-	case "user/message", "steering/message":
-		p.summarize(line)
-		message := gjson.Get(event, surface.UserMessagePath(kind, line))
-		// A rewind's marker may claim to be the user's, but it replaces.
-		if message.Get("source.kind").Str == "user" && !gjson.Get(event, "surfaceOp").IsObject() {
-			p.say(Prompt, event, TextOf(message.Get("content")))
-		}
 	case "request/context":
-		p.ask(gjson.Get(event, "data.model").Str)
+		p.ask(gjson.Get(text, "data.model").Str)
 	case "assistant/chunk":
-		if strings.Contains(event, `"usage"`) && gjson.Get(event, "data.chunk.type").Str == "usage" {
-			p.streamed = p.spending(event, gjson.Get(event, "data.chunk.usage"), p.model)
+		if strings.Contains(text, `"usage"`) && gjson.Get(text, "data.chunk.type").Str == "usage" {
+			p.streamed = p.spending(text, gjson.Get(text, "data.chunk.usage"), p.model)
 		}
 	case "llm/retry":
 		p.endStep()
 	case "assistant/message":
-		p.reply(event)
+		p.reply(text, event.Message(kind, line))
 	case "assistant/attempt":
-		if reports := gjson.Get(event, "data.stream.#.chunk.usage").Array(); len(reports) > 0 {
-			p.ledger.add(p.spending(event, reports[len(reports)-1], p.model))
+		if reports := gjson.Get(text, "data.stream.#.chunk.usage").Array(); len(reports) > 0 {
+			p.ledger.add(p.spending(text, reports[len(reports)-1], p.model))
 		}
 	case "compaction/summary", "compact/summary":
-		p.ledger.add(p.spending(event, gjson.Get(event, "data.usage"), cmp.Or(gjson.Get(event, "data.model").Str, p.model)))
+		p.ledger.add(p.spending(text, gjson.Get(text, "data.usage"), cmp.Or(gjson.Get(text, "data.model").Str, p.model)))
 	default:
-		p.followFiles(kind, event, line)
+		p.followFiles(kind, line)
 	}
 }
-
-func (p *pass) summarize(line []byte) { p.Damaged = p.Fold(line) != nil || p.Damaged }
 
 func (p *pass) closeStep() {
 	p.endStep()
 	p.stepCalls = p.stepCalls[:0]
 }
 
-func (p *pass) reply(event string) {
-	message := gjson.Get(event, "data.message")
-	if !message.Exists() {
-		message = gjson.Get(event, "data")
-	}
-	p.say(Reply, event, TextOf(message.Get("content")))
+func (p *pass) reply(line string, message gjson.Result) {
+	p.say(Reply, event.Text(message.Get("content"), "\n"))
 	p.ask(message.Get("source.model").Str)
-	if usage := gjson.Get(event, "data.usage"); usage.IsObject() {
+	if usage := gjson.Get(line, "data.usage"); usage.IsObject() {
 		p.streamed = Spending{}
-		p.ledger.add(p.spending(event, usage, p.model))
+		p.ledger.add(p.spending(line, usage, p.model))
 	}
 }
 
-func (p *pass) inherits(event string) bool {
-	return p.seedLength > 0 && gjson.Get(event, "seq").Int() < p.seedLength
-}
-
-func (p *pass) spending(event string, usage gjson.Result, model string) Spending {
-	if p.inherits(event) {
+func (p *pass) spending(line string, usage gjson.Result, model string) Spending {
+	if p.inherited {
 		return Spending{}
 	}
-	return spendingOf(usage, model, cmp.Or(gjson.Get(event, "time").Int(), p.createdAt))
+	return spendingOf(usage, model, cmp.Or(gjson.Get(line, "time").Int(), p.createdAt))
 }
 
-func (p *pass) followFiles(kind, event string, line []byte) {
-	switch kind {
-	case "working-directory/change", "workspace-root/change":
+func (p *pass) followFiles(kind string, line []byte) {
+	switch {
+	case kind == "working-directory/change" || kind == "workspace-root/change":
 		p.entered = string(line)
 		p.files.Add(line)
-	case "tool/call", "tool/code-dispatch-start", "tool/ptc-dispatch-start":
-		if !filecalls.ChangesFiles(gjson.Get(event, "data.name").Str) {
+	case event.IsCall(kind):
+		if !filecalls.ChangesFiles(event.CallOf(line).Tool) {
 			return
 		}
 		p.files.Add(line)
 		if len(p.stepCalls) <= maxCallBytes {
 			p.stepCalls = append(append(p.stepCalls, line...), '\n')
 		}
-	case "tool/result", "tool/code-dispatch", "tool/ptc-dispatch":
-		if len(p.stepCalls) == 0 {
-			return
-		}
+	case event.IsResult(kind) && len(p.stepCalls) > 0:
 		for _, change := range p.files.Add(line) {
 			path := p.moves().Locate(change.Path, change.Time)
 			// People type a Windows path with either slash.
 			for _, spelled := range [...]string{path, strings.ReplaceAll(path, `\`, "/")} {
 				if !p.written[spelled] {
 					p.written[spelled] = true
-					p.say(File, event, spelled)
+					p.say(File, spelled)
 				}
 			}
 		}
@@ -184,8 +168,8 @@ func (p *pass) followFiles(kind, event string, line []byte) {
 }
 
 // say keeps a text. What a subagent inherited is left out, since its parent is always there to be found.
-func (p *pass) say(kind Kind, event, text string) {
-	if text == "" || p.subagent && (p.seeding || p.inherits(event)) {
+func (p *pass) say(kind Kind, text string) {
+	if text == "" || p.subagent && p.inherited {
 		return
 	}
 	p.passage.Kind, p.passage.Turn = kind, int(p.turn)
@@ -200,18 +184,4 @@ func (p *pass) flush() {
 		p.emit(&p.block)
 		p.block = Block{Text: p.block.Text[:0], table: p.block.table[:0]}
 	}
-}
-
-// TextOf joins the text blocks of a message's content, those inside a tool's result too.
-func TextOf(content gjson.Result) string {
-	var texts []string
-	for _, block := range content.ForEach {
-		switch block.Get("type").Str {
-		case "text":
-			texts = append(texts, block.Get("text").Str)
-		case "tool-result":
-			texts = append(texts, TextOf(block.Get("content")))
-		}
-	}
-	return strings.Join(texts, "\n")
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 )
@@ -21,9 +22,9 @@ type Record struct {
 	// The rest lets a later pass go on where this one stopped.
 	resumable bool
 	turn      int64
-	// seedLength counts a fork's inherited events in formats 0 and 1. In later ones it is seeding until they end.
-	seedLength        int64
-	seeding, subagent bool
+	seed      event.Seed
+	speakers  event.Speakers
+	subagent  bool
 	// entered is the last event that changed the folder, and calls are the lines of this step's file calls.
 	entered, calls string
 }
@@ -40,9 +41,10 @@ func (r *Record) goesOnIn(log Log) bool {
 // code lists the fields once, for writing and for reading.
 func (r *Record) code(c *codec) {
 	spendings := int64(len(r.spent))
-	c.numbers(&r.End.Cursor.Offset, &spendings, &r.stamp.Size, &r.stamp.Modified, &r.createdAt, &r.LastPromptAt, &r.turn, &r.seedLength)
-	c.texts(&r.End.Cursor.Tail, &r.cwd, &r.Title, &r.model, &r.entered, &r.calls)
-	c.flags(&r.Started, &r.TurnOpen, &r.HasHumanText, &r.End.Torn, &r.Damaged, &r.resumable, &r.seeding, &r.subagent)
+	c.numbers(&r.End.Cursor.Offset, &spendings, &r.stamp.Size, &r.stamp.Modified, &r.createdAt, &r.turn, &r.seed.Count)
+	c.numbers(&r.LastPromptAt, &r.ActiveAt, &r.AskedAt)
+	c.texts(&r.End.Cursor.Tail, &r.cwd, &r.Title, &r.model, &r.entered, &r.calls, &r.speakers.Expected)
+	c.flags(&r.Started, &r.TurnOpen, &r.End.Torn, &r.Damaged, &r.resumable, &r.seed.Open, &r.subagent)
 	if c.reading {
 		r.spent = make([]Spending, spendings)
 	}

@@ -1,11 +1,13 @@
 package transcript
 
 import (
-	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/dsh/event"
+	"dsh-keeper/backend/internal/fsx"
 )
 
 const excerptBytes = 160
@@ -19,23 +21,14 @@ type content struct {
 	attachments     []Attachment
 }
 
-// messageIn finds an event's message. A user's is the event's data itself, as was every message in the earliest logs.
-func messageIn(line []byte) gjson.Result {
-	if message := gjson.GetBytes(line, "data.message"); message.IsObject() {
-		return message
-	}
-	return gjson.GetBytes(line, "data")
-}
-
+// contentOf copies what it gives.
 func contentOf(blocks gjson.Result) content {
-	var texts, thoughts []string
-	found := content{attachments: []Attachment{}}
+	var thoughts []string
+	found := content{text: event.Text(blocks, "\n\n"), attachments: []Attachment{}}
 	for _, block := range blocks.Array() {
 		switch kind := block.Get("type").Str; kind {
-		case "text":
-			texts = append(texts, block.Get("text").Str)
 		case "reasoning":
-			thoughts = append(thoughts, block.Get("text").Str)
+			thoughts = append(thoughts, strings.Clone(block.Get("text").Str))
 		case "image", "file":
 			found.attachments = append(found.attachments, Attachment{
 				ID:   strings.Clone(block.Get("attachment.attachmentId").Str),
@@ -43,22 +36,8 @@ func contentOf(blocks gjson.Result) content {
 			})
 		}
 	}
-	found.text, found.reasoning = strings.Join(texts, "\n\n"), strings.Join(thoughts, "\n\n")
+	found.reasoning = strings.Join(thoughts, "\n\n")
 	return found
-}
-
-// answerIn gives a result's fields: those of its message in format 4, of that message's one block in older formats,
-// or else the event's own. A result is often most of a log, so each level is passed over once.
-func answerIn(line []byte) (fields map[string]gjson.Result, failed bool) {
-	data := gjson.GetBytes(line, "data").Map()
-	fields = data
-	if message, found := data["message"]; found {
-		fields = message.Map()
-	}
-	if fields["role"].Str == "user" {
-		fields = fields["content"].Get("0").Map()
-	}
-	return fields, fields["isError"].Bool() || data["error"].IsObject()
 }
 
 // fill gives an entry the texts of its line.
@@ -67,22 +46,23 @@ func (e *Entry) fill(line []byte) {
 	case KindEnd:
 		e.Text = gjson.GetBytes(line, "data.reason.error.message").Str
 	case KindCall:
-		e.fillCall(gjson.GetBytes(line, "data"))
-	default:
-		message := messageIn(line)
-		said := contentOf(message.Get("content"))
+		e.fillCall(event.CallOf(line))
+	case KindReply:
+		said := contentOf(event.Message(event.Type(line), line).Get("content"))
 		e.Text, e.Reasoning, e.Attachments = said.text, said.reasoning, said.attachments
-		if e.Kind == KindContext {
-			e.Name = excerpt(cmp.Or(message.Get("source.plugin").Str, message.Get("source.kind").Str))
+	default:
+		input := event.InputOf(event.Type(line), line)
+		e.Text, e.Attachments, e.Automated = input.Text(), contentOf(input.Content).attachments, input.Speaker == event.Automated
+		if e.Kind != KindCheckpoint && input.Producer != event.User && !input.IsLateAnswer() {
+			e.Name = excerpt(input.Producer)
 		}
 	}
 }
 
-func (e *Entry) fillCall(data gjson.Result) {
-	e.Name, e.Nested = excerpt(data.Get("name").Str), data.Get("subCallId").Exists()
-	e.Text = data.Get("arguments").String()
+func (e *Entry) fillCall(call event.Call) {
+	e.Name, e.Nested, e.Text = excerpt(call.Tool), call.Root != "", strings.Clone(call.Arguments.String())
 	arguments := gjson.Parse(e.Text)
-	if !gjson.Valid(e.Text) || !arguments.IsObject() {
+	if !fsx.IsJSON([]byte(e.Text)) || !arguments.IsObject() {
 		return
 	}
 	for _, name := range summaryArguments {

@@ -25,7 +25,7 @@ func (t *Transcript) gatherDelegated(logs []*index) {
 	for _, log := range logs {
 		for _, done := range log.changes {
 			// A forked subagent's log opens with a copy of its parent's.
-			if int64(done.seq) >= log.calls.Inherited {
+			if int64(done.seq) >= log.calls.Seed.Count {
 				t.delegated = append(t.delegated, done)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -31,9 +32,10 @@ type index struct {
 	last      sessionlog.Place
 	damage    *wording.Reason
 
-	fold  *surface.Fold
-	calls filecalls.Reader
-	moves moves.History
+	fold     *surface.Fold
+	speakers event.Speakers
+	calls    filecalls.Reader
+	moves    moves.History
 	// unanswered gives a call's entry by its id.
 	unanswered  map[string]int
 	cwd, preset string
@@ -45,17 +47,17 @@ type index struct {
 	notes []mark
 }
 
-// event is a line's standing in its fold.
-type event struct {
+// place is a line's standing in its fold.
+type place struct {
 	fold *surface.Fold
 	seq  int
 }
 
-func (e event) fate() surface.Fate { return e.fold.Fate(e.seq) }
+func (p place) fate() surface.Fate { return p.fold.Fate(p.seq) }
 
 // mark is an entry without its text.
 type mark struct {
-	event
+	place
 	kind       string
 	at, answer sessionlog.Place
 	time       int64
@@ -76,7 +78,7 @@ type turn struct {
 
 // change is what one call did to one file, with the two lines that give its diff.
 type change struct {
-	event
+	place
 	log             *index
 	path, kind, cwd string
 	turn            int
@@ -121,7 +123,7 @@ func (x *index) problem() *wording.Reason {
 }
 
 func (x *index) add(line []byte, at sessionlog.Place) {
-	if !gjson.ValidBytes(line) {
+	if !fsx.IsJSON(line) {
 		x.fold.Flaw = cmp.Or(x.fold.Flaw, errors.New("a line is not JSON"))
 		return
 	}
@@ -131,9 +133,36 @@ func (x *index) add(line []byte, at sessionlog.Place) {
 		x.fold = &surface.Fold{ID: x.fold.ID, Format: x.fold.Format, Flaw: errors.New("its events are numbered twice")}
 		found = x.fold.Add(line)
 	}
-	next := mark{event: event{x.fold, found.Seq}, at: at, turn: len(x.turns) - 1}
+	next := mark{place: place{x.fold, found.Seq}, at: at, turn: len(x.turns) - 1}
+	switch input := x.speakers.Add(found.Type, line); {
+	case event.IsCall(found.Type):
+		id := event.CallOf(line).ID
+		x.unanswered[id] = x.insert(KindCall, line, next)
+		then := x.moves.Cwd(x.entries[x.unanswered[id]].time)
+		x.calls.Cwd = func(int64) string { return then }
+	case event.IsResult(found.Type):
+		if !found.Replaces {
+			x.answer(line, at)
+		}
+		return
+	case event.IsInput(found.Type):
+		x.addInput(line, next, found, input)
+		return
+	case found.Role == surface.Reply:
+		if !found.Replaces && isWorthReading(event.Message(found.Type, line)) {
+			x.insert(KindReply, line, next)
+		}
+		return
+	default:
+		x.follow(line, next, found)
+	}
+	x.calls.Add(line)
+}
+
+// follow takes a line that is no message and no call.
+func (x *index) follow(line []byte, next mark, found surface.Event) {
 	switch found.Type {
-	case "session":
+	case event.Header:
 		x.cwd, x.preset = gjson.GetBytes(line, "cwd").Str, gjson.GetBytes(line, "agentPreset").Str
 	case "agent-preset/selected":
 		x.preset = gjson.GetBytes(line, "data.agentPreset").Str
@@ -144,29 +173,15 @@ func (x *index) add(line []byte, at sessionlog.Place) {
 	case "turn/start":
 		x.startTurn(line, next, found.Turn)
 	case "turn/end":
-		x.endTurn(line, at)
-	case "tool/call", "tool/code-dispatch-start", "tool/ptc-dispatch-start":
-		id := cmp.Or(gjson.GetBytes(line, "data.subCallId").Str, gjson.GetBytes(line, "data.callId").Str)
-		x.unanswered[id] = x.insert(KindCall, line, next)
-		then := x.moves.Cwd(x.entries[x.unanswered[id]].time)
-		x.calls.Cwd = func(int64) string { return then }
-	case "tool/result", "tool/code-dispatch", "tool/ptc-dispatch":
-		if !found.Replaces {
-			x.answer(line, at)
-		}
-		return
-	case "user/message", "steering/message", "assistant/message":
-		x.addMessage(line, next, found)
-		return
+		x.endTurn(line, next.at)
 	}
-	x.calls.Add(line)
 }
 
 func (x *index) startTurn(line []byte, next mark, number int) {
 	next.kind, next.turn, next.time = KindTurn, len(x.turns), gjson.GetBytes(line, "time").Int()
 	first := len(x.entries)
 	x.turns = append(x.turns, turn{number: number, fold: x.fold, time: next.time, first: first, last: first + 1})
-	x.entries = append(x.entries, next, mark{event: next.event, kind: KindEnd, at: next.at, turn: next.turn})
+	x.entries = append(x.entries, next, mark{place: next.place, kind: KindEnd, at: next.at, turn: next.turn})
 	clear(x.unanswered)
 }
 
@@ -193,31 +208,26 @@ func (x *index) insert(kind string, line []byte, next mark) (index int) {
 	return index
 }
 
-func (x *index) addMessage(line []byte, next mark, found surface.Event) {
+func (x *index) addInput(line []byte, next mark, found surface.Event, input event.Input) {
 	switch {
-	case found.Role == surface.Checkpoint:
+	case input.IsMarker():
+	case input.Replaces:
 		x.insert(KindCheckpoint, line, next)
-	case found.Replaces:
-	case found.Role == surface.Context:
+	case !input.IsPrompt():
 		x.insert(KindContext, line, next)
-	case found.Role == surface.Prompt:
+	default:
+		// Only a message that the fold names can be withdrawn.
 		next.id = found.ID
 		x.insert(KindPrompt, line, next)
 		if next.turn >= 0 && x.turns[next.turn].prompt == "" {
-			x.turns[next.turn].prompt = excerpt(contentOf(messageIn(line).Get("content")).text)
+			x.turns[next.turn].prompt = excerpt(input.Text())
 		}
-	case isWorthReading(line):
-		x.insert(KindReply, line, next)
 	}
 }
 
 // isWorthReading is false for a reply that only calls tools.
-func isWorthReading(reply []byte) (worth bool) {
-	blocks := gjson.GetBytes(reply, "data.message.content")
-	if !blocks.Exists() {
-		blocks = gjson.GetBytes(reply, "data.content")
-	}
-	blocks.ForEach(func(_, block gjson.Result) bool {
+func isWorthReading(reply gjson.Result) (worth bool) {
+	reply.Get("content").ForEach(func(_, block gjson.Result) bool {
 		worth = strings.TrimSpace(block.Get("text").Str) != "" || block.Get("attachment").Exists()
 		return !worth
 	})
@@ -226,19 +236,19 @@ func isWorthReading(reply []byte) (worth bool) {
 
 func (x *index) answer(line []byte, at sessionlog.Place) {
 	changes := x.calls.Add(line)
-	fields, failed := answerIn(line)
-	index, known := x.unanswered[cmp.Or(fields["toolCallId"].Str, fields["subCallId"].Str, fields["callId"].Str)]
+	result := event.ResultOf(line)
+	index, known := x.unanswered[result.CallID]
 	if !known {
 		return
 	}
 	call := &x.entries[index]
 	call.answer, call.outcome = at, "done"
-	if failed {
+	if result.Failed {
 		call.outcome = "failed"
 	}
 	for ordinal, done := range changes {
 		x.changes = append(x.changes, change{
-			event: call.event, log: x, path: x.moves.Locate(done.Path, done.Time), kind: done.Kind,
+			place: call.place, log: x, path: x.moves.Locate(done.Path, done.Time), kind: done.Kind,
 			cwd:  cmp.Or(x.moves.Cwd(done.Time), x.cwd),
 			turn: call.turn, time: done.Time, call: call.at, answer: at, ordinal: ordinal,
 		})

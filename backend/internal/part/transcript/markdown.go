@@ -65,8 +65,8 @@ func (w *markdownWriter) withFate(label string, entry Entry) string {
 	return label
 }
 
-func (w *markdownWriter) speak(code string, entry Entry) {
-	if speaker := w.withFate(w.say(code), entry); speaker != w.speaker {
+func (w *markdownWriter) speak(name string, entry Entry) {
+	if speaker := w.withFate(name, entry); speaker != w.speaker {
 		w.speaker = speaker
 		w.block("### " + speaker)
 	}
@@ -82,15 +82,19 @@ func (w *markdownWriter) write(entry Entry) error {
 		w.speaker = ""
 		w.block(heading)
 	case KindPrompt:
-		w.speak(map[bool]string{false: "markdown-you", true: "markdown-task"}[w.IsSubagent], entry)
+		if w.IsSubagent {
+			w.speak(w.say("markdown-task"), entry)
+		} else {
+			w.speak(cmp.Or(entry.Speaker(w.Language), w.say("markdown-you")), entry)
+		}
 		w.block(Inert(Quote(entry.Text)))
 	case KindReply:
 		if entry.Text != "" {
-			w.speak("markdown-reply", entry)
+			w.speak(w.say("markdown-reply"), entry)
 			w.block(Inert(entry.Text))
 		}
 	case KindCall:
-		w.speak("markdown-reply", entry)
+		w.speak(w.say("markdown-reply"), entry)
 		line := "**" + literal(entry.Name) + "** " + literal(entry.Summary)
 		if entry.Outcome == "failed" {
 			line += " (" + w.say("markdown-failed") + ")"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
@@ -108,8 +109,7 @@ func (t *Transcript) Whole(ctx context.Context, index int) (Entry, error) {
 		return entry, err
 	}
 	err = sessionlog.ReadAt(ctx, t.main.path, []sessionlog.Place{mark.answer}, func(_ int, line []byte) {
-		fields, _ := answerIn(line)
-		result := contentOf(fields["content"])
+		result := contentOf(event.ResultOf(line).Content)
 		entry.Result, entry.Attachments = result.text, result.attachments
 	})
 	return entry, err

@@ -4,7 +4,8 @@ import "dsh-keeper/backend/internal/wording"
 
 // The kinds of Entry. Every turn opens with KindTurn and closes with KindEnd, also while it runs.
 const (
-	KindTurn   = "turn"
+	KindTurn = "turn"
+	// KindPrompt is a person's input, or an automated prompt.
 	KindPrompt = "prompt"
 	// KindContext is what DSH or a plugin sent in the user's name.
 	KindContext = "context"
@@ -29,7 +30,7 @@ type Heading struct {
 	Turn int `json:"turn"`
 	// First is the index of its first entry.
 	First int `json:"first"`
-	// Prompt is the start of its first human message.
+	// Prompt is the start of its first prompt.
 	Prompt  string `json:"prompt"`
 	Outcome string `json:"outcome"`
 	// Fate is empty, rewound, withdrawn or compacted.
@@ -46,8 +47,10 @@ type Entry struct {
 	Fate  string `json:"fate"`
 	// ID is a prompt's message id.
 	ID string `json:"id"`
-	// Name is a call's tool, or the source of some context.
+	// Name is a call's tool, or the source of some context or of a prompt that was not typed in DSH.
 	Name string `json:"name"`
+	// Automated marks a prompt from a schedule, a webhook, a goal or another agent.
+	Automated bool `json:"automated"`
 	// Summary is one line that stands for what is folded.
 	Summary string `json:"summary"`
 	// Text is a message, a call's arguments, or the error that ended a turn.
@@ -64,6 +67,17 @@ type Entry struct {
 	// Files and Subagents are the whole turn's, and come with its end.
 	Files     []File   `json:"files"`
 	Subagents []string `json:"subagents"`
+}
+
+// Speaker says who sent a prompt that was not typed in DSH, and is empty for one that was.
+func (e Entry) Speaker(language string) string {
+	switch {
+	case e.Automated:
+		return wording.New("markdown-automated", "source", literal(e.Name)).In(language)
+	case e.Name != "":
+		return wording.New("markdown-channel", "source", literal(e.Name)).In(language)
+	}
+	return ""
 }
 
 // Attachment is an image or a file that a message carries.
