@@ -35,9 +35,12 @@ export function Prompt({ entry }: { entry: Entry }) {
   const { id, isSubagent, isInBin } = use(Shown)
   // Editing a message must start from all of it.
   const { shown, whole, toggler } = useLongText(entry, true)
+  const sender =
+    !isSubagent && entry.name && t(entry.automated ? 'viewer.automated' : 'viewer.channel', { source: entry.name })
   return (
-    <article aria-label={t(isSubagent ? 'viewer.task' : 'viewer.you')}>
+    <article aria-label={sender || t(isSubagent ? 'viewer.task' : 'viewer.you')}>
       <div className="prompt">
+        {sender && <bdi className="sender clipped">{sender}</bdi>}
         <div className="said plain-text selectable" dir="auto">
           {shown.text}
         </div>
@@ -45,7 +48,7 @@ export function Prompt({ entry }: { entry: Entry }) {
         {toggler}
       </div>
       <div className="message-tools">
-        {isSubagent || isInBin || !whole ? (
+        {isSubagent || isInBin || !entry.id || !whole ? (
           <CopyMessage entry={entry} />
         ) : (
           <MessageActions

@@ -11,13 +11,13 @@ export function ConversationBadges({
   saysArchived: boolean
 }) {
   const { t } = useTranslation()
-  const { why, queued, running, locked, pinned, archived, origin, parent, blank } = conversation
+  const { why, queued, running, locked, pinned, archived, origin, fork, blank } = conversation
   const marks = {
     running,
     pinned,
     archived: archived && saysArchived,
     subagent: origin === 'subagent',
-    fork: !origin && !!parent,
+    fork,
     blank,
   }
   return (
