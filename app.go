@@ -48,6 +48,11 @@ func (a *App) Findings() ([]keeper.Finding, error) {
 	return desktop.Ask(a.shell, (*keeper.Service).Check)
 }
 
+// Checked says how far the findings reach.
+func (a *App) Checked() (keeper.Checked, error) {
+	return desktop.Ask(a.shell, (*keeper.Service).Checked)
+}
+
 // CheckDeep reads every log whole, so that Findings has their faults too. It gives false if it was cancelled.
 func (a *App) CheckDeep() (bool, error) { return a.shell.CheckDeep() }
 

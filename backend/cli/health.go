@@ -11,7 +11,7 @@ import (
 )
 
 var findingListing = listing[keeper.Finding]{
-	key: "findings", captions: "KIND ADVICE ID NAME DETAIL", empty: "Nothing is ungrouped, left over or damaged.",
+	key: "findings", captions: "KIND ADVICE ID NAME DETAIL", empty: "Found nothing ungrouped, left over or damaged.",
 	cells: func(finding keeper.Finding) []string {
 		var sentences []string
 		for _, sentence := range slices.Concat(finding.Causes, finding.Repairs, []*keeper.Reason{finding.Loses}) {
@@ -39,13 +39,32 @@ func (in *invocation) check() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if !in.json {
-			defer in.sayNextSteps(findings)
+		checked, err := in.service.Checked(ctx)
+		if err != nil {
+			return err
 		}
+		if in.json {
+			return in.printJSON(map[string]any{findingListing.key: findings, "checked": checked})
+		}
+		defer in.sayNextSteps(findings)
+		defer in.sayChecked(checked, deep)
 		return findingListing.print(in, findings)
 	})
 	command.Flags().BoolVar(&deep, "deep", false, "read every log whole, to find what keeps one conversation from loading")
 	return command
+}
+
+func (in *invocation) sayChecked(checked keeper.Checked, deep bool) {
+	const files = "Checked the registry, the cache, the patch files and "
+	switch unread := checked.Conversations - checked.ReadWhole; {
+	case !deep:
+		in.say(files+"the logs' headers (%d). 'dsh-keeper check --deep' also checks their events and attachments.", checked.Conversations)
+	case unread == 0:
+		in.say(files+"every log (%d), with its preset and attachments.", checked.Conversations)
+	default:
+		in.say(files+"%d of %d logs, with their presets and attachments. The rest changed meanwhile, or cannot be read to the end.",
+			checked.ReadWhole, checked.Conversations)
+	}
 }
 
 func (in *invocation) sayNextSteps(findings []keeper.Finding) {
@@ -56,6 +75,8 @@ func (in *invocation) sayNextSteps(findings []keeper.Finding) {
 			steps = append(steps, "'dsh-keeper relink OLD NEW' follows a folder that has moved.")
 		case finding.Advice == "repair":
 			steps = append(steps, "'dsh-keeper repair --all' previews the repairs.")
+		case finding.Note && len(finding.Repairs) > 0:
+			steps = append(steps, "'dsh-keeper repair ID' previews the repair of a note, which 'repair --all' leaves alone.")
 		case finding.Advice != "manual":
 			steps = append(steps, "'dsh-keeper clean' previews the advice to attach, archive or delete.")
 		}
@@ -80,7 +101,7 @@ func (in *invocation) repair() *cobra.Command {
 			ids, err := in.service.Resolve(ctx, keeper.PoolDamage, typed)
 			return keeper.Request{Action: keeper.ActionRepair, IDs: ids}, err
 		})
-	command.Flags().Bool("all", false, "all that is damaged, except the notes on unknown events")
+	command.Flags().Bool("all", false, "all that is damaged, except the notes")
 	return command
 }
 

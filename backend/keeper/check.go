@@ -61,12 +61,30 @@ func (s *Service) Check(ctx context.Context) ([]Finding, error) {
 func (s *Service) CheckDeep(ctx context.Context, progress Progress) ([]Finding, error) {
 	view, err := s.catalog.Fresh(ctx)
 	if err == nil {
-		err = s.doctor.ReadAll(ctx, view.Conversations, progress)
+		err = s.doctor.ReadAll(ctx, view, view.Conversations, progress)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return s.Check(ctx)
+}
+
+// Checked says how far the findings reach.
+type Checked struct {
+	// Conversations have all had the quick check.
+	Conversations int `json:"conversations"`
+	// ReadWhole counts those whose logs were read to their ends, with their attachments, and have not changed since.
+	ReadWhole int `json:"readWhole"`
+}
+
+// Checked looks at the home as it is now, so a log that has changed since the deep check no longer counts.
+func (s *Service) Checked(ctx context.Context) (Checked, error) {
+	view, err := s.catalog.View(ctx)
+	if err != nil {
+		return Checked{}, err
+	}
+	conversations, read := s.doctor.Coverage(view)
+	return Checked{Conversations: conversations, ReadWhole: read}, nil
 }
 
 func findingOf(f health.Finding) Finding {

@@ -32,7 +32,9 @@ type Conversation struct {
 	Origin *string `json:"origin"`
 	Parent *string `json:"parent"`
 	Fork   bool    `json:"fork"`
-	Format int     `json:"format"`
+	// Orphan is a subagent whose parent is gone.
+	Orphan bool `json:"orphan"`
+	Format int  `json:"format"`
 	// Bytes and Files cover the conversation's whole folder.
 	Bytes          int64  `json:"bytes"`
 	Files          int    `json:"files"`
@@ -57,7 +59,7 @@ type Conversation struct {
 	Queued *string `json:"queued"`
 }
 
-// Filter narrows a list of conversations. Its zero value gives what DSH's sidebar can show, plus damaged ones.
+// Filter narrows a list of conversations. Its zero value gives what DSH's sidebar can show, plus damaged ones and orphans.
 type Filter struct {
 	// All adds subagents, blank conversations and those without a folder.
 	All       bool
@@ -134,7 +136,7 @@ func row(scene *change.Scene, queue *change.Queue, c *catalog.Conversation) Conv
 	row := Conversation{
 		ID: c.ID, Title: orNull(c.Title), Cwd: orNull(c.Header.Cwd), Workspace: workspaceTitle(c),
 		Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Blank: c.Blank,
-		Origin: orNull(c.Header.Origin), Parent: orNull(c.Header.Parent), Fork: c.IsFork(), Format: c.Format(),
+		Origin: orNull(c.Header.Origin), Parent: orNull(c.Header.Parent), Fork: c.IsFork(), Orphan: c.IsOrphan(), Format: c.Format(),
 		Bytes: c.Usage.Bytes, Files: c.Usage.Files, Log: c.Log,
 		CreatedAt: orNull(c.Header.CreatedAt), LastActivityAt: orNull(c.LastActivityAt()),
 		IdleSince: orNull(c.IdleSince()), FavoritedAt: orNull(c.FavoritedAt),
@@ -170,7 +172,7 @@ func (s *Service) Latest(count int) (latest []Conversation) {
 		if len(latest) == count {
 			break
 		}
-		if c.IsListed() && !c.Archived && c.Problem == nil {
+		if c.IsListed() && !c.IsSubagent() && !c.Archived && c.Problem == nil {
 			latest = append(latest, Conversation{ID: c.ID, Title: orNull(c.Title)})
 		}
 	}

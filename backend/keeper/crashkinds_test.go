@@ -373,7 +373,7 @@ func setPrice(f *fixture) error {
 // needNoScenario are the service's methods that write nothing but the index, which is rebuilt, or that only call others.
 var needNoScenario = strings.Fields(`
 	Apply Confirm Serve Close
-	AttachedImage AutoArchive Bin CancelSearch Check CheckDeep Conversations EndReading History Home IsAt Latest OnReading
+	AttachedImage AutoArchive Bin CancelSearch Check CheckDeep Checked Conversations EndReading History Home IsAt Latest OnReading
 	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRewind Prices Problems Queue Read ReadSettings Refresh
 	Resolve ResolveReadable Restorable RestoreOfRun Search SearchWithTicket SetWindow Settings Snapshots Usage Waiting Workspaces
 	AssumeDSH Decoded Hurry PlannedActions SetPatience

@@ -103,3 +103,16 @@ test('lists, archives and deletes a conversation that cannot be read', async ({ 
   await keeper.show('Doctor')
   await expect(keeper.panel).toContainText('No damage found')
 })
+
+test('calls the home healthy only while no log has changed since the deep check', async ({ keeper }) => {
+  const [patient] = spoilable(await keeper.conversations())
+  const healthy = keeper.page.locator('.healthy')
+  await keeper.show('Doctor')
+  await keeper.button('Deep check').click()
+  await expect(healthy).toContainText(/This home is healthy.*every log \(\d+\)/)
+  spoil.writtenTwice(patient.log)
+  await expect(healthy).toContainText('No damage in what was checked')
+  await expect(keeper.panel).toContainText('It does not cover 1 log as it is now.')
+  await keeper.button('Deep check').click()
+  await keeper.expectRows(1)
+})

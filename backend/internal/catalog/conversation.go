@@ -52,9 +52,14 @@ func (c *Conversation) IsFork() bool {
 	return c.Header.Origin == "" && (c.Header.IsSeeded || c.Header.Parent != "")
 }
 
-// IsListed says whether a list shows it unasked: DSH's sidebar could show it, or it has a problem.
+// IsOrphan says that it is a subagent which no conversation leads to: its parent is gone, or is its own subagent.
+func (c *Conversation) IsOrphan() bool {
+	return c.IsSubagent() && (c.owner == nil || c.Root().owner == c)
+}
+
+// IsListed says whether a list shows it unasked: DSH's sidebar could show it, it has a problem, or nothing else leads to it.
 func (c *Conversation) IsListed() bool {
-	return c.Problem != nil || !c.IsSubagent() && !c.Blank && c.Header.Cwd != ""
+	return c.Problem != nil || c.IsOrphan() || !c.IsSubagent() && !c.Blank && c.Header.Cwd != ""
 }
 
 // LastActivityAt is the time that lists sort by, or 0.

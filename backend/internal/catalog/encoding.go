@@ -14,7 +14,7 @@ var plainSetting = regexp.MustCompile(`(?m)^[^#\n]*\bcompression["']?:\s*["']?no
 // Otherwise it goes by the patch files, since DSH does not care which encoding most logs have.
 func storesCompressed(home layout.Home, folders []*Folder) bool {
 	has := func(compressed bool) bool {
-		return slices.ContainsFunc(folders, func(f *Folder) bool { return f.Header.ID != "" && f.Name.Compressed == compressed })
+		return slices.ContainsFunc(folders, func(f *Folder) bool { return f.Header.ID != "" && !f.OnlyCopy && f.Name.Compressed == compressed })
 	}
 	if has(true) != has(false) {
 		return has(true)

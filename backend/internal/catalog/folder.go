@@ -17,12 +17,15 @@ import (
 // Folder is what a conversation's folder shows without reading any event.
 type Folder struct {
 	Dir string
-	// Log is the generation that DSH reads, or empty when the folder has none.
+	// Log is the generation that DSH reads, or empty when the folder has none. With OnlyCopy, it is one of LogCopies.
 	Log    string
 	Name   sessionlog.Name
 	Stamp  fsx.Stamp
 	Header sessionlog.Header
 	Usage  fsx.Usage
+	// LogCopies are logs under names that DSH passes over. OnlyCopy says that the folder has no other.
+	LogCopies []string
+	OnlyCopy  bool
 	// HasSnapshots says that there is a history-file folder.
 	HasSnapshots bool
 	// Fault is the first thing found wrong.
@@ -55,7 +58,12 @@ func inspect(home layout.Home, dir, place string, earlier *Folder) *Folder {
 			if folder.Log == "" || name.Beats(folder.Name) {
 				folder.Log, folder.Name, folder.Stamp = filepath.Join(dir, entry.Name()), name, fsx.StampFrom(info)
 			}
+		} else {
+			folder.noteCopy(info)
 		}
+	}
+	if folder.Log == "" {
+		folder.adoptCopy()
 	}
 	if folder.Log == "" {
 		return folder
@@ -86,6 +94,8 @@ func (f *Folder) judge(home layout.Home, place string, bothEncodings bool) *sess
 	switch {
 	case f.TooNew():
 		return fault(false, "log-too-new", "version", strconv.Itoa(f.Format()))
+	case f.OnlyCopy && (f.headerFault == nil || !f.headerFault.Unreadable):
+		return fault(false, "log-only-copy")
 	case bothEncodings:
 		return fault(true, "log-both-encodings")
 	case f.headerFault != nil:

@@ -40,7 +40,9 @@ func (v *View) Summary(ctx context.Context, c *Conversation) (sessionlog.Summary
 }
 
 // HasEncodingOf says whether a log is stored as DSH expects here. It does not start with one in the other encoding.
-func (v *View) HasEncodingOf(folder *Folder) bool { return folder.Name.Compressed == v.Compressed }
+func (v *View) HasEncodingOf(folder *Folder) bool {
+	return folder.OnlyCopy || folder.Name.Compressed == v.Compressed
+}
 
 // MayBeResident says whether a running DSH may have in memory what was last written at this time.
 func (v *View) MayBeResident(dir string, writtenAt int64) bool {
@@ -73,13 +75,13 @@ func (v *View) gather() {
 		if folder.Log == "" && folder.Fault == nil {
 			continue
 		}
-		laterDSH = laterDSH || folder.Header.Version > 0
+		laterDSH = laterDSH || folder.Header.Version > 0 && !folder.OnlyCopy
 		c := v.byID[folder.ID()]
 		switch {
 		case c == nil:
 			c = &Conversation{Folder: folder, ID: folder.ID()}
 			v.byID[c.ID], v.Conversations = c, append(v.Conversations, c)
-		case c.Fault != nil && folder.Fault == nil:
+		case c.Fault != nil && folder.Fault == nil, c.OnlyCopy && !folder.OnlyCopy:
 			c.Folder, c.Copies = folder, append(c.Copies, c.Folder)
 		default:
 			c.Copies = append(c.Copies, folder)
@@ -92,10 +94,11 @@ func (v *View) gather() {
 
 func (c *Conversation) problem(laterDSH bool) *sessionlog.Fault {
 	if len(c.Copies) > 0 {
-		other := c.Copies[0]
-		// DSH passes over a log with no header, so only two that it reads clash.
+		// DSH passes over a log with no header or under another name, so only two that it reads clash.
+		clash := slices.IndexFunc(c.Copies, func(other *Folder) bool { return other.Header.ID != "" && !other.OnlyCopy })
 		return &sessionlog.Fault{
-			Why: wording.New("log-duplicate", "path", c.Dir, "other", other.Dir), StopsDSH: other.Header.ID != "",
+			Why:      wording.New("log-duplicate", "path", c.Dir, "other", c.Copies[max(clash, 0)].Dir),
+			StopsDSH: clash >= 0 || c.Fault != nil && c.Fault.StopsDSH,
 		}
 	}
 	// DSH 0.1 does not look at names with a version, so there such a log is only missing from the list.

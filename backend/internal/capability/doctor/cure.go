@@ -25,6 +25,9 @@ type cure struct {
 	createdAt int64
 	// leftOut counts the lines that only a losing copy has.
 	leftOut int
+	// weighed are all the files that it was made from, and outside what it changes for what the log lacks.
+	weighed []*mend.Report
+	outside outsideCure
 }
 
 // prescribe fails when the conversation cannot be mended without loss.
@@ -37,7 +40,7 @@ func (p *patient) prescribe(reports []*mend.Report) (*cure, error) {
 		reports = useful
 	}
 	slices.SortStableFunc(reports, func(a, b *mend.Report) int { return cmp.Or(b.Format-a.Format, p.compare(b, a)) })
-	c := &cure{patient: p}
+	c := &cure{patient: p, weighed: reports}
 	for _, report := range reports {
 		switch last := len(c.logs) - 1; {
 		case last < 0 && report.Fatal != nil:
@@ -51,10 +54,17 @@ func (p *patient) prescribe(reports []*mend.Report) (*cure, error) {
 	if err := c.identify(reports); err != nil {
 		return nil, err
 	}
-	if folder, _ := change.RealFolder(c.cwd); gjson.GetBytes(c.header(c.logs[0]), "origin").Str != sessionlog.OriginSubagent {
-		p.home = cmp.Or(folder, c.cwd)
-	}
+	p.home = homeOf(c.cwd, gjson.GetBytes(c.header(c.logs[0]), "origin").Str)
 	return c, nil
+}
+
+// homeOf gives the folder of the workspace that a conversation belongs in. A subagent belongs in none.
+func homeOf(cwd, origin string) string {
+	if origin == sessionlog.OriginSubagent {
+		return ""
+	}
+	folder, _ := change.RealFolder(cwd)
+	return cmp.Or(folder, cwd)
 }
 
 // compare prefers the copy that contains the other, then the later used, then the one that lies where DSH expects it.
@@ -115,6 +125,11 @@ func (c *cure) header(log *mend.Report) []byte {
 	}
 	if gjson.GetBytes(header, "cwd").Str != c.cwd {
 		header, _ = sjson.SetBytes(header, "cwd", c.cwd)
+	}
+	// Its parent's id stays, as a fork's does.
+	if c.outside.standAlone {
+		header, _ = sjson.DeleteBytes(header, "origin")
+		header, _ = sjson.SetBytes(header, "delegationDepth", 0)
 	}
 	return header
 }

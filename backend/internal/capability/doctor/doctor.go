@@ -2,15 +2,16 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/needs"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
@@ -31,6 +32,38 @@ type Diagnosis struct {
 
 	// plan fills in the item's steps. named says that the user asked for this very one.
 	plan func(item *change.Item, named bool)
+	// unasked is what a repair does and loses when it is not named, which leaves out the notes. Nil stands for all of it.
+	unasked []*wording.Reason
+	// neededBy are the conversations whose repair includes this file's.
+	neededBy []string
+}
+
+// sentences gives what a repair does, and then what it loses.
+func (d *Diagnosis) sentences() []*wording.Reason {
+	sentences := slices.Clone(d.Repairs)
+	for loss := d.Loses; loss != nil; loss = loss.Cause {
+		sentences = append(sentences, loss)
+	}
+	return sentences
+}
+
+// addNote adds what may be no damage. Notes come after all else.
+func (d *Diagnosis) addNote(fault mend.Fault) {
+	if d.unasked == nil {
+		d.Note, d.unasked = len(d.Causes) == 0, append([]*wording.Reason{}, d.sentences()...)
+	}
+	d.add(fault)
+}
+
+// lose adds a sentence to Loses, once.
+func (d *Diagnosis) lose(what *wording.Reason) {
+	last := &d.Loses
+	for *last != nil && what != nil && (*last).Code != what.Code {
+		last = &(*last).Cause
+	}
+	if *last == nil {
+		*last = what
+	}
 }
 
 func (d *Diagnosis) add(faults ...mend.Fault) {
@@ -48,8 +81,12 @@ func withNew(reasons []*wording.Reason, one *wording.Reason) []*wording.Reason {
 
 // Doctor remembers what it has read, so that a file is read again only when it has changed. Its zero value is ready.
 type Doctor struct {
-	sound   memo[bool]
-	reports memo[*mend.Report]
+	readings memo[*reading]
+	reports  memo[*mend.Report]
+	// live goes by log, and stored by attachment.
+	live    memo[[]needs.Attachment]
+	stored  memo[needs.Stored]
+	tooDeep memo[bool]
 }
 
 type memo[T any] struct{ known sync.Map }
@@ -85,51 +122,48 @@ func (d *Doctor) examine(ctx context.Context, path string) *mend.Report {
 	return report
 }
 
-// ReadAll is the deep check. It streams these conversations' logs on all cores, after which Diagnose knows their faults.
-func (d *Doctor) ReadAll(ctx context.Context, conversations []*catalog.Conversation, progress func(done, total int)) error {
-	// The largest first, so that no core is left with one at the end.
-	bySize := slices.SortedFunc(slices.Values(conversations), func(a, b *catalog.Conversation) int { return cmp.Compare(b.Stamp.Size, a.Stamp.Size) })
-	var done atomic.Int64
-	return fsx.OnAllCores(ctx, len(bySize), func(i int) {
-		if c := bySize[i]; c.Log != "" && !c.TooNew() {
-			d.sound.of(ctx, c.Log, func(ctx context.Context, path string) bool { return mend.IsSound(ctx, path, nil) })
-		}
-		if count := int(done.Add(1)); progress != nil {
-			progress(count, len(bySize))
-		}
-	})
-}
-
 // Diagnose reads whole only the logs whose headers or places are wrong, or that ReadAll found unsound.
 func (d *Doctor) Diagnose(ctx context.Context, scene *change.Scene) []*Diagnosis {
 	var conversations []*Diagnosis
-	patients := d.patients(ctx, scene)
+	around := d.surroundings(scene)
+	_ = d.ReadAll(ctx, scene.View, around.lackingPreset(), nil)
+	patients := d.patients(ctx, around)
 	for _, patient := range patients {
 		if diagnosis := patient.diagnose(ctx); len(diagnosis.Causes) > 0 {
 			conversations = append(conversations, diagnosis)
 		}
 	}
-	return slices.Concat(patchFiles(scene), registryFile(scene, patients), cacheFile(scene), conversations)
+	for _, path := range slices.Sorted(maps.Keys(around.spares)) {
+		conversations = append(conversations, around.spares[path])
+	}
+	return slices.Concat(patchFiles(scene), registryFile(scene, patients), d.cacheFile(ctx, scene), d.nestedFiles(ctx, scene), conversations)
 }
 
 // Repair plans the named repairs, or else all but the notes.
 func (d *Doctor) Repair(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
 	suspects := scene.Conversations
-	if len(request.IDs) > 0 {
+	// Only the logs say who needs an attachment.
+	namesAttachment := slices.ContainsFunc(request.IDs, func(id string) bool { return strings.HasPrefix(id, scene.Relative(scene.Home.Attachments())) })
+	if len(request.IDs) > 0 && !namesAttachment {
 		suspects = slices.DeleteFunc(slices.Clone(suspects), func(c *catalog.Conversation) bool { return !slices.Contains(request.IDs, c.ID) })
 	}
-	if err := d.ReadAll(ctx, suspects, nil); err != nil {
+	if err := d.ReadAll(ctx, scene.View, suspects, nil); err != nil {
 		return nil, err
 	}
 	var items []*change.Item
+	answered := map[string]bool{}
 	for _, diagnosis := range d.Diagnose(ctx, scene) {
-		named := slices.Contains(request.IDs, diagnosis.ID)
+		ids := append([]string{diagnosis.ID}, diagnosis.neededBy...)
+		named := slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(request.IDs, id) })
 		if named || len(request.IDs) == 0 && !diagnosis.Note {
 			items = append(items, diagnosis.item(scene, named))
+			for _, id := range ids {
+				answered[id] = true
+			}
 		}
 	}
 	for _, id := range request.IDs {
-		if !slices.ContainsFunc(items, func(item *change.Item) bool { return item.ID == id }) {
+		if !answered[id] {
 			items = append(items, (&change.Item{ID: id, Action: change.Repair}).Satisfy(wording.New("repair-nothing", "id", id)))
 		}
 	}
@@ -141,11 +175,12 @@ func (d *Diagnosis) item(scene *change.Scene, named bool) *change.Item {
 	if d.plan == nil {
 		return item.Skip(wording.New("clean-manual").Because(d.Causes[len(d.Causes)-1]))
 	}
-	// A note's repair comes last, and is part of the plan only when named.
-	for _, sentence := range slices.Backward(append(slices.Clone(d.Repairs), d.Loses)) {
-		if sentence != nil && (named || sentence.Code != "mend-unknown-repair") {
-			item.Why = &wording.Reason{Code: sentence.Code, Values: sentence.Values, Cause: item.Why}
-		}
+	sentences := d.sentences()
+	if !named && d.unasked != nil {
+		sentences = d.unasked
+	}
+	for _, sentence := range slices.Backward(sentences) {
+		item.Why = &wording.Reason{Code: sentence.Code, Values: sentence.Values, Cause: item.Why}
 	}
 	if !item.Refuse(scene.GuardSettled(d.ID)) {
 		d.plan(item, named)

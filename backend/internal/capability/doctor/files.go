@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -29,14 +30,19 @@ func aboutFile(scene *change.Scene, path string, text []byte) *Diagnosis {
 		if text != nil {
 			step.Content = func() ([]byte, error) { return text, nil }
 		}
-		item.Files = []*change.File{{Path: path, Status: change.Planned, Seen: seen}}
-		item.Steps = change.Steps{
-			// A running DSH reads a patch file again by itself, and would write over the others.
-			AnyState: d.Title == layout.PatchName, NeedsStopped: d.Title != layout.PatchName, Files: []change.FileStep{step},
-			Pack: &bin.Manifest{Kind: bin.Repair, ID: d.ID, Title: d.Title, DeletedAt: scene.Now.UnixMilli()}, To: change.ToBin,
-		}
+		planFile(scene, item, d, step)
+		// A running DSH reads a patch file again by itself, and would write over the others.
+		item.Steps.AnyState, item.Steps.NeedsStopped = d.Title == layout.PatchName, d.Title != layout.PatchName
 	}
 	return d
+}
+
+func planFile(scene *change.Scene, item *change.Item, d *Diagnosis, step change.FileStep) {
+	item.Files = []*change.File{{Path: d.Path, Status: change.Planned, Seen: step.Expect}}
+	item.Steps = change.Steps{
+		Files: []change.FileStep{step}, To: change.ToBin,
+		Pack: &bin.Manifest{Kind: bin.Repair, ID: d.ID, Title: d.Title, DeletedAt: scene.Now.UnixMilli()},
+	}
 }
 
 func patchFiles(scene *change.Scene) (all []*Diagnosis) {
@@ -71,7 +77,7 @@ func patchFiles(scene *change.Scene) (all []*Diagnosis) {
 
 func registryFile(scene *change.Scene, patients []*patient) []*Diagnosis {
 	path, causes := scene.Home.Registry(), scene.Registry.Faults()
-	if why := wording.Of(scene.RegistryErr); why != nil && why.Code != "file-too-new" {
+	if why := wording.Of(scene.RegistryErr); why != nil && why.Code != "file-too-new" && why.Code != fsx.CodeTooDeep {
 		causes = []*wording.Reason{why}
 	}
 	if len(causes) == 0 {
@@ -109,13 +115,16 @@ func membersOf(scene *change.Scene, patients []*patient) (members []registry.Mem
 	return members
 }
 
-func cacheFile(scene *change.Scene) []*Diagnosis {
+func (d *Doctor) cacheFile(ctx context.Context, scene *change.Scene) []*Diagnosis {
 	// A DSH that has moved on to the cache folder no longer opens the single file.
 	if why := wording.Of(scene.CacheErr); why == nil || why.Code != "cache-broken" || fsx.Exists(scene.Home.CacheFolder()) {
 		return nil
 	}
-	d := aboutFile(scene, scene.Home.CacheFile(), nil)
-	d.add(mend.NewFault("cache-stops-dsh", "path", d.Path))
-	d.Loses = wording.New("cache-loses")
-	return []*Diagnosis{d}
+	if d.isTooDeep(ctx, scene.Home.CacheFile()) {
+		return nil
+	}
+	diagnosis := aboutFile(scene, scene.Home.CacheFile(), nil)
+	diagnosis.add(mend.NewFault("cache-stops-dsh", "path", diagnosis.Path))
+	diagnosis.Loses = wording.New("cache-loses")
+	return []*Diagnosis{diagnosis}
 }

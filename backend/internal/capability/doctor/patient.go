@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -25,9 +26,15 @@ type patient struct {
 	strays []string
 	// home is the folder of the workspace that it belongs in, once it is diagnosed.
 	home string
+	// damaged says that something is wrong in its own files, and wants what it lacks outside them.
+	damaged bool
+	wants   []want
+	// rivals are copies of its log that hold what the log does not.
+	rivals []string
 }
 
-func (d *Doctor) patients(ctx context.Context, scene *change.Scene) (all []*patient) {
+func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*patient) {
+	scene := around.Scene
 	byID := map[string]*patient{}
 	admit := func(id string) *patient {
 		if byID[id] == nil {
@@ -40,25 +47,48 @@ func (d *Doctor) patients(ctx context.Context, scene *change.Scene) (all []*pati
 		return byID[id]
 	}
 	for _, c := range scene.Conversations {
-		sound, read := d.sound.peek(c.Log, c.Stamp)
-		if fault := faultOf(scene, c); (fault == nil || c.TooNew() && !fault.StopsDSH) && (sound || !read) {
+		fault := faultOf(scene, c)
+		read, current := d.readings.peek(c.Log, c.Stamp)
+		if !current {
+			read = nil
+		}
+		damaged := fault != nil && (!c.TooNew() || fault.StopsDSH) || read != nil && !read.sound
+		var wants []want
+		var rivals []string
+		if !c.TooNew() {
+			wants = around.wantsOf(ctx, c, read)
+		}
+		if !damaged && read != nil {
+			rivals = d.rivalsOf(ctx, c)
+		}
+		if !damaged && len(wants)+len(rivals) == 0 {
 			continue
 		}
 		id := c.ID
 		if c.Header.ID == "" && c.Log != "" {
 			id = cmp.Or(d.examine(ctx, c.Log).ID(), id)
 		}
-		if patient := admit(id); id != c.ID {
+		patient := admit(id)
+		patient.damaged, patient.wants, patient.rivals = patient.damaged || damaged, append(patient.wants, wants...), rivals
+		if id != c.ID {
 			patient.known = append(patient.known, c)
 		}
 	}
 	for _, file := range scene.LooseFiles {
 		if sessionlog.HasLogSuffix(filepath.Base(file)) {
 			patient := admit(cmp.Or(d.examine(ctx, file).ID(), scene.Relative(file)))
-			patient.strays = append(patient.strays, file)
+			patient.damaged, patient.strays = true, append(patient.strays, file)
 		}
 	}
 	return all
+}
+
+// rivalsOf finds the copies beside a sound log that are of a later format, or have events that it lacks.
+func (d *Doctor) rivalsOf(ctx context.Context, c *catalog.Conversation) []string {
+	return slices.DeleteFunc(slices.Clone(c.LogCopies), func(path string) bool {
+		log, other := d.examine(ctx, c.Log), d.examine(ctx, path)
+		return other.ID() != c.ID || cmp.Or(other.Fatal, other.Unread) != nil || other.Format < log.Format || other.Format == log.Format && log.Lacks(other) == 0
+	})
 }
 
 func faultOf(scene *change.Scene, c *catalog.Conversation) *sessionlog.Fault {
@@ -77,6 +107,9 @@ func (p *patient) folders() (folders []*catalog.Folder) {
 
 func (p *patient) logs() (paths []string) {
 	for _, folder := range p.folders() {
+		if folder.OnlyCopy {
+			paths = append(paths, folder.LogCopies...)
+		}
 		entries, _ := os.ReadDir(folder.Dir)
 		for _, entry := range entries {
 			if _, isLog := sessionlog.ParseName(entry.Name()); isLog && !entry.IsDir() {
@@ -93,6 +126,7 @@ var repairs = map[string]string{
 	"log-other-encoding": "repair-reframe", "log-no-header": "repair-reframe", "log-retired-keys": "repair-retired-keys",
 	"log-both-encodings": "repair-keep-fuller", "log-duplicate": "repair-keep-fuller",
 	"log-wrong-version": "repair-rename", "log-misplaced": "repair-place", "log-stray": "repair-place",
+	"log-only-copy": "repair-name-copy",
 }
 
 func (d *Diagnosis) addVisible(why *wording.Reason, stopsDSH bool) {
@@ -119,10 +153,19 @@ func (p *patient) diagnose(ctx context.Context) *Diagnosis {
 			}
 		}
 	}
-	var reports []*mend.Report
-	for _, log := range p.logs() {
-		reports = append(reports, p.doctor.examine(ctx, log))
+	if !p.damaged {
+		// Its log is read whole only for a repair, since a home may have hundreds like it.
+		p.addWants(ctx, d)
+		p.home = homeOf(p.known[0].Header.Cwd, p.known[0].Header.Origin)
+		d.plan = func(item *change.Item, named bool) {
+			if cure, err := p.cureWith(ctx, p.rivalsIf(named)); !item.Refuse(err) {
+				p.takeOut(item, d)
+				cure.bringIn(ctx, item, named)
+			}
+		}
+		return d
 	}
+	reports := p.examineAll(ctx, nil)
 	if why := p.outOfReach(reports); why != nil {
 		d.Causes, d.Repairs = withNew(d.Causes, why), nil
 		return d
@@ -135,15 +178,62 @@ func (p *patient) diagnose(ctx context.Context) *Diagnosis {
 		return d
 	}
 	cure.describe(d)
+	p.rivals = nil
+	p.addWants(ctx, d)
 	if unknown := cure.logs[0].Unknown; len(unknown) > 0 {
-		d.Note = len(d.Causes) == 0
-		d.add(mend.NewFault("mend-unknown", "path", cure.logs[0].Path, "types", strings.Join(unknown, ", ")))
+		d.addNote(mend.NewFault("mend-unknown", "path", cure.logs[0].Path, "types", strings.Join(unknown, ", ")))
 	}
 	d.plan = func(item *change.Item, named bool) {
 		p.takeOut(item, d)
 		cure.bringIn(ctx, item, named)
 	}
 	return d
+}
+
+// addWants adds what it lacks outside its log, the notes last.
+func (p *patient) addWants(ctx context.Context, d *Diagnosis) {
+	for _, want := range p.wants {
+		if !want.note {
+			d.add(want.Fault)
+			d.lose(want.loses)
+		}
+	}
+	for _, want := range p.wants {
+		if want.note {
+			d.addNote(want.Fault)
+			d.lose(want.loses)
+		}
+	}
+	for _, rival := range p.rivals {
+		d.addNote(mend.Fault{Why: wording.New("log-rival-copy", "path", rival), Repair: wording.New("repair-keep-fuller")})
+	}
+	if len(p.rivals) > 0 {
+		if cure, err := p.cureWith(ctx, p.rivals); err == nil && cure.leftOut > 0 {
+			d.lose(wording.New("repair-loses-copy", "count", strconv.Itoa(cure.leftOut)))
+		}
+	}
+}
+
+func (p *patient) rivalsIf(named bool) []string {
+	if named {
+		return p.rivals
+	}
+	return nil
+}
+
+func (p *patient) examineAll(ctx context.Context, further []string) (reports []*mend.Report) {
+	for _, log := range append(p.logs(), further...) {
+		reports = append(reports, p.doctor.examine(ctx, log))
+	}
+	return reports
+}
+
+func (p *patient) cureWith(ctx context.Context, further []string) (*cure, error) {
+	reports := p.examineAll(ctx, further)
+	if why := p.outOfReach(reports); why != nil {
+		return nil, why
+	}
+	return p.prescribe(reports)
 }
 
 // outOfReach says why Keeper should not touch it: what it cannot read may be sound.

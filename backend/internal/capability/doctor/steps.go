@@ -10,6 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/mend"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -42,6 +43,9 @@ func (p *patient) takeOut(item *change.Item, d *Diagnosis) {
 
 // bringIn plans the mended folder.
 func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
+	if c.outside = cureOf(c.wants, named); c.outside.standAlone {
+		c.home = homeOf(c.cwd, "")
+	}
 	place, pack := c.Home.SessionFolder(c.cwd, c.id), item.Steps.Pack
 	ours := slices.ContainsFunc(c.folders(), func(folder *catalog.Folder) bool { return folder.Dir == place })
 	if !ours && catalog.MayHoldLog(place) && fsx.Exists(place) {
@@ -57,14 +61,15 @@ func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
 	}}
 	// A registry that has faults of its own is put right by its own repair.
 	if workspace := c.Registry.ByPath(c.home); workspace != nil && c.GuardRegistry() == nil && len(c.Registry.Faults()) == 0 {
-		if listing := c.Registry.Listing(c.id); listing != workspace && (listing != nil || !ours || len(pack.Parts) > 1) {
+		isNew := !ours || len(pack.Parts) > 1 || c.outside.standAlone || c.known[0].OnlyCopy
+		if listing := c.Registry.Listing(c.id); listing != workspace && (listing != nil || isNew) {
 			item.Steps.Edits = []registry.Edit{{Op: registry.Attach, ID: c.id, Place: workspace.Top()}}
 		}
 	}
 }
 
 func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate bool) error {
-	for _, planned := range c.logs {
+	for generation, planned := range c.logs {
 		// Taking a hold makes DSH close a crashed turn, so the log may have grown since the plan.
 		log := c.doctor.examine(ctx, planned.Path)
 		if why := cmp.Or(log.Fatal, log.Unread); why != nil {
@@ -72,6 +77,9 @@ func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate
 		}
 		target := filepath.Join(dir, sessionlog.Name{Format: log.Format, Compressed: c.Compressed}.String())
 		err := fsx.WriteStream(target, func(out io.Writer) error { return log.Write(ctx, out, c.header(log), c.Compressed, tolerate) })
+		if err == nil && generation == 0 && !c.outside.IsEmpty() {
+			err = c.doWithout(ctx, target)
+		}
 		if err = cmp.Or(err, moves.KeepTime(log.Path, target)); err != nil {
 			return err
 		}
@@ -85,6 +93,7 @@ func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
 			_, isLog := sessionlog.ParseName(entry.Name())
+			isLog = isLog || slices.ContainsFunc(c.weighed, func(r *mend.Report) bool { return r.Path == filepath.Join(folder, entry.Name()) })
 			if target := filepath.Join(dir, entry.Name()); !isLog && !fsx.Exists(target) && filepath.Dir(folder) != c.Home.Sessions() {
 				if err := fsx.CopyTree(filepath.Join(folder, entry.Name()), target); err != nil {
 					return err
@@ -93,4 +102,12 @@ func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate
 		}
 	}
 	return nil
+}
+
+// doWithout frees a mended log of what it lacks outside itself.
+func (c *cure) doWithout(ctx context.Context, log string) error {
+	return fsx.WriteStream(log, func(out io.Writer) error {
+		lines := sessionlog.NewWriter(out, c.Compressed)
+		return cmp.Or(c.outside.Apply(ctx, log, lines.Line), lines.Flush())
+	})
 }

@@ -56,6 +56,9 @@ func (h Home) CacheFile() string { return h.Join("storages", "session_projcache.
 // CacheFolder is the newer projection cache, with a file for each record.
 func (h Home) CacheFolder() string { return h.Join("storages", "session_projcache", "sessions") }
 
+// Attachments is the root of the images and files that logs cite.
+func (h Home) Attachments() string { return h.Join("attachments", "v1") }
+
 // PatchName is the name of the files that configure DSH.
 const PatchName = "cordis.patch.yml"
 

@@ -66,7 +66,10 @@ var hashSeed = maphash.MakeSeed()
 
 // Examine reads a file whatever its framing, and tries out its repair.
 func Examine(ctx context.Context, path string) *Report {
-	name, _ := sessionlog.ParseName(filepath.Base(path))
+	name, isLog := sessionlog.ParseName(filepath.Base(path))
+	if !isLog {
+		name, _ = sessionlog.ParseCopyName(filepath.Base(path))
+	}
 	r := &Report{Path: path, Format: name.Format}
 	junk, afterJunk, unnumbered := 0, false, false
 	garbled, err := sessionlog.ReadLoosely(ctx, path, func(line []byte) error {

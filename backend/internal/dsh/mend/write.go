@@ -14,28 +14,10 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-const frameBytes = 256 << 10
-
 // Write writes the mended log under a header. With tolerate, it marks events of unknown types as ones that DSH may skip.
 func (r *Report) Write(ctx context.Context, out io.Writer, header []byte, compressed, tolerate bool) error {
-	var pending []byte
-	flush := func() (err error) {
-		if compressed && len(pending) > 0 {
-			pending = sessionlog.AppendFrame(nil, pending)
-		}
-		_, err = out.Write(pending)
-		pending = nil
-		return err
-	}
-	isHeader := true
-	err := r.newWriter(withoutRetiredKeys(header), tolerate, func(line []byte) error {
-		if pending = append(append(pending, line...), '\n'); isHeader || len(pending) >= frameBytes {
-			isHeader = false
-			return flush()
-		}
-		return nil
-	}).run(ctx)
-	return cmp.Or(err, flush())
+	lines := sessionlog.NewWriter(out, compressed)
+	return cmp.Or(r.newWriter(withoutRetiredKeys(header), tolerate, lines.Line).run(ctx), lines.Flush())
 }
 
 type writer struct {

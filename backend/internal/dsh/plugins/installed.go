@@ -3,6 +3,7 @@ package plugins
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -29,28 +30,64 @@ type Installation struct{ Plugin, Package, Profile string }
 
 // Installed looks at every profile that can be read.
 func Installed(home layout.Home) (found []Installation, err error) {
-	profiles, err := os.ReadDir(home.Join("profiles"))
+	profiles, err := readProfiles(home)
+	for _, profile := range profiles {
+		for _, plugin := range []string{Forge, AutoArchive, SessionManager, SessionTools} {
+			if name := packages[plugin]; slices.Contains(profile.packages, name) {
+				found = append(found, Installation{Plugin: plugin, Package: name, Profile: profile.name})
+			}
+		}
+	}
+	return found, err
+}
+
+// profile is one of DSH's, with its dependencies and bundles.
+type profile struct {
+	name     string
+	packages []string
+}
+
+func readProfiles(home layout.Home) (profiles []profile, err error) {
+	entries, err := os.ReadDir(home.Join("profiles"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	for _, profile := range profiles {
-		if profile.Type().IsRegular() {
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
 			continue
 		}
 		var manifest struct {
 			Dependencies map[string]any
 			DSH          struct{ Profile struct{ Bundles []any } }
 		}
-		_, readErr := fsx.ReadJSON(home.Join("profiles", profile.Name(), "package.json"), &manifest)
+		_, readErr := fsx.ReadJSON(manifestPath(home, entry.Name()), &manifest)
 		err = errors.Join(err, readErr)
-		for _, plugin := range []string{Forge, AutoArchive, SessionManager, SessionTools} {
-			name := packages[plugin]
-			if manifest.Dependencies[name] != nil || slices.Contains(manifest.DSH.Profile.Bundles, any(name)) {
-				found = append(found, Installation{Plugin: plugin, Package: name, Profile: profile.Name()})
+		names := slices.Collect(maps.Keys(manifest.Dependencies))
+		for _, bundle := range manifest.DSH.Profile.Bundles {
+			if name, ok := bundle.(string); ok && !slices.Contains(names, name) {
+				names = append(names, name)
 			}
 		}
+		profiles = append(profiles, profile{entry.Name(), names})
 	}
-	return found, err
+	return profiles, err
+}
+
+func manifestPath(home layout.Home, profile string) string {
+	return home.Join("profiles", profile, "package.json")
+}
+
+// Files lists where the plugins and the profiles may have JSON that Keeper reads.
+func Files(home layout.Home) []string {
+	paths := []string{
+		ForgeFavoritesPath(), ForgeSnapshotPolicyPath(), ForgeDeletePolicyPath(), ForgePurgePolicyPath(),
+		AutoArchiveConfigPath(home), home.SessionToolsState(), pendingPath(home),
+	}
+	profiles, _ := os.ReadDir(home.Join("profiles"))
+	for _, profile := range profiles {
+		paths = append(paths, manifestPath(home, profile.Name()))
+	}
+	return paths
 }
 
 var plainName = regexp.MustCompile(`^[\pL\pN._-]+$`)

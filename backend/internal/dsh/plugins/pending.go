@@ -19,7 +19,7 @@ type PendingDelete struct {
 // PendingDeletes reads session-manager's queue. Of a repeated id the first counts, as in the plugin.
 func PendingDeletes(home layout.Home) (pending []PendingDelete, err error) {
 	var file struct{ Sessions []PendingDelete }
-	path := home.Join("sessions", ".session-manager-pending-delete.json")
+	path := pendingPath(home)
 	if _, err := fsx.ReadVersioned(path, knownVersion, &file); err != nil {
 		return nil, err
 	}
@@ -31,4 +31,8 @@ func PendingDeletes(home layout.Home) (pending []PendingDelete, err error) {
 		}
 	}
 	return pending, err
+}
+
+func pendingPath(home layout.Home) string {
+	return home.Join("sessions", ".session-manager-pending-delete.json")
 }

@@ -2,6 +2,7 @@ package sessionlog
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -27,7 +28,9 @@ type Header struct {
 	Cwd       string `json:"cwd"`
 	Parent    string `json:"parentSession"`
 	Origin    string `json:"origin"`
-	IsSeeded  bool   `json:"isSeeded"`
+	// Preset is the agent preset that it began with. An event may choose another.
+	Preset   string `json:"agentPreset"`
+	IsSeeded bool   `json:"isSeeded"`
 }
 
 // Fault is something wrong with a log or with its place.
@@ -47,6 +50,22 @@ func ReadHeader(path string) (Header, *Fault) {
 	}
 	defer func() { _ = file.Close() }()
 	return HeaderIn(path, file)
+}
+
+// MayBeLog is false for a file that can be read, and starts with neither a frame nor a header.
+func MayBeLog(path string) bool {
+	file, err := fsx.Open(path)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = file.Close() }()
+	text := bufio.NewReader(file)
+	if start, _ := text.Peek(len(frameMagic)); bytes.Equal(start, frameMagic) {
+		return true
+	}
+	line, _ := readLine(text, nil, maxHeaderBytes)
+	header, _ := parseHeader(path, line)
+	return header.ID != ""
 }
 
 // HeaderIn is ReadHeader for a log that may be no file yet, such as one in a zip. Its faults call it by this path.

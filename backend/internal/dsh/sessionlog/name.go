@@ -3,6 +3,7 @@ package sessionlog
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -32,6 +33,23 @@ func ParseName(file string) (Name, bool) {
 	return Name{Format: format, Compressed: match[2] != ""}, true
 }
 
+var formatInName = regexp.MustCompile(`\.v([1-9][0-9]*)\b`)
+
+// ParseCopyName recognises a log's name with anything added, and gives the name that it had. File sync and file managers
+// put their mark before the name, before its first or last dot, or after it, in the user's language.
+func ParseCopyName(file string) (Name, bool) {
+	// What is hidden or temporary is a file system's own, or still being written.
+	if _, isLog := ParseName(file); isLog || strings.HasPrefix(file, ".") || strings.HasSuffix(file, ".tmp") {
+		return Name{}, false
+	}
+	file = strings.ToLower(file)
+	name := Name{Compressed: isCompressed(file)}
+	if match := formatInName.FindStringSubmatch(file); match != nil {
+		name.Format, _ = strconv.Atoi(match[1])
+	}
+	return name, strings.Contains(file, "session") && strings.Contains(file, ".jsonl")
+}
+
 func (n Name) String() string {
 	file := "session.jsonl"
 	if n.Format > 0 {
@@ -56,4 +74,4 @@ func HasLogSuffix(file string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(file, compressedSuffix), ".jsonl")
 }
 
-func isCompressed(path string) bool { return strings.HasSuffix(path, compressedSuffix) }
+func isCompressed(path string) bool { return strings.Contains(filepath.Base(path), compressedSuffix) }

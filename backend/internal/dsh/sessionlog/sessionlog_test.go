@@ -162,3 +162,20 @@ func TestNoReaderPassesOnALineThatIsTooDeep(t *testing.T) {
 	_, fault := ReadHeader(path)
 	assert.Equal(t, &Fault{Why: fsx.TooDeep(path)}, fault)
 }
+
+func TestACopysNameTellsItsFormatAndEncoding(t *testing.T) {
+	for file, want := range map[string]Name{
+		"session.v4 (conflicted copy).jsonl.zstd":                 {4, true},
+		"session (conflicted copy 2026-01-02 101010).v3.jsonl":    {3, false},
+		"session.v4.sync-conflict-20260102-101010-V2BCDEF.jsonl":  {4, false},
+		"session.v12.jsonl-DESKTOP-V2.zstd":                       {12, true},
+		"session.jsonl (Ann's conflicted copy 2026-01-02 2).zstd": {0, true},
+	} {
+		name, isCopy := ParseCopyName(file)
+		assert.Equal(t, []any{want, true}, []any{name, isCopy}, file)
+	}
+	for _, file := range []string{"session.v4.jsonl.zstd", "session.v4.jsonl.zstd.ab.tmp", "._session.jsonl.zstd", "~syncthing~session.jsonl.zstd.tmp", "session.lock", "notes.jsonl"} {
+		_, isCopy := ParseCopyName(file)
+		assert.False(t, isCopy, file)
+	}
+}

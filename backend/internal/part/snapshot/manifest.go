@@ -41,9 +41,12 @@ type Record struct {
 	folder string
 }
 
+// Manifest is the file of a folder's records.
+func Manifest(folder string) string { return filepath.Join(folder, "manifest.jsonl") }
+
 // Read gives a folder's records in order. Like the forge, it passes over lines that do not parse.
 func Read(folder string) ([]*Record, error) {
-	manifest, err := fsx.ReadText(filepath.Join(folder, "manifest.jsonl"))
+	manifest, err := fsx.ReadText(Manifest(folder))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -55,6 +58,9 @@ func Read(folder string) ([]*Record, error) {
 	var records []*Record
 	begun := map[call]*Record{}
 	for line := range bytes.Lines(manifest) {
+		if fsx.IsTooDeep(line) {
+			return nil, fsx.TooDeep(Manifest(folder))
+		}
 		fields := gjson.ParseBytes(line)
 		if !fields.IsObject() || !fsx.IsJSON(line) {
 			continue

@@ -10,7 +10,7 @@ import { useStore } from '../../shared/store'
 import { formatTime } from '../../shared/wording/format'
 import type { DeepCheck } from './useDeepCheck'
 
-export function DeepCheckBar({ check: { state, endedAt, run } }: { check: DeepCheck }) {
+export function DeepCheckBar({ check: { state, endedAt, unread, run } }: { check: DeepCheck }) {
   const { t } = useTranslation()
   const progress = useStore(checkingProgress)
   const now = useNow()
@@ -26,6 +26,7 @@ export function DeepCheckBar({ check: { state, endedAt, run } }: { check: DeepCh
           ? t('common.readingLogs', { ...progress })
           : t(`doctor.deep.${state}`, { time: formatTime(endedAt, now) })}
       </span>
+      {state === 'finished' && unread > 0 && <span className="muted">{t('doctor.deep.unread', { count: unread })}</span>}
       {isRunning && <Button onClick={() => void api.CancelCheck()}>{t('common.cancel')}</Button>}
     </Toolbar>
   )

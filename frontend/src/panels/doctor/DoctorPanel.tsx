@@ -17,7 +17,7 @@ import { CannotStart } from './CannotStart'
 import { DeepCheckBar } from './DeepCheckBar'
 import { Diagnosis } from './Diagnosis'
 import { repair, whyNoRepair } from './repair'
-import { useDeepCheck } from './useDeepCheck'
+import { useDeepCheck, type DeepCheck } from './useDeepCheck'
 import './doctor.css'
 
 export const useDamageCount = () => useDamage().data?.filter(({ note }) => !note).length ?? 0
@@ -51,7 +51,7 @@ export function DoctorPanel() {
       <CannotStart />
       <DeepCheckBar check={check} />
       {damage.isSuccess && rows.length === 0 ? (
-        <Healthy depth={check.state === 'finished' ? 'deep' : check.state === 'running' ? 'soFar' : 'quick'} />
+        <Healthy check={check} />
       ) : (
         <>
           <ConversationTable
@@ -107,13 +107,14 @@ function DamageNote({ finding }: { finding: Finding }) {
   )
 }
 
-function Healthy({ depth }: { depth: 'quick' | 'soFar' | 'deep' }) {
+function Healthy({ check: { state, read, unread } }: { check: DeepCheck }) {
   const { t } = useTranslation()
+  const depth = state === 'running' ? 'soFar' : state !== 'finished' ? 'quick' : unread > 0 ? 'lapsed' : 'deep'
   return (
     <div className="placeholder healthy">
       <CircleCheck />
       <h2>{t(`doctor.healthy.${depth}.title`)}</h2>
-      <p>{t(`doctor.healthy.${depth}.text`)}</p>
+      <p>{t(`doctor.healthy.${depth}.text`, { read, total: read + unread })}</p>
     </div>
   )
 }

@@ -1,19 +1,23 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { api } from '../../shared/backend/api'
 import { checkingProgress } from '../../shared/backend/events'
-import { reload, useBinEntries } from '../../shared/backend/queries'
+import { reload, useBinEntries, useChecked } from '../../shared/backend/queries'
 import { reportFailure } from '../../shared/controls/toasts'
 
 export interface DeepCheck {
   state: 'unasked' | 'running' | 'cancelled' | 'finished'
   endedAt: number
+  /** The logs that it has read to their ends and that have not changed since, and the others. */
+  read: number
+  unread: number
   /** Says whether it read every log. */
   run: () => Promise<boolean>
 }
 
 /** It goes on while another panel is shown. What it finds joins the quick check's findings. */
 export function useDeepCheck(): DeepCheck {
-  const [last, setLast] = useState<Omit<DeepCheck, 'run'>>({ state: 'unasked', endedAt: 0 })
+  const [last, setLast] = useState<Pick<DeepCheck, 'state' | 'endedAt'>>({ state: 'unasked', endedAt: 0 })
+  const { conversations = 0, readWhole = 0 } = useChecked().data ?? {}
   async function run() {
     checkingProgress.set(null)
     setLast({ ...last, state: 'running' })
@@ -35,5 +39,5 @@ export function useDeepCheck(): DeepCheck {
     if (last.state === 'finished') queueMicrotask(() => void run())
   })
   useEffect(() => catchUp(), [repairs, last.state])
-  return { ...last, run }
+  return { ...last, read: readWhole, unread: conversations - readWhole, run }
 }

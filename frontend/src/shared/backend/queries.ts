@@ -34,6 +34,7 @@ const damageAmong = (findings: Finding[]) => findings.filter(({ kind }) => kind 
 const clutterAmong = (findings: Finding[]) => findings.filter(({ kind }) => kind !== 'damaged')
 export const useDamage = () => useQuery({ ...findingsQuery, select: damageAmong })
 export const useFindings = () => useQuery({ ...findingsQuery, select: clutterAmong })
+export const useChecked = () => useQuery(homeQuery('checked', api.Checked))
 
 const alertsQuery = homeQuery('alerts', api.Alerts)
 export const useAlerts = () => useQuery(alertsQuery).data ?? []

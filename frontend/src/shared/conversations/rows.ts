@@ -30,4 +30,4 @@ export function conversationRow(conversation: Conversation, t: TFunction): Liste
 }
 
 /** Subagents follow their parent, and DSH's sidebar shows no blank conversation. */
-export const standsAlone = (conversation: Conversation) => conversation.origin !== 'subagent' && !conversation.blank
+export const standsAlone = ({ orphan, origin, blank }: Conversation) => orphan || (origin !== 'subagent' && !blank)
