@@ -11,6 +11,20 @@ async function listEverything(keeper: KeeperWindow) {
   await keeper.grid.getByRole('button', { name: 'Idle' }).click({ clickCount: 2 })
 }
 
+test('shows input from elsewhere as a message, with its sender', async ({ launch, sandbox }) => {
+  const log = new Log(sandbox, 'session-elsewhere')
+  log.turn(text('Watch the build')).reply(text('I will.')).end()
+  log.event('turn/start', { turn: 2 }).user('schedule', text('Check the nightly build')).reply(text('It is red.'))
+  log.user('telegram', text('Revert the last commit')).reply(text('Reverted.')).flush()
+  const keeper = await launch()
+  await listEverything(keeper)
+  await keeper.row(log).locator('[data-column="name"]').dblclick()
+  const article = (name: string) => keeper.panel.getByRole('article', { name })
+  await expect(article('Automatic prompt (schedule)')).toContainText('Check the nightly build')
+  await expect(article('Message from telegram')).toContainText('Revert the last commit')
+  await expect(keeper.panel.getByRole('option')).toHaveText(['1Watch the build', '2Check the nightly build'])
+})
+
 test('shows what was said and changed, and keeps the rest folded or inert', async ({ launch, sandbox, page }) => {
   const log = writeStory(sandbox)
   const keeper = await launch()
