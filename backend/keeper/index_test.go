@@ -39,6 +39,22 @@ func (f *fixture) decodedToFind(text string, want ...string) int64 {
 	return f.Decoded()
 }
 
+func TestAnIndexOfAnEarlierVersionIsRebuilt(t *testing.T) {
+	f := open(t, talk{ID: "a"})
+	require.NotEmpty(t, f.find("invented"))
+	files, err := filepath.Glob(f.home.Keeper("index", "*"))
+	require.NoError(t, err)
+	require.Len(t, files, 1)
+	current := f.read(files[0])
+	_, rest, _ := strings.Cut(current, "\n")
+	// That version passed over all input but that of DSH's own box.
+	f.write(files[0], "dsh-keeper-index-3\n"+rest)
+	f.reopen()
+	require.NotEmpty(t, f.find("invented"))
+	assert.Equal(t, current, f.read(files[0]))
+	assert.NotContains(t, current, "dsh-keeper-index-3")
+}
+
 func TestTheIndexReadsOnlyNewFrames(t *testing.T) {
 	f := open(t, talk{ID: "other", ReplyBytes: 50_000})
 	log := f.script("a").Turn("first").Reply("", strings.Repeat("long ", 10_000)).End("completed")

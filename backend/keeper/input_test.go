@@ -185,6 +185,20 @@ func TestATitleThatTheSharedCacheMissedIsListed(t *testing.T) {
 	}
 }
 
+func TestATitleGivenJustBeforeARealDSHQuitsIsListed(t *testing.T) {
+	f := open(t, talk{ID: "session-a"}, talk{ID: "session-b"})
+	dsh := f.startDSH()
+	dsh.Call("session.rename", logscript.Object{"sessionId": "session-a", "title": "Given last"}, nil)
+	dsh.Await("the title to reach the log", func() bool {
+		summary, _ := sessionlog.Summarize(t.Context(), f.row("session-a").Log, sessionlog.Summary{})
+		return summary.Title == "Given last"
+	})
+	dsh.Say("session-b", "The end of this turn writes the cache")
+	dsh.Stop()
+	f.reopen()
+	assert.Equal(t, "Given last", *f.row("session-a").Title)
+}
+
 func TestADamagedRowKeepsTheTitleOfTheCache(t *testing.T) {
 	for _, cacheFolder := range []bool{false, true} {
 		f := openSpec(t, sample.Spec{CacheFolder: cacheFolder, Conversations: []talk{{ID: "emptied"}, {ID: "garbled"}}})

@@ -2,6 +2,8 @@ package sessionlog
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/zstd"
@@ -10,64 +12,109 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 )
 
-// maxEndingBytes bounds the text of a log's last frames.
-const maxEndingBytes = 8 << 20
+const (
+	firstWindowBytes = 4 << 10
+	// maxEndingBytes bounds both the bytes that are read from a log's end, and their text.
+	maxEndingBytes = 8 << 20
+)
+
+var errFarBack = errors.New("too far from the end of the log")
 
 // SummarizeEnding reads a log from its end, far enough back to see all that follows an event, and the last activity if
 // that is later than a time. It gives up where that is far, or where anything is amiss: Summarize then tells.
-func SummarizeEnding(path string, afterSeq, activeAfter int64) (_ Summary, found bool) {
+// It leaves out TurnOpen and End.
+func SummarizeEnding(path string, afterSeq, activeAfter int64) (all Summary, found bool) {
 	file, err := fsx.Open(path)
 	if err != nil {
 		return Summary{}, false
 	}
 	defer func() { _ = file.Close() }()
-	size, err := file.Seek(0, io.SeekEnd)
-	for window := int64(512); err == nil && window <= 1<<21; window *= 8 {
-		var text []byte
-		if text, err = ending(file, max(size-window, 0), size, isCompressed(path)); err != nil {
-			break
+	log := backwards{file: file, compressed: isCompressed(path)}
+	if log.from, err = file.Seek(0, io.SeekEnd); err != nil {
+		return Summary{}, false
+	}
+	for {
+		text, err := log.previous()
+		if err != nil {
+			return Summary{}, false
 		}
-		var summary Summary
+		var part Summary
 		for line := range bytes.Lines(text) {
-			if summary.Fold(line) != nil {
+			if kind := event.Type(line); kind == "" || Summarizes(kind) && part.Fold(line) != nil {
 				return Summary{}, false
 			}
+		}
+		all = Summary{
+			Title: cmp.Or(all.Title, part.Title), Started: all.Started || part.Started, AskedAt: cmp.Or(all.AskedAt, part.AskedAt),
+			LastPromptAt: cmp.Or(all.LastPromptAt, part.LastPromptAt), ActiveAt: cmp.Or(all.ActiveAt, part.ActiveAt),
 		}
 		first, _, _ := bytes.Cut(text, []byte("\n"))
 		kind := event.Type(first)
 		seq, _ := event.Numbering(kind, first)
-		if window >= size || seq.Exists() && seq.Int() <= afterSeq+1 && (summary.ActiveAt > 0 || event.Time(kind, first) <= activeAfter) {
-			return summary, true
+		if kind == event.Header || seq.Exists() && seq.Int() <= afterSeq+1 && (all.ActiveAt > 0 || event.Time(kind, first) <= activeAfter) {
+			return all, true
 		}
 	}
-	return Summary{}, false
 }
 
-// ending gives the text of the frames, or the lines, that start in this part of the file.
-func ending(file io.ReaderAt, from, size int64, compressed bool) ([]byte, error) {
-	data := make([]byte, size-from)
-	if _, err := file.ReadAt(data, from); err != nil {
-		return nil, err
-	}
-	if !compressed {
-		if from > 0 {
-			_, data, _ = bytes.Cut(data, []byte("\n"))
+// backwards gives a log's frames, or a plain log's lines, from the last to the first.
+type backwards struct {
+	file       io.ReaderAt
+	compressed bool
+	// window is the file's bytes at from, up to what was given last.
+	window []byte
+	from   int64
+	// read counts the file's bytes so far, and decoded their text.
+	read, decoded int64
+	text          bytes.Buffer
+}
+
+// previous gives whole lines, which are valid until the next call.
+func (b *backwards) previous() (text []byte, err error) {
+	start := b.lastStart()
+	for ; start < 0; start = b.lastStart() {
+		more := min(max(b.read, firstWindowBytes), b.from)
+		if b.read += more; more == 0 || b.read > maxEndingBytes {
+			return nil, errFarBack
 		}
-	} else if start := bytes.Index(data, frameMagic); start < 0 {
-		return nil, nil
-	} else {
-		decoder, _ := decoders.Get().(*zstd.Decoder)
-		defer decoders.Put(decoder)
-		err := decoder.Reset(bytes.NewReader(data[start:]))
-		if err == nil {
-			data, err = io.ReadAll(io.LimitReader(decoder, maxEndingBytes))
-		}
-		if _ = decoder.Reset(nil); err != nil {
+		b.from, b.window = b.from-more, append(make([]byte, more, int(more)+len(b.window)), b.window...)
+		if _, err := b.file.ReadAt(b.window[:more], b.from); err != nil {
 			return nil, err
 		}
 	}
-	if len(data) > 0 && data[len(data)-1] != '\n' || len(data) == maxEndingBytes {
+	if b.window, text = b.window[:start], b.window[start:]; b.compressed {
+		text, err = b.decode(text)
+	}
+	if err == nil && !bytes.HasSuffix(text, []byte("\n")) {
 		return nil, errPartialLine
 	}
-	return data, nil
+	return text, err
+}
+
+// lastStart may take bytes inside a frame for the start of one. They then do not decode.
+func (b *backwards) lastStart() int {
+	if b.compressed {
+		return bytes.LastIndex(b.window, frameMagic)
+	}
+	if len(b.window) > 0 {
+		if end := bytes.LastIndexByte(b.window[:len(b.window)-1], '\n'); end >= 0 || b.from == 0 {
+			return end + 1
+		}
+	}
+	return -1
+}
+
+func (b *backwards) decode(frame []byte) ([]byte, error) {
+	decoder, _ := decoders.Get().(*zstd.Decoder)
+	defer decoders.Put(decoder)
+	defer func() { _ = decoder.Reset(nil) }()
+	if err := decoder.Reset(bytes.NewReader(frame)); err != nil {
+		return nil, err
+	}
+	b.text.Reset()
+	size, err := b.text.ReadFrom(io.LimitReader(decoder, maxEndingBytes))
+	if b.decoded += size; b.decoded >= maxEndingBytes {
+		return nil, errFarBack
+	}
+	return b.text.Bytes(), err
 }

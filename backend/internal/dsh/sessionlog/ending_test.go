@@ -1,0 +1,37 @@
+package sessionlog
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAnEndingIsReadNoFurtherBackThanItMustBe(t *testing.T) {
+	noise := make([]byte, 3*firstWindowBytes)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	lines := []string{header}
+	for seq, event := range []string{
+		`"user/message","data":{"source":{"kind":"im"}}`, `"session/title","data":{"title":"First"}`,
+		`"session/title","data":{"title":"Last"}`, fmt.Sprintf(`"some/noise","data":"%x"`, noise), `"turn/end"`,
+	} {
+		lines = append(lines, fmt.Sprintf(`{"seq":%d,"time":%d,"type":%s}`+"\n", seq, 10+seq, event))
+	}
+	for name, log := range map[string][]byte{"session.jsonl.zstd": framed(lines...), "session.jsonl": []byte(strings.Join(lines, ""))} {
+		for after, want := range map[[2]int64]Summary{
+			{2, 99}: {}, {1, 99}: {Title: "Last"}, {4, 11}: {Title: "Last"},
+			{4, 0}: {Title: "Last", ActiveAt: 10, AskedAt: 10}, {-9, 99}: {Title: "Last", ActiveAt: 10, AskedAt: 10},
+		} {
+			summary, found := SummarizeEnding(writeLog(t, name, log), after[0], after[1])
+			require.True(t, found, name, after)
+			assert.Equal(t, want, summary, name, after)
+		}
+		_, found := SummarizeEnding(writeLog(t, name, log[:len(log)-5]), 4, 99)
+		assert.False(t, found, "%s, torn", name)
+	}
+	_, found := SummarizeEnding(writeLog(t, "session.jsonl.zstd", framed(header, strings.Repeat(lines[5], maxEndingBytes/30))), 4, 99)
+	assert.False(t, found, "too much text")
+}
