@@ -39,6 +39,9 @@ type Request struct {
 	OfferUndo bool `json:"offerUndo,omitempty"`
 	// Repin lists the IDs that an unarchive pins again.
 	Repin []string `json:"repin,omitempty"`
+	// RemoveWorktrees lets a running DSH remove the git worktree of what is archived by id, as the preview says.
+	// Without it the worktree stays, and with OfferUndo the conversation is skipped so that the user can be asked.
+	RemoveWorktrees bool `json:"removeWorktrees,omitempty"`
 	// WithFiles takes the project files along that start ticked. Tick and Untick are the user's departures from that.
 	WithFiles bool     `json:"withFiles,omitempty"`
 	Tick      []string `json:"tick,omitempty"`

@@ -14,7 +14,7 @@ func undoOf(request Request, items []*change.Item) *Request {
 	}
 	undo := &Request{Action: map[string]string{ActionArchive: ActionUnarchive, ActionUnarchive: ActionArchive}[request.Action]}
 	for _, item := range items {
-		if undo.Action == "" || item.Status != StatusDone && item.Status != StatusQueued {
+		if undo.Action == "" || item.Forfeits != "" || item.Status != StatusDone && item.Status != StatusQueued {
 			continue
 		}
 		undo.IDs = append(undo.IDs, item.ID)

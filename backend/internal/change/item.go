@@ -38,6 +38,8 @@ type Item struct {
 	Subagents int             `json:"-"`
 	// Files are the project files that the user is shown.
 	Files []*File `json:"-"`
+	// Forfeits is the worktree that DSH may remove for good because of it.
+	Forfeits string `json:"-"`
 	// Went is where the removed bytes are now.
 	Went string `json:"-"`
 
@@ -164,7 +166,7 @@ func (i *Item) end(status string, why error) *Item {
 // Key sums up what the user was shown. It leaves out the destination and the ticks, which are chosen after the preview.
 func (i *Item) Key() string {
 	hash := sha256.New()
-	_, _ = fmt.Fprintln(hash, i.ID, i.Action, i.Steps.DropCache)
+	_, _ = fmt.Fprintln(hash, i.ID, i.Action, i.Steps.DropCache, i.Forfeits)
 	if c := i.Conversation; c != nil {
 		_, _ = fmt.Fprintln(hash, c.UseMark(), c.Archived)
 		if i.Action == Delete {

@@ -206,9 +206,9 @@ func (e *Engine) updateQueue(queue *Queue, view *catalog.View, request Request, 
 	}
 }
 
-// forLater cuts a request down to one id. Nobody will be there to take up an Undo.
+// forLater cuts a request down to one id. Nobody will be there to take up an Undo, or to be warned of a worktree.
 func (r Request) forLater(id string) Request {
-	r.IDs, r.OfferUndo = nil, false
+	r.IDs, r.OfferUndo, r.RemoveWorktrees = nil, false, false
 	r.Repin = filter(r.Repin, func(other string) bool { return other == id })
 	return r
 }

@@ -54,6 +54,8 @@ type Request struct {
 	WithSnapshots bool     `json:"withSnapshots,omitempty"`
 	OfferUndo     bool     `json:"offerUndo,omitempty"`
 	Repin         []string `json:"repin,omitempty"`
+	// RemoveWorktrees comes with an archive whose preview the user can see.
+	RemoveWorktrees bool `json:"removeWorktrees,omitempty"`
 	// WithFiles takes the project files along that start ticked. Tick and Untick are the user's departures from that.
 	WithFiles bool     `json:"withFiles,omitempty"`
 	Tick      []string `json:"tick,omitempty"`

@@ -33,6 +33,8 @@ type Edit struct {
 	ID string `json:"id"`
 	// Place is where an Attach puts it.
 	Place *Placement `json:"place,omitempty"`
+	// Announced lets a running DSH act on an Archive, which may remove a git worktree. Without it only the list changes.
+	Announced bool `json:"announced,omitempty"`
 }
 
 // Placement is a spot in a workspace's list. With only the workspace set, it is the top.

@@ -22,7 +22,9 @@ type Summary struct {
 	LastPromptAt int64
 	// ActiveAt is the time of the last thing that ends idleness, or 0. AskedAt also counts automated prompts.
 	ActiveAt, AskedAt int64
-	End               End
+	// Worktree is event.FirstWorktree. Only a reading of every line finds it.
+	Worktree string
+	End      End
 }
 
 // IsEmpty says that the log has no turn, and nothing that asks for one. What a torn frame held is not known.
@@ -40,7 +42,7 @@ func Summarize(ctx context.Context, path string, earlier Summary) (Summary, erro
 	return summary, err
 }
 
-// Summarizes says that Fold learns something from a line of this type.
+// Summarizes says that Fold learns something for a list from a line of this type.
 func Summarizes(eventType string) bool {
 	return eventType == "turn/start" || eventType == "turn/end" || eventType == "session/title" || event.MayAsk(eventType)
 }
@@ -59,6 +61,7 @@ func (s *Summary) Fold(line []byte) error {
 	case "session/title":
 		s.Title = gjson.GetBytes(line, "data.title").Str
 	}
+	s.Worktree = event.FirstWorktree(s.Worktree, kind, line)
 	if event.MovesLastPrompt(kind, line) {
 		s.LastPromptAt = event.Time(kind, line)
 	}
