@@ -68,7 +68,7 @@ func (in *invocation) list() *cobra.Command {
 }
 
 func (in *invocation) archive() *cobra.Command {
-	request := &keeper.Request{Action: keeper.ActionArchive}
+	request := &keeper.Request{Action: keeper.ActionArchive, RemoveWorktrees: true}
 	command := in.changing("archive (ID... | --idle D)", "Archive conversations", idsOr("idle"), keeper.PoolConversations, request)
 	addIdle(command, &request.IdleMs, "all that are idle for longer than this, except pinned ones and favourites")
 	command.Flags().BoolVar(&request.WithSnapshots, "with-snapshots", false, "also recycle their snapshots, except a favourite's")

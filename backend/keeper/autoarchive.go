@@ -89,7 +89,7 @@ func (s *Service) aloneInRun(ctx context.Context, run func() error) error {
 func (s *Service) runAndRecord(ctx context.Context, mode string, work func() ([]*change.Item, error)) ([]Item, error) {
 	run := state.Run{ID: uuid.NewString()[:8], At: time.Now().UnixMilli(), Mode: mode}
 	err := s.observe(ctx, func(history *state.History, scene *change.Scene) {
-		for _, verdict := range autoarchive.Assess(scene, *history, autoarchive.JobsOf(scene.Settings, "")) {
+		for _, verdict := range autoarchive.Assess(ctx, scene, *history, autoarchive.JobsOf(scene.Settings, "")) {
 			if verdict.State == autoarchive.Deferred {
 				run.Remaining++
 			}

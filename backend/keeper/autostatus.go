@@ -65,7 +65,7 @@ func (s *Service) AutoArchive(ctx context.Context) (AutoArchive, error) {
 	if err != nil {
 		return AutoArchive{}, err
 	}
-	verdicts := autoarchive.Assess(scene, history, autoarchive.JobsOf(scene.Settings, ""))
+	verdicts := autoarchive.Assess(ctx, scene, history, autoarchive.JobsOf(scene.Settings, ""))
 	status := AutoArchive{LastRunAt: orNull(history.LastRunAt), Conversations: each(verdicts, func(v autoarchive.Verdict) Eligibility {
 		why := wording.Of(v.Why)
 		return Eligibility{

@@ -11,7 +11,7 @@ import (
 )
 
 func TestAHandoverWhosePresetIsGoneGetsTheDefaultAndSaysSo(t *testing.T) {
-	f := open(t, talk{ID: "old", Turns: 1, Folder: t.TempDir()})
+	f := open(t, talk{ID: "old"})
 	log := f.row("old").Log
 	selected := `{"type":"agent-preset/selected","seq":99,"time":1,"data":{"agentPreset":"my-reviewer"}}` + "\n"
 	f.write(log, string(sessionlog.AppendFrame([]byte(f.read(log)), []byte(selected))))

@@ -18,6 +18,9 @@ const (
 	CanAlert Capability = "alert"
 	CanOpen  Capability = "open"
 
+	// CanKeepWorktree is for an archive that DSH does not act on.
+	CanKeepWorktree Capability = "keep-worktree"
+
 	CanRewind Capability = "rewind"
 	CanPrompt Capability = "prompt"
 	// CanUpload is for attachments that are not images.
@@ -33,7 +36,7 @@ const (
 // Capabilities lists every Capability.
 var Capabilities = []Capability{
 	CanArchive, CanUnarchive, CanPin, CanAttach, CanForget, CanHold, CanCache, CanAlert, CanOpen,
-	CanRewind, CanPrompt, CanUpload, CanCreate, CanWorkspace, CanMove,
+	CanRewind, CanPrompt, CanUpload, CanCreate, CanWorkspace, CanMove, CanKeepWorktree,
 }
 
 // Missing says what does not work in a DSH without this capability.

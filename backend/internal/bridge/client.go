@@ -72,9 +72,14 @@ func (c *Client) Hold(ctx context.Context, ids []string) (release func(), err er
 	}), nil
 }
 
-// Archive archives an idle conversation.
+// Archive archives an idle conversation as DSH itself does, which may then remove its git worktree.
 func (c *Client) Archive(ctx context.Context, id string) error {
 	return c.at.call(ctx, "archive", arguments{"id": id}, nil)
+}
+
+// ArchiveQuietly only puts an idle conversation on the archive list and drops its pin, so that its worktree stays.
+func (c *Client) ArchiveQuietly(ctx context.Context, id string) error {
+	return c.at.call(ctx, "archive-quietly", arguments{"id": id}, nil)
 }
 
 // Unarchive brings a conversation back to the sidebar.

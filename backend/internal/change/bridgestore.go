@@ -39,6 +39,9 @@ func (b bridgeStore) Admit(steps *Steps) error {
 			return WaitError{wording.New("queued-no-folder", "path", edit.Place.Path)}
 		}
 		needed = append(needed, capabilityFor[edit.Op])
+		if edit.Op == registry.Archive && !edit.Announced {
+			needed = append(needed, bridge.CanKeepWorktree)
+		}
 	}
 	if len(heldIDs(steps)) > 0 {
 		needed = append(needed, bridge.CanHold)
@@ -111,6 +114,9 @@ func (b bridgeStore) Edit(ctx context.Context, edits []registry.Edit) error {
 func (b bridgeStore) edit(ctx context.Context, edit registry.Edit) error {
 	switch edit.Op {
 	case registry.Archive:
+		if !edit.Announced {
+			return b.client.ArchiveQuietly(ctx, edit.ID)
+		}
 		return b.client.Archive(ctx, edit.ID)
 	case registry.Unarchive:
 		return b.client.Unarchive(ctx, edit.ID)

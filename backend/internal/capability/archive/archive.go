@@ -2,12 +2,14 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -39,23 +41,48 @@ func (p Planner) Archive(ctx context.Context, scene *change.Scene, request chang
 			item.Satisfy(wording.New("already-archived")).Reverses = change.Unarchive
 			continue
 		}
-		if Plan(scene, item); item.Refuse(guardBatch(ctx, scene, c, request)) || !request.WithSnapshots {
+		if Plan(ctx, scene, item); item.Refuse(guardBatch(ctx, scene, c, request)) {
 			continue
 		}
-		p.addSnapshots(scene, item, request.OfferUndo)
+		worktree := worktreeAtStake(ctx, scene, c)
+		if worktree != "" && request.OfferUndo && !request.RemoveWorktrees {
+			item.Skip(wording.New("worktree-unasked", "path", worktree))
+			continue
+		}
+		if request.WithSnapshots {
+			p.addSnapshots(scene, item, request.OfferUndo)
+		}
+		if worktree != "" && request.RemoveWorktrees {
+			warning := wording.New("worktree-forfeited", "path", worktree)
+			warning.Cause = item.Why
+			item.Why, item.Forfeits, item.Steps.Edits[0].Announced = warning, worktree, true
+		}
 	}
 	return items, nil
 }
 
-// Plan makes an item archive its conversation, unless a guard refuses.
-func Plan(scene *change.Scene, item *change.Item) {
+// Plan makes an item archive its conversation, unless a guard refuses. A worktree stays.
+func Plan(ctx context.Context, scene *change.Scene, item *change.Item) {
 	c := item.Conversation
 	if c.IsSubagent() {
 		item.Skip(wording.New("archive-subagent"))
 	}
-	if !item.Refuse(scene.GuardRegistry(), scene.GuardQuiet(c)) {
-		item.Steps.Edits = []registry.Edit{{Op: registry.Archive, ID: c.ID}}
+	if item.Refuse(scene.GuardRegistry(), scene.GuardQuiet(c)) {
+		return
 	}
+	// One that is not on this disk may be on a machine that DSH works on.
+	if worktree, err := scene.Worktree(ctx, c); !item.Refuse(err) {
+		item.Steps.Edits = []registry.Edit{{Op: registry.Archive, ID: c.ID, Announced: worktree == ""}}
+	}
+}
+
+// worktreeAtStake gives none unless the archive would go through DSH at once. No other one removes anything.
+func worktreeAtStake(ctx context.Context, scene *change.Scene, c *catalog.Conversation) string {
+	path, _ := scene.Worktree(ctx, c)
+	if path == "" || scene.Host.Bridge == nil || fsx.IsAbsent(path) {
+		return ""
+	}
+	return path
 }
 
 // guardBatch holds a request with a threshold to the rules of batch archive, also when it is planned again later.
@@ -68,7 +95,7 @@ func guardBatch(ctx context.Context, scene *change.Scene, c *catalog.Conversatio
 	case len(request.IDs) == 0 && scene.Marks.FavoritesErr != nil:
 		return scene.Marks.FavoritesErr
 	}
-	return scene.GuardIdle(ctx, c, request)
+	return cmp.Or(scene.GuardIdle(ctx, c, request), scene.GuardWorktree(ctx, c))
 }
 
 func (p Planner) addSnapshots(scene *change.Scene, item *change.Item, waitForUndo bool) {

@@ -18,7 +18,7 @@ const (
 
 // Planner is handed what it needs of other capabilities.
 type Planner struct {
-	Archive   func(scene *change.Scene, item *change.Item)
+	Archive   func(ctx context.Context, scene *change.Scene, item *change.Item)
 	Snapshots func(scene *change.Scene, item *change.Item, to string)
 }
 
@@ -41,7 +41,7 @@ func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.R
 		return nil, err
 	}
 	verdicts, due := map[string]Verdict{}, []string{}
-	for _, verdict := range Assess(scene, history, JobsOf(scene.Settings, request.Kind)) {
+	for _, verdict := range Assess(ctx, scene, history, JobsOf(scene.Settings, request.Kind)) {
 		if verdicts[verdict.Conversation.ID] = verdict; verdict.State == Due {
 			due = append(due, verdict.Conversation.ID)
 		}
@@ -69,7 +69,7 @@ func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.R
 		case change.CleanSnapshots:
 			p.planSnapshots(scene, item)
 		default:
-			p.Archive(scene, item)
+			p.Archive(ctx, scene, item)
 		}
 		item.Steps.NeverQueued = true
 	}

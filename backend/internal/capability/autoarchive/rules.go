@@ -3,6 +3,8 @@ package autoarchive
 
 import (
 	"cmp"
+	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,8 +48,8 @@ type Verdict struct {
 type Jobs map[string]bool
 
 // Assess judges every conversation that has a row of its own, in the order in which runs take them: archiving first,
-// and the oldest first. It reads no file.
-func Assess(scene *change.Scene, history state.History, jobs Jobs) []Verdict {
+// and the oldest first. It reads only the logs of those that the next run would archive.
+func Assess(ctx context.Context, scene *change.Scene, history state.History, jobs Jobs) []Verdict {
 	restored := restoredAt(history, scene.View, scene.Now)
 	var verdicts []Verdict
 	for _, c := range scene.Conversations {
@@ -60,13 +62,37 @@ func Assess(scene *change.Scene, history state.History, jobs Jobs) []Verdict {
 	})
 	limit, taken := scene.Settings.AutoArchiveMaxPerRun, 0
 	for i := range verdicts {
-		if verdict := &verdicts[i]; verdict.State == Due {
-			if taken++; taken > limit {
-				verdict.State, verdict.Why = Deferred, wording.New("auto-deferred", "limit", strconv.Itoa(limit))
-			}
+		verdict := &verdicts[i]
+		if verdict.State != Due {
+			continue
+		}
+		if taken == limit {
+			verdict.State, verdict.Why = Deferred, wording.New("auto-deferred", "limit", strconv.Itoa(limit))
+			continue
+		}
+		if verdict.Action == change.Archive {
+			spareWorktree(ctx, scene, verdict, jobs)
+		}
+		if verdict.State == Due {
+			taken++
 		}
 	}
 	return verdicts
+}
+
+// spareWorktree exempts a conversation that has one from archiving, which leaves it to the other job.
+func spareWorktree(ctx context.Context, scene *change.Scene, verdict *Verdict, jobs Jobs) {
+	why := scene.GuardWorktree(ctx, verdict.Conversation)
+	if why == nil {
+		return
+	}
+	others := maps.Clone(jobs)
+	delete(others, change.Archive)
+	if other := firstJob(scene, verdict.Conversation, verdict.IdleSince, others); other.State == Due {
+		*verdict = other
+	} else {
+		verdict.State, verdict.Why, verdict.DueAt = Exempt, why, 0
+	}
 }
 
 // idleSince is stricter than a list's: a goal or a job may go on writing long after the last prompt.

@@ -18,7 +18,7 @@ const maxUngrouped = 50
 
 // Cleaner is handed what it needs of other capabilities.
 type Cleaner struct {
-	Archive func(scene *change.Scene, item *change.Item)
+	Archive func(ctx context.Context, scene *change.Scene, item *change.Item)
 	Delete  func(scene *change.Scene, item *change.Item, to string)
 }
 
@@ -58,13 +58,13 @@ func (c Cleaner) Clean(ctx context.Context, scene *change.Scene, request change.
 			item.Skip(wording.New("over-limit", "limit", strconv.Itoa(maxUngrouped)))
 		default:
 			ungrouped++
-			c.planUngrouped(scene, item, request.To)
+			c.planUngrouped(ctx, scene, item, request.To)
 		}
 	}
 	return items, nil
 }
 
-func (c Cleaner) planUngrouped(scene *change.Scene, item *change.Item, to string) {
+func (c Cleaner) planUngrouped(ctx context.Context, scene *change.Scene, item *change.Item, to string) {
 	item.Conversation = scene.Find(item.ID)
 	switch item.Action {
 	case change.Delete:
@@ -72,7 +72,7 @@ func (c Cleaner) planUngrouped(scene *change.Scene, item *change.Item, to string
 	case change.Archive:
 		// Without the list of favourites, the advice to archive may be wrong.
 		item.Refuse(scene.Marks.FavoritesErr)
-		c.Archive(scene, item)
+		c.Archive(ctx, scene, item)
 	default:
 		workspace := scene.Registry.ByPath(item.Conversation.RealCwd)
 		item.Refuse(scene.GuardRegistry(), scene.GuardStore())

@@ -90,3 +90,11 @@ it('owns up to the items that were not changed', async () => {
   toast.actions?.find(({ label }) => label === 'Details')?.run()
   expect(stage.get()?.name).toBe('result')
 })
+
+it('asks before an archive that may cost a worktree, and offers Undo for the others', async () => {
+  const unasked = { id: 'b', status: 'skipped', why: { code: 'worktree-unasked' } }
+  api.Apply.mockResolvedValue({ ...result(), items: [{ id: 'a', status: 'done' }, unasked] })
+  await applyWithUndo({ action: 'archive', ids: ['a', 'b'] })
+  expect(stage.get()).toEqual({ name: 'preview', request: { action: 'archive', ids: ['b'], removeWorktrees: true } })
+  expect(toasts.get().map(({ text }) => text)).toEqual(['Archived 1 conversation.'])
+})

@@ -2,7 +2,7 @@ import { t } from 'i18next'
 import { api } from '../backend/api'
 import { changingProgress } from '../backend/events'
 import { overviewQuery, queryClient, reload } from '../backend/queries'
-import type { Overview, Plan, Request } from '../backend/types'
+import type { Item, Overview, Plan, Request } from '../backend/types'
 import { endToast, reportFailure, showToast, toasts, type Toast } from '../controls/toasts'
 import { createStore } from '../store'
 import { joinSentences } from '../wording/i18n'
@@ -67,16 +67,21 @@ export async function applyWithResults(request: Change) {
 const SHOW_PROGRESS_AFTER_MS = 500
 const UNDO_SLOT = 'undo'
 
-/** Makes a reversible change with no preview, and offers Undo. */
+/** Makes a reversible change with no preview, and offers Undo. An archive that may cost a worktree is previewed. */
 export async function applyWithUndo(request: Change) {
   if (request.ids.length === 0 || isRunning) return
   // An archive needs the earlier offer ended first. An unarchive may still bring that offer's snapshots back.
   if (request.action === 'archive') endOffer()
   const plan = await apply({ ...request, offerUndo: true })
   if (!plan) return
+  const isUnasked = ({ why }: Item) => why?.code === 'worktree-unasked'
+  const unasked = plan.items.filter(isUnasked).map(({ id }) => id)
+  review({ ...request, ids: unasked, removeWorktrees: true })
+  if (unasked.length > 0 && unasked.length === plan.items.length) return
   endOffer()
 
-  const toast = { ...summarise(request, plan), slot: UNDO_SLOT }
+  const rest = { ...plan, items: plan.items.filter((item) => !isUnasked(item)) } as Plan
+  const toast = { ...summarise(request, rest), slot: UNDO_SLOT }
   const { undo } = plan
   if (undo) {
     toast.until = plan.undoUntil

@@ -19,8 +19,28 @@ export function edit(host, change) {
 }
 
 /** @param {Registry | undefined} registry */
+export function canEditLists(registry) {
+  return has(registry, 'enqueueOperation', 'setState') && !!registry?.state
+}
+
+/** @param {Registry | undefined} registry */
 export function canUnarchive(registry) {
-  return has(registry, 'unarchiveSession') || (has(registry, 'enqueueOperation', 'setState') && !!registry?.state)
+  return has(registry, 'unarchiveSession') || canEditLists(registry)
+}
+
+/**
+ * Writes the archive list itself. DSH's pages follow, but no service hears of an archive.
+ * @param {Registry} registry
+ * @param {string} id
+ * @param {boolean} archived
+ */
+export async function setArchived(registry, id, archived) {
+  const without = (/** @type {string[]} */ ids) => ids.filter((other) => other !== id)
+  await registry.enqueueOperation?.(async () => {
+    const archivedSessionIds = [...without(registry.archivedSessionIds), ...(archived ? [id] : [])]
+    const pins = registry.pinnedSessionIds && { pinnedSessionIds: without(registry.pinnedSessionIds) }
+    await registry.setState?.({ ...registry.state, archivedSessionIds, ...pins })
+  })
 }
 
 /**
@@ -29,12 +49,8 @@ export function canUnarchive(registry) {
  */
 export async function unarchive(registry, id) {
   if (!registry.archivedSessionIds.includes(id)) return
-  if (registry.unarchiveSession) return registry.unarchiveSession(id)
   // The first generation has no call for this.
-  await registry.enqueueOperation?.(async () => {
-    const archivedSessionIds = registry.archivedSessionIds.filter((other) => other !== id)
-    await registry.setState?.({ ...registry.state, archivedSessionIds })
-  })
+  await (registry.unarchiveSession ? registry.unarchiveSession(id) : setArchived(registry, id, false))
 }
 
 /**

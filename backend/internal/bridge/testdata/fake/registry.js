@@ -1,3 +1,4 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { named } from './errors.js'
 
 const without = (ids, id) => ids.filter((other) => other !== id)
@@ -35,12 +36,16 @@ class FakeWorkspace {
 /** The workspace registry of DSH 0.2. `state`, `setState`, `enqueueOperation`, `headers` and `indexHeader` are private. */
 export class FakeRegistry {
   #dsh
+  #file
   #tail = Promise.resolve()
   state = { archivedSessionIds: [], pinnedSessionIds: [] }
   headers = new Map()
 
-  constructor(dsh) {
+  /** Of a registry file that is there, only the two lists are kept current. */
+  constructor(dsh, file) {
     this.#dsh = dsh
+    this.#file = existsSync(file) && file
+    if (this.#file) Object.assign(this.state, JSON.parse(readFileSync(file)).global)
     this.workspaces = [
       new FakeWorkspace(dsh, 'here', dsh.project),
       new FakeWorkspace(dsh, 'there', `${dsh.project}-elsewhere`),
@@ -79,6 +84,10 @@ export class FakeRegistry {
   async #write(state) {
     if (state.pinnedSessionIds.some((id) => state.archivedSessionIds.includes(id)))
       throw new Error('pinned and archived')
+    if (this.#file) {
+      writeFileSync(`${this.#file}.new`, JSON.stringify({ ...JSON.parse(readFileSync(this.#file)), global: state }))
+      renameSync(`${this.#file}.new`, this.#file)
+    }
     this.#dsh.ctx.emit('domain/changed', { domain: 'workspace', table: '', key: '', operation: 'put', value: state })
     this.state = state
   }

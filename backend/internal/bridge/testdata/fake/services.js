@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { fakeController, fakePromptServices } from './commands.js'
 import { fakeSession } from './conversations.js'
 import { named } from './errors.js'
@@ -21,6 +22,8 @@ export class FakeHost {
   model = { provider: 'mock', model: 'blind' }
   /** The git worktree that each conversation created. */
   worktrees = new Map()
+  /** For a log of an older format, the converted one and its place, which it takes once the log is opened to write. */
+  conversions = new Map()
   jobListeners = new Set()
 
   constructor(ctx, home, project) {
@@ -39,7 +42,7 @@ export class FakeHost {
     ctx.on('workspace/session-archived', ({ sessionId }) => {
       if (this.worktrees.has(sessionId)) rmSync(this.worktrees.get(sessionId), { recursive: true, force: true })
     })
-    this.registry = new FakeRegistry(this)
+    this.registry = new FakeRegistry(this, join(home, 'storages', 'workspace.json'))
     const table = { delete: async (id) => this.cache.delete(id) }
     this.services = {
       agents: { get: (id) => this.resident.get(id) },
@@ -76,6 +79,8 @@ export class FakeHost {
     if (access === 'write') {
       if (this.writers.has(id)) throw named('SessionAlreadyOwnedError', 'session/writer-held')
       this.writers.add(id)
+      if (this.conversions.has(id)) renameSync(...this.conversions.get(id))
+      this.conversions.delete(id)
     }
     return {
       header: this.logs.get(id),

@@ -1,7 +1,7 @@
 import { requireIdle } from '../busy.js'
 import { Failure } from '../failure.js'
 import { idOf } from '../input.js'
-import { canUnarchive, edit, unarchive } from '../registry.js'
+import { canEditLists, canUnarchive, edit, setArchived, unarchive } from '../registry.js'
 import { has } from '../control.js'
 
 /** @import { Host } from '../host.js' */
@@ -19,13 +19,14 @@ export function archive(host) {
   /**
    * @param {Registry} registry
    * @param {string} id
+   * @param {boolean} quietly keeps DSH from removing the git worktree that the conversation made
    */
-  async function archiveIdle(registry, id) {
+  async function archiveIdle(registry, id, quietly) {
     if (registry.archivedSessionIds.includes(id)) return
     await requireIdle(host, [id])
     ours.add(id)
     try {
-      await registry.archiveSession(id)
+      await (quietly ? setArchived(registry, id, true) : registry.archiveSession(id))
     } catch (error) {
       // The second generation looks again, and may find work that has only just begun.
       const { activity } = /** @type {{ activity?: { kind: string }[] }} */ (error)
@@ -41,7 +42,12 @@ export function archive(host) {
     {
       capability: 'archive',
       when: () => has(host.get('workspaceRegistry'), 'archiveSession'),
-      operations: { archive: ({ id }) => edit(host, (registry) => archiveIdle(registry, idOf(id))) },
+      operations: { archive: ({ id }) => edit(host, (registry) => archiveIdle(registry, idOf(id), false)) },
+    },
+    {
+      capability: 'keep-worktree',
+      when: () => canEditLists(host.get('workspaceRegistry')),
+      operations: { 'archive-quietly': ({ id }) => edit(host, (registry) => archiveIdle(registry, idOf(id), true)) },
     },
     {
       capability: 'unarchive',
