@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -48,7 +49,7 @@ func (s shell) json(line, path string) gjson.Result {
 	s.t.Helper()
 	status, stdout, stderr := s.run(line + " --json")
 	require.Zero(s.t, status, "%s: %s%s", line, stdout, stderr)
-	require.True(s.t, gjson.Valid(stdout), stdout)
+	require.True(s.t, json.Valid([]byte(stdout)), stdout)
 	return gjson.Get(stdout, path)
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,7 +41,7 @@ func (s shell) spawn(args ...string) (status string) {
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	stdout, _ := command.Output()
-	assert.True(s.t, gjson.ValidBytes(stdout) && !strings.Contains(stderr.String(), "DATA RACE"), "%v: %s%s", args, stdout, &stderr)
+	assert.True(s.t, json.Valid(stdout) && !strings.Contains(stderr.String(), "DATA RACE"), "%v: %s%s", args, stdout, &stderr)
 	item := gjson.GetBytes(stdout, "items.0")
 	assert.NotEqual(s.t, "failed", item.Get("status").Str, "%v: %s", args, item.Raw)
 	return item.Get("status").Str

@@ -212,3 +212,22 @@ func TestHealthLapsesForALogThatChanges(t *testing.T) {
 	f.addEvent("a", "plan/mode", `{"active":true}`)
 	assert.Equal(t, keeper.Checked{Conversations: 3, ReadWhole: 1}, checked())
 }
+
+func TestAnAttachmentIsPutBackFromDSHsOtherStoreForAllWhoCiteIt(t *testing.T) {
+	f := open(t, talk{ID: "a"}, talk{ID: "b"})
+	f.attachImage("a", 3)
+	path, picture := f.attachImage("b", 3)
+	require.NoError(t, os.Rename(filepath.Join(f.home.Attachments(), "objects"), filepath.Join(f.home.Attachments(), "file-objects")))
+	found, before := f.damage(), f.logs()
+	require.Len(t, found, 1)
+	for _, typed := range []string{*found[0].ID, found[0].Path} {
+		f.reopen()
+		ids, err := f.Resolve(t.Context(), keeper.PoolDamage, []string{typed})
+		require.NoError(t, err)
+		f.do(repair(ids...))
+		assert.Equal(t, picture, f.read(path))
+		f.do(restore(f.entries()[0].Entry))
+		assert.NoFileExists(t, path)
+	}
+	assert.Equal(t, before, f.logs())
+}

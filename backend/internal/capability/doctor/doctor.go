@@ -143,7 +143,14 @@ func (d *Doctor) Diagnose(ctx context.Context, scene *change.Scene) []*Diagnosis
 func (d *Doctor) Repair(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
 	suspects := scene.Conversations
 	// Only the logs say who needs an attachment.
-	namesAttachment := slices.ContainsFunc(request.IDs, func(id string) bool { return strings.HasPrefix(id, scene.Relative(scene.Home.Attachments())) })
+	namesAttachment := false
+	request.IDs = slices.Clone(request.IDs)
+	for i, id := range request.IDs {
+		if strings.HasPrefix(id, scene.Home.Attachments()) {
+			request.IDs[i] = scene.Relative(id)
+		}
+		namesAttachment = namesAttachment || strings.HasPrefix(request.IDs[i], scene.Relative(scene.Home.Attachments()))
+	}
 	if len(request.IDs) > 0 && !namesAttachment {
 		suspects = slices.DeleteFunc(slices.Clone(suspects), func(c *catalog.Conversation) bool { return !slices.Contains(request.IDs, c.ID) })
 	}

@@ -114,7 +114,7 @@ func presetWant(preset string, absence *plugins.Absence, orphan bool) want {
 		lack.Why = wording.New("preset-unseen", values...)
 	}
 	if absence.Folder != "" {
-		lack.Why.Because(wording.New("preset-folder-retired", "path", absence.Folder))
+		lack.Why.Cause = wording.New("preset-folder-retired", "path", absence.Folder)
 	}
 	return lack
 }

@@ -34,11 +34,11 @@ func TestACureDropsOnlyWhatTheModelIsSentAndKeepsOffloadsOnTheirImages(t *testin
 	assert.Len(t, all.Cited, 5)
 	live, err := ReadLive(t.Context(), path)
 	require.NoError(t, err)
-	names := ""
+	var names []string
 	for _, a := range live.Attachments() {
-		names += a.Name
+		names = append(names, a.Name)
 	}
-	assert.Equal(t, "acd", names)
+	assert.Equal(t, []string{"a", "c", "d"}, names)
 
 	var cured []string
 	require.NoError(t, Cure{Preset: "next", Drop: all.Cited}.Apply(t.Context(), path, func(line []byte) error {

@@ -26,7 +26,9 @@ export function DeepCheckBar({ check: { state, endedAt, unread, run } }: { check
           ? t('common.readingLogs', { ...progress })
           : t(`doctor.deep.${state}`, { time: formatTime(endedAt, now) })}
       </span>
-      {state === 'finished' && unread > 0 && <span className="muted">{t('doctor.deep.unread', { count: unread })}</span>}
+      {state === 'finished' && unread > 0 && (
+        <span className="muted">{t('doctor.deep.unread', { count: unread })}</span>
+      )}
       {isRunning && <Button onClick={() => void api.CancelCheck()}>{t('common.cancel')}</Button>}
     </Toolbar>
   )
