@@ -70,6 +70,15 @@ func TestThePagesRouteInTheSecondGenerationIsTheOwnersAlone(t *testing.T) {
 		status, _ := askAsPage(t, f.url, "report", body, asOwner)
 		assert.Equal(t, want, status)
 	}
+
+	for change, want := range map[string]int{
+		`{admit() { throw new Error('broken') }}`:         403,
+		`{admit: undefined, requestRejection: () => 401}`: 401,
+	} {
+		f.do(`void Object.assign(dsh.services.connection, %s)`, change)
+		status, _ := askAsPage(t, f.url, "report", report, asOwner)
+		assert.Equal(t, want, status, change)
+	}
 	require.NoError(t, f.Check(t.Context()))
 }
 
