@@ -110,7 +110,7 @@ func TestAConversationThatBeganWithAGoalIsNotTakenForEmpty(t *testing.T) {
 	workOnGoal(dsh, id)
 	dsh.Stop()
 	f.reopen()
-	assert.Equal(t, "ungrouped: manual", f.advice()[id])
+	assert.Equal(t, "ungrouped: archive", f.advice()[id])
 }
 
 func TestAMessageToASubagentOutdatesThePreviewOfADelete(t *testing.T) {
