@@ -1,0 +1,51 @@
+package rules
+
+import (
+	"context"
+	"slices"
+
+	"dsh-keeper/backend/internal/dsh/sessionlog"
+)
+
+// Verdict has the first breach of each kind in a log, in their order.
+type Verdict []Breach
+
+// Add takes more breaches in.
+func (v *Verdict) Add(breaches []Breach) {
+	for _, breach := range breaches {
+		if !v.has(breach) {
+			breach.Fix = noFix
+			*v = append(*v, breach)
+		}
+	}
+}
+
+func (v Verdict) has(breach Breach) bool {
+	return slices.ContainsFunc(v, func(known Breach) bool { return known.Rule == breach.Rule && known.Migration == breach.Migration })
+}
+
+// First gives the first breach for which a home's DSH refuses the log, or nil.
+func (v Verdict) First(upgraded bool) *Breach {
+	if at := slices.IndexFunc(v, func(breach Breach) bool { return breach.Applies(upgraded) }); at >= 0 {
+		return &v[at]
+	}
+	return nil
+}
+
+// Since gives the kinds of breach that an earlier verdict lacks.
+func (v Verdict) Since(earlier Verdict) Verdict {
+	return slices.DeleteFunc(slices.Clone(v), earlier.has)
+}
+
+// Read judges a whole log. It shows each line to observe, which may be nil. Its error is about the file or its frames.
+func Read(ctx context.Context, path string, observe func(line []byte)) (verdict Verdict, err error) {
+	var judge Judge
+	_, err = sessionlog.Scan(ctx, path, sessionlog.Cursor{}, func(line []byte) error {
+		if verdict.Add(judge.Add(line)); observe != nil {
+			observe(line)
+		}
+		return nil
+	})
+	verdict.Add(judge.End())
+	return verdict, err
+}
