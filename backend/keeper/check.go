@@ -6,7 +6,10 @@ import (
 
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/health"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/part/logbook"
 )
 
 // ActionRepair takes the ids of damaged findings. With none, it repairs all but the notes.
@@ -53,8 +56,24 @@ func (s *Service) Check(ctx context.Context) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.doctor.ReadAll(ctx, scene.View, awaitingMigration(scene), nil); err != nil {
+		return nil, err
+	}
 	findings, err := health.Check(ctx, scene)
 	return append(each(s.doctor.Diagnose(ctx, scene), damageOf), each(findings, findingOf)...), err
+}
+
+// awaitingMigration gives the older logs that Keeper has written to. Its first release closed calls in words that
+// DSH 0.2 refuses, and DSH 0.1 may have added turns since, so that a log's end does not show it.
+func awaitingMigration(scene *change.Scene) []*catalog.Conversation {
+	path, err := logPath()
+	if err != nil || !scene.Upgraded {
+		return nil
+	}
+	written := logbook.Done(path, change.RewindAction, change.Repair)
+	return slices.DeleteFunc(slices.Clone(scene.Conversations), func(c *catalog.Conversation) bool {
+		return c.Format() >= sessionlog.NewestFormat || !written[logbook.ID(c.ID)]
+	})
 }
 
 // CheckDeep is Check after reading every log whole.

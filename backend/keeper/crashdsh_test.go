@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/keeper"
@@ -164,7 +164,7 @@ func TestAResendThatFailsAfterTheMarkerSaysSoAndKeepsTheRewind(t *testing.T) {
 	assert.Equal(t, outcomes{"made.txt": "done"}, fileOutcomes(item))
 	assert.Empty(t, f.runQueue(), "nothing sends it later")
 	assert.Empty(t, dsh.Model().Requests())
-	assert.Equal(t, 1, strings.Count(f.lines("a"), surface.MarkerText))
+	assert.Equal(t, 1, strings.Count(f.lines("a"), rules.MarkerText))
 	assert.False(t, slices.Contains(f.promptsIn("a"), "Again"))
 
 	f.do(restore(f.entries()[0].Entry))

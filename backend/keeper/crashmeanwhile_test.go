@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
 )
@@ -85,7 +85,7 @@ func TestAnInterruptedRewindLeavesTheFilesOfAConversationThatWentOn(t *testing.T
 	f.reopen()
 	assert.Equal(t, outcomes{"a": "done: append-lapsed"}, f.runQueue())
 	assert.Equal(t, files, dshtest.Checksums(t, f.folder("project")))
-	assert.NotContains(t, f.lines("a"), surface.MarkerText)
+	assert.NotContains(t, f.lines("a"), rules.MarkerText)
 }
 
 func TestAStageThatCannotBeReadIsNotTakenForAnEmptyOne(t *testing.T) {
@@ -154,7 +154,7 @@ func TestARewindThatHadItsMarkerLeavesLaterFiles(t *testing.T) {
 	text := f.read(made)
 	f.stopBefore("replace", "session.jsonl.zstd", func() { f.do(rewindTo("a", 1)) })
 	f.stopBefore("write", "manifest.json", func() { f.runQueue() })
-	require.Contains(t, f.lines("a"), surface.MarkerText)
+	require.Contains(t, f.lines("a"), rules.MarkerText)
 	f.write(made, text)
 
 	assert.Equal(t, outcomes{"a": "done"}, f.runQueue())

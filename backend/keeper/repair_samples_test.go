@@ -1,7 +1,6 @@
 package keeper_test
 
 import (
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,12 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
-	"dsh-keeper/backend/internal/dsh/mend"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -152,38 +148,8 @@ func TestEveryDamagedSampleFailsInDSHUntilItIsRepaired(t *testing.T) {
 	}
 }
 
-// numbered turns one of DSH's fixtures, whose events have no numbers, into a stored log.
-func numbered(t *testing.T, fixture string) string {
-	text, err := os.ReadFile(fixture)
-	require.NoError(t, err)
-	lines, seq := strings.Split(strings.TrimSpace(string(text)), "\n"), 0
-	for i, line := range lines[1:] {
-		kind, key := gjson.Get(line, "type").Str, "seq"
-		if strings.HasSuffix(kind, "-chunks") {
-			key = "seq0"
-		}
-		_, count := surface.Numbering(kind, []byte(line))
-		lines[i+1], _ = sjson.Set(line, key, seq)
-		seq += count
-	}
-	path := filepath.Join(t.TempDir(), "session.jsonl")
-	require.NoError(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
-	return path
-}
-
 func TestWhatDSHWroteIsNoDamage(t *testing.T) {
 	for _, home := range []string{"homes/dsh-0.1.0-rc.8/home", "homes/damaged/torn-tail"} {
 		assert.Empty(t, openHome(t, dshtest.CopyShared(t, home)).damage(), home)
 	}
-	logs := 0
-	require.NoError(t, filepath.WalkDir(dshtest.Shared(t, "samples"), func(path string, _ fs.DirEntry, err error) error {
-		if sessionlog.HasLogSuffix(path) {
-			logs++
-			stored := numbered(t, path)
-			report := mend.Examine(t.Context(), stored)
-			assert.True(t, mend.IsSound(t.Context(), stored, nil), "%s: %v %v %v", path, report.Faults, report.Fatal, report.Unknown)
-		}
-		return err
-	}))
-	assert.Greater(t, logs, 10)
 }

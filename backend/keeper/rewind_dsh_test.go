@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -118,7 +118,7 @@ func TestTheModelForgetsExactlyTheRewoundTurnsAndTheFilesGoBack(t *testing.T) {
 			undo := f.do(rewindTo(long, 4)).Undo
 			assert.Equal(t, original, dshtest.Checksums(t, folder))
 			f.expect(rewindTo(long, 4), outcomes{long: "skipped: rewind-already"})
-			assert.Equal(t, 3, strings.Count(f.lines(long), surface.MarkerText))
+			assert.Equal(t, 3, strings.Count(f.lines(long), rules.MarkerText))
 			f.do(*undo)
 			assert.Equal(t, wrecked, dshtest.Checksums(t, folder))
 			f.do(rewindTo(crashed, 2))
@@ -155,7 +155,7 @@ func TestAResendReplacesTheMessageOrChangesNothing(t *testing.T) {
 
 	resend.Rewind.Resend = &keeper.Resend{Text: "ASK-again", Attachments: []keeper.Attachment{{Name: "a.bin", Data: []byte{0, 1}}}}
 	f.expect(resend, outcomes{id: "failed: bridge-attachment-kind"})
-	assert.NotContains(t, f.lines(id), surface.MarkerText)
+	assert.NotContains(t, f.lines(id), rules.MarkerText)
 	assert.FileExists(t, filepath.Join(folder, "draft.txt"))
 
 	slow, release := dshtest.Hang(dshtest.Text("SAY-again"))

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dshtest"
 )
 
@@ -32,6 +32,6 @@ func TestARewindThatDSHTookButCouldNotSaveIsFinishedLater(t *testing.T) {
 	assert.NoFileExists(t, filepath.Join(folder, "draft.txt"))
 	f.runQueue()
 	assert.Zero(t, f.queue().Interrupted)
-	assert.Equal(t, 1, strings.Count(f.lines(id), surface.MarkerText))
+	assert.Equal(t, 1, strings.Count(f.lines(id), rules.MarkerText))
 	assert.Len(t, f.entries(), 1)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/lease"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/fsx"
@@ -81,7 +82,7 @@ func TestARefusedRewindChangesNothingAndIsNeverQueued(t *testing.T) {
 	require.NoError(t, err)
 	defer release()
 	f.expect(rewindTo("leased", 1), outcomes{"leased": "skipped: never-queued"})
-	assert.NotContains(t, f.lines("leased"), surface.MarkerText)
+	assert.NotContains(t, f.lines("leased"), rules.MarkerText)
 	assert.Empty(t, f.queue().Items)
 }
 
@@ -128,7 +129,7 @@ func TestTheConversationAndTheFilesGoBackEachAlone(t *testing.T) {
 		"clean.txt": "done", "changed.txt": "skipped: rollback-changed", "outside.txt": "skipped: rollback-outside",
 	}, fileOutcomes(plan.Items[0]))
 	assert.NoFileExists(t, clean)
-	assert.NotContains(t, f.lines("a"), surface.MarkerText)
+	assert.NotContains(t, f.lines("a"), rules.MarkerText)
 	f.expect(filesOnly, outcomes{"a": "skipped: rewind-no-files"})
 	f.do(*plan.Undo)
 
@@ -141,7 +142,7 @@ func TestTheConversationAndTheFilesGoBackEachAlone(t *testing.T) {
 	forced.Rewind.Force = true
 	plan = f.expect(forced, outcomes{"a": "done: rewind-files-left"})
 	assert.False(t, fsx.Exists(clean) || fsx.Exists(changed) || fsx.Exists(outside))
-	assert.Equal(t, 1, strings.Count(f.lines("a"), surface.MarkerText))
+	assert.Equal(t, 1, strings.Count(f.lines("a"), rules.MarkerText))
 	f.do(*plan.Undo)
 	assert.Equal(t, "made\nand mine\n", f.read(changed))
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/projcache"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 )
 
@@ -23,4 +25,14 @@ func storesCompressed(home layout.Home, folders []*Folder) bool {
 		text, _ := fsx.ReadText(path)
 		return plainSetting.Match(text)
 	})
+}
+
+// hasCurrentFormat looks at the cache too, which outlasts a conversation that was removed by hand.
+func (v *View) hasCurrentFormat() bool {
+	for _, records := range v.Records {
+		if slices.ContainsFunc(records, func(r *projcache.Record) bool { return r.Format >= sessionlog.NewestFormat }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(v.Folders, func(f *Folder) bool { return f.Header.Version >= sessionlog.NewestFormat })
 }

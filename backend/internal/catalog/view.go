@@ -26,6 +26,8 @@ type View struct {
 
 	// Compressed says how DSH stores logs here.
 	Compressed bool
+	// Upgraded says that DSH 0.2 has written here, and so will migrate the older logs.
+	Upgraded bool
 
 	byID      map[string]*Conversation
 	summaries *summaries
@@ -55,6 +57,7 @@ func (v *View) MayBeResident(dir string, writtenAt int64) bool {
 
 func (v *View) build(ctx context.Context, progress func(done, total int)) error {
 	v.Compressed = storesCompressed(v.Home, v.Folders)
+	v.Upgraded = v.hasCurrentFormat()
 	v.gather()
 	v.link()
 	v.group()

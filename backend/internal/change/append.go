@@ -8,6 +8,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/fsx"
@@ -159,7 +160,7 @@ func (b bridgeStore) mark(ctx context.Context, a *Append) error {
 		nodes[at] = int64(seq)
 	}
 	return b.client.Rewind(ctx, a.ID, bridge.Marker{
-		ID: marker.Marker, Text: surface.MarkerText, Format: marker.folder.Header.Version,
+		ID: marker.Marker, Text: rules.MarkerText, Format: marker.folder.Header.Version,
 		Surface: nodes, Start: int64(marker.Start), End: int64(marker.End),
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/wording"
@@ -30,6 +31,8 @@ type Arrival struct {
 	Extract func(dir string) error `json:"-"`
 	// Verbatim takes what Extract gives as it is, faults included.
 	Verbatim bool `json:"verbatim,omitempty"`
+	// Upgraded holds what Extract gives to the rules of DSH 0.2.
+	Upgraded bool `json:"-"`
 
 	// copied is what From held when the copy began.
 	copied fsx.Usage
@@ -67,7 +70,7 @@ func (r *run) prepare(ctx context.Context, steps *Steps) error {
 		return nil
 	}
 	for i := range steps.Arrivals {
-		if err := r.build(steps, i); err != nil {
+		if err := r.build(ctx, steps, i); err != nil {
 			return r.namingPlace(err, steps, i)
 		}
 		if steps.Pack != nil {
@@ -91,7 +94,7 @@ func contentOf(dir string) (usage fsx.Usage) {
 	return fsx.Usage{Bytes: usage.Bytes, Files: usage.Files}
 }
 
-func (r *run) build(steps *Steps, i int) error {
+func (r *run) build(ctx context.Context, steps *Steps, i int) error {
 	arrival, at := steps.Arrivals[i], r.stageOf(steps)
 	if arrival.Verbatim {
 		return arrival.Extract(at.arriving(i))
@@ -119,6 +122,27 @@ func (r *run) build(steps *Steps, i int) error {
 		return wording.New("entry-incomplete", "path", source)
 	case folder.Fault != nil:
 		return wording.New("arrival-unsound").Because(folder.Fault.Why)
+	default:
+		return arrival.admit(ctx, folder.Log, filepath.Join(source, filepath.Base(folder.Log)))
+	}
+}
+
+// admit refuses a log that DSH would refuse. A copy may keep the breaches of its original, as a move adds none.
+func (a Arrival) admit(ctx context.Context, log, original string) error {
+	verdict, err := rules.Read(ctx, log, nil)
+	if a.Extract == nil && (err != nil || len(verdict) > 0) {
+		before, failure := rules.Read(ctx, original, nil)
+		if verdict, a.Upgraded = verdict.Since(before), true; failure != nil {
+			err = ctx.Err()
+		}
+	}
+	// A plugin may have taught DSH 0.1 its own types.
+	verdict = slices.DeleteFunc(verdict, func(breach rules.Breach) bool { return breach.Rule == rules.UnknownType && !a.Upgraded })
+	if breach := verdict.First(a.Upgraded); breach != nil {
+		err = breach.Reason(log)
+	}
+	if err != nil {
+		return wording.New("arrival-refused").Because(wording.Of(err))
 	}
 	return nil
 }
@@ -192,7 +216,7 @@ func (r *run) retire(ctx context.Context, steps *Steps, i int) error {
 	err := fsx.Confine(r.home.Sessions(), from)
 	// DSH may have written to it since the crash, which would make the copy stale.
 	if err == nil && r.resumed {
-		err = cmp.Or(r.build(steps, i), r.store.Check(ctx))
+		err = cmp.Or(r.build(ctx, steps, i), r.store.Check(ctx))
 	}
 	if err != nil {
 		return err

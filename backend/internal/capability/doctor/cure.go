@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -23,6 +24,11 @@ type cure struct {
 	logs      []*mend.Report
 	cwd       string
 	createdAt int64
+	// identity is for a log that has lost its header, and headerLost says that no other copy has one either.
+	identity   mend.Identity
+	headerLost bool
+	// unmendable counts the older generations that are too damaged to come along.
+	unmendable int
 	// leftOut counts the lines that only a losing copy has.
 	leftOut int
 	// weighed are all the files that it was made from, and outside what it changes for what the log lacks.
@@ -31,7 +37,7 @@ type cure struct {
 }
 
 // prescribe fails when the conversation cannot be mended without loss.
-func (p *patient) prescribe(reports []*mend.Report) (*cure, error) {
+func (p *patient) prescribe(ctx context.Context, reports []*mend.Report) (*cure, error) {
 	if len(reports) == 0 {
 		return nil, wording.New("changed-since-preview")
 	}
@@ -49,11 +55,14 @@ func (p *patient) prescribe(reports []*mend.Report) (*cure, error) {
 			c.leftOut += c.logs[last].Lacks(report)
 		case report.Fatal == nil:
 			c.logs = append(c.logs, report)
+		default:
+			c.unmendable++
 		}
 	}
 	if err := c.identify(reports); err != nil {
 		return nil, err
 	}
+	c.trace(ctx, reports)
 	p.home = homeOf(c.cwd, gjson.GetBytes(c.header(c.logs[0]), "origin").Str)
 	return c, nil
 }
@@ -118,10 +127,33 @@ func (c *cure) identify(reports []*mend.Report) error {
 	return nil
 }
 
+// trace works out the rest of a lost header, from another copy's or else from the logs of the same folder.
+func (c *cure) trace(ctx context.Context, reports []*mend.Report) {
+	c.identity = mend.Identity{ID: c.id, Cwd: c.cwd, CreatedAt: c.createdAt}
+	lost := slices.IndexFunc(c.logs, func(r *mend.Report) bool { return r.Header == nil })
+	if lost < 0 {
+		return
+	}
+	if at := slices.IndexFunc(reports, func(r *mend.Report) bool { return r.Header != nil }); at >= 0 {
+		kept := gjson.ParseBytes(reports[at].Header)
+		c.identity = c.logs[lost].Trace(ctx, c.identity, nil)
+		c.identity.Parent, c.identity.Preset = kept.Get("parentSession").Str, kept.Get("agentPreset").Str
+		c.identity.Depth, c.identity.SeedLength = int(kept.Get("delegationDepth").Int()), cmp.Or(int(kept.Get("seedLength").Int()), c.identity.SeedLength)
+		return
+	}
+	var others []string
+	for _, other := range c.Conversations {
+		if other.Header.ID != "" && other.Header.Cwd == c.cwd && other.Header.CreatedAt <= c.logs[lost].LastTime {
+			others = append(others, other.Log)
+		}
+	}
+	c.identity, c.headerLost = c.logs[lost].Trace(ctx, c.identity, others), true
+}
+
 func (c *cure) header(log *mend.Report) []byte {
 	header := log.Header
 	if header == nil {
-		return log.RebuildHeader(c.id, c.cwd, c.createdAt)
+		header = log.RebuildHeader(c.identity)
 	}
 	if gjson.GetBytes(header, "cwd").Str != c.cwd {
 		header, _ = sjson.SetBytes(header, "cwd", c.cwd)
@@ -146,9 +178,21 @@ func (c *cure) describe(d *Diagnosis) {
 		d.addVisible(top.Misframed, false)
 	}
 	d.add(top.Faults...)
-	if c.leftOut > 0 {
-		d.Loses = wording.New("repair-loses-copy", "count", strconv.Itoa(c.leftOut))
-	} else if top.Dropped > 0 {
-		d.Loses = wording.New("repair-loses-lines", "count", strconv.Itoa(top.Dropped))
+	for _, loss := range []struct {
+		code  string
+		count int
+	}{
+		{"repair-loses-copy", c.leftOut}, {"repair-loses-lines", top.Dropped}, {"repair-loses-results", top.Results},
+		{"repair-loses-events", top.Refused - top.Results}, {"repair-loses-fields", top.Fields}, {"repair-loses-generation", c.unmendable},
+	} {
+		if loss.count > 0 {
+			d.lose(wording.New(loss.code, "count", strconv.Itoa(loss.count)))
+		}
+	}
+	if c.headerLost && c.identity.Preset == "" {
+		d.lose(wording.New("repair-loses-preset"))
+	}
+	if c.headerLost && top.Subagent && c.identity.Parent == "" {
+		d.lose(wording.New("repair-loses-parent"))
 	}
 }

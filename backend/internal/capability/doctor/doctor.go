@@ -82,7 +82,9 @@ func withNew(reasons []*wording.Reason, one *wording.Reason) []*wording.Reason {
 // Doctor remembers what it has read, so that a file is read again only when it has changed. Its zero value is ready.
 type Doctor struct {
 	readings memo[*reading]
-	reports  memo[*mend.Report]
+	endings  memo[bool]
+	// reports are by DSH 0.1's rules, and upgradedReports by those of 0.2.
+	reports, upgradedReports memo[*mend.Report]
 	// live goes by log, and stored by attachment.
 	live    memo[[]needs.Attachment]
 	stored  memo[needs.Stored]
@@ -113,11 +115,15 @@ func (m *memo[T]) of(ctx context.Context, path string, read func(context.Context
 	return value
 }
 
-func (d *Doctor) examine(ctx context.Context, path string) *mend.Report {
-	report := d.reports.of(ctx, path, mend.Examine)
+func (d *Doctor) examine(ctx context.Context, path string, upgraded bool) *mend.Report {
+	reports := &d.reports
+	if upgraded {
+		reports = &d.upgradedReports
+	}
+	report := reports.of(ctx, path, func(ctx context.Context, path string) *mend.Report { return mend.Examine(ctx, path, upgraded) })
 	// Permissions change with no trace in a file's stamp.
 	if report.Unread != nil && !sessionlog.IsPastLimit(report.Unread) {
-		d.reports.known.Delete(path)
+		reports.known.Delete(path)
 	}
 	return report
 }
@@ -126,7 +132,7 @@ func (d *Doctor) examine(ctx context.Context, path string) *mend.Report {
 func (d *Doctor) Diagnose(ctx context.Context, scene *change.Scene) []*Diagnosis {
 	var conversations []*Diagnosis
 	around := d.surroundings(scene)
-	_ = d.ReadAll(ctx, scene.View, around.lackingPreset(), nil)
+	_ = d.ReadAll(ctx, scene.View, slices.Concat(around.lackingPreset(), d.withEarlyCloser(ctx, scene.View)), nil)
 	patients := d.patients(ctx, around)
 	for _, patient := range patients {
 		if diagnosis := patient.diagnose(ctx); len(diagnosis.Causes) > 0 {

@@ -52,7 +52,7 @@ func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*pat
 		if !current {
 			read = nil
 		}
-		damaged := fault != nil && (!c.TooNew() || fault.StopsDSH) || read != nil && !read.sound
+		damaged := fault != nil && (!c.TooNew() || fault.StopsDSH) || read != nil && !read.isSound(scene.Upgraded)
 		var wants []want
 		var rivals []string
 		if !c.TooNew() {
@@ -66,7 +66,7 @@ func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*pat
 		}
 		id := c.ID
 		if c.Header.ID == "" && c.Log != "" {
-			id = cmp.Or(d.examine(ctx, c.Log).ID(), id)
+			id = cmp.Or(d.examine(ctx, c.Log, scene.Upgraded).ID(), id)
 		}
 		patient := admit(id)
 		patient.damaged, patient.wants, patient.rivals = patient.damaged || damaged, append(patient.wants, wants...), rivals
@@ -76,7 +76,7 @@ func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*pat
 	}
 	for _, file := range scene.LooseFiles {
 		if sessionlog.HasLogSuffix(filepath.Base(file)) {
-			patient := admit(cmp.Or(d.examine(ctx, file).ID(), scene.Relative(file)))
+			patient := admit(cmp.Or(d.examine(ctx, file, scene.Upgraded).ID(), scene.Relative(file)))
 			patient.damaged, patient.strays = true, append(patient.strays, file)
 		}
 	}
@@ -86,7 +86,7 @@ func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*pat
 // rivalsOf finds the copies beside a sound log that are of a later format, or have events that it lacks.
 func (d *Doctor) rivalsOf(ctx context.Context, c *catalog.Conversation) []string {
 	return slices.DeleteFunc(slices.Clone(c.LogCopies), func(path string) bool {
-		log, other := d.examine(ctx, c.Log), d.examine(ctx, path)
+		log, other := d.examine(ctx, c.Log, false), d.examine(ctx, path, false)
 		return other.ID() != c.ID || cmp.Or(other.Fatal, other.Unread) != nil || other.Format < log.Format || other.Format == log.Format && log.Lacks(other) == 0
 	})
 }
@@ -170,7 +170,14 @@ func (p *patient) diagnose(ctx context.Context) *Diagnosis {
 		d.Causes, d.Repairs = withNew(d.Causes, why), nil
 		return d
 	}
-	cure, err := p.prescribe(reports)
+	cure, err := p.prescribe(ctx, reports)
+	if err == nil && cure.logs[0].Left != nil {
+		// It stays where Keeper can still show it, and a later DSH may yet take it, unless it keeps DSH from starting.
+		if err = cure.logs[0].Left; !d.StopsDSH {
+			d.Causes, d.Repairs = withNew(d.Causes, cure.logs[0].Left), nil
+			return d
+		}
+	}
 	if err != nil {
 		d.Causes = withNew(d.Causes, wording.Of(err))
 		d.Repairs, d.Loses = []*wording.Reason{wording.New("repair-set-aside")}, wording.New("repair-set-aside-loses")
@@ -223,7 +230,7 @@ func (p *patient) rivalsIf(named bool) []string {
 
 func (p *patient) examineAll(ctx context.Context, further []string) (reports []*mend.Report) {
 	for _, log := range append(p.logs(), further...) {
-		reports = append(reports, p.doctor.examine(ctx, log))
+		reports = append(reports, p.doctor.examine(ctx, log, p.Upgraded))
 	}
 	return reports
 }
@@ -233,7 +240,7 @@ func (p *patient) cureWith(ctx context.Context, further []string) (*cure, error)
 	if why := p.outOfReach(reports); why != nil {
 		return nil, why
 	}
-	return p.prescribe(reports)
+	return p.prescribe(ctx, reports)
 }
 
 // outOfReach says why Keeper should not touch it: what it cannot read may be sound.

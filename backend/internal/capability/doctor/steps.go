@@ -56,7 +56,7 @@ func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
 	item.Refuse(c.GuardPath(place))
 	pack.Cwd = c.cwd
 	item.Steps.Arrivals = []change.Arrival{{
-		ID: c.id, Place: c.Relative(place), Move: moves.Move{From: c.cwd, To: c.cwd},
+		ID: c.id, Place: c.Relative(place), Move: moves.Move{From: c.cwd, To: c.cwd}, Upgraded: c.Upgraded,
 		Extract: func(dir string) error { return c.build(ctx, dir, pack.Parts, named) },
 	}}
 	// A registry that has faults of its own is put right by its own repair.
@@ -71,7 +71,8 @@ func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
 func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate bool) error {
 	for generation, planned := range c.logs {
 		// Taking a hold makes DSH close a crashed turn, so the log may have grown since the plan.
-		log := c.doctor.examine(ctx, planned.Path)
+		// Only an older DSH reads an older generation.
+		log := c.doctor.examine(ctx, planned.Path, c.Upgraded && generation == 0)
 		if why := cmp.Or(log.Fatal, log.Unread); why != nil {
 			return why
 		}

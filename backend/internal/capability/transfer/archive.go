@@ -170,6 +170,9 @@ func (a *archive) readJSON(name string, value any) error {
 	if err := a.stream(name)(&text); err != nil {
 		return err
 	}
+	if fsx.IsTooDeep(text.Bytes()) {
+		return fsx.TooDeep(path.Join(a.path, name))
+	}
 	if json.Unmarshal(text.Bytes(), value) != nil {
 		return a.refuse("import-altered", name)
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/projcache"
@@ -40,13 +41,13 @@ func Import(ctx context.Context, scene *change.Scene, request change.Request) ([
 	var items []*change.Item
 	for _, entry := range archive.entries {
 		if len(request.IDs) == 0 || slices.Contains(request.IDs, entry.ID) {
-			items = append(items, plans.plan(entry))
+			items = append(items, plans.plan(ctx, entry))
 		}
 	}
 	return change.OnlyNamed(items, request), nil
 }
 
-func (p *importer) plan(from entry) *change.Item {
+func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	item := &change.Item{ID: from.ID, Title: from.Title, Action: change.Import, Status: change.Planned, Subagents: len(from.Parts) - 1}
 	if p.Find(from.ID) != nil {
 		return item.Satisfy(wording.New("restore-present", "id", from.ID))
@@ -63,8 +64,13 @@ func (p *importer) plan(from entry) *change.Item {
 			return item
 		}
 		item.Steps.Arrivals = append(item.Steps.Arrivals, change.Arrival{
-			ID: member.ID, Place: p.Relative(p.Home.SessionFolder(move.To, member.ID)), Move: move,
-			Extract: func(dir string) error { return p.archive.extract(from, from.Parts[i], dir) },
+			ID: member.ID, Place: p.Relative(p.Home.SessionFolder(move.To, member.ID)), Move: move, Upgraded: p.Upgraded,
+			Extract: func(dir string) error {
+				if err := p.archive.extract(from, from.Parts[i], dir); err != nil || !p.Upgraded {
+					return err
+				}
+				return upgrade(ctx, catalog.Inspect(p.Home, dir, dir))
+			},
 		})
 		for _, record := range records {
 			if adopted, ok := record.Adopt(p.Home, move.To); ok && record.ID == member.ID {
@@ -86,6 +92,9 @@ func (p *importer) plan(from entry) *change.Item {
 	item.Steps.Edits, item.Steps.Files = p.regroup(from, cwd), p.attachments(from)
 	if cwd != "" {
 		item.Why = wording.New("import-into", "path", cwd)
+	}
+	if p.Upgraded && slices.ContainsFunc(from.Parts, from.isOlderFormat) {
+		item.Why = wording.New("import-older-format").Because(item.Why)
 	}
 	if at := slices.IndexFunc(from.Attachments, func(name string) bool { return !fitsHere(name) }); at >= 0 {
 		item.Why = wording.New("import-unfit-attachment", "name", path.Base(from.Attachments[at])).Because(item.Why)

@@ -2,39 +2,168 @@ package mend
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
+	"hash/maphash"
+	"strings"
 
-	"github.com/tidwall/sjson"
+	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 )
 
-// RebuildHeader makes a header for a log that has lost its own. With no time of creation, it takes the first event's.
-func (r *Report) RebuildHeader(id, cwd string, createdAt int64) []byte {
-	header := struct {
-		Type      string `json:"type"`
-		Version   int    `json:"version"`
-		ID        string `json:"id"`
-		CreatedAt int64  `json:"createdAt"`
-		Cwd       string `json:"cwd,omitempty"`
-		Origin    string `json:"origin,omitempty"`
-		IsSeeded  *bool  `json:"isSeeded,omitempty"`
-		Depth     int    `json:"delegationDepth"`
-	}{Type: "session", Version: r.Format, ID: id, CreatedAt: cmp.Or(createdAt, r.FirstTime), Cwd: cwd}
-	if r.Format >= 2 {
-		header.IsSeeded = &r.seeded
+// Identity is what only a header says.
+type Identity struct {
+	ID, Cwd, Parent, Preset string
+	// CreatedAt is 0 if it is not known.
+	CreatedAt int64
+	// Depth counts the subagents from the conversation that a person started down to this one.
+	Depth int
+	// SeedLength counts the events that a fork of format 0 or 1 inherited.
+	SeedLength int
+}
+
+// Clues are what a log's events say of where it came from.
+type Clues struct {
+	Subagent bool
+	// seams are its end-seed events, which follow a fork's inheritance and also every resume.
+	seams []seam
+	// task is its first own input, which for a subagent is what its parent asked.
+	task string
+	// descriptorSeam counts the seams before its descriptor, all of which a subagent inherited.
+	descriptorSeam int
+}
+
+type seam struct {
+	seq  int
+	time int64
+	// before is the hash of the line before it.
+	before uint64
+}
+
+func (r *Report) gather(kind string, line []byte, own row) {
+	switch {
+	case kind == "session/end-seed" && len(r.rows) > 0:
+		r.seams = append(r.seams, seam{own.seq, event.Time(kind, line), r.rows[len(r.rows)-1].hash})
+		if event.IsCut(kind, line) {
+			r.Subagent = false
+		}
+	case kind == "subagent/descriptor":
+		r.Subagent, r.descriptorSeam, r.task = true, len(r.seams), ""
+	case r.Subagent && r.task == "" && event.IsInput(kind):
+		r.task = event.InputOf(kind, line).Text()
 	}
-	if r.subagent {
-		header.Origin, header.Depth = sessionlog.OriginSubagent, 1
+}
+
+// Trace fills in a log's parent and inheritance from other conversations' logs, and else from its own events.
+func (r *Report) Trace(ctx context.Context, own Identity, others []string) Identity {
+	if r.Subagent || len(r.seams) > 0 {
+		for _, other := range others {
+			r.compareWith(ctx, other, &own)
+		}
+	}
+	if r.Subagent {
+		own.Depth = max(own.Depth, 1)
+	}
+	for at, each := range r.seams {
+		// Inherited events are older than the conversation.
+		isFirstOwn := own.CreatedAt > r.FirstTime && each.time >= own.CreatedAt
+		if own.SeedLength == 0 && (isFirstOwn || r.Subagent && at+1 == r.descriptorSeam) {
+			own.SeedLength = each.seq
+		}
+	}
+	return own
+}
+
+var errNoKin = errors.New("that log cannot be its parent")
+
+// compareWith takes another log for the parent if it started this subagent, or itself wrote the event before a seam.
+func (r *Report) compareWith(ctx context.Context, path string, own *Identity) {
+	var header gjson.Result
+	var seed event.Seed
+	var started bool
+	var shared int
+	_, _ = sessionlog.Scan(ctx, path, sessionlog.Cursor{}, func(line []byte) error {
+		kind := event.Type(line)
+		if seed.Add(kind, line) {
+			started, shared = false, 0
+		}
+		if kind == event.Header {
+			if header = gjson.Parse(string(line)); header.Get("id").Str == own.ID || header.Get("parentSession").Str == own.ID {
+				return errNoKin
+			}
+		}
+		if !seed.Inherits(kind, line) {
+			started = started || r.Subagent && r.isStartedBy(kind, line, own.ID)
+			hash := maphash.Bytes(hashSeed, line)
+			for _, each := range r.seams {
+				if each.before == hash {
+					shared = each.seq
+				}
+			}
+		}
+		return nil
+	})
+	if started || shared > own.SeedLength && !r.Subagent {
+		own.Parent, own.Preset = header.Get("id").Str, header.Get("agentPreset").Str
+		own.SeedLength = shared
+	}
+	if started {
+		own.Depth = int(header.Get("delegationDepth").Int()) + 1
+	}
+}
+
+// isStartedBy goes by a catalog entry or, as DSH 0.1 keeps none, by a call with the task that was made just before.
+func (r *Report) isStartedBy(kind string, line []byte, id string) bool {
+	const patience = 60_000
+	if kind == "subagent/catalog" {
+		return gjson.GetBytes(line, "data.childId").Str == id
+	}
+	if !event.IsCall(kind) || r.task == "" {
+		return false
+	}
+	born := r.FirstTime
+	if r.descriptorSeam > 0 {
+		born = r.seams[r.descriptorSeam-1].time
+	}
+	waited := born - event.Time(kind, line)
+	prompt := gjson.Get(event.CallOf(line).Arguments.String(), "prompt").Str
+	return waited >= 0 && waited < patience && prompt != "" && strings.Contains(r.task, prompt)
+}
+
+// RebuildHeader makes a header for a log that has lost its own. With no time of creation, it takes its first own event's.
+func (r *Report) RebuildHeader(own Identity) []byte {
+	header := struct {
+		Type       string `json:"type"`
+		Version    int    `json:"version"`
+		ID         string `json:"id"`
+		CreatedAt  int64  `json:"createdAt"`
+		Cwd        string `json:"cwd,omitempty"`
+		Parent     string `json:"parentSession,omitempty"`
+		SeedLength int    `json:"seedLength,omitempty"`
+		Origin     string `json:"origin,omitempty"`
+		IsSeeded   *bool  `json:"isSeeded,omitempty"`
+		Depth      int    `json:"delegationDepth"`
+		Preset     string `json:"agentPreset,omitempty"`
+	}{
+		Type: event.Header, Version: r.Format, ID: own.ID, CreatedAt: max(r.FirstTime, 0), Cwd: own.Cwd, Parent: own.Parent,
+		Depth: own.Depth, Preset: own.Preset,
+	}
+	for _, each := range r.seams {
+		if each.seq == own.SeedLength {
+			header.CreatedAt = each.time
+		}
+	}
+	if header.CreatedAt = cmp.Or(own.CreatedAt, header.CreatedAt); r.Format >= 2 {
+		header.IsSeeded = new(r.cuts > 0)
+	} else {
+		header.SeedLength = own.SeedLength
+	}
+	if r.Subagent {
+		header.Origin = sessionlog.OriginSubagent
 	}
 	line, _ := json.Marshal(header)
 	return line
-}
-
-// withoutRetiredKeys drops the two keys for which DSH does not start.
-func withoutRetiredKeys(header []byte) []byte {
-	for _, key := range []string{"sandboxMode", "approvalPolicy"} {
-		header, _ = sjson.DeleteBytes(header, key)
-	}
-	return header
 }

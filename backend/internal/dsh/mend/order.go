@@ -15,8 +15,8 @@ type run struct {
 	first, end int
 	// parent is the run whose events its writer knew. Numbers below its own refer to those.
 	parent *run
-	// moved says that it does not simply follow on from the run before.
-	moved bool
+	// moved says that it does not simply follow on from the run before, and gapped that events before it are lost.
+	moved, gapped bool
 }
 
 // arrange decides which rows stay. Two writers on one log each number on from what they last saw.
@@ -77,7 +77,7 @@ func (r *Report) place(next *run) error {
 	case start > expected && r.rows[next.first].afterJunk:
 		return wording.New("mend-lost", "path", r.Path, "seq", strconv.Itoa(expected))
 	case start > expected:
-		next.moved = true
+		next.moved, next.gapped = true, true
 		r.fault("mend-gap", expected)
 	case r.dropOverlapped(next, start):
 		r.fault("mend-stale", start)

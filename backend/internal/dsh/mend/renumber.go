@@ -7,96 +7,65 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
-
-	"dsh-keeper/backend/internal/dsh/surface"
 )
 
-// turns follows the written turns and steps, which must count up with no gap.
-type turns struct {
-	last int
-	// original is the open turn's number in the file, and stepShift how much lower its steps' are now.
-	original, stepShift int
-	inStep              bool
-}
-
-func (t *turns) follow(event surface.Event, moved bool) {
-	switch event.Type {
-	case "turn/start":
-		if t.last, t.inStep = event.Turn, false; !moved {
-			t.original = event.Turn
-		}
-	case "step/start", "step/end":
-		t.inStep = event.Type == "step/start"
-	}
-}
-
-// fitTurn puts a moved row in a turn and step that follow the written ones. It gives nil for the end of no turn.
-func (w *writer) fitTurn(kind string, line []byte) (_ []byte, err error) {
-	turn, step := gjson.GetBytes(line, "data.turn"), gjson.GetBytes(line, "data.step")
-	open := w.fold.OpenTurn() != 0 && int(turn.Int()) == w.turns.original
-	inStep := stepTypes[kind] && step.Exists() && !gjson.GetBytes(line, "surfaceOp").IsObject()
-	opening := func(kind, data string) {
-		time := cmp.Or(gjson.GetBytes(line, "time").Int(), gjson.GetBytes(line, "time0").Int())
-		err = cmp.Or(err, w.emit(fmt.Appendf(nil, `{"type":%q,"seq":%d,"time":%d,"data":{%s}}`, kind, w.fold.NextSeq(), time, data)))
-	}
-	switch {
-	case turn.Type != gjson.Number:
-		return line, nil
-	case kind == "turn/end" && !open:
-		return nil, nil
-	case kind == "turn/start":
-		err = w.pass(w.fold.CloseTurn())
-		w.turns.original, w.turns.stepShift = int(turn.Int()), 0
-		line, _ = sjson.SetBytes(line, "data.turn", w.turns.last+1)
-		return line, err
-	case !open && inStep:
-		// The rest of a turn that the other writer closed becomes a turn of its own.
-		err = w.pass(w.fold.CloseTurn())
-		w.turns.original, w.turns.stepShift = int(turn.Int()), int(step.Int())-1
-		opening("turn/start", fmt.Sprintf(`"turn":%d`, w.turns.last+1))
-	case int(turn.Int()) != w.turns.original:
-		return line, nil
-	}
-	line, _ = sjson.SetBytes(line, "data.turn", w.turns.last)
-	if number := int(step.Int()) - w.turns.stepShift; inStep {
-		if !w.turns.inStep && kind != "step/start" {
-			opening("step/start", fmt.Sprintf(`"turn":%d,"step":%d`, w.turns.last, number))
-		}
-		line, _ = sjson.SetBytes(line, "data.step", number)
-	}
-	return line, err
-}
-
-// Where an event names others by their numbers.
-var (
-	singleReferences = []string{
-		"surfaceOp.start", "surfaceOp.end", "surfaceOp.startSeq", "surfaceOp.endSeq", "sourceEventSeq",
-		"data.shadowedRange.start", "data.shadowedRange.end", "data.sourceEventSeq", "data.headerSeq",
-	}
-	listedReferences = []string{"sourceEventSeqs", "data.messageSeqs", "data.shadowedSeqs"}
+// What a row has in place of a new number.
+const (
+	gone = -1
+	held = -2
 )
 
-func (w *writer) renumber(kind string, line []byte, at int, in *run) []byte {
-	own := "seq"
-	if surface.IsPacked(kind) {
-		own = "seq0"
+// references gives the fields in which an event names others by their numbers. A fork closer's id, which ends in its
+// own number, is put right by its rule.
+func (w *writer) references(kind string, line []byte) (single, lists []string) {
+	single = []string{"surfaceOp.start", "surfaceOp.end", "surfaceOp.startSeq", "surfaceOp.endSeq"}
+	lists = []string{"sourceEventSeqs"}
+	switch kind {
+	case "command/done":
+		single = append(single, "data.sourceEventSeq")
+	case "developer/message":
+		single = append(single, "data.headerSeq")
+	case "session/title", "session/title-llm-request":
+		lists = append(lists, "data.messageSeqs")
+	case "compaction/summary", "compaction/prune", "compact/summary", "compact/prune":
+		single, lists = append(single, "data.shadowedRange.start", "data.shadowedRange.end"), append(lists, "data.shadowedSeqs")
+	case "image/offload":
+		for at := range gjson.GetBytes(line, "data.targets.#").Int() {
+			single = append(single, fmt.Sprintf("data.targets.%d.seq", at))
+		}
+	case "session-log-deepseek/delivery-accepted":
+		if gjson.GetBytes(line, "data.sessionFormatVersion").Int() == int64(w.Format) {
+			single = append(single, "data.throughSeq")
+		}
 	}
-	line, _ = sjson.SetBytes(line, own, w.numbers[at])
-	for _, path := range singleReferences {
+	return single, lists
+}
+
+// renumber has a row cite events by their new numbers. It waits if one of them does.
+func (w *writer) renumber(next pending) (line []byte, waits bool) {
+	line = next.line
+	numberOf := func(seq int64) int {
+		number := w.numberOf(int(seq), next.at, next.in)
+		waits = waits || number == held
+		return number
+	}
+	single, lists := w.references(next.kind, line)
+	for _, path := range single {
 		if old := gjson.GetBytes(line, path); old.Type == gjson.Number {
-			if seq := w.numberOf(int(old.Int()), at, in); seq >= 0 {
-				line, _ = sjson.SetBytes(line, path, seq)
-			}
+			// One that is gone must not name whatever has its number now.
+			line, _ = sjson.SetBytes(line, path, numberOf(old.Int()))
 		}
 	}
-	for _, path := range listedReferences {
-		old, seqs := gjson.GetBytes(line, path).Array(), []int{}
+	for _, path := range lists {
+		old, seqs, seen := gjson.GetBytes(line, path).Array(), []int{}, map[int]bool{}
+		// A pair stands for a range, and all of them together cannot be longer than the log.
+		budget := len(old) + w.judge.NextSeq()
 		for _, source := range old {
-			// A pair stands for a range, which cannot be longer than the log.
 			ends := source.Array()
-			for offset := 0; len(ends) > 0 && offset <= min(int(ends[len(ends)-1].Int()-ends[0].Int()), w.numbers[at]); offset++ {
-				if seq := w.numberOf(int(ends[0].Int())+offset, at, in); seq >= 0 {
-					seqs = append(seqs, seq)
+			for offset := int64(0); len(ends) > 0 && budget > 0 && offset <= ends[len(ends)-1].Int()-ends[0].Int(); offset++ {
+				budget--
+				if seq := numberOf(ends[0].Int() + offset); seq >= 0 && !seen[seq] {
+					seqs, seen[seq] = append(seqs, seq), true
 				}
 			}
 		}
@@ -107,22 +76,25 @@ func (w *writer) renumber(kind string, line []byte, at int, in *run) []byte {
 			line, _ = sjson.SetBytes(line, path, seqs)
 		}
 	}
-	return line
+	return line, waits
 }
 
-// numberOf gives the new number of the event that a row's writer knew by this one, or -1 if it is not in the log.
+// numberOf gives the new number of the event that a row's writer knew by this one.
 func (w *writer) numberOf(seq, at int, in *run) int {
 	for in != nil && seq < w.rows[in.first].seq {
 		in = in.parent
 	}
 	if in == nil {
-		return -1
+		return gone
 	}
 	index, found := slices.BinarySearchFunc(w.rows[in.first:min(in.end, at)], seq, func(row row, seq int) int {
 		return cmp.Compare(min(max(seq, row.seq), row.seq+row.count-1), seq)
 	})
-	if index += in.first; !found || w.numbers[index] < 0 {
-		return -1
+	if index += in.first; !found {
+		return gone
+	}
+	if w.numbers[index] < 0 {
+		return w.numbers[index]
 	}
 	return w.numbers[index] + seq - w.rows[index].seq
 }

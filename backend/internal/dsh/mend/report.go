@@ -1,3 +1,5 @@
+// Package mend writes a log without what keeps DSH from loading or continuing it. The rules say what that is, and how
+// each breach ends. It makes up no message and no tool's answer, and cuts off no later turn.
 package mend
 
 import (
@@ -14,8 +16,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/dsh/event"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -35,10 +39,11 @@ type Report struct {
 	Format int
 	// Faults are those among its events. Those of its framing end when it is written anew.
 	Faults []Fault
-	// Dropped counts the lines that a repair leaves out. None of them is a message.
-	Dropped int
-	// Unknown names the event types for which this DSH may refuse it, and which a later DSH may know.
+	Losses
+	// Unknown names the event types of a plugin, for which DSH 0.1 refuses it unless the plugin has declared them.
 	Unknown []string
+	// Left is a breach that no repair ends, or nil.
+	Left *wording.Reason
 	// Fatal says why it cannot be mended without loss, and Unread why Keeper cannot judge it at all.
 	Fatal, Unread *wording.Reason
 	// Misframed is why DSH cannot read its frames or lines, or nil.
@@ -46,10 +51,25 @@ type Report struct {
 
 	FirstTime, LastTime int64
 	Title               string
-	seeded, subagent    bool
+	// Clues are what its events say of a lost header.
+	Clues
+
+	// upgraded says that DSH 0.2 must take it, and thorough that its order is put right for 0.2 in any case.
+	upgraded, thorough bool
+	cuts               int
 
 	rows []row
 	runs []*run
+}
+
+// Losses is what a repair takes out of a log.
+type Losses struct {
+	// Dropped counts junk, and the endings that a second writer added. None of those lines is a message.
+	Dropped int
+	// Refused counts the events that DSH cannot take where they stand, and Results the tool results among them.
+	Refused, Results int
+	// Fields counts the values that go from events that stay.
+	Fields int
 }
 
 // row is one line of events.
@@ -64,19 +84,19 @@ type row struct {
 
 var hashSeed = maphash.MakeSeed()
 
-// Examine reads a file whatever its framing, and tries out its repair.
-func Examine(ctx context.Context, path string) *Report {
+// Examine reads a file whatever its framing, and tries out its repair. An upgraded home is one that DSH 0.2 uses.
+func Examine(ctx context.Context, path string, upgraded bool) *Report {
 	name, isLog := sessionlog.ParseName(filepath.Base(path))
 	if !isLog {
 		name, _ = sessionlog.ParseCopyName(filepath.Base(path))
 	}
-	r := &Report{Path: path, Format: name.Format}
+	r := &Report{Path: path, Format: name.Format, upgraded: upgraded}
 	junk, afterJunk, unnumbered := 0, false, false
 	garbled, err := sessionlog.ReadLoosely(ctx, path, func(line []byte) error {
-		switch kind := typeOf(line); {
-		case kind == "session" && r.Header == nil && gjson.GetBytes(line, "id").Str != "":
+		switch kind := event.Type(line); {
+		case kind == event.Header && r.Header == nil && gjson.GetBytes(line, "id").Str != "":
 			r.Header, r.Format = bytes.Clone(line), int(gjson.GetBytes(line, "version").Int())
-		case knownTypes[kind] && kind != "session" && !isEvent(kind, line) && gjson.ValidBytes(line):
+		case rules.IsKnown(kind) && !isEvent(kind, line) && fsx.IsJSON(line):
 			unnumbered = true
 		case !isEvent(kind, line):
 			junk, afterJunk = junk+1, true
@@ -122,41 +142,44 @@ func (r *Report) try(ctx context.Context) error {
 	if err := r.arrange(); err != nil {
 		return err
 	}
-	trial := r.newWriter(r.RebuildHeader("trial", "", 0), false, func([]byte) error { return nil })
-	err := trial.run(ctx)
-	if trial.markers > 0 {
-		r.Faults = append(r.Faults, NewFault("mend-marker", "path", r.Path, "count", strconv.Itoa(trial.markers)))
+	header := r.Header
+	if header == nil {
+		header = r.RebuildHeader(Identity{ID: "trial"})
 	}
-	if trial.orphans > 0 {
-		r.Faults = append(r.Faults, NewFault("mend-orphan", "path", r.Path, "count", strconv.Itoa(trial.orphans)))
+	ignore := func([]byte) error { return nil }
+	r.thorough = len(r.Faults) > 0
+	trial, err := r.rewrite(ctx, header, false, ignore)
+	if err == nil && !r.thorough && (len(trial.allFaults()) > 0 || trial.left != nil) {
+		r.thorough = true
+		trial, err = r.rewrite(ctx, header, false, ignore)
 	}
+	r.Faults, r.Unknown, r.Left = append(r.Faults, trial.allFaults()...), trial.unknown, trial.left
+	r.Dropped, r.Refused, r.Results, r.Fields = r.Dropped+trial.lost.Dropped, trial.lost.Refused, trial.lost.Results, trial.lost.Fields
 	return err
 }
 
-func typeOf(line []byte) string { return gjson.GetBytes(line, "type").Str }
-
 func isEvent(kind string, line []byte) bool {
-	seq, count := surface.Numbering(kind, line)
-	return kind != "" && line[0] == '{' && seq.Type == gjson.Number && seq.Int() >= 0 && seq.Num < 1<<53 && count > 0 && gjson.ValidBytes(line)
+	seq, count := event.Numbering(kind, line)
+	return kind != "" && line[0] == '{' && seq.Type == gjson.Number && seq.Int() >= 0 && seq.Num < 1<<53 && count > 0 && fsx.IsJSON(line)
 }
 
 func (r *Report) add(kind string, line []byte, afterJunk bool) {
-	seq, count := surface.Numbering(kind, line)
+	seq, count := event.Numbering(kind, line)
 	added := row{seq: int(seq.Int()), count: count, hash: maphash.Bytes(hashSeed, line), afterJunk: afterJunk}
-	inherited := kind == "session/end-seed" && gjson.GetBytes(line, "data.inherited").Bool()
-	added.closing = kind == "turn/end" || kind == "step/end" || kind == "session/end-seed" && !inherited ||
+	isCut := event.IsCut(kind, line)
+	added.closing = kind == "turn/end" || kind == "step/end" || kind == "session/end-seed" && !isCut ||
 		kind == "tool/result" && strings.HasPrefix(gjson.GetBytes(line, "data.message.id").Str, "interrupted-tool-result-")
-	added.real = inherited || messageTypes[kind] && !added.closing
+	added.real = isCut || rules.IsMessage(kind, line) && !added.closing
+	r.gather(kind, line, added)
 	r.rows = append(r.rows, added)
 
-	time := gjson.GetBytes(line, "time").Int()
+	time := event.Time(kind, line)
 	r.FirstTime, r.LastTime = cmp.Or(r.FirstTime, time), max(r.LastTime, time)
-	r.seeded, r.subagent = r.seeded || inherited, r.subagent || kind == "subagent/descriptor"
+	if isCut {
+		r.cuts++
+	}
 	if kind == "session/title" {
 		r.Title = gjson.GetBytes(line, "data.title").Str
-	}
-	if isUnknown(kind, line) {
-		r.noteUnknown(kind)
 	}
 }
 

@@ -31,6 +31,8 @@ type Record struct {
 	Shared bool
 	Bytes  int64
 
+	// Format is that of the log that it was made from.
+	Format    int
 	CreatedAt int64
 	Cwd       string
 	Title     string
@@ -41,7 +43,6 @@ type Record struct {
 	// Seq is the last event that both the title and that row have taken in.
 	Seq int64
 
-	format   int
 	isSeeded bool
 	usable   bool
 }
@@ -52,7 +53,7 @@ func (r *Record) parse(record gjson.Result) {
 	// Cloned, or each record would keep all its JSON alive.
 	r.Cwd = strings.Clone(identity.Get("cwd").Str)
 	r.Title = strings.Clone(record.Get("rows.title.val").Str)
-	r.format = int(identity.Get("formatVersion").Int())
+	r.Format = int(identity.Get("formatVersion").Int())
 	r.isSeeded = identity.Get("isSeeded").Bool()
 	r.Listed = listing.IsObject()
 	r.Blank = listing.Get("blank").Bool()
@@ -64,10 +65,10 @@ func (r *Record) parse(record gjson.Result) {
 // Describes says whether the record was made from the log with this header. Only then does its title count.
 func (r *Record) Describes(header sessionlog.Header) bool {
 	return r.usable && r.CreatedAt == header.CreatedAt && r.Cwd == header.Cwd &&
-		r.format <= header.Version && (r.format < 2 || r.isSeeded == header.IsSeeded)
+		r.Format <= header.Version && (r.Format < 2 || r.isSeeded == header.IsSeeded)
 }
 
 // Current says whether the other rows count too. They do not once the log has been migrated.
 func (r *Record) Current(header sessionlog.Header) bool {
-	return r.Listed && r.Describes(header) && r.format == header.Version
+	return r.Listed && r.Describes(header) && r.Format == header.Version
 }

@@ -62,16 +62,25 @@ type Breach struct {
 // Applies says whether a home's DSH refuses it. An upgraded home is one that DSH 0.2 uses.
 func (b Breach) Applies(upgraded bool) bool { return upgraded || !b.Migration }
 
-// Reason words the breach of the log at this path.
+// StopsLoading says that no DSH opens the log. A plugin may teach DSH 0.1 a type of its own.
+func (b Breach) StopsLoading() bool { return !b.Migration && !b.onlySticks() && b.Rule != UnknownType }
+
+func (b Breach) onlySticks() bool { return b.Rule == Inbox || b.Rule == Marker || b.Rule == Orphan }
+
+// Detail words the breach alone.
+func (b Breach) Detail() *wording.Reason {
+	return wording.New(string(b.Rule), "seq", strconv.Itoa(b.Seq), "type", clip(b.Type), "field", clip(b.Path))
+}
+
+// Reason words what the breach means for the log at this path.
 func (b Breach) Reason(path string) *wording.Reason {
-	why := wording.New(string(b.Rule), "seq", strconv.Itoa(b.Seq), "type", clip(b.Type), "field", clip(b.Path))
 	switch {
 	case b.Migration:
-		return wording.New("log-not-migrated", "path", path).Because(why)
-	case b.Rule == Inbox || b.Rule == Marker || b.Rule == Orphan:
-		return wording.New("log-stuck", "path", path).Because(why)
+		return wording.New("log-not-migrated", "path", path).Because(b.Detail())
+	case b.onlySticks():
+		return wording.New("log-stuck", "path", path).Because(b.Detail())
 	}
-	return wording.New("log-refused", "path", path).Because(why)
+	return wording.New("log-refused", "path", path).Because(b.Detail())
 }
 
 // clip bounds text that comes from a log.
@@ -92,7 +101,7 @@ const (
 	Insert
 	// Discard takes the event out of the conversation.
 	Discard
-	// Delay moves the event into the next step.
+	// Delay moves the event into the next step. If none comes, a message gets the turn or step that Value opens.
 	Delay
 )
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 )
 
@@ -37,12 +38,20 @@ func (v Verdict) Since(earlier Verdict) Verdict {
 	return slices.DeleteFunc(slices.Clone(v), earlier.has)
 }
 
+// typeOf saves a search and a copy for the line just added, if its type is known and was not brought up to date.
+func (j *Judge) typeOf(line []byte) string {
+	if j.kind != nil && !j.disordered && len(line) == len(j.line) {
+		return j.kind.name
+	}
+	return event.Type(line)
+}
+
 // Read judges a whole log. It shows each line to observe, which may be nil. Its error is about the file or its frames.
-func Read(ctx context.Context, path string, observe func(line []byte)) (verdict Verdict, err error) {
+func Read(ctx context.Context, path string, observe func(eventType string, line []byte)) (verdict Verdict, err error) {
 	var judge Judge
 	_, err = sessionlog.Scan(ctx, path, sessionlog.Cursor{}, func(line []byte) error {
 		if verdict.Add(judge.Add(line)); observe != nil {
-			observe(line)
+			observe(judge.typeOf(line), line)
 		}
 		return nil
 	})

@@ -22,7 +22,7 @@ var (
 	absolutePath = where(func(v value) bool { return pathRoot.MatchString(v.text()) })
 	headerFields = fields{
 		"type": oneOf("session"), "version": count, "id": name, "createdAt": count, "delegationDepth": depth,
-		"cwd?": anything, "parentSession?": text, "origin?": oneOf("subagent"), "agentPreset?": text,
+		"cwd?": anything, "parentSession?": text, "origin?": oneOf("subagent side"), "agentPreset?": text,
 	}
 	earlyHeader = headerFields.with(fields{"seedLength?": count})
 	laterHeader = headerFields.with(fields{"isSeeded": seededFlag})
@@ -33,7 +33,7 @@ var (
 func depth(j *Judge, v value) {
 	switch {
 	case v.count() >= 0:
-	case j.event.get("origin").exists():
+	case j.event.get("origin").is("subagent"):
 		j.breach(Field, v, set(v, 1))
 	default:
 		j.breach(Field, v, set(v, 0))
@@ -91,7 +91,7 @@ func (j *Judge) isCut() bool { return j.format >= streamFormat && event.IsCut(j.
 
 func (j *Judge) checkEndSeed() {
 	if j.isCut() && !j.isSeeded {
-		j.later(Seed, j.data.get("inherited"), noFix)
+		j.breach(Seed, j.data.get("inherited"), noFix)
 	}
 }
 

@@ -3,6 +3,8 @@
 package rules
 
 import (
+	"slices"
+
 	"dsh-keeper/backend/internal/dsh/event"
 )
 
@@ -19,7 +21,7 @@ type Judge struct {
 	// cited is its sourceEventSeqs, and citesSoundly says that they are a list of seqs.
 	cited        ranges
 	citesSoundly bool
-	breaches    []Breach
+	breaches     []Breach
 	// migrating is set while shapes are checked that only migration demands.
 	migrating bool
 
@@ -111,7 +113,9 @@ func (j *Judge) checkEvent() {
 		return
 	}
 	if j.kind.check != nil && !j.data.isObject() {
-		j.report(Field, j.data, noFix, !j.data.isNull() && !j.kind.isMessage)
+		// DSH 0.1 looks into few events, and into some only so far that null alone makes it fail.
+		opened := j.data.isNull() && slices.Contains([]string{"turn/start", "step/start", "tool/call"}, j.kind.name)
+		j.report(Field, j.data, noFix, !opened && !j.kind.isMessage && j.kind.name != "request/header")
 		return
 	}
 	if j.kind.isMessage {
@@ -171,7 +175,7 @@ func (j *Judge) End() []Breach {
 	}
 	breaches := append([]Breach(nil), j.unlessInherited...)
 	if j.seed.Open || j.format < streamFormat && j.seed.Count > int64(j.NextSeq()) {
-		breaches = append(breaches, Breach{Rule: Seed, Seq: -1, Migration: j.format < currentFormat})
+		breaches = append(breaches, Breach{Rule: Seed, Seq: -1, Migration: j.format < streamFormat})
 	}
 	if open := j.compaction; open != nil && open.crossed {
 		breaches = append(breaches, Breach{Rule: Compaction, Seq: open.seq, Migration: j.format < currentFormat, Fix: j.expiry()})

@@ -138,7 +138,7 @@ func (j *Judge) checkInput() {
 		j.breach(Marker, content, set(content, markerContent))
 	}
 	if j.format < systemFormat && !j.hasStepped {
-		j.later(Early, j.event, delay)
+		j.later(Early, j.event, Fix{Action: Delay, Value: j.opening().Value})
 	}
 }
 

@@ -165,14 +165,12 @@ func either(v value, key, otherKey string) value {
 // restOfResult is never 0, which other messages have.
 func (j *Judge) restOfResult() uint64 { return j.data.hash(j.answer().get("content")) | 1 }
 
-// place puts a message on the surface. So it does with a later DSH's kind of message.
 func (j *Judge) place(seq int) {
 	added := shown{seq: seq}
-	if j.kind == nil {
-		if !j.event.get("surfaceOp").exists() || j.event.get("ignorable").exists() {
-			return
-		}
-	} else if added.kind = j.kind.name; !j.kind.isMessage {
+	if j.kind != nil {
+		added.kind = j.kind.name
+	}
+	if j.kind != nil && !j.kind.isMessage || j.kind == nil && !IsMessage("", j.line) {
 		return
 	}
 	switch added.kind {

@@ -1,6 +1,11 @@
 package rules
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
 
 // The formats in which something changed.
 const (
@@ -20,8 +25,8 @@ type eventType struct {
 	// payload is what migration demands of its data up to format 2.
 	payload shape
 	// check reports breaches, and follow takes the event in whatever they were. Either may be nil.
-	check, follow func(*Judge)
-	isMessage     bool
+	check, follow       func(*Judge)
+	isMessage, isInStep bool
 }
 
 var eventTypes = map[string]*eventType{}
@@ -102,10 +107,26 @@ func init() {
 	for name := range strings.FieldsSeq("user/message assistant/message tool/result system/message developer/message") {
 		eventTypes[name].isMessage = true
 	}
+	for name := range strings.FieldsSeq(`step/start step/end system/message developer/message assistant/message assistant/attempt
+		assistant/chunk text-chunks reasoning-chunks tool-call-chunks tool/call tool/result`) {
+		eventTypes[name].isInStep = true
+	}
 }
 
 // IsKnown says whether some format has events of this type.
 func IsKnown(name string) bool { return eventTypes[name] != nil || formerNames[name] != "" }
+
+// IsMessage says that a line of this type takes a place among the messages that the model sees.
+// So does one of a later DSH's type that asks for a place.
+func IsMessage(name string, line []byte) bool {
+	if known := eventTypes[cmp.Or(formerNames[name], name)]; known != nil {
+		return known.isMessage
+	}
+	return gjson.GetBytes(line, "surfaceOp").Exists() && !gjson.GetBytes(line, "ignorable").Exists()
+}
+
+// IsInStep says that events of this type lie in a step, or bound one.
+func IsInStep(name string) bool { return eventTypes[name] != nil && eventTypes[name].isInStep }
 
 // checkUnknown lets a later DSH add types to the current format. The older formats are closed, and a type under a
 // plugin's prefix is never DSH's own.

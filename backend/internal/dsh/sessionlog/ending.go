@@ -57,6 +57,25 @@ func SummarizeEnding(path string, afterSeq, activeAfter int64) (all Summary, fou
 	}
 }
 
+// EndsWith says whether a log's last frame, or one of a plain log's last lines, holds this text.
+func EndsWith(path, text string) bool {
+	const lastLines = 32
+	file, err := fsx.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	log := backwards{file: file, compressed: isCompressed(path)}
+	log.from, err = file.Seek(0, io.SeekEnd)
+	for read := 0; err == nil && (read == 0 || !log.compressed && read < lastLines); read++ {
+		var last []byte
+		if last, err = log.previous(); bytes.Contains(last, []byte(text)) {
+			return true
+		}
+	}
+	return false
+}
+
 // backwards gives a log's frames, or a plain log's lines, from the last to the first.
 type backwards struct {
 	file       io.ReaderAt

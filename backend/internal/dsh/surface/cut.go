@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"dsh-keeper/backend/internal/dsh/event"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -68,25 +70,33 @@ type Cut struct {
 }
 
 // Cut hides everything from a point on or, with only, that point's turn alone. It gives nil if all that is hidden
-// already. The Fold takes the new events in, which is how they are checked, and so no longer matches the file.
-func (f *Fold) Cut(point Point, only bool, now int64) (*Cut, error) {
-	if f.Flaw != nil {
-		return nil, wording.New("rewind-log-flawed", "detail", f.Flaw.Error())
+// already. The Log takes the new events in, which is how they are checked, and so no longer matches the file.
+func (l *Log) Cut(point Point, only bool, now int64) (*Cut, error) {
+	if at := slices.IndexFunc(l.verdict, rules.Breach.StopsLoading); at >= 0 {
+		return nil, wording.New("rewind-log-refused").Because(l.verdict[at].Reason(l.path))
 	}
-	if f.compacting {
+	if l.judge.IsCompacting() {
 		return nil, wording.New("rewind-compacting")
 	}
-	cut := &Cut{Marker: f.markerID(point, only), Lines: f.CloseTurn()}
-	span, err := f.span(point, only)
-	if err != nil || !slices.ContainsFunc(span, func(index int) bool { return f.messages[index].role != Marker }) {
+	before, cut := l.ending(), &Cut{Marker: l.markerID(point, only)}
+	// Left to DSH, a crashed turn's closers would follow the marker, and the model would get results without calls.
+	for closer := l.judge.NextCloser(); closer != nil; closer = l.judge.NextCloser() {
+		cut.Lines = l.extend(cut.Lines, closer)
+	}
+	span, err := l.span(point, only)
+	if err != nil || !slices.ContainsFunc(span, func(index int) bool { return l.messages[index].role != Marker }) {
 		return nil, err
 	}
-	hidden := f.seqs(span)
-	cut.Surface, cut.Start, cut.End, cut.Turns = f.Surface(), hidden[0], hidden[len(hidden)-1], f.countTurns(span)
-	_, unansweredBefore := f.unpaired()
-	cut.Lines = append(cut.Lines, f.write(f.marker(cut.Marker, hidden, now))...)
-	if err := f.check(unansweredBefore); err != nil {
-		return nil, wording.New("rewind-unsound", "detail", err.Error())
+	hidden, unanswered := l.seqs(span), l.unanswered()
+	cut.Surface, cut.Start, cut.End, cut.Turns = l.Surface(), hidden[0], hidden[len(hidden)-1], l.countTurns(span)
+	cut.Lines = l.extend(cut.Lines, l.judge.Marker(cut.Marker, hidden, now))
+	// An older orphan that stays would fail the next request all the same.
+	before = slices.DeleteFunc(before, func(breach rules.Breach) bool { return breach.Rule == rules.Orphan })
+	if added := l.ending().Since(before); len(added) > 0 {
+		return nil, wording.New("rewind-unsound").Because(added[0].Detail())
+	}
+	if l.unanswered() > unanswered {
+		return nil, wording.New("rewind-unsound").Because(wording.New("rewind-parts-call"))
 	}
 	return cut, nil
 }
@@ -103,7 +113,7 @@ func (f *Fold) markerID(point Point, only bool) string {
 		counts[m.role]++
 	}
 	sum := sha256.Sum256(fmt.Appendln(nil, f.ID, point, f.lastTurn(), counts[Prompt], counts[Marker]))
-	prefix := markerPrefix
+	prefix := event.MarkerPrefix
 	if only {
 		prefix = withdrawalPrefix
 	}
@@ -153,43 +163,19 @@ func (f *Fold) countTurns(span []int) int {
 	return len(turns)
 }
 
-// check looks for what DSH would load without complaint, and then fail on in every request or compaction.
-func (f *Fold) check(unansweredBefore []string) error {
-	orphans, unanswered := f.unpaired()
-	hiddenHead := slices.IndexFunc(f.messages, func(m message) bool {
-		return m.head && m.successor != 0 && f.messages[m.successor].role == Marker
-	})
-	switch {
-	case f.Flaw != nil:
-		return f.Flaw
-	case hiddenHead >= 0:
-		return fmt.Errorf("event %d, the system prompt, would be hidden", f.messages[hiddenHead].seq)
-	case len(orphans) > 0:
-		return fmt.Errorf("the result of %s would have no call", orphans[0])
-	}
-	for _, id := range unanswered {
-		if !slices.Contains(unansweredBefore, id) {
-			return fmt.Errorf("the call %s would have no result", id)
-		}
-	}
-	return nil
-}
-
-// unpaired gives the results on the surface that follow no call of theirs, and the calls that no result follows.
-func (f *Fold) unpaired() (orphans, unanswered []string) {
+// unanswered counts the calls on the surface that no result follows. Providers refuse a request with one.
+func (f *Fold) unanswered() (count int) {
 	var waiting []string
 	for _, index := range f.visible {
 		switch m := f.messages[index]; m.role {
 		case Reply:
 			// Some models number their calls afresh in each reply.
-			unanswered, waiting = append(unanswered, waiting...), slices.Clone(m.calls)
+			count, waiting = count+len(waiting), slices.Clone(m.calls)
 		case Result:
 			if at := slices.Index(waiting, m.calls[0]); at >= 0 {
 				waiting = slices.Delete(waiting, at, at+1)
-			} else {
-				orphans = append(orphans, m.calls[0])
 			}
 		}
 	}
-	return orphans, append(unanswered, waiting...)
+	return count + len(waiting)
 }

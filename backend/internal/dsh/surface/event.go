@@ -2,9 +2,8 @@ package surface
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/tidwall/gjson"
+	"dsh-keeper/backend/internal/dsh/event"
 )
 
 // Role is what a message is to a reader. An event that is no message has none.
@@ -27,11 +26,7 @@ const (
 	Checkpoint
 )
 
-// The forge knows a marker by the first prefix too.
-const (
-	markerPrefix     = "rewind-"
-	withdrawalPrefix = markerPrefix + "only-"
-)
+const withdrawalPrefix = event.MarkerPrefix + "only-"
 
 // Event is what a Fold learnt from one line.
 type Event struct {
@@ -51,89 +46,36 @@ type Event struct {
 	Repeat bool
 }
 
-// UserMessagePath is where a line of this type holds its user message.
-func UserMessagePath(eventType string, line []byte) string {
-	if eventType == "steering/message" && gjson.GetBytes(line, "data.message.role").Exists() {
-		return "data.message"
-	}
-	return "data"
-}
-
-func (f *Fold) identify(event *Event, line []byte) {
-	switch event.Type {
-	case "user/message", "steering/message":
-		f.identifyUserMessage(event, line)
-	case "assistant/message":
-		event.Role = Reply
-	case "tool/result":
-		event.Role = Result
-	case "system/message", "developer/message":
-		event.Role = System
-	}
-}
-
-func (f *Fold) identifyUserMessage(event *Event, line []byte) {
-	message := UserMessagePath(event.Type, line)
-	id := gjson.GetBytes(line, message+".id").Str
-	switch {
-	case event.Replaces && strings.HasPrefix(id, markerPrefix):
-		event.Role, event.ID = Marker, id
-	case event.Replaces:
-		event.Role = Checkpoint
-	case gjson.GetBytes(line, message+".source.kind").Str != "user":
-		event.Role = Context
-	case id == "":
+func (f *Fold) identify(found *Event, line []byte) {
+	switch input := f.speakers.Add(found.Type, line); {
+	case found.Type == "assistant/message":
+		found.Role = Reply
+	case found.Type == "tool/result":
+		found.Role = Result
+	case !event.IsInput(found.Type):
+		found.Role = System
+	case input.IsMarker():
+		found.Role, found.ID = Marker, input.ID
+	case input.Replaces:
+		found.Role = Checkpoint
+	case input.Speaker != event.Human:
+		found.Role = Context
+	case input.ID == "":
 		// DSH gives this id to a message from before messages had one.
-		event.Role, event.ID = Prompt, fmt.Sprintf("legacy-message:%s:%d", f.ID, event.Seq)
+		found.Role, found.ID = Prompt, fmt.Sprintf("legacy-message:%s:%d", f.ID, found.Seq)
 	default:
-		event.Role, event.ID = Prompt, id
+		found.Role, found.ID = Prompt, input.ID
 	}
 }
 
 // callsIn gives the calls that a reply makes, or the one that a result answers.
 func callsIn(role Role, line []byte) []string {
-	if role == Result {
-		return []string{either(line, "data.message.source.callId", "data.callId").Str}
-	}
-	if role != Reply {
+	switch role {
+	case Result:
+		return []string{event.ResultOf(line).CallID}
+	case Reply:
+		return event.CallsIn(line)
+	default:
 		return nil
 	}
-	const ids = `content.#(type=="tool-call")#.id`
-	var calls []string
-	for _, id := range either(line, "data.message."+ids, "data."+ids).Array() {
-		calls = append(calls, id.Str)
-	}
-	return calls
 }
-
-func either(line []byte, path, olderPath string) gjson.Result {
-	if found := gjson.GetBytes(line, path); found.Exists() {
-		return found
-	}
-	return gjson.GetBytes(line, olderPath)
-}
-
-// IsPacked says that a line of this type stands for several events, numbered from its seq0.
-func IsPacked(eventType string) bool {
-	return eventType == "text-chunks" || eventType == "reasoning-chunks" || eventType == "tool-call-chunks"
-}
-
-// Numbering gives a line's first seq and how many events it stands for.
-func Numbering(eventType string, line []byte) (seq gjson.Result, count int) {
-	switch {
-	case !IsPacked(eventType):
-		return gjson.GetBytes(line, "seq"), 1
-	case eventType == "tool-call-chunks":
-		return gjson.GetBytes(line, "seq0"), number(line, "data.args.#")
-	}
-	return gjson.GetBytes(line, "seq0"), number(line, "data.texts.#")
-}
-
-func timeOf(eventType string, line []byte) int64 {
-	if IsPacked(eventType) {
-		return gjson.GetBytes(line, "time0").Int()
-	}
-	return gjson.GetBytes(line, "time").Int()
-}
-
-func number(line []byte, path string) int { return int(gjson.GetBytes(line, path).Int()) }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/dshtest/logscript"
 )
 
 func keys(of any) []string { return slices.Sorted(maps.Keys(of.(object))) }
@@ -25,7 +25,7 @@ func (l *log) checkMarker(line string) {
 	data, span := marker["data"].(object), marker["surfaceOp"].(object)
 
 	assert.Equal(t, []string{"data", "seq", "sourceEventSeqs", "surfaceOp", "time", "type"}, keys(marker), "rule 1")
-	assert.Regexp(t, fmt.Sprintf(`^{"type":"user/message","seq":%d,"time":\d+,`, l.next()), line, "rule 1")
+	assert.Regexp(t, fmt.Sprintf(`^{"type":"user/message","seq":%d,"time":\d+,`, l.Seq), line, "rule 1")
 
 	assert.Equal(t, []string{"content", "id", "role", "source"}, keys(data), "rule 2")
 	assert.Regexp(t, `^rewind-\w`, data["id"], "rule 2")
@@ -35,13 +35,13 @@ func (l *log) checkMarker(line string) {
 	assert.Equal(t, "text", block["type"], "rule 2")
 	assert.NotEmpty(t, block["text"], "rule 2")
 
-	if l.format == 4 {
+	if l.Format == 4 {
 		assert.Equal(t, object{"kind": "plugin:rewind"}, data["source"], "rule 3")
 	} else {
 		assert.Equal(t, object{"kind": "plugin", "plugin": "rewind"}, data["source"], "rule 3")
 	}
 
-	startKey, endKey := l.spanKeys()
+	startKey, endKey := l.SpanKeys()
 	assert.ElementsMatch(t, []string{"op", startKey, endKey}, keys(span), "rule 4")
 	assert.Equal(t, "replace", span["op"], "rule 4")
 
@@ -52,9 +52,9 @@ func (l *log) checkMarker(line string) {
 	for _, seq := range marker["sourceEventSeqs"].([]any) {
 		sources = append(sources, int(seq.(float64)))
 	}
-	assert.ElementsMatch(t, l.nodes[start:end+1], sources, "rule 6")
+	assert.ElementsMatch(t, l.Nodes[start:end+1], sources, "rule 6")
 
-	if strings.Contains(l.lines[l.nodes[0]+1], `"system/message"`) {
+	if strings.Contains(l.Lines[l.Nodes[0]+1], `"system/message"`) {
 		assert.Positive(t, start, "rule 7")
 	}
 }
@@ -66,17 +66,14 @@ func TestAMarkerMeetsTheLoadersRulesInEveryFormat(t *testing.T) {
 		assert.Equal(t, []string{"one", "two"}, l.prompts())
 		assert.Equal(t, 1, l.mustCut(1, "", false))
 		assert.Empty(t, l.prompts())
-		assert.Len(t, l.nodes, 1+format/3, "one marker, after the system prompt where there is one")
+		assert.Len(t, l.Nodes, 1+format/3, "one marker, after the system prompt where there is one")
 	}
 }
 
-// recorded numbers the events of one of DSH's own fixtures, which leave that out.
 func recorded(t *testing.T, name string) *log {
-	text, err := os.ReadFile(dshtest.Shared(t, "samples/v4/"+name+"/session.v4.jsonl"))
-	require.NoError(t, err)
 	l := newLog(t, 4)
-	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
-		l.take(fmt.Sprintf(`{"seq":%d,"time":1,%s`, l.next(), line[1:]))
+	for _, line := range logscript.Fixture(t, dshtest.Shared(t, "samples/v4/"+name+"/session.v4.jsonl"))[1:] {
+		l.Take(line)
 	}
 	return l
 }
@@ -87,11 +84,11 @@ func TestMarkersForDSHsOwnFormat4Logs(t *testing.T) {
 	_, err := l.cut(1, "", false)
 	assert.Equal(t, "rewind-compacted", code(err))
 	l.mustCut(2, "", false)
-	assert.Equal(t, []int{7, 19, 13, 32}, l.nodes)
+	assert.Equal(t, []int{7, 19, 13, 32}, l.Nodes)
 
 	for _, name := range []string{"apply-patch-update", "fs-escalation-approved", "fs-write-overwrite", "ptc-workspace-context"} {
 		l := recorded(t, name)
 		assert.Equal(t, 1, l.mustCut(1, "", false), name)
-		assert.Len(t, l.nodes, 2, name)
+		assert.Len(t, l.Nodes, 2, name)
 	}
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/dshtest/logscript"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -30,32 +32,32 @@ func fates(fold *surface.Fold, turns int) (all []surface.Fate) {
 
 func TestOnlyHumanInputIsAPrompt(t *testing.T) {
 	l := newLog(t, 0)
-	l.begin()
-	l.add("user/message", user("context", "plugin"), "append")
-	first := l.say("first")
-	l.useTool()
-	l.say("steering")
-	legacy := l.add("steering/message", object{"turn": 1, "content": []object{}, "source": object{"kind": "user"}}, "append")
-	l.end()
-	l.replace("user/message", user("rewind-by-the-forge", "user"), first, l.nodes[len(l.nodes)-1])
+	l.Begin()
+	l.Append("user/message", logscript.Input("context", l.Source("", "time-context")))
+	first := l.Say("first").Last()
+	l.UseTool()
+	l.Say("steering")
+	legacy := l.Append("steering/message", object{"turn": 1, "content": []object{}, "source": object{"kind": "user"}}).Last()
+	l.End()
+	l.Replace("user/message", user("rewind-by-the-forge"), first, l.Nodes[len(l.Nodes)-1])
 	l.mustCut(1, "", false)
 
 	var fold surface.Fold
 	var prompts []string
-	for _, line := range l.lines {
+	for _, line := range l.Lines {
 		if event := fold.Add([]byte(line)); event.Role == surface.Prompt {
 			prompts = append(prompts, fmt.Sprint(event.ID, " ", event.Turn, event.MidTurn))
 		}
 	}
 	assert.Equal(t, []string{"first 1 false", "steering 1 true", fmt.Sprintf("legacy-message:talk:%d 1 true", legacy)}, prompts)
 	assert.Equal(t, surface.Rewound, fold.Fate(first))
-	assert.True(t, fold.Add([]byte(l.lines[first+1])).Repeat)
+	assert.True(t, fold.Add([]byte(l.Lines[first+1])).Repeat)
 	assert.NoError(t, fold.Flaw)
 }
 
 func TestAPackedRowCountsAsItsChunks(t *testing.T) {
 	l := newLog(t, 0)
-	l.lines = append(l.lines,
+	l.Lines = append(l.Lines,
 		`{"type":"text-chunks","seq0":0,"time0":1,"data":{"texts":["a","b","c"]}}`,
 		`{"type":"tool-call-chunks","seq0":3,"time0":1,"data":{"args":["{","}"]}}`)
 	fold := l.read()
@@ -78,12 +80,12 @@ func TestTheSamePointAgainAddsNothingUntilThereIsMoreToHide(t *testing.T) {
 
 func TestAMidTurnMessageIsUndoneFromThereAndWithdrawnWithItsTurn(t *testing.T) {
 	l := newLog(t, 4)
-	l.begin()
-	l.say("first")
-	early := l.useTool()
-	l.say("steering")
-	late := l.useTool()
-	l.end()
+	l.Begin()
+	l.Say("first")
+	early := l.UseTool().Last() - 2
+	l.Say("steering")
+	late := l.UseTool().Last() - 2
+	l.End()
 	l.turns("two")
 	l.mustCut(0, "steering", false)
 	assert.Equal(t, []string{"first"}, l.prompts())
@@ -100,16 +102,17 @@ func TestAMidTurnMessageIsUndoneFromThereAndWithdrawnWithItsTurn(t *testing.T) {
 
 func TestASpanGoesByPositionAfterAResultWasPruned(t *testing.T) {
 	l := newLog(t, 3)
-	l.begin()
-	l.say("one")
-	pruned := l.useTool()
-	l.end()
+	l.Begin()
+	l.Say("one")
+	pruned := l.UseTool().Last() - 2
+	l.End()
 	l.turns("two")
-	l.replace("tool/result", result("call"), pruned, pruned)
-	shorter := l.next() - 1
+	l.StartTurn().Replace("tool/result", object{}, pruned, pruned).Raw("data", gjson.Get(l.Lines[pruned+1], "data").Raw)
+	shorter := l.Last()
+	l.EndTurn()
 	assert.Equal(t, surface.Seen, l.fold().Fate(pruned))
 	l.mustCut(2, "", false)
-	assert.Contains(t, l.nodes, shorter)
+	assert.Contains(t, l.Nodes, shorter)
 	l.mustCut(1, "", true)
 	assert.Equal(t, surface.Withdrawn, l.fold().Fate(pruned))
 }
@@ -117,19 +120,19 @@ func TestASpanGoesByPositionAfterAResultWasPruned(t *testing.T) {
 func TestACrashedTurnIsClosedBeforeTheMarker(t *testing.T) {
 	for format, shape := range map[int]string{0: `"type":"tool-result"}],"id"`, 4: `"role":"tool"`} {
 		l := newLog(t, format).turns("one")
-		l.begin()
-		l.say("two")
-		l.reply("answered", "started", "unstarted")
-		l.add("tool/result", result("answered"), "append")
-		started := l.add("tool/call", object{"callId": "started"}, nil)
+		l.Begin()
+		l.Say("two")
+		l.Reply("answered", "started", "unstarted")
+		started := l.Call("answered").Result("answered").Call("started").Last()
 		require.Equal(t, 5, l.mustCut(1, "", true))
 
-		added := l.lines[len(l.lines)-5:]
+		added := l.Lines[len(l.Lines)-5:]
 		assert.Contains(t, added[0], shape)
 		assert.Contains(t, added[0], "TOOL_OUTCOME_UNKNOWN")
 		assert.Contains(t, added[0], fmt.Sprintf(`"sourceEventSeqs":[%d]`, started))
 		assert.Contains(t, added[1], "TOOL_NOT_STARTED")
 		assert.NotContains(t, added[1], "sourceEventSeqs")
+		assert.Contains(t, added[1], `"The tool call was interrupted before the Harness recorded it as started. Retry it if it is still needed."`)
 		assert.Contains(t, added[2], `"data":{"step":1,"turn":2}`)
 		assert.Contains(t, added[3], `"data":{"reason":{"kind":"interrupted"},"turn":2}`)
 		assert.Zero(t, l.fold().OpenTurn())
@@ -141,21 +144,22 @@ func TestACutThatWouldDoHarmIsRefused(t *testing.T) {
 		after func(*log)
 		code  string
 	}{
-		"a compacted turn":  {func(l *log) { l.compact() }, "rewind-compacted"},
-		"during compaction": {func(l *log) { l.add("compaction/start", object{}, nil) }, "rewind-compacting"},
+		"a compacted turn":  {func(l *log) { l.Compact() }, "rewind-compacted"},
+		"during compaction": {func(l *log) { l.StartCompaction() }, "rewind-compacting"},
 		"a compaction that DSH has since given up": {func(l *log) {
-			l.add("compaction/start", object{}, nil)
-			l.add("session/end-seed", object{}, nil)
+			l.StartCompaction().Event("session/end-seed", `{}`)
 		}, ""},
-		"a gap":         {func(l *log) { l.lines = slices.Delete(l.lines, 2, 3) }, "rewind-log-flawed"},
-		"a reused seq":  {func(l *log) { l.lines = append(l.lines, l.lines[l.next()]) }, "rewind-log-flawed"},
-		"a broken line": {func(l *log) { l.lines[2] = l.lines[2][:20] }, "rewind-log-flawed"},
+		"a gap":         {func(l *log) { l.Lines = slices.Delete(l.Lines, 2, 3) }, "rewind-log-refused"},
+		"a reused seq":  {func(l *log) { l.Lines = append(l.Lines, l.Lines[l.Seq]) }, "rewind-log-refused"},
+		"a broken line": {func(l *log) { l.Lines[2] = l.Lines[2][:20] }, "rewind-log-refused"},
 		"a marker of another format": {func(l *log) {
-			l.format = 0
-			l.replace("user/message", user("rewind-bad", "user"), l.nodes[1], l.nodes[1])
-		}, "rewind-log-flawed"},
+			l.Format = 0
+			l.Replace("user/message", user("rewind-bad"), l.Nodes[1], l.Nodes[1])
+		}, "rewind-log-refused"},
+		"a reused turn number":  {func(l *log) { l.Turn--; l.Turns("three") }, "rewind-log-refused"},
+		"a type of a later DSH": {func(l *log) { l.Event("agent/retry", `{}`).Append("peer/message", object{}) }, ""},
 		"a result whose call is hidden": {func(l *log) {
-			l.replace("user/message", user("rewind-bad", "user"), l.nodes[1], l.nodes[2])
+			l.Replace("user/message", user("rewind-bad"), l.Nodes[1], l.Nodes[2])
 		}, "rewind-unsound"},
 	} {
 		l := newLog(t, 4).turns("one", "two")
@@ -165,17 +169,20 @@ func TestACutThatWouldDoHarmIsRefused(t *testing.T) {
 	}
 
 	l := newLog(t, 0)
-	l.begin()
-	l.reply("call")
-	l.say("between a call and its result")
-	l.add("tool/result", result("call"), "append")
-	l.end()
+	l.Begin()
+	l.Reply("call")
+	l.Say("between a call and its result")
+	l.Call("call").Result("call").End()
 	_, err := l.cut(0, "between a call and its result", false)
 	assert.Equal(t, "rewind-unsound", code(err))
 	_, err = l.cut(2, "", false)
 	assert.Equal(t, "rewind-no-turn", code(err))
 	_, err = l.cut(0, "unheard of", false)
 	assert.Equal(t, "rewind-no-message", code(err))
+
+	// DSH 0.1 loads this log, and would not with a closer for that call.
+	_, err = newLog(t, 0).turns("one").crash("").cut(1, "", false)
+	assert.Equal(t, "rewind-unsound", code(err))
 }
 
 func TestRandomTurnsRewindsAndWithdrawalsLeaveExactlyTheOtherPrompts(t *testing.T) {
@@ -186,18 +193,18 @@ func TestRandomTurnsRewindsAndWithdrawalsLeaveExactlyTheOtherPrompts(t *testing.
 		for range 14 {
 			choice := random.IntN(10)
 			if choice < 5 || len(said) == 0 {
-				l.begin()
+				l.Begin()
 				for part := range 1 + random.IntN(2) {
-					id := fmt.Sprintf("%02d.%d", l.turn, part)
+					id := fmt.Sprintf("%02d.%d", l.Turn, part)
 					said, seen = append(said, id), append(seen, id)
-					l.say(id)
-					l.useTool()
+					l.Say(id)
+					l.UseTool()
 				}
-				l.end()
+				l.End()
 				continue
 			}
 			if choice == 9 {
-				l.compact()
+				l.Compact()
 				seen, summarised = seen[:0], len(said)
 				continue
 			}

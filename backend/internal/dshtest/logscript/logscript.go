@@ -1,4 +1,4 @@
-// Package logscript writes logs for tests that only read them.
+// Package logscript writes logs for tests: a Log for those that only read it, and a Script for those that judge it.
 package logscript
 
 import (

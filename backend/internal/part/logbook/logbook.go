@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -93,4 +94,18 @@ func Tail(path string, count int) ([]string, error) {
 		lines = append(lines, string(bytes.TrimSpace(line)))
 	}
 	return lines[max(len(lines)-count, 0):], nil
+}
+
+var doneLine = regexp.MustCompile(`\baction=(\S+) id=(\S+) status=done\b`)
+
+// Done gives the ids, as ID writes them, of the items that the log records as done by one of these actions.
+func Done(path string, actions ...string) map[string]bool {
+	text, _ := fsx.ReadFile(path)
+	ids := map[string]bool{}
+	for _, match := range doneLine.FindAllSubmatch(text, -1) {
+		if slices.Contains(actions, string(match[1])) {
+			ids[string(match[2])] = true
+		}
+	}
+	return ids
 }

@@ -1,0 +1,57 @@
+package surface
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/dsh/rules"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
+)
+
+// Log is a Fold that is held to DSH's rules too, so that events can be added to it.
+type Log struct {
+	Fold
+	path    string
+	judge   rules.Judge
+	verdict rules.Verdict
+}
+
+// Read folds a whole log.
+func Read(ctx context.Context, path string) (*Log, sessionlog.End, error) {
+	log := &Log{path: path}
+	end, err := sessionlog.Scan(ctx, path, sessionlog.Cursor{}, func(line []byte) error {
+		log.add(line)
+		return nil
+	})
+	return log, end, err
+}
+
+func (l *Log) add(line []byte) {
+	l.verdict.Add(l.judge.Add(line))
+	l.Add(line)
+}
+
+// extend takes in a new event, and puts it after the earlier ones.
+func (l *Log) extend(lines, line []byte) []byte {
+	l.add(line)
+	return append(append(lines, line...), '\n')
+}
+
+// ending is the verdict if the log ends here.
+func (l *Log) ending() rules.Verdict {
+	verdict := slices.Clone(l.verdict)
+	verdict.Add(l.judge.End())
+	return verdict
+}
+
+// GrewByMarker says whether what a log has gained since it had this size ends in one of Keeper's markers.
+func GrewByMarker(path string, size int64) bool {
+	var isMarker bool
+	end, err := sessionlog.Scan(context.Background(), path, sessionlog.Cursor{Offset: size}, func(line []byte) error {
+		isMarker = gjson.GetBytes(line, "data.content.0.text").Str == rules.MarkerText
+		return nil
+	})
+	return isMarker && err == nil && !end.Torn
+}
