@@ -103,16 +103,20 @@ func wrecked(t *testing.T) (f *fixture, clean, changed, outside string) {
 	}
 	call := func(name, arguments, result string) {
 		id := fmt.Sprint("call-", seq)
-		add("assistant/message", `{"turn":2,"step":1,"message":{"content":[{"type":"tool-call","id":%q}]}}`, id)
+		add("assistant/message", `{"turn":2,"step":1,"message":{"id":"m%d","role":"assistant","source":{"kind":"model","provider":"mock","model":"small"},`+
+			`"content":[{"type":"tool-call","id":%q,"name":%q,"arguments":%q}]}}`, seq, id, name, arguments)
 		add("tool/call", `{"turn":2,"step":1,"callId":%q,"name":%q,"arguments":%q}`, id, name, arguments)
-		add("tool/result", `{"turn":2,"step":1,"message":{"source":{"kind":"tool","callId":%q},"content":[{"type":"tool-result","content":[{"type":"text","text":%q}]}]}}`, id, result)
+		add("tool/result", `{"turn":2,"step":1,"message":{"id":"m%d","role":"user","source":{"kind":"tool","callId":%q},`+
+			`"content":[{"type":"tool-result","toolCallId":%[2]q,"content":[{"type":"text","text":%q}]}]}}`, seq, id, result)
 	}
 	add("turn/start", `{"turn":2}`)
+	add("step/start", `{"turn":2,"step":1}`)
 	call("bash", `{"command":"make"}`, "")
 	for _, path := range []string{clean, changed, outside} {
 		call("write", fmt.Sprintf(`{"file_path":%q,"content":"made\n"}`, path), "<path>"+path+"</path>\n<content>\nCreated file\n</content>")
 		f.write(path, "made\n")
 	}
+	add("step/end", `{"turn":2,"step":1}`)
 	add("turn/end", `{"turn":2,"reason":{"kind":"completed"}}`)
 	f.write(log, string(sessionlog.AppendFrame([]byte(f.read(log)), lines)))
 	f.write(changed, "made\nand mine\n")

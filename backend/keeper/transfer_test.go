@@ -21,6 +21,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -84,6 +85,16 @@ func withMember(t *testing.T, members map[string][]byte, name string, data []byt
 	}
 }
 
+// cite adds a message with this picture to a log.
+func (f *fixture) cite(id, hash string) {
+	log := f.row(id).Log
+	fold, _, err := surface.Read(f.t.Context(), log)
+	require.NoError(f.t, err)
+	line := fmt.Appendf(nil, `{"type":"user/message","seq":%d,"time":1,"surfaceOp":"append","data":{"id":"picture","role":"user",`+
+		`"source":{"kind":"user"},"content":[{"type":"image","attachment":{"attachmentId":"sha256:%s"}}]}}`+"\n", fold.NextSeq(), hash)
+	f.write(log, string(sessionlog.AppendFrame([]byte(f.read(log)), line)))
+}
+
 func TestDSHContinuesWhatWasImportedIntoAnEmptyHome(t *testing.T) {
 	source, dsh, ids := writtenByDSH(t)
 	dsh.Stop()
@@ -95,8 +106,7 @@ func TestDSHContinuesWhatWasImportedIntoAnEmptyHome(t *testing.T) {
 	source.write(source.home.Join(uncited), base64.StdEncoding.EncodeToString(picture.Bytes()))
 	source.write(source.home.Join(".credentials.yaml"), "secret")
 	source.write(filepath.Join(source.dir(ids[1]), "history-file", "blobs", "kept"), "old bytes")
-	citation := sessionlog.AppendFrame(nil, []byte(`{"type":"user/message","data":{"content":[{"attachment":{"attachmentId":"sha256:`+hash+`"}}]}}`+"\n"))
-	source.write(source.row(ids[3]).Log, source.read(source.row(ids[3]).Log)+string(citation))
+	source.cite(ids[3], hash)
 	source.reopen()
 	source.do(archive(ids[2]))
 	_, err := source.SetFavorite(t.Context(), ids[:1], true)
@@ -243,8 +253,7 @@ func TestAnExportLeavesOutWhatWouldSpoilTheImport(t *testing.T) {
 		want["odd"], ids = "skipped: export-bad-name", append(ids, "odd")
 	}
 	for id, hash := range map[string]string{"cut": strings.Repeat("a", 64), "lost": strings.Repeat("b", 64)} {
-		citation := sessionlog.AppendFrame(nil, []byte(`{"type":"user/message","data":{"attachmentId":"sha256:`+hash+`"}}`+"\n"))
-		f.write(f.row(id).Log, f.read(f.row(id).Log)+string(citation))
+		f.cite(id, hash)
 	}
 	f.write(f.home.Join("attachments/v1/objects/aa/"+strings.Repeat("a", 64)), "the start of it")
 	f.reopen()

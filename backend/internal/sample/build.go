@@ -48,7 +48,7 @@ type Conversation struct {
 	Snapshots, SnapshotBytes int
 	// Creates and Edits are files in its folder that its first turn changes, by their relative paths.
 	Creates, Edits []string
-	// Format changes only the log's name and header. DSH 0.1 opens format 0 alone.
+	// Format is the log's. DSH 0.1 opens format 0 alone.
 	Format int
 
 	Archived, Pinned, Favorite bool

@@ -32,12 +32,16 @@ func (w *logWriter) toolStep(step object, tool string, arguments object, result 
 
 	asked := w.message("assistant", "", fromModel)
 	asked["content"] = []object{{"type": "tool-call", "id": id, "name": tool, "arguments": string(encoded)}}
-	w.event("assistant/message", inStep("message", asked), true)
+	w.answer(inStep("message", asked))
 	call := inStep("callId", id)
 	call["name"], call["arguments"] = tool, string(encoded)
 	w.event("tool/call", call, false)
 	answered := w.message("user", result, object{"kind": "tool", "callId": id})
-	answered["content"] = []object{{"type": "tool-result", "toolCallId": id, "content": answered["content"], "isError": false}}
+	if w.Format < 4 {
+		answered["content"] = []object{{"type": "tool-result", "toolCallId": id, "content": answered["content"], "isError": false}}
+	} else {
+		answered["role"], answered["toolCallId"], answered["isError"] = "tool", id, false
+	}
 	w.event("tool/result", inStep("message", answered), true)
 
 	w.event("step/end", step, false)

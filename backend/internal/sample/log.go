@@ -94,18 +94,26 @@ func (w *logWriter) header(cwd string) {
 	}
 	w.lines = appendLine(nil, header)
 	w.flush()
+	if header["isSeeded"] == true {
+		w.event("session/end-seed", object{"inherited": true}, false)
+		w.flush()
+	}
 }
 
 func (w *logWriter) turn(turn int) {
 	step := object{"turn": turn, "step": 1}
 	w.event("turn/start", object{"turn": turn}, false)
 	w.event("step/start", step, false)
+	if turn == 1 && w.Format >= 3 {
+		system := w.message("system", "Be brief.", w.producer("system-prompt", "@deepseek-ai/dsh-system-prompt"))
+		w.event("system/message", object{"turn": turn, "step": 1, "message": system}, true)
+	}
 	prompt, source := "Thanks. Please carry on from there.", object{"kind": "user"}
 	if turn == 1 || w.Readable {
 		prompt = exchangeOf(w.title(), turn).prompt
 	}
 	if w.Unprompted {
-		prompt, source = "A plugin started this turn.", object{"kind": "plugin", "plugin": "sample"}
+		prompt, source = "A plugin started this turn.", w.producer("plugin:sample", "sample")
 	}
 	w.event("user/message", w.message("user", prompt, source), true)
 	if turn == 1 && !w.Unprompted {
@@ -119,10 +127,25 @@ func (w *logWriter) turn(turn int) {
 		w.changeFiles(step)
 	}
 	reply, usage := w.reply(turn)
-	w.event("assistant/message", object{"turn": turn, "step": step["step"], "message": reply, "usage": usage}, true)
+	w.answer(object{"turn": turn, "step": step["step"], "message": reply, "usage": usage})
 	w.event("step/end", step, false)
 	w.event("turn/end", object{"turn": turn, "reason": object{"kind": "completed"}}, false)
 	w.flush()
+}
+
+// producer is the source of a message that no human wrote. Before format 4, each was a plugin.
+func (w *logWriter) producer(kind, plugin string) object {
+	if w.Format < 4 {
+		return object{"kind": "plugin", "plugin": plugin}
+	}
+	return object{"kind": kind}
+}
+
+func (w *logWriter) answer(data object) {
+	if w.Format >= 2 {
+		data["stream"] = []object{}
+	}
+	w.event("assistant/message", data, true)
 }
 
 func (w *logWriter) reply(turn int) (message, usage object) {
