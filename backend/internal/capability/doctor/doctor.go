@@ -142,7 +142,7 @@ func (d *Doctor) Diagnose(ctx context.Context, scene *change.Scene) []*Diagnosis
 	for _, path := range slices.Sorted(maps.Keys(around.spares)) {
 		conversations = append(conversations, around.spares[path])
 	}
-	return slices.Concat(patchFiles(scene), registryFile(scene, patients), d.cacheFile(ctx, scene), d.nestedFiles(ctx, scene), conversations)
+	return slices.Concat(patchFiles(scene), registryFile(scene, patients), cacheFile(scene), d.nestedFiles(ctx, scene), conversations)
 }
 
 // Repair plans the named repairs, or else all but the notes.

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -115,12 +114,9 @@ func membersOf(scene *change.Scene, patients []*patient) (members []registry.Mem
 	return members
 }
 
-func (d *Doctor) cacheFile(ctx context.Context, scene *change.Scene) []*Diagnosis {
+func cacheFile(scene *change.Scene) []*Diagnosis {
 	// A DSH that has moved on to the cache folder no longer opens the single file.
 	if why := wording.Of(scene.CacheErr); why == nil || why.Code != "cache-broken" || fsx.Exists(scene.Home.CacheFolder()) {
-		return nil
-	}
-	if d.isTooDeep(ctx, scene.Home.CacheFile()) {
 		return nil
 	}
 	diagnosis := aboutFile(scene, scene.Home.CacheFile(), nil)

@@ -53,9 +53,6 @@ const (
 	chunkEvent
 )
 
-// Format is the header's.
-func (j *Judge) Format() int { return j.format }
-
 // NextSeq is the number that the next event takes.
 func (j *Judge) NextSeq() int { return len(j.traits) }
 

@@ -162,7 +162,7 @@ func (j *Judge) checkSystemMessage() {
 	source, coversHead := j.message().get("source"), j.replaces() && j.hasHead() && j.span().first == 0
 	isPrompt := j.isFrom(source, "system-prompt", "@deepseek-ai/dsh-system-prompt")
 	switch {
-	case j.replaces() && j.step == 0 && !(coversHead && j.span().last == 0):
+	case j.replaces() && j.step == 0 && (!coversHead || j.span().last != 0):
 		j.breach(Marker, j.event, j.asInput())
 	case len(j.visible) > 0 && !j.hasHead():
 		j.later(SystemHead, j.event, j.asInput())

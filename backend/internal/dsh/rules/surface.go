@@ -28,9 +28,6 @@ func SpanKeys(format int) (start, end string) {
 	return "startSeq", "endSeq"
 }
 
-// Surface lists the events that the model sees, in its order.
-func (j *Judge) Surface() []int { return j.seqsOf(stretch{0, len(j.visible) - 1}) }
-
 func (j *Judge) seqsOf(span stretch) []int {
 	seqs := make([]int, 0, span.last-span.first+1)
 	for _, each := range j.visible[span.first : span.last+1] {
@@ -46,8 +43,8 @@ func (j *Judge) hasHead() bool { return len(j.visible) > 0 && j.visible[0].kind 
 
 func (j *Judge) position(seq value) int {
 	wanted := seq.count()
-	for at := len(j.visible) - 1; at >= 0; at-- {
-		if j.visible[at].seq == wanted {
+	for at, node := range slices.Backward(j.visible) {
+		if node.seq == wanted {
 			return at
 		}
 	}
@@ -107,7 +104,7 @@ func (j *Judge) checkPlacement() {
 	earlier := cited.below(j.NextSeq())
 	switch isReply := j.kind.name == "assistant/message"; {
 	case !sources.exists():
-	case isReply && j.format >= streamFormat, len(earlier) == 0 && !(isReply && isSound && len(cited) == 0):
+	case isReply && j.format >= streamFormat, len(earlier) == 0 && (!isReply || !isSound || len(cited) > 0):
 		j.breach(Sources, sources, remove(sources))
 	case !isSound || earlier.size() != cited.size():
 		j.breach(Sources, sources, set(sources, earlier.list()))
