@@ -20,6 +20,9 @@ func completeBundle() error {
 		func() error {
 			return copyFile("build/darwin/icon.icns", built(bundleName, "Contents", "Resources", "icon.icns"))
 		},
+		func() error {
+			return writeNotices(built(bundleName, "Contents", "Resources", noticesName), productionTags)
+		},
 		program("codesign", "--force", "--sign", "-", built(bundleName)).run,
 	)
 }

@@ -15,8 +15,12 @@ type check struct {
 	run  func() error
 }
 
-// errOtherSystem marks a check that this system cannot run.
-var errOtherSystem = errors.New("runs on Linux only")
+// skipError says why a check did not run.
+type skipError string
+
+func (e skipError) Error() string { return string(e) }
+
+const errOtherSystem = skipError("runs on Linux only")
 
 var lintChecks = []check{
 	{"go.mod", program("go", "mod", "tidy", "-diff").run},
@@ -27,64 +31,96 @@ var lintChecks = []check{
 	{"bridge types", checkBridgeTypes},
 }
 
-func lint() error { return runChecks(lintChecks) }
+func lint() error { return summarise(runChecks(lintChecks)) }
 
-func testEverything() error {
+// The packaging tests are about what surrounds the programs, whose own work the other layers test.
+var (
+	packageInputs = []string{
+		"build/task", "build/linux", "build/windows", "build/icons", "wails.json", "go.sum", "*.go",
+		"frontend/package-lock.json", "backend/cli", "backend/desktop",
+	}
+	wineInputs = []string{"build/task/wine*.go", "build/windows/console", "go.sum", "backend"}
+)
+
+func testEverything(args []string) error {
+	began, all := time.Now(), slices.Equal(args, []string{"--all"})
+	if len(args) > 0 && !all {
+		return fmt.Errorf("this task takes only --all, but got %s", strings.Join(args, " "))
+	}
 	// This needs only Go, and uses the cores while the rest is downloaded.
-	awaitCross := startTask("cross")
+	awaitCross := startTask("macOS build", "cross")
 	// Installing comes first, so that a user who is not root gets one command, and gets it at once.
 	if err := installTools(); err != nil {
 		return err
 	}
-	// Most tests spend much of their time waiting for DSH or a window, so the longest layer runs beside the others.
-	awaitGoTests := startTask("go-test")
-	return runChecks(slices.Concat(lintChecks, []check{
+	// Many tests wait for DSH or a window, so the longest layer runs beside the others.
+	awaitGoTests := startTask("Go tests", "go-test")
+	results := runChecks(slices.Concat(lintChecks, []check{
 		{"page tests", func() error { return testPage(nil) }},
 		{"browser tests", func() error { return testInBrowser(nil) }},
 		{"desktop tests", func() error { return testDesktop(nil) }},
-		{"package tests", func() error { return testPackages(nil) }},
-		{"macOS build", awaitCross},
-		{"Wine tests", func() error { return testInWine(nil) }},
-		{"Go tests", awaitGoTests},
+		// These share a Wine prefix, in which the installer's tests leave their stand-ins.
+		{"Wine tests", ifChanged(all, wineInputs, testInWine)},
+		{"package tests", ifChanged(all, packageInputs, testPackages)},
 	}))
+	err := summarise(append(results, awaitCross(), awaitGoTests()))
+	fmt.Printf("%-14s %4.0f s\n", "in all", time.Since(began).Seconds())
+	return err
+}
+
+type result struct {
+	name string
+	took time.Duration
+	err  error
+}
+
+func timed(c check) result {
+	began := time.Now()
+	err := c.run()
+	return result{name: c.name, took: time.Since(began), err: err}
 }
 
 // startTask runs a task in another process. Its output is held back until it is awaited.
-func startTask(name string) (await func() error) {
+func startTask(name, task string) (await func() result) {
 	var output []byte
-	ended := make(chan error, 1)
+	ended := make(chan result, 1)
 	go func() {
-		self, err := os.Executable()
-		if err == nil {
-			output, err = program(self, name).prepare().CombinedOutput()
-		}
-		ended <- err
+		ended <- timed(check{name, func() error {
+			self, err := os.Executable()
+			if err == nil {
+				output, err = program(self, task).prepare().CombinedOutput()
+			}
+			return err
+		}})
 	}()
-	return func() error {
-		err := <-ended
-		fmt.Printf("%s", output)
-		return err
+	return func() result {
+		outcome := <-ended
+		fmt.Printf("\n== %s\n%s", name, output)
+		return outcome
 	}
 }
 
 // runChecks goes on after a failure, so that one run shows everything that is wrong.
-func runChecks(checks []check) error {
-	var summary strings.Builder
-	var failed []string
+func runChecks(checks []check) (results []result) {
 	for _, c := range checks {
 		fmt.Printf("\n== %s\n", c.name)
-		began := time.Now()
-		outcome := "ok"
-		switch err := c.run(); {
-		case errors.Is(err, errOtherSystem):
-			outcome = "skipped: " + err.Error()
-		case err != nil:
-			outcome = "FAILED: " + err.Error()
-			failed = append(failed, c.name)
-		}
-		fmt.Fprintf(&summary, "%-14s %4.0f s  %s\n", c.name, time.Since(began).Seconds(), outcome)
+		results = append(results, timed(c))
 	}
-	fmt.Printf("\n%s", &summary)
+	return results
+}
+
+func summarise(results []result) error {
+	var failed []string
+	fmt.Println()
+	for _, r := range results {
+		outcome := "ok"
+		if _, skipped := errors.AsType[skipError](r.err); skipped {
+			outcome = "skipped: " + r.err.Error()
+		} else if r.err != nil {
+			outcome, failed = "FAILED: "+r.err.Error(), append(failed, r.name)
+		}
+		fmt.Printf("%-14s %4.0f s  %s\n", r.name, r.took.Seconds(), outcome)
+	}
 	if len(failed) > 0 {
 		return fmt.Errorf("failed: %s", strings.Join(failed, ", "))
 	}
@@ -158,10 +194,12 @@ func testPackages(args []string) error {
 	if err := inOrder(func() error { return needPackages(packageTestPackages) }, func() error { return buildPackages(nil) }); err != nil {
 		return err
 	}
-	return inWine(func(prefix winePrefix) error {
-		return withFixedHeap(desktopTests(packageTestTags, append([]string{"-run", "^TestPackage", "-timeout=30m"}, args...))).
-			with(append(prefix.env, "KEEPER_PACKAGES="+packagesFolder(), "KEEPER_VERSION="+appVersion)...).run()
-	})
+	prefix, err := openWine()
+	if err != nil {
+		return err
+	}
+	return withFixedHeap(desktopTests(packageTestTags, append([]string{"-run", "^TestPackage", "-timeout=30m"}, args...))).
+		with(slices.Concat(prefix.env, []string{"KEEPER_PACKAGES=" + packagesFolder(), "KEEPER_VERSION=" + appVersion})...).run()
 }
 
 func desktopTests(tags string, args []string) command {

@@ -46,6 +46,7 @@ func (l linuxLayout) write() error {
 		func() error {
 			return fillIn("build/linux/dsh-keeper.desktop", inData("applications/dsh-keeper.desktop"), map[string]string{"PROGRAM": l.startedAs})
 		},
+		func() error { return writeNotices(inData("doc/dsh-keeper/"+noticesName), productionTags) },
 		func() error { return writeCompletion("bash", inData("bash-completion/completions/dsh-keeper")) },
 		func() error { return writeCompletion("fish", inData("fish/vendor_completions.d/dsh-keeper.fish")) },
 		func() error { return writeCompletion("zsh", inData(l.zshFolder+"/_dsh-keeper")) },

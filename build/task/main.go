@@ -18,7 +18,7 @@ type task struct {
 
 var tasks = []task{
 	{"start", "build the app and open it; arguments go to the app (--demo)", start},
-	{"test", "run every test and check", plain(testEverything)},
+	{"test", "run the tests and checks; --all also repeats those of Wine and the packages", testEverything},
 	{"build", "build the app into build/bin", plain(buildApp)},
 	{"install", "build the app and install it for the current user", plain(install)},
 	{"package", "build the packages into build/bin/packages; arguments choose kinds (deb windows mac)", buildPackages},
@@ -37,6 +37,9 @@ var tasks = []task{
 	{"tools", "install everything that the tests need, and print where it is", plain(installTools)},
 }
 
+// atExit has what to clean up after the task, the last first.
+var atExit []func()
+
 func main() {
 	chosen := slices.IndexFunc(tasks, func(t task) bool { return len(os.Args) > 1 && t.name == os.Args[1] })
 	if chosen < 0 {
@@ -49,6 +52,9 @@ func main() {
 	err := inOrder(enterCheckout, readVersion)
 	if err == nil {
 		err = tasks[chosen].run(os.Args[2:])
+	}
+	for _, cleanUp := range slices.Backward(atExit) {
+		cleanUp()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "task:", err)

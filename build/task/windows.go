@@ -12,16 +12,21 @@ import (
 
 var installerPackages = []systemPackage{{"nsis", hasProgram("makensis")}}
 
+// The last tag builds in Microsoft's bootstrapper, which the window offers to run where WebView2 is missing.
+const windowsTags = productionTags + ",wv2runtime.embed"
+
 // The two programs share a name. A terminal tries .com first, and so gets the one that it waits for.
 func buildForWindows(arch, folder string) error {
 	return inOrder(
 		func() error {
-			// The second tag builds in Microsoft's bootstrapper, which the window offers to run where WebView2 is missing.
 			return buildWindowsProgram(arch, ".", filepath.Join(folder, "dsh-keeper.exe"),
-				"-tags", productionTags+",wv2runtime.embed", "-ldflags", releaseLinkFlags()+" -H windowsgui")
+				"-tags", windowsTags, "-ldflags", releaseLinkFlags()+" -H windowsgui")
 		},
 		func() error {
 			return buildWindowsProgram(arch, "build/windows/console", filepath.Join(folder, "dsh-keeper.com"), "-ldflags", releaseLinkFlags())
+		},
+		func() error {
+			return writeNotices(filepath.Join(folder, noticesName), windowsTags, "GOOS=windows", "GOARCH="+arch, "CGO_ENABLED=0")
 		},
 	)
 }

@@ -22,32 +22,34 @@ func testInWine(args []string) error {
 	if len(args) > 0 {
 		runs = [][]string{args}
 	}
-	return inWine(func(prefix winePrefix) error {
-		const shell = "keeper-shell.dll"
-		env := []string{
-			"GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0",
-			"KEEPER_TEST_SHELL=" + shell, `KEEPER_TEST_PROGRAM=C:\dsh-keeper.com`, `KEEPER_TEST_OTHER_DRIVE=D:\`,
-			// Wine cannot run this system's Node.
-			"KEEPER_TEST_NODE=", "KEEPER_TEST_DSH=", "KEEPER_TEST_BROWSER=",
-		}
-		// The tags bring in the tray without the page. The linter has vetted the files, and Go's test cache cannot see into Wine.
-		test := []string{"go", "test", "-exec", "wine", "-tags", devTags, "-vet=off", "-count=1", "-timeout=2h"}
-		return inOrder(
-			func() error { return prefix.addDrive("d") },
-			func() error {
-				return prefix.addLibrary(shell, "backend/internal/part/recycle/testdata/shell.c", "-lole32", "-lshell32")
-			},
-			func() error {
-				return buildWindowsProgram("amd64", "build/windows/console", prefix.driveC("dsh-keeper.com"), "-ldflags", releaseLinkFlags())
-			},
-			func() (err error) {
-				for _, args := range runs {
-					err = errors.Join(err, withFixedHeap(program(slices.Concat(test, args)...)).with(slices.Concat(prefix.env, env)...).run())
-				}
-				return err
-			},
-		)
-	})
+	prefix, err := openWine()
+	if err != nil {
+		return err
+	}
+	const shell = "keeper-shell.dll"
+	env := []string{
+		"GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0",
+		"KEEPER_TEST_SHELL=" + shell, `KEEPER_TEST_PROGRAM=C:\dsh-keeper.com`, `KEEPER_TEST_OTHER_DRIVE=D:\`,
+		// Wine cannot run this system's Node.
+		"KEEPER_TEST_NODE=", "KEEPER_TEST_DSH=", "KEEPER_TEST_BROWSER=",
+	}
+	// The tags bring in the tray without the page. The linter has vetted the files, and Go's test cache cannot see into Wine.
+	test := []string{"go", "test", "-exec", "wine", "-tags", devTags, "-vet=off", "-count=1", "-timeout=2h"}
+	return inOrder(
+		func() error { return prefix.addDrive("d") },
+		func() error {
+			return prefix.addLibrary(shell, "backend/internal/part/recycle/testdata/shell.c", "-lole32", "-lshell32")
+		},
+		func() error {
+			return buildWindowsProgram("amd64", "build/windows/console", prefix.driveC("dsh-keeper.com"), "-ldflags", releaseLinkFlags())
+		},
+		func() (err error) {
+			for _, args := range runs {
+				err = errors.Join(err, withFixedHeap(program(slices.Concat(test, args)...)).with(slices.Concat(prefix.env, env)...).run())
+			}
+			return err
+		},
+	)
 }
 
 func (p winePrefix) addDrive(letter string) error {

@@ -2,13 +2,13 @@ package main
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -29,24 +29,23 @@ type winePrefix struct {
 	env []string
 }
 
-// inWine makes a prefix, which takes seconds and 700 MB. After work it ends the prefix's processes and removes it.
-func inWine(work func(winePrefix) error) (err error) {
+// openWine makes the one prefix of this run, which takes seconds and 700 MB.
+var openWine = sync.OnceValues(func() (winePrefix, error) {
 	if runtime.GOOS != "linux" {
-		return errOtherSystem
+		return winePrefix{}, errOtherSystem
 	}
 	if err := needPackages(winePackages); err != nil {
-		return err
+		return winePrefix{}, err
 	}
 	folder, err := os.MkdirTemp("", "dsh-keeper-wine-")
 	if err != nil {
-		return err
+		return winePrefix{}, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
+	atExit = append(atExit, func() { _ = os.RemoveAll(folder) })
 	display, closeDisplay, err := openDisplay()
 	if err != nil {
-		return err
+		return winePrefix{}, err
 	}
-	defer closeDisplay()
 
 	prefix := winePrefix{folder: folder, env: []string{
 		"WINEPREFIX=" + folder, "DISPLAY=" + display, "WINEDEBUG=-all",
@@ -56,12 +55,9 @@ func inWine(work func(winePrefix) error) (err error) {
 		// Wine spells file names in the locale's encoding.
 		"LC_ALL=C.UTF-8",
 	}}
-	defer prefix.shutDown()
-	if err := prefix.boot(); err != nil {
-		return err
-	}
-	return work(prefix)
-}
+	atExit = append(atExit, closeDisplay, prefix.shutDown)
+	return prefix, prefix.boot()
+})
 
 // withFixedHeap is for a command that starts Wine, itself or through others. Debian's Wine has no preloader, so once in
 // some thousand starts Linux puts its heap on a page that Windows reserves. A container may not allow the cure.

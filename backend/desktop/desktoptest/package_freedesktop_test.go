@@ -80,6 +80,7 @@ func (s *session) requireInstalled(prefix, data, zshFolder string) {
 	}
 	assert.FileExists(t, filepath.Join(data, "icons/hicolor/scalable/apps/dsh-keeper.svg"))
 	assert.FileExists(t, filepath.Join(data, "icons/hicolor/128x128/apps/dsh-keeper.png"))
+	requireNotices(t, contents(t, filepath.Join(data, "doc/dsh-keeper", notices)), "github.com/wailsapp/wails/v2")
 	entry := filepath.Join(data, "applications", "dsh-keeper.desktop")
 	assert.Empty(t, succeed(t, s.command("desktop-file-validate", entry)))
 

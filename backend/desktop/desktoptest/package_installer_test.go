@@ -90,7 +90,7 @@ func installUpgradeAndUninstall(t *testing.T) {
 	w.requireCleanExit(window)
 	w.waitFor("the app to start again", hasStarted)
 	assert.NoDirExists(t, w.file(`C:\Elsewhere`))
-	for _, name := range []string{"dsh-keeper.exe", "dsh-keeper.com"} {
+	for _, name := range []string{"dsh-keeper.exe", "dsh-keeper.com", notices} {
 		newer, err := fs.ReadFile(portableZip(t), name)
 		require.NoError(t, err)
 		assert.True(t, string(newer) == contents(t, w.file(i.folder+`\`+name)), "%s is not the newer one", name)

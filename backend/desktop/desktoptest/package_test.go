@@ -87,9 +87,22 @@ func portableZip(t *testing.T) *zip.ReadCloser {
 	return archive
 }
 
+const notices = "THIRD-PARTY-NOTICES.txt"
+
+// requireNotices looks for the terms of Go, a module, code that a module has copied in, and the page's packages.
+func requireNotices(t *testing.T, text, trayModule string) {
+	for _, want := range []string{"The Go Authors", trayModule + " v", "Klaus Post", "Caleb Spare", "\nreact-dom ", "Meta Platforms"} {
+		require.Contains(t, text, want)
+	}
+	require.NotContains(t, text, "testify", "only tests use it")
+}
+
 func TestPackageZipHoldsAWindowedAndAConsoleProgram(t *testing.T) {
 	archive := portableZip(t)
-	assert.Len(t, archive.File, 2)
+	assert.Len(t, archive.File, 3)
+	text, err := fs.ReadFile(archive, notices)
+	require.NoError(t, err)
+	requireNotices(t, string(text), "github.com/getlantern/systray")
 	for name, subsystem := range map[string]uint16{
 		"dsh-keeper.exe": pe.IMAGE_SUBSYSTEM_WINDOWS_GUI, "dsh-keeper.com": pe.IMAGE_SUBSYSTEM_WINDOWS_CUI,
 	} {

@@ -12,6 +12,7 @@ SetCompressor zlib
 !define NAME "DSH Keeper"
 !define WINDOW_PROGRAM "dsh-keeper.exe"
 !define CONSOLE_PROGRAM "dsh-keeper.com"
+!define NOTICES "THIRD-PARTY-NOTICES.txt"
 !define UNINSTALLER "Uninstall ${NAME}.exe"
 !define SHORTCUT "$SMPROGRAMS\${NAME}.lnk"
 !define APP_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\dsh-keeper"
@@ -88,6 +89,7 @@ Section
   SetOutPath "$INSTDIR"
   File "${PROGRAMS}\${WINDOW_PROGRAM}"
   File "${PROGRAMS}\${CONSOLE_PROGRAM}"
+  File "${PROGRAMS}\${NOTICES}"
   WriteUninstaller "$INSTDIR\${UNINSTALLER}"
   CreateShortcut "${SHORTCUT}" "$INSTDIR\${WINDOW_PROGRAM}"
   Call ListInApps

@@ -11,6 +11,7 @@ Section Uninstall
   Delete "${SHORTCUT}"
   Delete "$INSTDIR\${WINDOW_PROGRAM}"
   Delete "$INSTDIR\${CONSOLE_PROGRAM}"
+  Delete "$INSTDIR\${NOTICES}"
   Delete "$INSTDIR\${UNINSTALLER}"
   RMDir "$INSTDIR"
   DeleteRegKey HKCU "${APP_KEY}"
