@@ -2,10 +2,14 @@ package keeper
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"dsh-keeper/backend/internal/capability/handover"
+	"dsh-keeper/backend/internal/capability/rollback"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/filecalls"
+	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/transcript"
 	"dsh-keeper/backend/internal/wording"
@@ -43,8 +47,38 @@ type HandoverRequest struct {
 
 // Handover writes the brief, and creates nothing.
 func (r *Reading) Handover(ctx context.Context, language string) (Handover, error) {
-	brief, err := handover.Write(ctx, r.Transcript, r.conversation.Title, language)
+	brief, err := r.brief(ctx, language)
 	return Handover{Title: brief.Title, Turns: brief.Turns, Brief: brief.Text}, err
+}
+
+func (r *Reading) brief(ctx context.Context, language string) (handover.Brief, error) {
+	unchanged := sync.OnceValue(func() map[string]bool { return r.unchangedFiles(ctx) })
+	return handover.Write(ctx, r.Transcript, r.conversation.Title, language, func(path string) bool {
+		return unchanged()[filecalls.Key(path)]
+	})
+}
+
+// unchangedFiles gives the keys of the files that are as the conversation found them. The log cannot tell: a rollback of
+// the files alone, or one made with git, leaves nothing in it.
+func (r *Reading) unchangedFiles(ctx context.Context) map[string]bool {
+	scene, err := r.service.scene(ctx)
+	if err != nil {
+		return nil
+	}
+	// A damaged conversation still gets a brief, with the files that its log names.
+	back, err := rollback.Plan(ctx, scene, r.conversation, 0)
+	if err != nil {
+		return nil
+	}
+	unchanged := map[string]bool{}
+	for _, file := range back.Files {
+		unchanged[filecalls.Key(file.Path)] = file.Already
+		if !file.Outside {
+			// The log names it by the header's folder, which may be a link.
+			unchanged[filecalls.Key(moves.Join(r.conversation.Header.Cwd, file.Name))] = file.Already
+		}
+	}
+	return unchanged
 }
 
 // SaveBrief writes a brief to a Markdown file.
@@ -56,7 +90,7 @@ func SaveBrief(path, brief string) error {
 // The caller opens the URL, if there is one, to raise DSH.
 func (r *Reading) StartHandover(ctx context.Context, request HandoverRequest) (result HandoverItem, url string) {
 	item := &change.Item{ID: r.conversation.ID, Title: r.conversation.Title, Action: actionHandover, Status: StatusPlanned}
-	brief, err := handover.Write(ctx, r.Transcript, r.conversation.Title, request.Language)
+	brief, err := r.brief(ctx, request.Language)
 	if request.Brief != nil {
 		brief.Text = *request.Brief
 	}

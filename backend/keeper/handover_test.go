@@ -1,27 +1,88 @@
 package keeper_test
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
-	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/keeper"
 )
 
-func TestAHandoverWhosePresetIsGoneGetsTheDefaultAndSaysSo(t *testing.T) {
-	f := open(t, talk{ID: "old"})
-	log := f.row("old").Log
-	selected := `{"type":"agent-preset/selected","seq":99,"time":1,"data":{"agentPreset":"my-reviewer"}}` + "\n"
-	f.write(log, string(sessionlog.AppendFrame([]byte(f.read(log)), []byte(selected))))
-	dsh := f.startBridgedDSH()
+func TestAHandoverInRealDSHKeepsPermissionsPlanModeAndModel(t *testing.T) {
+	f := open(t, talk{ID: "preset-gone"}, talk{ID: "permission-gone"}, talk{ID: "model-gone"})
+	f.happen("preset-gone", day, [2]string{"agent-preset/selected", `{"agentPreset":"my-reviewer"}`})
+	f.happen("permission-gone", day, [2]string{"permission/preset", `{"preset":"reviewed"}`})
+	f.happen("model-gone", day, [2]string{"request/header", `{"header":{"config":{"provider":"removed","model":"m"}},"reason":"initial"}`})
+	dsh, folder := f.startBridgedDSH(), f.folder("project")
+	workspace := dshtest.NewSession{WorkspaceID: f.registry().ByPath(folder).ID}
+	choose := func(id, model, effort string) {
+		dsh.Call("session.selectModel", map[string]string{"sessionId": id, "provider": "deepseek-official", "model": model, "reasoningEffort": effort}, nil)
+	}
+	handOver := func(id string) keeper.HandoverItem {
+		started, _ := f.reading(id).StartHandover(t.Context(), keeper.HandoverRequest{Language: "en", Confirmed: true})
+		if started.NewID != nil {
+			dsh.WaitIdle(*started.NewID)
+		}
+		return started
+	}
+	lastRequest := func() string { requests := dsh.Model().Requests(); return requests[len(requests)-1].Body }
 
-	started, _ := f.reading("old").StartHandover(t.Context(), keeper.HandoverRequest{Language: "en", Confirmed: true})
-	require.Equal(t, outcomes{"old": "done: handover-default-preset"}, outcomesOf([]keeper.Item{started.Item}))
+	old := dsh.CreateSession(workspace)
+	dsh.Command(old, "/permission read-only")
+	dsh.EnterPlanMode(old)
+	choose(old, "deepseek-v4-pro", "low")
+	dsh.Say(old, "Review the importer")
+	// Choosing a model also makes it DSH's default.
+	choose(dsh.CreateSession(workspace), "deepseek-v4-flash", "max")
+
+	keepsItsSetup := func() {
+		dsh.Model().Next(dshtest.ToolCall("write", map[string]any{"file_path": "forbidden.txt", "content": "x"}))
+		started := handOver(old)
+		require.Equal(t, "done", started.Status, started.Why)
+		assert.NoFileExists(t, filepath.Join(folder, "forbidden.txt"))
+		assert.Equal(t, `["deepseek-v4-pro","low"]`, gjson.Get(lastRequest(), "[model,reasoning_effort]").Raw)
+		assert.Contains(t, lastRequest(), "You are in plan mode")
+		assert.Contains(t, lastRequest(), "file policy: read-only")
+	}
+	keepsItsSetup()
+	dsh.Stop()
+	dsh = f.startBridgedDSH()
+	cold := f.read(f.row(old).Log)
+	keepsItsSetup()
+	assert.Equal(t, cold, f.read(f.row(old).Log))
+
+	dsh.Say(dsh.CreateSession(workspace), "Something else")
+	assert.Equal(t, `["deepseek-v4-flash","max"]`, gjson.Get(lastRequest(), "[model,reasoning_effort]").Raw, "the default stays")
+	assert.Contains(t, lastRequest(), "file policy: workspace-write")
+
+	before := len(dsh.Sessions())
+	assert.Equal(t, "handover-no-permission", handOver("permission-gone").Why.Code)
+	assert.Equal(t, "handover-no-model-because", handOver("model-gone").Why.Code)
+	assert.Len(t, dsh.Sessions(), before)
+	started := handOver("preset-gone")
+	require.Equal(t, outcomes{"preset-gone": "done: handover-default-preset"}, outcomesOf([]keeper.Item{started.Item}))
 	assert.Contains(t, *started.Reason, "my-reviewer")
-	dsh.WaitIdle(*started.NewID)
-	standing, err := f.reading(*started.NewID).Standing(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, "standard", standing.Preset)
+}
+
+func TestTheBriefLeavesOutFilesThatWereRolledBack(t *testing.T) {
+	f := open(t, talk{ID: "a", Creates: []string{"made.txt", "removed.txt"}, Edits: []string{"edited.txt"}})
+	listed := func() (names []string) {
+		handover, err := f.reading("a").Handover(t.Context(), "en")
+		require.NoError(t, err)
+		return regexp.MustCompile(`\w+\.txt`).FindAllString(handover.Brief, -1)
+	}
+	require.NoError(t, os.Remove(f.folder("project/removed.txt")))
+	assert.ElementsMatch(t, []string{"made.txt", "edited.txt"}, listed())
+	filesOnly := rewindTo("a", 1)
+	filesOnly.Rewind.FilesOnly, filesOnly.Tick = true, []string{f.folder("project/edited.txt")}
+	f.do(filesOnly)
+	assert.Empty(t, listed())
+	f.do(restore(f.entries()[0].Entry))
+	assert.ElementsMatch(t, []string{"made.txt", "edited.txt"}, listed())
 }

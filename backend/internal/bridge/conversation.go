@@ -31,26 +31,3 @@ func (c *Client) Rewind(ctx context.Context, id string, marker Marker) error {
 	givesUp, _ := ctx.Deadline()
 	return c.at.call(ctx, "rewind", arguments{"id": id, "marker": marker, "until": givesUp.Add(-savingTime).UnixMilli()}, nil)
 }
-
-// NewConversation describes a conversation to create.
-type NewConversation struct {
-	WorkspaceID string `json:"workspace"`
-	// Cwd counts only with no WorkspaceID, and makes an ungrouped conversation.
-	Cwd string `json:"cwd"`
-	// An empty Preset or Title is left to DSH, which also cuts a title to 80 bytes.
-	Preset string `json:"preset"`
-	Title  string `json:"title"`
-}
-
-// Created is the outcome of Create.
-type Created struct {
-	ID string
-	// DefaultPreset says that DSH's default stands in for a preset that is gone or no longer works.
-	DefaultPreset bool
-}
-
-// Create makes a conversation. Each call makes another, which DSH lists only once it has a prompt.
-func (c *Client) Create(ctx context.Context, conversation NewConversation) (created Created, err error) {
-	err = c.at.call(ctx, "create", arguments{"conversation": conversation}, &created)
-	return created, err
-}

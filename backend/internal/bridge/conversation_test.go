@@ -129,13 +129,10 @@ func picture(t *testing.T, width int) []byte {
 	return encoded.Bytes()
 }
 
-func TestCreateAndPromptInARealDSH(t *testing.T) {
+func TestPromptInARealDSH(t *testing.T) {
 	t.Parallel()
 	b, ctx := startBridged(t), t.Context()
-	created, err := b.Create(ctx, NewConversation{WorkspaceID: b.workspace, Preset: "minimal", Title: "新对话-发票"})
-	require.NoError(t, err)
-	assert.False(t, created.DefaultPreset)
-	id := created.ID
+	id := b.CreateSession(dshtest.NewSession{WorkspaceID: b.workspace})
 	notes := Prompt{ID: "once", Text: "The brief", Attachments: []Attachment{{"notes.txt", []byte("\ufeff备注")}}}
 	require.NoError(t, b.CheckPrompt(ctx, id, notes))
 	assert.Zero(t, b.count(id, "turn/start"))
@@ -145,20 +142,6 @@ func TestCreateAndPromptInARealDSH(t *testing.T) {
 	}
 	assert.Equal(t, 1, b.count(id, "turn/start"))
 	assert.Regexp(t, `The brief.*notes\.txt.*>\\n备注`, b.lastRequest())
-	assert.Contains(t, b.lastRequest(), "str_replace_editor", "only the minimal preset has this tool")
-	assert.Equal(t, map[string]string{id: "新对话-发票"}, b.titles())
-	assert.Equal(t, []string{id}, b.members(b.workspace))
-
-	missing := b.home.Join("missing")
-	for code, conversation := range map[string]NewConversation{
-		"bridge-no-workspace": {WorkspaceID: "absent"},
-		"bridge-no-folder":    {Cwd: missing},
-	} {
-		_, err = b.Create(ctx, conversation)
-		requireRefused(t, err, code)
-	}
-	assert.NoDirExists(t, missing)
-	assert.Len(t, b.Sessions(), 1)
 
 	photo := Prompt{Attachments: []Attachment{{"photo", picture(t, 8)}}}
 	for code, prompt := range map[string]Prompt{
@@ -212,7 +195,8 @@ func TestSecondGenerationConversations(t *testing.T) {
 		"data": {"id": "rewind-1", "role": "user", "content": [{"type": "text", "text": "Taken back."}],
 			"source": {"kind": "plugin:rewind"}}}]`, f.do(`dsh.resident.get('a').session.snapshotEvents().slice(5)`))
 
-	created, err := f.Create(ctx, NewConversation{WorkspaceID: "here", Preset: "code", Title: "Fresh"})
+	f.do(`dsh.store('old', {agentPreset: 'code'})`)
+	created, err := f.Create(ctx, Successor{From: "old", WorkspaceID: "here", Title: "Fresh"})
 	require.NoError(t, err)
 	id := created.ID
 	require.NoError(t, f.Prompt(ctx, id, Prompt{ID: "1", Text: "Hello", Attachments: []Attachment{{"a.bin", []byte{0, 1}}}}))

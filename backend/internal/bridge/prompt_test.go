@@ -45,12 +45,13 @@ func TestTheSecondGenerationFallsBackToItsDefaultPreset(t *testing.T) {
 	f, ctx := startFake(t, "web"), t.Context()
 	f.do(`void dsh.presets.set('broken', false)`)
 	for _, preset := range []string{"gone", "broken"} {
-		created, err := f.Create(ctx, NewConversation{WorkspaceID: "here", Preset: preset})
+		f.do(`dsh.store(%[1]q, {agentPreset: %[1]q})`, preset)
+		created, err := f.Create(ctx, Successor{From: preset, WorkspaceID: "here"})
 		require.NoError(t, err)
-		assert.Equal(t, Created{ID: "created", DefaultPreset: true}, created)
+		assert.Equal(t, Created{ID: "created", LostPreset: preset}, created)
 		assert.Equal(t, []string{`create {"workspaceId":"here"}`}, f.steps())
 	}
 	f.do(`dsh.defaultPreset = 'broken'`)
-	_, err := f.Create(ctx, NewConversation{WorkspaceID: "here", Preset: "gone"})
+	_, err := f.Create(ctx, Successor{From: "gone", WorkspaceID: "here"})
 	requireRefused(t, err, "bridge-refused")
 }

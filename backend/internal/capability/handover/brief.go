@@ -24,6 +24,9 @@ const (
 
 	recentTurns, replyBytes = 3, 2000
 	maxListed, itemBytes    = 60, 400
+
+	// Three briefs of the greatest length fit, so only a long chain of them loses its middle.
+	earlierBytes = 200_000
 )
 
 // Brief is what a fresh conversation is told.
@@ -31,9 +34,8 @@ type Brief struct {
 	// Title is the new conversation's.
 	Title string
 	// Turns counts those that were not rewound or withdrawn.
-	Turns  int
-	Text   string
-	Preset string
+	Turns int
+	Text  string
 }
 
 // message is a prompt or a reply, with its turn.
@@ -54,10 +56,12 @@ type history struct {
 	// progress has the last reply of each recent turn.
 	progress []message
 	finished bool
+	earlier  earlier
 }
 
-// Write makes the brief of a conversation with this title, which may be empty.
-func Write(ctx context.Context, conversation *transcript.Transcript, title, language string) (Brief, error) {
+// Write makes the brief of a conversation with this title, which may be empty. Unchanged says whether a file is again
+// as it was before the conversation.
+func Write(ctx context.Context, conversation *transcript.Transcript, title, language string, unchanged func(path string) bool) (Brief, error) {
 	past := history{language: language, repeated: map[[sha256.Size]byte]bool{}}
 	kinds := []string{transcript.KindPrompt, transcript.KindReply, transcript.KindEnd}
 	if err := conversation.Walk(ctx, kinds, past.add); err != nil {
@@ -67,21 +71,31 @@ func Write(ctx context.Context, conversation *transcript.Transcript, title, lang
 	if err != nil {
 		return Brief{}, err
 	}
-	if len(past.requirements)+len(past.progress) == 0 {
+	standing.Files = slices.DeleteFunc(standing.Files, func(file transcript.File) bool { return unchanged(file.Path) })
+	past.earlier.fillIn(&standing)
+	asked := shorten(past.earlier.asked(), earlierBytes)
+	said := slices.Concat(past.requirements, past.progress)
+	if asked != "" {
+		said = slices.Insert(said, 0, message{text: cmp.Or(past.earlier.title, asked)})
+	}
+	if len(said) == 0 {
 		return Brief{}, wording.New("handover-nothing")
 	}
-	title = line(cmp.Or(title, slices.Concat(past.requirements, past.progress)[0].text), maxTitleBytes)
+	title = line(cmp.Or(title, said[0].text), maxTitleBytes)
 
 	page := writer{language: language}
 	page.paragraph("# " + page.say("brief-heading", "title", title))
 	page.paragraph(page.say("brief-intro", "turns", strconv.Itoa(past.turns)))
+	if asked != "" {
+		page.section("brief-earlier", []string{asked}, "")
+	}
 	page.section("brief-requirements", page.requirements(past.requirements), "\n\n")
 	page.section("brief-todos", page.tasks(standing.Todos), "\n")
 	page.section("brief-tasks", page.tasks(standing.Team), "\n")
-	page.section("brief-progress", page.messages(past.progress), "\n\n")
+	page.section("brief-progress", past.earlier.progressUnless(page.messages(past.progress)), "\n\n")
 	page.section("markdown-files", page.files(standing.Files), "\n")
 	page.section("brief-resume", []string{page.resume(standing, past.finished)}, "")
-	return Brief{Title: newTitle(title, language), Turns: past.turns, Text: page.String(), Preset: standing.Preset}, nil
+	return Brief{Title: newTitle(title, language), Turns: past.turns, Text: page.String()}, nil
 }
 
 func (h *history) add(entry transcript.Entry) error {
@@ -96,6 +110,11 @@ func (h *history) add(entry transcript.Entry) error {
 				return nil
 			}
 			h.repeated[sum] = true
+		}
+		if entry.Name == "" && h.earlier.read(entry.Text) {
+			if entry.Text = ""; len(entry.Attachments) == 0 {
+				return nil
+			}
 		}
 		lines := []string{entry.Text}
 		for _, attachment := range entry.Attachments {

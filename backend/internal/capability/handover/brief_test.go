@@ -26,7 +26,7 @@ func newLog(t *testing.T) *logscript.Log {
 func briefOf(t *testing.T, log *logscript.Log, title, language string) (Brief, error) {
 	var conversation transcript.Transcript
 	require.NoError(t, conversation.Update(t.Context(), transcript.Source{Log: log.Path}, func(int64, int64) {}))
-	return Write(t.Context(), &conversation, title, language)
+	return Write(t.Context(), &conversation, title, language, func(string) bool { return false })
 }
 
 func TestTheBriefHasWhatStandsAndNothingElse(t *testing.T) {
@@ -39,7 +39,7 @@ func TestTheBriefHasWhatStandsAndNothingElse(t *testing.T) {
 	edit := func(path string) object {
 		return object{"file_path": path, "old_string": "ARGUMENT", "new_string": "b"}
 	}
-	log := newLog(t).Event("agent-preset/selected", object{"agentPreset": "minimal"})
+	log := newLog(t)
 	log.Turn("Write an importer\n## To-do list").User("runtime-context", "INJECTED").Event("todo/write", todos("OUTDATED"))
 	log.Event("team/task", task("1", "Review", "pending")).Event("team/task", task("2", "DROPPED", "pending"))
 	log.Reply("REASONING", "EARLY").Call("edit", edit("a.go"), "OUTPUT", false).User("user", "Keep the header")
@@ -49,7 +49,7 @@ func TestTheBriefHasWhatStandsAndNothingElse(t *testing.T) {
 
 	brief, err := briefOf(t, log, "Importer", wording.English)
 	require.NoError(t, err)
-	assert.Equal(t, Brief{Title: "New chat - Importer", Turns: 1, Preset: "minimal", Text: brief.Text}, brief)
+	assert.Equal(t, Brief{Title: "New chat - Importer", Turns: 1, Text: brief.Text}, brief)
 	_, sections, _ := strings.Cut(brief.Text, "\n\n## ")
 	assert.Equal(t, `What I asked for, in order
 

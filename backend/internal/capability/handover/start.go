@@ -35,10 +35,10 @@ func Check(dsh host.Status, from *catalog.Conversation, brief Brief) error {
 	return nil
 }
 
-// Start creates the conversation beside the old one and sends it the brief. Once it exists, its id comes with any error.
-// The remark, if there is one, says how it differs from the old one.
+// Start creates the conversation beside the old one, set up as that is, and sends it the brief. Once it exists, its id
+// comes with any error. The remark, if there is one, says how it differs from the old one.
 func Start(ctx context.Context, dsh *bridge.Client, from *catalog.Conversation, brief Brief) (id string, remark *wording.Reason, err error) {
-	fresh := bridge.NewConversation{Cwd: from.Header.Cwd, Preset: brief.Preset, Title: brief.Title}
+	fresh := bridge.Successor{From: from.ID, Title: brief.Title}
 	// A subagent belongs to no workspace itself.
 	for _, member := range append(from.Owners(), from) {
 		if member.Workspace != nil && member.RealCwd == from.RealCwd {
@@ -49,8 +49,8 @@ func Start(ctx context.Context, dsh *bridge.Client, from *catalog.Conversation, 
 	if err != nil {
 		return "", nil, err
 	}
-	if created.DefaultPreset {
-		remark = wording.New("handover-default-preset", "preset", brief.Preset)
+	if created.LostPreset != "" {
+		remark = wording.New("handover-default-preset", "preset", created.LostPreset)
 	}
 	if err := dsh.Prompt(ctx, created.ID, bridge.Prompt{Text: brief.Text}); err != nil {
 		return created.ID, remark, wording.New("handover-not-sent").Because(err)

@@ -42,7 +42,7 @@ export async function admitImages(host, agent, images) {
  * @param {Host} host
  * @param {Agent} agent
  */
-async function modelOf(host, agent) {
+export async function modelOf(host, agent) {
   const controller = host.get('sessionController')
   if (!controller) return (await command(host, 'models', { sessionId: agent.id })).current
   // Until 0.2.1, the controller kept the choice to itself.

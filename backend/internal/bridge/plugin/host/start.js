@@ -2,6 +2,7 @@ import { activity } from './features/activity.js'
 import { archive } from './features/archive.js'
 import { cache } from './features/cache.js'
 import { events } from './features/events.js'
+import { handover } from './features/handover.js'
 import { hold } from './features/hold.js'
 import { listing } from './features/listing.js'
 import { membership } from './features/membership.js'
@@ -27,6 +28,7 @@ const features = [
   archive,
   cache,
   events,
+  handover,
   hold,
   listing,
   membership,

@@ -44,9 +44,10 @@ export interface Session {
   append(type: 'user/message', message: object, placement: object): unknown
 }
 
-interface ModelChoice {
+export interface ModelChoice {
   provider: string
   model: string
+  reasoningEffort?: string
 }
 
 export interface Agent {
@@ -54,7 +55,7 @@ export interface Agent {
   session: Session
   status: string
   phase?: { kind: string }
-  model?: { current(): ModelChoice | undefined }
+  model?: { current(): ModelChoice | undefined; select(choice: ModelChoice): void }
   runMaintenance(work: () => Promise<void>): Promise<void>
 }
 
@@ -154,11 +155,17 @@ export interface Services {
     }
     onJobsChanged?(listener: (owner?: Agent) => void): () => void
   }
-  llm: { resolveModelInfo?(provider: string, model: string): Promise<{ inputModalities?: string[] }> }
+  llm: {
+    resolveCallConfig?(choice: ModelChoice): Promise<ModelChoice>
+    resolveModelInfo?(provider: string, model: string): Promise<{ inputModalities?: string[] }>
+  }
   loader: { await?(): Promise<void> }
   profileContext: { name: string }
   sessionController: Controller & {
-    agents?: { selectionFor?(agent: Agent): { current: ModelChoice } }
+    agents?: {
+      selectionFor?(agent: Agent): { current: ModelChoice }
+      selectForNextRequest?(agent: Agent, choice: ModelChoice): void
+    }
     list(request: object, signal: AbortSignal): Promise<{ items: { sessionId: string }[] }>
     resolveAgent(id: string): Promise<{ error?: { message: string } }>
   }
@@ -166,7 +173,7 @@ export interface Services {
     list(): Promise<(Header | { header: Header })[]>
     open?(id: string, access: 'read' | 'write', options?: { signal: AbortSignal }): Promise<LogHandle>
     prepare?(id: string, signal: AbortSignal): Promise<Disposable>
-    inspect?(id: string): Promise<unknown>
+    inspect?(id: string): Promise<{ meta: Header; events: LogEvent[] }>
     loadStored?(id: string): Promise<{ meta: Header } | undefined>
   }
   sessionProjectionCache: {

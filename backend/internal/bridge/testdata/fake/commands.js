@@ -1,3 +1,4 @@
+import { fakeSession } from './conversations.js'
 import { refusal } from './errors.js'
 
 /** The session controller of DSH 0.2, which notes each request that it accepts. It has no `models`. */
@@ -26,7 +27,10 @@ export function fakeController(dsh) {
 
   return {
     /** Private. Before agents had a `model`, the controller kept each one's choice. */
-    agents: { selectionFor: (agent) => (agent.model ? undefined : { current: dsh.model }) },
+    agents: {
+      selectionFor: (agent) => (agent.model ? undefined : { current: dsh.model }),
+      selectForNextRequest: (agent, choice) => agent.session.append('model/selection', choice),
+    },
     resolveAgent: (id) =>
       agentOf(id).then(
         (agent) => ({ agent }),
@@ -43,7 +47,11 @@ export function fakeController(dsh) {
       if (!dsh.presets.has(agentPreset)) throw refusal('agent-preset/not-found', `no preset "${agentPreset}"`)
       if (!dsh.presets.get(agentPreset)) throw refusal('agent-preset/invalid', `preset "${agentPreset}" is broken`)
       note('create', request)
-      dsh.store('created')
+      dsh.store('created', { agentPreset })
+      if (!dsh.resident.has('created')) await dsh.resume('created')
+      const agent = dsh.resident.get('created')
+      agent.session = fakeSession(dsh.logs.get('created'), () => {})
+      dsh.services.permissionPresets.set(agent.session, 'workspace-write')
       return { sessionId: 'created', agentPreset }
     },
     async rename(request) {
@@ -82,6 +90,11 @@ export function fakePromptServices(dsh) {
       },
     },
     llm: {
+      async resolveCallConfig({ provider, model, reasoningEffort = 'high' }) {
+        if (provider !== 'mock') throw new Error(`no provider "${provider}"`)
+        if (!['low', 'high'].includes(reasoningEffort)) throw new Error(`no reasoning effort "${reasoningEffort}"`)
+        return { provider, model, reasoningEffort, maxTokens: 8192 }
+      },
       async resolveModelInfo(provider, model) {
         if (provider !== 'mock') throw new Error(`no provider "${provider}"`)
         return { inputModalities: { blind: ['text'], seeing: ['text', 'image'] }[model] }

@@ -1,3 +1,5 @@
+import { checkSetupEvent } from './setup.js'
+
 /** A log in DSH 0.2's memory. It starts with the system prompt and two turns. */
 export function fakeSession(header, emit) {
   const events = []
@@ -9,6 +11,8 @@ export function fakeSession(header, emit) {
     snapshotEvents: () => events,
     append(type, data, placement) {
       const event = { type, seq: events.length, data, ...placement }
+      checkSetupEvent(type, data)
+      if (!placement) return void events.push(event)
       const { startSeq, endSeq } = event.surfaceOp
       if (event.surfaceOp === 'append') nodes.push(event.seq)
       else nodes.splice(nodes.indexOf(startSeq), nodes.indexOf(endSeq) - nodes.indexOf(startSeq) + 1, event.seq)

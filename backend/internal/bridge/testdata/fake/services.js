@@ -4,12 +4,15 @@ import { fakeController, fakePromptServices } from './commands.js'
 import { fakeSession } from './conversations.js'
 import { named } from './errors.js'
 import { FakeRegistry } from './registry.js'
+import { fakeSetupServices, last } from './setup.js'
 
 /** The host services of DSH 0.2. */
 export class FakeHost {
   /** What was done to it, in order. */
   steps = []
   logs = new Map()
+  /** The events of those cold conversations that a test gave some. */
+  stored = new Map()
   resident = new Map()
   /** The ids whose write handle is open, which stands for the lease. */
   writers = new Set()
@@ -52,6 +55,7 @@ export class FakeHost {
         flush: async ({ id }) => void this.steps.push(`flush ${id}`),
       },
       ...fakePromptServices(this),
+      ...fakeSetupServices(this),
       dshHomePath: () => home,
       jobs: { events: { subscribe: (filter, listener) => this.#subscribeToJobs(filter, listener) } },
       sessionController: fakeController(this),
@@ -85,7 +89,7 @@ export class FakeHost {
     return {
       header: this.logs.get(id),
       inheritedEventCount: 0,
-      read: async () => ({ events: [{ type: 'turn/start' }, { type: 'turn/end' }] }),
+      read: async () => ({ events: this.stored.get(id) ?? [{ type: 'turn/start' }, { type: 'turn/end' }] }),
       close: async () => void (access === 'write' && this.writers.delete(id)),
     }
   }
@@ -108,7 +112,11 @@ export class FakeHost {
         this.steps.push('end maintenance')
       }
     }
-    this.resident.set(id, { id, session, status: 'idle', runMaintenance, model: { current: () => this.model } })
+    const model = {
+      current: () => last(this.resident.get(id).session, 'model/selection') ?? this.model,
+      select: (choice) => this.resident.get(id).session.append('model/selection', choice),
+    }
+    this.resident.set(id, { id, session, status: 'idle', runMaintenance, model })
     const release = async () => {
       this.steps.push(`release ${id}`)
       await handle.close()

@@ -1,8 +1,8 @@
 import { canCommand, canLoad, command, load } from '../commands.js'
 import { has } from '../control.js'
-import { Failure, seeThrough } from '../failure.js'
+import { Failure } from '../failure.js'
 import { admitImages } from '../images.js'
-import { badRequest, idOf, realFolder, recordOf, textOf } from '../input.js'
+import { badRequest, idOf, recordOf, textOf } from '../input.js'
 
 /** @import { Host } from '../host.js' */
 /** @import { Feature } from '../../types/host.js' */
@@ -10,11 +10,9 @@ import { badRequest, idOf, realFolder, recordOf, textOf } from '../input.js'
 
 const PART_TYPES = ['text', 'image', 'file']
 const REMEMBERED_PROMPTS = 256
-/** The generations differ in one character. */
-const PRESET_REFUSAL = /^agent-preset[-/](not-found|invalid)$/
 
 /**
- * Creates conversations, and sends them the user's messages.
+ * Sends conversations the user's messages.
  * @type {Feature}
  */
 export function messages(host) {
@@ -45,11 +43,6 @@ export function messages(host) {
       },
     },
     { capability: 'upload', when: () => canUpload(host), operations: {} },
-    {
-      capability: 'create',
-      when: () => canCommand(host, 'create', 'rename'),
-      operations: { create: ({ conversation }) => create(host, recordOf(conversation)) },
-    },
   ]
 }
 
@@ -113,29 +106,4 @@ async function send(host, id, requestId, parts) {
       content.push({ type, receiptId: (await host.get('fileUploads')?.upload(agent, file, host.unloaded))?.receiptId })
   }
   await command(host, 'prompt', { sessionId: id, mode: 'queue', content, requestId })
-}
-
-/**
- * @param {Host} host
- * @param {Record<string, unknown>} conversation
- */
-async function create(host, conversation) {
-  const [workspaceId, preset, title] = [conversation.workspace, conversation.preset, conversation.title].map(textOf)
-  if (workspaceId && !host.get('workspaceRegistry')?.get(workspaceId)) {
-    throw new Failure('refused', 'bridge-no-workspace')
-  }
-  // DSH would make a folder that is missing.
-  const folder = workspaceId ? host.get('workspaceRegistry')?.get(workspaceId)?.path : conversation.cwd
-  await realFolder(folder)
-  const place = workspaceId ? { workspaceId } : { cwd: folder }
-  let defaultPreset = false
-  const { sessionId } = await command(host, 'create', preset ? { ...place, agentPreset: preset } : place).catch(
-    (error) => {
-      if (!preset || !PRESET_REFUSAL.test(error?.code)) throw error
-      defaultPreset = true
-      return command(host, 'create', place)
-    },
-  )
-  if (title) await seeThrough(() => command(host, 'rename', { sessionId, title }))
-  return { id: sessionId, defaultPreset }
 }
