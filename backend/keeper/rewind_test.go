@@ -2,12 +2,10 @@ package keeper_test
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -90,35 +88,14 @@ func TestARefusedRewindChangesNothingAndIsNeverQueued(t *testing.T) {
 // them since, and one lies outside the workspace.
 func wrecked(t *testing.T) (f *fixture, clean, changed, outside string) {
 	f = open(t, talk{ID: "a"})
-	folder, log := *f.row("a").Cwd, f.row("a").Log
+	folder := *f.row("a").Cwd
 	clean, changed, outside = filepath.Join(folder, "clean.txt"), filepath.Join(folder, "changed.txt"), filepath.Join(folder+"-not", "outside.txt")
-	fold, _, err := surface.Read(t.Context(), log)
-	require.NoError(t, err)
-	var lines []byte
-	seq := fold.NextSeq()
-	add := func(kind, data string, values ...any) {
-		onSurface := map[bool]string{true: `,"surfaceOp":"append"`}[strings.HasSuffix(kind, "/message") || kind == "tool/result"]
-		lines = fmt.Appendf(lines, `{"type":%q,"seq":%d,"time":%d,"data":%s%s}`+"\n", kind, seq, time.Now().UnixMilli(), fmt.Sprintf(data, values...), onSurface)
-		seq++
-	}
-	call := func(name, arguments, result string) {
-		id := fmt.Sprint("call-", seq)
-		add("assistant/message", `{"turn":2,"step":1,"message":{"id":"m%d","role":"assistant","source":{"kind":"model","provider":"mock","model":"small"},`+
-			`"content":[{"type":"tool-call","id":%q,"name":%q,"arguments":%q}]}}`, seq, id, name, arguments)
-		add("tool/call", `{"turn":2,"step":1,"callId":%q,"name":%q,"arguments":%q}`, id, name, arguments)
-		add("tool/result", `{"turn":2,"step":1,"message":{"id":"m%d","role":"user","source":{"kind":"tool","callId":%q},`+
-			`"content":[{"type":"tool-result","toolCallId":%[2]q,"content":[{"type":"text","text":%q}]}]}}`, seq, id, result)
-	}
-	add("turn/start", `{"turn":2}`)
-	add("step/start", `{"turn":2,"step":1}`)
-	call("bash", `{"command":"make"}`, "")
-	for _, path := range []string{clean, changed, outside} {
-		call("write", fmt.Sprintf(`{"file_path":%q,"content":"made\n"}`, path), "<path>"+path+"</path>\n<content>\nCreated file\n</content>")
-		f.write(path, "made\n")
-	}
-	add("step/end", `{"turn":2,"step":1}`)
-	add("turn/end", `{"turn":2,"reason":{"kind":"completed"}}`)
-	f.write(log, string(sessionlog.AppendFrame([]byte(f.read(log)), lines)))
+	f.turn("a", 2, func(turn *liveTurn) {
+		for _, path := range []string{clean, changed, outside} {
+			turn.create(path)
+		}
+		turn.run("make", func() {})
+	})
 	f.write(changed, "made\nand mine\n")
 	f.reopen()
 	return f, clean, changed, outside

@@ -48,10 +48,15 @@ type FileStep struct {
 	MovedTo string `json:"movedTo,omitempty"`
 	// Was is the path by which its entry knows a restored file, if its folder has been relinked since.
 	Was string `json:"was,omitempty"`
+	// Since is the time that a rewind goes back to. A folder that the file leaves empty goes too, if the conversation made
+	// it since then or, with 0, at all.
+	Since int64 `json:"since,omitempty"`
 
 	// changed says that this run changed the file, and oldMode is the mode that it had.
 	changed bool
 	oldMode fs.FileMode
+	// madeFolders are those that this run made for it.
+	madeFolders []string
 	// settled says that the file is as the step asks.
 	settled bool
 }
@@ -149,6 +154,7 @@ func (r *run) changeFiles(item *Item) error {
 			item.Why = wording.Of(file.changedMeanwhile())
 		}
 	}
+	r.removeEmptied(item)
 	return nil
 }
 
@@ -167,6 +173,7 @@ func (f *FileStep) apply(staged string) (conflict bool, err error) {
 			return true, err
 		}
 	}
+	f.madeFolders = missingFolders(f.Path)
 	if err = put(staged, f.Path, f.Mode, was); errors.Is(err, fsx.ErrChanged) {
 		return true, nil
 	}
@@ -195,6 +202,11 @@ func (r *run) revertFiles(steps *Steps) error {
 			}
 			if err := put(kept, file.Path, file.oldMode, was); err != nil {
 				return err
+			}
+		}
+		for _, folder := range file.madeFolders {
+			if fsx.IsEmpty(folder) {
+				_ = fsx.Remove(folder)
 			}
 		}
 		if fsx.Exists(kept) && !fsx.Exists(at.oldFile(i)) {

@@ -4,7 +4,9 @@ package rewind
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/part/bin"
@@ -53,8 +55,10 @@ func (p Planner) plan(ctx context.Context, scene *change.Scene, request change.R
 		steps.To = change.ToBin
 		steps.Pack = &bin.Manifest{Kind: bin.Rollback, ID: c.ID, Title: c.Title, Cwd: c.Header.Cwd, DeletedAt: scene.Now.UnixMilli()}
 	}
-	// Project files are not DSH's, and a resend has already found its bridge.
-	steps.NeverQueued, steps.AnyState = true, steps.Append == nil
+	// What is left for any state is a resend alone, which has already found its bridge.
+	if steps.NeverQueued, steps.AnyState = true, steps.Append == nil && len(steps.Files) == 0; !steps.AnyState {
+		steps.Holds = holds(scene, c)
+	}
 	switch {
 	case steps.Append != nil || asked.Resend != nil:
 	case len(steps.Files) > 0 && !asked.FilesOnly:
@@ -66,6 +70,14 @@ func (p Planner) plan(ctx context.Context, scene *change.Scene, request change.R
 		item.Satisfy(wording.New("rewind-already").Because(item.Why))
 	}
 	return nil
+}
+
+// holds takes in the conversation's subagents and those that started it, which all work on the same files.
+func holds(scene *change.Scene, c *catalog.Conversation) (all []change.Hold) {
+	for _, kin := range slices.Concat(c.Family(), c.Owners()) {
+		all = append(all, change.Hold{ID: kin.ID, Dir: scene.Relative(kin.Dir), Format: kin.Format()})
+	}
+	return all
 }
 
 // planMarker gives the number of the event to go back before. It adds no step if
@@ -93,7 +105,6 @@ func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, 
 	cut, err := fold.Cut(point, asked.Only, scene.Now.UnixMilli())
 	if cut != nil {
 		dir := scene.Relative(c.Dir)
-		item.Steps.Holds = []change.Hold{{ID: c.ID, Dir: dir, Format: c.Name.Format}}
 		item.Steps.Append = &change.Append{ID: c.ID, Dir: dir, Point: point, Only: asked.Only, Marker: cut.Marker, Turns: cut.Turns}
 	}
 	return fold.Seq(point), err

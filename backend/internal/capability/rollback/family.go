@@ -54,6 +54,8 @@ func (h *history) prepare() {
 // family is what a conversation and its subagents did.
 type family struct {
 	files map[string]*history
+	// pointAt is the time of the point.
+	pointAt int64
 	// ranShell says that one of them ran a command after the point.
 	ranShell bool
 	unread   []*wording.Reason
@@ -64,21 +66,20 @@ type family struct {
 func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation, from int64) (*family, error) {
 	f := &family{files: map[string]*history{}}
 	var steps []*step
-	var pointAt int64
 	for _, member := range c.Family() {
 		log, err := readLog(ctx, member, from)
 		if err != nil && (member == c || ctx.Err() != nil) {
 			return nil, err
 		}
 		if member == c {
-			pointAt = log.pointAt
+			f.pointAt = log.pointAt
 		}
 		// A subagent that began as a fork holds copies of its owner's calls.
 		isLate := func(call filecalls.Call) bool {
 			if member == c {
 				return call.Seq >= from
 			}
-			return call.Time >= pointAt && call.Seq >= log.Seed.Count
+			return call.Time >= f.pointAt && call.Seq >= log.Seed.Count
 		}
 		if err = cmp.Or(err, log.attachSnapshots(view)); err != nil {
 			f.unread = append(f.unread, wording.New("rollback-unread", "title", member.Label()).Because(err))
@@ -87,12 +88,12 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 			if member == c || !s.inherited {
 				s.Path, s.late = f.places.of(log, s), isLate(s.Call)
 				if s.unlogged {
-					s.late = s.Time >= pointAt
+					s.late = s.Time >= f.pointAt
 				}
 				steps = append(steps, s)
 			}
 		}
-		f.ranShell = f.ranShell || slices.ContainsFunc(log.Shell, isLate)
+		f.ranShell = f.ranShell || slices.ContainsFunc(log.Shell, func(command *filecalls.Command) bool { return isLate(command.Call) })
 	}
 	slices.SortStableFunc(steps, func(a, b *step) int { return cmp.Compare(a.order, b.order) })
 	for i, s := range steps {

@@ -42,7 +42,8 @@ func Plan(ctx context.Context, scene *change.Scene, c *catalog.Conversation, fro
 	}
 	rollback := &Rollback{RanShell: f.ranShell, Unread: f.unread}
 	for _, w := range walks {
-		rollback.Files = append(rollback.Files, describe(scene, c, w, writers[w]))
+		file := describe(scene, c, w, writers[w])
+		file.Step.Since, rollback.Files = f.pointAt, append(rollback.Files, file)
 	}
 	return rollback, nil
 }

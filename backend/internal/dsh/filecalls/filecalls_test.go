@@ -68,7 +68,7 @@ func TestNestedCallsFollowTheWorkingDirectoryAndFailedOnesAreLeftOut(t *testing.
 {"type":"tool/result","data":{"callId":"d","content":[],"isError":false}}
 {"type":"tool/call","data":{"callId":"e","name":"write","arguments":"{not JSON"}}
 {"type":"tool/result","data":{"callId":"e"}}`))
-	assert.Equal(t, []filecalls.Call{{Turn: 3, Seq: 7, ID: "c:3", Tool: "pwsh"}}, reader.Shell)
+	assert.Equal(t, filecalls.Call{Turn: 3, Seq: 7, ID: "c:3", Tool: "pwsh"}, reader.Shell[0].Call)
 }
 
 func TestAPatchThatStoppedGivesOnlyWhatItCompleted(t *testing.T) {

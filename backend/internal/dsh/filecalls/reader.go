@@ -12,7 +12,7 @@ import (
 
 var (
 	fileTools  = []string{"write", "edit", "str_replace_editor", "apply_patch"}
-	shellTools = []string{"bash", "pwsh", "powershell", "shell", "exec_command"}
+	shellTools = []string{"bash", "pwsh", "powershell", "shell", "exec_command", "terminal_send"}
 )
 
 // ChangesFiles says whether a Reader reports changes for the calls of this tool.
@@ -24,8 +24,8 @@ type Reader struct {
 	Cwd func(at int64) string
 	// KeepReads fills in each Change's Reread and Shown, at the price of holding each file's last text.
 	KeepReads bool
-	// Shell lists the calls so far that ran commands, whose changes to files no log records.
-	Shell []Call
+	// Shell lists the calls so far that ran commands.
+	Shell []*Command
 	// Seed says what a fork took over. It is final once that has all been added.
 	Seed event.Seed
 
@@ -42,6 +42,7 @@ type pending struct {
 	Call
 	arguments gjson.Result
 	cwd       string
+	command   *Command
 }
 
 // result is what a successful call answered.
@@ -82,10 +83,8 @@ func (r *Reader) begin(kind string, line []byte) {
 		Turn: cmp.Or(int(gjson.GetBytes(line, "data.turn").Int()), r.turn),
 		Seq:  gjson.GetBytes(line, "seq").Int(), Time: event.Time(kind, line), ID: started.ID, Tool: started.Tool,
 	}
-	if slices.Contains(shellTools, call.Tool) {
-		r.Shell = append(r.Shell, call)
-	}
-	if !ChangesFiles(call.Tool) && (call.Tool != "read" || !r.KeepReads) {
+	isShell := slices.Contains(shellTools, call.Tool)
+	if !isShell && !ChangesFiles(call.Tool) && (call.Tool != "read" || !r.KeepReads) {
 		return
 	}
 	next := &pending{Call: call, arguments: gjson.Parse(strings.Clone(started.Arguments.Raw)), cwd: r.ownFolder(call.Time)}
@@ -94,6 +93,10 @@ func (r *Reader) begin(kind string, line []byte) {
 	}
 	if r.entered != "" && next.cwd == r.enteredFrom {
 		next.cwd = r.entered
+	}
+	if isShell {
+		next.command = &Command{Call: call, cwd: next.cwd, text: cmp.Or(next.text("command"), next.text("cmd"), next.text("text"))}
+		r.Shell = append(r.Shell, next.command)
 	}
 	if r.open == nil {
 		r.open = map[string]*pending{}
@@ -105,6 +108,10 @@ func (r *Reader) end(kind string, line []byte) []Change {
 	answer := event.ResultOf(line)
 	call := r.open[answer.CallID]
 	delete(r.open, answer.CallID)
+	if call != nil && call.command != nil {
+		call.command.EndedAt = event.Time(kind, line)
+		return nil
+	}
 	if call == nil || answer.Failed {
 		return nil
 	}

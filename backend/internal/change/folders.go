@@ -1,0 +1,140 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/filecalls"
+	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/part/bin"
+)
+
+const (
+	// clockTick is by how many milliseconds a file system's clock may lag behind DSH's.
+	clockTick = 16
+	// placingTime is how long after its plan a change of Keeper's is taken to have put its files in place.
+	placingTime = 10 * time.Second
+)
+
+// period is a stretch of time in which folders were made for the conversation: any on the way to a path, or with no path any at all.
+type period struct {
+	from, until int64
+	path        string
+}
+
+// doings is what a conversation and its subagents did that can make a folder. No log names the folders that a call
+// made, so the evidence is a folder's own time of creation.
+type doings struct {
+	// began is when the conversation was created.
+	began    int64
+	periods  []period
+	commands []*filecalls.Command
+}
+
+// removeEmptied removes the folders that the item's files have left empty, if the conversation made them.
+// It is only tidying: a folder that cannot be judged or removed stays.
+func (r *run) removeEmptied(item *Item) {
+	if !slices.Contains([]string{RewindAction, Delete, Move}, item.Action) {
+		return
+	}
+	done := sync.OnceValue(func() doings { return r.doingsOf(item) })
+	for _, file := range item.Steps.Files {
+		if !file.settled || fsx.Confine(file.Root, file.Path) != nil {
+			continue
+		}
+		for folder := filepath.Dir(file.Path); fsx.Confine(file.Root, folder) == nil && fsx.IsEmpty(folder); folder = filepath.Dir(folder) {
+			if !done().made(folder, file.Since) || fsx.Remove(folder) != nil {
+				break
+			}
+		}
+	}
+}
+
+func (d doings) made(folder string, since int64) bool {
+	born, since := fsx.Born(folder).UnixMilli(), cmp.Or(since, d.began)
+	// A command that names it may have removed the one that was there.
+	replaced := slices.ContainsFunc(d.commands, func(command *filecalls.Command) bool {
+		return command.Time >= since && command.Time-clockTick <= born && command.Names(folder) != filecalls.NamesNothing
+	})
+	return !replaced && slices.ContainsFunc(d.periods, func(p period) bool {
+		_, leadsThere := moves.Below(folder, p.path)
+		return (leadsThere || p.path == "") && p.from >= since && born >= max(p.from-clockTick, since) && born <= p.until
+	})
+}
+
+func (r *run) doingsOf(item *Item) (all doings) {
+	if c := item.Conversation; c != nil {
+		all.began = c.Header.CreatedAt
+	}
+	for _, dir := range r.heldFolders(&item.Steps) {
+		var calls filecalls.Reader
+		var made []filecalls.Call
+		// A log that is damaged still tells what came before the damage.
+		_, _ = sessionlog.Scan(context.Background(), catalog.Inspect(r.home, dir, dir).Log, sessionlog.Cursor{}, func(line []byte) error {
+			for _, change := range calls.Add(line) {
+				if change.Kind == filecalls.Created {
+					made = append(made, change.Call)
+				}
+			}
+			return nil
+		})
+		for _, command := range calls.Shell {
+			made, all.commands = append(made, command.Call), append(all.commands, command)
+		}
+		for _, call := range made {
+			// A fork can go back into what it inherited, but does not own it.
+			if call.Seq >= calls.Seed.Count || item.Action == RewindAction {
+				all.periods = append(all.periods, period{from: call.Time, until: call.EndedAt})
+			}
+		}
+		history, _ := moves.Read(dir)
+		for _, move := range history {
+			for _, file := range move.Files {
+				all.placed(moves.Join(move.To, file), move.At)
+			}
+		}
+	}
+	entries, _ := r.catalog.Bin()
+	for _, entry := range entries {
+		for _, file := range entry.ProjectFiles {
+			if entry.Kind == bin.Rollback && entry.ID == item.ID && file.Name == "" {
+				all.placed(file.Path, entry.DeletedAt)
+			}
+		}
+	}
+	return all
+}
+
+// placed notes a file that Keeper itself brought, by a move or by undoing a rollback.
+func (d *doings) placed(path string, at int64) {
+	d.periods = append(d.periods, period{at, at + placingTime.Milliseconds(), path})
+}
+
+// heldFolders gives the folders of the item's conversations where they are now, which may be the bin.
+func (r *run) heldFolders(steps *Steps) (dirs []string) {
+	for _, part := range steps.parts() {
+		dirs = append(dirs, r.entries.opened[steps.Entry].Path(part))
+	}
+	for _, arrival := range steps.Arrivals {
+		dirs = append(dirs, r.home.Join(arrival.Place))
+	}
+	for _, hold := range steps.Holds {
+		dirs = append(dirs, r.home.Join(hold.Dir))
+	}
+	return filter(dirs, fsx.Exists)
+}
+
+// missingFolders are those that writing a file would make, the innermost first.
+func missingFolders(path string) (folders []string) {
+	for folder := filepath.Dir(path); folder != path && fsx.IsAbsent(folder); path, folder = folder, filepath.Dir(folder) {
+		folders = append(folders, folder)
+	}
+	return folders
+}
