@@ -157,14 +157,15 @@ func TestAPresetIsGoneOnlyWhereKeeperSeesEveryPlaceItCouldComeFrom(t *testing.T)
 		files         map[string]string
 		want, instead string
 	}{
-		"code under 0.1":          {preset: "code"},
-		"code under 0.2":          {preset: "code", format: 4, want: "preset-renamed", instead: "ptc"},
-		"code, back under 0.1":    {preset: "code", format: 4, stale: true, want: "note preset-unseen", instead: "ptc"},
-		"a folder under 0.2":      {preset: "mine", format: 4, files: map[string]string{folder: "[]"}, want: "preset-gone", instead: "standard"},
-		"an emptied folder":       {preset: "mine", files: map[string]string{".agent-presets/mine/preset.yml": ""}, want: "preset-gone", instead: "standard"},
-		"a row in a patch file":   {preset: "mine", format: 4, files: map[string]string{"cordis.patch.yml": row}},
-		"a row in a bundle":       {preset: "mine", format: 4, files: map[string]string{"profiles/web/package.json": bundled, "profiles/web/node_modules/theirs/presets/x.yml": row}},
-		"perhaps a plugin's code": {preset: "mine", format: 4, files: map[string]string{"profiles/web/package.json": bundled}, want: "note preset-unseen", instead: "standard"},
+		"code under 0.1":                       {preset: "code"},
+		"code under 0.2":                       {preset: "code", format: 4},
+		"code before the migration renamed it": {preset: "code", format: 2, want: "preset-renamed", instead: "ptc"},
+		"code, back under 0.1":                 {preset: "code", format: 2, stale: true, want: "note preset-unseen", instead: "ptc"},
+		"a folder under 0.2":                   {preset: "mine", format: 4, files: map[string]string{folder: "[]"}, want: "preset-gone", instead: "standard"},
+		"an emptied folder":                    {preset: "mine", files: map[string]string{".agent-presets/mine/preset.yml": ""}, want: "preset-gone", instead: "standard"},
+		"a row in a patch file":                {preset: "mine", format: 4, files: map[string]string{"cordis.patch.yml": row}},
+		"a row in a bundle":                    {preset: "mine", format: 4, files: map[string]string{"profiles/web/package.json": bundled, "profiles/web/node_modules/theirs/presets/x.yml": row}},
+		"perhaps a plugin's code":              {preset: "mine", format: 4, files: map[string]string{"profiles/web/package.json": bundled}, want: "note preset-unseen", instead: "standard"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			idle := map[bool]time.Duration{false: time.Hour, true: 9999 * time.Hour}[c.stale]

@@ -57,6 +57,7 @@ func TestFaultsOfEachKindAreMendedTogetherWithNoEventLost(t *testing.T) {
 	kinds := map[string]func(s spoiled){
 		"garbled first frame":     func(s spoiled) { s.write(s.log, "\x00garbage\x28\xB5\x2F\xFD!"+framed(s.events)) },
 		"no header, no cache":     func(s spoiled) { s.write(s.log, framed(s.events[:2], s.events[2:])) },
+		"a broken header":         func(s spoiled) { s.write(s.log, framed([]string{strings.TrimSuffix(s.header[0], "}")}, s.events)) },
 		"plain from Notepad":      func(s spoiled) { s.write(s.log, "\uFEFF"+strings.Join(slices.Concat(s.header, s.events), "\r\n")) },
 		"compressed as plain":     func(s spoiled) { s.write(s.beside("session.jsonl"), s.take()) },
 		"zeros after a power cut": func(s spoiled) { s.write(s.log, s.take()+strings.Repeat("\x00", 4096)) },

@@ -50,7 +50,7 @@ func (d *Doctor) surroundings(scene *change.Scene) *surroundings {
 // lackingPreset gives the conversations whose headers name a preset that is gone. Only the log says whether it chose another.
 func (s *surroundings) lackingPreset() []*catalog.Conversation {
 	return slices.DeleteFunc(slices.Clone(s.Conversations), func(c *catalog.Conversation) bool {
-		absence := s.presets.Lack(c.Header.Preset)
+		absence := s.presets.Lack(c.Header.Preset, c.Format())
 		return absence == nil || !absence.Certain || c.IsSubagent()
 	})
 }
@@ -95,7 +95,7 @@ func (s *surroundings) wantsOf(ctx context.Context, c *catalog.Conversation, rea
 		return wants
 	}
 	// A subagent runs on its parent's preset.
-	if absence := s.presets.Lack(read.Preset); absence != nil && (orphan || !c.IsSubagent()) {
+	if absence := s.presets.Lack(read.Preset, c.Format()); absence != nil && (orphan || !c.IsSubagent()) {
 		wants = append(wants, presetWant(read.Preset, absence, orphan))
 	}
 	return append(wants, s.attachmentWants(ctx, c, read)...)

@@ -53,6 +53,12 @@ var speakers = func() map[string]Speaker {
 // contextForms are the forms by which any producer declares context. The only other form, relay, passes words on.
 var contextForms = map[string]bool{"instructions": true, "catalog": true, "snapshot": true, "notice": true, "recall": true}
 
+// SpeakerOf says who speaks in a message with this source, as far as the source alone shows.
+func SpeakerOf(source []byte) Speaker {
+	_, speaker, _ := identify(gjson.ParseBytes(source))
+	return speaker
+}
+
 // identify reads a message's source. Chat channels invent their kinds, so an unknown kind is a person's unless it
 // declares context. Under a plugin's name both are common, and the source alone leaves it unclear.
 func identify(source gjson.Result) (producer string, speaker Speaker, unclear bool) {

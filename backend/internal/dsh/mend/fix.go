@@ -20,7 +20,11 @@ const maxFixes = 500
 func (w *writer) emit(next pending) error {
 	for fixes := 0; ; fixes++ {
 		next.line = w.numbered(next)
-		breach, found := w.choose(w.judge.Check(next.line))
+		breaches := w.judge.Check(next.line)
+		if len(breaches) > 0 && breaches[0].Rule == rules.Syntax {
+			return breaches[0].Reason(w.Path)
+		}
+		breach, found := w.choose(breaches)
 		if found && fixes == maxFixes {
 			w.leave(breach)
 		}

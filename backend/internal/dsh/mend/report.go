@@ -58,6 +58,7 @@ type Report struct {
 	upgraded, thorough bool
 	cuts               int
 
+	lateResults
 	rows []row
 	runs []*run
 }
@@ -94,7 +95,7 @@ func Examine(ctx context.Context, path string, upgraded bool) *Report {
 	junk, afterJunk, unnumbered := 0, false, false
 	garbled, err := sessionlog.ReadLoosely(ctx, path, func(line []byte) error {
 		switch kind := event.Type(line); {
-		case kind == event.Header && r.Header == nil && gjson.GetBytes(line, "id").Str != "":
+		case kind == event.Header && r.Header == nil && fsx.IsJSON(line) && gjson.GetBytes(line, "id").Str != "":
 			r.Header, r.Format = bytes.Clone(line), int(gjson.GetBytes(line, "version").Int())
 		case rules.IsKnown(kind) && !isEvent(kind, line) && fsx.IsJSON(line):
 			unnumbered = true
@@ -171,6 +172,7 @@ func (r *Report) add(kind string, line []byte, afterJunk bool) {
 		kind == "tool/result" && strings.HasPrefix(gjson.GetBytes(line, "data.message.id").Str, "interrupted-tool-result-")
 	added.real = isCut || rules.IsMessage(kind, line) && !added.closing
 	r.gather(kind, line, added)
+	r.observe(kind, line, len(r.rows), added.closing)
 	r.rows = append(r.rows, added)
 
 	time := event.Time(kind, line)

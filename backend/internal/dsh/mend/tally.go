@@ -13,11 +13,14 @@ const maxUnknownTypes = 20
 
 // tally is what a writer did. A repair's steps and its losses both come from here, and so agree.
 type tally struct {
-	path    string
-	faults  []Fault
-	lost    Losses
-	left    *wording.Reason
-	unknown []string
+	path string
+	// noted has the first breach of each rule and kind of fix.
+	noted []rules.Breach
+	// reordered says that late results were moved.
+	reordered bool
+	lost      Losses
+	left      *wording.Reason
+	unknown   []string
 	// markers and orphans have the numbers of such events.
 	markers, orphans map[int]bool
 }
@@ -30,7 +33,6 @@ var (
 	ruleSteps = map[rules.Rule]string{rules.Descriptor: "mend-descriptor", rules.Closer: "mend-closer", rules.Unanswered: "mend-unanswered"}
 )
 
-// note keeps the first breach of each rule and kind of fix.
 func (t *tally) note(breach rules.Breach) {
 	switch {
 	case breach.Rule == rules.Orphan:
@@ -39,19 +41,13 @@ func (t *tally) note(breach rules.Breach) {
 		t.markers = withKey(t.markers, breach.Seq)
 	// A header's two retired keys are found without reading the log.
 	case breach.Rule == rules.Header && (breach.Path == "sandboxMode" || breach.Path == "approvalPolicy"):
-	default:
-		fault := Fault{breach.Reason(t.path), wording.New(cmp.Or(ruleSteps[breach.Rule], steps[breach.Fix.Action]))}
-		for _, known := range t.faults {
-			if known.Why.Cause.Code != string(breach.Rule) {
-				continue
-			}
-			if known.Repair.Code == fault.Repair.Code {
-				return
-			}
-			fault.Why = known.Why
-		}
-		t.faults = append(t.faults, fault)
+	case !slices.ContainsFunc(t.noted, func(known rules.Breach) bool { return known.Rule == breach.Rule && stepOf(known) == stepOf(breach) }):
+		t.noted = append(t.noted, breach)
 	}
+}
+
+func stepOf(breach rules.Breach) string {
+	return cmp.Or(ruleSteps[breach.Rule], steps[breach.Fix.Action])
 }
 
 func withKey(set map[int]bool, key int) map[int]bool {
@@ -84,7 +80,14 @@ func (t *tally) noteUnknown(kind string) {
 }
 
 func (t *tally) allFaults() []Fault {
-	faults := t.faults
+	var faults []Fault
+	for _, breach := range t.noted {
+		first := t.noted[slices.IndexFunc(t.noted, func(known rules.Breach) bool { return known.Rule == breach.Rule })]
+		faults = append(faults, Fault{first.Reason(t.path), wording.New(stepOf(breach))})
+	}
+	if t.reordered {
+		faults = append(faults, NewFault("mend-late-result", "path", t.path))
+	}
 	if len(t.markers) > 0 {
 		faults = append(faults, NewFault("mend-marker", "path", t.path, "count", strconv.Itoa(len(t.markers))))
 	}

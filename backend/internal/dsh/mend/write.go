@@ -41,6 +41,9 @@ type writer struct {
 	// delayed rows wait for the next step.
 	delayed []pending
 	atEnd   bool
+	// overtaken rows wait for the awaited results.
+	overtaken []pending
+	awaited   []int
 	// seedLength is the header's, and cut the new number of the event that it named.
 	seedLength, cut int
 	cutsWritten     int
@@ -104,7 +107,7 @@ func (w *writer) run(ctx context.Context, header []byte) error {
 		if len(runs) == 0 || at < runs[0].first {
 			return nil
 		}
-		failure = w.row(pending{kind, line, at, runs[0]})
+		failure = w.take(pending{kind, line, at, runs[0]})
 		return failure
 	})
 	if err = cmp.Or(failure, err); err == nil && at+1 != len(w.rows) {

@@ -18,6 +18,8 @@ const (
 	StandardPreset = "standard"
 	// DSH called its preset codePreset until it left format 0 behind, and ptcPreset since.
 	codePreset, ptcPreset = "code", "ptc"
+	// The migration to renamingFormat gives a log the new name.
+	renamingFormat = 3
 	// declaringFormat came with the DSH that takes presets from plugin rows, and no longer from folders.
 	declaringFormat = 4
 	presetsFolder   = ".agent-presets"
@@ -54,9 +56,10 @@ type Absence struct {
 	Folder string
 }
 
-// Lack gives nil for a preset that is there, and for none.
-func (p *Presets) Lack(id string) *Absence {
-	if id == "" || slices.Contains(shippedPresets, id) || id == codePreset && p.Format == 0 {
+// Lack gives nil for a preset that is there, and for none. The format is that of the log which names it.
+func (p *Presets) Lack(id string, format int) *Absence {
+	isMigrated := format < renamingFormat && p.Format >= renamingFormat
+	if id == "" || slices.Contains(shippedPresets, id) || id == codePreset && (p.Format == 0 || isMigrated) {
 		return nil
 	}
 	if p.found == nil {

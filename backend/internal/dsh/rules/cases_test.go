@@ -245,6 +245,12 @@ var refusedLater = []ruleCase{
 	{"a call that starts twice", all, rules.Call, func(s *script) { s.Begin().Reply("a").Call("a").Call("a") }},
 	{"a call with other arguments", all, rules.Call, func(s *script) { s.Begin().Reply("a").Call("a").Set("data.arguments", "[]") }},
 	{"a real result of a call that never began", all, rules.Call, func(s *script) { s.Begin().Reply("a").Result("a").EndStep() }},
+	{"a result after its turn", all, rules.Unanswered, func(s *script) {
+		s.Begin().Say("one").Reply("a").Call("a").EndStep().EndTurn().Result("a").Turns("two")
+	}},
+	{"a chat channel's own kind", "012", rules.Message, func(s *script) {
+		s.Begin().Say("one").UseTool().Say("two").Raw("data.source", `{"kind":"telegram","chatId":7}`).End()
+	}},
 	{"an unanswered call", all, rules.Unanswered, func(s *script) { s.Begin().Say("one").Reply("a", "b").Call("a").EndStep().EndTurn().Turns("two") }},
 	{"a stray result that a marker hides", all, rules.StrayResult, func(s *script) {
 		s.Begin().Say("one").Result("a").Replace("user/message", logscript.Input("rewind-orphan-3", object{"kind": "user"}), s.Last(), s.Last()).End()

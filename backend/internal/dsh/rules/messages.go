@@ -32,6 +32,15 @@ func (j *Judge) pluginSource(plugin string) object {
 	return object{"kind": "plugin:" + plugin}
 }
 
+// asPlugin replaces a source that DSH refuses. Under a plugin's name, only the form relay keeps a person's words a prompt.
+func (j *Judge) asPlugin(source value, plugin string) Fix {
+	renamed := j.pluginSource(plugin)
+	if event.SpeakerOf(source.raw()) == event.Human {
+		renamed["form"] = "relay"
+	}
+	return set(source, renamed)
+}
+
 // isFrom tests a source for one of DSH's producers, which had a plugin's name before format 4.
 func (j *Judge) isFrom(source value, kind, plugin string) bool {
 	if source.get("kind").is("plugin") {
@@ -90,7 +99,7 @@ func (j *Judge) checkProducer(source value, isLater bool) {
 	kind, plugin := source.get("kind"), source.get("plugin")
 	switch {
 	case !kind.isName():
-		j.report(Message, kind, set(source, j.pluginSource(cmp.Or(source.text(), plugin.text(), "unknown"))), isLater)
+		j.report(Message, kind, j.asPlugin(source, cmp.Or(source.text(), plugin.text(), "unknown")), isLater)
 	case !kind.is("plugin"):
 	case j.format >= currentFormat:
 		j.breach(Message, kind, set(kind, "plugin:"+cmp.Or(plugin.text(), "unknown")))

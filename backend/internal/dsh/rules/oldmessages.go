@@ -1,6 +1,8 @@
 package rules
 
-import "cmp"
+import (
+	"cmp"
+)
 
 // This file has the messages, blocks and sources that DSH 0.2 migrates from formats 0 to 2.
 
@@ -132,7 +134,7 @@ func oldSource(j *Judge, v value) {
 		known(j, v)
 	}
 	if len(j.breaches) > before && !kind.is("model") && !kind.is("tool") {
-		renamed := set(v, j.pluginSource(cmp.Or(kind.text(), "unknown")))
+		renamed := j.asPlugin(v, cmp.Or(kind.text(), "unknown"))
 		renamed.Loses = v.length() > 1
 		j.fallBack(before, renamed)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/mend"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dshtest/logscript"
@@ -79,6 +80,28 @@ func repaired(t *testing.T, path string, upgraded bool) (*mend.Report, string) {
 
 func linesOf(text string) []string { return strings.Split(strings.TrimSpace(text), "\n") }
 
+// promptsIn gives what people said.
+func promptsIn(lines []string) (said []string) {
+	for _, line := range lines {
+		if input := event.InputOf(event.Type([]byte(line)), []byte(line)); input.Speaker == event.Human && input.Text() != "" {
+			said = append(said, input.Text())
+		}
+	}
+	return said
+}
+
+func TestALateResultIsKeptInPlaceOfACloser(t *testing.T) {
+	for format := range 5 {
+		s := logscript.NewScript(t, format).Begin().Say("one").Reply("a", "b", "c").Call("a").Call("b").EndStep()
+		s.Result("a").Set("sourceEventSeqs", []int{s.Last() - 3}).EndTurn().Result("b").Turns("two")
+		report, text := repaired(t, s.Write(), true)
+		assert.Empty(t, verdictOn(linesOf(text)), text)
+		assert.Zero(t, report.Losses)
+		assert.Equal(t, 3, strings.Count(text, "Done."))
+		assert.Equal(t, 1, strings.Count(text, "interrupted-tool-result-"), "only c has no result")
+	}
+}
+
 func TestEachBreachIsRepairedWithEveryPromptAndReplyKept(t *testing.T) {
 	each(t, slices.Concat(alwaysRefused, refusedLater), func(t *testing.T, _ ruleCase, s *script) {
 		report, text := repaired(t, s.Write(), true)
@@ -91,6 +114,7 @@ func TestEachBreachIsRepairedWithEveryPromptAndReplyKept(t *testing.T) {
 		for _, said := range []string{`"text":"one"`, `"text":"two"`, `"text":"On it."`} {
 			assert.GreaterOrEqual(t, strings.Count(text, said), strings.Count(before, said), said)
 		}
+		assert.Subset(t, promptsIn(linesOf(text)), promptsIn(s.Lines))
 		if report.Results == 0 {
 			assert.Equal(t, strings.Count(before, "Done."), strings.Count(text, "Done."), "a result goes only if the report says so")
 		}
