@@ -68,7 +68,7 @@ var examples = map[string][]example{
 	},
 	"relink": {{"After you renamed a project's folder", "relink projects/notes projects/notes-cli --yes"}},
 	"export": {
-		{"Back up every conversation", "export --all --out backup.zip"},
+		{"Back up every conversation", "export --all --with-snapshots --out backup.zip"},
 		{"Pass one on", "export 76c1eda3 --out one.zip"},
 	},
 	"import": {

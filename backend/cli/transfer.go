@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,7 @@ import (
 
 func (in *invocation) export() *cobra.Command {
 	var request keeper.ExportRequest
-	command := in.command("export (ID... | --all) --out FILE.zip", "Write conversations to a zip, with subagents, snapshots and attachments",
+	command := in.command("export (ID... | --all) --out FILE.zip", "Write conversations to a zip, with subagents and attachments",
 		idsOr("all"), func(ctx context.Context, typed []string) (err error) {
 			if request.IDs, err = in.service.Resolve(ctx, keeper.PoolConversations, typed); err != nil {
 				return err
@@ -21,19 +22,32 @@ func (in *invocation) export() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return item.Status == keeper.StatusDone }) && !in.json {
+				defer in.tell("%s", exportHolds(request.WithSnapshots))
+			}
 			return in.report(plan)
 		})
 	command.Flags().BoolVar(&request.All, "all", false, "every conversation")
 	command.Flags().StringVar(&request.Out, "out", "", "the zip to write")
 	command.Flags().BoolVar(&request.Replace, "replace", false, "write over a file that is there")
+	command.Flags().BoolVar(&request.WithSnapshots, "with-snapshots", false, "also the snapshots, which are whole project files")
 	_ = command.MarkFlagRequired("out")
 	return acceptYes(command)
+}
+
+func exportHolds(withSnapshots bool) string {
+	const logs = "The zip is not encrypted. It holds the attachments and all that was said, also in rewound turns,\n" +
+		"with the text that tools read, printed or replaced. "
+	if withSnapshots {
+		return logs + "It also holds the snapshots: whole project files,\nwhich the model may never have read."
+	}
+	return logs + "Snapshots are left out: --with-snapshots adds them."
 }
 
 func (in *invocation) importZip() *cobra.Command {
 	var to string
 	folders := folderMap{}
-	command := in.changingWith("import FILE.zip", "Bring in the conversations of an export", cobra.ExactArgs(1),
+	command := in.changingWith("import FILE.zip", "Bring in the conversations of an export, zipped or not", cobra.ExactArgs(1),
 		func(_ context.Context, zip []string) (keeper.Request, error) {
 			return keeper.Request{Action: keeper.ActionImport, Source: absolute(zip[0]), Folder: absolute(to), Folders: folders}, nil
 		})

@@ -10,7 +10,7 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// ExportRequest asks for a zip of conversations with their subagents, snapshots and attachments.
+// ExportRequest asks for a zip of conversations with their subagents and attachments.
 type ExportRequest struct {
 	IDs []string `json:"ids,omitempty"`
 	// All takes every conversation instead.
@@ -18,6 +18,8 @@ type ExportRequest struct {
 	Out string `json:"out"`
 	// Replace allows Out to exist.
 	Replace bool `json:"replace,omitempty"`
+	// WithSnapshots adds them, and whatever else plugins keep in the conversations' folders.
+	WithSnapshots bool `json:"withSnapshots,omitempty"`
 }
 
 // Export writes a zip, in any state of DSH. With an error, cancelling included, it has written nothing.
@@ -39,7 +41,7 @@ func (s *Service) Export(ctx context.Context, request ExportRequest, progress Pr
 		return Plan{}, err
 	}
 	scene, _ := s.engine.Scene(view)
-	items, err := transfer.Export(ctx, scene, request.IDs, out, progress)
+	items, err := transfer.Export(ctx, scene, transfer.Order{IDs: request.IDs, Out: out, WithSnapshots: request.WithSnapshots}, progress)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -29,7 +29,7 @@ import (
 func (f *fixture) export(ids ...string) string {
 	f.t.Helper()
 	out := filepath.Join(f.t.TempDir(), "备份.zip")
-	plan, err := f.Export(f.t.Context(), keeper.ExportRequest{IDs: ids, All: ids == nil, Out: out}, nil)
+	plan, err := f.Export(f.t.Context(), keeper.ExportRequest{IDs: ids, All: ids == nil, Out: out, WithSnapshots: true}, nil)
 	require.NoError(f.t, err)
 	for _, item := range plan.Items {
 		require.Equal(f.t, "done", item.Status, item.Why)
@@ -239,7 +239,7 @@ func TestAnExportReplacesNoFileUnaskedAndFollowsNoLink(t *testing.T) {
 	if os.Symlink(f.home.Registry(), filepath.Join(f.dir("linked"), "link")) != nil {
 		t.Skip("this user may not make links")
 	}
-	plan, err := f.Export(t.Context(), keeper.ExportRequest{All: true, Out: f.folder("all.zip")}, nil)
+	plan, err := f.Export(t.Context(), keeper.ExportRequest{All: true, Out: f.folder("all.zip"), WithSnapshots: true}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, outcomes{"a": "done", "linked": "skipped: path-is-link"}, outcomesOf(plan.Items))
 }
@@ -258,7 +258,7 @@ func TestAnExportLeavesOutWhatWouldSpoilTheImport(t *testing.T) {
 	f.write(f.home.Join("attachments/v1/objects/aa/"+strings.Repeat("a", 64)), "the start of it")
 	f.reopen()
 	out := filepath.Join(t.TempDir(), "backup.zip")
-	plan, err := f.Export(t.Context(), keeper.ExportRequest{IDs: ids, Out: out}, nil)
+	plan, err := f.Export(t.Context(), keeper.ExportRequest{IDs: ids, Out: out, WithSnapshots: true}, nil)
 	require.NoError(t, err)
 	results := outcomes{}
 	for _, item := range plan.Items {

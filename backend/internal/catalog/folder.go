@@ -130,7 +130,7 @@ func IsTombstone(name string) bool { return strings.Contains(name, ".sm-delete-"
 // IsLogLike says whether a file of this name may be a log, a copy of one, or one that is being written.
 func IsLogLike(name string) bool {
 	name = strings.ToLower(name)
-	return !IsTombstone(name) && (strings.Contains(name, ".jsonl") || strings.Contains(name, ".zst"))
+	return !IsTombstone(name) && !fsx.IsClutter(name) && (strings.Contains(name, ".jsonl") || strings.Contains(name, ".zst"))
 }
 
 // MayHoldLog says whether anything in or below path could be a log, under whatever name, or cannot be looked at.

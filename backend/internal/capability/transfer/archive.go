@@ -1,18 +1,21 @@
 package transfer
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
-	"os"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -24,7 +27,9 @@ import (
 // archive is an export that is being read. All in it is untrusted.
 type archive struct {
 	*lazyFile
-	members map[string]*zip.File
+	members map[string]*member
+	// bytes is the members' unpacked size.
+	bytes   uint64
 	index   index
 	entries []entry
 }
@@ -32,44 +37,15 @@ type archive struct {
 type entry struct {
 	bin.Manifest
 	folder string
-}
-
-// lazyFile opens again after each close, because a plan outlives the call that made it.
-type lazyFile struct {
-	path string
-	file *os.File
-}
-
-func (l *lazyFile) ReadAt(into []byte, offset int64) (_ int, err error) {
-	if l.file == nil {
-		if l.file, err = fsx.Open(l.path); err != nil {
-			return 0, err
-		}
-	}
-	return l.file.ReadAt(into, offset)
-}
-
-func (l *lazyFile) close() {
-	_ = l.file.Close()
-	l.file = nil
+	// names has the files of each part, by the part's name.
+	names map[string][]string
 }
 
 // openArchive checks all that it can without reading a conversation.
 func openArchive(name string) (*archive, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, wording.New("not-a-file", "path", name)
-	}
-	a := &archive{lazyFile: &lazyFile{path: name}, members: map[string]*zip.File{}}
+	a := &archive{lazyFile: &lazyFile{path: name}, members: map[string]*member{}}
 	defer a.close()
-	reader, err := zip.NewReader(a, info.Size())
-	if err != nil {
-		return nil, a.damaged(err)
-	}
-	if err := a.list(reader.File); err != nil {
+	if err := a.list(); err != nil {
 		return nil, err
 	}
 	if err := a.readIndex(); err != nil {
@@ -94,31 +70,6 @@ func (a *archive) damaged(cause error) error {
 	return wording.New("import-damaged", "path", a.path, "detail", cause.Error())
 }
 
-func (a *archive) list(files []*zip.File) error {
-	if len(files) > maxMembers {
-		return wording.New("import-too-many", "path", a.path, "limit", strconv.Itoa(maxMembers))
-	}
-	var total uint64
-	for _, file := range files {
-		name := strings.TrimSuffix(file.Name, "/")
-		total += min(file.UncompressedSize64, maxTotalBytes+1)
-		switch {
-		case !isPlain(name):
-			return a.refuse("import-escapes", file.Name)
-		case file.Mode().IsDir():
-			continue
-		case !file.Mode().IsRegular():
-			return a.refuse("import-link", name)
-		case total > maxTotalBytes:
-			return wording.New("file-too-large", "path", a.path, "limit", "64 GiB")
-		case a.members[name] != nil:
-			return a.refuse("import-altered", name)
-		}
-		a.members[name] = file
-	}
-	return nil
-}
-
 func (a *archive) readIndex() error {
 	if a.members[indexName] == nil {
 		return a.refuse("import-foreign", "")
@@ -132,26 +83,56 @@ func (a *archive) readIndex() error {
 	case a.index.Format != formatName:
 		return a.refuse("import-foreign", "")
 	}
+	if folder, found := repeated(a.index.Entries, path.Clean); found {
+		return a.refuse("import-repeated", folder)
+	}
+	maps.DeleteFunc(a.index.Files, isClutter)
+	a.findRenamed()
 	for name, sum := range a.index.Files {
-		if member := a.members[name]; member == nil || int64(member.UncompressedSize64) != sum.Bytes {
+		if member := a.members[name]; member == nil || int64(member.size) != sum.Bytes {
 			return a.refuse("import-altered", name)
 		}
 	}
 	return nil
 }
 
+// repeated finds a key that two of these share.
+func repeated[T any](all []T, keyOf func(T) string) (key string, found bool) {
+	seen := map[string]bool{}
+	for _, one := range all {
+		if key = keyOf(one); seen[key] {
+			return key, true
+		}
+		seen[key] = true
+	}
+	return "", false
+}
+
 func (a *archive) readEntry(folder string) error {
-	read, name := entry{folder: folder}, path.Join(folder, bin.ManifestFile)
+	read, name := entry{folder: folder, names: map[string][]string{}}, path.Join(folder, bin.ManifestFile)
 	if err := a.readJSON(name, &read.Manifest); err != nil {
 		return err
 	}
-	sound := read.Kind == bin.Conversation && len(read.Parts) > 0 && len(read.Parts) == len(read.Members) && read.ID == read.Parts[0].ID
+	if id, found := repeated(read.Parts, func(part bin.Part) string { return part.ID }); found {
+		return a.refuse("import-repeated", id)
+	}
+	_, shareFiles := repeated(read.Parts, func(part bin.Part) string { return part.Name })
+	sound := isPlain(folder) && !shareFiles && read.Kind == bin.Conversation &&
+		len(read.Parts) > 0 && len(read.Parts) == len(read.Members) && read.ID == read.Parts[0].ID
 	for i, part := range read.Parts {
 		sound = sound && part.ID != "" && part.ID == read.Members[i].ID
 	}
+	maps.DeleteFunc(read.Files, isClutter)
 	for inEntry, sum := range read.Files {
 		sound = sound && isPlain(inEntry) && sum == a.index.Files[path.Join(folder, inEntry)]
+		if part, inPart, found := strings.Cut(inEntry, "/"); found {
+			read.names[part] = append(read.names[part], inPart)
+		}
 	}
+	slices.Sort(read.Attachments)
+	read.Attachments = slices.DeleteFunc(slices.Compact(read.Attachments), func(attachment string) bool {
+		return isClutter(attachment, a.index.Files[attachment])
+	})
 	for _, attachment := range read.Attachments {
 		sound = sound && isAttachment(attachment, a.index.Files[attachment].SHA256)
 	}
@@ -163,17 +144,18 @@ func (a *archive) readEntry(folder string) error {
 }
 
 func (a *archive) readJSON(name string, value any) error {
-	if member := a.members[name]; member != nil && member.UncompressedSize64 > maxDocumentBytes {
+	if member := a.members[name]; member != nil && member.size > maxDocumentBytes {
 		return wording.New("file-too-large", "path", a.path+": "+name, "limit", "256 MiB")
 	}
-	var text bytes.Buffer
-	if err := a.stream(name)(&text); err != nil {
+	var stored bytes.Buffer
+	if err := a.stream(name)(&stored); err != nil {
 		return err
 	}
-	if fsx.IsTooDeep(text.Bytes()) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), stored.Bytes())
+	if fsx.IsTooDeep(text) {
 		return fsx.TooDeep(path.Join(a.path, name))
 	}
-	if json.Unmarshal(text.Bytes(), value) != nil {
+	if err != nil || json.Unmarshal(text, value) != nil {
 		return a.refuse("import-altered", name)
 	}
 	return nil
@@ -187,10 +169,12 @@ func (a *archive) stream(name string) func(io.Writer) error {
 			return a.refuse("import-altered", name)
 		}
 		sum, err := bin.Sum(out, func(out io.Writer) error {
-			member, err := a.members[name].Open()
-			if err == nil {
-				_, err = io.Copy(out, member)
+			member, err := a.members[name].open()
+			if err != nil {
+				return err
 			}
+			defer member.Close()
+			_, err = io.Copy(out, member)
 			return err
 		})
 		if err != nil {
@@ -218,33 +202,24 @@ func (a *archive) checkLog(member, id string) error {
 		return a.refuse("import-altered", member)
 	}
 	defer a.close()
-	log, err := a.members[member].Open()
+	log, err := a.members[member].open()
 	if err != nil {
 		return a.damaged(err)
 	}
+	defer log.Close()
 	name := a.path + ": " + member
 	header, fault := sessionlog.HeaderIn(name, log)
 	return moves.CheckHeader(name, id, header, fault)
 }
 
-// namesIn gives the files of one of an entry's parts.
-func (e entry) namesIn(part bin.Part) (names []string) {
-	for inEntry := range e.Files {
-		if name, inside := strings.CutPrefix(inEntry, part.Name+"/"); inside {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 func (a *archive) extract(from entry, part bin.Part, dir string) error {
-	for _, name := range from.namesIn(part) {
+	for _, name := range from.names[part.Name] {
 		member, target := path.Join(from.folder, part.Name, name), filepath.Join(dir, name)
 		if err := fsx.WriteStream(target, a.stream(member)); err != nil {
 			return err
 		}
 		// An odd time is no reason to refuse a conversation.
-		_ = fsx.SetTime(target, a.members[member].Modified)
+		_ = fsx.SetTime(target, a.members[member].modified)
 	}
 	return fsx.MkdirAll(dir)
 }

@@ -32,7 +32,13 @@ func (w *writer) citedAttachments(ctx context.Context, log string) (names []stri
 		copies := []string{in("objects"), in("file-objects")}
 		named, _ := os.ReadDir(w.Home.Join(in("files")))
 		for _, file := range named {
-			copies = append(copies, path.Join(in("files"), file.Name()))
+			name := path.Join(in("files"), file.Name())
+			if fsx.IsClutter(name) {
+				if content, _ := fsx.Hash(w.Home.Join(name)); content != hash {
+					continue
+				}
+			}
+			copies = append(copies, name)
 		}
 		copies = slices.DeleteFunc(copies, func(name string) bool {
 			info, err := os.Lstat(w.Home.Join(name))

@@ -19,21 +19,32 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/projcache"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/part/snapshot"
 	"dsh-keeper/backend/internal/wording"
 )
 
 // ActionExport names an export's items.
 const ActionExport = "export"
 
-// Export writes the named conversations, or else all, to a zip. With an error, nothing was written.
-func Export(ctx context.Context, scene *change.Scene, ids []string, out string, progress func(done, total int)) ([]*change.Item, error) {
+// Order says what to export.
+type Order struct {
+	// IDs are the conversations, and nil for all.
+	IDs []string
+	Out string
+	// WithSnapshots adds them, and whatever else a plugin keeps in a conversation's folder. Either may be whole project files.
+	WithSnapshots bool
+}
+
+// Export writes conversations to a zip. With an error, nothing was written.
+func Export(ctx context.Context, scene *change.Scene, order Order, progress func(done, total int)) ([]*change.Item, error) {
 	if err := cmp.Or(scene.GuardStore(), scene.RegistryErr, scene.Marks.FavoritesErr, scene.Marks.LocksErr); err != nil {
 		return nil, err
 	}
-	items := scene.Select(change.Request{Action: ActionExport, IDs: ids}, func(c *catalog.Conversation) bool { return len(c.Owners()) == 0 })
-	taken, cached := choose(items)
+	items := scene.Select(change.Request{Action: ActionExport, IDs: order.IDs}, func(c *catalog.Conversation) bool { return len(c.Owners()) == 0 })
+	taken, cached := order.choose(items)
 	if len(taken) == 0 {
 		return items, nil
 	}
@@ -41,8 +52,8 @@ func Export(ctx context.Context, scene *change.Scene, ids []string, out string, 
 	if err != nil {
 		return nil, err
 	}
-	err = fsx.WriteStream(out, func(file io.Writer) error {
-		w := &writer{Scene: scene, zip: zip.NewWriter(file), records: records}
+	err = fsx.WriteStream(order.Out, func(file io.Writer) error {
+		w := &writer{Scene: scene, order: order, zip: zip.NewWriter(file), records: records}
 		w.index = index{Format: formatName, Version: formatVersion, CreatedAt: scene.Now.UnixMilli(), Files: map[string]bin.Checksum{}}
 		for done, item := range taken {
 			if err := w.entry(ctx, item); err != nil {
@@ -64,7 +75,7 @@ func Export(ctx context.Context, scene *change.Scene, ids []string, out string, 
 }
 
 // choose gives the items that get an entry, in their workspaces' order, and the ids of all that is in those.
-func choose(items []*change.Item) (taken []*change.Item, ids map[string]bool) {
+func (o Order) choose(items []*change.Item) (taken []*change.Item, ids map[string]bool) {
 	ids = map[string]bool{}
 	byDepth := slices.DeleteFunc(slices.Clone(items), func(item *change.Item) bool { return item.Conversation == nil })
 	rank := func(c *catalog.Conversation) []int {
@@ -77,8 +88,10 @@ func choose(items []*change.Item) (taken []*change.Item, ids map[string]bool) {
 	for _, item := range byDepth {
 		family := item.Conversation.Family()
 		for _, member := range family {
-			_, err := filesIn(member.Dir)
-			item.Refuse(err)
+			_, leftOut, err := o.filesIn(member.Folder)
+			if !item.Refuse(err) && leftOut != "" {
+				item.Why = wording.New("export-left-out", "path", filepath.Join(member.Dir, leftOut))
+			}
 		}
 		if ids[item.ID] || item.Status != change.Planned {
 			continue
@@ -94,13 +107,23 @@ func choose(items []*change.Item) (taken []*change.Item, ids map[string]bool) {
 	return taken, ids
 }
 
-// filesIn lists a conversation's folder. A link could lead to anything, credentials included.
-func filesIn(dir string) (names []string, err error) {
+// filesIn lists what goes from a conversation's folder, and names one thing besides the snapshots that stays behind.
+// A link could lead to anything, credentials included.
+func (o Order) filesIn(folder *catalog.Folder) (names []string, leftOut string, err error) {
+	dir := folder.Dir
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return &fs.PathError{Op: "read", Path: filepath.Join(dir, name), Err: err}
-		case entry.IsDir() || name == moves.LeaseFile || strings.HasSuffix(name, ".tmp"):
+		case name == "." || name == moves.LeaseFile || strings.HasSuffix(name, ".tmp") && !entry.IsDir() || fsx.IsClutter(name):
+		case !o.WithSnapshots && (entry.IsDir() || !isRecord(folder, name)):
+			if name != snapshot.FolderName {
+				leftOut = name
+			}
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case entry.IsDir():
 		case !isPlain(name):
 			return wording.New("export-bad-name", "path", filepath.Join(dir, name))
 		case entry.Type().IsRegular():
@@ -110,11 +133,18 @@ func filesIn(dir string) (names []string, err error) {
 		}
 		return nil
 	})
-	return names, err
+	return names, leftOut, err
+}
+
+// isRecord says that a file in a conversation's folder is one of its logs, or the record of its moves.
+func isRecord(folder *catalog.Folder, name string) bool {
+	_, isLog := sessionlog.ParseName(name)
+	return isLog || name == movesName || filepath.Join(folder.Dir, name) == folder.Log
 }
 
 type writer struct {
 	*change.Scene
+	order   Order
 	zip     *zip.Writer
 	index   index
 	records map[string][]projcache.Copy
@@ -131,7 +161,7 @@ func (w *writer) entry(ctx context.Context, item *change.Item) error {
 	var records []projcache.Copy
 	for i, member := range c.Family() {
 		part := bin.Part{Name: strconv.Itoa(i + 1), Origin: w.Relative(member.Dir), ID: member.ID}
-		names, err := filesIn(member.Dir)
+		names, _, err := w.order.filesIn(member.Folder)
 		for _, name := range names {
 			if err = cmp.Or(err, ctx.Err()); err == nil {
 				inEntry := path.Join(part.Name, name)

@@ -5,7 +5,9 @@ package transfer
 
 import (
 	"regexp"
+	"strings"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
 )
 
@@ -13,6 +15,7 @@ const (
 	formatName    = "dsh-keeper-export"
 	formatVersion = 1
 	indexName     = "export.json"
+	movesName     = "keeper-moves.json"
 
 	maxDocumentBytes = 256 << 20
 )
@@ -35,6 +38,14 @@ type index struct {
 
 // attachmentName matches all that an import may write outside sessions/. Its groups are the hashes that name it.
 var attachmentName = regexp.MustCompile(`^attachments/v1/(?:(?:file-)?objects/[0-9a-f]{2}/([0-9a-f]{64})|files/[0-9a-f]{2}/[0-9a-f]{64}/[^/]+)$`)
+
+// namedFolder matches the folder of an attachment that has a name of its own.
+var namedFolder = regexp.MustCompile(`^attachments/v1/files/[0-9a-f]{2}/[0-9a-f]{64}/`)
+
+// isClutter spares an attachment that really has such a name: it lies under its own hash.
+func isClutter(name string, sum bin.Checksum) bool {
+	return fsx.IsClutter(name) && (sum.SHA256 == "" || !strings.Contains(name, sum.SHA256))
+}
 
 // isAttachment says whether a file with this name and SHA-256 may be one. Attachments are shared, so one under
 // another's hash would show up in other conversations.

@@ -28,7 +28,7 @@ type importer struct {
 	arriving map[string]bool
 }
 
-// Import plans bringing in the conversations of the request's zip. A zip with anything wrong in it is refused whole.
+// Import plans bringing in the conversations of the request's export. One with anything wrong in it is refused whole.
 func Import(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
 	archive, err := openArchive(request.Source)
 	if err == nil {
@@ -56,6 +56,10 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	item.Refuse(p.GuardStore(), p.GuardRegistry(), p.GuardListed(), err)
 	var records []projcache.Copy
 	item.Refuse(p.archive.readJSON(path.Join(from.folder, bin.RecordsFile), &records))
+	recordsOf := map[string][]projcache.Copy{}
+	for _, record := range records {
+		recordsOf[record.ID] = append(recordsOf[record.ID], record)
+	}
 	for i, member := range from.Members {
 		// A subagent's folder elsewhere may be no path at all on this system.
 		relative, _ := moves.Below(from.Members[0].Cwd, member.Cwd)
@@ -72,8 +76,8 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 				return upgrade(ctx, catalog.Inspect(p.Home, dir, dir))
 			},
 		})
-		for _, record := range records {
-			if adopted, ok := record.Adopt(p.Home, move.To); ok && record.ID == member.ID {
+		for _, record := range recordsOf[member.ID] {
+			if adopted, ok := record.Adopt(p.Home, move.To); ok {
 				item.Steps.AddCache = append(item.Steps.AddCache, adopted)
 			}
 		}
@@ -131,7 +135,7 @@ func (p *importer) admit(from entry, part bin.Part, cwd string) error {
 	if fsx.Exists(place) {
 		return wording.New("restore-taken", "path", place)
 	}
-	for _, file := range from.namesIn(part) {
+	for _, file := range from.names[part.Name] {
 		name, isLog := sessionlog.ParseName(file)
 		switch {
 		case !fitsHere(file):

@@ -25,7 +25,7 @@ func TestAnExportStopsAtTheLimitsOfAnImport(t *testing.T) {
 	require.NoError(t, err)
 	export := func() (string, error) {
 		out := filepath.Join(t.TempDir(), "all.zip")
-		_, err := Export(t.Context(), &change.Scene{View: view}, nil, out, func(int, int) {})
+		_, err := Export(t.Context(), &change.Scene{View: view}, Order{Out: out, WithSnapshots: true}, func(int, int) {})
 		return out, err
 	}
 	whole, err := export()
@@ -34,7 +34,7 @@ func TestAnExportStopsAtTheLimitsOfAnImport(t *testing.T) {
 	require.NoError(t, err)
 	var size uint64
 	for _, member := range read.members {
-		size += member.UncompressedSize64
+		size += member.size
 	}
 
 	defer func(members int, bytes uint64) { maxMembers, maxTotalBytes = members, bytes }(maxMembers, maxTotalBytes)

@@ -16,7 +16,7 @@ import (
 )
 
 func (e entry) isOlderFormat(part bin.Part) bool {
-	return !slices.ContainsFunc(e.namesIn(part), func(file string) bool {
+	return !slices.ContainsFunc(e.names[part.Name], func(file string) bool {
 		name, isLog := sessionlog.ParseName(file)
 		return isLog && name.Format == sessionlog.NewestFormat
 	})

@@ -20,7 +20,7 @@ func (e *Entry) Seal() error {
 	e.Parts = slices.DeleteFunc(e.Parts, func(part Part) bool { return !fsx.Exists(e.Path(part)) })
 	files := map[string]Checksum{}
 	err := fs.WalkDir(os.DirFS(e.Dir), ".", func(name string, file fs.DirEntry, err error) error {
-		if err == nil && !file.IsDir() && name != ManifestFile {
+		if err == nil && !file.IsDir() && name != ManifestFile && !fsx.IsClutter(name) {
 			files[name], err = checksum(filepath.Join(e.Dir, name))
 		}
 		return err
@@ -48,6 +48,10 @@ func (e *Entry) Verify(ctx context.Context) error {
 		path := filepath.Join(e.Dir, name)
 		if !filepath.IsLocal(name) {
 			return wording.New("path-outside", "path", path, "root", e.Dir)
+		}
+		// An earlier release sealed these too.
+		if fsx.IsClutter(name) {
+			continue
 		}
 		now, err := checksum(path)
 		switch {

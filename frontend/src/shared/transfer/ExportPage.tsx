@@ -6,6 +6,7 @@ import type { Request } from '../backend/types'
 import { closeDialog, runInDialog } from '../changes/changes'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
+import { Checkbox } from '../controls/Checkbox'
 import { ModalPage } from '../controls/Modal'
 import { PathField } from './PathField'
 
@@ -16,8 +17,10 @@ export function ExportPage({ request }: { request: Request }) {
   // Only the system's dialog asks before a file is replaced.
   const [chosen, setChosen] = useState<{ out: string; replace: boolean }>()
   const place = chosen ?? { out: suggested }
+  const [withSnapshots, setWithSnapshots] = useState(false)
   const ids = request.ids ?? []
-  const start = () => void runInDialog({ ...request, folder: place.out }, () => api.Export({ ids, ...place }))
+  const start = () =>
+    void runInDialog({ ...request, folder: place.out }, () => api.Export({ ids, ...place, withSnapshots }))
   return (
     <ModalPage
       description={t('transfer.export.holds', { count: ids.length })}
@@ -37,7 +40,9 @@ export function ExportPage({ request }: { request: Request }) {
         onChange={(out, replace) => setChosen({ out, replace })}
         onSubmit={place.out ? start : undefined}
       />
+      <Checkbox label={t('transfer.export.withSnapshots')} checked={withSnapshots} onChange={setWithSnapshots} />
       <Callout>{t('transfer.export.private')}</Callout>
+      {withSnapshots && <Callout isWarning>{t('transfer.export.snapshots')}</Callout>}
     </ModalPage>
   )
 }
