@@ -33,3 +33,14 @@ func TestSearchUsageAndPricesFromTheCommandLine(t *testing.T) {
 		assert.NotEmpty(t, stderr, line)
 	}
 }
+
+func TestAPriceIsReadAsPeopleTypeIt(t *testing.T) {
+	s := newShell(t)
+	assert.JSONEq(t, `[2.5,0.5]`, s.json("prices set m --input ２。５ --output .5", "models.m.[input,output]").Raw)
+	for _, typed := range []string{"2,5", "¥2", "1，000"} {
+		status, _, stderr := s.run("prices set m --output 1 --input " + typed)
+		assert.Equal(t, 2, status)
+		assert.Contains(t, stderr, "write a price like 2.5")
+		assert.NotContains(t, stderr, "strconv")
+	}
+}

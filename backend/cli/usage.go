@@ -80,6 +80,8 @@ func (in *invocation) printUsage(usage keeper.Usage) error {
 			}
 			if group.Title != nil {
 				name += "  " + title(group.Title)
+			} else if group.Deleted {
+				name += "  (deleted)"
 			}
 			return []string{
 				humanize.Comma(group.Input), humanize.Comma(group.Output), humanize.Comma(group.CacheRead), humanize.Comma(group.CacheWrite),

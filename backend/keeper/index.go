@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"dsh-keeper/backend/internal/capability/usage"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
@@ -18,6 +19,7 @@ import (
 // indexer is the index, and what decides when it is written.
 type indexer struct {
 	*index.Index
+	ledger   *usage.Ledger
 	progress atomic.Pointer[Progress]
 	// inUse is set by search, usage and Serve. Until then, nothing is stored.
 	inUse, serving atomic.Bool
@@ -28,7 +30,7 @@ type indexer struct {
 }
 
 func newIndexer(home layout.Home) *indexer {
-	return &indexer{Index: index.New(home), changed: make(chan struct{}, 1), wanted: make(chan struct{}, 1)}
+	return &indexer{Index: index.New(home), ledger: usage.NewLedger(home), changed: make(chan struct{}, 1), wanted: make(chan struct{}, 1)}
 }
 
 // Coverage says what a search or a usage report leaves out.
@@ -77,17 +79,14 @@ func nudge(signal chan<- struct{}) {
 	}
 }
 
-// indexed gives the conversations that count with a workspace, or all, for a reader of the index.
-func (s *Service) indexed(ctx context.Context, workspace string) (view *catalog.View, among []*catalog.Conversation, err error) {
+// indexed gives a reader of the index the home, and the test of whether a conversation is in a workspace.
+func (s *Service) indexed(ctx context.Context, workspace string) (view *catalog.View, inWorkspace func(*catalog.Conversation) bool, err error) {
 	s.index.inUse.Store(true)
 	if view, err = s.catalog.View(ctx); err != nil {
 		return nil, nil, err
 	}
-	inWorkspace, err := workspaceTest(&change.Scene{View: view}, workspace)
-	if err != nil {
-		return nil, nil, err
-	}
-	return view, slices.DeleteFunc(slices.Clone(view.Conversations), func(c *catalog.Conversation) bool { return !inWorkspace(c.Root()) }), nil
+	inWorkspace, err = workspaceTest(&change.Scene{View: view}, workspace)
+	return view, inWorkspace, err
 }
 
 // forgetRemoved takes out of the index the logs that are gone. Any change may have finished an interrupted delete.
@@ -126,8 +125,9 @@ func (s *Service) keepIndexed(ctx context.Context) {
 				nudge(s.index.changed)
 			}
 			// Whoever asks the index is told what went wrong.
-			_, logs := catalog.IndexedLogs(view.Conversations)
-			_, _, _ = s.index.Read(ctx, logs, s.index.reading(false), nil)
+			among, logs := catalog.IndexedLogs(view.Conversations)
+			records, _, _ := s.index.Read(ctx, logs, s.index.reading(false), nil)
+			_ = s.index.ledger.Enter(ctx, among, records)
 		}
 		if !s.index.awaitWork(ctx, s.timing.reindex) {
 			return

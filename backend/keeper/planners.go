@@ -32,5 +32,5 @@ func (s *Service) planners() map[string]change.Planner {
 	}
 	maps.Copy(planners, s.rewindPlanners())
 	maps.Copy(planners, s.autoArchivePlanners())
-	return planners
+	return s.keepingUsage(planners)
 }

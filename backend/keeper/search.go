@@ -58,13 +58,16 @@ type Found struct {
 
 // Search brings the index up to date, and finds conversations by what was said in them.
 func (s *Service) Search(ctx context.Context, request SearchRequest) (Found, error) {
-	view, among, err := s.indexed(ctx, request.Workspace)
+	view, inWorkspace, err := s.indexed(ctx, request.Workspace)
 	if err != nil {
 		return Found{}, err
 	}
 	uncleared := s.index.keepOnly(view)
 	query := search.Query{Text: request.Text, Limit: max(request.Limit, 0), Files: request.Files, Tools: request.Tools}
-	result, err := search.Find(ctx, s.index.Index, slices.DeleteFunc(among, request.leavesOut), query, s.index.reading(request.Hasty))
+	among := slices.DeleteFunc(slices.Clone(view.Conversations), func(c *catalog.Conversation) bool {
+		return !inWorkspace(c.Root()) || request.leavesOut(c)
+	})
+	result, err := search.Find(ctx, s.index.Index, among, query, s.index.reading(request.Hasty))
 	return Found{Hits: each(result.Hits, hitOf), More: result.More, Coverage: s.index.coverage(result.Coverage, uncleared)}, err
 }
 

@@ -58,6 +58,8 @@ type UsageGroup struct {
 	// Title is a conversation's, and Path a workspace's folder.
 	Title *string `json:"title"`
 	Path  *string `json:"path"`
+	// Deleted marks a conversation that only the ledger knows, and that so has no title.
+	Deleted bool `json:"deleted"`
 }
 
 // DiskUse is what the conversations of a workspace take up. Key and Path are null for those of none.
@@ -82,25 +84,27 @@ type Usage struct {
 	Coverage Coverage  `json:"coverage"`
 }
 
-// Usage brings the index up to date, and adds up tokens and disk use.
+// Usage brings the index and the ledger up to date, and adds up tokens and disk use.
 func (s *Service) Usage(ctx context.Context, request UsageRequest) (Usage, error) {
-	view, among, err := s.indexed(ctx, request.Workspace)
+	view, inWorkspace, err := s.indexed(ctx, request.Workspace)
 	if err != nil {
 		return Usage{}, err
 	}
 	uncleared := s.index.keepOnly(view)
 	prices, unpriced := s.Prices()
-	query := usage.Query{By: request.By, Since: request.Since, Until: request.Until, Zone: time.Local, Prices: prices.Models}
-	report, err := usage.Add(ctx, s.index.Index, among, query, s.index.reading(request.Hasty))
+	query := usage.Query{By: request.By, Counts: inWorkspace, Since: request.Since, Until: request.Until, Zone: time.Local, Prices: prices.Models}
+	report, err := usage.Add(ctx, s.index.Index, s.index.ledger, view, query, s.index.reading(request.Hasty))
 	return Usage{
 		Total: Tokens(report.Total.Tokens), By: request.By, Rating: ratingOf(report.Total), Currency: prices.Currency,
 		Groups: each(report.Groups, func(g *usage.Group) UsageGroup {
-			return UsageGroup{Key: orNull(g.Key), Tokens: Tokens(g.Tokens), Rating: ratingOf(g.Sum), Title: orNull(g.Title), Path: orNull(g.Path)}
+			return UsageGroup{
+				Key: orNull(g.Key), Tokens: Tokens(g.Tokens), Rating: ratingOf(g.Sum), Title: orNull(g.Title), Path: orNull(g.Path), Deleted: g.Deleted,
+			}
 		}),
-		Disk: each(usage.Disk(among), func(space *usage.Space) DiskUse {
+		Disk: each(usage.Disk(query.Among(view)), func(space *usage.Space) DiskUse {
 			return DiskUse{Key: orNull(space.Title), Path: orNull(space.Path), Bytes: space.Bytes, Conversations: space.Conversations}
 		}),
-		Models: append([]string{}, report.Models...), Coverage: s.index.coverage(report.Coverage, uncleared, unpriced),
+		Models: append([]string{}, report.Models...), Coverage: s.index.coverage(report.Coverage, uncleared, unpriced, report.LedgerErr),
 	}, err
 }
 

@@ -128,7 +128,7 @@ func TestUsageCSVIsTextInASpreadsheet(t *testing.T) {
 	rows := read(tokens.String())
 	assert.Equal(t, "对话", rows[0][0])
 	assert.Equal(t, [][]string{
-		{"'1-2", "b", "1800", "300", "0", "0", "0.0000", "", ""}, {`'=SUM(A1), "销售" @x`, "a", "900", "150", "0", "0", "0.0000", "", ""},
+		{"'1-2", "b", "1800", "300", "0", "0", "0.0000", "", "", "未设置价格"}, {`'=SUM(A1), "销售" @x`, "a", "900", "150", "0", "0", "0.0000", "", "", "未设置价格"},
 	}, rows[1:])
 
 	require.NoError(t, usage.WriteDiskCSV(&disk, "en"))

@@ -18,7 +18,7 @@ func (u Usage) WriteCSV(out io.Writer, language string) error {
 		usage.ByWorkspace: {"usage-workspace", "usage-folder"}, usage.ByConversation: {"usage-conversation", "export-id"},
 	}[u.By]
 	lines := [][]string{each(append(captions,
-		"usage-input", "usage-output", "usage-cache-read", "usage-cache-write", "usage-hit-rate", "usage-cost", "usage-currency"), say)}
+		"usage-input", "usage-output", "usage-cache-read", "usage-cache-write", "usage-hit-rate", "usage-cost", "usage-currency", "usage-cost-note"), say)}
 	for _, group := range u.Groups {
 		var line []string
 		switch u.By {
@@ -29,11 +29,20 @@ func (u Usage) WriteCSV(out io.Writer, language string) error {
 		case usage.ByWorkspace:
 			line = []string{cmp.Or(cell(group.Key), say("usage-ungrouped")), cell(group.Path)}
 		default:
-			line = []string{cell(group.Title), cell(group.Key)}
+			if line = []string{cell(group.Title), cell(group.Key)}; group.Deleted {
+				line[0] = say("usage-deleted")
+			}
+		}
+		note := ""
+		if group.Unpriced {
+			note = say("usage-unpriced")
+		}
+		if group.Unpriced && group.Cost != nil {
+			note = say("usage-partly-priced")
 		}
 		lines = append(lines, append(line,
 			whole(group.Input), whole(group.Output), whole(group.CacheRead), whole(group.CacheWrite),
-			decimal(group.CacheHitRate, 4), decimal(group.Cost, -1), cell(&u.Currency)))
+			decimal(group.CacheHitRate, 4), decimal(group.Cost, -1), cell(&u.Currency), note))
 	}
 	return writeCSV(out, lines)
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
@@ -111,15 +112,18 @@ func (a *archive) listZip(size int64) error {
 // nameOf evens out how programs spell a name: PowerShell has backslashes, tar starts with "./", and Explorer uses the
 // system's code page, whose bytes are kept apart here but not decoded.
 func nameOf(file *zip.File) string {
-	name := strings.TrimSuffix(strings.ReplaceAll(file.Name, `\`, "/"), "/")
-	if name != strings.ToValidUTF8(name, "") {
+	name := file.Name
+	if !utf8.ValidString(name) {
 		letters := make([]rune, len(name))
 		for i := range len(name) {
-			letters[i] = rune(name[i])
+			// In a Chinese code page, the second byte of a character may be a backslash's.
+			if letters[i] = rune(name[i]); name[i] == '\\' && strings.Contains(name, "/") {
+				letters[i] = '_'
+			}
 		}
 		name = string(letters)
 	}
-	return strings.TrimPrefix(name, "./")
+	return strings.TrimPrefix(strings.TrimSuffix(strings.ReplaceAll(name, `\`, "/"), "/"), "./")
 }
 
 func (a *archive) checkRoots(roots []string) error {

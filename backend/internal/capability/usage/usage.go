@@ -28,6 +28,8 @@ var Ways = []string{ByDay, ByWorkspace, ByModel, ByConversation}
 // Query says what to add up.
 type Query struct {
 	By string
+	// Counts says whether a conversation counts, with its subagents.
+	Counts func(root *catalog.Conversation) bool
 	// Since and Until are times, or 0. Until itself is left out.
 	Since, Until int64
 	// Zone says where days end.
@@ -48,6 +50,8 @@ type Group struct {
 	Key string
 	// Title is a conversation's, and Path a workspace's folder.
 	Title, Path string
+	// Deleted says that the conversation is no longer in the home.
+	Deleted bool
 	Sum
 }
 
@@ -58,25 +62,26 @@ type Report struct {
 	// Models are all that were ever used, whatever the period.
 	Models []string
 	index.Coverage
+	// LedgerErr says why deleted conversations are left out.
+	LedgerErr error
 }
 
-// Add adds up these conversations. A subagent counts with the conversation that it works for.
-func Add(ctx context.Context, store *index.Index, among []*catalog.Conversation, query Query, how index.Reading) (Report, error) {
+// Add adds up the logs and the ledger, which it brings up to date. A subagent counts with the conversation that it works for.
+func Add(ctx context.Context, store *index.Index, ledger *Ledger, view *catalog.View, query Query, how index.Reading) (Report, error) {
 	if !slices.Contains(Ways, query.By) {
 		return Report{}, wording.New("usage-bad-grouping", "by", query.By)
 	}
-	among, logs := catalog.IndexedLogs(among)
+	among, logs := catalog.IndexedLogs(query.Among(view))
 	records, coverage, err := store.Read(ctx, logs, how, nil)
 	if err != nil {
 		return Report{}, err
 	}
-	report, groups, models := Report{Coverage: coverage}, map[Group]*Group{}, map[string]bool{}
-	for i, record := range records {
-		if record == nil {
-			continue
-		}
-		root := among[i].Root()
-		for _, spent := range record.Spent() {
+	// A home that cannot be written still gets its answer.
+	_ = ledger.Enter(ctx, among, records)
+	kept, err := ledger.accounts()
+	report, groups, models := Report{Coverage: coverage, LedgerErr: err}, map[Group]*Group{}, map[string]bool{}
+	count := func(root *catalog.Conversation, all spendings) {
+		for _, spent := range all {
 			if models[spent.Model] = true; spent.At < query.Since || query.Until != 0 && spent.At >= query.Until {
 				continue
 			}
@@ -89,15 +94,32 @@ func Add(ctx context.Context, store *index.Index, among []*catalog.Conversation,
 			report.Total.add(spent.Tokens, price, priced)
 		}
 	}
+	for i, c := range among {
+		spent := kept[c.ID].Spent
+		if records[i] != nil {
+			spent = spent.merge(records[i].Spent())
+		}
+		count(c.Root(), spent)
+	}
+	kept.deleted(view, func(root *catalog.Conversation, spent spendings) {
+		if query.Counts(root) {
+			count(root, spent)
+		}
+	})
 	delete(models, "")
 	report.Models = slices.Sorted(maps.Keys(models))
 	report.Groups = slices.SortedFunc(maps.Values(groups), func(a, b *Group) int {
 		if query.By == ByDay {
 			return cmp.Compare(a.Key, b.Key)
 		}
-		return cmp.Or(cmp.Compare(b.sent()+b.Output, a.sent()+a.Output), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(cmp.Compare(b.Total(), a.Total()), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Path, b.Path))
 	})
 	return report, nil
+}
+
+// Among gives the conversations in the home that count.
+func (q Query) Among(view *catalog.View) []*catalog.Conversation {
+	return slices.DeleteFunc(slices.Clone(view.Conversations), func(c *catalog.Conversation) bool { return !q.Counts(c.Root()) })
 }
 
 func (q Query) groupOf(root *catalog.Conversation, spent index.Spending) Group {
@@ -107,7 +129,7 @@ func (q Query) groupOf(root *catalog.Conversation, spent index.Spending) Group {
 	case q.By == ByModel:
 		return Group{Key: spent.Model}
 	case q.By == ByConversation:
-		return Group{Key: root.ID, Title: root.Title}
+		return Group{Key: root.ID, Title: root.Title, Deleted: root.Dir == ""}
 	case root.Workspace == nil:
 		return Group{}
 	}

@@ -25,6 +25,7 @@ const maxCallBytes = 1 << 20
 // pass takes a log's lines into a Record and into blocks. It looks only at the events that hold what it needs.
 type pass struct {
 	*Record
+	// emit is nil when only the Record is wanted.
 	emit    func(*Block)
 	block   Block
 	passage Passage
@@ -81,7 +82,7 @@ func (p *pass) add(line []byte) {
 	kind := gjson.Get(text, "type").Str
 	p.Damaged = p.Damaged || kind == "" || !strings.HasSuffix(text, "}")
 	if p.seed.Add(kind, line) {
-		p.ledger = ledger{model: p.model}
+		p.tally = tally{model: p.model}
 	}
 	p.inherited = p.seed.Inherits(kind, line)
 	if input := p.speakers.Add(kind, line); input.IsPrompt() {
@@ -110,10 +111,10 @@ func (p *pass) add(line []byte) {
 		p.reply(text, event.Message(kind, line))
 	case "assistant/attempt":
 		if reports := gjson.Get(text, "data.stream.#.chunk.usage").Array(); len(reports) > 0 {
-			p.ledger.add(p.spending(text, reports[len(reports)-1], p.model))
+			p.tally.add(p.spending(text, reports[len(reports)-1], p.model))
 		}
 	case "compaction/summary", "compact/summary":
-		p.ledger.add(p.spending(text, gjson.Get(text, "data.usage"), cmp.Or(gjson.Get(text, "data.model").Str, p.model)))
+		p.tally.add(p.spending(text, gjson.Get(text, "data.usage"), cmp.Or(gjson.Get(text, "data.model").Str, p.model)))
 	default:
 		p.followFiles(kind, line)
 	}
@@ -129,15 +130,17 @@ func (p *pass) reply(line string, message gjson.Result) {
 	p.ask(message.Get("source.model").Str)
 	if usage := gjson.Get(line, "data.usage"); usage.IsObject() {
 		p.streamed = Spending{}
-		p.ledger.add(p.spending(line, usage, p.model))
+		p.tally.add(p.spending(line, usage, p.model))
 	}
 }
 
 func (p *pass) spending(line string, usage gjson.Result, model string) Spending {
-	if p.inherited {
+	at := cmp.Or(gjson.Get(line, "time").Int(), p.createdAt)
+	// A fork of a fork may be read, or cut short, before its last cut.
+	if p.inherited || p.seed.Count > 0 && at < p.createdAt {
 		return Spending{}
 	}
-	return spendingOf(usage, model, cmp.Or(gjson.Get(line, "time").Int(), p.createdAt))
+	return spendingOf(usage, model, at)
 }
 
 func (p *pass) followFiles(kind string, line []byte) {
@@ -169,7 +172,7 @@ func (p *pass) followFiles(kind string, line []byte) {
 
 // say keeps a text. What a subagent inherited is left out, since its parent is always there to be found.
 func (p *pass) say(kind Kind, text string) {
-	if text == "" || p.subagent && p.inherited {
+	if text == "" || p.emit == nil || p.subagent && p.inherited {
 		return
 	}
 	p.passage.Kind, p.passage.Turn = kind, int(p.turn)

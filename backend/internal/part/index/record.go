@@ -17,7 +17,7 @@ type Record struct {
 	stamp     fsx.Stamp
 	createdAt int64
 	cwd       string
-	ledger
+	tally
 
 	// The rest lets a later pass go on where this one stopped.
 	resumable bool

@@ -45,6 +45,24 @@ func (x *Index) update(ctx context.Context, log Log, visit func(*Block) bool) (*
 	return reading.Record, nil
 }
 
+// Peek gives each log's Record, or nil if it cannot be read. It stores nothing.
+func (x *Index) Peek(ctx context.Context, logs []Log) []*Record {
+	records := make([]*Record, len(logs))
+	_ = fsx.OnAllCores(ctx, len(logs), func(i int) {
+		log := logs[i]
+		log.Stamp = fsx.StampOf(log.Path)
+		if records[i], _ = x.current(log, nil); records[i] != nil {
+			return
+		}
+		var reading pass
+		reading.Record, _ = takeOver(filepath.Join(x.folder, x.nameOf(log)), log, func(*Block) {})
+		if reading.run(ctx, log) == nil {
+			records[i] = reading.Record
+		}
+	})
+	return records
+}
+
 // takeOver emits the stored blocks of a log that has only grown, and gives the Record to go on with.
 // It is not sound if it found damage after it began.
 func takeOver(path string, log Log, emit func(*Block)) (_ *Record, sound bool) {

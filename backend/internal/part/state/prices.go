@@ -1,6 +1,8 @@
 package state
 
 import (
+	"cmp"
+	"encoding/json"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -38,9 +40,9 @@ func pricesPath(home layout.Home) string { return home.Keeper("prices.json") }
 // ReadPrices gives none with an error.
 func ReadPrices(home layout.Home) (Prices, error) {
 	var prices Prices
-	_, err := fsx.ReadVersioned(pricesPath(home), formatVersion, &prices)
+	text, err := fsx.ReadVersioned(pricesPath(home), formatVersion, &prices)
 	if err == nil {
-		if err = prices.check(); err != nil {
+		if err = cmp.Or(prices.dropBlanks(text), prices.check()); err != nil {
 			err = wording.New("prices-bad-in-file", "path", pricesPath(home)).Because(err)
 		}
 	}
@@ -51,6 +53,23 @@ func ReadPrices(home layout.Home) (Prices, error) {
 		prices.Models = map[string]Price{}
 	}
 	return prices, err
+}
+
+// dropBlanks keeps a price that is null or missing in the file from counting as zero. As in the window, a model with
+// nothing entered has no price, and any other needs its input and output.
+func (p Prices) dropBlanks(text []byte) error {
+	var entered struct {
+		Models map[string]struct{ Input, Output, CacheRead, CacheWrite *float64 }
+	}
+	_ = json.Unmarshal(text, &entered)
+	for model, price := range entered.Models {
+		if cmp.Or(price.Input, price.Output, price.CacheRead, price.CacheWrite) == nil {
+			delete(p.Models, model)
+		} else if price.Input == nil || price.Output == nil {
+			return wording.New("price-incomplete", "model", model)
+		}
+	}
+	return nil
 }
 
 // EditPrices stores what edit makes of them. A file that cannot be read is left as it is.

@@ -12,10 +12,11 @@ const ROWS_PER_PAGE = 100
 
 export function TokenTable({ usage: { by, groups, currency } }: { usage: Usage }) {
   const { t } = useTranslation()
-  function nameOfGroup({ key, title }: UsageGroup): ReactNode {
+  function nameOfGroup({ key, title, deleted }: UsageGroup): ReactNode {
     if (key == null) return t(by === 'model' ? 'usage.unknownModel' : 'conversations.ungrouped')
     if (by === 'day') return formatDay(timeOfDate(key))
     if (by !== 'conversation') return key
+    if (deleted) return <span className="muted">{t('usage.deleted')}</span>
     return (
       <Button kind="link" onClick={() => openViewer(key)}>
         <span className="clipped">{nameOf({ id: key, title }, t)}</span>
@@ -27,7 +28,7 @@ export function TokenTable({ usage: { by, groups, currency } }: { usage: Usage }
       headings={[t(`usage.views.${by}`), ...figureNames.map((name) => figureLabel(name, currency))]}
       items={by === 'day' ? [...groups].reverse() : groups}
       name={nameOfGroup}
-      hint={({ path, title }) => path ?? title}
+      hint={({ key, path, title, deleted }) => (deleted ? key : (path ?? title))}
       figures={(group) => figureNames.map((name) => formatFigure(group, name))}
     />
   )

@@ -8,13 +8,19 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// slot is short enough that none spans midnight, in any time zone.
-const slot = int64(15 * time.Minute / time.Millisecond)
+// Slot is how long a Spending lasts: short enough that none spans midnight, in any time zone.
+const Slot = int64(15 * time.Minute / time.Millisecond)
 
 // Tokens are counted as DSH reports them: Input leaves out what was read from the cache or written to it.
 type Tokens struct {
-	Input, Output, CacheRead, CacheWrite int64
+	Input      int64 `json:"input,omitempty"`
+	Output     int64 `json:"output,omitempty"`
+	CacheRead  int64 `json:"cacheRead,omitempty"`
+	CacheWrite int64 `json:"cacheWrite,omitempty"`
 }
+
+// Total is all of them together.
+func (t *Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
 
 // Add adds more to them.
 func (t *Tokens) Add(more Tokens) {
@@ -26,12 +32,12 @@ func (t *Tokens) Add(more Tokens) {
 
 // Spending is what one model used in the quarter of an hour that starts At.
 type Spending struct {
-	At    int64
-	Model string
+	At    int64  `json:"at"`
+	Model string `json:"model"`
 	Tokens
 }
 
-type ledger struct {
+type tally struct {
 	spent []Spending
 	// model is the one that was last asked.
 	model string
@@ -40,41 +46,41 @@ type ledger struct {
 }
 
 // Spent gives the log's own tokens, without those that it inherited.
-func (l *ledger) Spent() []Spending {
-	if l.streamed.Tokens == (Tokens{}) {
-		return l.spent
+func (t *tally) Spent() []Spending {
+	if t.streamed.Tokens == (Tokens{}) {
+		return t.spent
 	}
-	return append(slices.Clip(l.spent), l.streamed)
+	return append(slices.Clip(t.spent), t.streamed)
 }
 
-func (l *ledger) ask(model string) {
-	if model != "" && model != l.model {
-		l.model = strings.Clone(model)
+func (t *tally) ask(model string) {
+	if model != "" && model != t.model {
+		t.model = strings.Clone(model)
 	}
 }
 
-func (l *ledger) add(next Spending) {
+func (t *tally) add(next Spending) {
 	if next.Tokens == (Tokens{}) {
 		return
 	}
-	for i := len(l.spent) - 1; i >= 0 && l.spent[i].At == next.At; i-- {
-		if l.spent[i].Model == next.Model {
-			l.spent[i].Add(next.Tokens)
+	for i := len(t.spent) - 1; i >= 0 && t.spent[i].At == next.At; i-- {
+		if t.spent[i].Model == next.Model {
+			t.spent[i].Add(next.Tokens)
 			return
 		}
 	}
 	next.Model = strings.Clone(next.Model)
-	l.spent = append(l.spent, next)
+	t.spent = append(t.spent, next)
 }
 
-func (l *ledger) endStep() {
-	l.add(l.streamed)
-	l.streamed = Spending{}
+func (t *tally) endStep() {
+	t.add(t.streamed)
+	t.streamed = Spending{}
 }
 
 func spendingOf(usage gjson.Result, model string, at int64) Spending {
 	count := func(key string) int64 { return max(usage.Get(key).Int(), 0) }
-	return Spending{At: at - at%slot, Model: model, Tokens: Tokens{
+	return Spending{At: at - at%Slot, Model: model, Tokens: Tokens{
 		count("inputTokens"), count("outputTokens"), count("cacheReadTokens"), count("cacheWriteTokens"),
 	}}
 }

@@ -1,0 +1,64 @@
+package usage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"dsh-keeper/backend/internal/part/index"
+)
+
+// spendings are one conversation's, in order of time and model, with one for each pair.
+type spendings []index.Spending
+
+func tidy(all []index.Spending) spendings {
+	sorted := slices.Clone(all)
+	slices.SortFunc(sorted, func(a, b index.Spending) int {
+		return cmp.Or(cmp.Compare(a.At, b.At), strings.Compare(a.Model, b.Model))
+	})
+	joined := sorted[:0]
+	for _, next := range sorted {
+		if last := len(joined) - 1; last >= 0 && joined[last].At == next.At && joined[last].Model == next.Model {
+			joined[last].Add(next.Tokens)
+		} else {
+			joined = append(joined, next)
+		}
+	}
+	return joined
+}
+
+func (s spendings) bySlot() map[int64]int64 {
+	totals := map[int64]int64{}
+	for _, spent := range s {
+		totals[spent.At] += spent.Total()
+	}
+	return totals
+}
+
+func (s spendings) totalThrough(slot int64) (total int64) {
+	for _, spent := range s {
+		if spent.At <= slot {
+			total += spent.Total()
+		}
+	}
+	return total
+}
+
+// merge takes each quarter of an hour from the log, unless the log has lost some of it: to damage, to a repair, or by
+// being an older copy. A request that the log now dates or names otherwise, as after a migration, is not lost.
+func (s spendings) merge(log []index.Spending) spendings {
+	logged := tidy(log)
+	if len(s) == 0 || slices.Equal(s, logged) {
+		return logged
+	}
+	if end := s[len(s)-1].At + index.Slot; logged.totalThrough(end) == s.totalThrough(end) {
+		return logged
+	}
+	was, now := s.bySlot(), logged.bySlot()
+	gained := func(slot int64) int64 { return max(now[slot]-was[slot], 0) }
+	isLost := func(spent index.Spending) bool {
+		return was[spent.At]-now[spent.At] > gained(spent.At-index.Slot)+gained(spent.At+index.Slot)
+	}
+	lost := slices.DeleteFunc(slices.Clone(s), func(spent index.Spending) bool { return !isLost(spent) })
+	return tidy(append(slices.DeleteFunc(logged, isLost), lost...))
+}
