@@ -3,29 +3,40 @@ import { useEffect, type RefObject } from 'react'
 import { api } from '../shared/backend/api'
 import type { Visit } from './open'
 import type { Entry, Outline } from './queries'
+import { spansOf } from './spans'
 
 const HIGHLIGHT = 'found'
+const SAID = '.said, .fold-body'
+const BLOCK = 'div, p, li, pre, td, th'
 const ENTRIES_PER_READ = 40
 const entryKindOfHit: Record<string, string> = { prompt: 'prompt', reply: 'reply', tool: 'call', file: 'end' }
 
-const patternOf = (words: string[]) =>
-  new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'giu')
-
-/** Where the words stand in what was said, leaving out the page's own labels. */
+/** Where the words stand in what was said, leaving out the page's own labels. A word may span bold text or a link. */
 function rangesIn(root: Element, words: string[]): Range[] {
-  const pattern = patternOf(words)
-  const ranges: Range[] = []
-  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
-  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
-    if (!text.parentElement?.closest('.said, .fold-body')) continue
-    for (const { index, 0: word } of text.textContent!.matchAll(pattern)) {
-      const range = new Range()
-      range.setStart(text, index)
-      range.setEnd(text, index + word.length)
-      ranges.push(range)
-    }
-  }
-  return ranges
+  return [...root.querySelectorAll(SAID)]
+    .filter((said) => !said.parentElement?.closest(SAID))
+    .flatMap((said) => {
+      const nodes: Node[] = []
+      const starts: number[] = []
+      let text = ''
+      const walker = document.createTreeWalker(said, NodeFilter.SHOW_TEXT)
+      for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+        if (node.parentElement?.closest(BLOCK) !== nodes.at(-1)?.parentElement?.closest(BLOCK)) text += '\n'
+        nodes.push(node)
+        starts.push(text.length)
+        text += node.textContent
+      }
+      let at = 0
+      return spansOf(words, text).map(([from, to]) => {
+        while ((starts[at + 1] ?? Infinity) <= from) at++
+        let last = at
+        while ((starts[last + 1] ?? Infinity) < to) last++
+        const range = new Range()
+        range.setStart(nodes[at]!, from - starts[at]!)
+        range.setEnd(nodes[last]!, to - starts[last]!)
+        return range
+      })
+    })
 }
 
 const textOf = ({ name, summary, text, files }: Entry) =>
@@ -35,11 +46,10 @@ const textOf = ({ name, summary, text, files }: Entry) =>
 async function findEntry({ id, turn, found }: Visit, { turns, entries }: Outline) {
   const place = turns.findIndex((heading) => heading.turn === turn)
   if (!found || place < 0) return null
-  const pattern = patternOf(found.words)
   const end = turns[place + 1]?.first ?? entries
   for (let from = turns[place]!.first; from < end; from += ENTRIES_PER_READ) {
     const page = await api.TranscriptPage(id, from, Math.min(ENTRIES_PER_READ, end - from))
-    const entry = page.find((one) => one.kind === entryKindOfHit[found.kind] && textOf(one).search(pattern) >= 0)
+    const entry = page.find((one) => one.kind === entryKindOfHit[found.kind] && spansOf(found.words, textOf(one)).length > 0)
     if (entry) return entry.index
   }
   return null

@@ -23,7 +23,10 @@ type Part struct {
 
 // excerpt gives the passage around its first match, and around the first of the words that this leaves out.
 func (w words) excerpt(passage *index.Passage) string {
-	text := passage.Folded
+	text, shown := passage.Folded, len(passage.Folded)
+	if at := bytes.IndexByte(text, index.Variant); at >= 0 {
+		shown = at
+	}
 	from, to := w.around(text, w.all())
 	excerpt := passage.Original(from, to)
 	if from > 0 {
@@ -36,7 +39,7 @@ func (w words) excerpt(passage *index.Passage) string {
 		}
 		excerpt, to = excerpt+passage.Original(to+start, to+end), to+end
 	}
-	if to < len(text) {
+	if to != shown {
 		excerpt += "…"
 	}
 	return excerpt
@@ -49,9 +52,15 @@ func (w words) around(text []byte, some set) (from, to int) {
 			from, to = at, at+len(word)
 		}
 	}
-	match := from
+	match, matchEnd := from, to
 	from, to = max(from-bytesBefore, 0), min(to+bytesAfter, len(text))
-	if space := bytes.IndexAny(text[from:match], " \n"); from > 0 && space >= 0 {
+	// Variants are no context for each other.
+	if end := bytes.IndexByte(text[matchEnd:to], index.Variant); end >= 0 {
+		to = matchEnd + end
+	}
+	if start := bytes.LastIndexByte(text[from:match], index.Variant); start >= 0 {
+		from += start + 1
+	} else if space := bytes.IndexAny(text[from:match], " \n"); from > 0 && space >= 0 {
 		from += space + 1
 	}
 	for from > 0 && from < len(text) && !utf8.RuneStart(text[from]) {

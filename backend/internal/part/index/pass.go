@@ -176,7 +176,7 @@ func (p *pass) say(kind Kind, text string) {
 		return
 	}
 	p.passage.Kind, p.passage.Turn = kind, int(p.turn)
-	p.passage.Set(text)
+	p.passage.Set(withVariants(kind, text))
 	if p.block.add(&p.passage); len(p.block.Text) >= blockBytes {
 		p.flush()
 	}

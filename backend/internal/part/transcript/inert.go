@@ -1,43 +1,20 @@
 package transcript
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"unicode"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
-// maxPasses bounds the rounds of escaping. One round can change what counts as code, and so call for another.
-const maxPasses = 4
+// hardBreak keeps two lines apart, which Markdown would otherwise join.
+const hardBreak = "  \n"
 
 var (
-	// active matches what starts HTML, an image, a link or a link's definition, with any backslashes before it.
-	active      = regexp.MustCompile(`\\*(?:<|!\[|\]\((?:https?://)?|\]:(?: https?://)?)`)
-	punctuation = regexp.MustCompile("[\\\\`*\\[\\]<>&~|#!]")
-	// Inside a word, an underscore is plain.
-	emphasis     = regexp.MustCompile(`\b_|_\b`)
-	addressAtEnd = regexp.MustCompile(`(?i)(?:://|www\.|@)\S* ?$`)
-	// A backslash would not do: a bare address before it takes it into its link.
-	entities = strings.NewReplacer("<", "&lt;", "![", "&#33;[", "](", "]&#40;", "]:", "]&#58;")
-
-	// codeFinder knows no HTML, and so sees a text as any reader will once its HTML is escaped.
-	codeFinder = parser.NewParser(
-		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 100), util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
-			util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(parser.NewBlockquoteParser(), 800),
-			util.Prioritized(parser.NewParagraphParser(), 1000),
-		),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200)),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
-	)
+	// isLaidOut matches an indented line or a fence: such a text depends on its white space.
+	isLaidOut = regexp.MustCompile("(?m)^(?:[ \t]+\\S|```|~~~)")
+	// briefMark matches what starts a heading or an item of a brief.
+	briefMark = regexp.MustCompile(`^(?:#{1,6} |- (?:\[[ x]\] )?)`)
+	backticks = regexp.MustCompile("`+")
 )
 
 // Printable drops the characters that would control a terminal or turn text round, and keeps lines and tabs.
@@ -55,85 +32,80 @@ func Quote(text string) string {
 	return "> " + strings.ReplaceAll(strings.TrimSpace(Printable(text)), "\n", "\n> ")
 }
 
-// literal gives one line of Markdown that reads as this very text.
-func literal(text string) string {
-	text = punctuation.ReplaceAllString(strings.Join(strings.Fields(Printable(text)), " "), `\$0`)
-	text = strings.NewReplacer(`\<`, "&lt;", `\[`, "&#91;").Replace(text)
-	if emphasis.MatchString(text) {
-		return strings.ReplaceAll(text, "_", `\_`)
-	}
-	return text
-}
-
-// Inert keeps a message's Markdown, but turns its HTML, its images and its links that are not to the web into text.
-func Inert(markdown string) string {
-	markdown = strings.TrimSpace(Printable(markdown))
-	if leavesFenceOpen(markdown) {
-		markdown = Quote(markdown)
-	}
-	for range maxPasses {
-		escaped := escapeOutsideCode(markdown)
-		if escaped == markdown {
-			return markdown
-		}
-		markdown = escaped
-	}
-	return literal(markdown)
-}
-
-// leavesFenceOpen says that what follows the text would be taken for code, and the next fence's code for Markdown.
-func leavesFenceOpen(markdown string) bool {
-	if !strings.Contains(markdown, "```") && !strings.Contains(markdown, "~~~") {
-		return false
-	}
-	return codeFinder.Parse(text.NewReader([]byte(markdown+"\n\nafter"))).LastChild().Kind() == ast.KindFencedCodeBlock
-}
-
-func escapeOutsideCode(markdown string) string {
-	if !strings.ContainsAny(markdown, "<]") {
-		return markdown
-	}
-	var escaped strings.Builder
-	done := 0
-	for _, code := range codeIn([]byte(markdown)) {
-		if code.Start < done {
-			continue
-		}
-		escaped.WriteString(active.ReplaceAllStringFunc(markdown[done:code.Start], escape))
-		escaped.WriteString(markdown[code.Start:code.Stop])
-		done = code.Stop
-	}
-	return escaped.String() + active.ReplaceAllStringFunc(markdown[done:], escape)
-}
-
-func escape(match string) string {
-	sign := strings.TrimLeft(match, `\`)
-	if strings.HasSuffix(sign, "//") {
-		return match
-	}
-	// An odd backslash escaped the sign, and would now escape the entity.
-	return match[:(len(match)-len(sign))/2*2] + entities.Replace(sign)
-}
-
-func codeIn(source []byte) (code []text.Segment) {
-	// A reader may end a span with its line, or take its backtick into an address. It then pairs all later ones otherwise.
-	spansAreSure, lastSpanEnd := true, 0
-	_ = ast.Walk(codeFinder.Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		if node.Kind() == ast.KindFencedCodeBlock || node.Kind() == ast.KindCodeBlock {
-			code = append(code, node.Lines().Sliced(0, node.Lines().Len())...)
-		}
-		if span, isText := node.(*ast.Text); isText && node.Parent().Kind() == ast.KindCodeSpan {
-			spansAreSure = spansAreSure && node.Parent().ChildCount() == 1 && !bytes.ContainsRune(span.Segment.Value(source), '\n') &&
-				!addressAtEnd.Match(source[min(lastSpanEnd, span.Segment.Start):span.Segment.Start])
-			if spansAreSure {
-				lastSpanEnd = span.Segment.Stop
-				code = append(code, span.Segment)
+// Inert gives Markdown that reads as a brief does. A brief is sent as plain text, so only its headings, items and
+// quotations are marks.
+func Inert(brief string) string {
+	var blocks []string
+	lines := strings.Split(strings.TrimSpace(Printable(brief)), "\n")
+	for len(lines) > 0 {
+		var run []string
+		kind := kindOfLine(lines[0])
+		for ; len(lines) > 0 && kindOfLine(lines[0]) == kind; lines = lines[1:] {
+			switch line := lines[0]; kind {
+			case ">":
+				run = append(run, strings.TrimPrefix(line[1:], " "))
+			case "":
+				run = append(run, line)
+			default:
+				mark := briefMark.FindString(line)
+				run = append(run, mark+literal(line[len(mark):]))
 			}
 		}
-		return ast.WalkContinue, nil
-	})
-	return code
+		block := strings.Join(run, "\n")
+		if kind == ">" {
+			block = Quote(verbatim(block))
+		} else if kind == "" {
+			block = verbatim(block)
+		}
+		if block != "" {
+			blocks = append(blocks, block)
+		}
+	}
+	return strings.Join(blocks, "\n\n")
+}
+
+func kindOfLine(line string) string {
+	if strings.HasPrefix(line, ">") || briefMark.MatchString(line) {
+		return line[:1]
+	}
+	return ""
+}
+
+// literal gives one line of Markdown that reads as this very text.
+func literal(text string) string {
+	var line inline
+	line.literal(strings.Join(strings.Fields(Printable(text)), " "))
+	return line.finish()
+}
+
+// verbatim gives Markdown that reads as this very text, line for line.
+func verbatim(text string) string {
+	text = strings.Trim(Printable(text), "\n")
+	if isLaidOut.MatchString(text) {
+		return fenced("", text+"\n")
+	}
+	var page strings.Builder
+	gap := ""
+	for line := range strings.Lines(text) {
+		if line = literal(line); line != "" {
+			page.WriteString(gap + line)
+			gap = hardBreak
+		} else if gap != "" {
+			gap = "\n\n"
+		}
+	}
+	return page.String()
+}
+
+func fenced(info, code string) string {
+	fence := fenceFor(code, 3)
+	return fence + strings.ReplaceAll(info, "`", "") + "\n" + code + fence
+}
+
+// fenceFor gives more backticks than the code has in a row.
+func fenceFor(code string, least int) string {
+	for _, run := range backticks.FindAllString(code, -1) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
 }

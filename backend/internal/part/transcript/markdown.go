@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"dsh-keeper/backend/internal/dsh/markdown"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -87,11 +89,11 @@ func (w *markdownWriter) write(entry Entry) error {
 		} else {
 			w.speak(cmp.Or(entry.Speaker(w.Language), w.say("markdown-you")), entry)
 		}
-		w.block(Inert(Quote(entry.Text)))
+		w.block(Quote(verbatim(entry.Text)))
 	case KindReply:
 		if entry.Text != "" {
 			w.speak(w.say("markdown-reply"), entry)
-			w.block(Inert(entry.Text))
+			w.writeReply(entry.Text)
 		}
 	case KindCall:
 		w.speak(w.say("markdown-reply"), entry)
@@ -107,6 +109,27 @@ func (w *markdownWriter) write(entry Entry) error {
 		w.item(literal(w.say("markdown-attached", "name", cmp.Or(attachment.Name, attachment.ID))))
 	}
 	return nil
+}
+
+// writeReply sets a reply apart as a whole if one of its headings names a speaker.
+func (w *markdownWriter) writeReply(text string) {
+	page, headings := rewrite(text)
+	if slices.ContainsFunc(headings, namesSpeaker) {
+		page = Quote(page)
+	}
+	w.block(page)
+}
+
+func namesSpeaker(heading string) bool {
+	name := strings.TrimFunc(markdown.Plain(heading), func(r rune) bool { return !isOfWord(r) })
+	for _, code := range []string{"markdown-you", "markdown-reply"} {
+		for _, language := range []string{wording.English, wording.Chinese} {
+			if strings.EqualFold(name, wording.New(code).In(language)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (w *markdownWriter) writeEnd(entry Entry) {

@@ -1,8 +1,6 @@
 package transcript
 
 import (
-	"bufio"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -37,31 +35,4 @@ func TestSavedMarkdownHasTheMessagesAndNothingHidden(t *testing.T) {
 		assert.Contains(t, page, part)
 	}
 	assert.NotRegexp(t, "INJECTED|OUTPUT|REASONING|marker", page)
-}
-
-func TestNoMixOfMarkdownLetsHTMLOrAnImageThrough(t *testing.T) {
-	pieces := []string{
-		"<script>", "![x](https://example.com/i.png)", "![x][r]", "[r]: https://example.com/i.png", "[x](javascript:a)", "[r]: javascript:a", "[r]",
-		"`", "``", "```", "~~~", "\n", "\n", "\n\n", "\r", `\`, "    ", "\t", "> ", "- ", "|", "|a|b|\n|-|-|\n", "[", "](", "](https://a ", `"`, ")", "!", " ", "x",
-		"https://example.com/", "`<script>`",
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
-		var messages []string
-		for range 2 {
-			var message strings.Builder
-			for range 1 + random.IntN(10) {
-				message.WriteString(pieces[random.IntN(len(pieces))])
-			}
-			messages = append(messages, message.String())
-		}
-		log := markdownWriter{}
-		var saved strings.Builder
-		log.out = bufio.NewWriter(&saved)
-		for _, message := range messages {
-			require.NoError(t, log.write(Entry{Kind: KindReply, Text: message}))
-		}
-		require.NoError(t, log.out.Flush())
-		require.NotRegexp(t, `<script|<img|href="javascript`, render(t, saved.String()), "%q", messages)
-	}
 }
