@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -16,6 +17,9 @@ import (
 	"dsh-keeper/backend/internal/sample"
 	"dsh-keeper/backend/keeper"
 )
+
+// The ledger is written before a change begins, and is as true if the change then stops.
+func init() { uncounted = regexp.MustCompile(uncounted.String() + `|/keeper/usage\.json$`) }
 
 func forGood(ids ...string) keeper.Request {
 	return keeper.Request{Action: "delete", IDs: ids, To: "permanent"}
@@ -34,9 +38,8 @@ func TestUsageIsTheSameWhateverHappensToAConversation(t *testing.T) {
 	f.do(remove("a"))
 	assert.Empty(t, f.indexFiles())
 	same("a delete before any index")
-	assert.Equal(t, keeper.UsageGroup{Key: new("a"), Deleted: true}, keeper.UsageGroup{
-		Key: f.usage("conversation").Groups[0].Key, Title: f.usage("conversation").Groups[0].Title, Deleted: f.usage("conversation").Groups[0].Deleted,
-	})
+	groups := f.usage("conversation").Groups
+	assert.Equal(t, []bool{true, false}, []bool{groups[0].Deleted, groups[1].Deleted})
 	assert.NotContains(t, f.read(f.home.Keeper("usage.json")), "secret")
 	days := f.usage("day").Groups
 

@@ -6,10 +6,8 @@ import remarkGfm from 'remark-gfm'
 import { BrowserOpenURL } from '../../wailsjs/runtime/runtime'
 import { copyText } from '../shared/backend/system'
 import { IconButton } from '../shared/controls/Button'
+import { isParsable } from './parsable'
 import './markdown.css'
-
-// Past this, parsing would hold up the window.
-const MAX_PARSED = 100_000
 
 /** It has no href, so no kind of click or drag can take the window itself anywhere. */
 function Link({ href, children }: { href?: string; children?: ReactNode }) {
@@ -68,7 +66,7 @@ const plugins = [remarkGfm]
 
 /** Draws untrusted Markdown. HTML in it stays text. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  if (text.length > MAX_PARSED) return <div className="plain-text selectable">{text}</div>
+  if (!isParsable(text)) return <div className="plain-text selectable">{text}</div>
   return (
     <div className="markdown selectable">
       <ReactMarkdown remarkPlugins={plugins} components={components}>

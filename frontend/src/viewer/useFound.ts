@@ -49,7 +49,9 @@ async function findEntry({ id, turn, found }: Visit, { turns, entries }: Outline
   const end = turns[place + 1]?.first ?? entries
   for (let from = turns[place]!.first; from < end; from += ENTRIES_PER_READ) {
     const page = await api.TranscriptPage(id, from, Math.min(ENTRIES_PER_READ, end - from))
-    const entry = page.find((one) => one.kind === entryKindOfHit[found.kind] && spansOf(found.words, textOf(one)).length > 0)
+    const entry = page.find(
+      (one) => one.kind === entryKindOfHit[found.kind] && spansOf(found.words, textOf(one)).length > 0,
+    )
     if (entry) return entry.index
   }
   return null
