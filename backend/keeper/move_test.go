@@ -17,6 +17,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/sample"
 	"dsh-keeper/backend/keeper"
 )
@@ -84,7 +85,7 @@ func TestDSHContinuesAfterAMoveARelinkAndARestore(t *testing.T) {
 			membersOf := func(folder string) []string {
 				f.agreesWith(dsh)
 				workspaces := dsh.Workspaces().Items
-				require.Len(t, workspaces, 2)
+				require.False(t, slices.ContainsFunc(workspaces, func(w dshtest.Workspace) bool { return !fsx.Exists(w.Path) }))
 				return workspaces[slices.IndexFunc(workspaces, func(w dshtest.Workspace) bool { return w.Path == folder })].SessionIDs
 			}
 
@@ -97,8 +98,16 @@ func TestDSHContinuesAfterAMoveARelinkAndARestore(t *testing.T) {
 			continuesIn(t, dsh, ids[1], second)
 
 			order, renamed := membersOf(first), first+"-renamed"
+			f.set("autoArchiveProtectWorkspaces", f.registry().ByPath(first).ID)
+			require.NoError(t, os.Mkdir(filepath.Join(first, "docs"), 0o700))
+			nested := dsh.CreateSession(dshtest.NewSession{WorkspaceID: dsh.CreateWorkspace(filepath.Join(first, "docs"))})
+			dsh.Say(nested, "Hello")
+			dsh.Await("its log", func() bool { return slices.Contains(f.all(), nested) && !f.row(nested).Blank })
 			require.NoError(t, os.Rename(first, renamed))
 			change(relink(first, renamed))
+			assert.Equal(t, []string{nested}, membersOf(filepath.Join(renamed, "docs")))
+			continuesIn(t, dsh, nested, filepath.Join(renamed, "docs"))
+			assert.Equal(t, "protected: auto-workspace", f.eligibility()[ids[0]])
 			assert.Equal(t, append(order, ids[3]), membersOf(renamed))
 			assert.Equal(t, "Hello", listedBy(dsh, ids[0]).Title)
 			continuesIn(t, dsh, ids[0], renamed)

@@ -200,11 +200,6 @@ func liesIn(scene *change.Scene, c *catalog.Conversation, entry string) bool {
 	named := func(workspace *registry.Workspace) bool {
 		return workspace != nil && strings.EqualFold(workspace.ID, entry)
 	}
-	holds := func(path string) bool { return path != "" && strings.Contains(fold(path)+"/", fold(entry)) }
+	holds := func(path string) bool { return state.NamesFolder(entry, path) }
 	return named(c.Workspace) || named(scene.Registry.ByPath(c.RealCwd)) || holds(c.Header.Cwd) || holds(c.RealCwd)
-}
-
-// fold evens out case and slashes, and drops the quotes of Explorer's "Copy as path".
-func fold(path string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.Trim(path, `"`), `\`, "/"))
 }

@@ -23,6 +23,11 @@ func (m fileMover) plan(item *change.Item, written []change.Written, target stri
 	for _, one := range written {
 		file := one.Offer(m.request)
 		item.Files = append(item.Files, file)
+		// Where one workspace lies in the other, the file may be there already.
+		if _, there := moves.Below(target, file.Path); there {
+			file.Withhold(wording.New("move-file-in-place"))
+			continue
+		}
 		relative, _ := moves.Below(root, file.Path)
 		to := moves.Join(target, relative)
 		info, err := os.Lstat(file.Path)

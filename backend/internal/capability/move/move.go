@@ -42,7 +42,11 @@ func Conversations(find change.FindWritten) change.Planner {
 				}
 				travelling = files.plan(item, written, target.Path)
 			}
-			if !item.Refuse(relocate(scene, item, target.Path, func(move *moves.Move) { move.Files = relativeTo(move.From, travelling) })) {
+			own := moves.Move{From: c.Header.Cwd, To: target.Path}
+			moveOf := func(cwd string) moves.Move {
+				return moves.Move{From: cwd, To: own.Follow(cwd), Files: relativeTo(cwd, travelling)}
+			}
+			if !item.Refuse(relocate(scene, item, moveOf)) {
 				item.Steps.Edits = []registry.Edit{{Op: registry.Attach, ID: c.ID, Place: target.Top()}}
 				item.Why = staysBehind(ctx, c, target.Path)
 			}
@@ -77,19 +81,17 @@ func followsOwner(item *change.Item, items []*change.Item) bool {
 	return true
 }
 
-// relocate adds the steps that give a conversation another cwd, and those of its subagents that worked in or below its own.
-func relocate(scene *change.Scene, item *change.Item, cwd string, describe func(*moves.Move)) error {
+// relocate adds the steps that give a conversation and its subagents the folders that moveOf has for their own.
+func relocate(scene *change.Scene, item *change.Item, moveOf func(cwd string) moves.Move) error {
 	c := item.Conversation
 	for _, member := range c.Family() {
-		relative, inside := moves.Below(c.Header.Cwd, member.Header.Cwd)
-		move := moves.Move{At: scene.Now.UnixMilli(), From: member.Header.Cwd, To: moves.Join(cwd, relative)}
-		if !inside && member.Header.Cwd != c.Header.Cwd || move.From == move.To {
+		move := moveOf(member.Header.Cwd)
+		if move.At = scene.Now.UnixMilli(); move.From == move.To {
 			continue
 		}
 		if err := guardPlace(scene, member, move.To); err != nil {
 			return err
 		}
-		describe(&move)
 		dir := scene.Relative(member.Dir)
 		item.Steps.Holds = append(item.Steps.Holds, change.Hold{ID: member.ID, Dir: dir, Format: member.Format()})
 		item.Steps.Arrivals = append(item.Steps.Arrivals, change.Arrival{

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -15,76 +16,131 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Relink points the conversations of a folder that moved at its new place, and then their workspace. The workspace
-// goes last, so that the check goes on reporting it while any conversation is left behind.
+// Relink points the conversations and workspaces in a folder that moved at their new places. Each workspace goes after
+// its conversations, so that the check goes on reporting it while any is left behind.
 func Relink(_ context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
 	folder, err := change.RealFolder(request.Folder)
-	if err = cmp.Or(err, scene.GuardRegistry(), scene.GuardStore()); err != nil {
+	// Settings that cannot be read may protect the folder.
+	if err = cmp.Or(err, scene.GuardRegistry(), scene.GuardStore(), scene.SettingsErr); err != nil {
 		return nil, err
 	}
 	// DSH records no folder with the prefix that Windows has for long paths.
-	source := strings.TrimPrefix(request.Source, `\\?\`)
-	isOld := func(path string) bool {
-		relative, inside := moves.Below(source, path)
-		return inside && relative == "" && path != folder
-	}
-	old, place := &registry.Workspace{}, scene.Registry.Spot(folder, filepath.Base(folder))
-	if at := slices.IndexFunc(scene.Registry.Workspaces, func(w *registry.Workspace) bool { return isOld(w.Path) }); at >= 0 {
-		old = scene.Registry.Workspaces[at]
-		place = scene.Registry.SuccessorOf(old, folder)
-	}
-	var items []*change.Item
-	for _, c := range conversationsOf(scene, old, isOld) {
-		item := change.NewItem(change.Relink, c)
-		items = append(items, item)
-		if !item.Refuse(scene.GuardQuiet(c), relocate(scene, item, folder, func(move *moves.Move) { move.Whole = true })) && !c.IsSubagent() {
-			item.Steps.Edits = []registry.Edit{{Op: registry.Open, ID: old.ID, Place: place}, {Op: registry.Attach, ID: c.ID, Place: place}}
+	moved := tree{from: strings.TrimPrefix(request.Source, `\\?\`), to: folder}
+	branches := moved.branches(scene)
+	protected := moved.protections(scene.Settings.AutoArchiveProtectWorkspaces, branches)
+	protect := sync.OnceValue(func() error { return state.ProtectFolders(scene.Home, protected) })
+	_, unreadable := state.ReadRelinks(scene.Home)
+	// A restore follows the record only once the old folder has no workspace.
+	record := sync.OnceValue(func() error {
+		// A record that cannot be read is one that no restore uses.
+		if err := protect(); err != nil || unreadable != nil {
+			return err
 		}
-	}
-	if old.ID != "" {
-		items = append(items, succession(scene, old, place, items))
+		return state.NoteRelink(scene.Home, moves.Move{At: scene.Now.UnixMilli(), From: moved.from, To: moved.to, Whole: true})
+	})
+
+	var items []*change.Item
+	for _, b := range branches {
+		place := moved.place(scene, b)
+		followers := make([]*change.Item, len(b.conversations))
+		for i, c := range b.conversations {
+			followers[i] = moved.follow(scene, c, b, place)
+			if followers[i].Steps.Note = protect; b.workspace == nil {
+				followers[i].Steps.Note = record
+			}
+		}
+		if items = append(items, followers...); b.workspace != nil {
+			item := succession(scene, b.workspace, place)
+			item.Steps.Recheck, item.Steps.Note = change.Behind(wording.New("relink-incomplete"), followers...), record
+			if !item.Refuse(moved.guard(b), item.Steps.Recheck()) && unreadable != nil {
+				item.Why = wording.Of(unreadable)
+			}
+			items = append(items, item)
+		}
 	}
 	if len(items)+len(request.IDs) == 0 {
 		return nil, wording.New("relink-nothing", "path", request.Source)
 	}
+	remarkOnProtection(items, protected)
 	return change.OnlyNamed(items, request), nil
 }
 
-// conversationsOf gives them in the workspace's order. DSH drops from its list those whose folder is gone.
-func conversationsOf(scene *change.Scene, old *registry.Workspace, isOld func(string) bool) (found []*catalog.Conversation) {
-	follows := func(c *catalog.Conversation) bool {
-		return isOld(c.Header.Cwd) || c.Workspace == old && c.Header.Cwd != ""
-	}
-	for _, c := range scene.Conversations {
-		if follows(c) && !slices.ContainsFunc(c.Owners(), follows) {
-			found = append(found, c)
+func (t tree) follow(scene *change.Scene, c *catalog.Conversation, b *branch, place *registry.Placement) *change.Item {
+	item := change.NewItem(change.Relink, c)
+	moveOf := func(cwd string) moves.Move {
+		move := moves.Move{From: cwd, To: cmp.Or(t.placeOf(cwd), cwd), Whole: true}
+		// The header may name the folder by a link.
+		if relative, inside := moves.Below(c.Header.Cwd, cwd); inside && (relative == "" || !isBelow(t.from, cwd)) {
+			move.To = moves.Join(b.to, relative)
 		}
+		if isBelow(t.from, cwd) {
+			move.TreeFrom, move.TreeTo = t.from, t.to
+		}
+		return move
 	}
-	positions := map[string]int{}
-	for at, id := range old.SessionIDs {
-		positions[id] = at - len(old.SessionIDs)
+	if item.Refuse(t.guard(b), scene.GuardQuiet(c), relocate(scene, item, moveOf)) || c.IsSubagent() || place == nil {
+		return item
 	}
-	slices.SortStableFunc(found, func(a, b *catalog.Conversation) int { return positions[a.ID] - positions[b.ID] })
-	return found
+	open := registry.Edit{Op: registry.Open, Place: place}
+	if b.workspace != nil {
+		open.ID = b.workspace.ID
+	}
+	item.Steps.Edits = []registry.Edit{open, {Op: registry.Attach, ID: c.ID, Place: place}}
+	return item
 }
 
-func succession(scene *change.Scene, old *registry.Workspace, place *registry.Placement, conversations []*change.Item) *change.Item {
+func succession(scene *change.Scene, old *registry.Workspace, place *registry.Placement) *change.Item {
 	item := &change.Item{ID: old.ID, Title: old.Title, Action: change.Relink, Status: change.Planned}
 	item.Why = wording.New("relink-workspace", "path", place.Path)
 	if other := scene.Registry.ByPath(place.Path); other != nil && !other.StandsInFor(old) {
 		item.Why = wording.New("relink-merge", "workspace", other.Title)
 	}
 	item.Steps.Edits = []registry.Edit{{Op: registry.Succeed, ID: old.ID, Place: place}}
-	item.Steps.Recheck = change.Behind(wording.New("relink-incomplete"), conversations...)
-	// A restore follows it only once the old folder has no workspace.
-	item.Steps.Note = func() error {
-		// A record that cannot be read is one that no restore uses.
-		if _, unreadable := state.ReadRelinks(scene.Home); unreadable != nil {
-			item.Why = wording.Of(unreadable)
-			return nil
-		}
-		return state.NoteRelink(scene.Home, moves.Move{At: scene.Now.UnixMilli(), From: old.Path, To: place.Path, Whole: true})
-	}
-	item.Refuse(item.Steps.Recheck())
 	return item
+}
+
+// protections gives the new folders that auto-archive must be told to leave alone, because an entry covers only their
+// old places. An id is no help: a merge drops it, and a running DSH gives the workspace another.
+func (t tree) protections(entries []string, branches []*branch) (added []string) {
+	covers := func(entries []string, folder string) bool {
+		return slices.ContainsFunc(entries, func(entry string) bool { return state.NamesFolder(entry, folder) })
+	}
+	add := func(folder string) {
+		if !covers(entries, folder) && !covers(added, folder) {
+			// Without the last slash it would also cover every folder whose name starts with this one's.
+			added = append(added, strings.TrimSuffix(folder, string(filepath.Separator))+string(filepath.Separator))
+		}
+	}
+	if covers(entries, t.from) {
+		add(t.to)
+	}
+	for _, b := range branches {
+		isNamed := func(entry string) bool { return b.workspace != nil && strings.EqualFold(entry, b.workspace.ID) }
+		byHeader := func(c *catalog.Conversation) bool { return covers(entries, c.Header.Cwd) }
+		if covers(entries, b.from) || slices.ContainsFunc(entries, isNamed) || slices.ContainsFunc(b.conversations, byHeader) {
+			add(b.to)
+		}
+	}
+	// A protected subfolder may have no conversation yet.
+	for _, entry := range entries {
+		if place := t.placeOf(strings.Trim(entry, `"`)); place != "" {
+			add(place)
+		}
+	}
+	return added
+}
+
+// remarkOnProtection tells of the changed setting once, on the last item that goes ahead.
+func remarkOnProtection(items []*change.Item, folders []string) {
+	for _, item := range slices.Backward(items) {
+		if item.Status != change.Planned || len(folders) == 0 {
+			continue
+		}
+		last := &item.Why
+		for *last != nil {
+			last = &(*last).Cause
+		}
+		*last = wording.New("relink-protected", "paths", strings.Join(folders, ", "))
+		return
+	}
 }

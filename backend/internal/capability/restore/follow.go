@@ -48,9 +48,10 @@ func (p planner) follow(item *change.Item, entry *bin.Entry, unpack *change.Unpa
 	steps := &item.Steps
 	for i, part := range entry.Parts {
 		move := missed
-		move.From, move.To = headers[i].Cwd, headers[i].Cwd
-		if relative, inside := moves.Below(missed.From, move.From); inside {
-			move.To = moves.Join(missed.To, relative)
+		move.From, move.To = headers[i].Cwd, missed.Follow(headers[i].Cwd)
+		// A subagent may have worked elsewhere in the folder that was relinked.
+		if now := p.successorOf(move.From, entry); move.To == move.From && now != "" {
+			move.To, move.Whole = now, true
 		}
 		p.moved[part.ID] = append(p.moved[part.ID], move)
 		unpack.Parts[i].Origin = p.Relative(p.Home.SessionFolder(move.To, part.ID))
@@ -66,7 +67,7 @@ func (p planner) missedBy(header sessionlog.Header, entry *bin.Entry) (moves.Mov
 	missed := moves.Move{At: p.Now.UnixMilli(), From: header.Cwd, To: header.Cwd, Whole: true}
 	for _, move := range p.movesOfParent(header) {
 		if relative, inside := moves.Below(move.From, missed.To); inside && move.At >= entry.DeletedAt {
-			missed.To, missed.Whole = moves.Join(move.To, relative), missed.Whole && move.Whole
+			missed.To, missed.Whole = move.Follow(missed.To), missed.Whole && move.Whole
 			if relative == "" {
 				missed.Files = slices.Concat(missed.Files, move.Files)
 			}

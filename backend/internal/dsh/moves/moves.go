@@ -26,6 +26,23 @@ type Move struct {
 	// Whole says that the folder itself moved. Otherwise only Files did, which are relative and have forward slashes.
 	Whole bool     `json:"whole,omitempty"`
 	Files []string `json:"files,omitempty"`
+	// TreeFrom and TreeTo are set if the folder moved as a part of this larger one.
+	TreeFrom string `json:"treeFrom,omitempty"`
+	TreeTo   string `json:"treeTo,omitempty"`
+}
+
+// Follow gives the folder of a subagent after its conversation has made this move. One that worked outside the old
+// folder keeps its own, and so does one that was in the new folder all along.
+func (m Move) Follow(cwd string) string {
+	relative, inside := Below(m.From, cwd)
+	_, there := Below(m.To, cwd)
+	switch {
+	case cwd == m.From || inside && relative == "":
+		return m.To
+	case !inside || there && !m.Whole:
+		return cwd
+	}
+	return Join(m.To, relative)
 }
 
 // History is a conversation's moves, the earliest first.
@@ -63,10 +80,10 @@ func (h History) Cwd(at int64) string {
 // Locate gives the present place of a file that an event of this time named by its absolute path.
 func (h History) Locate(path string, at int64) string {
 	for _, move := range h {
-		relative, inside := Below(move.From, path)
+		relative, inside := Below(cmp.Or(move.TreeFrom, move.From), path)
 		travelled := func(file string) bool { return isSame(move.From, file, relative) }
 		if move.At >= at && inside && (move.Whole || slices.ContainsFunc(move.Files, travelled)) {
-			path = Join(move.To, relative)
+			path = Join(cmp.Or(move.TreeTo, move.To), relative)
 		}
 	}
 	return path

@@ -1,6 +1,9 @@
 package state
 
 import (
+	"slices"
+	"strings"
+
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/fsx"
@@ -26,4 +29,28 @@ func NoteRelink(home layout.Home, move moves.Move) error {
 		earlier = earlier[:last]
 	}
 	return editDocument(relinksPath(home), map[string]any{"moves": append(earlier, move)})
+}
+
+// NamesFolder says whether an entry of AutoArchiveProtectWorkspaces is a fragment of a folder's path.
+func NamesFolder(entry, folder string) bool {
+	return folder != "" && strings.Contains(fold(folder)+"/", fold(entry))
+}
+
+// fold evens out case and slashes, and drops the quotes of Explorer's "Copy as path".
+func fold(path string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.Trim(path, `"`), `\`, "/"))
+}
+
+// ProtectFolders adds entries to AutoArchiveProtectWorkspaces.
+func ProtectFolders(home layout.Home, folders []string) error {
+	if len(folders) == 0 {
+		return nil
+	}
+	settings, err := ReadSettings(home)
+	if err != nil {
+		return err
+	}
+	return editDocument(SettingsPath(home), map[string]any{
+		"autoArchiveProtectWorkspaces": slices.Concat(settings.AutoArchiveProtectWorkspaces, folders),
+	})
 }
