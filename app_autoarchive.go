@@ -17,5 +17,10 @@ func (a *App) AutoArchiveRuns() ([]keeper.Run, error) {
 	return desktop.Ask(a.shell, (*keeper.Service).History)
 }
 
+// PreviewRun records what a run would do, and changes nothing else.
+func (a *App) PreviewRun() (keeper.Plan, error) {
+	return desktop.Ask(a.shell, (*keeper.Service).PreviewRun)
+}
+
 // PreviewSchedule gives what the next run would take with a job switched on: archive or drop-cache.
 func (a *App) PreviewSchedule(job string) (keeper.Plan, error) { return a.shell.PreviewSchedule(job) }

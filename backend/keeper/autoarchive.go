@@ -68,6 +68,22 @@ func (s *Service) runAutoArchive(ctx context.Context, request Request, keys []st
 	return plan, err
 }
 
+// PreviewRun is the window's Run now while Preview only is on: it records what a run would do, and changes nothing else.
+func (s *Service) PreviewRun(ctx context.Context) (plan Plan, err error) {
+	err = s.aloneInRun(ctx, func() error {
+		plan.Items, err = s.recordPreview(ctx, change.Request{Action: ActionAutoArchive})
+		return err
+	})
+	return plan, err
+}
+
+func (s *Service) recordPreview(ctx context.Context, request change.Request) ([]Item, error) {
+	return s.runAndRecord(ctx, autoarchive.Previewed, func() ([]*change.Item, error) {
+		items, _, err := s.engine.Preview(ctx, request)
+		return items, err
+	})
+}
+
 // aloneInRun refuses while any process makes a run. The engine's lock is not held from a run's plan to its record.
 func (s *Service) aloneInRun(ctx context.Context, run func() error) error {
 	lock := flock.New(s.home.Keeper("auto-archive.lock"))

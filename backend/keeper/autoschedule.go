@@ -81,10 +81,7 @@ func (s *server) runIfDue(ctx context.Context, now time.Time, notYet bool) {
 func (s *server) runScheduled(ctx context.Context) ([]Item, error) {
 	request := change.Request{Action: ActionAutoArchive, Kind: autoarchive.Scheduled}
 	if s.schedule.settings.AutoArchivePreviewOnly {
-		return s.runAndRecord(ctx, autoarchive.Previewed, func() ([]*change.Item, error) {
-			items, _, err := s.engine.Preview(ctx, request)
-			return items, err
-		})
+		return s.recordPreview(ctx, request)
 	}
 	return s.runAndRecord(ctx, autoarchive.Scheduled, func() ([]*change.Item, error) { return s.engine.Apply(ctx, request, nil, nil) })
 }

@@ -73,8 +73,7 @@ test('previews, runs and restores by the rules, and says why each conversation i
     await keeper.expectAccessible()
     await keeper.answer('Cancel')
     expect(await keeper.snapshots()).toEqual(before)
-    // Were the job on, the schedule could make its run first.
-    sandbox.command('config', 'set', 'autoArchivePreviewOnly', 'on')
+    // A run has just been made, so the schedule will not come first.
     sandbox.command('config', 'set', 'autoCleanSnapshots', 'on')
     await view('Conversations')
     await expect(keeper.grid).toContainText('The next run removes its snapshots.')

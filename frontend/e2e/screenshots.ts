@@ -115,7 +115,7 @@ for (const language of ['en', 'zh-CN']) {
       await keeper.enter('', zip)
       await expect(keeper.dialog.getByRole('listitem').first()).toBeVisible()
       await take('dialog-import')
-      await page.keyboard.press('Escape')
+      await keeper.dialog.locator('.modal-buttons').getByRole('button').first().click()
 
       for (const panel of ['cache', 'autoarchive', 'usage']) {
         await show(panel)

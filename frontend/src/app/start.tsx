@@ -5,6 +5,7 @@ import { EventsOn } from '../../wailsjs/runtime/runtime'
 import { App } from './App'
 import { followPreferences } from './appearance'
 import { freeShiftTab, keepFocus } from './keepFocus'
+import { ignoreUnmeantInput } from './unmeantInput'
 import { api } from '../shared/backend/api'
 import { followBackend } from '../shared/backend/events'
 import { queryClient } from '../shared/backend/queries'
@@ -25,6 +26,7 @@ async function start(root: HTMLElement) {
   followBackend()
   keepFocus()
   freeShiftTab()
+  ignoreUnmeantInput()
   EventsOn('show', () => void showWanted())
   void showWanted()
   createRoot(root).render(

@@ -7,13 +7,14 @@ import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { Segments } from '../../shared/controls/Segments'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
-import { useSettings } from '../../shared/settings/useSettings'
+import { settingsSaved, useSettings } from '../../shared/settings/useSettings'
 import { MINUTE } from '../../shared/time'
 import { formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
-import { useAutoArchive } from './backend'
+import { useAutoArchive, usePreviewRun } from './backend'
 import { EligibilityList } from './EligibilityList'
 import { History } from './History'
+import { PreviewedRun } from './PreviewedRun'
 import { Rules } from './Rules'
 import './autoarchive.css'
 
@@ -28,10 +29,19 @@ export function AutoArchivePanel() {
   const inState = (state: string) => data?.conversations.filter((row) => row.state === state) ?? []
   const request = { action: 'auto-archive', ids: inState('due').map(({ id }) => id) }
   const takesSnapshots = inState('due').some(({ action }) => action === 'clean-snapshots')
-  const { autoArchive, autoDropCache, autoCleanSnapshots } = useSettings()
+  const { autoArchive, autoDropCache, autoCleanSnapshots, autoArchivePreviewOnly } = useSettings()
+  const previewRun = usePreviewRun()
   const isAnyJobOn = autoArchive || autoDropCache || autoCleanSnapshots
   const deferred = inState('deferred').length
   const nothingDue = request.ids.length === 0 && t('autoarchive.nothingDue')
+
+  async function start(wantsPreview: boolean) {
+    if (!(await settingsSaved())) return
+    // The usual preview would offer to make the run.
+    if (autoArchivePreviewOnly) previewRun.mutate()
+    else if (wantsPreview) review(request)
+    else await applyWithResults(request)
+  }
 
   return (
     <Panel id="autoarchive">
@@ -48,15 +58,10 @@ export function AutoArchivePanel() {
       <Footer
         buttons={
           <>
-            <Button disabledBecause={nothingDue} onClick={() => review(request)}>
+            <Button disabledBecause={nothingDue} onClick={() => void start(true)}>
               {t('autoarchive.preview')}
             </Button>
-            <Button
-              kind="primary"
-              icon={Play}
-              disabledBecause={nothingDue}
-              onClick={() => (takesSnapshots ? review(request) : void applyWithResults(request))}
-            >
+            <Button kind="primary" icon={Play} disabledBecause={nothingDue} onClick={() => void start(takesSnapshots)}>
               {t('autoarchive.runNow')}
             </Button>
           </>
@@ -64,10 +69,14 @@ export function AutoArchivePanel() {
       >
         <span className="muted">
           {data && (nothingDue || t('autoarchive.due', { count: request.ids.length }))}
-          {!nothingDue && !isAnyJobOn && ` · ${t('autoarchive.onlyArchives')}`}
+          {autoArchivePreviewOnly && ` · ${t('autoarchive.settings.autoArchivePreviewOnly')}`}
+          {!nothingDue && !autoArchivePreviewOnly && !isAnyJobOn && ` · ${t('autoarchive.onlyArchives')}`}
           {deferred > 0 && ` · ${t('autoarchive.deferred', { count: deferred })}`}
         </span>
       </Footer>
+      {!previewRun.isIdle && (
+        <PreviewedRun items={previewRun.data?.items} error={previewRun.error} onClose={previewRun.reset} />
+      )}
     </Panel>
   )
 }

@@ -9,11 +9,11 @@ import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { conversationRow, type ListedRow } from '../../shared/conversations/rows'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
 import { Toolbar } from '../../shared/panel/Panel'
-import { useSettings } from '../../shared/settings/useSettings'
+import { useSaveSettings, useSettings } from '../../shared/settings/useSettings'
 import { searchRows, type MenuItem } from '../../shared/table/row'
 import { formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
-import { saveList, useAutoArchive, type Eligibility } from './backend'
+import { useAutoArchive, type Eligibility } from './backend'
 
 interface JudgedRow extends ListedRow {
   verdict: Eligibility
@@ -36,6 +36,7 @@ export function EligibilityList() {
   const status = useAutoArchive()
   const conversations = useConversationsById()
   const protectedIds = useSettings().autoArchiveProtectIds
+  const save = useSaveSettings()
   const rows = useMemo(
     () =>
       (status.data?.conversations ?? []).flatMap((verdict): JudgedRow[] => {
@@ -54,7 +55,7 @@ export function EligibilityList() {
     return {
       label: t(isListed ? 'autoarchive.unprotect' : 'autoarchive.protect'),
       icon: isListed ? ShieldOff : Shield,
-      run: () => void saveList('autoArchiveProtectIds', isListed ? others : [...others, id]),
+      run: () => save({ autoArchiveProtectIds: isListed ? others : [...others, id] }),
     }
   }
   return (

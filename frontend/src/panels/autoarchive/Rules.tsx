@@ -5,8 +5,7 @@ import { NumberField } from '../../shared/controls/NumberField'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Section } from '../../shared/panel/Panel'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
-import { useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
-import { saveList } from './backend'
+import { settingsSaved, useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
 import { SwitchOnDialog, type Job } from './SwitchOnDialog'
 
 const MAX_DAYS = 3650
@@ -103,10 +102,11 @@ function ListRule({ name }: { name: SettingOf<string[]> }) {
   const { t } = useTranslation()
   const saved = useSettings()[name].join('\n')
   const [draft, setDraft] = useState<string | null>(null)
+  const save = useSaveSettings()
   const commit = async () => {
     if (draft === null) return
-    await saveList(name, draft.split('\n'))
-    setDraft((latest) => (latest === draft ? null : latest))
+    save({ [name]: draft.split('\n') })
+    if (await settingsSaved()) setDraft((latest) => (latest === draft ? null : latest))
   }
   return (
     <textarea

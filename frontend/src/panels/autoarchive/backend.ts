@@ -1,8 +1,6 @@
-import { useQuery } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { api } from '../../shared/backend/api'
 import { reload } from '../../shared/backend/queries'
-import { reportFailure } from '../../shared/controls/toasts'
-import type { SettingOf } from '../../shared/settings/useSettings'
 import { MINUTE } from '../../shared/time'
 
 export type Eligibility = Awaited<ReturnType<typeof api.AutoArchive>>['conversations'][number]
@@ -14,6 +12,4 @@ export const useAutoArchive = () =>
 
 export const useRuns = () => useQuery({ queryKey: ['home', 'runs'], queryFn: () => api.AutoArchiveRuns() })
 
-/** As JSON, because a path may hold a comma. */
-export const saveList = (name: SettingOf<string[]>, entries: string[]) =>
-  api.SetSetting(name, JSON.stringify(entries)).then(reload, reportFailure)
+export const usePreviewRun = () => useMutation({ mutationFn: () => api.PreviewRun(), onSuccess: () => void reload() })

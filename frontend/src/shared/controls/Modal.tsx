@@ -1,5 +1,8 @@
 import { Dialog } from 'radix-ui'
 import { useState, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { Button } from './Button'
+import { useTyping } from './useTyping'
 import './overlays.css'
 
 interface Props {
@@ -13,20 +16,49 @@ interface Props {
 export function Modal({ title, children, onClose }: Props) {
   // Radix gives the focus back to a trigger element, and these dialogs have none.
   const [opener] = useState(() => document.activeElement)
+  const typing = useTyping()
+  const [isAsking, setAsking] = useState(false)
+  function onEscape(event: KeyboardEvent) {
+    // An input method's Escape has the code 229, and a held key was meant for what it closed first.
+    const isOurs = event.keyCode !== 229 && !event.isComposing && !event.repeat
+    if (isOurs && !typing.hasChanges()) return
+    event.preventDefault()
+    if (isOurs && onClose) setAsking(true)
+  }
   return (
     <Dialog.Root open onOpenChange={() => onClose?.()}>
       <Dialog.Portal>
         <Dialog.Overlay className="backdrop" />
         <Dialog.Content
+          ref={typing.watch}
           className="modal"
+          onEscapeKeyDown={onEscape}
           onInteractOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
           <Dialog.Title>{title}</Dialog.Title>
           {children}
+          {isAsking && <DiscardQuestion onKeep={() => setAsking(false)} onDiscard={onClose} />}
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>
+  )
+}
+
+function DiscardQuestion({ onKeep, onDiscard }: { onKeep: () => void; onDiscard?: () => void }) {
+  const { t } = useTranslation()
+  const buttons = (
+    <>
+      <Button onClick={onKeep}>{t('common.discard.keep')}</Button>
+      <Button kind="danger" onClick={onDiscard}>
+        {t('common.discard.confirm')}
+      </Button>
+    </>
+  )
+  return (
+    <Modal title={t('common.discard.title')} onClose={onKeep}>
+      <ModalPage description={t('common.discard.text')} buttons={buttons} />
+    </Modal>
   )
 }
 

@@ -10,13 +10,16 @@ interface Props {
   onChange: (value: number) => void
 }
 
-/** A whole number from min to max. A valid entry counts at once; an invalid one is explained, and dropped on leaving. */
+/**
+ * A whole number from min to max. A valid entry counts at once. An invalid one is explained, and takes back the valid
+ * ones that led to it, such as the 1 of 1.5. It is dropped on leaving.
+ */
 export function NumberField({ label, value, min = 1, max, onChange }: Props) {
   const { t } = useTranslation()
-  const [draft, setDraft] = useState<string | null>(null)
+  const [draft, setDraft] = useState<{ text: string; before: number } | null>(null)
   const complaintId = useId()
   const isValid = (text: string) => /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max
-  const isWrong = draft !== null && !isValid(draft)
+  const isWrong = draft !== null && !isValid(draft.text)
   return (
     <span className="number">
       <input
@@ -27,11 +30,14 @@ export function NumberField({ label, value, min = 1, max, onChange }: Props) {
         aria-label={label}
         aria-invalid={isWrong}
         aria-describedby={isWrong ? complaintId : undefined}
-        value={draft ?? value}
+        value={draft?.text ?? value}
         onChange={({ target }) => {
-          setDraft(target.value)
-          if (isValid(target.value)) onChange(Number(target.value))
+          const before = draft?.before ?? value
+          const next = isValid(target.value) ? Number(target.value) : before
+          setDraft({ text: target.value, before })
+          if (next !== value) onChange(next)
         }}
+        onKeyDown={({ key }) => key === 'Enter' && !isWrong && setDraft(null)}
         onBlur={() => setDraft(null)}
       />
       {isWrong && (

@@ -17,12 +17,30 @@ export function useSettings(): Settings {
   return Object.assign({}, useOverview().settings, ...unsaved)
 }
 
+/** A click that leaves a field comes before its value is stored. Gives false if storing it failed. */
+export function settingsSaved(): Promise<boolean> {
+  const cache = queryClient.getMutationCache()
+  const saves = cache.findAll({ mutationKey, status: 'pending' })
+  return new Promise((resolve) => {
+    const stop = cache.subscribe(check)
+    function check() {
+      if (saves.some(({ state }) => state.status === 'pending')) return
+      stop()
+      resolve(saves.every(({ state }) => state.status === 'success'))
+    }
+    check()
+  })
+}
+
 export function useSaveSettings(): (change: Partial<Settings>) => void {
   return useMutation({
     mutationKey,
     scope: { id: 'settings' },
     async mutationFn(change: Partial<Settings>) {
-      for (const [key, value] of Object.entries(change)) await api.SetSetting(key, String(value))
+      for (const [key, value] of Object.entries(change)) {
+        // A list goes as JSON, because a path may hold a comma.
+        await api.SetSetting(key, Array.isArray(value) ? JSON.stringify(value) : String(value))
+      }
       await queryClient.invalidateQueries({ queryKey: overviewQuery.queryKey })
       void reload()
     },

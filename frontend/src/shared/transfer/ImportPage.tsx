@@ -10,6 +10,8 @@ export function ImportPage({ request }: { request: Request }) {
   const { t } = useTranslation()
   const [source, setSource] = useState('')
   const [folders, setFolders] = useState<Record<string, string>>({})
+  // An empty field means the same folder as before, which a refused one does not.
+  const [refused, setRefused] = useState<Record<string, boolean>>({})
   // The preview says why a zip cannot be read.
   const named = useQuery({
     queryKey: ['export-folders', source],
@@ -19,13 +21,22 @@ export function ImportPage({ request }: { request: Request }) {
   })
   function chooseZip(path: string) {
     setSource(path)
-    if (path !== source) setFolders({})
+    if (path === source) return
+    setFolders({})
+    setRefused({})
   }
+  function chooseFolder(path: string, to: string, isRefused: boolean) {
+    setFolders((others) => ({ ...others, [path]: to }))
+    setRefused((others) => ({ ...others, [path]: isRefused }))
+  }
+  const missing = source
+    ? Object.values(refused).includes(true) && t('transfer.import.refused')
+    : t('transfer.import.missing')
   return (
-    <Preview request={{ ...request, source, folders }} missing={!source && t('transfer.import.missing')}>
+    <Preview request={{ ...request, source, folders }} missing={missing}>
       <PathField label={t('transfer.import.zip')} value={source} pick={api.PickZip} onChange={chooseZip} />
       {!!named.data?.length && (
-        <div className="plan-fields">
+        <div key={source} className="plan-fields">
           {named.data.map(({ path, conversations, exists }) => (
             <PathField
               key={path}
@@ -33,7 +44,7 @@ export function ImportPage({ request }: { request: Request }) {
               placeholder={t(exists ? 'transfer.import.same' : 'transfer.import.absent')}
               value={folders[path] ?? ''}
               pick={api.PickFolder}
-              onChange={(to) => setFolders((others) => ({ ...others, [path]: to }))}
+              onChange={(to, _wasPicked, isRefused) => chooseFolder(path, to, isRefused)}
             />
           ))}
         </div>

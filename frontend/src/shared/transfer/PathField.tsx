@@ -9,7 +9,8 @@ interface Props {
   placeholder?: string
   /** Opens the system's dialog, and gives "" if that is cancelled. */
   pick: () => Promise<string>
-  onChange: (path: string, wasPicked: boolean) => void
+  /** A path that is refused comes as "". */
+  onChange: (path: string, wasPicked: boolean, isRefused: boolean) => void
   /** Enter on a path that already counts. */
   onSubmit?: () => void
 }
@@ -30,7 +31,7 @@ export function PathField({ label, value, placeholder, pick, onChange, onSubmit 
     const isWrong = path !== '' && !isWhole(path)
     setRefused(isWrong)
     setDraft(isWrong ? path : null)
-    onChange(isWrong ? '' : path, wasPicked)
+    onChange(isWrong ? '' : path, wasPicked, isWrong)
   }
   const takeDraft = () => draft !== null && take(tidy(draft), false)
   return (
@@ -46,7 +47,9 @@ export function PathField({ label, value, placeholder, pick, onChange, onSubmit 
         aria-invalid={isRefused}
         value={draft ?? value}
         onChange={(event) => setDraft(event.target.value)}
-        onKeyDown={(event) => event.key === 'Enter' && (draft === null ? onSubmit?.() : takeDraft())}
+        onKeyDown={(event) =>
+          event.key === 'Enter' && event.keyCode !== 229 && (draft === null ? onSubmit?.() : takeDraft())
+        }
         onBlur={takeDraft}
       />
       <Button onClick={() => void pick().then((path) => path && take(path, true), reportFailure)}>
