@@ -89,7 +89,19 @@ func TestDSHContinuesAfterAMoveARelinkAndARestore(t *testing.T) {
 				return workspaces[slices.IndexFunc(workspaces, func(w dshtest.Workspace) bool { return w.Path == folder })].SessionIDs
 			}
 
-			change(moveTo(second, ids[1]))
+			require.NoError(t, os.Mkdir(filepath.Join(first, "mine"), 0o700))
+			for _, path := range []string{"made/deep/a.txt", "mine/b.txt"} {
+				dsh.Model().Next(dshtest.ToolCall("write", map[string]any{"file_path": path, "content": "here"}))
+			}
+			dsh.Say(ids[1], "Write two files")
+			dsh.Await("the turn to reach the disk", func() bool {
+				turns := f.shownTurns(ids[1])
+				return len(turns[len(turns)-1].Files) == 2
+			})
+			change(withFiles(moveTo(second, ids[1])))
+			assert.FileExists(t, filepath.Join(second, "made", "deep", "a.txt"))
+			assert.NoDirExists(t, filepath.Join(first, "made"))
+			assert.DirExists(t, filepath.Join(first, "mine"))
 			assert.Equal(t, []string{ids[1]}, membersOf(second))
 			for _, session := range dsh.Sessions() {
 				assert.Equal(t, session.ID == ids[1] || session.ParentID == ids[1], session.Cwd == second, session.ID)

@@ -16,12 +16,12 @@ interface Props {
 export function Modal({ title, children, onClose }: Props) {
   // Radix gives the focus back to a trigger element, and these dialogs have none.
   const [opener] = useState(() => document.activeElement)
-  const typing = useTyping()
+  const { watch, hasChanges } = useTyping()
   const [isAsking, setAsking] = useState(false)
   function onEscape(event: KeyboardEvent) {
     // An input method's Escape has the code 229, and a held key was meant for what it closed first.
     const isOurs = event.keyCode !== 229 && !event.isComposing && !event.repeat
-    if (isOurs && !typing.hasChanges()) return
+    if (isOurs && !hasChanges()) return
     event.preventDefault()
     if (isOurs && onClose) setAsking(true)
   }
@@ -30,7 +30,7 @@ export function Modal({ title, children, onClose }: Props) {
       <Dialog.Portal>
         <Dialog.Overlay className="backdrop" />
         <Dialog.Content
-          ref={typing.watch}
+          ref={watch}
           className="modal"
           onEscapeKeyDown={onEscape}
           onInteractOutside={(event) => event.preventDefault()}
