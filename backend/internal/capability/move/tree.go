@@ -26,8 +26,8 @@ func isBelow(folder, path string) bool {
 func (t tree) placeOf(path string) string {
 	relative, inside := moves.Below(t.from, path)
 	place := moves.Join(t.to, relative)
-	if real, err := change.RealFolder(place); err == nil {
-		place = real
+	if resolved, err := change.RealFolder(place); err == nil {
+		place = resolved
 	}
 	switch _, arrived := moves.Below(t.to, path); {
 	case !inside || path == place:
