@@ -75,6 +75,13 @@ func TestUsageIsTheSameWhateverHappensToAConversation(t *testing.T) {
 	assert.Equal(t, days, f.usage("day").Groups)
 }
 
+func TestAWorkspaceThatIsGoneHasOneRow(t *testing.T) {
+	f := open(t)
+	const account = `{"workspace":{"title":%q,"path":"/gone"},"spent":[{"at":%d,"model":"m","input":5}]}`
+	f.write(f.home.Keeper("usage.json"), fmt.Sprintf(`{"version":1,"conversations":{"a":`+account+`,"b":`+account+`}}`, "old name", 0, "new name", 900_000))
+	assert.Equal(t, map[string]int64{"new name": 10}, f.inputBy("workspace"))
+}
+
 func TestAForkOfAForkNeverEntersWhatItInherited(t *testing.T) {
 	f := open(t)
 	cut, log := logscript.Object{"inherited": true}, f.script("fork")
