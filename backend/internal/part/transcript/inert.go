@@ -52,9 +52,10 @@ func Inert(brief string) string {
 			}
 		}
 		block := strings.Join(run, "\n")
-		if kind == ">" {
+		switch kind {
+		case ">":
 			block = Quote(verbatim(block))
-		} else if kind == "" {
+		case "":
 			block = verbatim(block)
 		}
 		if block != "" {
