@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -206,23 +205,25 @@ func TestARebuiltHeaderKeepsWhatAForkAndASubagentCameFrom(t *testing.T) {
 	}
 }
 
-func TestAnImportAddsNoLogThatItsNewHomeWouldRefuse(t *testing.T) {
-	source := open(t, talk{ID: "reused"}, talk{ID: "nameless"}, talk{ID: "lossy"})
+func TestAnImportRepairsWhatItsNewHomeWouldRefuseOrElseRefusesIt(t *testing.T) {
+	source := open(t, talk{ID: "reused"}, talk{ID: "closer", Format: 4}, talk{ID: "lossy"}, talk{ID: "hopeless"})
 	source.rescript("reused", func(s *script) { s.Turns("one", "two").Turn--; s.Turns("three") })
-	source.rescript("nameless", func(s *script) { s.Begin().Say("one").Without("data.id").End() })
+	source.rescript("closer", rewoundByFirstRelease)
 	source.rescript("lossy", func(s *script) { s.Turns("one").Event("acme/note", `{}`).Set("ignorable", true) })
-	exported := source.export()
+	source.rescript("hopeless", func(s *script) { s.Begin().Say("one").Without("data.content").End() })
 
 	older := open(t, talk{ID: "here"})
-	older.expect(importOf(exported), outcomes{"reused": "done: import-into", "lossy": "done: import-into", "nameless": "failed: arrival-refused"})
+	older.expect(importOf(source.export("reused", "lossy")), outcomes{"reused": "done: import-into", "lossy": "done: import-into"})
 	assert.Equal(t, source.lines("reused"), older.lines("reused"))
 
 	upgraded := open(t, usedBy02)
-	results := outcomesOf(upgraded.apply(importOf(exported)).Items)
-	assert.True(t, strings.HasPrefix(results["reused"], "done"), results)
-	assert.Equal(t, []string{"failed: arrival-refused", "failed: arrival-refused"}, []string{results["nameless"], results["lossy"]})
+	const repaired = "done: import-repaired"
+	plan := upgraded.expect(importOf(source.export()), outcomes{"reused": repaired, "closer": repaired, "lossy": repaired, "hopeless": "failed: arrival-refused"})
+	for _, item := range plan.Items {
+		assert.Equal(t, item.ID == "lossy", item.Why.Cause.Code == "repair-loses-events", item.ID)
+	}
 	assert.Equal(t, []string{"one", "two", "three"}, upgraded.promptsIn("reused"))
-	assert.Equal(t, []string{"current", "reused"}, upgraded.all())
+	assert.Equal(t, []string{"closer", "current", "lossy", "reused"}, upgraded.all())
 	assert.Empty(t, upgraded.damage())
 }
 

@@ -178,16 +178,14 @@ func (c *cure) describe(d *Diagnosis) {
 		d.addVisible(top.Misframed, false)
 	}
 	d.add(top.Faults...)
-	for _, loss := range []struct {
-		code  string
-		count int
-	}{
-		{"repair-loses-copy", c.leftOut}, {"repair-loses-lines", top.Dropped}, {"repair-loses-results", top.Results},
-		{"repair-loses-events", top.Refused - top.Results}, {"repair-loses-fields", top.Fields}, {"repair-loses-generation", c.unmendable},
-	} {
-		if loss.count > 0 {
-			d.lose(wording.New(loss.code, "count", strconv.Itoa(loss.count)))
-		}
+	if c.leftOut > 0 {
+		d.lose(wording.New("repair-loses-copy", "count", strconv.Itoa(c.leftOut)))
+	}
+	for _, loss := range top.Losses.Reasons() {
+		d.lose(loss)
+	}
+	if c.unmendable > 0 {
+		d.lose(wording.New("repair-loses-generation", "count", strconv.Itoa(c.unmendable)))
 	}
 	if c.headerLost && c.identity.Preset == "" {
 		d.lose(wording.New("repair-loses-preset"))

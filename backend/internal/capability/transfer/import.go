@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/projcache"
@@ -70,10 +69,10 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 		item.Steps.Arrivals = append(item.Steps.Arrivals, change.Arrival{
 			ID: member.ID, Place: p.Relative(p.Home.SessionFolder(move.To, member.ID)), Move: move, Upgraded: p.Upgraded,
 			Extract: func(dir string) error {
-				if err := p.archive.extract(from, from.Parts[i], dir); err != nil || !p.Upgraded {
+				if err := p.archive.extract(from, from.Parts[i], dir); err != nil {
 					return err
 				}
-				return upgrade(ctx, catalog.Inspect(p.Home, dir, dir))
+				return p.repair(ctx, dir, item)
 			},
 		})
 		for _, record := range recordsOf[member.ID] {
@@ -96,9 +95,6 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	item.Steps.Edits, item.Steps.Files = p.regroup(from, cwd), p.attachments(from)
 	if cwd != "" {
 		item.Why = wording.New("import-into", "path", cwd)
-	}
-	if p.Upgraded && slices.ContainsFunc(from.Parts, from.isOlderFormat) {
-		item.Why = wording.New("import-older-format").Because(item.Why)
 	}
 	if at := slices.IndexFunc(from.Attachments, func(name string) bool { return !fitsHere(name) }); at >= 0 {
 		item.Why = wording.New("import-unfit-attachment", "name", path.Base(from.Attachments[at])).Because(item.Why)

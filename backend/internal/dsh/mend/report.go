@@ -73,6 +73,20 @@ type Losses struct {
 	Fields int
 }
 
+// Reasons gives a sentence for each kind of loss.
+func (l Losses) Reasons() (all []*wording.Reason) {
+	add := func(code string, count int) {
+		if count > 0 {
+			all = append(all, wording.New(code, "count", strconv.Itoa(count)))
+		}
+	}
+	add("repair-loses-lines", l.Dropped)
+	add("repair-loses-results", l.Results)
+	add("repair-loses-events", l.Refused-l.Results)
+	add("repair-loses-fields", l.Fields)
+	return all
+}
+
 // row is one line of events.
 type row struct {
 	seq, count int

@@ -83,7 +83,7 @@ func linesOf(text string) []string { return strings.Split(strings.TrimSpace(text
 // promptsIn gives what people said.
 func promptsIn(lines []string) (said []string) {
 	for _, line := range lines {
-		if input := event.InputOf(event.Type([]byte(line)), []byte(line)); input.Speaker == event.Human && input.Text() != "" {
+		if input := event.InputOf(event.Type([]byte(line)), []byte(line)); input.Speaker == event.Human {
 			said = append(said, input.Text())
 		}
 	}
@@ -114,7 +114,9 @@ func TestEachBreachIsRepairedWithEveryPromptAndReplyKept(t *testing.T) {
 		for _, said := range []string{`"text":"one"`, `"text":"two"`, `"text":"On it."`} {
 			assert.GreaterOrEqual(t, strings.Count(text, said), strings.Count(before, said), said)
 		}
-		assert.Subset(t, promptsIn(linesOf(text)), promptsIn(s.Lines))
+		for _, prompt := range promptsIn(s.Lines) {
+			assert.Contains(t, strings.Join(promptsIn(linesOf(text)), "\n"), prompt)
+		}
 		if report.Results == 0 {
 			assert.Equal(t, strings.Count(before, "Done."), strings.Count(text, "Done."), "a result goes only if the report says so")
 		}

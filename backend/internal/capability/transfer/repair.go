@@ -1,0 +1,38 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/rules"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/wording"
+)
+
+// repair mends an unpacked log that its new home would refuse, and notes that on the item. The home that it came from
+// may be gone, or have had nothing to repair. A log beyond repair stays as it is, and is refused.
+func (p *importer) repair(ctx context.Context, dir string, item *change.Item) error {
+	folder := catalog.Inspect(p.Home, dir, dir)
+	if verdict, err := rules.Read(ctx, folder.Log, nil); err == nil && verdict.First(p.Upgraded) == nil {
+		return nil
+	}
+	log := mend.Examine(ctx, folder.Log, p.Upgraded)
+	if cmp.Or(log.Fatal, log.Unread, log.Left) != nil || log.Header == nil || len(log.Faults) == 0 && log.Misframed == nil {
+		return ctx.Err()
+	}
+	err := fsx.WriteStream(folder.Log, func(out io.Writer) error { return log.Write(ctx, out, log.Header, folder.Name.Compressed, false) })
+	if err != nil {
+		return err
+	}
+	for _, loss := range slices.Backward(log.Losses.Reasons()) {
+		item.Why = loss.Because(item.Why)
+	}
+	item.Why = wording.New("import-repaired").Because(item.Why)
+	return fsx.SetTime(folder.Log, folder.Stamp.Time().Add(moves.Nudge))
+}
