@@ -78,15 +78,15 @@ func writeTurnsAsJSON(ctx context.Context, out io.Writer, reading *keeper.Readin
 		defer func() { separator = "," }()
 		return write(separator, turn, "")
 	})
-	if err == nil {
-		_, err = io.WriteString(out, "]}\n")
+	if err != nil {
+		return err
 	}
-	return err
+	return write(`],"queued":`, reading.Outline().Queued, "}\n")
 }
 
 func writeTurns(ctx context.Context, out io.Writer, reading *keeper.Reading, conversation keeper.Conversation) error {
 	_, _ = fmt.Fprintln(out, keeper.OneLine(text(conversation.Title)+"  "+conversation.ID))
-	return reading.Turns(ctx, func(turn keeper.Turn) error {
+	err := reading.Turns(ctx, func(turn keeper.Turn) error {
 		state := "open"
 		if turn.Outcome != nil {
 			state = *turn.Outcome
@@ -114,6 +114,10 @@ func writeTurns(ctx context.Context, out io.Writer, reading *keeper.Reading, con
 		_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
 		return err
 	})
+	for _, queued := range reading.Outline().Queued {
+		_, _ = fmt.Fprintf(out, "\nQueued in DSH, not yet sent:\n%s\n", indent(queued.Text))
+	}
+	return err
 }
 
 func ifRewound(rewound bool) string {

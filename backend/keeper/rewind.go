@@ -8,6 +8,7 @@ import (
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/capability/rollback"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/part/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -32,11 +33,15 @@ type RewindPreview struct {
 	Key string `json:"key"`
 	// Refusal is null if it can be done, even where there is nothing to do until a file is ticked.
 	Refusal *Reason `json:"refusal"`
-	// Hides says that the model forgets something, and Turns in how many turns.
-	Hides bool         `json:"hides"`
-	Turns int          `json:"turns"`
-	Files []RewindFile `json:"files"`
-	// Remarks say what Files do not cover.
+	// Hides says that the model forgets something, and Turns in how many turns. LaterTurns leaves out the message's own,
+	// which the model may have forgotten already.
+	Hides      bool `json:"hides"`
+	Turns      int  `json:"turns"`
+	LaterTurns int  `json:"laterTurns"`
+	// Queued is the input still waiting in DSH that is taken back too.
+	Queued []Queued     `json:"queued"`
+	Files  []RewindFile `json:"files"`
+	// Remarks say what it does not cover.
 	Remarks []*Reason `json:"remarks"`
 }
 
@@ -47,7 +52,7 @@ type RewindFile struct {
 	Name string `json:"name"`
 	// Certainty is exact, approximate or impossible.
 	Certainty string `json:"certainty"`
-	// Flags are any of removes, changed, cannot-tell and outside.
+	// Flags are any of removes, changed, cannot-tell, command and outside.
 	Flags   []string `json:"flags"`
 	Why     *Reason  `json:"why"`
 	Offered bool     `json:"offered"`
@@ -62,7 +67,7 @@ type shownKey struct{}
 
 // PreviewRewind is Preview for a rewind's dialog.
 func (s *Service) PreviewRewind(ctx context.Context, request Request) (RewindPreview, error) {
-	preview := RewindPreview{Files: []RewindFile{}, Remarks: []*Reason{}}
+	preview := RewindPreview{Queued: []Queued{}, Files: []RewindFile{}, Remarks: []*Reason{}}
 	request.Action = ActionRewind
 	items, _, err := s.engine.Preview(context.WithValue(ctx, shownKey{}, &preview), change.Request(request))
 	if err != nil {
@@ -73,7 +78,10 @@ func (s *Service) PreviewRewind(ctx context.Context, request Request) (RewindPre
 		preview.Refusal = item.Why
 	}
 	if marker := item.Steps.Append; marker != nil {
-		preview.Hides, preview.Turns = true, marker.Turns
+		preview.Hides, preview.Turns, preview.LaterTurns = marker.Marker != "", marker.Turns, marker.LaterTurns
+		if preview.Queued = transcript.QueuedOf(marker.Queued); marker.Only {
+			preview.Remarks = append(preview.Remarks, wording.New("rewind-branch"))
+		}
 	}
 	return preview, nil
 }
@@ -116,6 +124,9 @@ func rewindFileOf(file *rollback.File) RewindFile {
 	}
 	if file.Conflict != "" {
 		flags = append(flags, file.Conflict)
+	}
+	if file.ByCommand {
+		flags = append(flags, "command")
 	}
 	if file.Outside {
 		flags = append(flags, "outside")

@@ -25,6 +25,8 @@ type (
 	Outline = transcript.Outline
 	// Entry is one thing to read in a conversation.
 	Entry = transcript.Entry
+	// Queued is a message that waits in DSH.
+	Queued = transcript.Queued
 )
 
 // Reading is a conversation that is open, as it was when it was asked for.

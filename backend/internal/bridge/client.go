@@ -45,12 +45,17 @@ func (c *Client) Hold(ctx context.Context, ids []string) (release func(), err er
 	if len(ids) == 0 {
 		return func() {}, nil
 	}
+	return c.keep(ctx, "hold", arguments{"ids": ids})
+}
+
+// keep begins an operation that lasts as long as its connection.
+func (c *Client) keep(ctx context.Context, operation string, input arguments) (end func(), err error) {
 	lasting, disconnect := context.WithCancel(context.WithoutCancel(ctx))
 	taking, cancel := context.WithTimeout(ctx, operationTimeout)
 	defer cancel()
 	keepConnected := context.AfterFunc(taking, disconnect)
 
-	body, err := c.at.post(lasting, "hold", arguments{"ids": ids})
+	body, err := c.at.post(lasting, operation, input)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +71,7 @@ func (c *Client) Hold(ctx context.Context, ids []string) (release func(), err er
 		// Closing would do, but would not say when the hold is over.
 		releasing, cancel := context.WithTimeout(lasting, releaseTimeout)
 		defer cancel()
-		_ = c.at.call(releasing, "end-hold", arguments{"token": token}, nil)
+		_ = c.at.call(releasing, "end-"+operation, arguments{"token": token}, nil)
 		_ = body.Close()
 		disconnect()
 	}), nil

@@ -11,6 +11,7 @@ const savingTime = 15 * time.Second
 // Marker is the parts of a rewind marker. The plugin gives it the shape of the log's format, from the source "rewind".
 type Marker struct {
 	// ID is the message's id, and starts with "rewind-". A log that has it already is left as it is.
+	// With no ID there is no marker, only input to cancel.
 	ID string `json:"id"`
 	// Text is what the model reads in place of the hidden messages.
 	Text string `json:"text"`
@@ -20,9 +21,17 @@ type Marker struct {
 	// Start and End are the first and last nodes of Surface to hide.
 	Start int64 `json:"start"`
 	End   int64 `json:"end"`
+	// Cancels are the ids of queued messages, which leave DSH's inbox if they are still there.
+	Cancels []string `json:"cancels,omitempty"`
 }
 
-// Rewind appends a marker to an idle conversation, and returns once it is on the disk.
+// Pause has DSH load an idle conversation afresh, so that it forgets which files the model has read, and start no turn
+// in it until resume is called or this process ends. Input that comes meanwhile waits. ctx bounds only the taking.
+func (c *Client) Pause(ctx context.Context, id string) (resume func(), err error) {
+	return c.keep(ctx, "pause", arguments{"id": id})
+}
+
+// Rewind appends a marker to an idle or paused conversation, and returns once it is on the disk.
 //
 // DSH loads the conversation for this, so it must not be held. Loading closes a crashed turn, also before a refusal.
 func (c *Client) Rewind(ctx context.Context, id string, marker Marker) error {

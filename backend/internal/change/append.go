@@ -7,6 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -44,17 +45,25 @@ type Attachment struct {
 	Data []byte `json:"data" ts_type:"string"`
 }
 
-// Append adds a marker to a conversation's log. The journal stores it, and carrying it out again adds nothing.
+// Append adds a marker to a conversation's log, and cancels queued input. The journal stores it, and carrying it out again adds nothing.
 type Append struct {
 	ID    string        `json:"id"`
 	Dir   string        `json:"dir"`
 	Point surface.Point `json:"point"`
 	Only  bool          `json:"only,omitempty"`
-	// Marker is the id that the plan arrived at, and so stands for the history that it saw.
+	// Marker is the id that the plan arrived at, and so stands for the history that it saw. It is empty
+	// where the model has nothing left to forget.
 	Marker string `json:"marker"`
-	// Turns counts the turns that lose messages.
-	Turns int `json:"turns"`
+	// Turns counts the turns that lose messages, and LaterTurns those of them that are not the point's own.
+	Turns      int `json:"turns"`
+	LaterTurns int `json:"-"`
+	// Cancels are the ids of the queued input that the plan saw. What is sent after that is the user's next message.
+	Cancels []string `json:"cancels,omitempty"`
+	// Queued are the prompts among them.
+	Queued []event.Queued `json:"-"`
 
+	// done says that this run has carried it out.
+	done bool
 	// unsaved says that DSH has the marker in memory and could not write it, so the model has forgotten already.
 	unsaved bool
 }
@@ -68,6 +77,9 @@ type pending struct {
 
 // pending works the cut out again from the log as it is now. It gives nil if there is nothing left to add.
 func (a *Append) pending(ctx context.Context, home layout.Home) (*pending, error) {
+	if a.done {
+		return nil, nil
+	}
 	dir := home.Join(a.Dir)
 	folder := catalog.Inspect(home, dir, dir)
 	if folder.Fault != nil {
@@ -80,14 +92,17 @@ func (a *Append) pending(ctx context.Context, home layout.Home) (*pending, error
 		return nil, err
 	}
 	fold, end, err := surface.Read(ctx, folder.Log)
-	if err != nil || fold.HasMarker(a.Marker) {
+	if err != nil || a.Marker != "" && fold.HasMarker(a.Marker) {
 		return nil, err
 	}
 	point, err := fold.Locate(a.Point.Turn, a.Point.Message)
 	if err != nil {
 		return nil, err
 	}
-	cut, err := fold.Cut(point, a.Only, time.Now().UnixMilli())
+	cut, err := fold.Cut(point, a.Only, time.Now().UnixMilli(), a.Cancels...)
+	if cut == nil && a.Marker == "" {
+		return nil, err
+	}
 	if err == nil && (cut == nil || cut.Marker != a.Marker) {
 		err = wording.New("rewind-log-changed")
 	}
@@ -95,6 +110,33 @@ func (a *Append) pending(ctx context.Context, home layout.Home) (*pending, error
 		return nil, err
 	}
 	return &pending{cut, folder, end}, nil
+}
+
+// rewind changes an item's files and then its log. A connected DSH must have the conversation loaded for that, so it
+// pauses it in place of the usual hold. If anything fails, the files are back before a turn can start.
+func (r *run) rewind(ctx context.Context, item *Item) error {
+	steps, a := &item.Steps, item.Steps.Append
+	if store, bridged := r.store.(bridgeStore); bridged {
+		resume, err := store.client.Pause(ctx, a.ID)
+		if isUnavailable(err) || isBusy(err) && r.resumed {
+			return later(err)
+		} else if err != nil {
+			return err
+		}
+		defer resume()
+		if _, err := a.pending(ctx, r.home); err != nil {
+			return err
+		}
+	}
+	err := r.applyFiles(item)
+	if err == nil {
+		err = r.store.Append(ctx, a)
+	}
+	if a.done = err == nil; !a.done && !a.unsaved && !r.resumed {
+		// What cannot be put back now is tried again, and then reported, as the item is abandoned.
+		_ = r.revertFiles(steps)
+	}
+	return err
 }
 
 // Append writes a longer copy of the log and renames it into place, so that a power cut leaves no half of a marker.
@@ -161,7 +203,7 @@ func (b bridgeStore) mark(ctx context.Context, a *Append) error {
 	}
 	return b.client.Rewind(ctx, a.ID, bridge.Marker{
 		ID: marker.Marker, Text: rules.MarkerText, Format: marker.folder.Header.Version,
-		Surface: nodes, Start: int64(marker.Start), End: int64(marker.End),
+		Surface: nodes, Start: int64(marker.Start), End: int64(marker.End), Cancels: a.Cancels,
 	})
 }
 

@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -132,8 +133,22 @@ func (r *run) keepOldCopy(steps *Steps, i int) error {
 	return fsx.Move(staged, kept)
 }
 
-// changeFiles can be repeated. After a crash it passes over a file that the user has changed since, or whose project has gone.
-func (r *run) changeFiles(item *Item) error {
+// changeFiles can be repeated. A rewind's files and marker go together, so it adds that too.
+func (r *run) changeFiles(item *Item) (err error) {
+	if item.Steps.Append != nil {
+		// An item that has begun is seen through.
+		err = r.rewind(context.Background(), item)
+	} else {
+		err = r.applyFiles(item)
+	}
+	if err == nil {
+		r.removeEmptied(item)
+	}
+	return err
+}
+
+// applyFiles passes over, after a crash, a file that the user has changed since, or whose project has gone.
+func (r *run) applyFiles(item *Item) error {
 	steps, at := &item.Steps, r.stageOf(&item.Steps)
 	for i := range steps.Files {
 		if err := r.keepOldCopy(steps, i); err != nil {
@@ -154,7 +169,6 @@ func (r *run) changeFiles(item *Item) error {
 			item.Why = wording.Of(file.changedMeanwhile())
 		}
 	}
-	r.removeEmptied(item)
 	return nil
 }
 
@@ -189,31 +203,41 @@ func put(copied, path string, mode fs.FileMode, was fsx.Stamp) error {
 	return fsx.Publish(copied, path, cmp.Or(mode, usualFileMode), was)
 }
 
-// revertFiles undoes changeFiles, the last file first.
-func (r *run) revertFiles(steps *Steps) error {
-	at := r.stageOf(steps)
+// revertFiles undoes applyFiles, the last file first, and can be repeated. One that cannot go back stops no other,
+// except the copy of a moved file, which may be the only one.
+func (r *run) revertFiles(steps *Steps) (failure error) {
+	needed := map[string]bool{}
 	for i, file := range slices.Backward(steps.Files) {
-		kept := r.oldCopy(steps, i)
-		if file.changed {
-			was := fsx.StampOf(file.Path)
-			now, _ := fsx.Hash(file.Path)
-			if want, _ := fsx.Hash(at.newFile(i)); now != want {
-				return file.changedMeanwhile()
-			}
-			if err := put(kept, file.Path, file.oldMode, was); err != nil {
-				return err
-			}
+		if needed[file.Path] {
+			continue
 		}
-		for _, folder := range file.madeFolders {
-			if fsx.IsEmpty(folder) {
-				_ = fsx.Remove(folder)
-			}
+		if err := r.revertFile(steps, i); err != nil {
+			failure, needed[file.MovedTo] = cmp.Or(failure, err), true
 		}
-		if fsx.Exists(kept) && !fsx.Exists(at.oldFile(i)) {
-			if err := fsx.Move(kept, at.oldFile(i)); err != nil {
-				return err
-			}
+	}
+	return failure
+}
+
+func (r *run) revertFile(steps *Steps, i int) error {
+	at, file, kept := r.stageOf(steps), &steps.Files[i], r.oldCopy(steps, i)
+	if file.changed {
+		was := fsx.StampOf(file.Path)
+		now, _ := fsx.Hash(file.Path)
+		if want, _ := fsx.Hash(at.newFile(i)); now != want {
+			return file.changedMeanwhile()
 		}
+		if err := put(kept, file.Path, file.oldMode, was); err != nil {
+			return err
+		}
+		file.changed = false
+	}
+	for _, folder := range file.madeFolders {
+		if fsx.IsEmpty(folder) {
+			_ = fsx.Remove(folder)
+		}
+	}
+	if fsx.Exists(kept) && !fsx.Exists(at.oldFile(i)) {
+		return fsx.Move(kept, at.oldFile(i))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -60,7 +61,9 @@ func (p Planner) plan(ctx context.Context, scene *change.Scene, request change.R
 		steps.Holds = holds(scene, c)
 	}
 	switch {
-	case steps.Append != nil || asked.Resend != nil:
+	case steps.Append != nil:
+		remark(steps.Append, item)
+	case asked.Resend != nil:
 	case len(steps.Files) > 0 && !asked.FilesOnly:
 		item.Why = wording.New("rewind-files-left").Because(item.Why)
 	case len(steps.Files) > 0:
@@ -81,7 +84,7 @@ func holds(scene *change.Scene, c *catalog.Conversation) (all []change.Hold) {
 }
 
 // planMarker gives the number of the event to go back before. It adds no step if
-// the model has already forgotten all that it is asked to.
+// the model has already forgotten all that it is asked to, and no input waits.
 func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, item *change.Item) (from int, err error) {
 	c := item.Conversation
 	fold, end, err := surface.Read(ctx, c.Log)
@@ -102,10 +105,25 @@ func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, 
 	if asked.Only {
 		point.Message = ""
 	}
-	cut, err := fold.Cut(point, asked.Only, scene.Now.UnixMilli())
+	marker := &change.Append{ID: c.ID, Dir: scene.Relative(c.Dir), Point: point, Only: asked.Only}
+	for _, queued := range fold.Queued(point, asked.Only) {
+		if marker.Cancels = append(marker.Cancels, queued.ID); queued.IsPrompt() {
+			marker.Queued = append(marker.Queued, queued)
+		}
+	}
+	cut, err := fold.Cut(point, asked.Only, scene.Now.UnixMilli(), marker.Cancels...)
 	if cut != nil {
-		dir := scene.Relative(c.Dir)
-		item.Steps.Append = &change.Append{ID: c.ID, Dir: dir, Point: point, Only: asked.Only, Marker: cut.Marker, Turns: cut.Turns}
+		marker.Marker, marker.Turns, marker.LaterTurns, item.Steps.Append = cut.Marker, cut.Turns, cut.LaterTurns, marker
 	}
 	return fold.Seq(point), err
+}
+
+// remark says what else goes with a marker, and what it does not prevent.
+func remark(marker *change.Append, item *change.Item) {
+	if marker.Only {
+		item.Why = wording.New("rewind-branch").Because(item.Why)
+	}
+	if len(marker.Queued) > 0 {
+		item.Why = wording.New("rewind-queued", "count", strconv.Itoa(len(marker.Queued))).Because(item.Why)
+	}
 }

@@ -99,6 +99,9 @@ func TestWhatRealDSHChangedComesBackWithSnapshotsAndWithout(t *testing.T) {
 	}
 	want["written.txt"], want["shared.txt"] = "approximate rollback-spelling", "approximate rollback-changed-by rollback-keeps-later"
 	originals["written.txt"], originals["shared.txt"] = "one\ntwo\n", strings.Replace(numbered(20), "line 18", "theirs", 1)
+	for _, edited := range []string{"bom.txt", "code.txt", "crlf.txt", "dollar.txt", "editor.txt", "mixed.txt"} {
+		want[edited] = textOnly
+	}
 	// DSH's edit drops these two things, and its log has no trace of them.
 	originals["bom.txt"], originals["mixed.txt"] = "one\ntwo\n", "one\r\ntwo\r\nthree\r\n"
 	said, outcomes = plans()

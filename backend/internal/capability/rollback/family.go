@@ -17,6 +17,8 @@ import (
 type step struct {
 	filecalls.Change
 	by *catalog.Conversation
+	// logged is its Path as the log has it, and so as commands knew it.
+	logged string
 	// order is its time, kept from running backwards within a log.
 	order int64
 	// late says that it lies after the point that is gone back to.
@@ -56,8 +58,8 @@ type family struct {
 	files map[string]*history
 	// pointAt is the time of the point.
 	pointAt int64
-	// ranShell says that one of them ran a command after the point.
-	ranShell bool
+	// commands are those that they ran after the point.
+	commands []*filecalls.Command
 	unread   []*wording.Reason
 	places   places
 }
@@ -86,14 +88,18 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 		}
 		for _, s := range log.steps {
 			if member == c || !s.inherited {
-				s.Path, s.late = f.places.of(log, s), isLate(s.Call)
+				s.logged, s.Path, s.late = s.Path, f.places.of(log, s), isLate(s.Call)
 				if s.unlogged {
 					s.late = s.Time >= f.pointAt
 				}
 				steps = append(steps, s)
 			}
 		}
-		f.ranShell = f.ranShell || slices.ContainsFunc(log.Shell, func(command *filecalls.Command) bool { return isLate(command.Call) })
+		for _, command := range log.Shell {
+			if isLate(command.Call) {
+				f.commands = append(f.commands, command)
+			}
+		}
 	}
 	slices.SortStableFunc(steps, func(a, b *step) int { return cmp.Compare(a.order, b.order) })
 	for i, s := range steps {

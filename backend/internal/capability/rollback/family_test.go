@@ -58,8 +58,8 @@ func TestSubagentsChangesAndCommandsCountFromThePointOn(t *testing.T) {
 	second := a.prompt()
 	child.edit(notes, "three", "four")
 
-	a.expect(a.id, first, ticked, "one\n")
-	a.expect(a.id, second, ticked, "three\n")
+	a.expect(a.id, first, textOnly, "one\n")
+	a.expect(a.id, second, textOnly, "three\n")
 	assert.True(t, a.plan(a.id, first).RanShell)
 	assert.False(t, a.plan(a.id, second).RanShell)
 
@@ -114,7 +114,7 @@ func TestOnlyTickedFilesGetStepsAndOneOutsideTheWorkspaceStartsUnticked(t *testi
 		lines, steps := a.plan(a.id, point).Choose(request)
 		assert.Len(t, lines, 4)
 		for i := range steps {
-			steps[i].Content = nil
+			steps[i].Content, steps[i].Since = nil, 0
 		}
 		return steps
 	}
@@ -173,7 +173,7 @@ func TestWindowsPathsThatDifferInCaseOrSlashAreOneFile(t *testing.T) {
 		})
 	}
 	a.moved(moves.Move{From: `C:\Work`, To: a.project, Whole: true})
-	assert.Equal(t, "Src/Notes.txt", a.expect(a.id, point, ticked, "one\n").Name)
+	assert.Equal(t, "Src/Notes.txt", a.expect(a.id, point, textOnly, "one\n").Name)
 }
 
 func TestAChangeThatACrashKeptOutOfTheLogIsOfferedFromItsSnapshot(t *testing.T) {

@@ -40,11 +40,14 @@ type File struct {
 	// ChangedBy is the other conversation that changed it, if one is known to have.
 	ChangedBy *catalog.Conversation
 	Outside   bool
+	// ByCommand says that a command which names it may have touched it.
+	ByCommand bool
 	// Already says that it is as the rollback would leave it, and so is not offered.
 	Already bool
 	// Removes says that there was no file at the point.
 	Removes bool
-	// Safe says that it starts ticked: it is exact, free of conflict and inside the workspace.
+	// Safe says that it starts ticked: its old text is known, it is free of conflict, no command may have touched it,
+	// and it lies inside the workspace.
 	Safe bool
 	// Step is set for an offered file.
 	Step change.FileStep
@@ -52,7 +55,7 @@ type File struct {
 	now, then state
 }
 
-func describe(scene *change.Scene, c *catalog.Conversation, w *walk, writer *catalog.Conversation) *File {
+func describe(scene *change.Scene, c *catalog.Conversation, w *walk, writer *catalog.Conversation, exposed exposure) *File {
 	file := &File{
 		File: &change.File{Path: w.path, Status: change.Skipped, Seen: w.now.sum}, Name: w.path, Fidelity: Exact,
 		Conflict:  map[verdict]string{cannotTell: CannotTell, changed: Changed}[w.verdict],
@@ -67,12 +70,13 @@ func describe(scene *change.Scene, c *catalog.Conversation, w *walk, writer *cat
 		file.Fidelity, file.Why, file.then = Impossible, sentences(file.conflictReason(), wording.Of(err)), state{}
 		return file
 	}
-	if w.at.doubt != nil {
+	textOnly := w.textOnlyReason()
+	if file.ByCommand = exposed.namedBy != nil; w.at.doubt != nil || textOnly != nil || exposed.unproven {
 		file.Fidelity = Approximate
 	}
 	if file.Already = w.at.absent && w.now.absent || !w.at.absent && w.now.sum == sumOf(data); file.Already {
 		file.Conflict, file.ChangedBy, file.Why = "", nil, wording.New("rollback-already")
-		if w.at.doubt != nil || w.verdict != untouched && compare(w.at, w.steps[w.first].before) != same {
+		if file.Fidelity == Approximate || w.verdict != untouched && compare(w.at, w.steps[w.first].before) != same {
 			file.Fidelity, file.Why = Approximate, wording.New("rollback-seems-already")
 		}
 		return file
@@ -84,10 +88,20 @@ func describe(scene *change.Scene, c *catalog.Conversation, w *walk, writer *cat
 			file.Step.Mode = record.Mode
 		}
 	}
-	if file.Why = sentences(file.conflictReason(), w.at.doubt, file.outsideReason()); file.Why == nil {
-		file.Safe, file.Status = true, change.Planned
+	file.Why = sentences(file.conflictReason(), exposed.reason(), w.at.doubt, textOnly, file.outsideReason())
+	if file.Safe = file.Conflict == "" && w.at.doubt == nil && !file.ByCommand && !file.Outside; file.Safe {
+		file.Status = change.Planned
 	}
 	return file
+}
+
+// textOnlyReason is for an edit that is taken back with no checksum of the old bytes. The log cannot show what DSH
+// dropped as it saved the file.
+func (w *walk) textOnlyReason() *wording.Reason {
+	if first := w.steps[w.first]; w.at.doubt == nil && first.edit != nil && first.before.sum != w.at.sum {
+		return wording.New("rollback-text-only")
+	}
+	return nil
 }
 
 // target gives the bytes to write, checked once more against what is known of them.

@@ -96,7 +96,8 @@ func (r *trial) rewind() {
 	for _, file := range files {
 		want, about := p.content[file.Name], fmt.Sprint(file.Name, " at ", p.seq, ": ", summary(file))
 		r.counts["files"]++
-		if file.Fidelity == Exact && file.Conflict != CannotTell {
+		// These files have nothing that DSH would drop, so their text is all there is to know.
+		if file.Safe || file.Fidelity == Exact && file.Conflict != CannotTell {
 			require.Equal(r.t, want, r.outcome(file), about)
 			r.counts["exact"]++
 		}

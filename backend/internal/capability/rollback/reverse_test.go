@@ -15,6 +15,9 @@ import (
 const (
 	ticked = "exact ticked"
 	notes  = "notes.txt"
+	// These are for an edit that is reversed from the log alone.
+	textOnly = "approximate ticked rollback-text-only"
+	unsure   = "approximate rollback-cannot-tell rollback-text-only"
 )
 
 // begin gives an agent in a project with one file, and the point before its first turn.
@@ -30,7 +33,7 @@ func TestNewTextWithATwinIsReversedOnlyWhereItsSurroundingsTellThemApart(t *test
 	t.Run("with hunks", func(t *testing.T) {
 		a, point := begin(t, nobody, original)
 		a.edit(notes, "cost $& $1", "free")
-		file := a.expect(a.id, point, ticked, original)
+		file := a.expect(a.id, point, textOnly, original)
 		assert.Equal(t, "@@ -1,4 +1,4 @@\n-free\n+cost $& $1\n line 00\n line 01\n line 02\n", file.Diff())
 	})
 	t.Run("without", func(t *testing.T) {
@@ -47,11 +50,11 @@ func TestTheLogRulesOutAConflictByAWholeReadOrByTheFilesTime(t *testing.T) {
 		from, to     string
 		want, result string
 	}{
-		"untouched":                {true, "", "", ticked, numbered(20)},
-		"saved again, read whole":  {false, "line", "line", ticked, numbered(20)},
-		"saved again, skimmed":     {true, "line", "line", "exact rollback-cannot-tell", numbered(20)},
+		"untouched":                {true, "", "", textOnly, numbered(20)},
+		"saved again, read whole":  {false, "line", "line", textOnly, numbered(20)},
+		"saved again, skimmed":     {true, "line", "line", unsure, numbered(20)},
 		"changed far off, read":    {false, "line 19", "mine", "approximate rollback-changed rollback-keeps-later", numbered(19) + "mine\n"},
-		"changed far off, skimmed": {true, "line 19", "mine", "exact rollback-cannot-tell", numbered(19) + "mine\n"},
+		"changed far off, skimmed": {true, "line 19", "mine", unsure, numbered(19) + "mine\n"},
 		"changed in the same place": {
 			true, "second", "mine", "impossible rollback-changed rollback-not-found", strings.Replace(numbered(20), "line 02", "mine", 1),
 		},
@@ -91,24 +94,28 @@ func TestFailedCallsAndThoseBeforeAMidTurnMessageStay(t *testing.T) {
 	a.edit(notes, "absent", "line 01")
 	assert.Empty(t, a.plan(a.id, point).Files)
 	a.insert(notes, 2, "line 01")
-	a.expect(a.id, point, ticked, "kept\nline 01\nline 02\n")
+	a.expect(a.id, point, textOnly, "kept\nline 01\nline 02\n")
 }
 
 func TestAnEarlierRollbackIsNoConflictAndIsNotReversedTwice(t *testing.T) {
 	for _, saver := range []string{nobody, forge, ourBridge} {
 		t.Run(saver, func(t *testing.T) {
+			want, already := ticked, "exact rollback-already"
+			if saver == nobody {
+				want, already = textOnly, "approximate rollback-seems-already"
+			}
 			a, first := begin(t, saver, "alpha beta\ngamma\n")
 			a.edit(notes, "gamma", "delta")
 			second := a.prompt()
 			a.replace(notes, "alpha beta", "alpha")
-			a.restore(a.expect(a.id, second, ticked, "alpha beta\ndelta\n"))
-			a.expect(a.id, second, "exact rollback-already", "alpha beta\ndelta\n")
+			a.restore(a.expect(a.id, second, want, "alpha beta\ndelta\n"))
+			a.expect(a.id, second, already, "alpha beta\ndelta\n")
 
 			third := a.prompt()
 			a.edit(notes, "delta", "epsilon")
-			a.expect(a.id, third, ticked, "alpha beta\ndelta\n")
-			a.restore(a.expect(a.id, first, ticked, "alpha beta\ngamma\n"))
-			a.expect(a.id, second, ticked, "alpha beta\ndelta\n")
+			a.expect(a.id, third, want, "alpha beta\ndelta\n")
+			a.restore(a.expect(a.id, first, want, "alpha beta\ngamma\n"))
+			a.expect(a.id, second, want, "alpha beta\ndelta\n")
 		})
 	}
 }
@@ -120,11 +127,11 @@ func TestTheBinVouchesForARollbackThatContentsDoNotProve(t *testing.T) {
 	second := a.steer()
 	a.edit(notes, "line 25", "late")
 	a.restore(a.only(a.id, second))
-	a.expect(a.id, first, "exact rollback-cannot-tell", numbered(30))
+	a.expect(a.id, first, unsure, numbered(30))
 
 	left := []bin.ProjectFile{{Path: a.path(notes), Left: sumOf(a.get(notes))}}
 	a.bin = []*bin.Entry{{Manifest: bin.Manifest{Kind: bin.Rollback, ID: a.id, ProjectFiles: left}}}
-	a.expect(a.id, first, ticked, numbered(30))
+	a.expect(a.id, first, textOnly, numbered(30))
 }
 
 func TestAFileThatTheUserDeletedIsNotBroughtBackUnasked(t *testing.T) {
@@ -141,7 +148,7 @@ func TestPatchesAreReversed(t *testing.T) {
 	for saver, want := range map[string]map[string]string{
 		ourBridge: {notes: ticked, "added.txt": ticked, "deleted.txt": ticked, "from.txt": ticked, "to.txt": ticked},
 		nobody: {
-			notes: ticked, "added.txt": ticked, "deleted.txt": "approximate rollback-spelling",
+			notes: textOnly, "added.txt": ticked, "deleted.txt": "approximate rollback-spelling",
 			"from.txt": "approximate rollback-moved", "to.txt": "approximate rollback-moved",
 		},
 	} {
@@ -182,7 +189,7 @@ func TestAForgeSnapshotCountsAfterAMigrationAndNotIfItCameTooLate(t *testing.T) 
 		a.skims = true
 		a.replace(notes, "line 02", "line 02 and more")
 		a.put(notes, a.get(notes))
-		a.expect(a.id, point, "exact rollback-cannot-tell", numbered(12))
+		a.expect(a.id, point, unsure, numbered(12))
 	})
 }
 

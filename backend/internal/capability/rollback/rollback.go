@@ -40,9 +40,9 @@ func Plan(ctx context.Context, scene *change.Scene, c *catalog.Conversation, fro
 	if err != nil {
 		return nil, err
 	}
-	rollback := &Rollback{RanShell: f.ranShell, Unread: f.unread}
+	rollback := &Rollback{RanShell: len(f.commands) > 0, Unread: f.unread}
 	for _, w := range walks {
-		file := describe(scene, c, w, writers[w])
+		file := describe(scene, c, w, writers[w], f.exposureOf(w, c.RealCwd))
 		file.Step.Since, rollback.Files = f.pointAt, append(rollback.Files, file)
 	}
 	return rollback, nil

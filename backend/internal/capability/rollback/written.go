@@ -29,11 +29,12 @@ func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) 
 	}
 	files := make([]change.Written, len(walks))
 	for i, w := range walks {
-		origin := w.steps[w.first]
+		origin, exposed := w.steps[w.first], f.exposureOf(w, c.RealCwd)
 		files[i] = change.Written{
 			Path: w.path, SHA256: w.now.sum,
-			// A file that a patch moved there was not created.
-			Created: origin.before.absent && origin.MovedFrom == "", Untouched: w.verdict == untouched,
+			// A file that a patch moved there was not created, and nor was one that a command may have removed first.
+			Created:   origin.before.absent && origin.MovedFrom == "" && !exposed.early,
+			Untouched: w.verdict == untouched && (exposed.namedBy == nil || exposed.early),
 		}
 	}
 	return files, nil

@@ -22,9 +22,12 @@ type Queued struct {
 	Speaker  Speaker
 	Producer string
 	Text     string
-	// Time is when it was queued.
-	Time int64
+	// Seq and Time are those of the event that queued it.
+	Seq, Time int64
 }
+
+// IsPrompt says that the message asks for work, whoever sent it.
+func (q Queued) IsPrompt() bool { return Input{Speaker: q.Speaker}.IsPrompt() }
 
 // Inbox replays a log's splices. The zero value is ready for the header.
 type Inbox struct {
@@ -66,7 +69,7 @@ func (b *Inbox) splice(data gjson.Result, inputs []Input, at int64) {
 	var inserted []Queued
 	for _, input := range inputs {
 		inserted = append(inserted, Queued{
-			ID: input.ID, Target: target, Speaker: input.Speaker, Producer: input.Producer, Text: input.Text(), Time: at,
+			ID: input.ID, Target: target, Speaker: input.Speaker, Producer: input.Producer, Text: input.Text(), Seq: b.nextSeq - 1, Time: at,
 		})
 	}
 	if b.queues == nil {

@@ -21,8 +21,9 @@ const (
 // Command is a call that ran a shell command, whose changes to files no log records. One that failed may have run in part.
 type Command struct {
 	Call
-	text, cwd string
+	Text string
 
+	cwd    string
 	parsed bool
 	// words are those that may be paths, in segments. everything says that one of them is the whole workspace.
 	words      [][]string
@@ -51,13 +52,13 @@ var (
 	drive      = regexp.MustCompile(`^([a-z]):/`)
 )
 
-// Names says whether the command may have changed what is at an absolute path, as far as its text tells. It errs towards
+// Names says whether the command may have changed what is at a path, as far as its text tells. It errs towards
 // yes: letter case does not count, and a relative name fits at any depth, since the command may have changed folders.
 func (c *Command) Names(file string) Reach {
 	if !c.parsed {
 		c.parse()
 	}
-	target, workspace := strings.Split(folded(file), "/"), strings.Split(folded(c.cwd), "/")
+	target, workspace := strings.Split(folded(Resolve(c.cwd, file)), "/"), strings.Split(folded(c.cwd), "/")
 	shared := 0
 	for shared < min(len(target), len(workspace)) && target[shared] == workspace[shared] {
 		shared++
@@ -75,7 +76,7 @@ func (c *Command) Names(file string) Reach {
 
 func (c *Command) parse() {
 	c.parsed = true
-	text := discards.ReplaceAllString(strings.ToLower(c.text), "")
+	text := discards.ReplaceAllString(strings.ToLower(c.Text), "")
 	if isHarmless(text) {
 		return
 	}

@@ -95,7 +95,7 @@ func (r *Reader) begin(kind string, line []byte) {
 		next.cwd = r.entered
 	}
 	if isShell {
-		next.command = &Command{Call: call, cwd: next.cwd, text: cmp.Or(next.text("command"), next.text("cmd"), next.text("text"))}
+		next.command = &Command{Call: call, cwd: next.cwd, Text: cmp.Or(next.text("command"), next.text("cmd"), next.text("text"))}
 		r.Shell = append(r.Shell, next.command)
 	}
 	if r.open == nil {

@@ -59,19 +59,21 @@ func (f *Fold) lastTurn() int {
 // Cut is a checked way to hide messages from the model.
 type Cut struct {
 	// Marker is the new marker's id. The same request on the same history gives the same id.
+	// It is empty where there is only queued input to take back.
 	Marker string
 	// Surface is what the model sees before the marker, with a crashed turn closed. Start and End are nodes of it.
 	Surface    []int
 	Start, End int
-	// Turns counts the turns that lose messages.
-	Turns int
-	// Lines are what the log gains: the events that close a crashed turn, then the marker.
+	// Turns counts the turns that lose messages, and LaterTurns those of them that are not the point's own.
+	Turns, LaterTurns int
+	// Lines are what the log gains: the events that close a crashed turn, those that cancel queued input, then the marker.
 	Lines []byte
 }
 
-// Cut hides everything from a point on or, with only, that point's turn alone. It gives nil if all that is hidden
-// already. The Log takes the new events in, which is how they are checked, and so no longer matches the file.
-func (l *Log) Cut(point Point, only bool, now int64) (*Cut, error) {
+// Cut hides everything from a point on or, with only, that point's turn alone. It also cancels the queued input with
+// these ids, and gives nil if nothing is left to do. The Log takes the new events in, which is how they are checked,
+// and so no longer matches the file.
+func (l *Log) Cut(point Point, only bool, now int64, cancels ...string) (*Cut, error) {
 	if at := slices.IndexFunc(l.verdict, rules.Breach.StopsLoading); at >= 0 {
 		return nil, wording.New("rewind-log-refused").Because(l.verdict[at].Reason(l.path))
 	}
@@ -84,12 +86,22 @@ func (l *Log) Cut(point Point, only bool, now int64) (*Cut, error) {
 		cut.Lines = l.extend(cut.Lines, closer)
 	}
 	span, err := l.span(point, only)
-	if err != nil || !slices.ContainsFunc(span, func(index int) bool { return l.messages[index].role != Marker }) {
+	if err != nil {
 		return nil, err
 	}
-	hidden, unanswered := l.seqs(span), l.unanswered()
-	cut.Surface, cut.Start, cut.End, cut.Turns = l.Surface(), hidden[0], hidden[len(hidden)-1], l.countTurns(span)
-	cut.Lines = l.extend(cut.Lines, l.judge.Marker(cut.Marker, hidden, now))
+	closers, unanswered := len(cut.Lines), l.unanswered()
+	cut.Lines = l.cancel(cut.Lines, cancels, now)
+	switch {
+	case slices.ContainsFunc(span, func(index int) bool { return l.messages[index].role != Marker }):
+		hidden := l.seqs(span)
+		own, later := l.liveTurns(point, only)
+		cut.Surface, cut.Start, cut.End, cut.Turns, cut.LaterTurns = l.Surface(), hidden[0], hidden[len(hidden)-1], own+later, later
+		cut.Lines = l.extend(cut.Lines, l.judge.Marker(cut.Marker, hidden, now))
+	case len(cut.Lines) == closers:
+		return nil, nil
+	default:
+		cut.Marker = ""
+	}
 	// An older orphan that stays would fail the next request all the same.
 	before = slices.DeleteFunc(before, func(breach rules.Breach) bool { return breach.Rule == rules.Orphan })
 	if added := l.ending().Since(before); len(added) > 0 {
@@ -153,14 +165,19 @@ func (f *Fold) from(point Point) []int {
 	return later
 }
 
-func (f *Fold) countTurns(span []int) int {
-	turns := map[int]bool{}
-	for _, index := range span {
-		if m := f.messages[index]; m.turn != 0 && !m.replaces {
-			turns[m.turn] = true
+// liveTurns counts the turns from a point on that the model has not forgotten: the point's own, and the later ones.
+func (f *Fold) liveTurns(point Point, only bool) (own, later int) {
+	counted := 0
+	for _, index := range f.from(point) {
+		switch turn := f.messages[index].turn; {
+		case turn <= counted || f.fateOf(index).Undone():
+		case turn == point.Turn:
+			own, counted = 1, turn
+		case !only:
+			later, counted = later+1, turn
 		}
 	}
-	return len(turns)
+	return own, later
 }
 
 // unanswered counts the calls on the surface that no result follows. Providers refuse a request with one.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 )
@@ -15,6 +16,7 @@ type Log struct {
 	Fold
 	path    string
 	judge   rules.Judge
+	inbox   event.Inbox
 	verdict rules.Verdict
 }
 
@@ -30,7 +32,7 @@ func Read(ctx context.Context, path string) (*Log, sessionlog.End, error) {
 
 func (l *Log) add(line []byte) {
 	l.verdict.Add(l.judge.Add(line))
-	l.Add(line)
+	l.inbox.Add(l.Add(line).Type, line)
 }
 
 // extend takes in a new event, and puts it after the earlier ones.

@@ -34,6 +34,8 @@ type Record struct {
 	CallID string
 	After  Content
 	Mode   fs.FileMode
+	// ChangedAt is when the file had last changed in any way or, if there was none, the nearest folder above it.
+	ChangedAt int64
 	// Skipped says that the file was over the limit, so that only its checksum was kept.
 	Skipped bool
 	Failed  bool
@@ -82,7 +84,7 @@ func parseRecord(fields gjson.Result, folder string) *Record {
 	record := &Record{
 		Turn: int(fields.Get("turn").Int()), Seq: fields.Get("seq").Int(), Time: milliseconds(fields.Get("time")),
 		Tool: fields.Get("tool").Str, Path: fields.Get("path").Str, CallID: fields.Get("callId").Str,
-		Before: content(fields.Get("blob")), After: content(fields.Get("after")),
+		Before: content(fields.Get("blob")), After: content(fields.Get("after")), ChangedAt: fields.Get("changed").Int(),
 		Mode: fs.FileMode(fields.Get("mode").Uint()).Perm(), Failed: fields.Get("failed").Bool(), folder: folder,
 	}
 	// The forge would read a line with a path and no blob as "there was no file", and delete it.

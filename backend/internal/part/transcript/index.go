@@ -22,7 +22,7 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// index is what one pass keeps of one log. Its only texts are paths and the outline's excerpts.
+// index is what one pass keeps of one log. Its only texts are paths, queued input and the outline's excerpts.
 type index struct {
 	path  string
 	stamp fsx.Stamp
@@ -34,6 +34,7 @@ type index struct {
 
 	fold     *surface.Fold
 	speakers event.Speakers
+	inbox    event.Inbox
 	calls    filecalls.Reader
 	moves    moves.History
 	// unanswered gives a call's entry by its id.
@@ -161,6 +162,7 @@ func (x *index) add(line []byte, at sessionlog.Place) {
 
 // follow takes a line that is no message and no call.
 func (x *index) follow(line []byte, next mark, found surface.Event) {
+	x.inbox.Add(found.Type, line)
 	switch found.Type {
 	case event.Header:
 		x.cwd, x.preset = gjson.GetBytes(line, "cwd").Str, gjson.GetBytes(line, "agentPreset").Str

@@ -80,6 +80,7 @@ func (t *Transcript) Outline() Outline {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	outline := Outline{Entries: len(t.main.entries), Turns: make([]Heading, len(t.main.turns)), Why: t.main.problem()}
+	outline.Queued = QueuedOf(t.main.inbox.Waiting())
 	for at, turn := range t.main.turns {
 		outline.Turns[at] = Heading{
 			Turn: turn.number, First: turn.first, Prompt: turn.prompt, Outcome: turn.outcome,

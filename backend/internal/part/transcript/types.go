@@ -1,6 +1,9 @@
 package transcript
 
-import "dsh-keeper/backend/internal/wording"
+import (
+	"dsh-keeper/backend/internal/dsh/event"
+	"dsh-keeper/backend/internal/wording"
+)
 
 // The kinds of Entry. Every turn opens with KindTurn and closes with KindEnd, also while it runs.
 const (
@@ -21,8 +24,28 @@ type Outline struct {
 	// Entries is how many there are to page through.
 	Entries int       `json:"entries"`
 	Turns   []Heading `json:"turns"`
+	Queued  []Queued  `json:"queued"`
 	// Why says what is wrong with the log, and is null when nothing is.
 	Why *wording.Reason `json:"why"`
+}
+
+// Queued is a prompt that waits in DSH, which sends it to the model when the conversation next runs.
+type Queued struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Automated marks one from a schedule, a webhook, a goal or another agent.
+	Automated bool `json:"automated"`
+}
+
+// QueuedOf gives the prompts among an inbox's messages.
+func QueuedOf(waiting []event.Queued) []Queued {
+	prompts := []Queued{}
+	for _, queued := range waiting {
+		if queued.IsPrompt() {
+			prompts = append(prompts, Queued{ID: queued.ID, Text: queued.Text, Automated: queued.Speaker == event.Automated})
+		}
+	}
+	return prompts
 }
 
 // Heading is a turn's line in the Outline.

@@ -24,8 +24,19 @@ export async function release(host, ids) {
   requireStillIdle(host, ids)
   const resident = withSubagents(host, ids).filter((id) => isResident(host, id))
   const lifecycles = resident.map((id) => lifecycleOf(host, id))
+  for (const id of resident) keepQueuedInput(host, id)
   await seeThrough(() => Promise.all(lifecycles.map(async (end) => end())))
   return resident
+}
+
+/**
+ * An agent that ends cancels its queued input. Left in the log, that is there again when DSH next loads it.
+ * @param {Host} host
+ * @param {string} id
+ */
+function keepQueuedInput(host, id) {
+  const inbox = host.get('agents')?.get(id)?.inbox
+  if (inbox) inbox.clear = () => {}
 }
 
 /**

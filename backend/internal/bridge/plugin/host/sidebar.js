@@ -1,6 +1,17 @@
 /** @import { Host } from './host.js' */
 
 /**
+ * Undoes what a release did to DSH's pages, for the conversations that are still there.
+ * @param {Host} host
+ * @param {string[]} released a release takes their rows out of the sidebar
+ * @param {string[]} left
+ */
+export async function showAgain(host, released, left) {
+  if (released.length > 0) await refreshSidebar(host, released, [])
+  await host.pages.askAll({ kind: 'return', ids: left })
+}
+
+/**
  * Has the sidebar follow folders that entered or left the home.
  * @param {Host} host
  * @param {string[]} added

@@ -4,6 +4,8 @@
 /** Moves between conversations, in either generation of DSH's page. */
 export class Navigation {
   #ctx
+  /** @type {{ id: string, for: string } | undefined} the conversation that it had to leave, and what it showed then */
+  #left
 
   /** @param {PageContext} ctx */
   constructor(ctx) {
@@ -35,6 +37,7 @@ export class Navigation {
     try {
       if (command.kind === 'open') await this.#open(command.id)
       else if (command.kind === 'leave') this.#leave(command.ids)
+      else if (command.kind === 'return') await this.#return(command.ids)
       else if (command.always || command.ids.some((id) => this.#lists(id))) await this.#sessions.refresh?.()
       return true
     } catch {
@@ -59,13 +62,24 @@ export class Navigation {
   #leave(ids) {
     const sessions = this.#sessions
     const workspace = this.#ctx.get('uiWorkspace')
-    if (ids.includes(this.showing)) {
+    const id = this.showing
+    if (ids.includes(id)) {
       if (workspace?.clearMain) workspace.clearMain()
       else if (sessions.clear) sessions.clear()
       else this.#openAnother(ids)
+      this.#left = { id, for: this.showing }
     }
     // The first generation keeps the last conversation that it showed, and would mark it unavailable until a reload.
     if (sessions.watched && ids.includes(sessions.watched)) sessions.watched = undefined
+  }
+
+  /** @param {string[]} ids */
+  async #return(ids) {
+    const left = this.#left
+    if (!left || !ids.includes(left.id)) return
+    this.#left = undefined
+    if (!this.#lists(left.id)) await this.#sessions.refresh?.()
+    if (this.#lists(left.id) && this.showing === left.for) await this.#open(left.id)
   }
 
   /** @param {string[]} ids */

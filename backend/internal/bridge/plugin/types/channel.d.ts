@@ -3,6 +3,8 @@
 export type Command =
   | { kind: 'open'; id: string }
   | { kind: 'leave'; ids: string[] }
+  /** Shows again the one of these that it had to leave, unless the user has gone elsewhere since. */
+  | { kind: 'return'; ids: string[] }
   /** Reads the list again: always, or if it still has one of the ids. */
   | { kind: 'refresh'; always: boolean; ids: string[] }
 

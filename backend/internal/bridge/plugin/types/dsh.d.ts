@@ -56,7 +56,8 @@ export interface Agent {
   status: string
   phase?: { kind: string }
   model?: { current(): ModelChoice | undefined; select(choice: ModelChoice): void }
-  runMaintenance(work: () => Promise<void>): Promise<void>
+  inbox?: { clear(): void; remove(id: string): boolean }
+  runMaintenance(work: (signal: AbortSignal) => Promise<void>): Promise<void>
 }
 
 export interface UserRequest {

@@ -34,6 +34,7 @@ export interface ManifestLine extends Announcement {
   path?: string
   blob?: string | null
   mode?: number
+  changed?: number
   skipped?: { path: string; seq?: number; size: number; sha256?: string }
   after?: string | null | false
   failed?: boolean

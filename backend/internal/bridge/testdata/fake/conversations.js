@@ -25,3 +25,15 @@ export function fakeSession(header, emit) {
   }
   return session
 }
+
+/** An agent's view of the input that waits in its log. Whatever leaves it is cancelled for good. */
+export function fakeInbox(waiting, cancelled) {
+  return {
+    remove(id) {
+      if (!waiting.includes(id)) return false
+      cancelled(...waiting.splice(waiting.indexOf(id), 1))
+      return true
+    },
+    clear: () => waiting.splice(0).forEach((id) => cancelled(id)),
+  }
+}

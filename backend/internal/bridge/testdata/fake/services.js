@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { fakeController, fakePromptServices } from './commands.js'
-import { fakeSession } from './conversations.js'
+import { fakeInbox, fakeSession } from './conversations.js'
 import { named } from './errors.js'
 import { FakeRegistry } from './registry.js'
 import { fakeSetupServices, last } from './setup.js'
@@ -16,6 +16,8 @@ export class FakeHost {
   resident = new Map()
   /** The ids whose write handle is open, which stands for the lease. */
   writers = new Set()
+  /** The ids of the messages that wait in each conversation's log. */
+  queued = new Map()
   cache = new Map()
   activity = {}
   answers = new Map()
@@ -103,22 +105,30 @@ export class FakeHost {
   async resume(id, label = `agentLoop.lifecycle(${id})`) {
     const handle = this.#open(id, 'write')
     const session = fakeSession(handle.header, (...values) => this.ctx.emit('session/event', ...values))
-    const runMaintenance = async (work) => {
-      if (this.resident.get(id).status !== 'idle') throw new Error(`agent "${id}" already has active work`)
+    if (!this.queued.has(id)) this.queued.set(id, [])
+    const inbox = fakeInbox(this.queued.get(id), (message) => this.steps.push(`cancel ${message}`))
+    let maintenance
+    const runMaintenance = (work) => {
+      const agent = this.resident.get(id)
+      if (agent.status !== 'idle' || agent.phase) throw new Error(`agent "${id}" already has active work`)
       this.steps.push('begin maintenance')
-      try {
-        await work()
-      } finally {
+      agent.phase = { kind: 'maintenance', abort: new AbortController() }
+      maintenance = (async () => work(agent.phase.abort.signal))().finally(() => {
+        agent.phase = undefined
         this.steps.push('end maintenance')
-      }
+      })
+      return maintenance
     }
     const model = {
       current: () => last(this.resident.get(id).session, 'model/selection') ?? this.model,
       select: (choice) => this.resident.get(id).session.append('model/selection', choice),
     }
-    this.resident.set(id, { id, session, status: 'idle', runMaintenance, model })
+    this.resident.set(id, { id, session, status: 'idle', runMaintenance, model, inbox })
     const release = async () => {
       this.steps.push(`release ${id}`)
+      inbox.clear()
+      this.resident.get(id).phase?.abort.abort({ kind: 'disposed' })
+      await maintenance?.catch(() => {})
       await handle.close()
       this.resident.delete(id)
       this.ctx.emit('session/disposed', session)

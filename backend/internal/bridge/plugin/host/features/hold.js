@@ -4,7 +4,7 @@ import { idsOf } from '../input.js'
 import { canClaim, claim } from '../logs.js'
 import { isResident, release } from '../release.js'
 import { has, Queue } from '../control.js'
-import { refreshSidebar } from '../sidebar.js'
+import { showAgain } from '../sidebar.js'
 import { settleCache } from './cache.js'
 
 /** @import { Feature } from '../../types/host.js' */
@@ -70,8 +70,7 @@ export function hold(host) {
       claims.delete(id)
       await Promise.allSettled([host.attempt(() => endClaim?.())])
     }
-    // A release takes the row out of the sidebar, also of a conversation that then stays.
-    if (ended.released.size > 0) host.attempt(() => refreshSidebar(host, [...ended.released], []))
+    host.attempt(() => showAgain(host, [...ended.released], [...ended.claimed]))
   }
 
   return [

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
+import { dirname } from 'node:path'
 
 /** @import { Found } from '../../types/snapshots.js' */
 
@@ -31,4 +32,20 @@ export async function examine(path, keepUpTo, signal) {
   }
   const bytes = size <= keepUpTo ? Buffer.concat(chunks) : undefined
   return { sha256: hash.digest('hex'), size, mode: status.mode & 0o777, bytes }
+}
+
+/**
+ * Gives when a file last changed or, if there is none, the nearest folder above it. It proves that the commands which
+ * ran since then have left the file alone.
+ * @param {string} path
+ * @returns {Promise<number | undefined>}
+ */
+export async function lastChange(path) {
+  try {
+    const { ctimeMs, mtimeMs } = await stat(path)
+    return Math.ceil(Math.max(ctimeMs, mtimeMs))
+  } catch (error) {
+    const isMissing = /** @type {NodeJS.ErrnoException} */ (error).code === 'ENOENT'
+    return isMissing && dirname(path) !== path ? lastChange(dirname(path)) : undefined
+  }
 }

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
 import { logPath } from '../log-path.js'
-import { examine } from './examine.js'
+import { examine, lastChange } from './examine.js'
 import { appendLine, makeFolder, saveBlob } from './folder.js'
 import { sizeLimit } from './limit.js'
 
@@ -50,10 +50,11 @@ export class Recorder {
     if (!session || limit === 0 || begun.has(source)) return
 
     const { sha256, size, mode, bytes } = await examine(source, limit, signal)
+    const changed = await lastChange(source)
     signal.throwIfAborted()
     const folder = await makeFolder(await this.#folderOf(session))
     const { seq, turn, time } = this.#turns.get(session)?.calls.get(run.callId) ?? { time: Date.now() }
-    const call = { turn, time, tool: run.name, callId: run.callId, mode }
+    const call = { turn, time, tool: run.name, callId: run.callId, mode, changed }
     // The log spells the path this way too, with no link resolved.
     const path = target.displayPath
     if (sha256 && bytes) await saveBlob(folder, sha256, bytes)

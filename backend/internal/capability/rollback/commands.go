@@ -1,0 +1,74 @@
+package rollback
+
+import (
+	"strings"
+
+	"dsh-keeper/backend/internal/dsh/filecalls"
+	"dsh-keeper/backend/internal/wording"
+)
+
+const (
+	// clockTick is by how many milliseconds a file system's clock may lag behind DSH's.
+	clockTick = 16
+	// maxShownCommand is how many letters of a command a reason quotes.
+	maxShownCommand = 80
+)
+
+// exposure is what shell commands may have done to a file that its history does not show.
+type exposure struct {
+	// unproven says that a command ran, and nothing proves that the file was not changed by it.
+	unproven bool
+	// namedBy is the first such command that names the file, its folder or a pattern that fits it.
+	namedBy *filecalls.Command
+	// early says that this command came before the first step, which may therefore not have found the file as it was.
+	early bool
+}
+
+// exposureOf takes the file's path within the workspace too, because the conversation may have moved since a command.
+func (f *family) exposureOf(w *walk, workspace string) (found exposure) {
+	first, last := w.steps[w.first], w.steps[len(w.steps)-1]
+	name, inside := within(workspace, w.path)
+	for _, command := range f.commands {
+		reach := command.Names(first.logged)
+		if inside {
+			reach = max(reach, command.Names(name))
+		}
+		early := command.Time <= first.Time || command.Time < first.EndedAt
+		// Renaming a folder leaves the times of its files as they were.
+		if early && reach != filecalls.NamesFolder && first.foundUntouchedSince(command.Time) ||
+			!early && w.verdict == untouched && (!w.assumed || command.Time > last.Time && w.now.writtenBy(last)) {
+			continue
+		}
+		// What a snapshot or the log gives of the start does not depend on what happened later.
+		found.unproven = found.unproven || early || w.at.reversed
+		if reach != filecalls.NamesNothing && (found.namedBy == nil || early && !found.early) {
+			found.namedBy, found.early = command, early
+		}
+	}
+	return found
+}
+
+// foundUntouchedSince says that the bridge found the file, or the folder that lacked it, last changed before a time.
+func (s *step) foundUntouchedSince(at int64) bool {
+	if s.record == nil || s.record.ChangedAt == 0 {
+		return false
+	}
+	if s.record.ChangedAt%1000 == 0 {
+		return s.record.ChangedAt+coarsestClock.Milliseconds() < at
+	}
+	return s.record.ChangedAt+clockTick < at
+}
+
+func (e exposure) reason() *wording.Reason {
+	switch {
+	case e.namedBy != nil:
+		shown := []rune(strings.Join(strings.Fields(e.namedBy.Text), " "))
+		if len(shown) > maxShownCommand {
+			shown = append(shown[:maxShownCommand], '…')
+		}
+		return wording.New("rollback-command", "command", string(shown))
+	case e.unproven:
+		return wording.New("rollback-after-command")
+	}
+	return nil
+}
