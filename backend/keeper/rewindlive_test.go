@@ -80,6 +80,13 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 	dsh.WaitIdle(id)
 	assert.Equal(t, "ASK-again", lastRequest(t, dsh))
 
+	t.Log("a turn that Stop left open is no obstacle once the user has gone on")
+	id = stopped()
+	converse(dsh, id, "4")
+	saved(id, 3)
+	f.do(rewindTo(id, 2))
+	assert.Equal(t, "ASK-1 SAY-1", remembered(t, dsh, id))
+
 	t.Log("a prompt between two files waits for the whole rewind, also for one that fails")
 	for _, failure := range []error{nil, errors.New("disk full")} {
 		id, at := begin()
@@ -134,8 +141,7 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 		"config.yml": "skipped: rollback-command", "sed.txt": "skipped: rollback-command", "fresh.txt": "done: rollback-after-command", "other.txt": "done",
 	}, fileOutcomes(f.do(rewindTo(id, 2)).Items[0]))
 	f.do(withFiles(remove(id)))
-	_, err = os.Stat(at("config.yml"))
-	assert.NoError(t, err)
+	assert.FileExists(t, at("config.yml"))
 
 	t.Log("a follow-up is taken back with DSH closed too")
 	id = stopped()
@@ -145,4 +151,32 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 	assert.Empty(t, f.queuedIn(id))
 	dsh = f.startDSH()
 	assert.Equal(t, "ASK-1 SAY-1", remembered(t, dsh, id))
+}
+
+func TestARewindThatFailsPutsBackEveryFileThatItCan(t *testing.T) {
+	f := open(t, talk{ID: "a"})
+	f.turn("a", 2, func(turn *liveTurn) {
+		for _, name := range []string{"1.txt", "2.txt", "3.txt"} {
+			turn.create(name)
+		}
+	})
+	at := func(name string) string { return filepath.Join(*f.row("a").Cwd, name) }
+	first, second, third := at("1.txt"), at("2.txt"), at("3.txt")
+	defer fsx.Intercept(func(_, path string) error {
+		if path != third {
+			return nil
+		}
+		return errors.Join(os.ErrPermission, os.WriteFile(second, []byte("mine"), 0o600))
+	})()
+	f.expect(rewindTo("a", 2), outcomes{"a": "failed: unfinished"})
+	assert.Equal(t, []string{"made\n", "mine", "made\n"}, []string{f.read(first), f.read(second), f.read(third)})
+}
+
+func TestFilesAloneDoNotGoBackWithoutAHold(t *testing.T) {
+	f, clean, _, _ := wrecked(t)
+	filesOnly := rewindTo("a", 2)
+	filesOnly.Rewind.FilesOnly = true
+	defer f.fakeHost()()
+	f.expect(filesOnly, outcomes{"a": "skipped: never-queued"})
+	assert.FileExists(t, clean)
 }

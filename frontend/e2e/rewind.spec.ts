@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Locator } from '@playwright/test'
 import { startDsh, type Answer } from './support/dsh'
+import { Log, text } from './support/log'
 import { pick } from './support/sample'
 import { writeFile, type Sandbox } from './support/sandbox'
 import { writeStory } from './support/story'
@@ -38,8 +39,8 @@ test('takes files and model back, and resends once DSH is connected', async ({ l
     { name: 'read', input: { file_path: notes } },
     { name: 'edit', input: { file_path: notes, old_string: 'second', new_string: 'wrecked' } },
     { name: 'write', input: { file_path: added, content: 'by the model\n' } },
+    { name: 'bash', input: { command: 'rm -f kept.txt', description: 'Make room' } },
     { name: 'write', input: { file_path: kept, content: 'by the model\n' } },
-    { name: 'bash', input: { command: 'true', description: 'Do nothing' } },
     'All tidied.',
   ]
   const [dsh, keeper] = await Promise.all([
@@ -89,9 +90,10 @@ test('takes files and model back, and resends once DSH is connected', async ({ l
 
   await test.step('the dialog ticks only what is safe, and the rollback can be undone', async () => {
     await press('Undo from here')
-    await expect(line('notes.txt')).toContainText(/Exact.*−wrecked line.*\+second line/)
+    await expect(line('notes.txt')).toContainText(/Approximate.*Only its text is known.*−wrecked line.*\+second line/)
     await expect(line('added.txt').getByRole('checkbox')).toBeChecked()
-    await expect(line('kept.txt')).toContainText('Changed since')
+    await expect(line('kept.txt')).toContainText(/Changed since.*Named by a command.*“rm -f kept.txt” may have/)
+    await keeper.page.screenshot({ path: '/tmp/rw-3.png' }) //DEBUG
     await expect(line('kept.txt').getByRole('checkbox')).not.toBeChecked()
     await expect(dialog).toContainText('Shell commands ran')
     await expect(dialog).toContainText("The model's memory of these turns cannot.")
@@ -137,10 +139,15 @@ test('withdraws one turn while DSH is closed, and then undoes further back', asy
 
   await keeper.button('Withdraw this turn').nth(1).click()
   await expect(keeper.dialog).toHaveAccessibleDescription(/forgets this one turn/)
+  await expect(keeper.dialog).toContainText('A branch made in DSH from before this withdrawal gives it back')
   await keeper.answer('Withdraw')
   await expect(keeper.button('Withdraw this turn')).toHaveCount(2)
   await expect(keeper.panel.getByRole('region', { name: 'Conversation' })).toBeFocused()
   expect(rewound(id)).toEqual([false, true, false])
+
+  await keeper.button('Undo from here').nth(1).click()
+  await expect(keeper.dialog).toHaveAccessibleDescription(/already forgotten this message.* 1 later turn too\./)
+  await keeper.answer('Cancel')
 
   await keeper.button('Undo from here').first().click()
   await expect(keeper.dialog).toHaveAccessibleDescription(/and 1 later turn\./)
@@ -166,4 +173,26 @@ test("starts a draft with the old message's image", async ({ launch, sandbox }) 
   const message = keeper.panel.getByRole('article').filter({ hasText: 'Fix the importer' })
   await message.getByRole('button', { name: 'Edit and resend' }).click()
   await expect(message.getByRole('listitem')).toHaveText(/^shot.png[\d.]+\sKB$/)
+})
+
+test('shows what is queued in DSH, and takes it back with the turn', async ({ launch, sandbox }) => {
+  const followUp = { id: 'follow-up', role: 'user', content: [text('Then deploy it')], source: { kind: 'user' } }
+  const { id } = new Log(sandbox, 'stopped', { isSeeded: false, delegationDepth: 0 })
+    .turn(text('Rewrite the config'))
+    .event('agent/inbox/spliced', { target: 'next-turn', start: 0, inserted: [followUp] })
+    .end()
+    .flush()
+  const keeper = await launch()
+  await read(keeper, sandbox, id)
+  const waiting = keeper.panel.getByRole('region', { name: /^Queued in DSH/ })
+  await expect(waiting).toHaveText('Then deploy it')
+  await keeper.expectAccessible()
+  await keeper.page.screenshot({ path: '/tmp/rw-1.png' }) //DEBUG
+
+  await keeper.button('Undo from here').click()
+  await expect(keeper.dialog.getByRole('region', { name: /taken back too/ })).toHaveText('Then deploy it')
+  await keeper.page.screenshot({ path: '/tmp/rw-2.png' }) //DEBUG
+  await keeper.answer('Undo')
+  await expect(waiting).toBeHidden()
+  expect(JSON.parse(sandbox.command('show', id, '--json')).queued).toEqual([])
 })

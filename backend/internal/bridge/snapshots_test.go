@@ -66,12 +66,16 @@ func (h *hooked) records() []*snapshot.Record {
 
 func TestASnapshotIsALineThatTheForgeCanReadAndABlob(t *testing.T) {
 	h := newHooked(t, "old")
+	old, err := os.Stat(h.file)
+	require.NoError(t, err)
 	h.write("new")
+	changed := h.records()[0].ChangedAt
+	assert.InDelta(t, old.ModTime().UnixMilli(), changed, 50)
 	before, after := snapshot.Sum([]byte("old")), snapshot.Sum([]byte("new"))
 	info, err := os.Stat(h.file)
 	require.NoError(t, err)
-	fields := fmt.Sprintf(`"seq":10,"turn":1,"time":1000,"tool":"write","path":%q,"blob":%q,"callId":"call-0","mode":%d`,
-		h.file, before, info.Mode().Perm())
+	fields := fmt.Sprintf(`"seq":10,"turn":1,"time":1000,"tool":"write","path":%q,"blob":%q,"callId":"call-0","mode":%d,"changed":%d`,
+		h.file, before, info.Mode().Perm(), changed)
 	first, second, _ := strings.Cut(h.read(h.manifest), "\n")
 	assert.JSONEq(t, "{"+fields+"}", first)
 	assert.JSONEq(t, fmt.Sprintf(`{%s,"after":%q}`, fields, after), second)

@@ -10,6 +10,7 @@ import { ProgressBar } from '../shared/controls/ProgressBar'
 import { Segments } from '../shared/controls/Segments'
 import { useStore } from '../shared/store'
 import { explain } from '../shared/wording/i18n'
+import { QueuedList } from '../viewer/QueuedList'
 import { ConnectButton } from './ConnectButton'
 import { FileList } from './FileList'
 import { carryOut, closeQuestion, question, requestFor, type Question, type Scope } from './rewind'
@@ -53,7 +54,9 @@ function OpenDialog({ asked }: { asked: Question }) {
 
   const refusal = query.error ?? preview?.refusal
   const hides = !!preview?.hides
-  const hasWork = hides || kind === 'resend' || ticked.length > 0
+  const queued = preview?.queued ?? []
+  const changesLog = hides || queued.length > 0
+  const hasWork = changesLog || kind === 'resend' || ticked.length > 0
 
   function describe() {
     if (refusal) return t('rewind.cannot')
@@ -61,7 +64,9 @@ function OpenDialog({ asked }: { asked: Question }) {
     if (scope === 'files') return t('rewind.plan.files')
     if (!hides) return t('rewind.plan.already')
     if (kind === 'withdraw') return t('rewind.plan.withdraw')
-    return preview.turns > 1 ? t('rewind.plan.later', { count: preview.turns - 1 }) : t('rewind.plan.last')
+    const count = preview.laterTurns
+    if (count === 0) return t('rewind.plan.last')
+    return t(count === preview.turns ? 'rewind.plan.onlyLater' : 'rewind.plan.later', { count })
   }
 
   function whyNot() {
@@ -83,7 +88,7 @@ function OpenDialog({ asked }: { asked: Question }) {
               {t('common.cancel')}
             </Button>
             <Button kind={hides ? 'danger' : 'primary'} disabledBecause={whyNot()} onClick={() => change.mutate()}>
-              {t(`rewind.confirm.${hides || kind !== 'undo' ? kind : 'files'}`)}
+              {t(`rewind.confirm.${changesLog || kind !== 'undo' ? kind : 'files'}`)}
             </Button>
           </>
         }
@@ -107,6 +112,7 @@ function OpenDialog({ asked }: { asked: Question }) {
               {explain(refusal)}
             </Callout>
           )}
+          {!refusal && <QueuedList queued={queued} caption={t('rewind.queued')} />}
           {preview && !refusal && request.withFiles && (
             <FileList
               files={files}

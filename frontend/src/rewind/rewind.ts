@@ -57,7 +57,7 @@ export async function carryOut(asked: Question, scope: Scope, preview: RewindPre
     setDraft(asked.message, undefined)
     resends.set(resends.get() + 1)
   }
-  announce(plan, preview.hides || asked.draft ? t(`rewind.done.${asked.kind}`) : '')
+  announce(plan, preview.hides || preview.queued.length > 0 || asked.draft ? t(`rewind.done.${asked.kind}`) : '')
 }
 
 function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {

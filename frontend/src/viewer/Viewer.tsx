@@ -18,6 +18,7 @@ import { formatBytes } from '../shared/wording/format'
 import { explain } from '../shared/wording/i18n'
 import { followLink, goBack, handingOver, type Visit } from './open'
 import { Shown, useOpeningProgress, useOutline } from './queries'
+import { QueuedList } from './QueuedList'
 import { Reader } from './Reader'
 import { announceSaved } from './save'
 import './viewer.css'
@@ -83,6 +84,7 @@ export function Viewer({ visit }: { visit: Visit }) {
           <Reader key={visit.serial} outline={outline} visit={visit} />
         </Shown>
       )}
+      {!error && outline && <QueuedList queued={outline.queued} caption={t('viewer.queued')} />}
       <RewindDialog />
     </section>
   )
