@@ -109,8 +109,8 @@ func planRollback(ctx context.Context, scene *change.Scene, request change.Reque
 		request.Tick = each(back.Files, func(file *rollback.File) string { return file.Path })
 	}
 	item.Files, item.Steps.Files = back.Choose(request)
-	for _, file := range item.Files {
-		if file.Status == StatusSkipped && file.Why == nil {
+	for _, file := range back.Files {
+		if file.Status == StatusSkipped && file.Safe {
 			file.Why = wording.New("rewind-unticked")
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/fsx"
 )
 
 func TestARewindThatDSHTookButCouldNotSaveIsFinishedLater(t *testing.T) {
@@ -24,8 +25,18 @@ func TestARewindThatDSHTookButCouldNotSaveIsFinishedLater(t *testing.T) {
 	// To DSH alone, this is a full disk.
 	var usual unix.Rlimit
 	require.NoError(t, unix.Prlimit(dsh.PID(), unix.RLIMIT_FSIZE, nil, &usual))
-	require.NoError(t, unix.Prlimit(dsh.PID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(len(f.read(f.row(id).Log))), Max: usual.Max}, nil))
+	log := f.row(id).Log
+	fill := func() error {
+		return unix.Prlimit(dsh.PID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(fsx.StampOf(log).Size), Max: usual.Max}, nil)
+	}
+	restore := fsx.Intercept(func(op, path string) error {
+		if op == "remove" && filepath.Base(path) == "draft.txt" {
+			return fill()
+		}
+		return nil
+	})
 	f.expect(rewindTo(id, 2), outcomes{id: "failed: unfinished"})
+	restore()
 	require.NoError(t, unix.Prlimit(dsh.PID(), unix.RLIMIT_FSIZE, &usual, nil))
 
 	assert.Equal(t, "ASK-1 SAY-1", remembered(t, dsh, id))

@@ -19,7 +19,7 @@ func TestSecondGenerationPausesAFreshAgentAndKeepsWhatIsNotCancelled(t *testing.
 	resume, err := f.Pause(ctx, "a")
 	require.NoError(t, err)
 	assert.Equal(t, "false", f.do(`dsh.before === dsh.resident.get('a').session`), "DSH keeps what the model has read by this object")
-	assert.ElementsMatch(t, []string{"flush a", "release a", "row added a", "begin maintenance"}, f.steps())
+	assert.ElementsMatch(t, []string{"flush a", "release a", "flush a", "row added a", "begin maintenance"}, f.steps())
 	f.do(`void dsh.resident.get('a').phase.abort.abort({kind: 'user'})`)
 	_, err = f.Hold(ctx, []string{"a"})
 	requireBusy(t, err, "a", "turn")

@@ -3,6 +3,7 @@ package rollback
 import (
 	"strings"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -13,6 +14,19 @@ const (
 	// maxShownCommand is how many letters of a command a reason quotes.
 	maxShownCommand = 80
 )
+
+type command struct {
+	*filecalls.Command
+	by *catalog.Conversation
+}
+
+// precedes says that the command began before the step had ended. Within one log, numbers settle a tie of times.
+func (c command) precedes(s *step) bool {
+	if c.by == s.by && !s.unlogged {
+		return c.Seq < s.Seq || c.Time < s.EndedAt
+	}
+	return c.Time <= max(s.Time, s.EndedAt)
+}
 
 // exposure is what shell commands may have done to a file that its history does not show.
 type exposure struct {
@@ -33,16 +47,16 @@ func (f *family) exposureOf(w *walk, workspace string) (found exposure) {
 		if inside {
 			reach = max(reach, command.Names(name))
 		}
-		early := command.Time <= first.Time || command.Time < first.EndedAt
+		early := command.precedes(first)
 		// Renaming a folder leaves the times of its files as they were.
 		if early && reach != filecalls.NamesFolder && first.foundUntouchedSince(command.Time) ||
-			!early && w.verdict == untouched && (!w.assumed || command.Time > last.Time && w.now.writtenBy(last)) {
+			!early && w.verdict == untouched && (!w.assumed || !command.precedes(last) && w.now.writtenBy(last)) {
 			continue
 		}
 		// What a snapshot or the log gives of the start does not depend on what happened later.
 		found.unproven = found.unproven || early || w.at.reversed
 		if reach != filecalls.NamesNothing && (found.namedBy == nil || early && !found.early) {
-			found.namedBy, found.early = command, early
+			found.namedBy, found.early = command.Command, early
 		}
 	}
 	return found
@@ -50,13 +64,7 @@ func (f *family) exposureOf(w *walk, workspace string) (found exposure) {
 
 // foundUntouchedSince says that the bridge found the file, or the folder that lacked it, last changed before a time.
 func (s *step) foundUntouchedSince(at int64) bool {
-	if s.record == nil || s.record.ChangedAt == 0 {
-		return false
-	}
-	if s.record.ChangedAt%1000 == 0 {
-		return s.record.ChangedAt+coarsestClock.Milliseconds() < at
-	}
-	return s.record.ChangedAt+clockTick < at
+	return s.record != nil && s.record.ChangedAt != 0 && s.record.ChangedAt+clockTick < at
 }
 
 func (e exposure) reason() *wording.Reason {

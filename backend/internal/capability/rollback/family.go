@@ -59,7 +59,7 @@ type family struct {
 	// pointAt is the time of the point.
 	pointAt int64
 	// commands are those that they ran after the point.
-	commands []*filecalls.Command
+	commands []command
 	unread   []*wording.Reason
 	places   places
 }
@@ -95,9 +95,9 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 				steps = append(steps, s)
 			}
 		}
-		for _, command := range log.Shell {
-			if isLate(command.Call) {
-				f.commands = append(f.commands, command)
+		for _, ran := range log.Shell {
+			if isLate(ran.Call) {
+				f.commands = append(f.commands, command{ran, member})
 			}
 		}
 	}

@@ -88,7 +88,7 @@ func describe(scene *change.Scene, c *catalog.Conversation, w *walk, writer *cat
 			file.Step.Mode = record.Mode
 		}
 	}
-	file.Why = sentences(file.conflictReason(), exposed.reason(), w.at.doubt, textOnly, file.outsideReason())
+	file.Why = sentences(file.conflictReason(), file.outsideReason(), exposed.reason(), w.at.doubt, textOnly)
 	if file.Safe = file.Conflict == "" && w.at.doubt == nil && !file.ByCommand && !file.Outside; file.Safe {
 		file.Status = change.Planned
 	}

@@ -1,7 +1,7 @@
 import { requireNoWork, withSubagents } from '../busy.js'
 import { canLoad, eventsOf, load } from '../commands.js'
 import { has } from '../control.js'
-import { Failure, seeThrough } from '../failure.js'
+import { detailOf, Failure, seeThrough } from '../failure.js'
 import { badRequest, idOf, idsOf, recordOf, textOf } from '../input.js'
 import { isResident, release } from '../release.js'
 import { isMarker, MARKER_PREFIX } from '../rewound.js'
@@ -40,7 +40,10 @@ export function rewind(host) {
       operations: {
         async pause({ id }, call) {
           const token = ++pauseCount
-          pauses.set(token, await pause(host, await reload(host, idOf(id))))
+          const agent = await reload(host, idOf(id))
+          // Loading writes to the log, and no file should change if even that has failed.
+          await save(host, agent.id)
+          pauses.set(token, await pause(host, agent))
           host.whenAborted(call.closed, () => end(token))
           call.keepOpen()
           return token
@@ -72,16 +75,28 @@ export function rewind(host) {
 async function reload(host, id) {
   if (!isResident(host, id)) return load(host, id)
   await requireNoWork(host, id)
-  const family = withSubagents(host, [id])
-  const session = host.get('sessions')?.get(id)
   // What DSH could not write yet would go with its agent.
-  if (session) await seeThrough(async () => host.get('sessions')?.flush(session))
+  await save(host, id)
+  const family = withSubagents(host, [id])
   try {
     await host.pages.askAll({ kind: 'leave', ids: family })
     await release(host, [id])
     return await load(host, id)
   } finally {
     host.attempt(() => showAgain(host, family, family))
+  }
+}
+
+/**
+ * @param {Host} host
+ * @param {string} id
+ */
+async function save(host, id) {
+  const session = host.get('sessions')?.get(id)
+  try {
+    if (session) await host.get('sessions')?.flush(session)
+  } catch (error) {
+    throw new Failure('unavailable', 'bridge-not-saved', { detail: detailOf(error) })
   }
 }
 

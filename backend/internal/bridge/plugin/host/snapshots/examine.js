@@ -7,6 +7,8 @@ import { dirname } from 'node:path'
 
 /** Keeper rolls back no larger file, so a tool should not wait for its checksum. */
 const LARGEST_HASHED = 256 * 1024 * 1024
+/** How far a file system that keeps only whole seconds may round a time down. */
+const COARSEST_CLOCK_MS = 2000
 
 /**
  * Says what is at a path, with its bytes if there are no more than keepUpTo.
@@ -43,7 +45,8 @@ export async function examine(path, keepUpTo, signal) {
 export async function lastChange(path) {
   try {
     const { ctimeMs, mtimeMs } = await stat(path)
-    return Math.ceil(Math.max(ctimeMs, mtimeMs))
+    const changed = Math.max(ctimeMs, mtimeMs)
+    return changed % 1000 === 0 ? changed + COARSEST_CLOCK_MS : Math.ceil(changed)
   } catch (error) {
     const isMissing = /** @type {NodeJS.ErrnoException} */ (error).code === 'ENOENT'
     return isMissing && dirname(path) !== path ? lastChange(dirname(path)) : undefined
