@@ -93,7 +93,6 @@ test('takes files and model back, and resends once DSH is connected', async ({ l
     await expect(line('notes.txt')).toContainText(/Approximate.*Only its text is known.*−wrecked line.*\+second line/)
     await expect(line('added.txt').getByRole('checkbox')).toBeChecked()
     await expect(line('kept.txt')).toContainText(/Changed since.*Named by a command.*“rm -f kept.txt” may have/)
-    await keeper.page.screenshot({ path: '/tmp/rw-3.png' }) //DEBUG
     await expect(line('kept.txt').getByRole('checkbox')).not.toBeChecked()
     await expect(dialog).toContainText('Shell commands ran')
     await expect(dialog).toContainText("The model's memory of these turns cannot.")
@@ -187,11 +186,9 @@ test('shows what is queued in DSH, and takes it back with the turn', async ({ la
   const waiting = keeper.panel.getByRole('region', { name: /^Queued in DSH/ })
   await expect(waiting).toHaveText('Then deploy it')
   await keeper.expectAccessible()
-  await keeper.page.screenshot({ path: '/tmp/rw-1.png' }) //DEBUG
 
   await keeper.button('Undo from here').click()
   await expect(keeper.dialog.getByRole('region', { name: /taken back too/ })).toHaveText('Then deploy it')
-  await keeper.page.screenshot({ path: '/tmp/rw-2.png' }) //DEBUG
   await keeper.answer('Undo')
   await expect(waiting).toBeHidden()
   expect(JSON.parse(sandbox.command('show', id, '--json')).queued).toEqual([])
