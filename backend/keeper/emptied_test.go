@@ -14,6 +14,8 @@ import (
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/keeper"
 )
 
 // liveTurn adds a turn to a conversation's log as it happens, so that the times of events and of files agree.
@@ -84,9 +86,10 @@ func TestOnlyTheFoldersThatTheSpanMadeGoWithItsFiles(t *testing.T) {
 	for action, left := range map[string][]string{
 		"rewind": {"between", "earlier", "mine", "redone", "shared"},
 		"delete": {"between", "mine", "redone", "shared"},
+		"move":   {"between", "mine", "redone", "shared"},
 	} {
 		t.Run(action, func(t *testing.T) {
-			f := open(t, talk{ID: "a"})
+			f := openSpec(t, sample.Spec{Workspaces: []string{"old", "new"}, Conversations: []talk{{ID: "a"}}})
 			project := *f.row("a").Cwd
 			at := func(name string) string { return filepath.Join(project, name) }
 			mkdir := func(name string) { require.NoError(t, os.MkdirAll(at(name), 0o700)) }
@@ -108,17 +111,23 @@ func TestOnlyTheFoldersThatTheSpanMadeGoWithItsFiles(t *testing.T) {
 			f.turn("a", 4, func(turn *liveTurn) { turn.create("between/h") })
 			before := foldersIn(t, project)
 
-			request, undo := withFiles(remove("a")), restore("a")
-			if action == "rewind" {
-				request = rewindTo("a", 3)
-			}
+			target := f.registry().Workspaces[1].Path
+			request := map[string]keeper.Request{
+				"rewind": rewindTo("a", 3), "delete": withFiles(remove("a")), "move": {Action: "move", IDs: []string{"a"}, Folder: target, WithFiles: true},
+			}[action]
 			request.Tick = []string{at("redone/g")}
 			plan := f.do(request)
 			assert.Equal(t, left, foldersIn(t, project))
-			if action == "rewind" {
-				undo = *plan.Undo
+			switch action {
+			case "rewind":
+				f.do(*plan.Undo)
+			case "delete":
+				f.do(restore("a"))
+			default:
+				request.Folder, request.Tick = project, []string{filepath.Join(target, "redone", "g")}
+				f.do(request)
+				assert.Empty(t, foldersIn(t, target), "the first move made them")
 			}
-			f.do(undo)
 			assert.Equal(t, before, foldersIn(t, project))
 			assert.Equal(t, "made\n", f.read(at("new/deep/a")))
 			if action == "rewind" {

@@ -63,9 +63,9 @@ func (d doings) made(folder string, since int64) bool {
 	replaced := slices.ContainsFunc(d.commands, func(command *filecalls.Command) bool {
 		return command.Time >= since && command.Time-clockTick <= born && command.Names(folder) != filecalls.NamesNothing
 	})
-	return !replaced && slices.ContainsFunc(d.periods, func(p period) bool {
+	return slices.ContainsFunc(d.periods, func(p period) bool {
 		_, leadsThere := moves.Below(folder, p.path)
-		return (leadsThere || p.path == "") && p.from >= since && born >= max(p.from-clockTick, since) && born <= p.until
+		return (leadsThere || p.path == "" && !replaced) && p.from >= since && born >= max(p.from-clockTick, since) && born <= p.until
 	})
 }
 
