@@ -1,6 +1,8 @@
 package keeper_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -124,12 +126,33 @@ func TestMigrationRulesApplyOnlyWhereDSH02IsUsed(t *testing.T) {
 	assert.Equal(t, map[string]string{
 		"descriptor": "rule-descriptor", "plugin": "rule-unknown-type", "reused": "rule-turn", "unanswered": "rule-unanswered",
 	}, breachesIn(f.damage()))
+	f.expect(rewindTo("reused", 1), outcomes{"reused": "skipped: rewind-log-refused"})
 	assert.Len(t, f.do(repair()).Items, len(faults))
 	for id := range faults {
 		assert.Empty(t, f.verdictOn(id), id)
 		assert.Contains(t, f.promptsIn(id), "one")
 	}
 	assert.Empty(t, f.damage())
+}
+
+func TestTheForgesSnapshotIsFoundAfterARepairHasRenumberedItsTurn(t *testing.T) {
+	f := open(t, talk{ID: "a"}, usedBy02)
+	path := filepath.Join(*f.row("a").Cwd, "data.txt")
+	arguments := fmt.Sprintf(`{"file_path":%q,"content":"new"}`, path)
+	var record string
+	f.rescript("a", func(s *script) {
+		s.Turns("one").Turn--
+		s.Begin().Say("two").Reply("w").Set("data.message.content.1.name", "write").Set("data.message.content.1.arguments", arguments)
+		s.Call("w").Set("data.name", "write").Set("data.arguments", arguments)
+		record = fmt.Sprintf(`{"seq":%d,"turn":1,"time":%d,"tool":"write","path":%q,"blob":"%x"}`, s.Last(), s.Now, path, sha256.Sum256([]byte("old")))
+		s.Append("tool/result", s.Outcome("w", "<path>"+path+"</path>\n<content>\nUpdated file\n</content>", false)).EndStep().EndTurn()
+	})
+	f.write(path, "new")
+	f.write(filepath.Join(f.dir("a"), "history-file", "manifest.jsonl"), record+"\n")
+	f.write(filepath.Join(f.dir("a"), "history-file", "blobs", gjson.Get(record, "blob").Str), "old")
+	f.do(repair())
+	f.do(rewindTo("a", 2))
+	assert.Equal(t, "old", f.read(path))
 }
 
 func TestAnUnknownTypeInTheCurrentFormatIsNoDamageAndStopsNoRepair(t *testing.T) {

@@ -95,6 +95,9 @@ func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, 
 	if err != nil || asked.FilesOnly {
 		return fold.Seq(point), err
 	}
+	if err := fold.Refusal(scene.Upgraded); err != nil {
+		return 0, err
+	}
 	if c.IsSubagent() && !scene.Host.Stopped {
 		return 0, wording.New("rewind-subagent")
 	}

@@ -97,6 +97,10 @@ func (all shelf) claim(s *step) *snapshot.Record {
 		func(r *snapshot.Record) bool { return isForgesOf(r, s) && r.Time == s.Time && r.Seq == s.Seq },
 		func(r *snapshot.Record) bool { return isForgesOf(r, s) && r.Time == s.Time },
 		func(r *snapshot.Record) bool { return isForgesOf(r, s) && r.Seq == s.Seq },
+		// A repair may have numbered the turns anew.
+		func(r *snapshot.Record) bool {
+			return r.CallID == "" && r.Time == s.Time && cmp.Or(r.Tool, s.Tool) == s.Tool
+		},
 	}
 	key := filecalls.Key(s.Path)
 	for _, test := range tests {

@@ -85,6 +85,12 @@ func (b *Inbox) splice(data gjson.Result, inputs []Input, at int64) {
 	b.queues[target] = slices.Replace(queue, int(start), int(start+removed), inserted...)
 }
 
+// Queue gives one of the two queues, for reading only. Its messages have no Index.
+func (b *Inbox) Queue(target string) []Queued { return b.queues[target] }
+
+// Has says that a message with this id waits.
+func (b *Inbox) Has(id string) bool { return b.ids[id] }
+
 // Waiting lists the messages in the order in which DSH would take them.
 func (b *Inbox) Waiting() []Queued {
 	var waiting []Queued

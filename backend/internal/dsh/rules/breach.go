@@ -62,8 +62,10 @@ type Breach struct {
 // Applies says whether a home's DSH refuses it. An upgraded home is one that DSH 0.2 uses.
 func (b Breach) Applies(upgraded bool) bool { return upgraded || !b.Migration }
 
-// StopsLoading says that no DSH opens the log. A plugin may teach DSH 0.1 a type of its own.
-func (b Breach) StopsLoading() bool { return !b.Migration && !b.onlySticks() && b.Rule != UnknownType }
+// StopsLoading says that a home's DSH does not open the log. A plugin may teach DSH 0.1 a type of its own.
+func (b Breach) StopsLoading(upgraded bool) bool {
+	return !b.onlySticks() && (upgraded || !b.Migration && b.Rule != UnknownType)
+}
 
 func (b Breach) onlySticks() bool { return b.Rule == Inbox || b.Rule == Marker || b.Rule == Orphan }
 

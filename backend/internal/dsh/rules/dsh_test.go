@@ -104,7 +104,7 @@ func mutate(random *rand.Rand, original []string) (lines []string, what string) 
 // loads is the verdict on all that DSH 0.1 checks as it opens a log.
 func loads(lines []string) bool {
 	return !slices.ContainsFunc(verdictOn(lines), func(breach rules.Breach) bool {
-		return breach.StopsLoading() || breach.Rule == rules.UnknownType && !breach.Migration
+		return breach.StopsLoading(false) || breach.Rule == rules.UnknownType && !breach.Migration
 	})
 }
 

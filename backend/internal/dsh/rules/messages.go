@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/event"
@@ -286,12 +285,8 @@ func (j *Judge) checkSplice() {
 		j.breach(Inbox, j.data, noFix)
 		return
 	}
-	waiting, length := j.inbox.Waiting(), 0
-	for _, queued := range waiting {
-		if target.is(queued.Target) {
-			length++
-		}
-	}
+	queue := j.inbox.Queue(target.text())
+	length := len(queue)
 	start, removed := j.data.get("start"), j.data.get("removedCount")
 	from, gone := start.count(), 0
 	if removed.exists() && !removed.isNull() {
@@ -303,23 +298,22 @@ func (j *Judge) checkSplice() {
 	case gone < 0 || from+gone > length:
 		j.breach(Inbox, removed, set(removed, length-from))
 	default:
-		j.checkQueuedIDs(inserted, slices.DeleteFunc(waiting, func(queued event.Queued) bool {
-			return target.is(queued.Target) && from <= queued.Index && queued.Index < from+gone
-		}))
+		j.checkQueuedIDs(inserted, queue[from:from+gone])
 	}
 }
 
-func (j *Judge) checkQueuedIDs(inserted value, staying []event.Queued) {
-	ids := map[string]bool{}
-	for _, queued := range staying {
-		ids[queued.ID] = true
+func (j *Judge) checkQueuedIDs(inserted value, leaving []event.Queued) {
+	// changed says whether an id waits, where this splice has changed that.
+	changed := map[string]bool{}
+	for _, queued := range leaving {
+		changed[queued.ID] = false
 	}
 	for message := range inserted.members {
 		id := message.get("id")
-		if ids[id.text()] && !j.isSwamped() {
+		if waits, known := changed[id.text()]; (waits || !known && j.inbox.Has(id.text())) && !j.isSwamped() {
 			j.breach(Inbox, id, set(id, j.newID(message)))
 		}
-		ids[id.text()] = true
+		changed[id.text()] = true
 	}
 }
 

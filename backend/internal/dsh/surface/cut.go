@@ -74,8 +74,8 @@ type Cut struct {
 // these ids, and gives nil if nothing is left to do. The Log takes the new events in, which is how they are checked,
 // and so no longer matches the file.
 func (l *Log) Cut(point Point, only bool, now int64, cancels ...string) (*Cut, error) {
-	if at := slices.IndexFunc(l.verdict, rules.Breach.StopsLoading); at >= 0 {
-		return nil, wording.New("rewind-log-refused").Because(l.verdict[at].Reason(l.path))
+	if err := l.Refusal(false); err != nil {
+		return nil, err
 	}
 	if l.judge.IsCompacting() {
 		return nil, wording.New("rewind-compacting")

@@ -9,6 +9,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // Log is a Fold that is held to DSH's rules too, so that events can be added to it.
@@ -39,6 +40,16 @@ func (l *Log) add(line []byte) {
 func (l *Log) extend(lines, line []byte) []byte {
 	l.add(line)
 	return append(append(lines, line...), '\n')
+}
+
+// Refusal says why a home's DSH would not load the log, in which case no marker is of use.
+func (l *Log) Refusal(upgraded bool) error {
+	for _, breach := range l.verdict {
+		if breach.StopsLoading(upgraded) {
+			return wording.New("rewind-log-refused").Because(breach.Reason(l.path))
+		}
+	}
+	return nil
 }
 
 // ending is the verdict if the log ends here.
