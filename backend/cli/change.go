@@ -19,16 +19,24 @@ func (in *invocation) changing(use, short string, args cobra.PositionalArgs, poo
 
 func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs, ask func(context.Context, []string) (keeper.Request, error)) *cobra.Command {
 	var yes bool
-	command := in.command(use, short, args, func(ctx context.Context, typed []string) error {
+	var command *cobra.Command
+	command = in.command(use, short, args, func(ctx context.Context, typed []string) error {
 		request, err := ask(ctx, typed)
+		var keys []string
+		if files := filesGivenTo(command); err == nil && len(files) > 0 {
+			keys, err = in.tickOnly(ctx, &request, files)
+		}
 		if err != nil {
 			return err
 		}
 		var plan keeper.Plan
-		if yes {
-			plan, err = in.service.Apply(ctx, request, in.progress("Working"))
-		} else {
+		switch {
+		case !yes:
 			plan, err = in.service.Preview(ctx, request)
+		case keys != nil:
+			plan, err = in.service.Confirm(ctx, request, keys, in.progress("Working"))
+		default:
+			plan, err = in.service.Apply(ctx, request, in.progress("Working"))
 		}
 		if err == nil && yes && request.Action == keeper.ActionRepair {
 			// Or the warnings that follow would name the files that were just mended.

@@ -88,6 +88,7 @@ func (in *invocation) delete() *cobra.Command {
 	addIdle(command, &request.IdleMs, "only those idle for longer than this")
 	addDestination(command, &request.To)
 	command.Flags().BoolVar(&request.WithFiles, "with-files", false, "also the project files that they created and that nobody has changed since")
+	addFile(command)
 	return command
 }
 

@@ -19,6 +19,7 @@ func (in *invocation) move() *cobra.Command {
 		})
 	command.Flags().StringVar(&to, "to", "", "the workspace's folder")
 	command.Flags().BoolVar(&noFiles, "no-files", false, "leave all project files where they are")
+	addFile(command, "no-files")
 	_ = command.MarkFlagRequired("to")
 	return command
 }

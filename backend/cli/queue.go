@@ -44,6 +44,9 @@ func (in *invocation) printQueue(context.Context, []string) error {
 	for _, notice := range queue.Notices {
 		in.tell("did not run: %s %s: %s", notice.Action, notice.ID, notice.Reason)
 	}
+	if running := queue.Running; running != nil {
+		in.tell("The queue is running: %d of %d. 'dsh-keeper queue cancel' still stops the rest.", running.Done, running.Total)
+	}
 	if queue.Interrupted > 0 {
 		in.tell("An interrupted change has unsettled items: %d. 'dsh-keeper queue run' settles them.", queue.Interrupted)
 	}
@@ -51,7 +54,7 @@ func (in *invocation) printQueue(context.Context, []string) error {
 }
 
 func (in *invocation) runQueue(ctx context.Context, _ []string) error {
-	items, err := in.service.RunQueue(ctx, in.progress("Working"))
+	items, err := in.service.RunQueue(ctx, in.progress("Running the queue"))
 	if err != nil && len(items) == 0 {
 		return err
 	}

@@ -39,6 +39,7 @@ func (in *invocation) rewindCommands() []*cobra.Command {
 	flags.BoolVar(&given.Only, "only", false, "withdraw that one turn; later turns and all files stay")
 	flags.StringVar(&given.text, "resend", "", "then send this text; needs a running, connected DSH")
 	flags.StringArrayVar(&given.attach, "attach", nil, "send this file with it; up to 10, of 8 MB each")
+	addFile(command, "no-files", "force", "only")
 	command.MarkFlagsOneRequired("turn", "message")
 	command.MarkFlagsMutuallyExclusive("turn", "message")
 	command.MarkFlagsMutuallyExclusive("no-files", "files-only")

@@ -56,6 +56,10 @@ func (w *watcher) hear(ctx context.Context, event keeper.Event) error {
 	switch event.Kind {
 	case keeper.EventReady:
 		return w.printLine(map[string]string{"kind": keeper.EventReady}, "ready")
+	case keeper.EventQueueRunning:
+		if queue, _ := w.service.Queue(); queue.Running != nil && queue.Running.Done > 0 {
+			w.tell("The queue is running: %d of %d.", queue.Running.Done, queue.Running.Total)
+		}
 	case keeper.EventAlert:
 		return w.printLine(event.Alert, alertLine(event.Alert))
 	}

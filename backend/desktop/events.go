@@ -26,6 +26,8 @@ func (s *Shell) handle(h *home, event keeper.Event) {
 	}
 	switch event.Kind {
 	case keeper.EventReady:
+	case keeper.EventQueueRunning:
+		s.screen.Emit("queue")
 	case keeper.EventAlert:
 		s.announce(h, event)
 	default:

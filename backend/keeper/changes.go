@@ -19,7 +19,7 @@ func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
 	return Plan{Items: each(items, itemOf), WillQueue: willQueue}, err
 }
 
-// Confirm plans again, and applies only the items whose keys the preview had too.
+// Confirm plans again, and applies only the items that were previewed with these keys and have not changed since.
 func (s *Service) Confirm(ctx context.Context, request Request, keys []string, progress Progress) (Plan, error) {
 	return s.apply(ctx, request, append([]string{}, keys...), progress)
 }
@@ -41,12 +41,14 @@ func (s *Service) apply(ctx context.Context, request Request, keys []string, pro
 		item, err := s.changeBridge(ctx, request.Action)
 		return Plan{Items: []Item{item}}, err
 	}
+	// The snapshots' wait is counted from the plan, so the offer must not start any later.
+	offerEnds := time.Now().Add(change.UndoWindow)
 	items, err := s.engine.Apply(ctx, change.Request(request), keys, progress)
 	s.noteRestored(items)
 	s.forgetRemoved(ctx, items)
 	plan = Plan{Items: each(items, itemOf), Undo: undoOf(request, items)}
 	if plan.Undo != nil {
-		plan.UndoUntil = orNull(time.Now().Add(change.UndoWindow).UnixMilli())
+		plan.UndoUntil = orNull(offerEnds.UnixMilli())
 	}
 	return plan, err
 }

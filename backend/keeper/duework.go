@@ -41,7 +41,13 @@ func (s *server) doDueWork(ctx context.Context) {
 
 func (s *server) runQueue(ctx context.Context) {
 	s.queued = false
-	items, err := s.RunQueue(ctx, nil)
+	var told time.Time
+	items, err := s.RunQueue(ctx, func(int, int) {
+		if time.Since(told) >= 2*s.timing.burst {
+			told = time.Now()
+			s.emit(Event{Kind: EventQueueRunning})
+		}
+	})
 	stillQueued := func(item Item) bool { return item.Status == StatusQueued }
 	if slices.ContainsFunc(items, stillQueued) {
 		s.notBefore = time.Now().Add(s.timing.retry)

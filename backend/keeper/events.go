@@ -10,6 +10,8 @@ const (
 	EventChanged = "changed"
 	// EventChecked carries the check's result, 8 s after start and after changes.
 	EventChecked = "checked"
+	// EventQueueRunning says that a queue run that started by itself has come further. Queue says how far.
+	EventQueueRunning = "queue-running"
 	// EventQueueRan carries the results of a queue run that started by itself.
 	EventQueueRan = "queue-ran"
 	// EventReturned says that an entry came back from the system's bin.

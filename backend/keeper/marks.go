@@ -2,42 +2,63 @@ package keeper
 
 import (
 	"context"
+	"slices"
+	"sync"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// SetFavorite stars conversations or takes their stars away.
+// SetFavorite stars conversations or takes their stars away. Like SetLocked, it waits for no change that is under way.
 func (s *Service) SetFavorite(ctx context.Context, ids []string, favorite bool) ([]Item, error) {
 	action := map[bool]string{true: "favorite", false: "unfavorite"}[favorite]
-	return s.mark(ctx, action, ids, func(found []string) error { return state.SetFavorite(s.home, found, favorite) })
+	return s.mark(ctx, action, ids, favorite, state.SetFavorite)
 }
 
 // SetLocked locks conversations against deletion, or unlocks them.
 func (s *Service) SetLocked(ctx context.Context, ids []string, locked bool) ([]Item, error) {
 	action := map[bool]string{true: "lock", false: "unlock"}[locked]
-	return s.mark(ctx, action, ids, func(found []string) error { return state.SetLocked(s.home, found, locked) })
+	return s.mark(ctx, action, ids, locked, state.SetLocked)
 }
 
-func (s *Service) mark(ctx context.Context, action string, ids []string, write func(found []string) error) ([]Item, error) {
+func (s *Service) mark(ctx context.Context, action string, ids []string, on bool, write func(layout.Home, []string, bool) error) ([]Item, error) {
 	view, err := s.catalog.View(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var found []string
+	leaving := sync.OnceValue(s.engine.BeingRemoved)
+	known := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return view.Find(id) == nil && (!on || !leaving()[id]) })
+	if len(known) > 0 {
+		if err = write(s.home, known, on); err == nil {
+			s.catalog.Invalidate()
+			s.tellPage(ctx)
+		}
+	}
+	// A delete reads the marks after it has moved a folder. So one that is in place after the write is safe.
+	leaving = sync.OnceValue(s.engine.BeingRemoved)
+	present := sync.OnceValues(func() (*catalog.View, error) { return s.catalog.Fresh(ctx) })
 	items := each(ids, func(id string) Item {
-		item := &change.Item{ID: id, Action: action, Status: StatusDone}
-		if c := view.Find(id); c != nil {
-			item.Title, found = c.Title, append(found, id)
-		} else {
+		item, c := &change.Item{ID: id, Action: action, Status: StatusDone}, view.Find(id)
+		if c != nil && !fsx.Exists(c.Dir) {
+			// It may only have moved.
+			if now, err := present(); err == nil {
+				c = now.Find(id)
+			}
+		}
+		switch {
+		case c != nil && fsx.Exists(c.Dir):
+			item.Title = c.Title
+		case on && leaving()[id]:
+			item.Skip(wording.New("mark-late"))
+		default:
 			item.Skip(wording.New("not-found", "id", id))
 		}
 		return itemOf(item)
 	})
-	if len(found) > 0 {
-		err = s.store(ctx, func() error { return write(found) })
-	}
 	logChange(action, items, err)
 	return items, err
 }

@@ -78,7 +78,7 @@ func TestAMessageSentWhileAMoveCopiesIsKept(t *testing.T) {
 				dsh.Say("a", "Meanwhile")
 				dsh.Stop()
 			} else {
-				assert.Equal(t, outcomes{"a": "failed: file-changed-meanwhile"}, result)
+				assert.Equal(t, outcomes{"a": "skipped: changed-since-preview"}, result)
 			}
 			f.reopen()
 			f.runQueue()
@@ -133,7 +133,7 @@ func TestABridgedDeletePassesOverWhatIsUsedBeforeItsTurn(t *testing.T) {
 		dsh.Say("future", "Meanwhile")
 		workOnGoal(dsh, "goal")
 	})
-	const used = "failed: changed-since-preview"
+	const used = "skipped: changed-since-preview"
 	f.expect(to("permanent", remove("a", "prompted", "goal", "future", "unused")),
 		outcomes{"a": "done", "prompted": used, "goal": used, "future": used, "unused": "done"})
 	assert.Contains(t, f.promptsIn("prompted"), "Meanwhile")
@@ -142,7 +142,7 @@ func TestABridgedDeletePassesOverWhatIsUsedBeforeItsTurn(t *testing.T) {
 func TestAMessageSentWhileADeleteStagesItsFilesIsKept(t *testing.T) {
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}})
 	f.before("write", "old0", func() { f.promptUncached("a") })
-	f.expect(to("permanent", withFiles(remove("a"))), outcomes{"a": "failed: changed-since-preview"})
+	f.expect(to("permanent", withFiles(remove("a"))), outcomes{"a": "skipped: changed-since-preview"})
 	assert.FileExists(t, f.folder("project/made.txt"))
 }
 

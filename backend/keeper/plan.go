@@ -34,7 +34,7 @@ type Item struct {
 	Went *string `json:"went"`
 	// Text is what a connect adds to DSH's patch file, the last of Files.
 	Text *string `json:"text"`
-	// Key sums up what was previewed. Apply takes only the items whose key is still the same.
+	// Key stands for what was previewed of a planned item. Confirm takes it back.
 	Key string `json:"key"`
 }
 

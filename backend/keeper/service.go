@@ -34,6 +34,8 @@ type Service struct {
 	timing  timing
 	tracker atomic.Pointer[alerts.Tracker]
 	window  atomic.Pointer[window]
+	// queueProgress is nil unless this process is running the queue.
+	queueProgress atomic.Pointer[QueueProgress]
 	// transcripts are the conversations that are open for reading.
 	transcripts transcript.Shelf
 	// temporary is the folder of a sample home, which Close removes.

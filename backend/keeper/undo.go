@@ -48,7 +48,8 @@ func (s *Service) sendOnWaiting(ctx context.Context, until time.Time) error {
 	return err
 }
 
-// waitingEntries gives when each offer of an Undo ends. An Undo that waits in the queue keeps its snapshots here.
+// waitingEntries gives when each offer of an Undo ends. An Undo that waits in the queue keeps its snapshots here, and so
+// does a star.
 func (s *Service) waitingEntries(ctx context.Context) (map[string]time.Time, error) {
 	entries, err := s.catalog.Bin()
 	if err != nil {
@@ -66,6 +67,9 @@ func (s *Service) waitingEntries(ctx context.Context) (map[string]time.Time, err
 	for _, entry := range entries {
 		ids := []string{entry.ID}
 		if c := view.Find(entry.ID); c != nil {
+			if c.IsProtected() {
+				continue
+			}
 			for _, owner := range c.Owners() {
 				ids = append(ids, owner.ID)
 			}

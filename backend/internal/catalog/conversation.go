@@ -65,14 +65,6 @@ func (c *Conversation) IsListed() bool {
 // LastActivityAt is the time that lists sort by, or 0.
 func (c *Conversation) LastActivityAt() int64 { return max(c.Header.CreatedAt, c.ActiveAt) }
 
-// UseMark changes with each new input, and not with how much of the log has been read.
-func (c *Conversation) UseMark() int64 {
-	if time.Since(time.UnixMilli(c.ActiveAt)) < exactFor {
-		return c.ActiveAt
-	}
-	return c.LastPromptAt
-}
-
 // IdleSince is the time of the last human input or goal, or 0. A subagent is in use as long as its owner is, and a
 // fork is no older than itself, whatever it inherited.
 func (c *Conversation) IdleSince() (since int64) {

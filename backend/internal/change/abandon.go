@@ -18,7 +18,7 @@ func (r *run) abandon(item *Item, cause error) {
 		item.end(Queued, cause)
 	case r.resumed:
 		leaveUnfinished(item, cause)
-	case isBusy(cause):
+	case isBusy(cause) || isChanged(cause):
 		item.Skip(cause)
 	default:
 		item.end(Failed, cause)
@@ -38,7 +38,8 @@ func (r *run) abandon(item *Item, cause error) {
 func (r *run) returnParts(steps *Steps) error {
 	for _, part := range slices.Backward(steps.parts()) {
 		from, to, err := r.ends(r.entries.opened[steps.Entry].Entry, steps, part)
-		if err != nil || fsx.Exists(from) || !fsx.Exists(to) {
+		// A part whose place has been taken since cannot go back.
+		if err != nil || !fsx.Exists(to) || fsx.Exists(from) && steps.Pack == nil {
 			continue
 		}
 		if err := fsx.Move(to, from); err != nil {

@@ -38,7 +38,7 @@ func (e *Engine) Preview(ctx context.Context, request Request) (items []*Item, w
 	if err != nil {
 		return nil, false, err
 	}
-	if items, err = e.plan(ctx, view, request); err != nil {
+	if items, err = e.plan(ctx, view, request, false); err != nil {
 		return nil, false, err
 	}
 	queue, err := readQueue(e.home)
@@ -76,12 +76,14 @@ func (e *Engine) Apply(ctx context.Context, request Request, keys []string, prog
 		if err != nil {
 			return err
 		}
-		if items, err = e.plan(ctx, now.view, request); err != nil {
+		if items, err = e.plan(ctx, now.view, request, false); err != nil {
 			return err
 		}
-		confirm(items, keys)
+		if keys != nil {
+			confirm(ctx, items, request, keys)
+		}
 		if queue.overrule(items) {
-			if err := queue.save(e.home); err != nil {
+			if err := e.editQueue(func(stored *Queue) bool { return stored.overrule(items) }); err != nil {
 				return err
 			}
 		}
@@ -96,7 +98,7 @@ func (e *Engine) Apply(ctx context.Context, request Request, keys []string, prog
 				item.Skip(notQueued(item.Why))
 			}
 		}
-		e.updateQueue(queue, now.view, request, items)
+		e.updateQueue(queue, request, items)
 		shareResults(items)
 		return nil
 	})
@@ -136,7 +138,7 @@ func (e *Engine) storeFor(view *catalog.View) (store Store, wait error) {
 	return nil, wording.New("queued-dsh-running")
 }
 
-func (e *Engine) plan(ctx context.Context, view *catalog.View, request Request) ([]*Item, error) {
+func (e *Engine) plan(ctx context.Context, view *catalog.View, request Request, unattended bool) ([]*Item, error) {
 	planner := e.planners[request.Action]
 	if planner == nil {
 		return nil, wording.New("request-bad", "key", "action", "value", request.Action)
@@ -157,23 +159,16 @@ func (e *Engine) plan(ctx context.Context, view *catalog.View, request Request) 
 	if err != nil {
 		return nil, err
 	}
-	return planner(ctx, scene, request)
-}
-
-func confirm(items []*Item, keys []string) {
-	if keys == nil {
-		return
-	}
-	previewed := make(map[string]bool, len(keys))
-	for _, key := range keys {
-		previewed[key] = true
-	}
+	scene.Unattended = unattended
+	items, err := planner(ctx, scene, request)
 	for _, item := range items {
-		if (item.Status == Planned || item.Satisfied) && !previewed[item.Key()] {
-			item.Reverses = ""
-			item.Refuse(wording.New("changed-since-preview"))
+		for _, one := range append([]*Item{item}, item.Then...) {
+			if one.Status == Planned || one.Satisfied {
+				e.record(scene, request, one)
+			}
 		}
 	}
+	return items, err
 }
 
 // carryOut runs the planned items, and then what follows on the ones that are done.
@@ -188,7 +183,7 @@ func (e *Engine) carryOut(ctx context.Context, now moment, items []*Item, progre
 			progress(halves/2, total)
 		}
 	}
-	for _, group := range byStore(items, now.store) {
+	for _, group := range byStore(items, now.store, now.view) {
 		if group.store == nil {
 			endAll(group.items, Queued, now.wait)
 		} else {
@@ -202,7 +197,7 @@ func (e *Engine) carryOut(ctx context.Context, now moment, items []*Item, progre
 		}
 		following = append(following, withStatus(Planned, item.Then)...)
 	}
-	e.execute(ctx, noStore{}, following, halfDone)
+	e.execute(ctx, anyState{store: now.store, view: now.view}, following, halfDone)
 	for _, item := range withStatus(Done, items) {
 		for _, next := range item.Then {
 			if next.Status != Done {
@@ -219,10 +214,10 @@ type group struct {
 	items []*Item
 }
 
-func byStore(items []*Item, store Store) []group {
+func byStore(items []*Item, store Store, view *catalog.View) []group {
 	return []group{
 		{store, filter(items, func(item *Item) bool { return !item.Steps.AnyState })},
-		{noStore{}, filter(items, func(item *Item) bool { return item.Steps.AnyState })},
+		{anyState{store: store, view: view}, filter(items, func(item *Item) bool { return item.Steps.AnyState })},
 	}
 }
 

@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -207,7 +208,10 @@ func (r *run) closeEntry(ctx context.Context, items []*Item) {
 	case steps.Unpack != nil:
 		r.shed(done[0], steps.Entry)
 	default:
-		went, err := dispose(ctx, dir, steps.To)
+		went, err := r.dispose(ctx, dir, done)
+		if isChanged(err) {
+			err = keep(dir, done, err)
+		}
 		for _, item := range done {
 			item.Went, item.journaled = went, err != nil && !r.lastTry && steps.needJournal() && isHalfSent(dir)
 			switch {
@@ -216,6 +220,8 @@ func (r *run) closeEntry(ctx context.Context, items []*Item) {
 				leaveUnfinished(item, err)
 			case steps.Pack != nil || r.resumed:
 				item.Why = wording.New("not-freed").Because(err)
+			case errors.Is(err, context.Canceled):
+				item.Skip(err)
 			default:
 				item.end(Failed, err)
 			}
@@ -229,33 +235,65 @@ func isHalfSent(dir string) bool {
 	return entry != nil && entry.Err == nil && (entry.Sent || entry.Files == nil && entry.Seal() == nil)
 }
 
-// dispose seals an entry and sends it on. With an error, it is still in Keeper's bin.
-func dispose(ctx context.Context, dir, to string) (went string, err error) {
+// keep leaves an entry in Keeper's bin that was to leave it.
+func keep(dir string, items []*Item, why error) error {
+	for _, item := range items {
+		if item.Steps.To = ToBin; item.Action == Purge || item.Action == SendOn {
+			item.Skip(why)
+		} else {
+			item.Why = wording.New("kept-used-meanwhile").Because(why)
+		}
+	}
+	entry, err := sealed(dir)
+	if err != nil {
+		return err
+	}
+	entry.Sent = false
+	return entry.Save()
+}
+
+// sealed gives an entry with its checksums, which the caller saves.
+func sealed(dir string) (*bin.Entry, error) {
+	entry := bin.Open(dir)
+	switch {
+	case entry == nil:
+		return nil, wording.New("file-missing", "path", dir)
+	case entry.Err == nil && entry.Files == nil:
+		return entry, entry.Seal()
+	}
+	return entry, entry.Err
+}
+
+// dispose seals the entry of some done items and sends it on. With an error, it is still in Keeper's bin.
+func (r *run) dispose(ctx context.Context, dir string, items []*Item) (went string, err error) {
+	to := items[0].Steps.To
 	if to == ToPermanent && ctx.Err() == nil {
-		if err := bin.Destroy(dir); err != nil {
+		var doomed string
+		err := r.letGo(ctx, items, func() (err error) {
+			doomed, err = bin.Doom(dir)
+			return err
+		})
+		if err == nil {
+			err = fsx.RemoveAll(doomed)
+		}
+		if err != nil {
 			return ToBin, err
 		}
 		return ToPermanent, nil
 	}
-	entry := bin.Open(dir)
-	if entry == nil {
-		return ToBin, wording.New("file-missing", "path", dir)
-	}
-	if err = entry.Err; err == nil && entry.Files == nil {
-		err = entry.Seal()
-	}
+	entry, err := sealed(dir)
 	if err != nil {
 		return ToBin, err
 	}
-	entry.Sent = to == ToRecycle && ctx.Err() == nil
-	if entry.Sent {
-		entry.WaitUntil, entry.Refusal = 0, nil
-	}
-	if err := entry.Save(); err != nil || to == ToBin {
-		return ToBin, err
-	}
-	if !entry.Sent {
+	if entry.Sent = to == ToRecycle && ctx.Err() == nil; !entry.Sent {
+		if err := entry.Save(); err != nil || to == ToBin {
+			return ToBin, err
+		}
 		return ToBin, ctx.Err()
+	}
+	entry.WaitUntil, entry.Refusal = 0, nil
+	if err := r.letGo(ctx, items, entry.Save); err != nil {
+		return ToBin, err
 	}
 	if err = recycle.Send(dir); err == nil {
 		return ToRecycle, nil

@@ -10,7 +10,6 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/wording"
@@ -171,25 +170,6 @@ func (s *Scene) activeSince(ctx context.Context, c *catalog.Conversation, since 
 		summary, _ := s.Summary(ctx, kin)
 		return max(summary.ActiveAt, summary.LastPromptAt) > since.UnixMilli()
 	})
-}
-
-// GuardUnused looks at the disk, and refuses a family that has had input since the View was read.
-// Its logs' times would not do: a hold makes DSH close a turn that a crash left open.
-func (s *Scene) GuardUnused(ctx context.Context, c *catalog.Conversation) error {
-	for _, member := range c.Family() {
-		for _, seen := range member.Folders() {
-			now := catalog.Inspect(s.Home, seen.Dir, seen.Dir)
-			if now.Log == "" || now.Stamp == seen.Stamp {
-				continue
-			}
-			// A clock that was set back leaves times in the future.
-			since := min(max(member.ActiveAt, seen.Stamp.Time().UnixMilli()), s.Now.UnixMilli())
-			if read, err := sessionlog.Summarize(ctx, now.Log, sessionlog.Summary{}); err != nil || read.AskedAt > since {
-				return wording.New("changed-since-preview")
-			}
-		}
-	}
-	return nil
 }
 
 // GuardIdle refuses a conversation that does not pass the request's threshold, if there is one. It may read the log.

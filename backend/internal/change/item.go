@@ -1,11 +1,6 @@
 package change
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
-
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/registry"
@@ -28,6 +23,10 @@ type Item struct {
 	Title  string `json:"title,omitempty"`
 	Action string `json:"action"`
 	Steps  Steps  `json:"steps"`
+	// Basis is the Engine's to record.
+	Basis *Basis `json:"basis,omitempty"`
+	// Queued is its id in the queue, for as long as it can be cancelled there.
+	Queued string `json:"queued,omitempty"`
 
 	// Conversation is the one that it is about, if that is in the home.
 	Conversation *catalog.Conversation `json:"-"`
@@ -56,11 +55,15 @@ type Item struct {
 	journaled bool
 	// prepared says that its stage is complete, so that there may be something to undo.
 	prepared bool
+	// stopped says that its run was cancelled before its turn.
+	stopped bool
+	// entryOf is the conversation that its bin entry is about.
+	entryOf string
 }
 
 // Steps say what an item does, in the order of the fields. Paths are relative to the home, with forward slashes.
 type Steps struct {
-	// AnyState says that the steps touch nothing of DSH's, and so need no Store.
+	// AnyState says that the steps touch nothing of DSH's, and so need no Store. Their Holds are taken if there is one.
 	AnyState bool `json:"anyState,omitempty"`
 	// NeedsStopped says that no bridge can carry them out.
 	NeedsStopped bool `json:"needsStopped,omitempty"`
@@ -68,7 +71,7 @@ type Steps struct {
 	NeverQueued bool `json:"-"`
 	// Holds are the conversations that DSH must leave alone meanwhile.
 	Holds []Hold `json:"holds,omitempty"`
-	// Recheck may refuse the item as it begins, and again between staging and the first move.
+	// Recheck is for what only its turn can tell, such as how an earlier item ended. What has changed is the Basis's to tell.
 	Recheck func() error `json:"-"`
 	// Note writes to Keeper's own files what must be there if the item is done, and does no harm if it is not.
 	Note func() error `json:"-"`
@@ -163,32 +166,11 @@ func (i *Item) end(status string, why error) *Item {
 	return i
 }
 
-// Key sums up what the user was shown. It leaves out the destination and the ticks, which are chosen after the preview.
-func (i *Item) Key() string {
-	hash := sha256.New()
-	_, _ = fmt.Fprintln(hash, i.ID, i.Action, i.Steps.DropCache, i.Forfeits)
-	if c := i.Conversation; c != nil {
-		_, _ = fmt.Fprintln(hash, c.UseMark(), c.Archived)
-		if i.Action == Delete {
-			for _, member := range c.Family() {
-				_, _ = fmt.Fprintln(hash, member.Stamp.Size)
-			}
-		}
+func (s *Steps) recheck() error {
+	if s.Recheck == nil {
+		return nil
 	}
-	if i.Steps.Pack != nil && len(i.Steps.Pack.Parts) > 0 {
-		_, _ = fmt.Fprintln(hash, i.Steps.Pack.Parts)
-	}
-	if i.Steps.Pack == nil && i.Steps.Entry != "" {
-		_, _ = fmt.Fprintln(hash, i.Steps.Entry)
-	}
-	for _, arrival := range i.Steps.Arrivals {
-		_, _ = fmt.Fprintln(hash, arrival.From, arrival.Place)
-	}
-	for _, file := range i.Files {
-		_, _ = fmt.Fprintln(hash, file.Path, file.Seen, file.Offered)
-	}
-	_ = json.NewEncoder(hash).Encode(i.Steps.Append)
-	return hex.EncodeToString(hash.Sum(nil)[:12])
+	return s.Recheck()
 }
 
 func (s *Steps) parts() []bin.Part {

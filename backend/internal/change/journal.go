@@ -88,7 +88,7 @@ func (e *Engine) settle(ctx context.Context, view *catalog.View, store Store, wa
 			return nil, err
 		}
 	}
-	for _, group := range byStore(begun, store) {
+	for _, group := range byStore(begun, store, view) {
 		if group.store == nil {
 			endAll(group.items, Queued, wait)
 		} else {
@@ -136,7 +136,7 @@ func (e *Engine) resume(item *Item) bool {
 	case len(parts) > 0 && fsx.IsAbsent(entry.Path(parts[0])):
 		return false
 	case entry.Files != nil && steps.To == ToPermanent:
-		// It may have been spared, which spareWhatWasUsed must be able to find again.
+		// It may have been spared, and then its Basis must be verified again.
 		*steps = Steps{AnyState: true, Stage: steps.Stage, Entry: steps.Entry, To: steps.To, Pack: steps.Pack}
 		return true
 	case entry.Files != nil:

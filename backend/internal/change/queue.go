@@ -1,20 +1,19 @@
 package change
 
 import (
-	"context"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/part/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
 const (
-	queueVersion = 1
+	queueVersion = 2
 	maxNotices   = 500
 )
 
@@ -37,24 +36,10 @@ type Waiting struct {
 	Title    string  `json:"title,omitempty"`
 	Action   string  `json:"action"`
 	Request  Request `json:"request"`
-	Basis    *basis  `json:"basis,omitempty"`
+	Basis    *Basis  `json:"basis,omitempty"`
 	QueuedAt int64   `json:"queuedAt"`
-	// Begun says that a run has come to it before, and may have been stopped between doing it and recording that.
+	// Begun says that a run has taken it too far to go back, and may have been stopped between doing it and recording that.
 	Begun bool `json:"begun,omitempty"`
-}
-
-// basis is the conversation as the user knew it when asking.
-type basis struct {
-	LastPromptAt int64 `json:"lastPromptAt"`
-	Archived     bool  `json:"archived"`
-	LogBytes     int64 `json:"logBytes"`
-}
-
-func basisOf(c *catalog.Conversation) *basis {
-	if c == nil {
-		return nil
-	}
-	return &basis{c.LastPromptAt, c.Archived, c.Stamp.Size}
 }
 
 // Notice says that a queued item lapsed or failed.
@@ -115,32 +100,27 @@ func (q *Queue) save(home layout.Home) error {
 // Queue reads the queue. With an error it is empty.
 func (e *Engine) Queue() (*Queue, error) { return readQueue(e.home) }
 
-// CancelQueued takes out the items with these ids, or about these ids, and returns them.
-func (e *Engine) CancelQueued(ctx context.Context, ids []string) (cancelled []Waiting, err error) {
-	named := func(waiting Waiting) bool {
-		return slices.Contains(ids, waiting.Item) || slices.Contains(ids, waiting.ID)
-	}
-	err = e.editQueue(ctx, func(queue *Queue) {
-		cancelled = filter(queue.Items, named)
-		queue.Items = slices.DeleteFunc(queue.Items, named)
-	})
-	return cancelled, err
-}
-
 // DismissNotices forgets all notices.
-func (e *Engine) DismissNotices(ctx context.Context) error {
-	return e.editQueue(ctx, func(queue *Queue) { queue.Notices = nil })
+func (e *Engine) DismissNotices() error {
+	return e.editQueue(func(queue *Queue) bool {
+		queue.Notices = nil
+		return true
+	})
 }
 
-func (e *Engine) editQueue(ctx context.Context, edit func(*Queue)) error {
-	return e.Locked(ctx, func() error {
-		queue, err := readQueue(e.home)
-		if err != nil {
-			return err
-		}
-		edit(queue)
-		return queue.save(e.home)
-	})
+// editQueue is how the queue is written: on what the file says now, because a cancel waits for no change.
+func (e *Engine) editQueue(edit func(*Queue) (changed bool)) error {
+	defer e.catalog.Invalidate()
+	return state.WithMarksLock(e.home, func() error { return e.rewriteQueue(edit) })
+}
+
+// rewriteQueue is editQueue for a caller that has the marks' lock.
+func (e *Engine) rewriteQueue(edit func(*Queue) (changed bool)) error {
+	queue, err := readQueue(e.home)
+	if err != nil || !edit(queue) {
+		return err
+	}
+	return queue.save(e.home)
 }
 
 // guardAhead gives a reason to wait when another kind of change to the same thing does, which this must not overtake.
@@ -176,13 +156,13 @@ func (q *Queue) reversedBy(item *Item) *Waiting {
 }
 
 // updateQueue adds a request's queued items, and takes out what the request has undone or done already.
-func (e *Engine) updateQueue(queue *Queue, view *catalog.View, request Request, items []*Item) {
+func (e *Engine) updateQueue(queue *Queue, request Request, items []*Item) {
 	batch, obsolete := shortID(), map[string]bool{}
 	var added []Waiting
 	var depending []*Item
 	for _, item := range items {
 		last := queue.LastAbout(item.ID)
-		waits := item.Status == Queued && !item.journaled && item.Within == nil
+		waits := item.waits() && item.Within == nil
 		if queue.reversedBy(item) != nil {
 			obsolete[last.Item] = true
 			depending = append(depending, item.end(Done, wording.New("unqueued")))
@@ -193,22 +173,25 @@ func (e *Engine) updateQueue(queue *Queue, view *catalog.View, request Request, 
 			depending = append(depending, item)
 			added = append(added, Waiting{
 				Item: shortID(), Batch: batch, ID: item.ID, Title: item.Title, Action: item.Action,
-				Request: request.forLater(item.ID), Basis: basisOf(view.Find(item.ID)), QueuedAt: time.Now().UnixMilli(),
+				Request: request.forLater(item.ID), Basis: item.Basis.withTicks(request), QueuedAt: time.Now().UnixMilli(),
 			})
 		}
 	}
 	if len(added)+len(obsolete) == 0 {
 		return
 	}
-	queue.Items = append(slices.DeleteFunc(queue.Items, func(waiting Waiting) bool { return obsolete[waiting.Item] }), added...)
-	if err := queue.save(e.home); err != nil {
+	err := e.editQueue(func(stored *Queue) bool {
+		stored.Items = append(slices.DeleteFunc(stored.Items, func(waiting Waiting) bool { return obsolete[waiting.Item] }), added...)
+		return true
+	})
+	if err != nil {
 		endAll(depending, Failed, err)
 	}
 }
 
-// forLater cuts a request down to one id. Nobody will be there to take up an Undo, or to be warned of a worktree.
+// forLater cuts a request down to one id. Nobody will be there to be warned of a worktree.
 func (r Request) forLater(id string) Request {
-	r.IDs, r.OfferUndo, r.RemoveWorktrees = nil, false, false
+	r.IDs, r.RemoveWorktrees = nil, false
 	r.Repin = filter(r.Repin, func(other string) bool { return other == id })
 	return r
 }

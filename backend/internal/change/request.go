@@ -75,6 +75,8 @@ func (r Request) Idle() time.Duration { return time.Duration(r.IdleMs) * time.Mi
 type Scene struct {
 	*catalog.View
 	Now time.Time
+	// Unattended says that the request comes from the queue, so that nobody can be asked.
+	Unattended bool
 	// Unsettled names what the changes in the journal are about.
 	Unsettled map[string]bool
 	// Bin lists Keeper's bin.
@@ -123,7 +125,7 @@ func (s *Scene) SelectEntries(request Request, plan func(*Item, *bin.Entry)) ([]
 		if item.Refuse(err) {
 			continue
 		}
-		item.Title, item.Steps.Entry = entry.Title, filepath.Base(entry.Dir)
+		item.Title, item.entryOf, item.Steps.Entry = entry.Title, entry.ID, filepath.Base(entry.Dir)
 		if item.Within = taken[entry]; item.Within == nil && !item.Refuse(s.GuardSettled(item.Steps.Entry)) {
 			taken[entry], item.Bytes = item, entry.Usage().Bytes
 			plan(item, entry)

@@ -29,6 +29,10 @@ type run struct {
 	halfDone func()
 
 	entries entries
+	// These are read again for each item, as far as they have changed.
+	marks    reread[*state.Marks]
+	registry reread[*registry.Registry]
+	waiting  reread[map[string]bool]
 	// wait is set once the Store has said "not now" of everything.
 	wait error
 }
@@ -51,8 +55,14 @@ func (e *Engine) execute(ctx context.Context, store Store, items []*Item, halfDo
 	}
 	(&run{Engine: e, store: store, halfDone: halfDone}).carryOut(ctx, withStatus(Planned, items))
 	if len(risky) > 0 {
+		for _, item := range filter(risky, func(item *Item) bool { return item.journaled }) {
+			// It is about to leave the queue, which must not count as a cancel.
+			unsettled := *item
+			unsettled.Queued = ""
+			earlier = append(earlier, &unsettled)
+		}
 		// If this fails, the next change finds these items over and forgets them.
-		_ = writeJournal(e.home, append(earlier, filter(risky, func(item *Item) bool { return item.journaled })...))
+		_ = writeJournal(e.home, earlier)
 	}
 }
 
@@ -73,7 +83,7 @@ func (r *run) batch(ctx context.Context, items []*Item) {
 	var begun []*Item
 	for _, item := range items {
 		if ctx.Err() != nil {
-			item.Skip(wording.New("cancelled"))
+			item.Skip(wording.New("cancelled")).stopped = true
 			continue
 		}
 		release, err := r.hold(through, item)
@@ -89,11 +99,18 @@ func (r *run) batch(ctx context.Context, items []*Item) {
 		r.halfDone()
 	}
 	if len(begun) > 0 {
+		begun = r.keepWanted(through, begun)
+	}
+	if len(begun) > 0 {
 		r.commit(through, begun)
 	}
 }
 
 func (r *run) hold(ctx context.Context, item *Item) (func(), error) {
+	// A hold closes a conversation in DSH, which a cancelled item must not cost.
+	if err := r.cancelled(item); err != nil && !r.resumed {
+		return nil, err
+	}
 	if r.wait == nil && (len(item.Steps.parts()) > 0 || item.Steps.Stage != "" || item.Steps.Append != nil) {
 		r.wait = r.store.Check(ctx)
 	}
@@ -106,16 +123,8 @@ func (r *run) hold(ctx context.Context, item *Item) (func(), error) {
 // begin makes an item's changes on disk. The first move is the point from which recovery goes forward.
 func (r *run) begin(ctx context.Context, item *Item) error {
 	steps := &item.Steps
-	for _, first := range []func() error{steps.Recheck, steps.Note} {
-		if first == nil {
-			continue
-		}
-		if err := first(); err != nil {
-			return err
-		}
-	}
 	if !r.resumed {
-		if err := r.prepare(ctx, steps); err != nil {
+		if err := r.getReady(ctx, item); err != nil {
 			return err
 		}
 	}
@@ -125,7 +134,7 @@ func (r *run) begin(ctx context.Context, item *Item) error {
 		}
 	}
 	if r.resumed {
-		if err := r.spareWhatWasUsed(item); err != nil {
+		if err := r.resumeRepair(ctx, item); err != nil {
 			return err
 		}
 	}
@@ -143,6 +152,29 @@ func (r *run) begin(ctx context.Context, item *Item) error {
 		return err
 	}
 	return r.store.Append(ctx, steps.Append)
+}
+
+// getReady does all that comes before an item's first change, under its hold.
+func (r *run) getReady(ctx context.Context, item *Item) error {
+	steps := &item.Steps
+	err := r.stillWanted(ctx, item)
+	if err == nil {
+		err = steps.recheck()
+	}
+	if err == nil && steps.Note != nil {
+		err = steps.Note()
+	}
+	if err != nil || steps.Stage == "" {
+		return err
+	}
+	if err := r.prepare(ctx, steps); err != nil {
+		return err
+	}
+	// Copying may take long enough for DSH to start, and even to end again.
+	if r.wait = r.store.Check(ctx); r.wait != nil {
+		return r.wait
+	}
+	return r.stillWanted(ctx, item)
 }
 
 func (r *run) moveParts(steps *Steps) error {

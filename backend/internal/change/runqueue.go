@@ -10,11 +10,10 @@ import (
 )
 
 // RunQueue settles the journal, then runs the queue in order for as long as DSH's state allows.
-// It returns a result for every item, those that still wait included.
+// It returns a result for every item, those that still wait included. Progress counts the items of the whole queue.
 func (e *Engine) RunQueue(ctx context.Context, progress func(done, total int)) (results []*Item, err error) {
 	err = e.Locked(ctx, func() error {
-		queue, err := readQueue(e.home)
-		if err != nil {
+		if _, err := readQueue(e.home); err != nil {
 			return err
 		}
 		now, err := e.look(ctx, "")
@@ -22,27 +21,39 @@ func (e *Engine) RunQueue(ctx context.Context, progress func(done, total int)) (
 			return err
 		}
 		results = now.settled
-		pending, blocked := slices.Clone(queue.Items), map[string]bool{}
-		for len(pending) > 0 && ctx.Err() == nil {
-			batch := nextBatch(pending)
-			pending = pending[len(batch):]
-			if now.store != nil && queue.begin(batch) {
-				// Without it, a crash costs only a needless notice.
-				_ = queue.save(e.home)
+		tried, blocked := map[string]bool{}, map[string]bool{}
+		for ctx.Err() == nil {
+			// Items may be cancelled at any time.
+			queue, err := readQueue(e.home)
+			pending := filter(queue.Items, func(waiting Waiting) bool { return !tried[waiting.Item] })
+			if len(pending) == 0 {
+				return err
 			}
-			items, err := e.runBatch(ctx, now, batch, blocked, progress)
+			batch, before := nextBatch(pending), len(tried)
+			for _, waiting := range batch {
+				tried[waiting.Item] = true
+			}
+			report := func(done, total int) {
+				if progress != nil && now.store != nil {
+					progress(before+done*len(batch)/total, before+len(pending))
+				}
+			}
+			report(0, 1)
+			items, err := e.runBatch(ctx, now, batch, blocked, report)
 			if err != nil {
 				return err
 			}
+			report(1, 1)
 			results = append(results, items...)
-			if !queue.record(batch, items, blocked) {
-				continue
+			for _, item := range filter(items, (*Item).waits) {
+				blocked[item.ID] = true
 			}
-			if now.view, err = e.catalog.Fresh(context.WithoutCancel(ctx)); err != nil {
-				return err
+			if len(withStatus(Done, items)) > 0 || slices.ContainsFunc(items, func(item *Item) bool { return item.prepared }) {
+				if now.view, err = e.catalog.Fresh(context.WithoutCancel(ctx)); err != nil {
+					return err
+				}
 			}
-			queue.rebase(now.view, items)
-			if err := queue.save(e.home); err != nil {
+			if err := e.editQueue(func(queue *Queue) bool { return queue.record(now.view, items) }); err != nil {
 				return err
 			}
 		}
@@ -59,42 +70,27 @@ func nextBatch(pending []Waiting) []Waiting {
 	return pending[:end]
 }
 
-// begin marks the queue's own copy of a batch that could not tell by itself that it is done, and says if that is news.
-func (q *Queue) begin(batch []Waiting) (changed bool) {
-	if action := batch[0].Action; action != Restore && action != Relink {
-		return false
-	}
-	for i, waiting := range q.Items {
-		if waiting.Batch == batch[0].Batch && !waiting.Begun {
-			q.Items[i].Begun, changed = true, true
-		}
-	}
-	return changed
-}
-
 // runBatch gives one result for each waiting item, in the same order.
 func (e *Engine) runBatch(ctx context.Context, now moment, batch []Waiting, blocked map[string]bool, progress func(done, total int)) ([]*Item, error) {
 	results := make([]*Item, len(batch))
 	request := batch[0].Request
 	request.Repin = nil
+	request.OfferUndo = request.OfferUndo && time.Since(time.UnixMilli(batch[0].QueuedAt)) < UndoWindow
 	for i, waiting := range batch {
-		results[i] = &Item{ID: waiting.ID, Title: waiting.Title, Action: waiting.Action, Status: Planned}
+		results[i] = &Item{ID: waiting.ID, Title: waiting.Title, Action: waiting.Action, Status: Planned, Queued: waiting.Item}
 		switch {
 		case now.store == nil:
 			results[i].end(Queued, now.wait)
 		case blocked[waiting.ID]:
 			results[i].end(Queued, wording.New("queued-behind"))
-		case !results[i].Refuse(waiting.lapse(ctx, now.view)):
+		default:
 			request.IDs, request.Repin = append(request.IDs, waiting.ID), append(request.Repin, waiting.Request.Repin...)
 		}
 	}
 	if len(request.IDs) == 0 {
 		return results, nil
 	}
-	items, err := e.plan(ctx, now.view, request)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
+	items, err := e.plan(ctx, now.view, request, true)
 	if err != nil {
 		endAll(withStatus(Planned, results), Skipped, err)
 	}
@@ -104,22 +100,18 @@ func (e *Engine) runBatch(ctx context.Context, now moment, batch []Waiting, bloc
 	}
 	for i, waiting := range batch {
 		if item := planned[waiting.ID]; item != nil {
-			if results[i] = item; item.Action != waiting.Action {
-				item.Refuse(wording.New("lapsed-advice"))
-			}
-			if waiting.Begun && item.Status == Skipped && (item.Why.Code == "entry-not-found" || item.Why.Code == "not-found") {
-				item.Satisfied, item.Why = true, nil
-			}
-			if item.Title == "" {
-				item.Title = waiting.Title
-			}
+			results[i] = item
+			waiting.take(ctx, item)
 		}
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	e.carryOut(ctx, now, items, progress)
 	for _, item := range items {
 		if item.Satisfied {
 			item.Status = Done
-		} else if item.Status == Skipped && item.Why.Code == "cancelled" {
+		} else if item.stopped {
 			item.Status = Queued
 		}
 	}
@@ -127,65 +119,69 @@ func (e *Engine) runBatch(ctx context.Context, now moment, batch []Waiting, bloc
 	return results, nil
 }
 
-// lapse says why the user's wish may no longer hold, or is nil.
-func (w Waiting) lapse(ctx context.Context, view *catalog.View) error {
-	c := view.Find(w.ID)
-	if c == nil || w.Basis == nil {
-		return nil
+// take makes a new plan's item the waiting one's, and refuses it unless it is what the user agreed to.
+func (w Waiting) take(ctx context.Context, item *Item) {
+	item.Queued = w.Item
+	for _, next := range item.Then {
+		next.Queued = w.Item
 	}
-	lastPromptAt := c.LastPromptAt
-	// DSH may have been killed before its cache heard of the prompt.
-	if c.Stamp.Size != w.Basis.LogBytes {
-		summary, _ := view.Summary(ctx, c)
-		lastPromptAt = max(lastPromptAt, summary.LastPromptAt)
+	if item.Status == Planned {
+		item.standOn(ctx, w.agreed(item))
 	}
-	alreadySo := w.Action == Archive && c.Archived || w.Action == Unarchive && !c.Archived
-	switch {
-	case lastPromptAt != w.Basis.LastPromptAt || w.hadInput(ctx, view, c):
-		return wording.New("lapsed-prompt")
-	case c.Archived != w.Basis.Archived && !alreadySo:
-		return wording.New("lapsed-archived")
+	// An item of the first release has only this to say what was planned.
+	if item.Action != w.Action {
+		item.Refuse(wording.New("lapsed-plan"))
 	}
-	return nil
+	if w.Begun && item.Status == Skipped && (item.Why.Code == "entry-not-found" || item.Why.Code == "not-found") {
+		item.Satisfied, item.Why = true, nil
+	}
+	if item.Title == "" {
+		item.Title = w.Title
+	}
 }
 
-// hadInput sees what DSH counts as no prompt: input from elsewhere, a command, or a message to a subagent.
-func (w Waiting) hadInput(ctx context.Context, view *catalog.View, c *catalog.Conversation) bool {
-	return slices.ContainsFunc(c.Family(), func(member *catalog.Conversation) bool {
-		if member.Log == "" || member.Stamp.Time().UnixMilli() < w.QueuedAt {
-			return false
-		}
-		summary, _ := view.Summary(ctx, member)
-		return summary.AskedAt > w.QueuedAt && summary.AskedAt <= time.Now().UnixMilli()
-	})
-}
+// waits says that an item belongs in the queue. One that has begun waits in the journal instead.
+func (i *Item) waits() bool { return i.Status == Queued && !i.journaled }
 
-// record takes the items that have a result out of the queue, and says whether there were any.
-func (q *Queue) record(batch []Waiting, results []*Item, blocked map[string]bool) bool {
-	over := map[string]bool{}
-	for i, result := range results {
-		if result.Status == Queued && !result.journaled {
-			blocked[result.ID] = true
-			continue
-		}
-		over[batch[i].Item] = true
-		if result.Status == Skipped || result.Status == Failed {
+// record takes the items that have a result out of the queue. One that was cancelled meanwhile needs no notice.
+func (q *Queue) record(view *catalog.View, results []*Item) (changed bool) {
+	byItem, done := map[string]*Item{}, map[string]bool{}
+	for _, result := range results {
+		byItem[result.Queued], done[result.ID] = result, result.Status == Done
+	}
+	var left []Waiting
+	for _, waiting := range q.Items {
+		switch result := byItem[waiting.Item]; {
+		case result == nil:
+			if c := view.Find(waiting.ID); c != nil && done[c.ID] {
+				waiting.Basis.followFlags(c)
+			}
+			left = append(left, waiting)
+		case result.waits():
+			// Only a run that came as far as the registry may have done something.
+			changed = changed || waiting.Begun && result.prepared
+			waiting.Begun = waiting.Begun && !result.prepared
+			left = append(left, waiting)
+		case result.Status == Skipped || result.Status == Failed:
 			q.Notices = append(q.Notices, Notice{result.ID, result.Title, result.Action, time.Now().UnixMilli(), *result.Why})
 		}
 	}
-	q.Items = filter(q.Items, func(waiting Waiting) bool { return !over[waiting.Item] })
-	return len(over) > 0
+	changed = changed || len(left) < len(q.Items)
+	q.Items = left
+	return changed
 }
 
-// rebase keeps later items from lapsing over what an earlier one did.
-func (q *Queue) rebase(view *catalog.View, results []*Item) {
-	changed := map[string]bool{}
-	for _, item := range withStatus(Done, results) {
-		changed[item.ID] = true
+// followFlags keeps a later item from lapsing over what an earlier one did.
+func (b *Basis) followFlags(c *catalog.Conversation) {
+	if b == nil {
+		return
 	}
-	for _, waiting := range q.Items {
-		if c := view.Find(waiting.ID); changed[waiting.ID] && waiting.Basis != nil && c != nil {
-			waiting.Basis.Archived = c.Archived
+	if b.Archived != nil {
+		b.Archived = &c.Archived
+	}
+	for mark, has := range map[Mark]bool{markUnarchived: !c.Archived, markPinned: c.Pinned} {
+		if b.Marks[mark] != nil {
+			b.Marks[mark][c.ID] = has
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/part/bin"
 	"dsh-keeper/backend/internal/part/recycle"
+	"dsh-keeper/backend/internal/part/state"
 )
 
 // clearScrap removes what a stopped process was building or destroying, which may be a copy of a conversation's text.
@@ -16,7 +17,10 @@ func (e *Engine) clearScrap(journaled []*Item) {
 	_ = bin.FinishDestroying(e.home)
 	_ = fsx.RemoveAll(bin.Workbench(e.home))
 
-	folders := []string{e.home.Keeper(), e.home.Keeper("exports"), e.home.Storages()}
+	// A mark or a cancel may be writing there.
+	_ = state.WithMarksLock(e.home, func() error { return fsx.Sweep(e.home.Keeper()) })
+
+	folders := []string{e.home.Keeper("exports"), e.home.Storages()}
 	for _, item := range journaled {
 		folders = append(folders, e.foldersWrittenBy(&item.Steps)...)
 	}

@@ -66,9 +66,6 @@ func nameStages(items []*Item) {
 
 // prepare builds all that an item brings. It changes nothing outside the stage.
 func (r *run) prepare(ctx context.Context, steps *Steps) error {
-	if steps.Stage == "" {
-		return nil
-	}
 	for i := range steps.Arrivals {
 		if err := r.build(ctx, steps, i); err != nil {
 			return r.namingPlace(err, steps, i)
@@ -78,14 +75,7 @@ func (r *run) prepare(ctx context.Context, steps *Steps) error {
 			steps.Pack.Placed = append(steps.Pack.Placed, placed)
 		}
 	}
-	if err := stageFiles(steps, r.stageOf(steps)); err != nil {
-		return err
-	}
-	// Copying may take long enough for DSH to start, and even to end again.
-	if r.wait = r.store.Check(ctx); r.wait != nil || steps.Recheck == nil || len(steps.parts()) == 0 {
-		return r.wait
-	}
-	return steps.Recheck()
+	return stageFiles(steps, r.stageOf(steps))
 }
 
 // contentOf leaves out the times, which Windows's folder lists give late.

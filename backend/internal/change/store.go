@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/lease"
 	"dsh-keeper/backend/internal/dsh/moves"
@@ -114,17 +116,38 @@ func (f fileStore) EditCache(_ context.Context, edit CacheEdit) error {
 	return errors.Join(projcache.Edit(f.home, edit.Drop, edit.Add), projcache.Rehome(f.home, edit.Moved))
 }
 
-// noStore serves the steps that work in any state.
+// noStore changes nothing of DSH's.
 type noStore struct{}
-
-func (noStore) Batch() int { return 500 }
 
 func (noStore) Admit(*Steps) error { return nil }
 
 func (noStore) Check(context.Context) error { return nil }
 
-func (noStore) Hold(context.Context, *Steps) (func(), error) { return func() {}, nil }
-
 func (noStore) Edit(context.Context, []registry.Edit) error { return nil }
 
 func (noStore) EditCache(context.Context, CacheEdit) error { return nil }
+
+// anyState serves the steps that work in any state. It holds their conversations through the Store, if there is one.
+type anyState struct {
+	noStore
+	store Store
+	view  *catalog.View
+}
+
+// Batch is 1 so that no conversation stays held for the sake of another.
+func (anyState) Batch() int { return 1 }
+
+func (a anyState) Hold(ctx context.Context, steps *Steps) (func(), error) {
+	holds := steps.Holds
+	if client := a.view.Host.Bridge; client != nil {
+		// To hold a conversation that it has not loaded, DSH 0.2 would first write a converted copy of its log.
+		holds = filter(holds, func(hold Hold) bool {
+			_, resident := a.view.Host.Resident(hold.ID)
+			return resident && client.Can[bridge.CanHold]
+		})
+	}
+	if a.store == nil || len(holds) == 0 {
+		return func() {}, nil
+	}
+	return a.store.Hold(ctx, &Steps{Holds: holds})
+}

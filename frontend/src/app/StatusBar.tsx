@@ -52,7 +52,9 @@ export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
         className={queue.items.length > 0 ? 'accent' : undefined}
         onClick={() => showPanel('queue')}
       >
-        {t('frame.queued', { count: queue.items.length })}
+        {queue.running
+          ? t('queue.runningShort', { ...queue.running })
+          : t('frame.queued', { count: queue.items.length })}
       </button>
       <button
         type="button"

@@ -45,7 +45,7 @@ func (p Planner) Archive(ctx context.Context, scene *change.Scene, request chang
 			continue
 		}
 		worktree := worktreeAtStake(ctx, scene, c)
-		if worktree != "" && request.OfferUndo && !request.RemoveWorktrees {
+		if worktree != "" && request.OfferUndo && !request.RemoveWorktrees && !scene.Unattended {
 			item.Skip(wording.New("worktree-unasked", "path", worktree))
 			continue
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/part/bin"
@@ -90,10 +89,4 @@ func planResidue(scene *change.Scene, item *change.Item, finding Finding, to str
 	item.Refuse(scene.Marks.FavoritesErr, scene.Marks.LocksErr, scene.GuardPath(finding.Path))
 	item.Steps.Pack.Parts = []bin.Part{{Origin: finding.ID}}
 	item.Steps.Holds = []change.Hold{{Dir: finding.ID}}
-	item.Steps.Recheck = func() error {
-		if catalog.MayHoldLog(finding.Path) {
-			return wording.New("changed-since-preview")
-		}
-		return nil
-	}
 }

@@ -66,8 +66,6 @@ func Plan(scene *change.Scene, item *change.Item, to string) {
 		return
 	}
 	steps := change.Steps{Pack: scene.ManifestOf(bin.Conversation, c), To: to}
-	// A connected DSH stays in use while the items before this one are carried out.
-	steps.Recheck = func() error { return scene.GuardUnused(context.Background(), c) }
 	for _, member := range c.Family() {
 		for _, folder := range member.Folders() {
 			if item.Refuse(scene.GuardPath(folder.Dir)) {

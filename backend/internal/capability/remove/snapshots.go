@@ -48,4 +48,5 @@ func PlanSnapshots(scene *change.Scene, item *change.Item, to string) {
 	pack := scene.ManifestOf(bin.Snapshots, c)
 	pack.Parts = []bin.Part{{Origin: scene.Relative(c.Snapshots()), ID: c.ID}}
 	item.Steps, item.Bytes = change.Steps{AnyState: true, Pack: pack, To: to}, fsx.Measure(c.Snapshots()).Bytes
+	item.Steps.Holds = []change.Hold{{ID: c.ID, Dir: scene.Relative(c.Dir), Format: c.Format()}}
 }

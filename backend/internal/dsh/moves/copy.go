@@ -39,7 +39,7 @@ func Copy(from, to, id string, move Move) error {
 	if err != nil || move.From == move.To {
 		return err
 	}
-	return fsx.WriteJSON(filepath.Join(to, fileName), record{formatVersion, append(history, move)})
+	return fsx.WriteJSON(filepath.Join(to, RecordFile), record{formatVersion, append(history, move)})
 }
 
 // copyLog is for every generation, because an older DSH reads an older one.

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	fileName      = "keeper-moves.json"
+	// RecordFile lists a conversation's moves, in its own folder.
+	RecordFile    = "keeper-moves.json"
 	formatVersion = 1
 )
 
@@ -63,7 +64,7 @@ func Read(dir string) (History, error) {
 
 func readOwn(dir string) (History, error) {
 	var file record
-	_, err := fsx.ReadVersioned(filepath.Join(dir, fileName), formatVersion, &file)
+	_, err := fsx.ReadVersioned(filepath.Join(dir, RecordFile), formatVersion, &file)
 	return file.Moves, err
 }
 

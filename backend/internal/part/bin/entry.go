@@ -127,14 +127,20 @@ func Dissolve(dir string) error {
 	return fsx.Remove(dir)
 }
 
-// Destroy removes an entry for good. It is renamed first, so that half an entry is never offered for a restore.
+// Destroy removes an entry for good.
 func Destroy(dir string) error {
-	id, _ := NewName("")
-	doomed := filepath.Join(filepath.Dir(dir), doomedPrefix+id)
-	if err := fsx.Move(dir, doomed); err != nil {
+	doomed, err := Doom(dir)
+	if err != nil {
 		return err
 	}
 	return fsx.RemoveAll(doomed)
+}
+
+// Doom renames an entry that is about to be removed, so that half an entry is never offered for a restore.
+func Doom(dir string) (doomed string, err error) {
+	id, _ := NewName("")
+	doomed = filepath.Join(filepath.Dir(dir), doomedPrefix+id)
+	return doomed, fsx.Move(dir, doomed)
 }
 
 // FinishDestroying removes what an interrupted Destroy left.

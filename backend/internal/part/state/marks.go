@@ -17,6 +17,7 @@ type Marks struct {
 	FavoritesErr, LocksErr error
 
 	stars, locks markList
+	ownErr       error
 }
 
 // markList is one kind of mark. A plugin's file is never written, so taking its mark away is recorded in Keeper's.
@@ -48,7 +49,7 @@ func ReadMarks(home layout.Home) *Marks {
 	forge, forgeErr := plugins.ForgeFavorites()
 	locked, toolsErr := plugins.SessionToolsLocks(home)
 	return &Marks{
-		FavoritesErr: errors.Join(ownErr, forgeErr), LocksErr: cmp.Or(toolsErr, ownErr),
+		FavoritesErr: errors.Join(ownErr, forgeErr), LocksErr: cmp.Or(toolsErr, ownErr), ownErr: ownErr,
 		stars: markList{file.Favorites, forge, file.UnstarredInForge}, locks: markList{file.Locked, locked, file.UnlockedInSessionTools},
 	}
 }
@@ -98,10 +99,12 @@ func (l markList) onlyInPlugin(id string) bool {
 	return marked && !own
 }
 
-// keep copies a plugin's mark, with its time if it has one.
-func (l markList) keep(id string) {
-	if at, marked := l.has(id); marked {
-		l.own[id] = cmp.Or(at, time.Now().UnixMilli())
+// keep copies a plugin's marks, each with its time if it has one.
+func (l markList) keep(ids []string) {
+	for _, id := range ids {
+		if at, marked := l.has(id); marked {
+			l.own[id] = cmp.Or(at, time.Now().UnixMilli())
+		}
 	}
 }
 
@@ -118,44 +121,50 @@ func (l markList) set(id string, marked bool) {
 
 // SetFavorite stars conversations or takes their stars away.
 func SetFavorite(home layout.Home, ids []string, favorite bool) error {
-	marks := ReadMarks(home)
-	return marks.change(home, marks.stars, marks.FavoritesErr, ids, favorite)
+	return editMarks(home, func(m *Marks) error { return m.stars.change(m.FavoritesErr, ids, favorite) })
 }
 
 // SetLocked locks or unlocks conversations.
 func SetLocked(home layout.Home, ids []string, locked bool) error {
-	marks := ReadMarks(home)
-	return marks.change(home, marks.locks, marks.LocksErr, ids, locked)
+	return editMarks(home, func(m *Marks) error { return m.locks.change(m.LocksErr, ids, locked) })
 }
 
 // KeepFavorites copies these conversations' stars from the forge's file into Keeper's.
 func KeepFavorites(home layout.Home, ids []string) error {
-	marks := ReadMarks(home)
-	return marks.edit(home, marks.FavoritesErr, ids, marks.stars.keep)
+	return editMarks(home, func(m *Marks) error {
+		m.stars.keep(ids)
+		return m.FavoritesErr
+	})
 }
 
 // KeepLocks copies these conversations' locks from session-tools' file into Keeper's.
 func KeepLocks(home layout.Home, ids []string) error {
-	marks := ReadMarks(home)
-	return marks.edit(home, marks.LocksErr, ids, marks.locks.keep)
+	return editMarks(home, func(m *Marks) error {
+		m.locks.keep(ids)
+		return m.LocksErr
+	})
 }
 
 // change can add a mark while a plugin's file is unreadable, but cannot tell then whether one is really gone.
-func (m *Marks) change(home layout.Home, list markList, incomplete error, ids []string, marked bool) error {
-	if marked {
-		incomplete = nil
+func (l markList) change(incomplete error, ids []string, marked bool) error {
+	for _, id := range ids {
+		l.set(id, marked)
 	}
-	return m.edit(home, incomplete, ids, func(id string) { list.set(id, marked) })
+	if marked {
+		return nil
+	}
+	return incomplete
 }
 
-func (m *Marks) edit(home layout.Home, refusal error, ids []string, apply func(id string)) error {
-	if _, err := readOwnMarks(home); err != nil || refusal != nil {
-		return cmp.Or(err, refusal)
-	}
-	for _, id := range ids {
-		apply(id)
-	}
-	return editDocument(MarksPath(home), map[string]any{
-		"favorites": m.stars.own, "unstarredInForge": m.stars.removed, "locked": m.locks.own, "unlockedInSessionTools": m.locks.removed,
+// editMarks saves what edit makes of the marks, unless it fails.
+func editMarks(home layout.Home, edit func(*Marks) error) error {
+	return WithMarksLock(home, func() error {
+		m := ReadMarks(home)
+		if err := cmp.Or(m.ownErr, edit(m)); err != nil {
+			return err
+		}
+		return editDocument(MarksPath(home), map[string]any{
+			"favorites": m.stars.own, "unstarredInForge": m.stars.removed, "locked": m.locks.own, "unlockedInSessionTools": m.locks.removed,
+		})
 	})
 }

@@ -8,6 +8,7 @@ import { ConnectOffer } from '../../shared/bridge/ConnectOffer'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
+import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { reportFailure } from '../../shared/controls/toasts'
 import { conversationMenu } from '../../shared/conversations/menu'
 import { conversationRow, nameOf, type ListedRow } from '../../shared/conversations/rows'
@@ -33,7 +34,7 @@ export function useQueueCount(): number {
 export function QueuePanel() {
   const { t } = useTranslation()
   const { queue, host } = useOverview()
-  const { items, notices, interrupted } = queue
+  const { items, notices, interrupted, running } = queue
   const conversations = useConversationsById()
   const rows = useMemo(
     () =>
@@ -55,7 +56,13 @@ export function QueuePanel() {
   return (
     <Panel id="queue">
       <p className="panel-note">{t(host.state === 'bridged' ? 'queue.noteConnected' : 'queue.note')}</p>
-      {items.length > 0 && <ConnectOffer />}
+      {running ? (
+        <Callout action={<ProgressBar label={t('queue.runningLabel')} progress={running} />}>
+          {t('queue.running', { ...running })}
+        </Callout>
+      ) : (
+        items.length > 0 && <ConnectOffer />
+      )}
       {interrupted > 0 && <Callout isWarning>{t('queue.interrupted', { count: interrupted })}</Callout>}
       {notices.length > 0 && <Notices notices={notices} />}
       <Table
@@ -66,7 +73,10 @@ export function QueuePanel() {
         timeMeaning={t('table.time.queued')}
         empty={t('queue.empty')}
         badges={({ item }) => (
-          <Badge tone={item.action === 'delete' ? 'danger' : 'accent'}>{t(`changes.action.${item.action}`)}</Badge>
+          <>
+            <Badge tone={item.action === 'delete' ? 'danger' : 'accent'}>{t(`changes.action.${item.action}`)}</Badge>
+            {item.begun && <Badge tone="accent">{t('queue.begun')}</Badge>}
+          </>
         )}
         menu={(row) => [
           [{ label: t('queue.cancelOne'), icon: X, run: () => cancel([row]) }],

@@ -1,7 +1,7 @@
 import { EventsOn } from '../../../wailsjs/runtime/runtime'
 import { showPanel } from '../settings/preferences'
 import { createStore } from '../store'
-import { reload, reloadAlerts } from './queries'
+import { reload, reloadAlerts, reloadOverview } from './queries'
 import type { Progress } from './types'
 
 export const readingProgress = createStore<Progress | null>(null)
@@ -10,6 +10,7 @@ export const changingProgress = createStore<Progress | null>(null)
 
 export function followBackend() {
   EventsOn('changed', () => void reload())
+  EventsOn('queue', () => void reloadOverview())
   EventsOn('alerts', () => void reloadAlerts())
   EventsOn('navigate', showPanel)
   EventsOn('progress', (progress: Progress) => {

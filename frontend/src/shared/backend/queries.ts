@@ -42,6 +42,9 @@ export const reloadAlerts = coalesce(
   async () => void queryClient.setQueryData(alertsQuery.queryKey, await api.Alerts()),
 )
 
+/** Follows a running queue without reading every list again. */
+export const reloadOverview = coalesce(() => queryClient.refetchQueries({ queryKey: overviewQuery.queryKey }))
+
 /** Reads again what is on screen. A hidden panel reads when it is next shown. */
 export const reload = coalesce(async () => {
   const home = { queryKey: ['home'] }

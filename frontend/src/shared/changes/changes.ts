@@ -91,11 +91,14 @@ export async function applyWithUndo(request: Change) {
   showToast(toast)
 }
 
-/** Stars, unstars, locks or unlocks, and states the split. */
+/** Stars, unstars, locks or unlocks, and states the split. It does not wait for a change that is under way. */
 export async function mark(request: Change) {
-  if (request.ids.length === 0 || isRunning) return
-  const plan = await apply(request, () => api.Mark(request.action, request.ids))
-  if (plan) showToast(summarise(request, plan))
+  if (request.ids.length === 0) return
+  try {
+    showToast(summarise(request, await api.Mark(request.action, request.ids).finally(reload)))
+  } catch (cause) {
+    reportFailure(cause)
+  }
 }
 
 function endOffer() {
@@ -110,14 +113,15 @@ async function applyUndo(undo: Request) {
   const plan = await apply(undo)
   if (!plan) return
   const summary = summarise(undo, plan)
-  const isPlain = plan.items.every((item) => item.status === 'done')
+  // A remark says that something, such as the snapshots, has not come back.
+  const isPlain = plan.items.every(({ status, why }) => status === 'done' && (!why || why.code === 'unqueued'))
   showToast(isPlain ? { ...summary, text: t('changes.undone') } : summary)
 }
 
-async function apply(request: Request, change = () => api.Apply(request)): Promise<Plan | null> {
+async function apply(request: Request): Promise<Plan | null> {
   const slow = setTimeout(() => stage.set({ name: 'running', request }), SHOW_PROGRESS_AFTER_MS)
   try {
-    return await run(() => undoEnded.then(change))
+    return await run(() => undoEnded.then(() => api.Apply(request)))
   } catch (cause) {
     reportFailure(cause)
     return null

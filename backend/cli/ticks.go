@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/keeper"
+)
+
+const fileFlag = "file"
+
+// addFile gives a changing command --file, which does not go with these other flags.
+func addFile(command *cobra.Command, excludes ...string) {
+	command.Flags().StringArray(fileFlag, nil, "take exactly this project file, ticked by default or not; may be repeated")
+	for _, other := range excludes {
+		command.MarkFlagsMutuallyExclusive(fileFlag, other)
+	}
+}
+
+func filesGivenTo(command *cobra.Command) []string {
+	files, _ := command.Flags().GetStringArray(fileFlag)
+	return files
+}
+
+// tickOnly does what a user does in the window: it previews, and ticks these files and no other. It gives the preview's keys.
+func (in *invocation) tickOnly(ctx context.Context, request *keeper.Request, typed []string) (keys []string, err error) {
+	request.WithFiles = true
+	plan, err := in.service.Preview(ctx, *request)
+	if err != nil {
+		return nil, err
+	}
+	var listed []keeper.ItemFile
+	var ids []string
+	keys = []string{}
+	for _, item := range plan.Items {
+		if item.Key != "" {
+			listed, ids, keys = append(listed, item.Files...), append(ids, item.ID), append(keys, item.Key)
+		}
+	}
+	// Why the conversations are refused says more than that their files are not listed.
+	if len(keys) == 0 {
+		return keys, nil
+	}
+	rows, err := in.service.Conversations(ctx, keeper.Filter{All: true, IDs: ids})
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range typed {
+		path, err := findFile(name, listed, rows)
+		if err != nil {
+			return nil, err
+		}
+		request.Tick = append(request.Tick, path)
+	}
+	for _, file := range listed {
+		if !slices.Contains(request.Tick, file.Path) {
+			request.Untick = append(request.Untick, file.Path)
+		}
+	}
+	return keys, nil
+}
+
+// findFile takes a path from the current folder or, failing that, from a conversation's workspace.
+func findFile(typed string, listed []keeper.ItemFile, conversations []keeper.Conversation) (string, error) {
+	found := filesAt(listed, absolute(typed))
+	if len(found) == 0 && !filepath.IsAbs(typed) {
+		for _, c := range conversations {
+			if c.Cwd != nil {
+				found = append(found, filesAt(listed, filepath.Join(*c.Cwd, typed))...)
+			}
+		}
+	}
+	switch {
+	case len(found) == 0:
+		return "", wording.New("file-not-listed", "path", typed)
+	case slices.ContainsFunc(found, func(other keeper.ItemFile) bool { return other.Path != found[0].Path }):
+		return "", wording.New("file-ambiguous", "path", typed)
+	case !slices.ContainsFunc(found, func(file keeper.ItemFile) bool { return file.Offered }):
+		return "", wording.New("file-not-offered", "path", typed).Because(found[0].Why)
+	}
+	return found[0].Path, nil
+}
+
+func filesAt(listed []keeper.ItemFile, path string) (found []keeper.ItemFile) {
+	path = resolved(path)
+	for _, file := range listed {
+		// Rel ignores case where the system does.
+		if relative, _ := filepath.Rel(path, file.Path); relative == "." {
+			found = append(found, file)
+		}
+	}
+	return found
+}
+
+// resolved follows the links in as much of a path as exists. A rewind also lists files that are gone.
+func resolved(path string) string {
+	if target, err := fsx.RealPath(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
+}

@@ -1,0 +1,78 @@
+package change
+
+import (
+	"maps"
+	"slices"
+
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/part/bin"
+)
+
+// The first release stored little or nothing of a Basis. For its items, the files' times tell what the user can have seen.
+
+// firstBasis is what a queue of version 1 says of an item's conversation.
+type firstBasis struct {
+	LastPromptAt int64 `json:"lastPromptAt,omitempty"`
+	Archived     *bool `json:"archived,omitempty"`
+	LogBytes     int64 `json:"logBytes,omitempty"`
+}
+
+// agreed gives the Basis on which a waiting item was queued. Item is its new plan.
+func (w Waiting) agreed(item *Item) *Basis {
+	if w.Basis != nil && w.Basis.Plan != "" {
+		return w.Basis
+	}
+	was := item.Basis.asOf(w.QueuedAt)
+	for _, file := range item.Files {
+		// An edited file starts unticked now, but may have been ticked then.
+		if _, covered := item.Basis.Unticked[file.Path]; covered && writtenAfter(file.Path, w.QueuedAt) && !slices.Contains(w.Request.Untick, file.Path) {
+			was.Files[file.Path] = ""
+		}
+	}
+	if w.Basis == nil {
+		return was
+	}
+	if len(was.Logs) > 0 && w.Basis.LogBytes > 0 {
+		was.Logs[0].File, was.Logs[0].Bytes = item.Basis.Logs[0].File, w.Basis.LogBytes
+	}
+	if w.Basis.Archived != nil {
+		was.Marks[markUnarchived] = map[string]bool{w.ID: !*w.Basis.Archived}
+	}
+	return was
+}
+
+// basisOfFirstJournal covers what an interrupted item takes away, which no star or lock protected when it began.
+func (r *run) basisOfFirstJournal(item *Item) *Basis {
+	scope, pack := &Basis{Marks: map[Mark]map[string]bool{}}, item.Steps.Pack
+	if pack == nil {
+		return scope
+	}
+	unmarked := map[string]bool{}
+	for _, part := range pack.Parts {
+		log, _ := LogPosition{ID: part.ID, Dir: part.Origin}.in(r.locate(&item.Steps, part.Origin))
+		if unmarked[part.ID] = false; log.path != "" {
+			scope.Logs = append(scope.Logs, log)
+		}
+	}
+	scope.addFolders(r.home, item, func(origin string) string { return r.locate(&item.Steps, origin) })
+	if pack.Kind != bin.Repair {
+		scope.Marks[markFavorite], scope.Marks[markLocked] = unmarked, unmarked
+	}
+	return scope.asOf(pack.DeletedAt)
+}
+
+// asOf leaves out of the present what was written after a time.
+func (b Basis) asOf(time int64) *Basis {
+	b.Logs, b.Marks, b.Folders = slices.Clone(b.Logs), maps.Clone(b.Marks), maps.Clone(b.Folders)
+	for i, log := range b.Logs {
+		if b.Logs[i].Modified = time; log.Modified > time {
+			b.Logs[i].File = ""
+		}
+	}
+	maps.DeleteFunc(b.Folders, func(name, print string) bool { return print != logFolder && writtenAfter(b.paths[name], time) })
+	b.Files = maps.Clone(b.Files)
+	maps.DeleteFunc(b.Files, func(path, _ string) bool { return writtenAfter(path, time) })
+	return &b
+}
+
+func writtenAfter(path string, time int64) bool { return fsx.Measure(path).Newest.UnixMilli() > time }

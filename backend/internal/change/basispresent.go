@@ -1,0 +1,234 @@
+package change
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/part/state"
+)
+
+// verifyNow verifies an item that is being carried out against the disk.
+func (r *run) verifyNow(ctx context.Context, item *Item) error {
+	if item.Basis == nil {
+		item.Basis = r.basisOfFirstJournal(item)
+	}
+	now, err := r.observe(item, item.Basis)
+	if err != nil {
+		return err
+	}
+	return item.verify(ctx, now)
+}
+
+// observe reads the present state of all that a Basis covers, but for what the item itself has changed by now.
+func (r *run) observe(item *Item, was *Basis) (now *Basis, err error) {
+	now = &Basis{Plan: was.Plan, Worktree: was.Worktree, Files: maps.Clone(was.Files), Marks: map[Mark]map[string]bool{}}
+	locate := func(origin string) string { return r.locate(&item.Steps, origin) }
+	for _, log := range was.Logs {
+		dir := locate(log.Dir)
+		log.taken = item.Steps.takes(log.Dir) && (r.resumed || item.prepared)
+		if log, err = log.in(dir); err != nil {
+			return nil, err
+		}
+		now.Logs = append(now.Logs, log)
+	}
+	now.addFolders(r.home, item, locate)
+	for mark, ids := range was.Marks {
+		if now.Marks[mark], err = r.observeMark(item, mark, ids); err != nil {
+			return nil, err
+		}
+	}
+	for _, file := range item.Steps.Files {
+		// From then on, each file's step compares it in the instant of replacing it.
+		if _, seen := was.Files[file.Path]; seen && !r.resumed && !item.prepared {
+			if now.Files[file.Path], err = fsx.Hash(file.Path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return now, nil
+}
+
+// locate gives where a path of the home lies now, which may be in the item's entry or stage.
+func (r *run) locate(steps *Steps, origin string) string {
+	for _, part := range steps.taken() {
+		if moved := filepath.Join(bin.Folder(r.home), steps.Entry, part.Name); part.Origin == origin && fsx.Exists(moved) {
+			return moved
+		}
+	}
+	for i, arrival := range steps.Arrivals {
+		if moved := r.stageOf(steps).retired(i); arrival.From == origin && fsx.Exists(moved) {
+			return moved
+		}
+	}
+	return r.home.Join(origin)
+}
+
+func (s *Steps) taken() []bin.Part {
+	if s.Pack == nil {
+		return nil
+	}
+	return s.Pack.Parts
+}
+
+func (s *Steps) takes(origin string) bool {
+	return slices.ContainsFunc(s.taken(), func(part bin.Part) bool { return part.Origin == origin })
+}
+
+// in gives the position of the log that is current in a folder. DSH may have added a generation.
+func (p LogPosition) in(dir string) (LogPosition, error) {
+	entries, err := os.ReadDir(dir)
+	if p.path = ""; err != nil && !fsx.IsAbsent(dir) {
+		return p, err
+	}
+	var current *sessionlog.Name
+	for _, entry := range entries {
+		if name, isLog := sessionlog.ParseName(entry.Name()); isLog && !entry.IsDir() && (current == nil || name.Beats(*current)) {
+			current, p.File = &name, entry.Name()
+		}
+	}
+	if stamp := fsx.StampOf(filepath.Join(dir, p.File)); p.File != "" && stamp != (fsx.Stamp{}) {
+		p.path, p.Bytes, p.Modified = filepath.Join(dir, p.File), stamp.Size, stamp.Time().UnixMilli()
+	}
+	return p, nil
+}
+
+func (r *run) observeMark(item *Item, mark Mark, was map[string]bool) (map[string]bool, error) {
+	var has func(id string) bool
+	var err error
+	switch {
+	case len(was) == 0:
+	case mark == markFavorite || mark == markLocked:
+		marks, _ := r.marks.get(state.MarksPaths(r.home), func() (*state.Marks, error) { return state.ReadMarks(r.home), nil })
+		has = func(id string) bool { return hasMark(marks, mark, id) }
+		// An archive can be undone, and a purge is how a full disk gets room, so neither waits for a broken list.
+		if err = map[Mark]error{markFavorite: marks.FavoritesErr, markLocked: marks.LocksErr}[mark]; item.Steps.Pack == nil && item.Action != Move {
+			err = nil
+		}
+	case r.resumed || item.Status == Done:
+		return was, nil
+	default:
+		var flags *registry.Registry
+		flags, err = r.registry.get([]string{r.home.Registry()}, func() (*registry.Registry, error) { return registry.Read(r.home.Registry()) })
+		has = func(id string) bool {
+			if mark == markPinned {
+				return slices.Contains(flags.Pinned, id)
+			}
+			return !slices.Contains(flags.Archived, id)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	now := make(map[string]bool, len(was))
+	for id := range was {
+		now[id] = has(id)
+	}
+	return now, nil
+}
+
+func hasMark(marks *state.Marks, mark Mark, id string) bool {
+	if mark == markLocked {
+		return marks.Locked(id)
+	}
+	_, starred := marks.Favorite(id)
+	return starred
+}
+
+// logFolder is the fingerprint of a conversation's own folder, whose content is listed piece by piece.
+const logFolder = "log"
+
+// addFolders fingerprints what an item takes away. It names things by conversation, so that they may move meanwhile.
+func (b *Basis) addFolders(home layout.Home, item *Item, locate func(origin string) string) {
+	b.Folders, b.paths = map[string]string{}, map[string]string{}
+	add := func(name, at, print string) {
+		// One id may have several folders.
+		for b.paths[name] != "" {
+			name += "+"
+		}
+		if print != "" {
+			b.Folders[name], b.paths[name] = print, at
+		}
+	}
+	for _, one := range append([]*Item{item}, withStatus(Planned, item.Then)...) {
+		for _, part := range one.Steps.taken() {
+			switch at := locate(part.Origin); {
+			case part.ID == "":
+				add(part.Origin, at, fingerprint(at))
+			case b.logIn(part.Origin) == nil:
+				add(path.Join(part.ID, path.Base(part.Origin)), at, fingerprint(at))
+			default:
+				add(part.ID, at, logFolder)
+				for _, name := range besideLogs(at) {
+					add(path.Join(part.ID, name), filepath.Join(at, name), fingerprint(filepath.Join(at, name)))
+				}
+			}
+		}
+	}
+	if item.Action == Purge || item.Action == SendOn {
+		entry := filepath.Join(bin.Folder(home), item.Steps.Entry)
+		add("entry", entry, fingerprint(entry, bin.ManifestFile))
+	}
+}
+
+// besideLogs lists what a conversation's folder holds that loading or moving the conversation does not write.
+func besideLogs(dir string) (names []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); !catalog.IsLogLike(name) && !fsx.IsClutter(name) && name != moves.LeaseFile && name != moves.RecordFile {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// fingerprint sums up the names and sizes of the files at or below a path. It is empty where there are none.
+func fingerprint(root string, except ...string) string {
+	hash, files := sha256.New(), 0
+	_ = filepath.WalkDir(root, func(at string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(root, at)
+		if err != nil || entry.IsDir() || fsx.IsClutter(name) || name == moves.LeaseFile || slices.Contains(except, name) {
+			return nil
+		}
+		// Windows's folder lists give a size late.
+		_, _ = fmt.Fprintln(hash, filepath.ToSlash(name), fsx.StampOf(at).Size)
+		files++
+		return nil
+	})
+	if files == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
+}
+
+// reread holds what was read from some files, and reads again only once one of them has changed.
+type reread[T any] struct {
+	stamps []fsx.Stamp
+	value  T
+	err    error
+}
+
+func (r *reread[T]) get(paths []string, read func() (T, error)) (T, error) {
+	stamps := make([]fsx.Stamp, len(paths))
+	for i, path := range paths {
+		stamps[i] = fsx.StampOf(path)
+	}
+	if !slices.Equal(stamps, r.stamps) || r.err != nil {
+		r.stamps = stamps
+		r.value, r.err = read()
+	}
+	return r.value, r.err
+}

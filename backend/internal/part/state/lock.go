@@ -1,0 +1,44 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/wording"
+)
+
+const (
+	lockRetry    = 10 * time.Millisecond
+	lockPatience = 5 * time.Minute
+)
+
+// WithLock runs work while no other process or goroutine has the lock file of this name in Keeper's folder.
+func WithLock(ctx context.Context, home layout.Home, name string, work func() error) error {
+	// The home may have gone since it was opened, and Keeper never makes one.
+	if !fsx.Exists(string(home)) {
+		return wording.New("home-missing", "path", string(home))
+	}
+	if err := fsx.MkdirAll(home.Keeper()); err != nil {
+		return err
+	}
+	patience, stop := context.WithTimeout(ctx, lockPatience)
+	defer stop()
+	lock := flock.New(home.Keeper(name))
+	if _, err := lock.TryLockContext(patience, lockRetry); errors.Is(err, context.DeadlineExceeded) {
+		return wording.New("keeper-busy", "path", lock.Path())
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close() }()
+	return work()
+}
+
+// WithMarksLock covers the marks and the queue. It is held only for instants, so that protection never waits for a change.
+func WithMarksLock(home layout.Home, work func() error) error {
+	return WithLock(context.Background(), home, "marks.lock", work)
+}
