@@ -1,0 +1,299 @@
+package keeper_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/dsh/rules"
+	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/keeper"
+)
+
+// agreement is one action, and what stops it if the user does that after agreeing to it. Nothing else may.
+type agreement struct {
+	stoppedBy string
+	// shape adapts the conversation, which has a project file and a snapshot. Request prepares the change to it.
+	shape   func(*talk)
+	request func(f *fixture, id string) keeper.Request
+	// atOnce says that it never waits in the queue.
+	atOnce, hasSubagent, needsStopped bool
+}
+
+func onSnapshotsEntry(action string) func(*fixture, string) keeper.Request {
+	return func(f *fixture, id string) keeper.Request {
+		f.trash()
+		f.do(keeper.Request{Action: "clean-snapshots", IDs: []string{id}, To: "bin"})
+		return keeper.Request{Action: action, IDs: []string{id}}
+	}
+}
+
+var agreements = map[string]agreement{
+	"archive": {stoppedBy: "prompt", request: func(_ *fixture, id string) keeper.Request { return archive(id) }},
+	"archive idle with snapshots": {stoppedBy: "prompt star snapshot", request: func(_ *fixture, id string) keeper.Request {
+		return keeper.Request{Action: "archive", IDs: []string{id}, IdleMs: 1, WithSnapshots: true, OfferUndo: true}
+	}},
+	"auto-archive": {stoppedBy: "prompt star", atOnce: true, request: func(_ *fixture, id string) keeper.Request {
+		return keeper.Request{Action: "auto-archive", IDs: []string{id}}
+	}, shape: func(c *talk) { c.Idle = 900 * day }},
+	"unarchive": {shape: func(c *talk) { c.Archived = true }, request: func(_ *fixture, id string) keeper.Request { return unarchive(id) }},
+	"clean":     {shape: func(c *talk) { c.Ungrouped = true }, request: func(_ *fixture, id string) keeper.Request { return clean(id) }},
+	"delete": {stoppedBy: "prompt star lock edit snapshot", hasSubagent: true, request: func(_ *fixture, id string) keeper.Request {
+		return to("permanent", withFiles(remove(id)))
+	}},
+	"clean-snapshots": {stoppedBy: "prompt star snapshot", atOnce: true, request: func(_ *fixture, id string) keeper.Request {
+		return keeper.Request{Action: "clean-snapshots", IDs: []string{id}, To: "permanent"}
+	}},
+	"purge":   {stoppedBy: "star lock", atOnce: true, request: onSnapshotsEntry("purge")},
+	"send-on": {stoppedBy: "star lock", atOnce: true, request: onSnapshotsEntry("send-on")},
+	"restore": {hasSubagent: true, request: func(f *fixture, id string) keeper.Request {
+		f.do(remove(id + "-sub"))
+		return restore(id + "-sub")
+	}},
+	"import": {hasSubagent: true, request: func(f *fixture, id string) keeper.Request {
+		request := importOf(f.export(id + "-sub"))
+		f.do(to("permanent", remove(id+"-sub")))
+		return request
+	}},
+	"move": {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) keeper.Request { return withFiles(moveTo(f.folder("other"), id)) }},
+	"relink": {shape: func(c *talk) { c.Folder = c.ID }, request: func(f *fixture, id string) keeper.Request {
+		require.NoError(f.t, os.Mkdir(f.folder(id+"-new"), 0o700))
+		return relink(f.folder(id), f.folder(id+"-new"))
+	}},
+	"rewind": {stoppedBy: "prompt edit", atOnce: true, request: func(_ *fixture, id string) keeper.Request { return rewindTo(id, 1) }},
+	"repair": {stoppedBy: "prompt snapshot", needsStopped: true, request: func(f *fixture, id string) keeper.Request {
+		f.write(f.row(id).Log, framed(f.linesOf(f.row(id).Log)))
+		return repair(id)
+	}},
+}
+
+const (
+	afterPreview = "after the preview"
+	whileQueued  = "while queued"
+	asItBegins   = "as it begins"
+	// By then its folders have moved and DSH leaves it alone, so only a mark or a cancel can reach it.
+	halfWay = "half way"
+
+	editedText = "edited meanwhile"
+)
+
+// trial is one action, with one activity at one moment, on a conversation of its own.
+type trial struct {
+	agreement
+	*fixture
+	id, action, moment, activity string
+
+	// other is another Keeper process, which sees a DSH that is not connected.
+	other  *keeper.Service
+	prompt func(id string)
+	file   string
+}
+
+func allTrials(bridged bool) (trials []*trial, talks []talk) {
+	for _, action := range slices.Sorted(maps.Keys(agreements)) {
+		agreed := agreements[action]
+		for _, moment := range []string{afterPreview, whileQueued, asItBegins, halfWay} {
+			for _, activity := range []string{"star", "lock", "cancel", "prompt", "edit", "snapshot"} {
+				// Cancel in the window lets an item that has begun run to its end.
+				reaches := moment != halfWay || activity == "star" || activity == "lock" || activity == "cancel" && !agreed.atOnce
+				if !reaches || agreed.atOnce && moment == whileQueued || agreed.needsStopped && bridged {
+					continue
+				}
+				id := fmt.Sprint("t", len(trials))
+				trials = append(trials, &trial{agreement: agreed, id: id, action: action, moment: moment, activity: activity})
+				c := talk{ID: id, Creates: []string{id + ".txt"}, Snapshots: 1}
+				if agreed.shape != nil {
+					agreed.shape(&c)
+				}
+				if talks = append(talks, c); agreed.hasSubagent {
+					talks = append(talks, talk{ID: id + "-sub", Owner: id})
+				}
+			}
+		}
+	}
+	return trials, talks
+}
+
+func TestAChangeDoesOnlyWhatTheUserAgreedTo(t *testing.T) {
+	assert.Subset(t, slices.Collect(maps.Keys(agreements)), open(t).PlannedActions(), "add the action to agreements")
+	if runtime.GOOS == "linux" && fsx.Exists("/dev/shm") {
+		t.Setenv("TMPDIR", "/dev/shm")
+	}
+	t.Run("stopped", func(t *testing.T) {
+		trials, talks := allTrials(false)
+		for _, one := range trials {
+			t.Run(one.name(), func(t *testing.T) {
+				f := twoWorkspaces(t, slices.DeleteFunc(slices.Clone(talks), func(c talk) bool { return c.ID != one.id && c.Owner != one.id })...)
+				f.AssumeDSH(false)
+				one.run(f, f.promptUncached)
+			})
+		}
+	})
+	t.Run("bridged DSH", func(t *testing.T) {
+		trials, talks := allTrials(true)
+		shared := twoWorkspaces(t, talks...)
+		shared.set("autoArchiveMaxPerRun", "100")
+		dsh := shared.startBridgedDSH()
+		for _, one := range trials {
+			t.Run(one.name(), func(t *testing.T) {
+				f := *shared
+				f.t = t
+				one.run(&f, func(id string) { dsh.Say(id, "Meanwhile") })
+			})
+		}
+	})
+}
+
+func (t *trial) name() string { return t.action + "/" + t.moment + "/" + t.activity }
+
+func (t *trial) run(f *fixture, prompt func(id string)) {
+	other, err := keeper.Open(string(f.home))
+	require.NoError(f.t, err)
+	other.AssumeDSH(true)
+	t.fixture, t.other, t.prompt, t.file = f, other, prompt, filepath.Join(*f.row(t.id).Cwd, t.id+".txt")
+	request := t.request(f, t.id)
+	ctx, cancel := context.WithCancel(f.t.Context())
+	defer cancel()
+
+	var whole string
+	if t.moment == halfWay {
+		whole = t.state()
+	}
+	acted := false
+	items := t.change(ctx, request, func() {
+		if acted {
+			return
+		}
+		acted = true
+		if t.act(cancel); t.moment != halfWay {
+			whole = t.state()
+		}
+	})
+
+	require.True(f.t, acted)
+	isDone := slices.ContainsFunc(items, func(item keeper.Item) bool { return item.Status == "done" })
+	if t.activity == "cancel" || slices.Contains(strings.Fields(t.stoppedBy), t.activity) {
+		assert.Equal(f.t, whole, t.state(), "it is left whole")
+		for _, item := range items {
+			assert.Equal(f.t, "skipped", item.Status, item.Why)
+			assert.NotNil(f.t, item.Why)
+		}
+	} else {
+		assert.True(f.t, isDone, outcomesOf(items))
+		assert.NotEqual(f.t, whole, t.state())
+	}
+	if t.activity == "edit" {
+		assert.Equal(f.t, editedText, f.read(t.file))
+	}
+	assert.Empty(f.t, f.queue().Items)
+	assert.Zero(f.t, f.queue().Interrupted)
+}
+
+// change makes the change, and calls act from the trial's moment on.
+func (t *trial) change(ctx context.Context, request keeper.Request, act func()) []keeper.Item {
+	var keys []string
+	for _, item := range t.preview(request).Items {
+		require.Equal(t.t, "planned", item.Status, item.Why)
+		keys = append(keys, item.Key)
+	}
+	queued := t.moment == whileQueued || t.moment != afterPreview && t.activity == "cancel" && !t.atOnce
+	reportsBefore := 0
+	if queued {
+		plan, err := t.other.Confirm(ctx, request, keys, nil)
+		require.NoError(t.t, err)
+		require.Equal(t.t, "queued", plan.Items[0].Status, plan.Items[0].Why)
+		reportsBefore = 1
+	}
+	switch t.moment {
+	case afterPreview, whileQueued:
+		act()
+	case asItBegins:
+		defer fsx.Intercept(func(_, path string) error {
+			if path == t.home.Keeper("journal.json") {
+				act()
+			}
+			return nil
+		})()
+	}
+	// An item is reported once it has begun, and before the registry changes.
+	progress := func(int, int) {
+		if reportsBefore--; reportsBefore < 0 {
+			act()
+		}
+	}
+	if queued {
+		items, err := t.RunQueue(ctx, progress)
+		require.NoError(t.t, err)
+		return items
+	}
+	plan, err := t.Confirm(ctx, request, keys, progress)
+	if ctx.Err() == nil {
+		require.NoError(t.t, err)
+		require.NotEmpty(t.t, plan.Items)
+	}
+	return plan.Items
+}
+
+func (t *trial) act(cancel func()) {
+	ctx, ids := t.t.Context(), []string{t.id}
+	var marked []keeper.Item
+	var err error
+	switch t.activity {
+	case "prompt":
+		t.prompt(t.id)
+	case "edit":
+		t.write(t.file, editedText)
+	case "snapshot":
+		t.write(filepath.Join(t.dir(t.id), "history-file", "blobs", "new"), "old bytes")
+	case "star":
+		marked, err = t.other.SetFavorite(ctx, ids, true)
+	case "lock":
+		marked, err = t.other.SetLocked(ctx, ids, true)
+	case "cancel":
+		if waiting := t.queue().Items; len(waiting) > 0 {
+			marked, err = t.other.CancelQueued(ctx, []string{waiting[0].Item})
+		} else {
+			cancel()
+		}
+	}
+	require.NoError(t.t, err)
+	for _, result := range outcomesOf(marked) {
+		want := "done"
+		if t.action == "delete" && t.moment == halfWay && t.activity != "cancel" {
+			want = "skipped: mark-late"
+		}
+		assert.Equal(t.t, want, result)
+	}
+}
+
+// state is all that any of the actions changes about the conversation.
+func (t *trial) state() string {
+	rows, err := t.Conversations(t.t.Context(), keeper.Filter{All: true, IDs: []string{t.id, t.id + "-sub"}})
+	require.NoError(t.t, err)
+	text, _ := os.ReadFile(t.file)
+	facts := []any{string(text)}
+	for _, row := range rows {
+		if facts = append(facts, row.Log, row.Archived, row.Workspace != nil, row.Problem != nil); t.action == "rewind" {
+			facts = append(facts, strings.Contains(t.lines(row.ID), rules.MarkerText))
+		}
+		if folder := filepath.Join(filepath.Dir(row.Log), "history-file"); fsx.Exists(folder) {
+			facts = append(facts, dshtest.Checksums(t.t, folder))
+		}
+	}
+	for _, entry := range t.entries() {
+		if entry.ID != nil && strings.TrimSuffix(*entry.ID, "-sub") == t.id {
+			facts = append(facts, entry.Entry)
+		}
+	}
+	return fmt.Sprintln(facts...)
+}
