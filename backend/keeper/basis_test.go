@@ -2,6 +2,7 @@ package keeper_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -87,7 +88,7 @@ const (
 	editedText = "edited meanwhile"
 )
 
-// trial is one action, with one activity at one moment, on a conversation of its own.
+// trial is one action, with what the user does at one moment, on a conversation of its own.
 type trial struct {
 	agreement
 	*fixture
@@ -99,24 +100,50 @@ type trial struct {
 	file   string
 }
 
+// activitiesAt gives each activity that stops the action by itself, and all the others together.
+func (a agreement) activitiesAt(moment string) (trials []string) {
+	activities := []string{"prompt", "edit", "snapshot", "star", "lock"}
+	if moment == halfWay {
+		activities = []string{"star", "lock"}
+	}
+	// Outside the queue, a cancel lets an item that has begun run to its end.
+	if moment != halfWay || !a.atOnce {
+		trials = []string{"cancel"}
+	}
+	var harmless []string
+	for _, activity := range activities {
+		if a.isStoppedBy(activity) {
+			trials = append(trials, activity)
+		} else {
+			harmless = append(harmless, activity)
+		}
+	}
+	if len(harmless) > 0 {
+		trials = append(trials, strings.Join(harmless, " "))
+	}
+	return trials
+}
+
+func (a agreement) isStoppedBy(activity string) bool {
+	return activity == "cancel" || slices.Contains(strings.Fields(a.stoppedBy), activity)
+}
+
 func allTrials(bridged bool) (trials []*trial, talks []talk) {
 	for _, action := range slices.Sorted(maps.Keys(agreements)) {
 		agreed := agreements[action]
 		for _, moment := range []string{afterPreview, whileQueued, asItBegins, halfWay} {
-			for _, activity := range []string{"star", "lock", "cancel", "prompt", "edit", "snapshot"} {
-				// Cancel in the window lets an item that has begun run to its end.
-				reaches := moment != halfWay || activity == "star" || activity == "lock" || activity == "cancel" && !agreed.atOnce
-				if !reaches || agreed.atOnce && moment == whileQueued || agreed.needsStopped && bridged {
-					continue
-				}
+			if agreed.atOnce && moment == whileQueued || agreed.needsStopped && bridged {
+				continue
+			}
+			for _, activity := range agreed.activitiesAt(moment) {
 				id := fmt.Sprint("t", len(trials))
 				trials = append(trials, &trial{agreement: agreed, id: id, action: action, moment: moment, activity: activity})
-				c := talk{ID: id, Creates: []string{id + ".txt"}, Snapshots: 1}
+				c := talk{ID: id, Creates: []string{id + ".txt"}, Snapshots: 1, Uncached: true}
 				if agreed.shape != nil {
 					agreed.shape(&c)
 				}
 				if talks = append(talks, c); agreed.hasSubagent {
-					talks = append(talks, talk{ID: id + "-sub", Owner: id})
+					talks = append(talks, talk{ID: id + "-sub", Owner: id, Uncached: true})
 				}
 			}
 		}
@@ -135,20 +162,33 @@ func TestAChangeDoesOnlyWhatTheUserAgreedTo(t *testing.T) {
 			t.Run(one.name(), func(t *testing.T) {
 				f := twoWorkspaces(t, slices.DeleteFunc(slices.Clone(talks), func(c talk) bool { return c.ID != one.id && c.Owner != one.id })...)
 				f.AssumeDSH(false)
-				one.run(f, f.promptUncached)
+				one.run(f, func(id string) {
+					f.promptUncached(id)
+					// A Keeper that saw the log grow would wait for that DSH.
+					f.AssumeDSH(false)
+				})
 			})
 		}
 	})
 	t.Run("bridged DSH", func(t *testing.T) {
 		trials, talks := allTrials(true)
 		shared := twoWorkspaces(t, talks...)
-		shared.set("autoArchiveMaxPerRun", "100")
+		// Each conversation is in the home only for its trial, which keeps every look at the home short.
+		waiting := shared.home.Join("waiting")
+		require.NoError(t, os.Rename(shared.home.Sessions(), waiting))
 		dsh := shared.startBridgedDSH()
 		for _, one := range trials {
 			t.Run(one.name(), func(t *testing.T) {
 				f := *shared
 				f.t = t
+				for _, id := range []string{one.id, one.id + "-sub"} {
+					folders, _ := filepath.Glob(filepath.Join(waiting, "*", id))
+					for _, folder := range folders {
+						require.NoError(t, fsx.Move(folder, f.home.Sessions()+strings.TrimPrefix(folder, waiting)))
+					}
+				}
 				one.run(&f, func(id string) { dsh.Say(id, "Meanwhile") })
+				require.NoError(t, errors.Join(os.RemoveAll(f.home.Sessions()), os.RemoveAll(f.home.Keeper("bin"))))
 			})
 		}
 	})
@@ -175,14 +215,17 @@ func (t *trial) run(f *fixture, prompt func(id string)) {
 			return
 		}
 		acted = true
-		if t.act(cancel); t.moment != halfWay {
+		for activity := range strings.FieldsSeq(t.activity) {
+			t.act(activity, cancel)
+		}
+		if t.moment != halfWay {
 			whole = t.state()
 		}
 	})
 
 	require.True(f.t, acted)
 	isDone := slices.ContainsFunc(items, func(item keeper.Item) bool { return item.Status == "done" })
-	if t.activity == "cancel" || slices.Contains(strings.Fields(t.stoppedBy), t.activity) {
+	if t.isStoppedBy(t.activity) {
 		assert.Equal(f.t, whole, t.state(), "it is left whole")
 		for _, item := range items {
 			assert.Equal(f.t, "skipped", item.Status, item.Why)
@@ -192,7 +235,7 @@ func (t *trial) run(f *fixture, prompt func(id string)) {
 		assert.True(f.t, isDone, outcomesOf(items))
 		assert.NotEqual(f.t, whole, t.state())
 	}
-	if t.activity == "edit" {
+	if strings.Contains(t.activity, "edit") {
 		assert.Equal(f.t, editedText, f.read(t.file))
 	}
 	assert.Empty(f.t, f.queue().Items)
@@ -219,7 +262,8 @@ func (t *trial) change(ctx context.Context, request keeper.Request, act func()) 
 		act()
 	case asItBegins:
 		defer fsx.Intercept(func(_, path string) error {
-			if path == t.home.Keeper("journal.json") {
+			// A run of auto-archive has no journal, and begins with its history.
+			if path == t.home.Keeper("journal.json") || path == t.home.Keeper("history.json") && t.activity == "cancel" {
 				act()
 			}
 			return nil
@@ -244,11 +288,11 @@ func (t *trial) change(ctx context.Context, request keeper.Request, act func()) 
 	return plan.Items
 }
 
-func (t *trial) act(cancel func()) {
+func (t *trial) act(activity string, cancel func()) {
 	ctx, ids := t.t.Context(), []string{t.id}
 	var marked []keeper.Item
 	var err error
-	switch t.activity {
+	switch activity {
 	case "prompt":
 		t.prompt(t.id)
 	case "edit":
@@ -269,7 +313,7 @@ func (t *trial) act(cancel func()) {
 	require.NoError(t.t, err)
 	for _, result := range outcomesOf(marked) {
 		want := "done"
-		if t.action == "delete" && t.moment == halfWay && t.activity != "cancel" {
+		if t.action == "delete" && t.moment == halfWay && activity != "cancel" {
 			want = "skipped: mark-late"
 		}
 		assert.Equal(t.t, want, result)

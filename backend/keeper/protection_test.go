@@ -209,6 +209,7 @@ func TestAFrozenJournalDestroysNothingThatWasUsedOrLocked(t *testing.T) {
 			want, entries := "done", 0
 			if work != nil {
 				work(f)
+				f.AssumeDSH(false)
 				want, entries = "done: kept-used-meanwhile", 1
 			}
 			assert.Equal(t, outcomes{"a": want}, f.runQueue())

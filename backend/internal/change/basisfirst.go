@@ -65,7 +65,7 @@ func (r *run) basisOfFirstJournal(item *Item) *Basis {
 func (b Basis) asOf(time int64) *Basis {
 	b.Logs, b.Marks, b.Folders = slices.Clone(b.Logs), maps.Clone(b.Marks), maps.Clone(b.Folders)
 	for i, log := range b.Logs {
-		if b.Logs[i].Modified = time; log.Modified > time {
+		if b.Logs[i].Modified = time; writtenAfter(log.path, time) {
 			b.Logs[i].File = ""
 		}
 	}
