@@ -112,12 +112,13 @@ func TestAnArchiveByHandSaysThatItMayCostTheWorktree(t *testing.T) {
 }
 
 func TestAnArchiveThatNobodyIsWarnedOfKeepsTheWorktree(t *testing.T) {
-	w := openWithWorktree(t)
-	stop := dshtest.FakeHost(t, string(w.home))
-	assert.Equal(t, "queued", w.apply(archiveByHand).Items[0].Status)
-	stop()
-	w.start()
+	w := openWithWorktree(t).start()
 	w.dsh.Do(`dsh.registry.pinSession('maker')`)
+	stop := dshtest.FakeHost(t, string(w.home))
+	request := archiveByHand
+	request.OfferUndo = true
+	assert.Equal(t, "queued", w.apply(request).Items[0].Status)
+	stop()
 	assert.Equal(t, outcomes{"maker": "done"}, w.runQueue())
 	w.requireKept("maker")
 	assert.Equal(t, "[]", w.dsh.Do("dsh.registry.pinnedSessionIds"))
