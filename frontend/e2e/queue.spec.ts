@@ -1,4 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { isCandidate, isDeletable, pick } from './support/sample'
 import { expect, test } from './support/test'
 
@@ -44,4 +46,28 @@ test('queues changes while DSH runs, and applies those still wanted when it exit
     await keeper.button('Dismiss').click()
     await expect(keeper.panel).not.toContainText('did not run')
   })
+})
+
+test('shows how far another process has run the queue, and cancels the rest at once', async ({ launch, sandbox }) => {
+  sandbox.startIdleDsh()
+  const keeper = await launch()
+  const [begun, ...rest] = (await keeper.conversations()).filter(isCandidate).slice(0, 3)
+  sandbox.command('archive', '--yes', begun.id, ...rest.map(({ id }) => id))
+  await keeper.statusBar.getByRole('button', { name: '3 queued' }).click()
+
+  // This is what a run shows of itself while it works on its first item.
+  const [lock, file] = ['keeper.lock', 'queue.json'].map((name) => join(sandbox.home, 'keeper', name))
+  await once(sandbox.start('flock', ['--no-fork', lock, 'sh', '-c', 'echo held; exec sleep 600'], {}).stdout, 'data')
+  const queue = JSON.parse(readFileSync(file, 'utf8'))
+  queue.items[0].begun = true
+  writeFileSync(file, JSON.stringify(queue))
+
+  await expect(keeper.panel).toContainText('The queue is running: 1 of 3.')
+  await expect(keeper.statusBar).toContainText('Running the queue: 1 of 3')
+  await expect(keeper.row(begun)).toContainText('Begun')
+  await keeper.expectAccessible()
+  await keeper.panel.page().screenshot({ path: '/tmp/basis-queue.png' })
+  for (const conversation of rest) await keeper.tick(conversation)
+  await keeper.button('Cancel 2').click()
+  await keeper.expectRows(1)
 })
