@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/keeper"
 )
@@ -216,4 +217,19 @@ func TestAFrozenJournalDestroysNothingThatWasUsedOrLocked(t *testing.T) {
 			assert.Len(t, f.entries(), entries)
 		})
 	}
+}
+
+func TestABridgedSnapshotCleanupHoldsAConversationThatIsOpen(t *testing.T) {
+	f := open(t, snapshots...)
+	dsh := f.startBridgedDSH()
+	dsh.Say("a", "Hello")
+	isLoaded := func() bool {
+		_, resident := bridge.Find(t.Context(), f.home)[0].Resident["a"]
+		return resident
+	}
+	require.True(t, isLoaded())
+	f.before("move", "history-file", func() { assert.False(t, isLoaded()) })
+	f.expect(cleanSnapshots, outcomes{"a": "done"})
+	dsh.Say("a", "Afterwards")
+	assert.Equal(t, "Afterwards", f.promptsIn("a")[len(f.promptsIn("a"))-1])
 }

@@ -66,7 +66,6 @@ test('shows how far another process has run the queue, and cancels the rest at o
   await expect(keeper.statusBar).toContainText('Running the queue: 1 of 3')
   await expect(keeper.row(begun)).toContainText('Begun')
   await keeper.expectAccessible()
-  await keeper.panel.page().screenshot({ path: '/tmp/basis-queue.png' })
   for (const conversation of rest) await keeper.tick(conversation)
   await keeper.button('Cancel 2').click()
   await keeper.expectRows(1)

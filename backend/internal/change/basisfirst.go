@@ -69,7 +69,7 @@ func (b Basis) asOf(time int64) *Basis {
 			b.Logs[i].File = ""
 		}
 	}
-	maps.DeleteFunc(b.Folders, func(name, print string) bool { return print != logFolder && writtenAfter(b.paths[name], time) })
+	maps.DeleteFunc(b.Folders, func(name, sum string) bool { return sum != logFolder && writtenAfter(b.paths[name], time) })
 	b.Files = maps.Clone(b.Files)
 	maps.DeleteFunc(b.Files, func(path, _ string) bool { return writtenAfter(path, time) })
 	return &b

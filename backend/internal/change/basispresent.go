@@ -154,13 +154,13 @@ const logFolder = "log"
 // addFolders fingerprints what an item takes away. It names things by conversation, so that they may move meanwhile.
 func (b *Basis) addFolders(home layout.Home, item *Item, locate func(origin string) string) {
 	b.Folders, b.paths = map[string]string{}, map[string]string{}
-	add := func(name, at, print string) {
+	add := func(name, at, sum string) {
 		// One id may have several folders.
 		for b.paths[name] != "" {
 			name += "+"
 		}
-		if print != "" {
-			b.Folders[name], b.paths[name] = print, at
+		if sum != "" {
+			b.Folders[name], b.paths[name] = sum, at
 		}
 	}
 	for _, one := range append([]*Item{item}, withStatus(Planned, item.Then)...) {
