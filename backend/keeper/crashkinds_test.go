@@ -374,7 +374,7 @@ func setPrice(f *fixture) error {
 var needNoScenario = strings.Fields(`
 	Apply Confirm Serve Close
 	AttachedImage AutoArchive Bin CancelSearch Check CheckDeep Checked Conversations EndReading History Home IsAt Latest OnReading
-	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRewind Prices Problems Queue Read ReadSettings Refresh
+	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRewind PreviewRun Prices Problems Queue Read ReadSettings Refresh
 	Resolve ResolveReadable Restorable RestoreOfRun Search SearchWithTicket SetWindow Settings Snapshots Usage Waiting Workspaces
 	AssumeDSH Decoded Hurry PlannedActions SetPatience
 `)
