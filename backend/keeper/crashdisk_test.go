@@ -122,7 +122,8 @@ var (
 	// Of the empty folders, only those count that a user would be shown or that would pile up.
 	countedFolder = regexp.MustCompile(`/home/(sessions|keeper/bin|profiles/node_modules)/|import\.tmp`)
 	// The Trash's records are the system's, and auto-archive's history is no part of the changes that it notes.
-	uncounted = regexp.MustCompile(`/Trash/info/|/keeper/history\.json$`)
+	// The ledger is written before a change begins, and is as true if the change then stops.
+	uncounted = regexp.MustCompile(`/Trash/info/|/keeper/(history|usage)\.json$`)
 )
 
 // gister remembers each line, because a sweep sees the same files thousands of times.

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -17,9 +16,6 @@ import (
 	"dsh-keeper/backend/internal/sample"
 	"dsh-keeper/backend/keeper"
 )
-
-// The ledger is written before a change begins, and is as true if the change then stops.
-func init() { uncounted = regexp.MustCompile(uncounted.String() + `|/keeper/usage\.json$`) }
 
 func forGood(ids ...string) keeper.Request {
 	return keeper.Request{Action: "delete", IDs: ids, To: "permanent"}

@@ -148,9 +148,7 @@ func TestAHandoverStartsAConversationInRealDSHOnlyWhenConnectedAndConfirmed(t *t
 	assert.Equal(t, "新对话-"+strings.Repeat("数", 23), listedBy(dsh, id).Title)
 	assert.Equal(t, handover.Title, listedBy(dsh, id).Title)
 	assert.Contains(t, dsh.Workspaces().Items[0].SessionIDs, id)
-	standing, err := f.reading(id).Standing(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, "minimal", standing.Preset)
+	assert.Contains(t, f.lines(id), `"agentPreset":"minimal"`)
 }
 
 func TestAMovedConversationShowsItsFilesWhereTheyNowAre(t *testing.T) {

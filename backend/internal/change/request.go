@@ -164,6 +164,14 @@ func (s *Scene) ManifestOf(kind bin.Kind, c *catalog.Conversation) *bin.Manifest
 	return manifest
 }
 
+// HoldsOfKin takes in a conversation, its subagents and those that started it, which all work on the same files.
+func (s *Scene) HoldsOfKin(c *catalog.Conversation) (all []Hold) {
+	for _, kin := range kinOf(c) {
+		all = append(all, Hold{ID: kin.ID, Dir: s.Relative(kin.Dir), Format: kin.Format()})
+	}
+	return all
+}
+
 // MemberOf records what the registry says of a conversation.
 func (s *Scene) MemberOf(c *catalog.Conversation) bin.Member {
 	return bin.Member{ID: c.ID, Archived: c.Archived, Pinned: c.Pinned, Place: s.Registry.PlacementOf(c.ID)}

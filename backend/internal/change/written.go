@@ -12,6 +12,8 @@ type Written struct {
 	Path, SHA256 string
 	// Created says that the conversation made it, and Untouched that nobody has changed it since.
 	Created, Untouched bool
+	// Command names a command that may have touched it.
+	Command *wording.Reason
 }
 
 // FindWritten lists the files of a conversation and its subagents.
@@ -21,6 +23,8 @@ type FindWritten func(context.Context, *Scene, *catalog.Conversation) ([]Written
 func (w Written) Offer(request Request) *File {
 	file := &File{Path: w.Path, Status: Skipped, Offered: true, Seen: w.SHA256}
 	switch {
+	case w.Command != nil:
+		file.Why = w.Command
 	case !w.Created:
 		file.Why = wording.New("written-edited")
 	case !w.Untouched:

@@ -57,9 +57,11 @@ func (p planner) fileStep(entry *bin.Entry, file bin.ProjectFile) (change.FileSt
 
 // planFilesAlone is for an entry with no conversation in it.
 func (p planner) planFilesAlone(item *change.Item, entry *bin.Entry) {
-	if c := p.Find(entry.ID); c != nil && c.Running {
-		item.Skip(change.Busy(c))
-		return
+	if c := p.Find(entry.ID); c != nil {
+		if item.Steps.Holds = p.HoldsOfKin(c); c.Running {
+			item.Skip(change.Busy(c))
+			return
+		}
 	}
 	p.planFiles(item, entry)
 	steps := &item.Steps

@@ -4,10 +4,8 @@ package rewind
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strconv"
 
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/part/bin"
@@ -58,7 +56,7 @@ func (p Planner) plan(ctx context.Context, scene *change.Scene, request change.R
 	}
 	// What is left for any state is a resend alone, which has already found its bridge.
 	if steps.NeverQueued, steps.AnyState = true, steps.Append == nil && len(steps.Files) == 0; !steps.AnyState {
-		steps.Holds = holds(scene, c)
+		steps.Holds = scene.HoldsOfKin(c)
 	}
 	switch {
 	case steps.Append != nil:
@@ -73,14 +71,6 @@ func (p Planner) plan(ctx context.Context, scene *change.Scene, request change.R
 		item.Satisfy(wording.New("rewind-already").Because(item.Why))
 	}
 	return nil
-}
-
-// holds takes in the conversation's subagents and those that started it, which all work on the same files.
-func holds(scene *change.Scene, c *catalog.Conversation) (all []change.Hold) {
-	for _, kin := range slices.Concat(c.Family(), c.Owners()) {
-		all = append(all, change.Hold{ID: kin.ID, Dir: scene.Relative(kin.Dir), Format: kin.Format()})
-	}
-	return all
 }
 
 // planMarker gives the number of the event to go back before. It adds no step if

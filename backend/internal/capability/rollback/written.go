@@ -36,6 +36,9 @@ func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) 
 			Created:   origin.before.absent && origin.MovedFrom == "" && !exposed.early,
 			Untouched: w.verdict == untouched && (exposed.namedBy == nil || exposed.early),
 		}
+		if exposed.namedBy != nil {
+			files[i].Command = exposed.reason()
+		}
 	}
 	return files, nil
 }

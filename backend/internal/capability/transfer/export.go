@@ -139,7 +139,7 @@ func (o Order) filesIn(folder *catalog.Folder) (names []string, leftOut string, 
 // isRecord says that a file in a conversation's folder is one of its logs, or the record of its moves.
 func isRecord(folder *catalog.Folder, name string) bool {
 	_, isLog := sessionlog.ParseName(name)
-	return isLog || name == movesName || filepath.Join(folder.Dir, name) == folder.Log
+	return isLog || name == moves.RecordFile || filepath.Join(folder.Dir, name) == folder.Log
 }
 
 type writer struct {

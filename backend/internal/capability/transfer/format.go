@@ -15,7 +15,6 @@ const (
 	formatName    = "dsh-keeper-export"
 	formatVersion = 1
 	indexName     = "export.json"
-	movesName     = "keeper-moves.json"
 
 	maxDocumentBytes = 256 << 20
 )

@@ -121,10 +121,11 @@ func Dissolve(dir string) error {
 			return err
 		}
 	}
-	if !fsx.IsEmpty(dir) {
+	left, err := os.ReadDir(dir)
+	if err != nil || slices.ContainsFunc(left, func(entry fs.DirEntry) bool { return !fsx.IsClutter(entry.Name()) }) {
 		return nil
 	}
-	return fsx.Remove(dir)
+	return fsx.RemoveAll(dir)
 }
 
 // Destroy removes an entry for good.

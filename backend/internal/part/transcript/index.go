@@ -38,8 +38,8 @@ type index struct {
 	calls    filecalls.Reader
 	moves    moves.History
 	// unanswered gives a call's entry by its id.
-	unanswered  map[string]int
-	cwd, preset string
+	unanswered map[string]int
+	cwd        string
 
 	entries []mark
 	turns   []turn
@@ -165,9 +165,7 @@ func (x *index) follow(line []byte, next mark, found surface.Event) {
 	x.inbox.Add(found.Type, line)
 	switch found.Type {
 	case event.Header:
-		x.cwd, x.preset = gjson.GetBytes(line, "cwd").Str, gjson.GetBytes(line, "agentPreset").Str
-	case "agent-preset/selected":
-		x.preset = gjson.GetBytes(line, "data.agentPreset").Str
+		x.cwd = gjson.GetBytes(line, "cwd").Str
 	case "working-directory/change", "workspace-root/change":
 		x.cwd = gjson.GetBytes(line, "data.cwd").Str
 	case "todo/write", "team/task":

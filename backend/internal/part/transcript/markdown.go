@@ -87,7 +87,7 @@ func (w *markdownWriter) write(entry Entry) error {
 		if w.IsSubagent {
 			w.speak(w.say("markdown-task"), entry)
 		} else {
-			w.speak(cmp.Or(entry.Speaker(w.Language), w.say("markdown-you")), entry)
+			w.speak(cmp.Or(Entry{Name: literal(entry.Name), Automated: entry.Automated}.Speaker(w.Language), w.say("markdown-you")), entry)
 		}
 		w.block(Quote(verbatim(entry.Text)))
 	case KindReply:

@@ -23,7 +23,6 @@ type Task struct {
 
 // Standing is where the work stands, leaving out all that was rewound or withdrawn.
 type Standing struct {
-	Preset      string
 	Todos, Team []Task
 	Files       []File
 }
@@ -39,7 +38,7 @@ func (t *Transcript) Standing(ctx context.Context) (Standing, error) {
 		}
 	}
 	changes = slices.DeleteFunc(changes, func(done change) bool { return done.fate().Undone() })
-	standing := Standing{Preset: t.main.preset, Files: filesOf(changes)}
+	standing := Standing{Files: filesOf(changes)}
 
 	var places []sessionlog.Place
 	for _, note := range t.main.notes {

@@ -96,9 +96,9 @@ type Entry struct {
 func (e Entry) Speaker(language string) string {
 	switch {
 	case e.Automated:
-		return wording.New("markdown-automated", "source", literal(e.Name)).In(language)
+		return wording.New("markdown-automated", "source", e.Name).In(language)
 	case e.Name != "":
-		return wording.New("markdown-channel", "source", literal(e.Name)).In(language)
+		return wording.New("markdown-channel", "source", e.Name).In(language)
 	}
 	return ""
 }

@@ -69,8 +69,7 @@ export function Preview({ request: asked, missing, children }: Props) {
         description={t('changes.permanent.question', amount)}
         buttons={
           <>
-            {/* The second half of a double-click is no second confirmation. */}
-            <Button kind="danger" onClick={(event) => event.detail < 2 && apply()}>
+            <Button kind="danger" onClick={() => apply()}>
               {t('changes.permanent.confirm')}
             </Button>
             <Button autoFocus onClick={() => setAskingAgain(false)}>
