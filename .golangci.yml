@@ -27,45 +27,28 @@ linters:
     # A package imports only from the rows below its own. Each rule lists what its row may use, top row first.
     depguard:
       rules:
-        desktop:
-          list-mode: lax
-          files: ["**/backend/desktop/**"]
-          deny: [{ pkg: dsh-keeper/, desc: the window goes through backend/keeper }]
-          allow:
-            - dsh-keeper/backend/desktop
-            - dsh-keeper/backend/keeper
-            - dsh-keeper/backend/internal/fsx
-            - dsh-keeper/backend/internal/wording
-            - dsh-keeper/backend/internal/dshtest
-            - dsh-keeper/backend/internal/sample
-        cli:
-          list-mode: lax
-          files: ["**/backend/cli/**"]
-          deny: [{ pkg: dsh-keeper/, desc: the commands go through backend/keeper }]
-          allow:
-            - dsh-keeper/backend/cli
-            - dsh-keeper/backend/keeper
-            - dsh-keeper/backend/internal/fsx
-            - dsh-keeper/backend/internal/wording
-            - dsh-keeper/backend/internal/dshtest
-            - dsh-keeper/backend/internal/sample
+        front-doors:
+          files: ["**/backend/**", "!**/backend/window/**", "!**/backend/cli/**", "!**/backend/tray/**"]
+          deny:
+            - { pkg: dsh-keeper/backend/cli, desc: &upwards a package imports only from the rows below its own }
+            - { pkg: dsh-keeper/backend/tray, desc: *upwards }
+            - { pkg: dsh-keeper/backend/window, desc: *upwards }
         keeper:
-          list-mode: lax
-          files: ["**/backend/keeper/**"]
-          deny: [{ pkg: dsh-keeper/, desc: &upwards a package imports only from the rows below its own }]
-          allow:
-            - dsh-keeper/backend/keeper
-            - dsh-keeper/backend/internal/
+          files: ["**/backend/internal/**"]
+          deny: [{ pkg: dsh-keeper/backend/keeper, desc: *upwards }]
+        testkit:
+          files: ["!$test", "!**/backend/internal/testkit/**"]
+          deny: [{ pkg: dsh-keeper/backend/internal/testkit, desc: it is no part of the product }]
         capability:
           list-mode: lax
-          files: ["**/backend/internal/capability/**", "**/backend/internal/sample/**", "!$test"]
+          files: ["**/backend/internal/capability/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
-            - dsh-keeper/backend/internal/sample
             - dsh-keeper/backend/internal/change
             - dsh-keeper/backend/internal/catalog
-            - dsh-keeper/backend/internal/part/
-            - dsh-keeper/backend/internal/dsh/
+            - dsh-keeper/backend/internal/store
+            - dsh-keeper/backend/internal/system
+            - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
             - dsh-keeper/backend/internal/wording
@@ -75,8 +58,9 @@ linters:
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
             - dsh-keeper/backend/internal/catalog
-            - dsh-keeper/backend/internal/part/
-            - dsh-keeper/backend/internal/dsh/
+            - dsh-keeper/backend/internal/store
+            - dsh-keeper/backend/internal/system
+            - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
             - dsh-keeper/backend/internal/wording
@@ -85,17 +69,28 @@ linters:
           files: ["**/backend/internal/catalog/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
-            - dsh-keeper/backend/internal/part/
-            - dsh-keeper/backend/internal/dsh/
+            - dsh-keeper/backend/internal/store
+            - dsh-keeper/backend/internal/system
+            - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
             - dsh-keeper/backend/internal/wording
-        part:
+        store:
           list-mode: lax
-          files: ["**/backend/internal/part/**", "!$test"]
+          files: ["**/backend/internal/store/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
-            - dsh-keeper/backend/internal/dsh/
+            - dsh-keeper/backend/internal/system
+            - dsh-keeper/backend/internal/dsh
+            - dsh-keeper/backend/internal/bridge
+            - dsh-keeper/backend/internal/fsx
+            - dsh-keeper/backend/internal/wording
+        system:
+          list-mode: lax
+          files: ["**/backend/internal/system/**", "!$test"]
+          deny: [{ pkg: dsh-keeper/, desc: *upwards }]
+          allow:
+            - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
             - dsh-keeper/backend/internal/wording
@@ -104,11 +99,7 @@ linters:
           files: ["**/backend/internal/dsh/**", "**/backend/internal/bridge/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
-            - dsh-keeper/backend/internal/dsh/event
-            - dsh-keeper/backend/internal/dsh/layout
-            - dsh-keeper/backend/internal/dsh/rules
-            - dsh-keeper/backend/internal/dsh/sessionlog
-            - dsh-keeper/backend/internal/dsh/surface
+            - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/fsx
             - dsh-keeper/backend/internal/wording
         fsx:
@@ -121,15 +112,6 @@ linters:
           list-mode: lax
           files: ["**/backend/internal/wording/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
-        test-support:
-          files: ["!$test", "!**/backend/internal/dshtest/**"]
-          deny: [{ pkg: dsh-keeper/backend/internal/dshtest, desc: only tests start DSH }]
-        tests-of-internal:
-          files: ["**/backend/internal/**_test.go"]
-          deny:
-            - { pkg: dsh-keeper/backend/desktop, desc: *upwards }
-            - { pkg: dsh-keeper/backend/cli, desc: *upwards }
-            - { pkg: dsh-keeper/backend/keeper, desc: *upwards }
 
     forbidigo:
       analyze-types: true

@@ -1,56 +1,54 @@
-//go:build production || dev || bindings
-
 package main
 
 import (
-	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/window"
 )
 
 // App holds the methods that Wails binds for the page. A failed call rejects with an Error whose message is the JSON
 // of a keeper.Reason, because Wails turns anything else into "[object Object]".
 //
-// The page also hears events: "changed", "progress" with a desktop.Progress, "navigate" with a panel's id, and
+// The page also hears events: "changed", "progress" with a window.Progress, "navigate" with a panel's id, and
 // "alerts" and "show", which it answers with Alerts and TakeConversation.
 type App struct {
-	shell *desktop.Shell
+	shell *window.Shell
 }
 
 // Startup tells which home is open, or why none is.
-func (a *App) Startup() desktop.Startup { return a.shell.Startup() }
+func (a *App) Startup() window.Startup { return a.shell.Startup() }
 
 // PickHome asks for a folder and opens it as the home. Cancelling changes nothing.
-func (a *App) PickHome() (desktop.Startup, error) { return a.shell.PickHome() }
+func (a *App) PickHome() (window.Startup, error) { return a.shell.PickHome() }
 
 // OpenDefaultHome forgets a picked home and opens the one that DSH itself uses.
-func (a *App) OpenDefaultHome() (desktop.Startup, error) { return a.shell.OpenDefaultHome() }
+func (a *App) OpenDefaultHome() (window.Startup, error) { return a.shell.OpenDefaultHome() }
 
 // OpenSampleHome generates a sample home in a temporary folder and opens it.
-func (a *App) OpenSampleHome() (desktop.Startup, error) { return a.shell.OpenSampleHome() }
+func (a *App) OpenSampleHome() (window.Startup, error) { return a.shell.OpenSampleHome() }
 
 // SavePreferences stores the window's preferences.
-func (a *App) SavePreferences(preferences desktop.Preferences) error {
+func (a *App) SavePreferences(preferences window.Preferences) error {
 	return a.shell.SavePreferences(preferences)
 }
 
 // Overview gives DSH's state, the settings, the queue and the files that cannot be read.
 func (a *App) Overview() (keeper.Overview, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).Overview)
+	return window.Ask(a.shell, (*keeper.Service).Overview)
 }
 
 // Conversations lists the conversations that changed since a version of the list. 0 gives them all.
-func (a *App) Conversations(since int64) (desktop.Listing, error) {
+func (a *App) Conversations(since int64) (window.Listing, error) {
 	return a.shell.Conversations(since)
 }
 
 // Findings runs the check.
 func (a *App) Findings() ([]keeper.Finding, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).Check)
+	return window.Ask(a.shell, (*keeper.Service).Check)
 }
 
 // Checked says how far the findings reach.
 func (a *App) Checked() (keeper.Checked, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).Checked)
+	return window.Ask(a.shell, (*keeper.Service).Checked)
 }
 
 // CheckDeep reads every log whole, so that Findings has their faults too. It gives false if it was cancelled.
@@ -61,16 +59,16 @@ func (a *App) CancelCheck() { a.shell.CancelCheck() }
 
 // Snapshots measures every history-file folder.
 func (a *App) Snapshots() ([]keeper.Snapshot, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).Snapshots)
+	return window.Ask(a.shell, (*keeper.Service).Snapshots)
 }
 
 // BinEntries lists Keeper's bin.
 func (a *App) BinEntries() ([]keeper.BinEntry, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).Bin)
+	return window.Ask(a.shell, (*keeper.Service).Bin)
 }
 
 // Refresh reads the whole home again.
-func (a *App) Refresh() error { return desktop.Do(a.shell, (*keeper.Service).Refresh) }
+func (a *App) Refresh() error { return window.Do(a.shell, (*keeper.Service).Refresh) }
 
 // Preview plans a change and writes nothing.
 func (a *App) Preview(request keeper.Request) (keeper.Plan, error) { return a.shell.Preview(request) }
@@ -87,7 +85,7 @@ func (a *App) Apply(request keeper.Request) (keeper.Plan, error) { return a.shel
 func (a *App) Cancel() { a.shell.Cancel() }
 
 // EndUndo sends the snapshots that wait for an Undo on to the system's bin.
-func (a *App) EndUndo() error { return desktop.Do(a.shell, (*keeper.Service).EndUndo) }
+func (a *App) EndUndo() error { return window.Do(a.shell, (*keeper.Service).EndUndo) }
 
 // SetFavorite stars a conversation or takes its star away.
 func (a *App) SetFavorite(id string, favorite bool) error { return a.shell.SetFavorite(id, favorite) }
@@ -96,7 +94,7 @@ func (a *App) SetFavorite(id string, favorite bool) error { return a.shell.SetFa
 func (a *App) CancelQueued(items []string) error { return a.shell.CancelQueued(items) }
 
 // DismissNotices forgets the notices about queued changes that did not run.
-func (a *App) DismissNotices() error { return desktop.Do(a.shell, (*keeper.Service).DismissNotices) }
+func (a *App) DismissNotices() error { return window.Do(a.shell, (*keeper.Service).DismissNotices) }
 
 // SetSetting changes one setting. The value is written as on the command line: 720, true, bin.
 func (a *App) SetSetting(key, value string) error { return a.shell.SetSetting(key, value) }

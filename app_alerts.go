@@ -1,11 +1,9 @@
-//go:build production || dev || bindings
-
 package main
 
 import (
-	"dsh-keeper/backend/desktop"
-	"dsh-keeper/backend/desktop/tray"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/tray"
+	"dsh-keeper/backend/window"
 )
 
 // Alerts gives the waits, the oldest first, and then the turns that ended lately.
@@ -21,10 +19,10 @@ func (a *App) TakeConversation() string { return a.shell.TakeConversation() }
 func (a *App) TestAlert() error { return a.shell.TestAlert() }
 
 // DismissWarnings hides the warnings about what a DSH update has stopped.
-func (a *App) DismissWarnings() error { return desktop.Do(a.shell, (*keeper.Service).DismissWarnings) }
+func (a *App) DismissWarnings() error { return window.Do(a.shell, (*keeper.Service).DismissWarnings) }
 
 // StartsAtLogin says whether the system starts Keeper at login.
-func (a *App) StartsAtLogin() (bool, error) { return desktop.StartsAtLogin() }
+func (a *App) StartsAtLogin() (bool, error) { return window.StartsAtLogin() }
 
 // SetStartsAtLogin has the system start Keeper in the tray at login, or no longer.
-func (a *App) SetStartsAtLogin(on bool) error { return desktop.SetStartsAtLogin(on) }
+func (a *App) SetStartsAtLogin(on bool) error { return window.SetStartsAtLogin(on) }

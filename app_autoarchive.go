@@ -1,25 +1,23 @@
-//go:build production || dev || bindings
-
 package main
 
 import (
-	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/window"
 )
 
 // AutoArchive gives the last and next run, and what the rules make of each conversation.
 func (a *App) AutoArchive() (keeper.AutoArchive, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).AutoArchive)
+	return window.Ask(a.shell, (*keeper.Service).AutoArchive)
 }
 
 // AutoArchiveRuns gives the last 30 runs.
 func (a *App) AutoArchiveRuns() ([]keeper.Run, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).History)
+	return window.Ask(a.shell, (*keeper.Service).History)
 }
 
 // PreviewRun records what a run would do, and changes nothing else.
 func (a *App) PreviewRun() (keeper.Plan, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).PreviewRun)
+	return window.Ask(a.shell, (*keeper.Service).PreviewRun)
 }
 
 // PreviewSchedule gives what the next run would take with a job switched on: archive or drop-cache.

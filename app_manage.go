@@ -1,10 +1,8 @@
-//go:build production || dev || bindings
-
 package main
 
 import (
-	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/window"
 )
 
 // Mark applies favorite, unfavorite, lock or unlock to conversations.
@@ -14,7 +12,7 @@ func (a *App) Mark(action string, ids []string) (keeper.Plan, error) {
 
 // Workspaces lists DSH's workspaces, empty ones too.
 func (a *App) Workspaces() ([]keeper.Workspace, error) {
-	return desktop.Ask(a.shell, (*keeper.Service).Workspaces)
+	return window.Ask(a.shell, (*keeper.Service).Workspaces)
 }
 
 // Export writes conversations to a zip.
@@ -23,7 +21,7 @@ func (a *App) Export(request keeper.ExportRequest) (keeper.Plan, error) {
 }
 
 // SuggestExport gives a path for a new zip.
-func (a *App) SuggestExport() (string, error) { return desktop.SuggestExport() }
+func (a *App) SuggestExport() (string, error) { return window.SuggestExport() }
 
 // ExportFolders lists the folders that the conversations in a zip worked in.
 func (a *App) ExportFolders(zip string) ([]keeper.ExportFolder, error) {

@@ -1,5 +1,3 @@
-//go:build production || dev || bindings
-
 package main
 
 import "dsh-keeper/backend/keeper"

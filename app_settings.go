@@ -1,11 +1,9 @@
-//go:build production || dev || bindings
-
 package main
 
 import (
 	"dsh-keeper/backend/cli"
-	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/window"
 )
 
 // Version is what --version prints.
@@ -25,7 +23,7 @@ func (a *App) Uninstall(restoreBin bool) (keeper.Removal, error) {
 func (a *App) SelfTest() ([]keeper.Item, error) { return a.shell.SelfTest() }
 
 // Log gives the end of Keeper's log.
-func (a *App) Log() (keeper.LogTail, error) { return desktop.ReadLog() }
+func (a *App) Log() (keeper.LogTail, error) { return window.ReadLog() }
 
 // RevealLog shows the log's file in the file manager.
 func (a *App) RevealLog() error { return a.shell.RevealLog() }

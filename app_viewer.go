@@ -1,18 +1,16 @@
-//go:build production || dev || bindings
-
 package main
 
 import (
 	"context"
 
-	"dsh-keeper/backend/desktop"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/window"
 )
 
 // OpenTranscript reads a conversation, or what it has gained, and gives its outline. Meanwhile the page hears the
 // event "opening", with the id, the bytes read and the bytes in all.
 func (a *App) OpenTranscript(id string) (keeper.Outline, error) {
-	return desktop.Read(a.shell, id, func(_ context.Context, reading *keeper.Reading, _ string) (keeper.Outline, error) {
+	return window.Read(a.shell, id, func(_ context.Context, reading *keeper.Reading, _ string) (keeper.Outline, error) {
 		return reading.Outline(), nil
 	})
 }
@@ -22,21 +20,21 @@ func (a *App) CloseTranscript(id string) error { return a.shell.CloseTranscript(
 
 // TranscriptPage gives some of a conversation's entries, with long texts clipped.
 func (a *App) TranscriptPage(id string, first, count int) ([]keeper.Entry, error) {
-	return desktop.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, _ string) ([]keeper.Entry, error) {
+	return window.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, _ string) ([]keeper.Entry, error) {
 		return reading.Page(ctx, first, count)
 	})
 }
 
 // TranscriptEntry gives one entry with all of its texts.
 func (a *App) TranscriptEntry(id string, index int) (keeper.Entry, error) {
-	return desktop.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, _ string) (keeper.Entry, error) {
+	return window.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, _ string) (keeper.Entry, error) {
 		return reading.Whole(ctx, index)
 	})
 }
 
 // TranscriptDiff gives what an entry's turn did to a file. It reads the log, never that file.
 func (a *App) TranscriptDiff(id string, index int, path string) (string, error) {
-	return desktop.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, _ string) (string, error) {
+	return window.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, _ string) (string, error) {
 		return reading.Diff(ctx, index, path)
 	})
 }
@@ -46,7 +44,7 @@ func (a *App) AttachedImage(id string) (string, error) { return a.shell.Attached
 
 // Markdown gives a conversation as text to copy.
 func (a *App) Markdown(id string) (string, error) {
-	return desktop.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, language string) (string, error) {
+	return window.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, language string) (string, error) {
 		return reading.Markdown(ctx, language)
 	})
 }
@@ -56,7 +54,7 @@ func (a *App) SaveMarkdown(id string) (string, error) { return a.shell.SaveMarkd
 
 // Handover writes the brief for a fresh conversation, and creates nothing.
 func (a *App) Handover(id string) (keeper.Handover, error) {
-	return desktop.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, language string) (keeper.Handover, error) {
+	return window.Read(a.shell, id, func(ctx context.Context, reading *keeper.Reading, language string) (keeper.Handover, error) {
 		return reading.Handover(ctx, language)
 	})
 }

@@ -2,29 +2,20 @@
 package main
 
 import (
-	"os"
-	"slices"
-
 	"dsh-keeper/backend/cli"
-	"dsh-keeper/backend/desktop"
-	"dsh-keeper/backend/desktop/console"
+	"dsh-keeper/backend/window"
+	"dsh-keeper/backend/window/native"
 )
 
 func main() {
-	args := ownArguments(os.Args[1:])
-	// Closing a terminal ends every program that has joined it, and the window may have been started by DSH in one.
-	if !cli.OpensWindow(args) {
-		console.Attach()
-	}
-	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: desktop.PickedHome, Registrations: desktop.Registrations()}
-	exit(commands.Run(args, os.Stdout, os.Stderr))
+	cli.Desktop{OpenWindow: openWindow, PickedHome: window.PickedHome, Registrations: window.Registrations()}.Main()
 }
 
-// ownArguments drops those that come when a click on a Windows notification starts the program: COM adds -Embedding,
-// and leaves the %1 that Wails registers as it is.
-func ownArguments(args []string) []string {
-	if !slices.Contains(args, "-Embedding") {
-		return args
-	}
-	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-Embedding" || arg == "%1" })
+func openWindow(launch cli.Launch) error {
+	shell := window.NewShell(window.Launch(launch))
+	return native.Run(native.Options{
+		Shell:       shell,
+		Bind:        []any{&App{shell: shell}},
+		ParseLaunch: func(args []string) window.Launch { return window.Launch(cli.ParseLaunch(args)) },
+	})
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // shell runs commands on a temporary home.
@@ -147,6 +147,6 @@ func TestOnlyALineWithNothingToPrintOpensTheWindow(t *testing.T) {
 		"": true, "--hidden": true, "--home list --open session-1": true,
 		"list": false, "--home x list": false, "--version": false, "--help": false, "-h": false, "--typo": false, "--home x --demo": false,
 	} {
-		assert.Equal(t, want, OpensWindow(strings.Fields(line)), line)
+		assert.Equal(t, want, opensWindow(strings.Fields(line)), line)
 	}
 }

@@ -53,8 +53,8 @@ func (in *invocation) root() *cobra.Command {
 	return root
 }
 
-// OpensWindow says that a command line asks for the window, and so has nothing to print.
-func OpensWindow(args []string) bool {
+// opensWindow says that a command line asks for the window, and so has nothing to print.
+func opensWindow(args []string) bool {
 	root := new(invocation).root()
 	// --help is not among the flags yet, and so is an error here.
 	return root.ParseFlags(args) == nil && root.Flags().NArg() == 0 && root.ValidateFlagGroups() == nil && !root.Flags().Changed("version")

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/capability/sample"
 )
 
 func TestTheBridgesStateShowsWithDSHStopped(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // homeWithFiles has a conversation that made two files and edited a third. It gives the workspaces' parent.

@@ -12,7 +12,7 @@ import (
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

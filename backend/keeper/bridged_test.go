@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/bridge"
-	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
 

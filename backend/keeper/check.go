@@ -9,7 +9,7 @@ import (
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/part/logbook"
+	"dsh-keeper/backend/internal/system/logbook"
 )
 
 // ActionRepair takes the ids of damaged findings. With none, it repairs all but the notes.

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/moves"
-	"dsh-keeper/backend/internal/part/state"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
 )
 

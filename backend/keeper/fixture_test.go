@@ -14,10 +14,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/registry"
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
 

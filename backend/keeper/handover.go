@@ -10,8 +10,8 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/system/host"
 )
 
 // Hurry shortens Serve's pauses, so that a test need not sit through them.

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dshtest/logscript"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/keeper"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/capability/alerts"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // Waiting gives the conversations that wait for the user, the oldest first. It is empty unless Serve runs.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"dsh-keeper/backend/internal/part/logbook"
+	"dsh-keeper/backend/internal/system/logbook"
 )
 
 // maxItemsLogged keeps one large batch from pushing all else out of the log.

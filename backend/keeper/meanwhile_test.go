@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // before does the user's work once, just before the first step of this kind on a path with this ending.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/moves"
-	"dsh-keeper/backend/internal/sample"
 )
 
 // places gives each conversation's folder among the sample's, with a star if a workspace lists it.

@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/dshtest/logscript"
+	"dsh-keeper/backend/internal/testkit/dshtest"
+	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/keeper"
 )
 

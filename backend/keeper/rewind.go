@@ -8,7 +8,7 @@ import (
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/capability/rollback"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/part/transcript"
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 

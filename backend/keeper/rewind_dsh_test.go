@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
 

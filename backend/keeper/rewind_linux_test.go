@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 func TestARewindThatDSHTookButCouldNotSaveIsFinishedLater(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/recycle"
+	"dsh-keeper/backend/internal/system/recycle"
 	"dsh-keeper/backend/internal/wording"
 )
 

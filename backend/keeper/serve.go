@@ -10,7 +10,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/health"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 type timing struct {

@@ -14,13 +14,13 @@ import (
 
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/host"
-	"dsh-keeper/backend/internal/part/transcript"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -3,7 +3,7 @@ package keeper
 import (
 	"context"
 
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // Settings are kept in the home. Their JSON names are the keys of SetSetting and of the config command.

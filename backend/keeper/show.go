@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/surface"
-	"dsh-keeper/backend/internal/part/transcript"
+	"dsh-keeper/backend/internal/dsh/transcript"
 )
 
 // Turn is one turn of a conversation, as `show` prints it.

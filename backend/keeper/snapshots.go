@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/snapshot"
 )
 
 // Snapshot measures one conversation's history-file folder. The conversation may be a subagent.

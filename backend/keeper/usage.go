@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/capability/usage"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/dshtest/logscript"
+	"dsh-keeper/backend/internal/testkit/dshtest"
+	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/keeper"
 )
 

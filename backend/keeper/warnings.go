@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 func (s *Service) warnings() ([]*Reason, error) {

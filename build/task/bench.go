@@ -24,7 +24,7 @@ func runBenchmark(args []string) error {
 	if err != nil {
 		return err
 	}
-	generator, err := hashOf("backend/internal/sample/heavy/*.go")
+	generator, err := hashOf("backend/internal/testkit/heavy/*.go")
 	if err != nil {
 		return err
 	}
@@ -36,10 +36,10 @@ func runBenchmark(args []string) error {
 		needWindowLibraries, buildPage,
 		func() error { return buildWithWindow(productionTags, built("bench", "app"), "-ldflags", "-s -w") },
 		func() error {
-			return buildWithWindow(productionTags, built("bench", "bare"), "-ldflags", "-s -w", "./backend/bench/bare")
+			return buildWithWindow(productionTags, built("bench", "bare"), "-ldflags", "-s -w", "./backend/internal/testkit/bench/bare")
 		},
 		program("go", "build", "-o", built("bench", "commands")).run,
-		program("go", "build", "-o", built("bench"), "./backend/bench", "./backend/bench/floor").run,
+		program("go", "build", "-o", built("bench"), "./backend/internal/testkit/bench", "./backend/internal/testkit/bench/floor").run,
 		program(append(measure, args...)...).in(startedIn).run,
 	)
 }

@@ -37,7 +37,7 @@ func lint() error { return summarise(runChecks(lintChecks)) }
 var (
 	packageInputs = []string{
 		"build/task", "build/linux", "build/windows", "build/icons", "wails.json", "go.sum", "*.go",
-		"frontend/package-lock.json", "backend/cli", "backend/desktop",
+		"frontend/package-lock.json", "backend/cli", "backend/window", "backend/tray",
 	}
 	wineInputs = []string{"build/task/wine*.go", "build/windows/console", "go.sum", "backend"}
 )
@@ -204,5 +204,5 @@ func testPackages(args []string) error {
 
 func desktopTests(tags string, args []string) command {
 	// Go's test cache cannot see that the app was rebuilt, hence -count.
-	return program(append([]string{"go", "test", "-count=1", "-tags", tags, "./backend/desktop/desktoptest"}, args...)...)
+	return program(append([]string{"go", "test", "-count=1", "-tags", tags, "./backend/window/desktoptest"}, args...)...)
 }

@@ -41,7 +41,7 @@ func (l linuxLayout) write() error {
 			return copyFile("build/icons/app.svg", inData("icons/hicolor/scalable/apps/dsh-keeper.svg"))
 		},
 		func() error {
-			return copyFile("backend/desktop/native/icons/app.png", inData("icons/hicolor/128x128/apps/dsh-keeper.png"))
+			return copyFile("backend/window/native/icons/app.png", inData("icons/hicolor/128x128/apps/dsh-keeper.png"))
 		},
 		func() error {
 			return fillIn("build/linux/dsh-keeper.desktop", inData("applications/dsh-keeper.desktop"), map[string]string{"PROGRAM": l.startedAs})

@@ -44,7 +44,7 @@ func runBrowserScript(name string, args []string) error {
 		func() error { return needPackages(browserPackages) },
 		buildPage,
 		func() error { return buildWithWindow(devTags, devBinary) },
-		program("go", "build", "-o", sampleBinary, "./backend/internal/sample/mksample").run,
+		program("go", "build", "-o", sampleBinary, "./backend/internal/testkit/mksample").run,
 		pageScript(name, args...).with(env...).run,
 	)
 }

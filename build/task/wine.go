@@ -10,9 +10,9 @@ import (
 // mostSystemDependent has the arguments of the runs for every commit. Under Wine, all tests together take too long.
 var mostSystemDependent = [][]string{
 	{
-		"-timeout=10m", "./backend/cli/windowstest", "./backend/desktop/native", "./backend/desktop/autostart",
-		"./backend/desktop/toastkeys", "./backend/internal/catalog", "./backend/internal/fsx",
-		"./backend/internal/dsh/...", "./backend/internal/part/...",
+		"-timeout=10m", "./backend/cli/windowstest", "./backend/window/native",
+		"./backend/internal/catalog", "./backend/internal/fsx",
+		"./backend/internal/dsh/...", "./backend/internal/store/...", "./backend/internal/system/...",
 	},
 	{"-timeout=10m", "./backend/keeper", "-run", "Move|Relink|Import|Export|Zip|Queue|Delete|Restore|Clean|Rewind|Frozen"},
 }
@@ -38,7 +38,7 @@ func testInWine(args []string) error {
 	return inOrder(
 		func() error { return prefix.addDrive("d") },
 		func() error {
-			return prefix.addLibrary(shell, "backend/internal/part/recycle/testdata/shell.c", "-lole32", "-lshell32")
+			return prefix.addLibrary(shell, "backend/internal/system/recycle/testdata/shell.c", "-lole32", "-lshell32")
 		},
 		func() error {
 			return buildWindowsProgram("amd64", "build/windows/console", prefix.driveC("dsh-keeper.com"), "-ldflags", releaseLinkFlags())

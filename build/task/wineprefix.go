@@ -103,7 +103,7 @@ func (p winePrefix) boot() error {
 			return fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, said)
 		}
 	}
-	return p.addLibrary("bcryptprimitives.dll", "backend/internal/dshtest/wine/gaps.c", "-ladvapi32", "-lntdll")
+	return p.addLibrary("bcryptprimitives.dll", "backend/internal/testkit/dshtest/wine/gaps.c", "-ladvapi32", "-lntdll")
 }
 
 func (p winePrefix) shutDown() {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/windows"
 
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/capability/sample"
 )
 
 // spellings gives other ways to write an absolute path that has a drive letter.

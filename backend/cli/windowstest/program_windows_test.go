@@ -13,8 +13,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 type talk = sample.Conversation

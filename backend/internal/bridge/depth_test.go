@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 func nested(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/snapshot"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // hooked is a home with one conversation, whose project has one file.

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/dshtest"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // moveLog gives a held conversation's log another folder in its header, and puts it where DSH then looks for it.

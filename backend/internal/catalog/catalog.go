@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/system/host"
 )
 
 // Catalog reads one home, and remembers enough to read only what changed.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/system/host"
 )
 
 func TestAWatchMayEndWhileFoldersAreLetGo(t *testing.T) {

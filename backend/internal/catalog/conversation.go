@@ -7,7 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/snapshot"
 )
 
 // Conversation is all that a list or a plan needs to know of one conversation.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"syscall"
 
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

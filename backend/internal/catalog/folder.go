@@ -10,7 +10,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/snapshot"
 	"dsh-keeper/backend/internal/wording"
 )
 

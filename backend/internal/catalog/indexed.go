@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/part/index"
+	"dsh-keeper/backend/internal/store/index"
 )
 
 // UseIndex lets lists ask the index before they read a whole log. It must be called before the first View.

@@ -10,7 +10,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/schedule"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // Stores are the files beside the logs. Each error blocks the changes that depend on that file.

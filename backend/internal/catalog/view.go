@@ -9,7 +9,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/host"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/system/host"
 )
 
 // heard keeps the folders that were written, and the ids that Views had.

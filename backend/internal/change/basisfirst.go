@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/store/bin"
 )
 
 // The first release stored little or nothing of a Basis. For its items, the files' times tell what the user can have seen.

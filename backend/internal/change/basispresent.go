@@ -17,8 +17,8 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // verifyNow verifies an item that is being carried out against the disk.

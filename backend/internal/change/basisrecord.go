@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/store/bin"
 )
 
 // concerns is what may refuse an item, beside new content in what it takes away.

@@ -9,8 +9,8 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/recycle"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/system/recycle"
 	"dsh-keeper/backend/internal/wording"
 )
 

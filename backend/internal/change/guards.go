@@ -11,7 +11,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 const lockName = "keeper.lock"

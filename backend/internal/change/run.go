@@ -9,8 +9,8 @@ import (
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

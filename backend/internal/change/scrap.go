@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/recycle"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/state"
+	"dsh-keeper/backend/internal/system/recycle"
 )
 
 // clearScrap removes what a stopped process was building or destroying, which may be a copy of a conversation's text.

@@ -21,15 +21,14 @@ var writesToDisk = regexp.MustCompile(`^(` +
 
 // mayWrite gives the reason why a package or file needs no hook, by the start of its path below backend/.
 var mayWrite = map[string]string{
-	"internal/fsx/":          "it is the hook",
-	"internal/part/index/":   "the index is rebuilt when it is damaged",
-	"internal/part/recycle/": "the system's bin has its own records, and a safety copy counts only after a rename",
-	"internal/sample/":       "it makes new homes",
-	"keeper/service.go":      "it makes and removes the sample home",
-	"desktop/chime/":         "it plays a temporary file",
-	"desktop/console/":       "it opens the console",
-	"internal/dshtest/":      "no part of the product",
-	"bench/":                 "no part of the product",
+	"internal/fsx/":               "it is the hook",
+	"internal/store/index/":       "the index is rebuilt when it is damaged",
+	"internal/system/recycle/":    "the system's bin has its own records, and a safety copy counts only after a rename",
+	"internal/capability/sample/": "it makes new homes",
+	"keeper/service.go":           "it makes and removes the sample home",
+	"internal/system/chime/":      "it plays a temporary file",
+	"internal/system/console/":    "it opens the console",
+	"internal/testkit/":           "no part of the product",
 }
 
 func TestNoWriteGoesRoundTheHook(t *testing.T) {

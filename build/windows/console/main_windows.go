@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 
 	"dsh-keeper/backend/cli"
-	"dsh-keeper/backend/desktop"
+	"dsh-keeper/backend/window"
 )
 
 func main() {
-	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: desktop.PickedHome, Registrations: desktop.Registrations()}
+	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: window.PickedHome, Registrations: window.Registrations()}
 	os.Exit(commands.Run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

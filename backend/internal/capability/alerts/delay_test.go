@@ -9,7 +9,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // BenchmarkDelay measures from the time that DSH gives an event to the alert. The baseline is the same event

@@ -12,7 +12,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // realTiming gives a DSH on a busy machine time to write down what happens at once.

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/sample"
 )
 
 // kindsRead gives the kinds of what a tail finds new in a log.

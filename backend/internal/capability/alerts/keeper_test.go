@@ -11,7 +11,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/system/host"
 )
 
 // patience only turns a hang into a failure.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"dsh-keeper/backend/internal/bridge"
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/system/host"
 )
 
 // clockwork drives a ledger by a clock of its own, with two DSH processes that began long ago.

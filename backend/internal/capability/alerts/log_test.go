@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 type object = map[string]any

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/system/host"
 )
 
 // owner is what is known of the DSH in which a wait is pending. In a log, a crash looks just like a wait.

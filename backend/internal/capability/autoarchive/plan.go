@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

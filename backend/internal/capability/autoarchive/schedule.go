@@ -3,7 +3,7 @@ package autoarchive
 import (
 	"time"
 
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // shortestSleep is the gap between two looks that means that the computer slept.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // clock looks at an alarm every two seconds, and makes a run whenever it rings.

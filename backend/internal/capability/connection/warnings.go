@@ -9,8 +9,8 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/part/host"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
+	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/wording"
 )
 

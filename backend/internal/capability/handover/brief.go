@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/surface"
-	"dsh-keeper/backend/internal/part/transcript"
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"dsh-keeper/backend/internal/part/transcript"
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 

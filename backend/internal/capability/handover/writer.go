@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"dsh-keeper/backend/internal/part/transcript"
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/store/bin"
 )
 
 // Purge destroys the named entries of Keeper's bin.

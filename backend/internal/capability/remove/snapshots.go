@@ -6,7 +6,7 @@ import (
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -13,9 +13,9 @@ import (
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/snapshot"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/snapshot"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/filecalls"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/snapshot"
 )
 
 type object = map[string]any

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/bridge"
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/snapshot"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 func readCall(name string) dshtest.Reply { return dshtest.ToolCall("read", object{"file_path": name}) }

@@ -8,8 +8,8 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/filecalls"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/snapshot"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -3,7 +3,7 @@ package rollback
 import (
 	"strings"
 
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/snapshot"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -12,9 +12,9 @@ import (
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/host"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/system/host"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // gone stands for the content of a file that does not exist.

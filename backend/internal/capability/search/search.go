@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/internal/part/index"
+	"dsh-keeper/backend/internal/store/index"
 )
 
 // Query says what to find. A conversation matches when it holds every word, in whichever of its texts.

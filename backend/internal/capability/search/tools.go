@@ -11,7 +11,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/index"
+	"dsh-keeper/backend/internal/store/index"
 )
 
 // scanTools reads the logs of those that are no hits yet, in order, until there is one hit more than the limit.

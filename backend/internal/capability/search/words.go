@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"dsh-keeper/backend/internal/part/index"
+	"dsh-keeper/backend/internal/store/index"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -3,7 +3,7 @@ package takeover
 import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/plugins"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // marksOffers are the stars and locks in this home that would go with a plugin's file.

@@ -9,7 +9,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/plugins"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // Offer is one plugin's settings, its stars or locks, or one entry of session-tools' bin.

@@ -21,8 +21,8 @@ import (
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
-	"dsh-keeper/backend/internal/part/snapshot"
+	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/snapshot"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/bin"
+	"dsh-keeper/backend/internal/store/bin"
 )
 
 const (

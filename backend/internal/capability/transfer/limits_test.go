@@ -8,12 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/part/host"
-	"dsh-keeper/backend/internal/sample"
+	"dsh-keeper/backend/internal/system/host"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/registry"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // deleted visits each account whose log is gone, with the conversation that it counts with. If that is gone too, a

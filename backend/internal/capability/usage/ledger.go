@@ -17,7 +17,7 @@ import (
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/part/index"
+	"dsh-keeper/backend/internal/store/index"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-keeper/backend/internal/part/index"
+	"dsh-keeper/backend/internal/store/index"
 )
 
 // spendings are one conversation's, in order of time and model, with one for each pair.

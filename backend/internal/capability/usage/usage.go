@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/internal/part/index"
-	"dsh-keeper/backend/internal/part/state"
+	"dsh-keeper/backend/internal/store/index"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/filecalls"
-	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 const header = `{"type":"session","cwd":"/p"}` + "\n"

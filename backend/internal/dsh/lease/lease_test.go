@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/lease"
-	"dsh-keeper/backend/internal/dshtest"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 func sessionDir(t testing.TB, home, project, id string) string {

@@ -19,7 +19,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/surface"
-	"dsh-keeper/backend/internal/dshtest/logscript"
+	"dsh-keeper/backend/internal/testkit/logscript"
 )
 
 type (

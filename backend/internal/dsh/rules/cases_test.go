@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/dshtest/logscript"
+	"dsh-keeper/backend/internal/testkit/logscript"
 )
 
 type (

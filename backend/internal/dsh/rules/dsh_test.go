@@ -18,8 +18,8 @@ import (
 	"dsh-keeper/backend/internal/dsh/mend"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/dshtest"
-	"dsh-keeper/backend/internal/dshtest/logscript"
+	"dsh-keeper/backend/internal/testkit/dshtest"
+	"dsh-keeper/backend/internal/testkit/logscript"
 )
 
 func TestDSHsOwnFixturesAreSound(t *testing.T) {

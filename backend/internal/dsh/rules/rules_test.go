@@ -14,7 +14,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/mend"
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/dshtest/logscript"
+	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/internal/wording"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
-	"dsh-keeper/backend/internal/sample"
 )
 
 // BenchmarkFold compares folding 160 MB of events with summarising them for a list, and weighs what the Fold keeps.

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/surface"
-	"dsh-keeper/backend/internal/dshtest/logscript"
+	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/internal/wording"
 )
 

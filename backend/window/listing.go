@@ -1,0 +1,81 @@
+package window
+
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"dsh-keeper/backend/keeper"
+)
+
+// Listing is how the list of all conversations differs from the version that the page has.
+// While DSH runs, a row changes every few seconds, and sending 20,000 each time would stall the page.
+type Listing struct {
+	Version int64 `json:"version"`
+	// Whole says that Changed is the entire list, and replaces what the page has.
+	Whole   bool                  `json:"whole"`
+	Changed []keeper.Conversation `json:"changed"`
+	Removed []string              `json:"removed"`
+}
+
+// listVersions counts across homes, so that one home never takes another's version for its own.
+var listVersions atomic.Int64
+
+// listHistory remembers in which version each conversation last changed or left.
+type listHistory struct {
+	mutex   sync.Mutex
+	first   int64
+	rows    map[string]listedRow
+	removed map[string]int64
+}
+
+type listedRow struct {
+	keeper.Conversation
+	version int64
+}
+
+// Conversations lists what changed since a version, subagents and blank conversations included. 0 gives them all.
+func (s *Shell) Conversations(since int64) (Listing, error) {
+	return withHome(s, func(h *home) (Listing, error) {
+		// Reading under the lock keeps an older list from getting a newer version.
+		h.listed.mutex.Lock()
+		defer h.listed.mutex.Unlock()
+		current, err := h.service.Conversations(h.ctx, keeper.Filter{All: true})
+		if err != nil {
+			return Listing{}, err
+		}
+		return h.listed.record(current, since), nil
+	})
+}
+
+func (l *listHistory) record(current []keeper.Conversation, since int64) Listing {
+	version := listVersions.Add(1)
+	if l.first == 0 {
+		l.first, l.removed = version, map[string]int64{}
+	}
+	listing := Listing{Version: version, Whole: since < l.first, Changed: []keeper.Conversation{}, Removed: []string{}}
+	rows := make(map[string]listedRow, len(current))
+	for _, conversation := range current {
+		row, known := l.rows[conversation.ID]
+		if !known || !reflect.DeepEqual(row.Conversation, conversation) {
+			row = listedRow{conversation, version}
+		}
+		rows[row.ID] = row
+		delete(l.removed, row.ID)
+		if row.version > since {
+			listing.Changed = append(listing.Changed, conversation)
+		}
+	}
+	for id := range l.rows {
+		if _, present := rows[id]; !present {
+			l.removed[id] = version
+		}
+	}
+	for id, leftIn := range l.removed {
+		if leftIn > since && !listing.Whole {
+			listing.Removed = append(listing.Removed, id)
+		}
+	}
+	l.rows = rows
+	return listing
+}

@@ -1,0 +1,74 @@
+//go:build production || dev
+
+package native
+
+import (
+	"os"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/system/chime"
+	"dsh-keeper/backend/internal/system/reveal"
+	"dsh-keeper/backend/tray"
+)
+
+func (a *app) Emit(event string, payload ...any) {
+	if !a.finished.Load() {
+		runtime.EventsEmit(a.ctx, event, payload...)
+	}
+}
+
+func (a *app) Reload() { runtime.WindowReloadApp(a.ctx) }
+
+// SetTheme colours the title bar on Windows. Elsewhere that is the system's to choose.
+func (a *app) SetTheme(theme string) {
+	switch theme {
+	case "dark":
+		runtime.WindowSetDarkTheme(a.ctx)
+	case "light":
+		runtime.WindowSetLightTheme(a.ctx)
+	default:
+		runtime.WindowSetSystemDefaultTheme(a.ctx)
+	}
+}
+
+func (a *app) PickFolder(title string) (string, error) {
+	return runtime.OpenDirectoryDialog(a.ctx, runtime.OpenDialogOptions{Title: title, DefaultDirectory: firstFolder(), ShowHiddenFiles: true})
+}
+
+func (a *app) PickFile(title, extension string) (string, error) {
+	return runtime.OpenFileDialog(a.ctx, runtime.OpenDialogOptions{Title: title, DefaultDirectory: firstFolder(), Filters: only(extension)})
+}
+
+func (a *app) PickSaveFile(title, name, extension string) (string, error) {
+	return runtime.SaveFileDialog(a.ctx, runtime.SaveDialogOptions{
+		Title: title, DefaultDirectory: firstFolder(), DefaultFilename: name, Filters: only(extension), CanCreateDirectories: true,
+	})
+}
+
+// firstFolder keeps GTK from starting on its list of recent files. Wails refuses a folder that does not exist.
+func firstFolder() string {
+	if user, err := os.UserHomeDir(); err == nil && fsx.Exists(user) {
+		return user
+	}
+	return ""
+}
+
+func only(extension string) []runtime.FileFilter {
+	return []runtime.FileFilter{{DisplayName: "*." + extension, Pattern: "*." + extension}}
+}
+
+func (a *app) Reveal(path string) error { return reveal.Show(path) }
+
+func (a *app) CopyText(text string) error { return runtime.ClipboardSetText(a.ctx, text) }
+
+func (a *app) ShowMenu(menu tray.Menu) { a.icon.show(menu) }
+
+func (a *app) Notify(notification tray.Notification) error { return a.notifier.send(notification) }
+
+func (a *app) Withdraw(key string) { a.notifier.withdraw(key) }
+
+func (a *app) Play(kind chime.Kind) error { return chime.Play(kind) }
+
+func (a *app) OpenURL(url string) { runtime.BrowserOpenURL(a.ctx, url) }

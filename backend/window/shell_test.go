@@ -1,0 +1,138 @@
+package window
+
+import (
+	"fmt"
+	"io/fs"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/keeper"
+)
+
+// archiveAll gives a shell on a sample home, and a request that takes several items.
+func archiveAll(t *testing.T) (*Shell, *fakeScreen, keeper.Request) {
+	newUser(t)
+	shell, screen := startShell(t, Launch{Demo: true})
+	listing, err := shell.Conversations(0)
+	require.NoError(t, err)
+	request := keeper.Request{Action: keeper.ActionArchive}
+	for _, conversation := range listing.Changed {
+		if conversation.Candidate {
+			request.IDs = append(request.IDs, conversation.ID)
+		}
+	}
+	require.Greater(t, len(request.IDs), 2)
+	return shell, screen, request
+}
+
+func countDone(plan keeper.Plan) (done int) {
+	for _, item := range plan.Items {
+		if item.Status == keeper.StatusDone {
+			done++
+		}
+	}
+	return done
+}
+
+func TestClosingWaitsForARunningChange(t *testing.T) {
+	shell, screen, request := archiveAll(t)
+	closed := make(chan struct{})
+	screen.duringChange(func() {
+		go func() {
+			shell.Close()
+			close(closed)
+		}()
+		select {
+		case <-closed:
+			t.Error("the home closed under a running change")
+		case <-time.After(200 * time.Millisecond):
+		}
+	})
+
+	plan, err := shell.Apply(request)
+	require.NoError(t, err)
+	assert.Equal(t, len(request.IDs), countDone(plan))
+	<-closed
+	_, err = shell.Apply(request)
+	assert.Equal(t, "window-quitting", codeOf(err))
+}
+
+func TestCancelStopsTheRunningChangeAndNotTheNext(t *testing.T) {
+	shell, screen, request := archiveAll(t)
+	screen.duringChange(shell.Cancel)
+
+	first, err := shell.Apply(request)
+	require.NoError(t, err)
+	assert.Less(t, countDone(first), len(request.IDs))
+
+	second, err := shell.Apply(request)
+	require.NoError(t, err)
+	assert.Positive(t, countDone(second))
+}
+
+func TestARequestWithNoIDsChangesNothing(t *testing.T) {
+	shell, _, _ := archiveAll(t)
+	for _, request := range []keeper.Request{
+		{Action: keeper.ActionArchive, IdleMs: 1},
+		{Action: keeper.ActionDelete, Archived: true, To: "bin"},
+		{Action: keeper.ActionClean, IDs: []string{}, To: "bin"},
+	} {
+		for _, call := range []func(keeper.Request) (keeper.Plan, error){shell.Preview, shell.Apply} {
+			plan, err := call(request)
+			require.NoError(t, err)
+			assert.Empty(t, plan.Items, request.Action)
+		}
+	}
+}
+
+func TestStarringAnUnknownConversationIsAnError(t *testing.T) {
+	shell, _, request := archiveAll(t)
+	require.NoError(t, shell.SetFavorite(request.IDs[0], true))
+	assert.Error(t, shell.SetFavorite("session-unknown", true))
+}
+
+func TestTrayFollowsTheChosenLanguage(t *testing.T) {
+	newUser(t)
+	shell, screen := startShell(t, Launch{})
+	for language, quit := range map[string]string{"zh-CN": "退出", "en": "Quit"} {
+		require.NoError(t, shell.SavePreferences(Preferences{Language: language}))
+		assert.Equal(t, quit, screen.shownMenu().Quit)
+	}
+}
+
+func TestShowReachesAPageThatHasNotLoadedYet(t *testing.T) {
+	newUser(t)
+	shell, screen := startShell(t, Launch{})
+	shell.Follow("queue")
+	shell.Follow("")
+	assert.Equal(t, []any{"queue"}, screen.navigated)
+	assert.Equal(t, "queue", shell.Startup().Preferences.Panel)
+}
+
+func TestProgressIsThinnedButAlwaysEnds(t *testing.T) {
+	var reported []int
+	report := throttled(func(done, _ int) { reported = append(reported, done) })
+	for done := range 20_001 {
+		report(done, 20_000)
+	}
+	assert.Less(t, len(reported), 100)
+	assert.Equal(t, 0, reported[0])
+	assert.Equal(t, 20_000, reported[len(reported)-1])
+}
+
+func TestErrorsReachThePageAsCodeAndValues(t *testing.T) {
+	err := fmt.Errorf("saving: %w", &fs.PathError{Op: "open", Path: "a.json", Err: fs.ErrPermission})
+	assert.JSONEq(t, `{"code":"no-permission","values":{"path":"a.json"}}`, FormatError(err).(string))
+	assert.JSONEq(t, `{"code":"snapshots-kept","values":{},"cause":{"code":"no-permission","values":{"path":"a.json"}}}`,
+		FormatError(wording.New("snapshots-kept").Because(err)).(string))
+}
+
+func TestSystemLanguageIsTheFirstThatKeeperHas(t *testing.T) {
+	assert.Equal(t, "zh-CN", firstSpoken([]string{"fr-FR", "zh-Hans-CN", "en-US"}))
+	assert.Equal(t, "en", firstSpoken([]string{"en-GB", "zh-CN"}))
+	assert.Equal(t, "en", firstSpoken([]string{"zha"}))
+}

@@ -1,0 +1,39 @@
+package window
+
+import "dsh-keeper/backend/keeper"
+
+// Startup is what the page needs before it draws anything.
+type Startup struct {
+	// Home is the folder that is open, or the one that was tried.
+	Home string `json:"home"`
+	// Problem says why no home is open, and is null when one is.
+	Problem *keeper.Reason `json:"problem"`
+	Sample  bool           `json:"sample"`
+	// Picked says that the home was chosen in the window, not found by DSH's rule.
+	Picked bool `json:"picked"`
+	// Platform is windows, linux or darwin.
+	Platform string `json:"platform"`
+	// SystemLanguage is en or zh-CN.
+	SystemLanguage string      `json:"systemLanguage"`
+	Preferences    Preferences `json:"preferences"`
+}
+
+// Preferences belong to the window, not to a home, and live in the user's configuration folder.
+type Preferences struct {
+	// Language is system, en or zh-CN.
+	Language string `json:"language"`
+	// Theme is system, light or dark.
+	Theme string `json:"theme"`
+	// Panel is the id of the one shown last.
+	Panel string `json:"panel"`
+	// Columns is the table's layout as the page stored it, or null. The page mends a damaged one.
+	Columns any `json:"columns"`
+}
+
+// Progress is the payload of the "progress" event.
+type Progress struct {
+	// Work is reading (logs, for a list), checking (them, for damage) or changing.
+	Work  string `json:"work"`
+	Done  int    `json:"done"`
+	Total int    `json:"total"`
+}

@@ -1,0 +1,30 @@
+package window
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTheWindowRemovesKeeperFromTheHomesThatTheCommandWould(t *testing.T) {
+	user := newUser(t)
+	usual, picked, named := emptyHome(t, filepath.Join(user, ".dsh")), emptyHome(t, t.TempDir()), emptyHome(t, t.TempDir())
+	shell, screen := startShell(t, Launch{Home: named})
+	covered := func() (homes []string) {
+		removal, err := shell.PreviewUninstall(false)
+		require.NoError(t, err)
+		for _, home := range removal.Homes {
+			homes = append(homes, home.Home)
+		}
+		return homes
+	}
+	assert.Equal(t, []string{named}, covered())
+
+	screen.picks = picked
+	_, err := shell.PickHome()
+	require.NoError(t, err)
+	assert.Equal(t, picked, PickedHome())
+	assert.Equal(t, []string{picked, usual}, covered())
+}

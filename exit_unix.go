@@ -1,7 +1,0 @@
-//go:build unix
-
-package main
-
-import "os"
-
-func exit(status int) { os.Exit(status) }

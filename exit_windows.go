@@ -1,7 +1,0 @@
-package main
-
-import "golang.org/x/sys/windows"
-
-// exit does not let libraries tidy up, because COM may then release the notifications' class, and Go crashes if it is
-// called back while it exits.
-func exit(status int) { _ = windows.TerminateProcess(windows.CurrentProcess(), uint32(status)) }
