@@ -25,7 +25,7 @@ type schedule struct {
 
 func (s *server) readSchedule() (state.History, error) {
 	history, err := state.ReadHistory(s.home)
-	s.schedule.settings, s.schedule.lastRunAt = state.Settings(s.Settings()), history.LastRunAt
+	s.schedule.settings, s.schedule.lastRunAt = s.Settings(), history.LastRunAt
 	return history, err
 }
 

@@ -36,7 +36,7 @@ func alertOptions(settings state.Settings) alerts.Options {
 // followDSH starts the goroutines that hear DSH. They never wait for Serve's loop, which a long change can hold up.
 func (s *server) followDSH(ctx context.Context, background *sync.WaitGroup) {
 	tracker := alerts.New(s.catalog)
-	tracker.Configure(alertOptions(state.Settings(s.Settings())))
+	tracker.Configure(alertOptions(s.Settings()))
 	s.tracker.Store(tracker)
 
 	ready := sync.OnceFunc(func() { s.emit(Event{Kind: EventReady}) })

@@ -8,6 +8,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/system/host"
 )
 
@@ -20,10 +21,12 @@ type Overview struct {
 	// Warnings name what a DSH update has stopped.
 	Warnings []*Reason `json:"warnings"`
 	// Problems name the files that cannot be read. Each blocks the changes that depend on it.
-	Problems   []*Reason `json:"problems"`
-	Settings   Settings  `json:"settings"`
-	Queue      Queue     `json:"queue"`
-	BinEntries int       `json:"binEntries"`
+	Problems []*Reason `json:"problems"`
+	Settings Settings  `json:"settings"`
+	// Ranges are those of the number settings.
+	Ranges     map[string]state.Range `json:"ranges"`
+	Queue      Queue                  `json:"queue"`
+	BinEntries int                    `json:"binEntries"`
 	// Returned counts the entries that the user took back out of the system's bin.
 	Returned int `json:"returned"`
 }
@@ -62,7 +65,7 @@ func (s *Service) Overview(ctx context.Context) (Overview, error) {
 	installed, _ := bridge.Inspect(s.home)
 	overview := Overview{
 		Bridge: string(installed), Warnings: warnings,
-		Home: s.Home(), Host: hostOf(view.Host), Settings: Settings(view.Settings), Queue: queue, BinEntries: len(entries),
+		Home: s.Home(), Host: hostOf(view.Host), Settings: view.Settings, Ranges: state.SettingRanges(), Queue: queue, BinEntries: len(entries),
 		Problems: reasons(append(unreadable(view), queueErr, binErr, warningsErr, s.catalog.WatchErr())...),
 	}
 	for _, entry := range entries {

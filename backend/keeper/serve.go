@@ -130,7 +130,7 @@ func (s *server) takeInChange(ctx context.Context) {
 	for _, at := range due {
 		s.undoEnds = append(s.undoEnds, at)
 	}
-	s.tracker.Load().Configure(alertOptions(state.Settings(overview.Settings)))
+	s.tracker.Load().Configure(alertOptions(overview.Settings))
 	s.installation = bridge.State(overview.Bridge)
 	s.emit(Event{Kind: EventChanged})
 	nudge(s.index.changed)

@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,76 +10,105 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A field's parse stores the value and returns it, or leaves the field alone.
+// field is one member of a Settings, with the tag that declares it.
 type field struct {
-	key     string
-	allowed string
-	parse   func(text string) (any, bool)
-	pointer any
+	tag   reflect.StructTag
+	value reflect.Value
 }
 
+func (s *Settings) fields() (all []field) {
+	for declared, value := range reflect.ValueOf(s).Elem().Fields() {
+		all = append(all, field{declared.Tag, value})
+	}
+	return all
+}
+
+func (f field) key() string { return f.tag.Get("json") }
+
 func (f field) json() gjson.Result {
-	text, _ := json.Marshal(f.pointer)
+	text, _ := json.Marshal(f.value.Interface())
 	return gjson.ParseBytes(text)
 }
 
-func newField[T any](key, allowed string, into *T, parse func(string) (T, bool)) field {
-	return field{key, allowed, func(text string) (any, bool) {
-		value, ok := parse(strings.TrimSpace(text))
-		if ok {
-			*into = value
+// Range holds the values that a number setting may have.
+type Range struct {
+	Min int `json:"min"`
+	Max int `json:"max"`
+}
+
+// SettingRanges gives the range of each number setting, by its key.
+func SettingRanges() map[string]Range {
+	ranges := map[string]Range{}
+	for _, field := range new(Settings).fields() {
+		if field.value.Kind() == reflect.Int {
+			ranges[field.key()] = field.limits()
 		}
-		return value, ok
-	}, into}
+	}
+	return ranges
+}
+
+func (f field) limits() (limits Range) {
+	limits.Min, _ = strconv.Atoi(f.tag.Get("min"))
+	limits.Max, _ = strconv.Atoi(f.tag.Get("max"))
+	return limits
+}
+
+// allowed tells the user which values it takes.
+func (f field) allowed() string {
+	switch f.value.Kind() {
+	case reflect.Int:
+		return f.tag.Get("min") + "–" + f.tag.Get("max")
+	case reflect.Bool:
+		return "true, false"
+	case reflect.String:
+		return f.tag.Get("choices")
+	}
+	return `["a", "b"]`
 }
 
 // SettingChoices gives the values of a switch or a choice, and none for any other key.
 func SettingChoices(key string) []string {
-	field, _ := new(Settings).field(key)
-	switch field.pointer.(type) {
-	case *bool, *string:
-		return strings.Split(field.allowed, ", ")
+	if field, _ := new(Settings).field(key); field.value.Kind() == reflect.Bool || field.value.Kind() == reflect.String {
+		return strings.Split(field.allowed(), ", ")
 	}
 	return nil
 }
 
-func number(key string, into *int, least, most int) field {
-	return newField(key, strconv.Itoa(least)+"–"+strconv.Itoa(most), into, func(text string) (int, bool) {
-		value, err := strconv.Atoi(text)
-		return value, err == nil && value >= least && value <= most
-	})
+// parse stores a value as the user types it, or leaves the field alone if the value is not allowed.
+func (f field) parse(text string) (ok bool) {
+	var value any
+	text = strings.TrimSpace(text)
+	switch word := strings.ToLower(text); f.value.Kind() {
+	case reflect.Int:
+		number, err := strconv.Atoi(text)
+		value, ok = number, err == nil && number >= f.limits().Min && number <= f.limits().Max
+	case reflect.Bool:
+		on := slices.Contains([]string{"true", "on", "yes", "1"}, word)
+		value, ok = on, on || slices.Contains([]string{"false", "off", "no", "0"}, word)
+	case reflect.String:
+		value, ok = word, slices.Contains(strings.Split(f.allowed(), ", "), word)
+	default:
+		value, ok = parseList(text)
+	}
+	if ok {
+		f.value.Set(reflect.ValueOf(value))
+	}
+	return ok
 }
 
-func toggle(key string, into *bool) field {
-	return newField(key, "true, false", into, func(text string) (bool, bool) {
-		text = strings.ToLower(text)
-		on := slices.Contains([]string{"true", "on", "yes", "1"}, text)
-		return on, on || slices.Contains([]string{"false", "off", "no", "0"}, text)
-	})
-}
-
-func choice(key string, into *string, choices ...string) field {
-	return newField(key, strings.Join(choices, ", "), into, func(text string) (string, bool) {
-		text = strings.ToLower(text)
-		return text, slices.Contains(choices, text)
-	})
-}
-
-// list takes a JSON array, or entries between commas or line ends. It drops empty and repeated ones.
-func list(key string, into *[]string) field {
-	return newField(key, `["a", "b"]`, into, func(text string) ([]string, bool) {
-		var entries []string
-		if !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
-			entries = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",，\n", r) })
-		} else if json.Unmarshal([]byte(text), &entries) != nil {
-			return nil, false
+// parseList takes a JSON array, or entries between commas or line ends. It drops empty and repeated ones.
+func parseList(text string) ([]string, bool) {
+	var entries []string
+	if !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
+		entries = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",，\n", r) })
+	} else if json.Unmarshal([]byte(text), &entries) != nil {
+		return nil, false
+	}
+	kept := []string{}
+	for _, entry := range entries {
+		if entry = strings.TrimSpace(entry); entry != "" && !slices.Contains(kept, entry) {
+			kept = append(kept, entry)
 		}
-		kept := []string{}
-		for _, entry := range entries {
-			if entry = strings.TrimSpace(entry); entry != "" && !slices.Contains(kept, entry) {
-				kept = append(kept, entry)
-			}
-		}
-		return kept, true
-	})
+	}
+	return kept, true
 }

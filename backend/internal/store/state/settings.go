@@ -11,99 +11,64 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-const (
-	tenYearsDays  = 3650
-	tenYearsHours = 24 * tenYearsDays
-)
-
-// Settings are a home's settings.
+// Settings are a home's settings. Each is declared here and nowhere else: its key, its default if that is not the zero
+// value, and its range or its choices.
 type Settings struct {
-	ArchiveIdleHours         int
-	ArchiveRecyclesSnapshots bool
-	DeleteTo                 string
-	MaxDeletePerRequest      int
-	DeletePreTick            bool
-	DeletePreTickHours       int
-	SnapshotPreTick          bool
-	SnapshotPreTickHours     int
-	SpareMarkedGhosts        bool
-	CheckAlerts              bool
+	// ArchiveIdleHours is the threshold that Batch archive shows.
+	ArchiveIdleHours         int  `json:"archiveIdleHours" default:"336" min:"1" max:"87600"`
+	ArchiveRecyclesSnapshots bool `json:"archiveRecyclesSnapshots" default:"true"`
+	// DeleteTo is the destination that the window suggests.
+	DeleteTo             string `json:"deleteTo" default:"recycle" choices:"recycle, bin"`
+	MaxDeletePerRequest  int    `json:"maxDeletePerRequest" default:"500" min:"1" max:"100000"`
+	DeletePreTick        bool   `json:"deletePreTick"`
+	DeletePreTickHours   int    `json:"deletePreTickHours" default:"720" min:"1" max:"87600"`
+	SnapshotPreTick      bool   `json:"snapshotPreTick"`
+	SnapshotPreTickHours int    `json:"snapshotPreTickHours" default:"720" min:"1" max:"87600"`
+	// SpareMarkedGhosts keeps the ghost records of pinned and archived ids out of a cleanup.
+	SpareMarkedGhosts bool `json:"spareMarkedGhosts"`
+	// CheckAlerts switches the tray's warning icon and notification on.
+	CheckAlerts bool `json:"checkAlerts" default:"true"`
 
-	HideUngrouped               bool
-	DSHArchiveRecyclesSnapshots bool
-	SnapshotLimitMiB            int
+	// HideUngrouped hides that group in DSH's own sidebar, through the bridge. It changes no conversation.
+	HideUngrouped bool `json:"hideUngrouped" default:"true"`
+	// DSHArchiveRecyclesSnapshots recycles the snapshots of what is archived in DSH itself while Keeper is connected.
+	DSHArchiveRecyclesSnapshots bool `json:"dshArchiveRecyclesSnapshots"`
+	// SnapshotLimitMiB is the largest file of which the bridge saves a snapshot. With 0 it saves none.
+	SnapshotLimitMiB int `json:"snapshotLimitMiB" default:"8" min:"0" max:"1024"`
 
-	AlertApproval, AlertQuestion, AlertPlanReview, AlertFinished, AlertError bool
-	AlertSound                                                               bool
-	AlertRepeatMinutes                                                       int
+	AlertApproval   bool `json:"alertApproval" default:"true"`
+	AlertQuestion   bool `json:"alertQuestion" default:"true"`
+	AlertPlanReview bool `json:"alertPlanReview" default:"true"`
+	AlertFinished   bool `json:"alertFinished" default:"true"`
+	AlertError      bool `json:"alertError" default:"true"`
+	AlertSound      bool `json:"alertSound" default:"true"`
+	// AlertRepeatMinutes is the time after which a wait is announced again. With 0 it never is.
+	AlertRepeatMinutes int `json:"alertRepeatMinutes" default:"5" min:"0" max:"1440"`
 
-	AutoArchive                  bool
-	AutoArchiveIdleDays          int
-	AutoDropCache                bool
-	AutoDropCacheIdleDays        int
-	AutoCleanSnapshots           bool
-	AutoCleanSnapshotsIdleDays   int
-	AutoArchiveCheckMinutes      int
-	AutoArchiveMaxPerRun         int
-	AutoArchivePreviewOnly       bool
-	AutoArchiveProtectPinned     bool
-	AutoArchiveProtectFavorites  bool
-	AutoArchiveProtectIDs        []string
-	AutoArchiveProtectWorkspaces []string
+	// AutoArchive, AutoDropCache and AutoCleanSnapshots put those jobs on the schedule.
+	AutoArchive                bool `json:"autoArchive"`
+	AutoArchiveIdleDays        int  `json:"autoArchiveIdleDays" default:"14" min:"1" max:"3650"`
+	AutoDropCache              bool `json:"autoDropCache"`
+	AutoDropCacheIdleDays      int  `json:"autoDropCacheIdleDays" default:"90" min:"1" max:"3650"`
+	AutoCleanSnapshots         bool `json:"autoCleanSnapshots"`
+	AutoCleanSnapshotsIdleDays int  `json:"autoCleanSnapshotsIdleDays" default:"30" min:"1" max:"3650"`
+	AutoArchiveCheckMinutes    int  `json:"autoArchiveCheckMinutes" default:"30" min:"1" max:"1440"`
+	AutoArchiveMaxPerRun       int  `json:"autoArchiveMaxPerRun" default:"50" min:"1" max:"500"`
+	// AutoArchivePreviewOnly makes a scheduled run only record what it would do.
+	AutoArchivePreviewOnly      bool `json:"autoArchivePreviewOnly"`
+	AutoArchiveProtectPinned    bool `json:"autoArchiveProtectPinned" default:"true"`
+	AutoArchiveProtectFavorites bool `json:"autoArchiveProtectFavorites" default:"true"`
+	// AutoArchiveProtectIDs are ids or their starts. AutoArchiveProtectWorkspaces are ids, or fragments of a path.
+	AutoArchiveProtectIDs        []string `json:"autoArchiveProtectIds"`
+	AutoArchiveProtectWorkspaces []string `json:"autoArchiveProtectWorkspaces"`
 }
 
 // Defaults are the settings of a home in which nothing was set.
-func Defaults() Settings {
-	return Settings{
-		ArchiveIdleHours: 14 * 24, ArchiveRecyclesSnapshots: true,
-		DeleteTo: "recycle", MaxDeletePerRequest: 500,
-		DeletePreTickHours: 720, SnapshotPreTickHours: 720,
-		CheckAlerts: true, HideUngrouped: true, SnapshotLimitMiB: 8,
-		AlertApproval: true, AlertQuestion: true, AlertPlanReview: true, AlertFinished: true, AlertError: true,
-		AlertSound: true, AlertRepeatMinutes: 5,
-		AutoArchiveIdleDays: 14, AutoDropCacheIdleDays: 90, AutoCleanSnapshotsIdleDays: 30,
-		AutoArchiveCheckMinutes: 30, AutoArchiveMaxPerRun: 50,
-		AutoArchiveProtectPinned: true, AutoArchiveProtectFavorites: true,
-		AutoArchiveProtectIDs: []string{}, AutoArchiveProtectWorkspaces: []string{},
+func Defaults() (settings Settings) {
+	for _, field := range settings.fields() {
+		field.parse(field.tag.Get("default"))
 	}
-}
-
-func (s *Settings) fields() []field {
-	return []field{
-		number("archiveIdleHours", &s.ArchiveIdleHours, 1, tenYearsHours),
-		toggle("archiveRecyclesSnapshots", &s.ArchiveRecyclesSnapshots),
-		choice("deleteTo", &s.DeleteTo, "recycle", "bin"),
-		number("maxDeletePerRequest", &s.MaxDeletePerRequest, 1, 100_000),
-		toggle("deletePreTick", &s.DeletePreTick),
-		number("deletePreTickHours", &s.DeletePreTickHours, 1, tenYearsHours),
-		toggle("snapshotPreTick", &s.SnapshotPreTick),
-		number("snapshotPreTickHours", &s.SnapshotPreTickHours, 1, tenYearsHours),
-		toggle("spareMarkedGhosts", &s.SpareMarkedGhosts),
-		toggle("checkAlerts", &s.CheckAlerts),
-		toggle("hideUngrouped", &s.HideUngrouped),
-		toggle("dshArchiveRecyclesSnapshots", &s.DSHArchiveRecyclesSnapshots),
-		number("snapshotLimitMiB", &s.SnapshotLimitMiB, 0, 1024),
-		toggle("alertApproval", &s.AlertApproval),
-		toggle("alertQuestion", &s.AlertQuestion),
-		toggle("alertPlanReview", &s.AlertPlanReview),
-		toggle("alertFinished", &s.AlertFinished),
-		toggle("alertError", &s.AlertError),
-		toggle("alertSound", &s.AlertSound),
-		number("alertRepeatMinutes", &s.AlertRepeatMinutes, 0, 24*60),
-		toggle("autoArchive", &s.AutoArchive),
-		number("autoArchiveIdleDays", &s.AutoArchiveIdleDays, 1, tenYearsDays),
-		toggle("autoDropCache", &s.AutoDropCache),
-		number("autoDropCacheIdleDays", &s.AutoDropCacheIdleDays, 1, tenYearsDays),
-		toggle("autoCleanSnapshots", &s.AutoCleanSnapshots),
-		number("autoCleanSnapshotsIdleDays", &s.AutoCleanSnapshotsIdleDays, 1, tenYearsDays),
-		number("autoArchiveCheckMinutes", &s.AutoArchiveCheckMinutes, 1, 24*60),
-		number("autoArchiveMaxPerRun", &s.AutoArchiveMaxPerRun, 1, 500),
-		toggle("autoArchivePreviewOnly", &s.AutoArchivePreviewOnly),
-		toggle("autoArchiveProtectPinned", &s.AutoArchiveProtectPinned),
-		toggle("autoArchiveProtectFavorites", &s.AutoArchiveProtectFavorites),
-		list("autoArchiveProtectIds", &s.AutoArchiveProtectIDs),
-		list("autoArchiveProtectWorkspaces", &s.AutoArchiveProtectWorkspaces),
-	}
+	return settings
 }
 
 // SettingsPath is the settings file.
@@ -115,13 +80,13 @@ func ReadSettings(home layout.Home) (Settings, error) {
 	stored, err := readDocument(path)
 	var bad []error
 	for _, field := range settings.fields() {
-		value := gjson.ParseBytes(stored[field.key])
+		value := gjson.ParseBytes(stored[field.key()])
 		if !value.Exists() {
 			continue
 		}
-		if _, ok := field.parse(value.String()); !ok || value.Type == gjson.Null {
+		if !field.parse(value.String()) || value.Type == gjson.Null {
 			bad = append(bad, wording.New("setting-bad-in-file",
-				"path", path, "key", field.key, "value", value.Raw, "allowed", field.allowed))
+				"path", path, "key", field.key(), "value", value.Raw, "allowed", field.allowed()))
 		}
 	}
 	return settings, errors.Join(append(bad, err)...)
@@ -140,11 +105,10 @@ func SetSettings(home layout.Home, texts map[string]string) error {
 		if err != nil {
 			return err
 		}
-		value, ok := field.parse(text)
-		if !ok {
-			return wording.New("setting-bad", "key", field.key, "value", text, "allowed", field.allowed)
+		if !field.parse(text) {
+			return wording.New("setting-bad", "key", field.key(), "value", text, "allowed", field.allowed())
 		}
-		values[field.key] = value
+		values[field.key()] = field.value.Interface()
 	}
 	return editDocument(SettingsPath(home), values)
 }
@@ -165,24 +129,24 @@ func (s Settings) Propose(key string, value gjson.Result) Proposal {
 		return Proposal{}
 	}
 	before := field.json()
-	_, valid := field.parse(value.String())
+	valid := field.parse(value.String())
 	sameType := before.Type == value.Type || before.IsBool() && value.IsBool()
-	return Proposal{From: before.String(), To: field.json().String(), Allowed: field.allowed, Valid: valid && sameType}
+	return Proposal{From: before.String(), To: field.json().String(), Allowed: field.allowed(), Valid: valid && sameType}
 }
 
 // SettingKey gives the usual spelling of a key.
 func SettingKey(typed string) (string, error) {
 	field, err := new(Settings).field(typed)
-	return field.key, err
+	return field.key(), err
 }
 
 func (s *Settings) field(key string) (field, error) {
 	var keys []string
 	for _, field := range s.fields() {
-		if strings.EqualFold(field.key, key) {
+		if strings.EqualFold(field.key(), key) {
 			return field, nil
 		}
-		keys = append(keys, field.key)
+		keys = append(keys, field.key())
 	}
 	return field{}, wording.New("setting-unknown", "key", key, "known", strings.Join(keys, ", "))
 }

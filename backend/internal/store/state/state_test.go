@@ -60,3 +60,14 @@ func TestAListIsTakenAsJSONOrBetweenCommasAndKeepsItsCase(t *testing.T) {
 	_, err := ReadSettings(homeWithSettings(t, "\ufeff{\r\n\"autoArchiveProtectIds\": [\"a\", 7]\r\n}"))
 	assert.ErrorContains(t, err, `autoArchiveProtectIds cannot be ["a", 7]`)
 }
+
+func TestEveryDeclaredDefaultIsAllowed(t *testing.T) {
+	defaults := Defaults()
+	for _, field := range defaults.fields() {
+		if declared, has := field.tag.Lookup("default"); has {
+			assert.Equal(t, declared, field.json().String())
+		}
+		assert.True(t, field.parse(field.json().String()), field.key())
+	}
+	assert.Equal(t, Range{Min: 1, Max: 1440}, SettingRanges()["autoArchiveCheckMinutes"])
+}
