@@ -1,3 +1,3 @@
 // Package windowstest tests the built Windows command line, which KEEPER_TEST_PROGRAM names.
-// See docs/testing-windows.md.
+// See docs/dev/windows.md.
 package windowstest

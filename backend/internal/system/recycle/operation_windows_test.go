@@ -29,7 +29,7 @@ const (
 func shellFunction(t *testing.T, name string) *windows.LazyProc {
 	library := os.Getenv("KEEPER_TEST_SHELL")
 	if library == "" {
-		t.Skip("needs testdata/shell.c built and named by KEEPER_TEST_SHELL: see docs/testing-windows.md")
+		t.Skip("needs testdata/shell.c built and named by KEEPER_TEST_SHELL: see docs/dev/windows.md")
 	}
 	return windows.NewLazyDLL(library).NewProc(name)
 }

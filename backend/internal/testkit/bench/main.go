@@ -1,6 +1,6 @@
 //go:build linux
 
-// Bench measures whole commands beside their baselines. Run it with `go run ./build/task bench`; docs/performance.md
+// Bench measures whole commands beside their baselines. Run it with `go run ./build/task bench`; docs/dev/performance.md
 // gives the method.
 package main
 
