@@ -23,6 +23,8 @@ type Marker struct {
 	End   int64 `json:"end"`
 	// Cancels are the ids of queued messages, which leave DSH's inbox if they are still there.
 	Cancels []string `json:"cancels,omitempty"`
+	// PlanMode turns plan mode on with the marker. Nothing here turns it off.
+	PlanMode bool `json:"planMode,omitempty"`
 }
 
 // Pause has DSH load an idle conversation afresh, so that it forgets which files the model has read, and start no turn

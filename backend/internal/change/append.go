@@ -61,6 +61,8 @@ type Append struct {
 	Cancels []string `json:"cancels,omitempty"`
 	// Queued are the prompts among them.
 	Queued []event.Queued `json:"-"`
+	// PlanMode says that the conversation goes back into plan mode.
+	PlanMode bool `json:"-"`
 
 	// done says that this run has carried it out.
 	done bool
@@ -203,7 +205,7 @@ func (b bridgeStore) mark(ctx context.Context, a *Append) error {
 	}
 	return b.client.Rewind(ctx, a.ID, bridge.Marker{
 		ID: marker.Marker, Text: rules.MarkerText, Format: marker.folder.Header.Version,
-		Surface: nodes, Start: int64(marker.Start), End: int64(marker.End), Cancels: a.Cancels,
+		Surface: nodes, Start: int64(marker.Start), End: int64(marker.End), Cancels: a.Cancels, PlanMode: marker.PlanMode,
 	})
 }
 

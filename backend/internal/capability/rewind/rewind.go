@@ -107,6 +107,7 @@ func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, 
 	cut, err := fold.Cut(point, asked.Only, scene.Now.UnixMilli(), marker.Cancels...)
 	if cut != nil {
 		marker.Marker, marker.Turns, marker.LaterTurns, item.Steps.Append = cut.Marker, cut.Turns, cut.LaterTurns, marker
+		marker.PlanMode = cut.PlanMode
 	}
 	return fold.Seq(point), err
 }
@@ -115,6 +116,9 @@ func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, 
 func remark(marker *change.Append, item *change.Item) {
 	if marker.Only {
 		item.Why = wording.New("rewind-branch").Because(item.Why)
+	}
+	if marker.PlanMode {
+		item.Why = wording.New("rewind-plan-mode").Because(item.Why)
 	}
 	if len(marker.Queued) > 0 {
 		item.Why = wording.New("rewind-queued", "count", strconv.Itoa(len(marker.Queued))).Because(item.Why)

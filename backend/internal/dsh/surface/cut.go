@@ -66,7 +66,10 @@ type Cut struct {
 	Start, End int
 	// Turns counts the turns that lose messages, and LaterTurns those of them that are not the point's own.
 	Turns, LaterTurns int
-	// Lines are what the log gains: the events that close a crashed turn, those that cancel queued input, then the marker.
+	// PlanMode says that plan mode is turned on again, because what ended it is taken back.
+	PlanMode bool
+	// Lines are what the log gains: the events that close a crashed turn, cancel queued input and turn plan mode on,
+	// then the marker.
 	Lines []byte
 }
 
@@ -96,6 +99,9 @@ func (l *Log) Cut(point Point, only bool, now int64, cancels ...string) (*Cut, e
 		hidden := l.seqs(span)
 		own, later := l.liveTurns(point, only)
 		cut.Surface, cut.Start, cut.End, cut.Turns, cut.LaterTurns = l.Surface(), hidden[0], hidden[len(hidden)-1], own+later, later
+		if cut.PlanMode = l.leftPlanMode(point, only); cut.PlanMode {
+			cut.Lines = l.extend(cut.Lines, l.enterPlanMode(now))
+		}
 		cut.Lines = l.extend(cut.Lines, l.judge.Marker(cut.Marker, hidden, now))
 	case len(cut.Lines) == closers:
 		return nil, nil

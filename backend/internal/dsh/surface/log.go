@@ -19,6 +19,7 @@ type Log struct {
 	judge   rules.Judge
 	inbox   event.Inbox
 	verdict rules.Verdict
+	modes   []planMode
 }
 
 // Read folds a whole log.
@@ -33,7 +34,11 @@ func Read(ctx context.Context, path string) (*Log, sessionlog.End, error) {
 
 func (l *Log) add(line []byte) {
 	l.verdict.Add(l.judge.Add(line))
-	l.inbox.Add(l.Add(line).Type, line)
+	found := l.Add(line)
+	l.inbox.Add(found.Type, line)
+	if found.Type == planModeEvent && !found.Repeat {
+		l.modes = append(l.modes, planMode{seq: found.Seq, turn: found.Turn, active: gjson.GetBytes(line, "data.active").Bool()})
+	}
 }
 
 // extend takes in a new event, and puts it after the earlier ones.

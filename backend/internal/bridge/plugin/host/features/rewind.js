@@ -18,7 +18,8 @@ const KNOWN_FORMATS = [0, 1, 2, 3, 4]
 const MAX_TEXT_LENGTH = 4096
 
 /**
- * Appends a rewind marker. Keeper gives only its parts, so that this cannot add any other event.
+ * Appends a rewind marker. Keeper gives only its parts, so that this can add no other event than one that
+ * turns plan mode on.
  * @type {Feature}
  */
 export function rewind(host) {
@@ -133,7 +134,7 @@ function markerOf(marker) {
   const surface = Array.isArray(marker.surface) ? marker.surface : []
   const [first, last] = [surface.indexOf(marker.start), surface.indexOf(marker.end)]
   if (first < 0 || last < first) throw badRequest('span')
-  return { id, text, format: marker.format, surface, span: surface.slice(first, last + 1) }
+  return { id, text, format: marker.format, surface, span: surface.slice(first, last + 1), planMode: marker.planMode }
 }
 
 /**
@@ -147,6 +148,7 @@ async function mark(host, { session, inbox }, marker, cancels) {
   const append = isNew ? prepare(session, marker) : undefined
   // The marker comes last, so that a log which has it has all.
   for (const id of cancels) inbox?.remove(id)
+  if (isNew && marker.planMode === true) session.append('plan/mode', { active: true })
   append?.()
   await seeThrough(async () => host.get('sessions')?.flush(session))
 }
