@@ -6,6 +6,7 @@ import (
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // The first release stored little or nothing of a Basis. For its items, the files' times tell what the user can have seen.
@@ -17,9 +18,23 @@ type firstBasis struct {
 	LogBytes     int64 `json:"logBytes,omitempty"`
 }
 
+// isFirst says that the first release queued the item.
+func (w Waiting) isFirst() bool { return w.Basis == nil || w.Basis.Plan == "" }
+
+// guardUnproven refuses to destroy a project file of which the queue has no checksum, unless the log has all of its
+// content. A time proves nothing: an older file may have been put in its place.
+func (w Waiting) guardUnproven(item *Item) error {
+	for _, file := range item.Files {
+		if w.isFirst() && item.Steps.To == ToPermanent && file.Status == Planned && !file.asLogged {
+			return wording.New("lapsed-unproven", "path", file.Path)
+		}
+	}
+	return nil
+}
+
 // agreed gives the Basis on which a waiting item was queued. Item is its new plan.
 func (w Waiting) agreed(item *Item) *Basis {
-	if w.Basis != nil && w.Basis.Plan != "" {
+	if !w.isFirst() {
 		return w.Basis
 	}
 	was := item.Basis.asOf(w.QueuedAt)

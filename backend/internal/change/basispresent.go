@@ -10,6 +10,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
@@ -18,6 +20,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/snapshot"
 	"dsh-keeper/backend/internal/store/state"
 )
 
@@ -167,20 +170,20 @@ func (b *Basis) addFolders(home layout.Home, item *Item, locate func(origin stri
 		for _, part := range one.Steps.taken() {
 			switch at := locate(part.Origin); {
 			case part.ID == "":
-				add(part.Origin, at, fingerprint(at))
+				add(part.Origin, at, fingerprint(at, contentOf))
 			case b.logIn(part.Origin) == nil:
-				add(path.Join(part.ID, path.Base(part.Origin)), at, fingerprint(at))
+				add(path.Join(part.ID, path.Base(part.Origin)), at, fingerprint(at, contentOf))
 			default:
 				add(part.ID, at, logFolder)
 				for _, name := range besideLogs(at) {
-					add(path.Join(part.ID, name), filepath.Join(at, name), fingerprint(filepath.Join(at, name)))
+					add(path.Join(part.ID, name), filepath.Join(at, name), fingerprint(filepath.Join(at, name), contentOf))
 				}
 			}
 		}
 	}
 	if item.Action == Purge || item.Action == SendOn {
 		entry := filepath.Join(bin.Folder(home), item.Steps.Entry)
-		add("entry", entry, fingerprint(entry, bin.ManifestFile))
+		add("entry", entry, fingerprint(entry, sizeOf, bin.ManifestFile))
 	}
 }
 
@@ -195,16 +198,32 @@ func besideLogs(dir string) (names []string) {
 	return names
 }
 
-// fingerprint sums up the names and sizes of the files at or below a path. It is empty where there are none.
-func fingerprint(root string, except ...string) string {
+// sizeOf asks the file itself, because Windows's folder lists give a size late.
+func sizeOf(file string) string { return strconv.FormatInt(fsx.StampOf(file).Size, 10) }
+
+// contentOf does not go by times, which an edit may keep and a copy may not. A size is enough for a log, which
+// only grows, and for snapshots, which are many and are written once.
+func contentOf(file string) string {
+	if catalog.IsLogLike(filepath.Base(file)) || strings.Contains(filepath.ToSlash(file), "/"+snapshot.FolderName+"/") {
+		return sizeOf(file)
+	}
+	if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() {
+		if sum, err := fsx.Hash(file); err == nil {
+			return sum
+		}
+	}
+	return sizeOf(file)
+}
+
+// fingerprint sums up the names and descriptions of the files at or below a path. It is empty where there are none.
+func fingerprint(root string, describe func(file string) string, except ...string) string {
 	hash, files := sha256.New(), 0
 	_ = filepath.WalkDir(root, func(at string, entry fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(root, at)
 		if err != nil || entry.IsDir() || fsx.IsClutter(name) || name == moves.LeaseFile || slices.Contains(except, name) {
 			return nil
 		}
-		// Windows's folder lists give a size late.
-		_, _ = fmt.Fprintln(hash, filepath.ToSlash(name), fsx.StampOf(at).Size)
+		_, _ = fmt.Fprintln(hash, filepath.ToSlash(name), describe(at))
 		files++
 		return nil
 	})

@@ -26,6 +26,9 @@ type File struct {
 	Offered bool
 	// Seen is the SHA-256 of the content that the plan was made from, or empty where there was no file.
 	Seen string
+
+	// asLogged says that the conversation made it, and that it holds just what the log says.
+	asLogged bool
 }
 
 // Takes says whether an offered file is ticked.

@@ -128,6 +128,9 @@ func (w Waiting) take(ctx context.Context, item *Item) {
 	if item.Status == Planned {
 		item.standOn(ctx, w.agreed(item))
 	}
+	if item.Status == Planned {
+		item.Refuse(w.guardUnproven(item))
+	}
 	// An item of the first release has only this to say what was planned.
 	if item.Action != w.Action {
 		item.Refuse(wording.New("lapsed-plan"))

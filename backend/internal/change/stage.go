@@ -35,7 +35,7 @@ type Arrival struct {
 	Upgraded bool `json:"-"`
 
 	// copied is what From held when the copy began.
-	copied fsx.Usage
+	copied string
 }
 
 // stage is a hidden folder in the bin that holds what an item brings, and what it has pushed aside, until it is over.
@@ -78,12 +78,6 @@ func (r *run) prepare(ctx context.Context, steps *Steps) error {
 	return stageFiles(steps, r.stageOf(steps))
 }
 
-// contentOf leaves out the times, which Windows's folder lists give late.
-func contentOf(dir string) (usage fsx.Usage) {
-	usage.CountTree(dir)
-	return fsx.Usage{Bytes: usage.Bytes, Files: usage.Files}
-}
-
 func (r *run) build(ctx context.Context, steps *Steps, i int) error {
 	arrival, at := steps.Arrivals[i], r.stageOf(steps)
 	if arrival.Verbatim {
@@ -91,7 +85,7 @@ func (r *run) build(ctx context.Context, steps *Steps, i int) error {
 	}
 	source := cmp.Or(arrival.Source, r.home.Join(arrival.From))
 	if arrival.From != "" {
-		steps.Arrivals[i].copied = contentOf(source)
+		steps.Arrivals[i].copied = fingerprint(source, contentOf)
 	}
 	err := fsx.RemoveAll(at.arriving(i))
 	if err == nil && arrival.Extract != nil {
@@ -200,7 +194,7 @@ func (r *run) isPresent(id string) bool {
 	return c != nil && fsx.Exists(c.Dir)
 }
 
-// retire refuses a folder that has more than its copy, because it is destroyed with the stage.
+// retire refuses a folder that differs from its copy, because it is destroyed with the stage.
 func (r *run) retire(ctx context.Context, steps *Steps, i int) error {
 	from := r.home.Join(steps.Arrivals[i].From)
 	err := fsx.Confine(r.home.Sessions(), from)
@@ -211,7 +205,7 @@ func (r *run) retire(ctx context.Context, steps *Steps, i int) error {
 	if err != nil {
 		return err
 	}
-	if contentOf(from) != steps.Arrivals[i].copied {
+	if fingerprint(from, contentOf) != steps.Arrivals[i].copied {
 		return wording.New("file-changed-meanwhile", "path", from)
 	}
 	r.catalog.Unwatch(from)

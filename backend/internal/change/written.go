@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -14,6 +15,8 @@ type Written struct {
 	Created, Untouched bool
 	// Command names a command that may have touched it.
 	Command *wording.Reason
+	// Doubt is said of a file that starts ticked all the same.
+	Doubt *wording.Reason
 }
 
 // FindWritten lists the files of a conversation and its subagents.
@@ -21,7 +24,7 @@ type FindWritten func(context.Context, *Scene, *catalog.Conversation) ([]Written
 
 // Offer gives the file's line in a delete or move. A file that the conversation merely edited is the user's.
 func (w Written) Offer(request Request) *File {
-	file := &File{Path: w.Path, Status: Skipped, Offered: true, Seen: w.SHA256}
+	file := &File{Path: w.Path, Status: Skipped, Offered: true, Seen: w.SHA256, asLogged: w.Created && w.Untouched}
 	switch {
 	case w.Command != nil:
 		file.Why = w.Command
@@ -31,7 +34,7 @@ func (w Written) Offer(request Request) *File {
 		file.Why = wording.New("written-changed")
 	}
 	if request.Takes(w.Path, file.Why == nil) {
-		file.Status = Planned
+		file.Status, file.Why = Planned, cmp.Or(file.Why, w.Doubt)
 	} else if file.Why == nil {
 		file.Why = wording.New("written-unticked")
 	}

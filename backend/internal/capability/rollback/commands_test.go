@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/change"
 )
 
 // run logs a command that gives the notes this content, if any.
@@ -58,6 +60,10 @@ func TestAFileThatACommandMayHaveTouchedStartsUntickedAndIsNeverExactWithoutProo
 				written, err := Written(t.Context(), scene, c)
 				require.NoError(t, err)
 				assert.Equal(t, test.isOwn, written[0].Created && written[0].Untouched, "whether a delete or move takes it unasked")
+				if test.isOwn {
+					line := written[0].Offer(change.Request{WithFiles: true})
+					assert.Equal(t, []any{change.Planned, want == unproven}, []any{line.Status, line.Why != nil}, "whether it says its doubt")
+				}
 			})
 		}
 	}
@@ -69,4 +75,12 @@ func TestACommandBeforeThePointDoesNotCount(t *testing.T) {
 	point := a.prompt()
 	a.write(notes, "new\n")
 	a.expect(a.id, point, ticked, gone)
+}
+
+func TestAJobThatStillRunsAtThePointCounts(t *testing.T) {
+	a, _ := begin(t, nobody, gone)
+	a.call("bash", object{"command": "npm run watch", "run_in_background": true}, func(string) (string, []object) { return "started", nil })
+	point := a.prompt()
+	a.write(notes, "new\n")
+	assert.Equal(t, "approximate ticked rollback-after-command", summary(a.only(a.id, point)))
 }

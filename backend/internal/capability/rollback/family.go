@@ -58,7 +58,7 @@ type family struct {
 	files map[string]*history
 	// pointAt is the time of the point.
 	pointAt int64
-	// commands are those that they ran after the point.
+	// commands are those that they ran after the point, or that may still have been running then.
 	commands []command
 	unread   []*wording.Reason
 	places   places
@@ -97,6 +97,10 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 		}
 		for _, ran := range log.Shell {
 			if isLate(ran.Call) {
+				f.commands = append(f.commands, command{ran, member})
+			} else if ran.Lingers && (ran.Until == 0 || member == c && ran.Until >= from) && (member == c || ran.Seq >= log.Seed.Count) {
+				// Only what it did from the point on counts.
+				ran.Time = f.pointAt
 				f.commands = append(f.commands, command{ran, member})
 			}
 		}

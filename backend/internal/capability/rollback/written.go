@@ -38,6 +38,8 @@ func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) 
 		}
 		if exposed.namedBy != nil {
 			files[i].Command = exposed.reason()
+		} else {
+			files[i].Doubt = exposed.reason()
 		}
 	}
 	return files, nil

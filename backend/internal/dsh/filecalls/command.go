@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Reach is how a command names a file. A higher one outweighs a lower.
@@ -18,16 +20,22 @@ const (
 	NamesFolder
 )
 
-// Command is a call that ran a shell command, whose changes to files no log records. One that failed may have run in part.
+// Command is a call that ran a shell command, a program or an unknown tool, whose changes to files no log records. One that failed may have run in part.
 type Command struct {
 	Call
 	Text string
+	// Lingers says that it may have gone on after its result, up to the event with the number Until if that is not 0.
+	Lingers bool
+	Until   int64
 
 	cwd    string
+	isJob  bool
 	parsed bool
 	// words are those that may be paths, in segments. everything says that one of them is the whole workspace.
 	words      [][]string
 	everything bool
+	// squeezed is its text without quotes, escapes and slashes.
+	squeezed string
 }
 
 var (
@@ -38,9 +46,6 @@ var (
 		`get-content|gc|get-childitem|gci|get-item|get-location|set-location|test-path|select-string|select-object|` +
 		`format-table|format-list|out-null|write-host|write-output|git (?:status|diff|log|show))(?:\s|$)|` +
 		`new-item\s.*-(?:item)?type directory)`)
-	// sweeping commands rewrite a working tree without naming anything in it.
-	sweeping = regexp.MustCompile(`\bgit(?:\.exe)?(?: -c \S+| --\S+)* ` +
-		`(?:reset|stash|clean|checkout|switch|pull|merge|rebase|revert|cherry-pick|apply|am)\b`)
 	// notPaths change the folder in use, or source a script.
 	notPaths = regexp.MustCompile(`(?:^|[;|&\n(])\s*(?:\.\s|(?:cd|pushd|set-location|push-location|sl)\s+(?:-\w+\s+)?(?:"[^"]*"|'[^']*'|[^\s;|&]+))`)
 	unknown  = regexp.MustCompile(`\$\{[^}]*\}|\$(?:env:)?\w+|%\w+%|\{[^{}\s]*(?:,|\.\.)[^{}\s]*\}`)
@@ -50,6 +55,16 @@ var (
 	bareWord   = regexp.MustCompile("(?:\\b[a-z]:[\\\\/])?[^\\s;|&<>(){},=:\"'`]+")
 	unquote    = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ", "`", "")
 	drive      = regexp.MustCompile(`^([a-z]):/`)
+	// escapedWord is a word as a POSIX shell reads it, and betweenQuotes one at any depth of quotation.
+	escapedWord   = regexp.MustCompile(`(?:\\.|[^\s;|&<>(),"'\\])+`)
+	escape        = regexp.MustCompile(`\\(.)`)
+	betweenQuotes = regexp.MustCompile("[^'\"`\n]+")
+	squeeze       = strings.NewReplacer(`"`, "", `'`, "", "`", "", `\`, "", "/", "", "^", "")
+	// needsQuotes matches a name that each shell and language spells in its own way.
+	needsQuotes = regexp.MustCompile(`[^\pL\pN._-]`)
+	braceList   = regexp.MustCompile(`([^\s;|&<>()]*)\{([^{}\s]*,[^{}\s]*)\}([^\s;|&<>()]*)`)
+	namedClass  = regexp.MustCompile(`\[[!^]?\[:\w+:\]\]`)
+	ownFolder   = regexp.MustCompile("\\$\\{pwd\\}|\\$(?:env:)?pwd\\b(?:\\.path)?|\\$?\\((?:pwd|get-location|gl)\\)(?:\\.path)?|`pwd`|%cd%")
 )
 
 // Names says whether the command may have changed what is at a path, as far as its text tells. It errs towards
@@ -67,11 +82,43 @@ func (c *Command) Names(file string) Reach {
 		return NamesFolder
 	}
 	for end := shared + 1; end <= len(target); end++ {
-		if slices.ContainsFunc(c.words, func(word []string) bool { return endsIn(target[:end], word) }) {
+		if c.spells(target[shared:end]) || slices.ContainsFunc(c.words, func(word []string) bool { return endsIn(target[:end], word) }) {
 			return map[bool]Reach{true: NamesFile, false: NamesFolder}[end == len(target)]
 		}
 	}
 	return NamesNothing
+}
+
+// spells finds a path from its last name that needs quotes on, however that is quoted or escaped.
+func (c *Command) spells(names []string) bool {
+	for i, name := range slices.Backward(names) {
+		if !needsQuotes.MatchString(name) {
+			continue
+		}
+		wanted := squeeze.Replace(strings.Join(names[i:], ""))
+		return wanted != "" && slices.ContainsFunc(strings.Split(c.squeezed, wanted)[1:], func(rest string) bool {
+			next, _ := utf8.DecodeRuneInString(rest)
+			return !unicode.IsLetter(next) && !unicode.IsDigit(next)
+		})
+	}
+	return false
+}
+
+// expandBraces writes a{b,c} out as ab ac. It gives up on a text that grows too long.
+func expandBraces(text string) (expanded string, whole bool) {
+	const maxGrowth = 1 << 16
+	room := maxGrowth
+	for room > 0 && braceList.MatchString(text) {
+		text = braceList.ReplaceAllStringFunc(text, func(word string) string {
+			parts := braceList.FindStringSubmatch(word)
+			choices := strings.Split(parts[2], ",")
+			if room -= len(choices) * len(word); room <= 0 {
+				return word
+			}
+			return parts[1] + strings.Join(choices, parts[3]+" "+parts[1]) + parts[3]
+		})
+	}
+	return text, room > 0
 }
 
 func (c *Command) parse() {
@@ -80,7 +127,9 @@ func (c *Command) parse() {
 	if isHarmless(text) {
 		return
 	}
-	c.everything = sweeping.MatchString(text)
+	c.squeezed = squeeze.Replace(text)
+	text, whole := expandBraces(namedClass.ReplaceAllString(ownFolder.ReplaceAllString(text, "."), "?"))
+	c.everything = !whole || sweeps(text)
 	workspace, seen := folded(c.cwd), map[string]bool{}
 	// What a command enters is named too, unless that is the workspace, which every command runs in.
 	entered := notPaths.FindAllString(text, -1)
@@ -97,6 +146,13 @@ func (c *Command) parse() {
 				} else if i == len(entered) {
 					c.everything = true
 				}
+			}
+		}
+		// These readings also cut out pieces that are no words, so none of them stands for the workspace.
+		for _, word := range append(escapedWord.FindAllString(part, -1), betweenQuotes.FindAllString(part, -1)...) {
+			word = escape.ReplaceAllString(strings.TrimSuffix(word, `\`), "$1")
+			if segments := segmentsOf(word, workspace); len(segments) > 0 && !seen[word] {
+				seen[word], c.words = true, append(c.words, segments)
 			}
 		}
 	}
@@ -122,8 +178,9 @@ func segmentsOf(word, workspace string) []string {
 		segments = segments[:len(segments)-1]
 	}
 	for i, segment := range slices.Backward(segments) {
-		// From outside, the way may lead back in through the workspace's own name.
-		if isOpen(segment) && i == len(segments)-2 && segments[i+1] == path.Base(workspace) {
+		// From outside, the way may lead back in through the names of the workspace and the folders above it.
+		if rest := "/" + strings.Join(segments[i+1:], "/"); isOpen(segment) &&
+			(strings.HasSuffix(workspace, rest) || segment != "" && strings.Contains(workspace, rest+"/")) {
 			return nil
 		} else if isOpen(segment) {
 			return segments[i+1:]
@@ -141,7 +198,11 @@ func folded(name string) string {
 
 func endsIn(names, patterns []string) bool {
 	return len(patterns) <= len(names) && slices.EqualFunc(names[len(names)-len(patterns):], patterns, func(name, pattern string) bool {
-		fits, _ := path.Match(pattern, name)
+		fits, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+		// On Windows, *.* also fits a name with no dot.
+		if stem, open := strings.CutSuffix(pattern, ".*"); open && !fits {
+			fits, _ = path.Match(stem, name)
+		}
 		return fits || name == pattern
 	})
 }

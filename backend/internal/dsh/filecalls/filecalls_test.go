@@ -49,7 +49,7 @@ func TestDSHsOwnLogsOfEachFormatGiveTheirChanges(t *testing.T) {
 		require.NoError(t, err)
 		var reader filecalls.Reader
 		assert.Equal(t, want, summaries(&reader, strings.ReplaceAll(string(text), "{{cwd}}", "/p")), log)
-		assert.Equal(t, strings.Contains(log, "persistent"), len(reader.Shell) > 0, log)
+		assert.Equal(t, strings.Contains(log, "persistent") || strings.Contains(log, "ptc"), len(reader.Shell) > 0, log)
 	}
 }
 

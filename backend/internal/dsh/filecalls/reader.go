@@ -10,10 +10,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/event"
 )
 
-var (
-	fileTools  = []string{"write", "edit", "str_replace_editor", "apply_patch"}
-	shellTools = []string{"bash", "pwsh", "powershell", "shell", "exec_command", "terminal_send"}
-)
+var fileTools = []string{"write", "edit", "str_replace_editor", "apply_patch"}
 
 // ChangesFiles says whether a Reader reports changes for the calls of this tool.
 func ChangesFiles(tool string) bool { return slices.Contains(fileTools, tool) }
@@ -24,7 +21,7 @@ type Reader struct {
 	Cwd func(at int64) string
 	// KeepReads fills in each Change's Reread and Shown, at the price of holding each file's last text.
 	KeepReads bool
-	// Shell lists the calls so far that ran commands.
+	// Shell lists the calls so far that may have changed files unseen.
 	Shell []*Command
 	// Seed says what a fork took over. It is final once that has all been added.
 	Seed event.Seed
@@ -32,7 +29,7 @@ type Reader struct {
 	headerCwd string
 	// entered is the folder that an event changed to, while the conversation's own was enteredFrom.
 	entered, enteredFrom string
-	turn                 int
+	turn, jobs           int
 	open                 map[string]*pending
 	reads                map[string]read
 }
@@ -62,6 +59,8 @@ func (r *Reader) Add(line []byte) []Change {
 		r.entered, r.enteredFrom = gjson.GetBytes(line, "data.cwd").Str, r.ownFolder(event.Time(kind, line))
 	case kind == "turn/start":
 		r.turn, r.open = int(gjson.GetBytes(line, "data.turn").Int()), nil
+	case kind == "job/registered" || kind == "job/settled" || kind == "session/end-seed":
+		r.followJobs(kind, line)
 	case event.IsCall(kind):
 		r.begin(kind, line)
 	case event.IsResult(kind) && len(r.open) > 0:
@@ -83,8 +82,8 @@ func (r *Reader) begin(kind string, line []byte) {
 		Turn: cmp.Or(int(gjson.GetBytes(line, "data.turn").Int()), r.turn),
 		Seq:  gjson.GetBytes(line, "seq").Int(), Time: event.Time(kind, line), ID: started.ID, Tool: started.Tool,
 	}
-	isShell := slices.Contains(shellTools, call.Tool)
-	if !isShell && !ChangesFiles(call.Tool) && (call.Tool != "read" || !r.KeepReads) {
+	isCommand := mayChangeUnseen(call.Tool)
+	if !isCommand && !ChangesFiles(call.Tool) && (call.Tool != "read" || !r.KeepReads) {
 		return
 	}
 	next := &pending{Call: call, arguments: gjson.Parse(strings.Clone(started.Arguments.Raw)), cwd: r.ownFolder(call.Time)}
@@ -94,8 +93,8 @@ func (r *Reader) begin(kind string, line []byte) {
 	if r.entered != "" && next.cwd == r.enteredFrom {
 		next.cwd = r.entered
 	}
-	if isShell {
-		next.command = &Command{Call: call, cwd: next.cwd, Text: cmp.Or(next.text("command"), next.text("cmd"), next.text("text"))}
+	if isCommand {
+		next.command = next.asCommand()
 		r.Shell = append(r.Shell, next.command)
 	}
 	if r.open == nil {
