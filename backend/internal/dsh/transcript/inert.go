@@ -10,10 +10,11 @@ import (
 const hardBreak = "  \n"
 
 var (
-	// isLaidOut matches an indented line or a fence: such a text depends on its white space.
-	isLaidOut = regexp.MustCompile("(?m)^(?:[ \t]+\\S|```|~~~)")
+	// isLaidOut matches an indented line, a gap wider than a space, or a fence: such a text depends on its white space.
+	isLaidOut = regexp.MustCompile("(?m)^(?:[ \t]+\\S|```|~~~)|(?:\t|  ) *\\S")
 	// briefMark matches what starts a heading or an item of a brief.
 	briefMark = regexp.MustCompile(`^(?:#{1,6} |- (?:\[[ x]\] )?)`)
+	lineBreak = regexp.MustCompile(`[ \t]*\n\s*`)
 	backticks = regexp.MustCompile("`+")
 )
 
@@ -75,7 +76,7 @@ func kindOfLine(line string) string {
 // literal gives one line of Markdown that reads as this very text.
 func literal(text string) string {
 	var line inline
-	line.literal(strings.Join(strings.Fields(Printable(text)), " "))
+	line.literal(lineBreak.ReplaceAllString(strings.Trim(Printable(text), " \t\n"), " "))
 	return line.finish()
 }
 

@@ -136,3 +136,11 @@ func TestAFloodOfMarksStaysTextOfItsOwnSize(t *testing.T) {
 	page, _ := rewrite(strings.Repeat("[a](", 5000) + "[b](https://a.b)")
 	assert.True(t, strings.HasSuffix(page, `[b]\(https://a.b)`) || strings.HasSuffix(page, `[b]\(https\://a.b)`), "marks past the limit are text")
 }
+
+func TestTypedWhiteSpaceIsKept(t *testing.T) {
+	for _, typed := range []string{"name\tqty\nfoo\t\t3", "split on a  b", "第一\u3000第二", "10\u00a0kg"} {
+		assert.Contains(t, renderOtherwise(saved(t, KindPrompt, typed)), typed)
+	}
+	assert.Contains(t, renderOtherwise(saved(t, KindPrompt, "a  b")), "<pre>", "a paragraph would show one space")
+	assert.Equal(t, "my  notes\u3000.txt b", literal("my  notes\u3000.txt\n b"))
+}
