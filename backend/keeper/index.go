@@ -91,6 +91,7 @@ func (s *Service) indexed(ctx context.Context, workspace string) (view *catalog.
 
 // forgetRemoved takes out of the index the logs that are gone. Any change may have finished an interrupted delete.
 func (s *Service) forgetRemoved(ctx context.Context, items []*change.Item) {
+	s.enterArrived(context.WithoutCancel(ctx), items)
 	if !s.index.Exists() {
 		return
 	}
@@ -127,6 +128,7 @@ func (s *Service) keepIndexed(ctx context.Context) {
 			// Whoever asks the index is told what went wrong.
 			among, logs := catalog.IndexedLogs(view.Conversations)
 			records, _, _ := s.index.Read(ctx, logs, s.index.reading(false), nil)
+			_ = s.enterBin(ctx)
 			_ = s.index.ledger.Enter(ctx, among, records)
 		}
 		if !s.index.awaitWork(ctx, s.timing.reindex) {

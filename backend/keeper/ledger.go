@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -10,7 +11,7 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// keepingUsage has every plan enter in the ledger the logs that it takes out of the home, before the first one leaves.
+// keepingUsage has every plan enter in the ledger the logs that it takes out of the home or the bin, before the first one leaves.
 func (s *Service) keepingUsage(planners map[string]change.Planner) map[string]change.Planner {
 	for action, planner := range planners {
 		planners[action] = func(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
@@ -24,16 +25,18 @@ func (s *Service) keepingUsage(planners map[string]change.Planner) map[string]ch
 
 func (s *Service) enterFirst(ctx context.Context, scene *change.Scene, items []*change.Item) {
 	var leaving []*catalog.Conversation
-	enter := sync.OnceValue(func() error {
-		among, logs := catalog.IndexedLogs(leaving)
-		return s.index.ledger.Enter(context.WithoutCancel(ctx), among, s.index.Peek(context.WithoutCancel(ctx), logs))
-	})
+	enterLeaving := sync.OnceValue(func() error { return s.enterLogs(context.WithoutCancel(ctx), leaving) })
+	enterBin := sync.OnceValue(func() error { return s.enterBin(context.WithoutCancel(ctx)) })
 	for _, item := range items {
-		pack := item.Steps.Pack
-		if pack == nil || pack.Kind != bin.Conversation && pack.Kind != bin.Repair || scene.Find(pack.ID) == nil {
+		enter := enterLeaving
+		switch pack := item.Steps.Pack; {
+		case item.Action == change.Purge || item.Action == change.SendOn:
+			enter = enterBin
+		case pack == nil || pack.Kind != bin.Conversation && pack.Kind != bin.Repair || scene.Find(pack.ID) == nil:
 			continue
+		default:
+			leaving = append(leaving, scene.Find(pack.ID).Family()...)
 		}
-		leaving = append(leaving, scene.Find(pack.ID).Family()...)
 		note := item.Steps.Note
 		item.Steps.Note = func() error {
 			// A full disk must not stop the delete that would free it.
@@ -45,5 +48,35 @@ func (s *Service) enterFirst(ctx context.Context, scene *change.Scene, items []*
 			}
 			return note()
 		}
+	}
+}
+
+func (s *Service) enterLogs(ctx context.Context, conversations []*catalog.Conversation) error {
+	among, logs := catalog.IndexedLogs(conversations)
+	return s.index.ledger.Enter(ctx, among, s.index.Peek(ctx, logs))
+}
+
+func (s *Service) enterBin(ctx context.Context) error {
+	// What cannot be listed cannot be purged either.
+	entries, _ := s.catalog.Bin()
+	return s.index.ledger.EnterBin(ctx, s.index.Index, entries)
+}
+
+// enterArrived shows the ledger the logs that a change put in place, which may be older copies, before they grow.
+func (s *Service) enterArrived(ctx context.Context, items []*change.Item) {
+	var ids []string
+	for _, item := range items {
+		for _, arrival := range item.Steps.Arrivals {
+			if item.Status == StatusDone && s.index.ledger.Has(arrival.ID) {
+				ids = append(ids, arrival.ID)
+			}
+		}
+	}
+	if len(ids) == 0 {
+		return
+	}
+	if view, err := s.catalog.View(ctx); err == nil {
+		// The change is done, and the next report tries again.
+		_ = s.enterLogs(ctx, slices.DeleteFunc(each(ids, view.Find), func(c *catalog.Conversation) bool { return c == nil }))
 	}
 }

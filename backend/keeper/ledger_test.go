@@ -176,3 +176,47 @@ func TestAMissingPriceIsNeverZero(t *testing.T) {
 	assert.Nil(t, f.usage("model").Cost)
 	assert.Equal(t, "price-incomplete", f.usage("model").Coverage.Problems[0].Cause.Code)
 }
+
+func TestDeletingALogWithADamagedHeaderKeepsItsTokens(t *testing.T) {
+	f := open(t, talk{ID: "a"})
+	log := f.row("a").Log
+	f.write(log, framed(f.linesOf(log)[1:]))
+	f.reopen()
+	f.do(forGood("a"))
+	assert.Equal(t, map[string]int64{"a": 900}, f.inputBy("conversation"))
+}
+
+func TestAnOlderCopyThatIsContinuedCountsOnTopOfWhatItLacks(t *testing.T) {
+	for _, pause := range []time.Duration{time.Second, 15 * time.Minute, day} {
+		f := open(t, talk{ID: "a"})
+		older := f.export("a")
+		goOn := func(at time.Time, input int) {
+			log := f.row("a").Log
+			f.write(log, f.read(log)+framed([]string{
+				fmt.Sprintf(`{"type":"user/message","time":%d,"data":{"source":{"kind":"user"}}}`, at.UnixMilli()),
+				fmt.Sprintf(`{"type":"assistant/message","time":%d,"data":{"usage":{"inputTokens":%d}}}`, at.UnixMilli(), input),
+			}))
+			f.reopen()
+		}
+		goOn(time.Now(), 1000)
+		f.do(forGood("a"))
+		f.do(importOf(older))
+		for _, want := range []int64{3400, 4900} {
+			goOn(time.Now().Add(pause), 1500)
+			assert.Equal(t, map[string]int64{"a": want}, f.inputBy("conversation"), pause)
+		}
+	}
+}
+
+func TestWhatWasInTheBinBeforeTheLedgerCounts(t *testing.T) {
+	for _, isPurged := range []bool{false, true} {
+		f := open(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"})
+		f.do(remove("a"))
+		require.NoError(t, os.Remove(f.home.Keeper("usage.json")))
+		if f.reopen(); isPurged {
+			f.do(keeper.Request{Action: "purge", IDs: []string{f.entries()[0].Entry}})
+		}
+		assert.Equal(t, map[string]int64{"a": 1800}, f.inputBy("conversation"), isPurged)
+		assert.Equal(t, map[string]int64{"project": 1800}, f.inputBy("workspace"), isPurged)
+	}
+}

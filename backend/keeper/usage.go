@@ -91,6 +91,8 @@ func (s *Service) Usage(ctx context.Context, request UsageRequest) (Usage, error
 		return Usage{}, err
 	}
 	uncleared := s.index.keepOnly(view)
+	// A ledger that cannot be read is named by the report.
+	_ = s.enterBin(ctx)
 	prices, unpriced := s.Prices()
 	query := usage.Query{By: request.By, Counts: inWorkspace, Since: request.Since, Until: request.Until, Zone: time.Local, Prices: prices.Models}
 	report, err := usage.Add(ctx, s.index.Index, s.index.ledger, view, query, s.index.reading(request.Hasty))

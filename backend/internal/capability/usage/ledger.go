@@ -1,29 +1,25 @@
 package usage
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/index"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
 const (
 	ledgerVersion = 1
-	lockPoll      = 10 * time.Millisecond
 	lockPatience  = 10 * time.Second
 )
 
@@ -36,6 +32,8 @@ type Ledger struct {
 	// known is the file as it was at stamp. It is replaced, never changed.
 	known accounts
 	stamp fsx.Stamp
+	// binned has the folders of the entries in the bin that need no second look.
+	binned sync.Map
 }
 
 type accounts map[string]account
@@ -45,6 +43,9 @@ type account struct {
 	Root      string    `json:"root,omitempty"`
 	Workspace workspace `json:"workspace,omitzero"`
 	Spent     spendings `json:"spent"`
+	// Apart is the part of Spent that the log lacks, as an older copy does, and ShrunkAt is when it was found to.
+	Apart    spendings `json:"apart,omitempty"`
+	ShrunkAt int64     `json:"shrunkAt,omitempty"`
 }
 
 type workspace struct {
@@ -76,22 +77,22 @@ func (l *Ledger) read() (accounts, error) {
 
 // Enter stores what these conversations' records show. A record may be nil. A file that cannot be read is left as it is.
 func (l *Ledger) Enter(ctx context.Context, among []*catalog.Conversation, records []*index.Record) error {
+	return l.enter(ctx, among, records, "")
+}
+
+// enter takes the id of the conversation that they all work for, where they do not know it themselves.
+func (l *Ledger) enter(ctx context.Context, among []*catalog.Conversation, records []*index.Record, rootID string) error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if known, err := l.read(); err != nil || len(known.changedBy(among, records)) == 0 {
-		return err
-	}
-	// Not MkdirAll: the home may have gone, and Keeper never makes one.
-	if err := os.Mkdir(l.home.Keeper(), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+	if known, err := l.read(); err != nil || len(known.changedBy(among, records, rootID)) == 0 {
 		return err
 	}
 	ctx, stop := context.WithTimeout(ctx, lockPatience)
 	defer stop()
-	lock := flock.New(l.home.Keeper("usage.lock"))
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return err
-	}
-	defer func() { _ = lock.Unlock() }()
+	return state.WithLock(ctx, l.home, "usage.lock", func() error { return l.write(among, records, rootID) })
+}
+
+func (l *Ledger) write(among []*catalog.Conversation, records []*index.Record, rootID string) error {
 	// Another process may have written within the same tick of the clock.
 	l.known = nil
 	known, err := l.read()
@@ -100,12 +101,18 @@ func (l *Ledger) Enter(ctx context.Context, among []*catalog.Conversation, recor
 	}
 	next := accounts{}
 	maps.Copy(next, known)
-	maps.Copy(next, known.changedBy(among, records))
+	maps.Copy(next, known.changedBy(among, records, rootID))
 	err = fsx.WriteStream(l.path(), func(out io.Writer) error { return json.NewEncoder(out).Encode(ledgerFile{ledgerVersion, next}) })
 	if err == nil {
 		l.known, l.stamp = next, fsx.StampOf(l.path())
 	}
 	return err
+}
+
+// Has says whether a conversation has an account.
+func (l *Ledger) Has(id string) bool {
+	known, _ := l.accounts()
+	return len(known[id].Spent) > 0
 }
 
 func (l *Ledger) accounts() (accounts, error) {
@@ -114,23 +121,33 @@ func (l *Ledger) accounts() (accounts, error) {
 	return l.read()
 }
 
-func (a accounts) changedBy(among []*catalog.Conversation, records []*index.Record) accounts {
+// with gives the account once a log is merged into it.
+func (a account) with(c *catalog.Conversation, record *index.Record) account {
+	logged := tidy(record.Spent())
+	// Without its header, a fork's log may not tell what it inherited, which lies before all that was entered.
+	if c.Header.ID == "" && len(a.Spent) > 0 {
+		logged = slices.DeleteFunc(logged, func(spent index.Spending) bool { return spent.At < a.Spent[0].At })
+	}
+	return a.merged(logged, record.Summary.AskedAt, time.Now().UnixMilli())
+}
+
+func (a accounts) changedBy(among []*catalog.Conversation, records []*index.Record, rootID string) accounts {
 	changed := accounts{}
 	for i, c := range among {
-		// Without its header, a log does not tell whose it is or what it inherited.
-		if records[i] == nil || c.Header.ID == "" {
+		if records[i] == nil {
 			continue
 		}
 		was, root := a[c.ID], c.Root()
-		now := account{Root: was.Root, Workspace: was.Workspace, Spent: was.Spent.merge(records[i].Spent())}
-		if root != c {
-			now.Root = root.ID
+		now := was.with(c, records[i])
+		if id := cmp.Or(rootID, root.ID); id != c.ID {
+			now.Root = id
 		}
 		// Whoever deletes a conversation may take it out of its workspace first.
 		if root.Workspace != nil {
 			now.Workspace = workspace{root.Workspace.Title, root.Workspace.Path}
 		}
-		if len(now.Spent) > 0 && (now.Root != was.Root || now.Workspace != was.Workspace || !slices.Equal(now.Spent, was.Spent)) {
+		if len(now.Spent) > 0 && (now.Root != was.Root || now.Workspace != was.Workspace ||
+			!slices.Equal(now.Spent, was.Spent) || !slices.Equal(now.Apart, was.Apart)) {
 			changed[c.ID] = now
 		}
 	}

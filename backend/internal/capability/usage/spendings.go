@@ -62,3 +62,49 @@ func (s spendings) merge(log []index.Spending) spendings {
 	lost := slices.DeleteFunc(slices.Clone(s), func(spent index.Spending) bool { return !isLost(spent) })
 	return tidy(append(slices.DeleteFunc(logged, isLost), lost...))
 }
+
+// less gives what these have beyond others.
+func (s spendings) less(others spendings) (rest spendings) {
+	type key struct {
+		at    int64
+		model string
+	}
+	taken := make(map[key]index.Tokens, len(others))
+	for _, other := range others {
+		taken[key{other.At, other.Model}] = other.Tokens
+	}
+	for _, spent := range s {
+		gone := taken[key{spent.At, spent.Model}]
+		spent.Tokens = index.Tokens{
+			Input: max(spent.Input-gone.Input, 0), Output: max(spent.Output-gone.Output, 0),
+			CacheRead: max(spent.CacheRead-gone.CacheRead, 0), CacheWrite: max(spent.CacheWrite-gone.CacheWrite, 0),
+		}
+		if spent.Total() > 0 {
+			rest = append(rest, spent)
+		}
+	}
+	return rest
+}
+
+// merged takes in a log. One that has had a prompt since it shrank counts on top of what it lacks. One that has not
+// can only have grown by getting that back.
+func (a account) merged(logged spendings, askedAt, now int64) account {
+	whole := logged
+	if len(a.Apart) > 0 && askedAt > a.ShrunkAt {
+		was, is := a.Spent.bySlot(), logged.bySlot()
+		// New tokens may hide what is lacking only from the quarter of an hour in which the log shrank.
+		isHidden := func(spent index.Spending) bool {
+			return spent.At+index.Slot > a.ShrunkAt && was[spent.At] != is[spent.At]
+		}
+		hidden := slices.DeleteFunc(slices.Clone(a.Apart), func(spent index.Spending) bool { return !isHidden(spent) })
+		returned := a.Apart.less(a.Spent.less(logged))
+		whole = tidy(slices.Concat(logged, hidden, slices.DeleteFunc(a.Apart.less(returned), isHidden)))
+	}
+	a.Spent = a.Spent.merge(whole)
+	apart := a.Spent.less(logged)
+	if len(apart.less(a.Apart)) > 0 {
+		a.ShrunkAt = now
+	}
+	a.Apart = apart
+	return a
+}

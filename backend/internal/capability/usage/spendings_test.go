@@ -40,12 +40,12 @@ func TestCopiesOfALogInAnyOrderAddUpToTheLongest(t *testing.T) {
 		for slot := int64(0); len(log) < 12; slot += random.Int64N(3) {
 			log = append(log, spent(slot, 1+random.Int64N(4), []string{"m", "n"}[random.IntN(2)]))
 		}
-		var kept spendings
+		var kept account
 		longest := 0
 		for range 6 {
 			length := random.IntN(len(log) + 1)
-			kept, longest = kept.merge(log[:length]), max(longest, length)
-			require.ElementsMatch(t, tidy(log[:longest]), kept)
+			kept, longest = kept.merged(tidy(log[:length]), 1, 2), max(longest, length)
+			require.ElementsMatch(t, tidy(log[:longest]), kept.Spent)
 		}
 	}
 }

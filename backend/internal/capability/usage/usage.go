@@ -97,7 +97,7 @@ func Add(ctx context.Context, store *index.Index, ledger *Ledger, view *catalog.
 	for i, c := range among {
 		spent := kept[c.ID].Spent
 		if records[i] != nil {
-			spent = spent.merge(records[i].Spent())
+			spent = kept[c.ID].with(c, records[i]).Spent
 		}
 		count(c.Root(), spent)
 	}
