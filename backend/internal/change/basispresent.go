@@ -170,20 +170,20 @@ func (b *Basis) addFolders(home layout.Home, item *Item, locate func(origin stri
 		for _, part := range one.Steps.taken() {
 			switch at := locate(part.Origin); {
 			case part.ID == "":
-				add(part.Origin, at, fingerprint(at, contentOf))
+				add(part.Origin, at, fingerprint(at, part.Origin))
 			case b.logIn(part.Origin) == nil:
-				add(path.Join(part.ID, path.Base(part.Origin)), at, fingerprint(at, contentOf))
+				add(path.Join(part.ID, path.Base(part.Origin)), at, fingerprint(at, part.Origin))
 			default:
 				add(part.ID, at, logFolder)
 				for _, name := range besideLogs(at) {
-					add(path.Join(part.ID, name), filepath.Join(at, name), fingerprint(filepath.Join(at, name), contentOf))
+					add(path.Join(part.ID, name), filepath.Join(at, name), fingerprint(filepath.Join(at, name), path.Join(part.Origin, name)))
 				}
 			}
 		}
 	}
 	if item.Action == Purge || item.Action == SendOn {
 		entry := filepath.Join(bin.Folder(home), item.Steps.Entry)
-		add("entry", entry, fingerprint(entry, sizeOf, bin.ManifestFile))
+		add("entry", entry, fingerprint(entry, "", bin.ManifestFile))
 	}
 }
 
@@ -198,32 +198,33 @@ func besideLogs(dir string) (names []string) {
 	return names
 }
 
-// sizeOf asks the file itself, because Windows's folder lists give a size late.
-func sizeOf(file string) string { return strconv.FormatInt(fsx.StampOf(file).Size, 10) }
-
-// contentOf does not go by times, which an edit may keep and a copy may not. A size is enough for a log, which
-// only grows, and for snapshots, which are many and are written once.
-func contentOf(file string) string {
-	if catalog.IsLogLike(filepath.Base(file)) || strings.Contains(filepath.ToSlash(file), "/"+snapshot.FolderName+"/") {
-		return sizeOf(file)
-	}
-	if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() {
+// contentOf does not go by times, which an edit may keep and a copy may not. A size is enough for a log, which only
+// grows, and for what Keeper or a plugin wrote once and in bulk: snapshots, and entries of the bin.
+func contentOf(file, origin string) string {
+	isBulk := origin == "" || slices.Contains(strings.Split(origin, "/"), snapshot.FolderName)
+	if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() && !isBulk && !catalog.IsLogLike(path.Base(origin)) {
 		if sum, err := fsx.Hash(file); err == nil {
 			return sum
 		}
 	}
-	return sizeOf(file)
+	// Windows's folder lists give a size late.
+	return strconv.FormatInt(fsx.StampOf(file).Size, 10)
 }
 
-// fingerprint sums up the names and descriptions of the files at or below a path. It is empty where there are none.
-func fingerprint(root string, describe func(file string) string, except ...string) string {
+// fingerprint sums up the names and contents of the files at or below a path. It is empty where there are none.
+// Origin is the path's own place in the home, or empty for an entry of the bin.
+func fingerprint(root, origin string, except ...string) string {
 	hash, files := sha256.New(), 0
 	_ = filepath.WalkDir(root, func(at string, entry fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(root, at)
 		if err != nil || entry.IsDir() || fsx.IsClutter(name) || name == moves.LeaseFile || slices.Contains(except, name) {
 			return nil
 		}
-		_, _ = fmt.Fprintln(hash, filepath.ToSlash(name), describe(at))
+		name, place := filepath.ToSlash(name), ""
+		if origin != "" {
+			place = path.Join(origin, name)
+		}
+		_, _ = fmt.Fprintln(hash, name, contentOf(at, place))
 		files++
 		return nil
 	})

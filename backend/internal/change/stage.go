@@ -85,7 +85,7 @@ func (r *run) build(ctx context.Context, steps *Steps, i int) error {
 	}
 	source := cmp.Or(arrival.Source, r.home.Join(arrival.From))
 	if arrival.From != "" {
-		steps.Arrivals[i].copied = fingerprint(source, contentOf)
+		steps.Arrivals[i].copied = fingerprint(source, arrival.From)
 	}
 	err := fsx.RemoveAll(at.arriving(i))
 	if err == nil && arrival.Extract != nil {
@@ -205,7 +205,7 @@ func (r *run) retire(ctx context.Context, steps *Steps, i int) error {
 	if err != nil {
 		return err
 	}
-	if fingerprint(from, contentOf) != steps.Arrivals[i].copied {
+	if fingerprint(from, steps.Arrivals[i].From) != steps.Arrivals[i].copied {
 		return wording.New("file-changed-meanwhile", "path", from)
 	}
 	r.catalog.Unwatch(from)
