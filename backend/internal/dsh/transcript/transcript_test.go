@@ -63,7 +63,7 @@ func TestEntriesFollowAGrowingLog(t *testing.T) {
 		}
 		assert.Equal(t, want, sketch(t, update(t, conversation, Source{Log: log.Path})))
 		assert.Equal(t, want, sketch(t, open(t, log.Path)))
-		assert.Equal(t, Outline{Entries: 11, Turns: []Heading{
+		assert.Equal(t, Outline{Entries: 11, Queued: []Queued{}, Turns: []Heading{
 			{Turn: 1, Prompt: "Fix it", Outcome: "aborted"}, {Turn: 2, First: 7, Prompt: "Again", Outcome: "completed", Fate: "rewound"},
 		}}, conversation.Outline())
 
