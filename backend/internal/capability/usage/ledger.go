@@ -128,7 +128,7 @@ func (a account) with(c *catalog.Conversation, record *index.Record) account {
 	if c.Header.ID == "" && len(a.Spent) > 0 {
 		logged = slices.DeleteFunc(logged, func(spent index.Spending) bool { return spent.At < a.Spent[0].At })
 	}
-	return a.merged(logged, record.Summary.AskedAt, time.Now().UnixMilli())
+	return a.merged(logged, record.AskedAt, time.Now().UnixMilli())
 }
 
 func (a accounts) changedBy(among []*catalog.Conversation, records []*index.Record, rootID string) accounts {
