@@ -12,10 +12,6 @@ func main() {
 }
 
 func openWindow(launch cli.Launch) error {
-	shell := window.NewShell(window.Launch(launch))
-	return native.Run(native.Options{
-		Shell:       shell,
-		Bind:        []any{&App{shell: shell}},
-		ParseLaunch: func(args []string) window.Launch { return window.Launch(cli.ParseLaunch(args)) },
-	})
+	shell := window.NewShell(launch)
+	return native.Run(shell, append(shell.Services(), &App{shell}))
 }

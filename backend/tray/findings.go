@@ -25,11 +25,11 @@ func (s State) stopsDSH() bool {
 	return slices.ContainsFunc(s.Findings, func(finding keeper.Finding) bool { return finding.StopsDSH })
 }
 
-func (s State) findingLines(say speaker) []Line {
+func (s State) findingLines(tr translator) []Line {
 	if len(s.Findings) == 0 && s.Checked {
-		return []Line{{say.text("tray-clean"), PanelFindings}}
+		return []Line{{tr.text("tray-clean"), PanelFindings}}
 	} else if len(s.Findings) == 0 {
-		return []Line{{say.text("tray-not-checked"), PanelFindings}}
+		return []Line{{tr.text("tray-not-checked"), PanelFindings}}
 	}
 	counts := map[string]int{}
 	for _, finding := range s.Findings {
@@ -37,32 +37,32 @@ func (s State) findingLines(say speaker) []Line {
 	}
 	var lines []Line
 	if s.stopsDSH() {
-		lines = append(lines, Line{say.text("tray-cannot-start"), PanelDoctor})
+		lines = append(lines, Line{tr.text("tray-cannot-start"), PanelDoctor})
 	} else if counts[Damaged] > 0 {
-		lines = append(lines, Line{say.count("tray-damaged", counts[Damaged]), PanelDoctor})
+		lines = append(lines, Line{tr.count("tray-damaged", counts[Damaged]), PanelDoctor})
 	}
 	for _, kind := range []string{"ungrouped", "ghost-cache", "leftover", "missing-folder"} {
 		if counts[kind] > 0 {
-			lines = append(lines, Line{say.count("tray-"+kind, counts[kind]), PanelFindings})
+			lines = append(lines, Line{tr.count("tray-"+kind, counts[kind]), PanelFindings})
 		}
 	}
 	return lines
 }
 
-func (s State) findingSummary(say speaker) string {
+func (s State) findingSummary(tr translator) string {
 	var labels []string
-	for _, line := range s.findingLines(say) {
+	for _, line := range s.findingLines(tr) {
 		labels = append(labels, line.Label)
 	}
 	return strings.Join(labels, "\n")
 }
 
-func (s State) aboutFindings(say speaker) *Notification {
+func (s State) findingsNotification(tr translator) *Notification {
 	title, target := "notify-findings", Target(PanelFindings)
 	if s.stopsDSH() {
 		title, target = "notify-stops-dsh", PanelDoctor
 	} else if slices.ContainsFunc(s.Findings, isDamage) {
 		title, target = "notify-damage", PanelDoctor
 	}
-	return &Notification{Title: say.text(title), Body: s.findingSummary(say), Target: target}
+	return &Notification{Title: tr.text(title), Body: s.findingSummary(tr), Target: target}
 }

@@ -23,7 +23,7 @@ const (
 // Icon is the name of a drawing in build/icons.
 type Icon string
 
-// A wait shows before a warning, since DSH stands still until it is answered.
+// IconWaiting takes priority over IconWarning, because DSH is blocked until the user answers.
 const (
 	IconPlain   Icon = "app"
 	IconWarning Icon = "warning"
@@ -36,11 +36,11 @@ type State struct {
 	Overview *keeper.Overview
 	// Checked says that the check has run, so that no Findings means a clean home.
 	Checked bool
-	// Findings has no notes, which may be no damage at all.
+	// Findings leaves out notes, because a note may be harmless.
 	Findings []keeper.Finding
 	// Unseen says that the check found something new, and the user has not looked at its panel since.
 	Unseen bool
-	// Waiting has the oldest wait first. Ended has the turns that finished or failed lately, the latest first.
+	// Waiting has the unanswered alerts, the oldest first. Ended has the turns that finished or failed lately, the latest first.
 	Waiting, Ended []keeper.Alert
 	Latest         []keeper.Conversation
 }
@@ -60,60 +60,60 @@ type Line struct {
 	Target Target
 }
 
-// Menu words the state in a language.
+// Menu builds the menu in a language.
 func (s State) Menu(language string) Menu {
-	say := speaker(language)
-	menu := Menu{Icon: IconPlain, Tooltip: AppName, Open: say.text("tray-open"), Quit: say.text("tray-quit")}
+	tr := translator(language)
+	menu := Menu{Icon: IconPlain, Tooltip: AppName, Open: tr.text("tray-open"), Quit: tr.text("tray-quit")}
 	if s.Overview == nil {
-		menu.Lines = []Line{{Label: say.text("tray-no-home")}}
+		menu.Lines = []Line{{Label: tr.text("tray-no-home")}}
 		return menu
 	}
 	menu.Lines = slices.Concat(
-		s.alertLines(say), warningLines(say, s.Overview.Warnings), s.findingLines(say), queueLines(say, s.Overview.Queue))
+		s.alertLines(tr), warningLines(tr, s.Overview.Warnings), s.findingLines(tr), queueLines(tr, s.Overview.Queue))
 	if s.Overview.Returned > 0 {
-		menu.Lines = append(menu.Lines, Line{say.count("tray-returned", s.Overview.Returned), PanelBin})
+		menu.Lines = append(menu.Lines, Line{tr.count("tray-returned", s.Overview.Returned), PanelBin})
 	}
-	menu.Lines = append(menu.Lines, s.latestLines(say)...)
+	menu.Lines = append(menu.Lines, s.latestLines(tr)...)
 	switch {
 	case len(s.Waiting) > 0:
-		menu.Icon, menu.Tooltip = IconWaiting, AppName+"\n"+say.count("tray-waiting", len(s.Waiting))
+		menu.Icon, menu.Tooltip = IconWaiting, AppName+"\n"+tr.count("tray-waiting", len(s.Waiting))
 	case len(s.Overview.Warnings) > 0:
-		menu.Icon, menu.Tooltip = IconWarning, AppName+"\n"+say.text("notify-warned")
+		menu.Icon, menu.Tooltip = IconWarning, AppName+"\n"+tr.text("notify-warned")
 	case s.Overview.Settings.CheckAlerts && (s.Unseen && len(s.Findings) > 0 || s.stopsDSH()):
-		menu.Icon, menu.Tooltip = IconWarning, AppName+"\n"+s.findingSummary(say)
+		menu.Icon, menu.Tooltip = IconWarning, AppName+"\n"+s.findingSummary(tr)
 	}
 	return menu
 }
 
-func queueLines(say speaker, queue keeper.Queue) []Line {
+func queueLines(tr translator, queue keeper.Queue) []Line {
 	var lines []Line
 	if len(queue.Items) > 0 {
-		lines = append(lines, Line{say.count("tray-queued", len(queue.Items)), PanelQueue})
+		lines = append(lines, Line{tr.count("tray-queued", len(queue.Items)), PanelQueue})
 	}
 	for _, item := range first(queue.Items, maxQueuedLines) {
-		lines = append(lines, Line{indent + say.change(item.Action, item.Title, item.ID), PanelQueue})
+		lines = append(lines, Line{indent + tr.change(item.Action, item.Title, item.ID), PanelQueue})
 	}
 	if len(queue.Notices) > 0 {
-		lines = append(lines, Line{say.count("tray-lapsed", len(queue.Notices)), PanelQueue})
+		lines = append(lines, Line{tr.count("tray-lapsed", len(queue.Notices)), PanelQueue})
 	}
 	return lines
 }
 
-// speaker is a language.
-type speaker string
+// translator gives sentences in one language.
+type translator string
 
-func (s speaker) text(code string, pairs ...string) string {
-	return wording.New(code, pairs...).In(string(s))
+func (tr translator) text(code string, pairs ...string) string {
+	return wording.New(code, pairs...).In(string(tr))
 }
 
-func (s speaker) count(code string, count int) string {
-	return s.text(code, "count", strconv.Itoa(count))
+func (tr translator) count(code string, count int) string {
+	return tr.text(code, "count", strconv.Itoa(count))
 }
 
 // change names an action and the conversation that it is for.
-func (s speaker) change(action string, title *string, id string) string {
+func (tr translator) change(action string, title *string, id string) string {
 	code := "tray-action-" + action
-	if text := s.text(code, "name", nameOf(title, id)); text != code {
+	if text := tr.text(code, "name", nameOf(title, id)); text != code {
 		return text
 	}
 	return nameOf(title, id)

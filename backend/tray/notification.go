@@ -12,7 +12,7 @@ type Notification struct {
 	Title  string
 	Body   string
 	Target Target
-	// Key is set for a wait, whose notification stays until it is withdrawn by that key.
+	// Key is set for an alert that needs an answer. Its notification stays until it is withdrawn by that key.
 	Key string
 }
 
@@ -20,52 +20,52 @@ const maxNamed = 3
 
 // Record takes an event into the state, and gives the notification that it calls for, or nil.
 func (s *State) Record(event keeper.Event, language string) *Notification {
-	say := speaker(language)
+	tr := translator(language)
 	switch event.Kind {
 	case keeper.EventChecked:
 		s.Checked, s.Findings = true, withoutNotes(event.Findings)
 		alert := event.New > 0 && len(s.Findings) > 0 && s.Overview != nil && s.Overview.Settings.CheckAlerts
 		s.Unseen = alert || s.Unseen && len(s.Findings) > 0
 		if alert {
-			return s.aboutFindings(say)
+			return s.findingsNotification(tr)
 		}
 	case keeper.EventQueueRan:
-		return aboutQueueRun(say, event.Items)
+		return queueRunNotification(tr, event.Items)
 	case keeper.EventReturned:
-		return aboutReturned(say, event.Entries)
+		return returnedNotification(tr, event.Entries)
 	case keeper.EventAlert:
-		return s.recordAlert(say, event.Alert)
+		return s.recordAlert(tr, event.Alert)
 	case keeper.EventWarned:
-		return aboutWarnings(say, event.Warnings)
+		return warningsNotification(tr, event.Warnings)
 	case keeper.EventSnapshotsRecycled:
-		return aboutKeptSnapshots(say, event.Items)
+		return keptSnapshotsNotification(tr, event.Items)
 	}
 	return nil
 }
 
-// aboutQueueRun names what did not happen if there is any, since that is what the user must act on.
-func aboutQueueRun(say speaker, items []keeper.Item) *Notification {
-	var done, lapsed []string
+// queueRunNotification lists the failed and skipped changes if there are any, because the user must act on those.
+func queueRunNotification(tr translator, items []keeper.Item) *Notification {
+	var done, notDone []string
 	for _, item := range items {
-		change := say.change(item.Action, item.Title, item.ID)
+		change := tr.change(item.Action, item.Title, item.ID)
 		switch item.Status {
 		case keeper.StatusDone:
 			done = append(done, change)
 		case keeper.StatusFailed, keeper.StatusSkipped:
-			lapsed = append(lapsed, change)
+			notDone = append(notDone, change)
 		}
 	}
 	switch {
-	case len(lapsed) > 0:
-		title := say.text("notify-queue-lapsed", "count", strconv.Itoa(len(lapsed)), "total", strconv.Itoa(len(lapsed)+len(done)))
-		return &Notification{Title: title, Body: firstFew(say, lapsed), Target: PanelQueue}
+	case len(notDone) > 0:
+		title := tr.text("notify-queue-lapsed", "count", strconv.Itoa(len(notDone)), "total", strconv.Itoa(len(notDone)+len(done)))
+		return &Notification{Title: title, Body: firstFew(tr, notDone), Target: PanelQueue}
 	case len(done) > 0:
-		return &Notification{Title: say.count("notify-queue-done", len(done)), Body: firstFew(say, done), Target: PanelQueue}
+		return &Notification{Title: tr.count("notify-queue-done", len(done)), Body: firstFew(tr, done), Target: PanelQueue}
 	}
 	return nil
 }
 
-func aboutReturned(say speaker, entries []keeper.BinEntry) *Notification {
+func returnedNotification(tr translator, entries []keeper.BinEntry) *Notification {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -73,24 +73,24 @@ func aboutReturned(say speaker, entries []keeper.BinEntry) *Notification {
 	for i, entry := range entries {
 		names[i] = nameOf(entry.Title, entry.Entry)
 	}
-	body := firstFew(say, names) + "\n" + say.text("notify-put-back")
-	return &Notification{Title: say.text("notify-returned"), Body: body, Target: PanelBin}
+	body := firstFew(tr, names) + "\n" + tr.text("notify-put-back")
+	return &Notification{Title: tr.text("notify-returned"), Body: body, Target: PanelBin}
 }
 
-// aboutKeptSnapshots stays quiet when they went as the user's setting asks.
-func aboutKeptSnapshots(say speaker, items []keeper.Item) *Notification {
+// keptSnapshotsNotification gives nil when the snapshots went where the user's setting asks.
+func keptSnapshotsNotification(tr translator, items []keeper.Item) *Notification {
 	for _, item := range items {
 		if item.Why != nil && (item.Status == keeper.StatusFailed || item.Went != nil && *item.Went == "bin") {
-			title := say.text("notify-snapshots-kept", "name", nameOf(item.Title, item.ID))
-			return &Notification{Title: title, Body: item.Why.In(string(say)), Target: PanelSnapshots}
+			title := tr.text("notify-snapshots-kept", "name", nameOf(item.Title, item.ID))
+			return &Notification{Title: title, Body: item.Why.In(string(tr)), Target: PanelSnapshots}
 		}
 	}
 	return nil
 }
 
-func firstFew(say speaker, names []string) string {
+func firstFew(tr translator, names []string) string {
 	if len(names) <= maxNamed {
 		return strings.Join(names, "\n")
 	}
-	return strings.Join(names[:maxNamed], "\n") + "\n" + say.count("notify-more", len(names)-maxNamed)
+	return strings.Join(names[:maxNamed], "\n") + "\n" + tr.count("notify-more", len(names)-maxNamed)
 }

@@ -11,7 +11,7 @@ const (
 	maxNameColumns     = 48
 	maxSentenceColumns = 120
 	// Combining marks take no columns, so the width alone would not bound a name.
-	maxRunesAColumn = 4
+	maxRunesPerColumn = 4
 )
 
 // nameOf gives a title, or else the id, as one short line.
@@ -37,7 +37,7 @@ func shortened(text string, columns int) string {
 		}
 		return r
 	}, text)), " "))
-	return runewidth.Truncate(string(first(visible, maxRunesAColumn*columns)), columns, "…")
+	return runewidth.Truncate(string(first(visible, maxRunesPerColumn*columns)), columns, "…")
 }
 
 // ForWindowsMenu keeps an ampersand from becoming a keyboard shortcut.

@@ -12,18 +12,47 @@ import (
 	"dsh-keeper/backend/tray"
 )
 
-// fadesAfter is how long the tray and the window list an ending. An error is more likely to need the user.
-var fadesAfter = map[string]time.Duration{keeper.AlertFinished: time.Minute, keeper.AlertError: 10 * time.Minute}
+// Alerts tells which conversations wait for the user or have just ended.
+type Alerts struct{ shell *Shell }
 
-// Alerts gives the waits, the oldest first, and then the endings that have not faded.
-func (s *Shell) Alerts() []keeper.Alert {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return append(append([]keeper.Alert{}, s.status.Waiting...), s.status.Ended...)
+// List gives the conversations that wait for the user, the oldest first, and then the turns that ended recently.
+func (a *Alerts) List() []keeper.Alert {
+	a.shell.mutex.Lock()
+	defer a.shell.mutex.Unlock()
+	return append(append([]keeper.Alert{}, a.shell.status.Waiting...), a.shell.status.Ended...)
 }
 
-// announce reads no list, so that an alert never waits for a large home.
-func (s *Shell) announce(h *home, event keeper.Event) {
+// Open shows a conversation in DSH where the bridge can, and otherwise in Keeper.
+func (a *Alerts) Open(id string) { a.shell.Follow(tray.InDSH(id)) }
+
+// TakeConversation gives the conversation that the page is to show, once. It is kept because a page that is loading misses events.
+func (a *Alerts) TakeConversation() string {
+	if id := a.shell.toShow.Swap(nil); id != nil {
+		return *id
+	}
+	return ""
+}
+
+// Test shows a notification and, unless muted, plays the sound. Its error says which of them failed.
+func (a *Alerts) Test() error {
+	_, err := withHome(a.shell, func(h *home) (struct{}, error) {
+		err := a.shell.screen.Notify(tray.TestNotification(a.shell.language()))
+		if err != nil {
+			err = wording.New("window-no-notification").Because(err)
+		}
+		return struct{}{}, errors.Join(err, a.shell.sound(h, keeper.AlertApproval))
+	})
+	return err
+}
+
+// DismissWarnings hides the warnings about features that a DSH update has stopped.
+func (a *Alerts) DismissWarnings() error { return Update(a.shell, (*keeper.Service).DismissWarnings) }
+
+// listedFor is how long the tray and the window list an ended turn. An error is more likely to need the user.
+var listedFor = map[string]time.Duration{keeper.AlertFinished: time.Minute, keeper.AlertError: 10 * time.Minute}
+
+// showAlert does not read the conversation list, which would delay the alert in a large home.
+func (s *Shell) showAlert(h *home, event keeper.Event) {
 	alert := event.Alert
 	if notification := s.record(h, event); notification != nil {
 		s.notify(*notification)
@@ -35,7 +64,7 @@ func (s *Shell) announce(h *home, event keeper.Event) {
 	}
 	s.readWaiting(h)
 	s.drawAlerts()
-	if delay, fades := fadesAfter[alert.Kind]; fades {
+	if delay, expires := listedFor[alert.Kind]; expires {
 		time.AfterFunc(delay, func() {
 			s.forget(h, func(ended keeper.Alert) bool { return ended.Root == alert.Root && ended.At == alert.At })
 		})
@@ -52,7 +81,7 @@ func (s *Shell) sound(h *home, kind string) error {
 	return s.screen.Play(chime.Attention)
 }
 
-// readWaiting also takes down the notification of a wait that left unresolved, because its kind was switched off.
+// readWaiting also removes the notification of an unanswered alert whose kind was switched off.
 func (s *Shell) readWaiting(h *home) {
 	var gone []keeper.Alert
 	s.updateStatus(h, func(status *tray.State) {
@@ -83,18 +112,6 @@ func (s *Shell) drawAlerts() {
 	s.drawMenu()
 }
 
-// TestAlert shows a notification and, unless muted, plays the sound. Its error says which of them failed.
-func (s *Shell) TestAlert() error {
-	_, err := withHome(s, func(h *home) (struct{}, error) {
-		err := s.screen.Notify(tray.TestNotification(s.language()))
-		if err != nil {
-			err = wording.New("window-no-notification").Because(err)
-		}
-		return struct{}{}, errors.Join(err, s.sound(h, keeper.AlertApproval))
-	})
-	return err
-}
-
 // Follow answers a click on the tray or a notification. An empty target only raises the window.
 func (s *Shell) Follow(target tray.Target) {
 	<-s.started
@@ -119,16 +136,8 @@ func (s *Shell) showInDSH(id string) bool {
 	return err == nil
 }
 
-// TakeConversation gives the conversation that the page is to show, once. A page that was still loading asks late.
-func (s *Shell) TakeConversation() string {
-	if id := s.toShow.Swap(nil); id != nil {
-		return *id
-	}
-	return ""
-}
-
-// introduce tells DSH's page which program "Open in Keeper" starts, and in which language to offer it.
-func (s *Shell) introduce(h *home) {
+// registerWithBridge tells DSH's page which program "Open in Keeper" starts, and in which language to offer it.
+func (s *Shell) registerWithBridge(h *home) {
 	executable, err := os.Executable()
 	if h.service == nil || err != nil {
 		return

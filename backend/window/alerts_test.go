@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/system/chime"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
@@ -18,56 +19,56 @@ func hear(shell *Shell, kind, root string) {
 
 func TestMuteSilencesTheSoundAlone(t *testing.T) {
 	newUser(t)
-	shell, screen := startShell(t, Launch{Demo: true})
+	shell, screen := startShell(t, cli.Launch{Demo: true})
 	hear(shell, keeper.AlertApproval, "a")
 	hear(shell, keeper.AlertFinished, "b")
-	require.NoError(t, shell.SetSetting("alertSound", "false"))
+	require.NoError(t, (&Settings{shell}).Set("alertSound", "false"))
 	hear(shell, keeper.AlertQuestion, "c")
 	hear(shell, keeper.AlertResolved, "a")
-	require.NoError(t, shell.TestAlert())
+	require.NoError(t, (&Alerts{shell}).Test())
 
 	assert.Equal(t, []chime.Kind{chime.Attention, chime.Finished}, screen.sounds)
 	shell.Close()
-	assert.NotContains(t, screen.standing, "a")
-	assert.Equal(t, "Needs an answer: c", screen.standing["c"].Title)
-	assert.Equal(t, "Test alert", screen.standing[""].Title)
+	assert.NotContains(t, screen.notifications, "a")
+	assert.Equal(t, "Needs an answer: c", screen.notifications["c"].Title)
+	assert.Equal(t, "Test alert", screen.notifications[""].Title)
 }
 
 func TestFinishedFadesAndAnErrorStaysUntilItIsOpened(t *testing.T) {
 	newUser(t)
-	usual := fadesAfter[keeper.AlertFinished]
-	fadesAfter[keeper.AlertFinished] = time.Millisecond
-	t.Cleanup(func() { fadesAfter[keeper.AlertFinished] = usual })
-	shell, screen := startShell(t, Launch{Demo: true})
+	usual := listedFor[keeper.AlertFinished]
+	listedFor[keeper.AlertFinished] = time.Millisecond
+	t.Cleanup(func() { listedFor[keeper.AlertFinished] = usual })
+	shell, screen := startShell(t, cli.Launch{Demo: true})
 	hear(shell, keeper.AlertError, "failed")
 	hear(shell, keeper.AlertFinished, "finished")
 	require.Eventually(t, func() bool { return screen.shownMenu().Lines[0].Label == "Failed: failed" }, time.Minute, time.Millisecond)
 
 	// With no bridge, the conversation shows in Keeper.
 	shell.Follow(screen.shownMenu().Lines[0].Target)
-	assert.Empty(t, shell.Alerts())
+	assert.Empty(t, (&Alerts{shell}).List())
 	assert.Equal(t, 1, screen.raises)
-	assert.Equal(t, "failed", shell.TakeConversation())
-	assert.Empty(t, shell.TakeConversation())
+	assert.Equal(t, "failed", (&Alerts{shell}).TakeConversation())
+	assert.Empty(t, (&Alerts{shell}).TakeConversation())
 }
 
 func TestLaunchesHandTheirConversationOverAndAHiddenOneRaisesNothing(t *testing.T) {
 	newUser(t)
-	shell, screen := startShell(t, Launch{Demo: true, Hidden: true, Open: "first"})
+	shell, screen := startShell(t, cli.Launch{Demo: true, Hidden: true, Open: "first"})
 	assert.False(t, shell.StartsHidden())
-	assert.Equal(t, "first", shell.TakeConversation())
+	assert.Equal(t, "first", (&Alerts{shell}).TakeConversation())
 
-	shell.Relaunch(Launch{Hidden: true})
+	shell.Relaunch(cli.Launch{Hidden: true})
 	assert.Zero(t, screen.raises)
-	shell.Relaunch(Launch{Open: "second"})
-	assert.Equal(t, "second", shell.TakeConversation())
-	shell.Relaunch(Launch{Home: emptyHome(t, t.TempDir()), Open: "third"})
-	assert.Equal(t, "third", shell.TakeConversation())
+	shell.Relaunch(cli.Launch{Open: "second"})
+	assert.Equal(t, "second", (&Alerts{shell}).TakeConversation())
+	shell.Relaunch(cli.Launch{Home: emptyHome(t, t.TempDir()), Open: "third"})
+	assert.Equal(t, "third", (&Alerts{shell}).TakeConversation())
 }
 
 func TestTheTrayListsTheLatestConversationsThatAreNotArchived(t *testing.T) {
 	newUser(t)
-	shell, screen := startShell(t, Launch{Demo: true})
+	shell, screen := startShell(t, cli.Launch{Demo: true})
 	latest, err := shell.current().service.Conversations(t.Context(), keeper.Filter{Active: true})
 	require.NoError(t, err)
 	var listed []keeper.Conversation

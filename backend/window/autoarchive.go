@@ -2,9 +2,27 @@ package window
 
 import "dsh-keeper/backend/keeper"
 
+// AutoArchive reports on the scheduled cleanups.
+type AutoArchive struct{ shell *Shell }
+
+// Status gives the last and next run, and each conversation's eligibility.
+func (a *AutoArchive) Status() (keeper.AutoArchive, error) {
+	return Query(a.shell, (*keeper.Service).AutoArchive)
+}
+
+// History gives the last 30 runs.
+func (a *AutoArchive) History() ([]keeper.Run, error) {
+	return Query(a.shell, (*keeper.Service).History)
+}
+
+// PreviewRun records what a run would do, and changes nothing else.
+func (a *AutoArchive) PreviewRun() (keeper.Plan, error) {
+	return Query(a.shell, (*keeper.Service).PreviewRun)
+}
+
 // PreviewSchedule gives what the next run would take with a job switched on.
-func (s *Shell) PreviewSchedule(job string) (keeper.Plan, error) {
-	return withHome(s, func(h *home) (keeper.Plan, error) {
+func (a *AutoArchive) PreviewSchedule(job string) (keeper.Plan, error) {
+	return withHome(a.shell, func(h *home) (keeper.Plan, error) {
 		return h.service.Preview(h.ctx, keeper.Request{Action: keeper.ActionAutoArchive, Kind: job})
 	})
 }

@@ -8,42 +8,60 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
+// Changes previews and applies any action, and manages the queue and the bin.
+type Changes struct{ shell *Shell }
+
 // Preview plans a change and writes nothing.
-func (s *Shell) Preview(request keeper.Request) (keeper.Plan, error) {
-	return withHome(s, func(h *home) (keeper.Plan, error) { return h.service.Preview(h.ctx, onlyNamed(request)) })
+func (c *Changes) Preview(request keeper.Request) (keeper.Plan, error) {
+	return withHome(c.shell, func(h *home) (keeper.Plan, error) { return h.service.Preview(h.ctx, OnlyNamed(request)) })
 }
 
 // Confirm applies those items of a preview whose keys are still the same.
-func (s *Shell) Confirm(request keeper.Request, keys []string) (keeper.Plan, error) {
-	return s.change(func(ctx context.Context, service *keeper.Service) (keeper.Plan, error) {
-		return service.Confirm(ctx, onlyNamed(request), keys, s.progress("changing"))
+func (c *Changes) Confirm(request keeper.Request, keys []string) (keeper.Plan, error) {
+	return c.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
+		return service.Confirm(ctx, OnlyNamed(request), keys, progress)
 	})
 }
 
 // Apply makes a change with no preview.
-func (s *Shell) Apply(request keeper.Request) (keeper.Plan, error) {
-	return s.change(func(ctx context.Context, service *keeper.Service) (keeper.Plan, error) {
-		return service.Apply(ctx, onlyNamed(request), s.progress("changing"))
+func (c *Changes) Apply(request keeper.Request) (keeper.Plan, error) {
+	return c.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
+		return service.Apply(ctx, OnlyNamed(request), progress)
 	})
 }
 
-// onlyNamed keeps a request that lacks its ids from selecting by threshold: the window changes only what was ticked.
-// Repair all has no ids, since naming a conversation would mend its notes too.
-func onlyNamed(request keeper.Request) keeper.Request {
+// Cancel stops the running change after its current item.
+func (c *Changes) Cancel() { c.shell.current().changes.cancel() }
+
+// EndUndo moves the snapshots that were kept for an Undo to the system's bin.
+func (c *Changes) EndUndo() error { return Update(c.shell, (*keeper.Service).EndUndo) }
+
+// Bin lists Keeper's bin.
+func (c *Changes) Bin() ([]keeper.BinEntry, error) { return Query(c.shell, (*keeper.Service).Bin) }
+
+// CancelQueued takes items out of the queue, and fails with the reason of the first that stays.
+func (c *Changes) CancelQueued(ids []string) error {
+	return Update(c.shell, func(service *keeper.Service, ctx context.Context) error {
+		items, err := service.CancelQueued(ctx, ids)
+		for _, item := range items {
+			if err == nil && item.Status != keeper.StatusDone && item.Why != nil {
+				err = item.Why
+			}
+		}
+		return err
+	})
+}
+
+// DismissNotices removes the notices about queued changes that did not run.
+func (c *Changes) DismissNotices() error { return Update(c.shell, (*keeper.Service).DismissNotices) }
+
+// OnlyNamed makes a request without ids select nothing, because the window changes only what was ticked.
+// Repair all is the exception: it sends no ids, because naming a conversation would repair its notes too.
+func OnlyNamed(request keeper.Request) keeper.Request {
 	if request.IDs == nil && request.Action != keeper.ActionRepair {
 		request.IDs = []string{}
 	}
 	return request
-}
-
-// Cancel stops the running change after its current item.
-func (s *Shell) Cancel() { s.current().changes.cancel() }
-
-func (s *Shell) change(run func(context.Context, *keeper.Service) (keeper.Plan, error)) (keeper.Plan, error) {
-	return withHome(s, func(h *home) (keeper.Plan, error) {
-		defer s.refreshMenu(h)
-		return run(h.changes.join(), h.service)
-	})
 }
 
 // cancellable gives running work one context, which lasts until the user cancels. Later work gets a new one.
@@ -53,7 +71,7 @@ type cancellable struct {
 	stop  context.CancelFunc
 }
 
-func (c *cancellable) join() context.Context {
+func (c *cancellable) context() context.Context {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.ctx == nil || c.ctx.Err() != nil {

@@ -9,12 +9,21 @@ import (
 	"dsh-keeper/backend/tray"
 )
 
+// Doctor checks the home for damage and leftovers.
+type Doctor struct{ shell *Shell }
+
+// Findings runs the quick check.
+func (d *Doctor) Findings() ([]keeper.Finding, error) { return Query(d.shell, (*keeper.Service).Check) }
+
+// Checked tells how many logs the findings cover.
+func (d *Doctor) Checked() (keeper.Checked, error) { return Query(d.shell, (*keeper.Service).Checked) }
+
 // CheckDeep reads every log whole, after which the check gives their faults too. It says whether it got to the end.
-func (s *Shell) CheckDeep() (finished bool, err error) {
-	return withHome(s, func(h *home) (bool, error) {
-		ctx := h.checks.join()
+func (d *Doctor) CheckDeep() (finished bool, err error) {
+	return withHome(d.shell, func(h *home) (bool, error) {
+		ctx := h.checks.context()
 		defer context.AfterFunc(h.ctx, h.checks.cancel)()
-		findings, err := h.service.CheckDeep(ctx, s.progress("checking"))
+		findings, err := h.service.CheckDeep(ctx, d.shell.progress("checking"))
 		if errors.Is(err, context.Canceled) {
 			return false, nil
 		} else if err != nil {
@@ -22,11 +31,11 @@ func (s *Shell) CheckDeep() (finished bool, err error) {
 		}
 		// No file has changed, so the background check will not tell the tray.
 		damage := slices.DeleteFunc(findings, func(finding keeper.Finding) bool { return finding.Kind != tray.Damaged })
-		s.updateStatus(h, func(status *tray.State) { status.SetDamage(damage) })
-		s.drawMenu()
+		d.shell.updateStatus(h, func(status *tray.State) { status.SetDamage(damage) })
+		d.shell.drawMenu()
 		return true, nil
 	})
 }
 
-// CancelCheck stops the deep check, and no change.
-func (s *Shell) CancelCheck() { s.current().checks.cancel() }
+// Cancel stops the deep check, and no change.
+func (d *Doctor) Cancel() { d.shell.current().checks.cancel() }

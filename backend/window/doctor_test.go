@@ -12,7 +12,7 @@ import (
 
 func TestADeepCheckCanBeCancelledAndTheNextTellsTheTray(t *testing.T) {
 	shell, screen, _ := archiveAll(t)
-	listing, err := shell.Conversations(0)
+	listing, err := (&Conversations{shell}).List(0)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(listing.Changed[0].Log, []byte("not a log"), 0o600))
 	check := func(onProgress func()) bool {
@@ -23,12 +23,12 @@ func TestADeepCheckCanBeCancelledAndTheNextTellsTheTray(t *testing.T) {
 			}
 		}
 		screen.mutex.Unlock()
-		finished, err := shell.CheckDeep()
+		finished, err := (&Doctor{shell}).CheckDeep()
 		require.NoError(t, err)
 		return finished
 	}
 
-	assert.False(t, check(shell.CancelCheck))
-	assert.True(t, check(shell.Cancel), "cancelling a change leaves the check alone")
+	assert.False(t, check((&Doctor{shell}).Cancel))
+	assert.True(t, check((&Changes{shell}).Cancel), "cancelling a change leaves the check alone")
 	assert.Contains(t, screen.shownMenu().Lines, tray.Line{Label: "DSH cannot start: open Doctor", Target: tray.PanelDoctor})
 }

@@ -29,7 +29,7 @@ func (s *Shell) handle(h *home, event keeper.Event) {
 	case keeper.EventQueueRunning:
 		s.screen.Emit("queue")
 	case keeper.EventAlert:
-		s.announce(h, event)
+		s.showAlert(h, event)
 	default:
 		s.screen.Emit("changed")
 		s.readOverview(h)
@@ -59,7 +59,7 @@ func (s *Shell) refreshMenu(h *home) {
 	s.drawMenu()
 }
 
-// readOverview leaves the last one in place if it fails. The page asks too, and reports why.
+// readOverview keeps the previous overview on failure. The page makes the same call and reports the error.
 func (s *Shell) readOverview(h *home) {
 	h.reading.Lock()
 	defer h.reading.Unlock()
@@ -78,7 +78,7 @@ func (s *Shell) updateStatus(h *home, update func(*tray.State)) {
 	}
 }
 
-func (s *Shell) sawPanel(panel string) {
+func (s *Shell) markPanelSeen(panel string) {
 	if panel == tray.PanelFindings || panel == tray.PanelDoctor {
 		s.updateStatus(s.current(), func(status *tray.State) { status.Unseen = false })
 	}

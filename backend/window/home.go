@@ -3,9 +3,11 @@ package window
 import (
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
@@ -79,7 +81,7 @@ func (h *home) close() {
 	}
 }
 
-// endUndo recycles the snapshots whose Undo goes away with the window. A sample's go with its temporary folder.
+// endUndo recycles the snapshots that were kept for an Undo. A sample needs none of this: its folder is deleted.
 func (h *home) endUndo() error {
 	if h.sample {
 		return nil
@@ -92,8 +94,8 @@ func (h *home) endUndo() error {
 	return h.service.EndUndo(context.Background())
 }
 
-// satisfies says whether a second launch asks for nothing but this home.
-func (h *home) satisfies(launch Launch) bool {
+// satisfies says whether this home is the one that a second launch asks for.
+func (h *home) satisfies(launch cli.Launch) bool {
 	switch {
 	case launch.Demo:
 		return h.sample
@@ -103,7 +105,7 @@ func (h *home) satisfies(launch Launch) bool {
 	return h.service != nil && h.service.IsAt(launch.Home)
 }
 
-func (s *Shell) openFor(launch Launch) *home {
+func (s *Shell) openFor(launch cli.Launch) *home {
 	switch picked := s.preferences.get().Home; {
 	case launch.Demo:
 		return openSample()
@@ -115,48 +117,7 @@ func (s *Shell) openFor(launch Launch) *home {
 	return openDefault()
 }
 
-// PickHome asks for a folder, opens it and remembers it. If that fails, the open home stays.
-func (s *Shell) PickHome() (Startup, error) {
-	<-s.started
-	path, err := s.screen.PickFolder(wording.New("window-pick-home").In(s.language()))
-	if err != nil || path == "" {
-		return s.Startup(), err
-	}
-	// Some dialogs hide .dsh, so the folder that holds it counts too.
-	if inside := filepath.Join(path, ".dsh"); keeper.LooksLikeHome(inside) {
-		path = inside
-	} else if !keeper.LooksLikeHome(path) {
-		return s.Startup(), wording.New("window-not-a-home", "path", path)
-	}
-	next := openPicked(path)
-	if next.problem != nil {
-		return s.Startup(), next.problem
-	}
-	s.rememberHome(next.path)
-	s.switchTo(next)
-	return s.Startup(), nil
-}
-
-// OpenDefaultHome forgets a picked home and opens the one that DSH itself uses, or tells why it cannot.
-func (s *Shell) OpenDefaultHome() (Startup, error) {
-	<-s.started
-	s.rememberHome("")
-	s.switchTo(openDefault())
-	return s.Startup(), nil
-}
-
-// OpenSampleHome opens a fresh sample home, for this run only.
-func (s *Shell) OpenSampleHome() (Startup, error) {
-	<-s.started
-	next := openSample()
-	if next.problem != nil {
-		return s.Startup(), next.problem
-	}
-	s.switchTo(next)
-	return s.Startup(), nil
-}
-
-// rememberHome only logs a failure: the home is of use even if it must be picked again next time.
+// rememberHome only logs a failure, because the home is usable even if it must be picked again next time.
 func (s *Shell) rememberHome(path string) {
 	if s.preferences.get().Home == path {
 		return
@@ -177,7 +138,7 @@ func (s *Shell) switchTo(next *home) {
 	if next.service != nil {
 		next.service.OnReading(s.progress("reading"))
 	}
-	s.introduce(next)
+	s.registerWithBridge(next)
 	s.swap(next).close()
 	s.drawMenu()
 	if next.service != nil {
@@ -202,4 +163,63 @@ func (s *Shell) current() *home {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.home
+}
+
+// Homes opens a DSH home and reports its state.
+type Homes struct{ shell *Shell }
+
+// Startup tells which home is open, or why none is.
+func (h *Homes) Startup() Startup {
+	<-h.shell.started
+	open := h.shell.current()
+	return Startup{
+		Home: open.path, Problem: open.problem, Sample: open.sample, Picked: open.picked, Version: cli.Version,
+		Platform: runtime.GOOS, SystemLanguage: h.shell.systemLanguage, Preferences: h.shell.Preferences(),
+	}
+}
+
+// Overview gives DSH's state, the settings, the queue and the files that cannot be read.
+func (h *Homes) Overview() (keeper.Overview, error) {
+	return Query(h.shell, (*keeper.Service).Overview)
+}
+
+// Pick asks for a folder, opens it and remembers it. If that fails, the open home stays.
+func (h *Homes) Pick() (Startup, error) {
+	<-h.shell.started
+	path, err := h.shell.screen.PickFolder(wording.New("window-pick-home").In(h.shell.language()))
+	if err != nil || path == "" {
+		return h.Startup(), err
+	}
+	// Some dialogs hide .dsh, so the folder that holds it counts too.
+	if inside := filepath.Join(path, ".dsh"); keeper.LooksLikeHome(inside) {
+		path = inside
+	} else if !keeper.LooksLikeHome(path) {
+		return h.Startup(), wording.New("window-not-a-home", "path", path)
+	}
+	next := openPicked(path)
+	if next.problem != nil {
+		return h.Startup(), next.problem
+	}
+	h.shell.rememberHome(next.path)
+	h.shell.switchTo(next)
+	return h.Startup(), nil
+}
+
+// OpenDefault forgets a picked home and opens the one that DSH itself uses, or tells why it cannot.
+func (h *Homes) OpenDefault() (Startup, error) {
+	<-h.shell.started
+	h.shell.rememberHome("")
+	h.shell.switchTo(openDefault())
+	return h.Startup(), nil
+}
+
+// OpenSample opens a fresh sample home, for this run only.
+func (h *Homes) OpenSample() (Startup, error) {
+	<-h.shell.started
+	next := openSample()
+	if next.problem != nil {
+		return h.Startup(), next.problem
+	}
+	h.shell.switchTo(next)
+	return h.Startup(), nil
 }

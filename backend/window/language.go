@@ -11,11 +11,11 @@ import (
 func systemLanguage() string {
 	// A system that names no language gets English.
 	preferred, _ := locale.GetLocales()
-	return firstSpoken(preferred)
+	return firstSupported(preferred)
 }
 
-// firstSpoken picks the first of the user's languages that Keeper has, going by the language alone: zh-TW gets Chinese.
-func firstSpoken(preferred []string) string {
+// firstSupported picks the first of the user's languages that Keeper has, going by the language alone: zh-TW gets Chinese.
+func firstSupported(preferred []string) string {
 	for _, tag := range preferred {
 		switch language, _, _ := strings.Cut(strings.ToLower(tag), "-"); language {
 		case "zh":

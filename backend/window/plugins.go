@@ -6,10 +6,16 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-// ImportFromPlugins imports the named offers, and no others.
-func (s *Shell) ImportFromPlugins(ids []string) (keeper.Plan, error) {
-	return s.change(func(ctx context.Context, service *keeper.Service) (keeper.Plan, error) {
-		items, err := service.ImportFromPlugins(ctx, append([]string{}, ids...), s.progress("changing"))
+// Plugins imports the data of the community plugins.
+type Plugins struct{ shell *Shell }
+
+// Find gives what the community plugins have left in this home.
+func (p *Plugins) Find() (keeper.Plugins, error) { return Query(p.shell, (*keeper.Service).Plugins) }
+
+// Import imports the named offers, and no others.
+func (p *Plugins) Import(ids []string) (keeper.Plan, error) {
+	return p.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
+		items, err := service.ImportFromPlugins(ctx, append([]string{}, ids...), progress)
 		return keeper.Plan{Items: items}, err
 	})
 }

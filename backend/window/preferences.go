@@ -25,8 +25,8 @@ type storedPreferences struct {
 	Preferences
 }
 
-// mend replaces the values that the page could not use. The page itself knows its panels and columns.
-func (p *storedPreferences) mend() {
+// normalize replaces invalid values with defaults. The page validates the panel and the columns itself.
+func (p *storedPreferences) normalize() {
 	p.Version = preferencesVersion
 	if !slices.Contains([]string{wording.English, wording.Chinese}, p.Language) {
 		p.Language = followSystem
@@ -64,7 +64,7 @@ func loadPreferences() *preferenceFile {
 		}
 		_ = json.Unmarshal(text, &file.keys)
 	}
-	file.values.mend()
+	file.values.normalize()
 	return file
 }
 
@@ -78,7 +78,7 @@ func (f *preferenceFile) update(edit func(*storedPreferences)) error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	edit(&f.values)
-	f.values.mend()
+	f.values.normalize()
 
 	path, err := preferencesPath()
 	if err != nil {

@@ -27,7 +27,7 @@ func contents(t *testing.T, path string) string {
 
 func goDark(stored *storedPreferences) { stored.Theme = "dark" }
 
-func TestSavingKeepsUnknownKeysAndMendsUnknownValues(t *testing.T) {
+func TestSavingKeepsUnknownKeysAndResetsUnknownValues(t *testing.T) {
 	path := storePreferences(t, `{"version":1,"language":"tlh","panel":"bin","columns":{"order":["name"]},"later":[1]}`)
 	require.NoError(t, loadPreferences().update(goDark))
 	assert.JSONEq(t,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/system/chime"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
@@ -24,9 +25,9 @@ type fakeScreen struct {
 	navigated []any
 	reloads   int
 	raises    int
-	// standing has the notifications that are on the screen, by key.
-	standing map[string]tray.Notification
-	sounds   []chime.Kind
+	// notifications has the notifications that are on the screen, by key.
+	notifications map[string]tray.Notification
+	sounds        []chime.Kind
 }
 
 func (f *fakeScreen) Emit(event string, payload ...any) {
@@ -54,14 +55,14 @@ func (f *fakeScreen) PickSaveFile(_, _, _ string) (string, error) { return f.pic
 func (f *fakeScreen) Notify(notification tray.Notification) error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.standing[notification.Key] = notification
+	f.notifications[notification.Key] = notification
 	return nil
 }
 
 func (f *fakeScreen) Withdraw(key string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	delete(f.standing, key)
+	delete(f.notifications, key)
 }
 
 func (f *fakeScreen) Play(kind chime.Kind) error {
@@ -108,8 +109,8 @@ func newUser(t *testing.T) string {
 	return folder
 }
 
-func startShell(t *testing.T, launch Launch) (*Shell, *fakeScreen) {
-	shell, screen := NewShell(launch), &fakeScreen{standing: map[string]tray.Notification{}}
+func startShell(t *testing.T, launch cli.Launch) (*Shell, *fakeScreen) {
+	shell, screen := NewShell(launch), &fakeScreen{notifications: map[string]tray.Notification{}}
 	shell.Start(screen)
 	t.Cleanup(shell.Close)
 	return shell, screen

@@ -1,27 +1,16 @@
-// Package window is what the window does, apart from any toolkit: it opens homes, carries the page's calls to the
-// service, and keeps the tray current. Package native puts it on the screen.
+// Package window is what the window does, apart from any toolkit: it opens homes, answers the page's calls
+// and keeps the tray current. Package native puts it on the screen.
 package window
 
 import (
-	"encoding/json"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/system/chime"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 )
-
-// Launch is what the command line asked for.
-type Launch struct {
-	Home string
-	Demo bool
-	// Hidden starts in the tray alone. Open is the id of a conversation to show.
-	Hidden bool
-	Open   string
-}
 
 // Screen is the window, the tray and the rest of the user's desktop. Any goroutine may call it.
 type Screen interface {
@@ -46,7 +35,7 @@ type Screen interface {
 
 // Shell is the running app.
 type Shell struct {
-	launch         Launch
+	launch         cli.Launch
 	preferences    *preferenceFile
 	systemLanguage string
 
@@ -71,7 +60,7 @@ type Shell struct {
 }
 
 // NewShell reads the preferences. It opens no home yet, since this may turn out to be a second launch.
-func NewShell(launch Launch) *Shell {
+func NewShell(launch cli.Launch) *Shell {
 	s := &Shell{
 		launch:         launch,
 		preferences:    loadPreferences(),
@@ -84,9 +73,9 @@ func NewShell(launch Launch) *Shell {
 }
 
 // StartsHidden says whether the window is to stay closed at first.
-func (s *Shell) StartsHidden() bool { return s.launch.staysInTray() }
+func (s *Shell) StartsHidden() bool { return staysInTray(s.launch) }
 
-func (l Launch) staysInTray() bool { return l.Hidden && l.Open == "" }
+func staysInTray(launch cli.Launch) bool { return launch.Hidden && launch.Open == "" }
 
 // Start opens the home that the launch asks for.
 func (s *Shell) Start(screen Screen) {
@@ -97,10 +86,10 @@ func (s *Shell) Start(screen Screen) {
 	close(s.started)
 }
 
-// Relaunch answers a second launch. One that names another home gets it, or it would seem to have opened that one.
-func (s *Shell) Relaunch(launch Launch) {
+// Relaunch answers a second launch. If that names another home, the window switches to it.
+func (s *Shell) Relaunch(launch cli.Launch) {
 	<-s.started
-	if !launch.staysInTray() {
+	if !staysInTray(launch) {
 		s.screen.Raise()
 	}
 	if !s.current().satisfies(launch) {
@@ -120,37 +109,8 @@ func (s *Shell) Close() {
 	s.swap(&home{problem: wording.New("window-quitting")}).close()
 }
 
-// Startup tells which home is open, or why none is.
-func (s *Shell) Startup() Startup {
-	<-s.started
-	h := s.current()
-	return Startup{
-		Home: h.path, Problem: h.problem, Sample: h.sample, Picked: h.picked,
-		Platform: runtime.GOOS, SystemLanguage: s.systemLanguage, Preferences: s.Preferences(),
-	}
-}
-
 // Preferences gives the window's preferences.
 func (s *Shell) Preferences() Preferences { return s.preferences.get().Preferences }
-
-// SavePreferences stores the preferences. They hold for this run even if they cannot be written.
-func (s *Shell) SavePreferences(preferences Preferences) error {
-	<-s.started
-	before := s.Preferences()
-	err := s.preferences.update(func(stored *storedPreferences) { stored.Preferences = preferences })
-	after := s.Preferences()
-	if after.Theme != before.Theme {
-		s.screen.SetTheme(after.Theme)
-	}
-	if after.Language != before.Language {
-		s.introduce(s.current())
-	}
-	if after.Panel != before.Panel {
-		s.sawPanel(after.Panel)
-	}
-	s.drawMenu()
-	return err
-}
 
 // showPanel raises the window on a panel, or on the current one if panel is empty.
 func (s *Shell) showPanel(panel string) {
@@ -161,19 +121,6 @@ func (s *Shell) showPanel(panel string) {
 	// A page that is still loading misses the event, and starts on the remembered panel instead.
 	_ = s.preferences.update(func(stored *storedPreferences) { stored.Panel = panel })
 	s.screen.Emit("navigate", panel)
-	s.sawPanel(panel)
+	s.markPanelSeen(panel)
 	s.drawMenu()
-}
-
-// CopyText puts text on the clipboard.
-func (s *Shell) CopyText(text string) error {
-	<-s.started
-	return s.screen.CopyText(text)
-}
-
-// FormatError logs a failed call of the page's, and gives the JSON of its Reason: text, which Wails makes an Error's message.
-func FormatError(err error) any {
-	keeper.Log().Warn("call failed", "error", err)
-	text, _ := json.Marshal(keeper.AsReason(err))
-	return string(text)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -16,8 +17,8 @@ import (
 // archiveAll gives a shell on a sample home, and a request that takes several items.
 func archiveAll(t *testing.T) (*Shell, *fakeScreen, keeper.Request) {
 	newUser(t)
-	shell, screen := startShell(t, Launch{Demo: true})
-	listing, err := shell.Conversations(0)
+	shell, screen := startShell(t, cli.Launch{Demo: true})
+	listing, err := (&Conversations{shell}).List(0)
 	require.NoError(t, err)
 	request := keeper.Request{Action: keeper.ActionArchive}
 	for _, conversation := range listing.Changed {
@@ -53,23 +54,23 @@ func TestClosingWaitsForARunningChange(t *testing.T) {
 		}
 	})
 
-	plan, err := shell.Apply(request)
+	plan, err := (&Changes{shell}).Apply(request)
 	require.NoError(t, err)
 	assert.Equal(t, len(request.IDs), countDone(plan))
 	<-closed
-	_, err = shell.Apply(request)
+	_, err = (&Changes{shell}).Apply(request)
 	assert.Equal(t, "window-quitting", codeOf(err))
 }
 
 func TestCancelStopsTheRunningChangeAndNotTheNext(t *testing.T) {
 	shell, screen, request := archiveAll(t)
-	screen.duringChange(shell.Cancel)
+	screen.duringChange((&Changes{shell}).Cancel)
 
-	first, err := shell.Apply(request)
+	first, err := (&Changes{shell}).Apply(request)
 	require.NoError(t, err)
 	assert.Less(t, countDone(first), len(request.IDs))
 
-	second, err := shell.Apply(request)
+	second, err := (&Changes{shell}).Apply(request)
 	require.NoError(t, err)
 	assert.Positive(t, countDone(second))
 }
@@ -81,7 +82,7 @@ func TestARequestWithNoIDsChangesNothing(t *testing.T) {
 		{Action: keeper.ActionDelete, Archived: true, To: "bin"},
 		{Action: keeper.ActionClean, IDs: []string{}, To: "bin"},
 	} {
-		for _, call := range []func(keeper.Request) (keeper.Plan, error){shell.Preview, shell.Apply} {
+		for _, call := range []func(keeper.Request) (keeper.Plan, error){(&Changes{shell}).Preview, (&Changes{shell}).Apply} {
 			plan, err := call(request)
 			require.NoError(t, err)
 			assert.Empty(t, plan.Items, request.Action)
@@ -89,28 +90,30 @@ func TestARequestWithNoIDsChangesNothing(t *testing.T) {
 	}
 }
 
-func TestStarringAnUnknownConversationIsAnError(t *testing.T) {
+func TestStarringAnUnknownConversationFailsWithAReason(t *testing.T) {
 	shell, _, request := archiveAll(t)
-	require.NoError(t, shell.SetFavorite(request.IDs[0], true))
-	assert.Error(t, shell.SetFavorite("session-unknown", true))
+	plan, err := (&Conversations{shell}).Mark("favorite", []string{request.IDs[0], "session-unknown"})
+	require.NoError(t, err)
+	assert.Equal(t, 1, countDone(plan))
+	assert.NotNil(t, plan.Items[1].Why)
 }
 
 func TestTrayFollowsTheChosenLanguage(t *testing.T) {
 	newUser(t)
-	shell, screen := startShell(t, Launch{})
+	shell, screen := startShell(t, cli.Launch{})
 	for language, quit := range map[string]string{"zh-CN": "退出", "en": "Quit"} {
-		require.NoError(t, shell.SavePreferences(Preferences{Language: language}))
+		require.NoError(t, (&Settings{shell}).SavePreferences(Preferences{Language: language}))
 		assert.Equal(t, quit, screen.shownMenu().Quit)
 	}
 }
 
 func TestShowReachesAPageThatHasNotLoadedYet(t *testing.T) {
 	newUser(t)
-	shell, screen := startShell(t, Launch{})
+	shell, screen := startShell(t, cli.Launch{})
 	shell.Follow("queue")
 	shell.Follow("")
 	assert.Equal(t, []any{"queue"}, screen.navigated)
-	assert.Equal(t, "queue", shell.Startup().Preferences.Panel)
+	assert.Equal(t, "queue", (&Homes{shell}).Startup().Preferences.Panel)
 }
 
 func TestProgressIsThinnedButAlwaysEnds(t *testing.T) {
@@ -132,7 +135,7 @@ func TestErrorsReachThePageAsCodeAndValues(t *testing.T) {
 }
 
 func TestSystemLanguageIsTheFirstThatKeeperHas(t *testing.T) {
-	assert.Equal(t, "zh-CN", firstSpoken([]string{"fr-FR", "zh-Hans-CN", "en-US"}))
-	assert.Equal(t, "en", firstSpoken([]string{"en-GB", "zh-CN"}))
-	assert.Equal(t, "en", firstSpoken([]string{"zha"}))
+	assert.Equal(t, "zh-CN", firstSupported([]string{"fr-FR", "zh-Hans-CN", "en-US"}))
+	assert.Equal(t, "en", firstSupported([]string{"en-GB", "zh-CN"}))
+	assert.Equal(t, "en", firstSupported([]string{"zha"}))
 }

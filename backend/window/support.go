@@ -7,23 +7,26 @@ import (
 	"dsh-keeper/backend/tray"
 )
 
-const logLinesShown = 300
+// Support has the self-test and Keeper's log.
+type Support struct{ shell *Shell }
 
 // SelfTest recycles a scratch file, sends a notification and pings the bridge.
-func (s *Shell) SelfTest() ([]keeper.Item, error) {
-	notify := func() error { return s.screen.Notify(tray.TestNotification(s.language())) }
-	return withHome(s, func(h *home) ([]keeper.Item, error) { return h.service.SelfTest(context.Background(), notify), nil })
+func (s *Support) SelfTest() ([]keeper.Item, error) {
+	notify := func() error { return s.shell.screen.Notify(tray.TestNotification(s.shell.language())) }
+	return withHome(s.shell, func(h *home) ([]keeper.Item, error) { return h.service.SelfTest(context.Background(), notify), nil })
 }
 
-// ReadLog gives the end of Keeper's log.
-func ReadLog() (keeper.LogTail, error) { return keeper.ReadLog(logLinesShown) }
+// Log gives the end of Keeper's log.
+func (s *Support) Log() (keeper.LogTail, error) { return keeper.ReadLog(logLinesShown) }
 
 // RevealLog shows the log's file in the file manager.
-func (s *Shell) RevealLog() error {
-	<-s.started
+func (s *Support) RevealLog() error {
+	<-s.shell.started
 	tail, err := keeper.ReadLog(0)
 	if err != nil {
 		return err
 	}
-	return s.reveal(tail.Path)
+	return s.shell.reveal(tail.Path)
 }
+
+const logLinesShown = 300

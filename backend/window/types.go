@@ -11,6 +11,8 @@ type Startup struct {
 	Sample  bool           `json:"sample"`
 	// Picked says that the home was chosen in the window, not found by DSH's rule.
 	Picked bool `json:"picked"`
+	// Version is what --version prints.
+	Version string `json:"version"`
 	// Platform is windows, linux or darwin.
 	Platform string `json:"platform"`
 	// SystemLanguage is en or zh-CN.
@@ -26,7 +28,7 @@ type Preferences struct {
 	Theme string `json:"theme"`
 	// Panel is the id of the one shown last.
 	Panel string `json:"panel"`
-	// Columns is the table's layout as the page stored it, or null. The page mends a damaged one.
+	// Columns is the table's layout as the page stored it, or null. The page repairs a damaged one.
 	Columns any `json:"columns"`
 }
 

@@ -8,29 +8,32 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-// Registrations are what the window enters with the system.
+// Uninstall removes the bridge, the start at login and the notification keys. It can restore the bin first.
+type Uninstall struct{ shell *Shell }
+
+// Preview tells what Apply would do, and writes nothing.
+func (u *Uninstall) Preview(restoreBin bool) (keeper.Removal, error) {
+	return withHome(u.shell, func(h *home) (keeper.Removal, error) { return u.shell.toUninstall(h, restoreBin).Preview(h.ctx), nil })
+}
+
+// Apply removes Keeper from DSH and from the system's start and notifications. The window stays open.
+func (u *Uninstall) Apply(restoreBin bool) (keeper.Removal, error) {
+	return withHome(u.shell, func(h *home) (keeper.Removal, error) {
+		defer u.shell.refreshMenu(h)
+		return u.shell.toUninstall(h, restoreBin).Apply(h.changes.context(), u.shell.progress("changing")), nil
+	})
+}
+
+// Registrations lists what the window registers with the system, so that an uninstall can remove it.
 func Registrations() []keeper.Registration {
 	return []keeper.Registration{
-		{ID: "login", Find: autostart.Places, Remove: func() error { return SetStartsAtLogin(false) }},
+		{ID: "login", Find: autostart.Places, Remove: func() error { return autostart.Set(false, hiddenFlag) }},
 		{ID: "notifications", Find: toastkeys.Find, Remove: toastkeys.Remove},
 	}
 }
 
 // PickedHome gives the home that the window was set to, or "" if it follows DSH's own.
 func PickedHome() string { return loadPreferences().get().Home }
-
-// PreviewUninstall tells what Uninstall would do, and writes nothing.
-func (s *Shell) PreviewUninstall(restoreBin bool) (keeper.Removal, error) {
-	return withHome(s, func(h *home) (keeper.Removal, error) { return s.toUninstall(h, restoreBin).Preview(h.ctx), nil })
-}
-
-// Uninstall removes Keeper from DSH and from the system's start and notifications. The window stays open.
-func (s *Shell) Uninstall(restoreBin bool) (keeper.Removal, error) {
-	return withHome(s, func(h *home) (keeper.Removal, error) {
-		defer s.refreshMenu(h)
-		return s.toUninstall(h, restoreBin).Apply(h.changes.join(), s.progress("changing")), nil
-	})
-}
 
 // toUninstall covers what the command covers: a sample alone, a home that was named at launch, or the picked and DSH's own.
 func (s *Shell) toUninstall(h *home, restoreBin bool) keeper.Uninstall {

@@ -6,14 +6,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/cli"
 )
 
 func TestTheWindowRemovesKeeperFromTheHomesThatTheCommandWould(t *testing.T) {
 	user := newUser(t)
 	usual, picked, named := emptyHome(t, filepath.Join(user, ".dsh")), emptyHome(t, t.TempDir()), emptyHome(t, t.TempDir())
-	shell, screen := startShell(t, Launch{Home: named})
+	shell, screen := startShell(t, cli.Launch{Home: named})
 	covered := func() (homes []string) {
-		removal, err := shell.PreviewUninstall(false)
+		removal, err := (&Uninstall{shell}).Preview(false)
 		require.NoError(t, err)
 		for _, home := range removal.Homes {
 			homes = append(homes, home.Home)
@@ -23,7 +25,7 @@ func TestTheWindowRemovesKeeperFromTheHomesThatTheCommandWould(t *testing.T) {
 	assert.Equal(t, []string{named}, covered())
 
 	screen.picks = picked
-	_, err := shell.PickHome()
+	_, err := (&Homes{shell}).Pick()
 	require.NoError(t, err)
 	assert.Equal(t, picked, PickedHome())
 	assert.Equal(t, []string{picked, usual}, covered())

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/capability/sample"
 )
 
@@ -15,10 +16,10 @@ func TestMarkdownIsSavedWhereTheUserPicks(t *testing.T) {
 	user := newUser(t)
 	home, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{{ID: "talk", Title: "Shed plans"}}})
 	require.NoError(t, err)
-	shell, screen := startShell(t, Launch{Home: home})
+	shell, screen := startShell(t, cli.Launch{Home: home})
 	for want, save := range map[string]func() (string, error){
-		"# Shed plans\n":  func() (string, error) { return shell.SaveMarkdown("talk") },
-		"My &lt;brief>\n": func() (string, error) { return shell.SaveBrief("talk", "My <brief>") },
+		"# Shed plans\n":  func() (string, error) { return (&Viewer{shell}).SaveMarkdown("talk") },
+		"My &lt;brief>\n": func() (string, error) { return (&Viewer{shell}).SaveBrief("talk", "My <brief>") },
 	} {
 		for _, screen.picks = range []string{"", filepath.Join(user, "saved.md")} {
 			path, err := save()

@@ -42,7 +42,7 @@ test('removes ghost records and leftovers, and spares marked ghosts when asked',
   await expect.poll(sandbox.revealed).toContain(sandbox.home)
   await keeper.button(`Clean up ${leftovers.length}…`).click()
   await keeper.confirm(`Clean up ${leftovers.length}`, `${leftovers.length} done`)
-  await expect(keeper.panel).toContainText('Nothing is left lying')
+  await expect(keeper.panel).toContainText('There are no leftovers')
   expect(leftovers.filter(({ path }) => existsSync(path))).toEqual([])
   expect(sandbox.inTrash()).toHaveLength(2)
 })

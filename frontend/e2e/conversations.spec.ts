@@ -100,7 +100,7 @@ test('deletes the ticked files too, and a restore never overwrites one', async (
   await keeper.confirm('Restore 1', '1 done')
   expect([created, edited].map((path) => readFileSync(path, 'utf8'))).toEqual([createdText, 'newer'])
   expect(existsSync(writer.log)).toBe(true)
-  await expect(keeper.rows).toContainText('Their places were taken.')
+  await expect(keeper.rows).toContainText('Other files are now at their paths.')
 })
 
 test('moves a conversation with the ticked files, and shows a collision first', async ({ keeper }) => {

@@ -40,7 +40,7 @@ test('queues changes while DSH runs, and applies those still wanted when it exit
   expect(sandbox.archivedIds()).toContain(kept.id)
   expect(sandbox.archivedIds()).not.toContain(cancelled.id)
 
-  await test.step('the delete lapsed, because its conversation was starred meanwhile', async () => {
+  await test.step('the delete was skipped, because its conversation was starred meanwhile', async () => {
     expect(existsSync(doomed.log)).toBe(true)
     await expect(keeper.panel).toContainText(`1 queued change did not runDelete “${doomed.title}”`)
     await keeper.button('Dismiss').click()

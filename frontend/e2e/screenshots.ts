@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { emptyPatchFile, spoil, spoilable } from './support/damage'
+import { emptyPatchFile, damage, damageable } from './support/damage'
 import { startDsh } from './support/dsh'
 import { writeFile, type Sandbox } from './support/sandbox'
 import { expect, test } from './support/test'
@@ -125,9 +125,9 @@ for (const language of ['en', 'zh-CN']) {
         }
       }
 
-      const home = await page.evaluate<string>('go.main.App.Startup().then(({ home }) => home)')
-      const patients = spoilable(await keeper.conversations())
-      Object.values(spoil).forEach((fault, place) => fault(patients[place].log))
+      const home = await page.evaluate<string>('go.window.Homes.Startup().then(({ home }) => home)')
+      const targets = damageable(await keeper.conversations())
+      Object.values(damage).forEach((fault, place) => fault(targets[place].log))
       emptyPatchFile(home)
       await show('start')
       await keeper.panel.locator('.panel-header button').click()
@@ -136,7 +136,7 @@ for (const language of ['en', 'zh-CN']) {
       await show('doctor')
       await keeper.panel.locator('> .panel-bar button').first().click()
       await keeper.expectRows(5)
-      await keeper.row(patients[3]).click()
+      await keeper.row(targets[3]).click()
       await take('doctor-damaged')
       await page.setViewportSize({ width: 860, height: 540 })
       await take('smallest-doctor')
@@ -149,9 +149,9 @@ for (const language of ['en', 'zh-CN']) {
       await takeDialog('repaired')
 
       await show('bin')
-      await keeper.row(patients[3]).click()
+      await keeper.row(targets[3]).click()
       await take('bin-repairs')
-      await keeper.row(patients[3]).dblclick()
+      await keeper.row(targets[3]).dblclick()
       await expect(page.getByRole('article').first()).toBeVisible()
       await take('viewer-set-aside')
       await show('doctor')

@@ -19,7 +19,7 @@ test('has the home picker, and has or leads to a control for every setting', asy
   async function expectControls(settings: [string, Settings[keyof Settings]][]) {
     for (const [key, value] of settings) {
       const before = await controls()
-      await page.evaluate(`go.main.App.SetSetting('${key}', '${another(value)}')`)
+      await page.evaluate(`go.window.Settings.Set('${key}', '${another(value)}')`)
       await expect.poll(controls, { message: `a control shows ${key}`, intervals: [25] }).not.toBe(before)
     }
   }

@@ -60,7 +60,7 @@ test('columns move and resize, in every panel, and are stored', async ({ keeper,
   await expect.poll(() => sandbox.preferences().columns).toBeNull()
 })
 
-test('a damaged layout is mended, and a narrow window scrolls sideways', async ({ launch, sandbox, page }) => {
+test('a damaged layout is repaired, and a narrow window scrolls sideways', async ({ launch, sandbox, page }) => {
   const columns = { order: ['time', 'colour', 'time'], widths: { name: 'wide', size: -1 } }
   writeFile(sandbox.preferencesFile, JSON.stringify({ version: 1, panel: 'archive', columns }))
   await page.setViewportSize({ width: 860, height: 540 })

@@ -45,7 +45,7 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
 
   // The system's file dialog is out of a browser's reach.
   const path = join(sandbox.root, 'usage.csv')
-  await page.evaluate(`go.main.App.PickUsageFile = async () => ${JSON.stringify(path)}`)
+  await page.evaluate(`go.window.Usage.PickExportPath = async () => ${JSON.stringify(path)}`)
   await keeper.button('Export CSV…').click()
   await expect(keeper.messages).toContainText(path)
   expect(readFileSync(path, 'utf8')).toBe(sandbox.command('usage', '--csv', '--by', 'conversation'))

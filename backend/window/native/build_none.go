@@ -2,7 +2,10 @@
 
 package native
 
-import "dsh-keeper/backend/internal/wording"
+import (
+	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/window"
+)
 
 // Run fails in a build of the command line alone.
-func Run(Options) error { return wording.New("window-not-built") }
+func Run(*window.Shell, []any) error { return wording.New("window-not-built") }

@@ -29,7 +29,7 @@ func handOver(_ *options.App, onSecond func(options.SecondInstanceData)) bool {
 	if bus.ExportMethodTable(methods, path, name) != nil {
 		return false
 	}
-	// If the first does not answer it is quitting, and waiting in line gives this one the name afterwards.
+	// If the first instance does not answer it is quitting, so queue for the bus name.
 	if reply, err := bus.RequestName(name, 0); err != nil || reply == dbus.RequestNameReplyPrimaryOwner {
 		return false
 	}

@@ -22,7 +22,7 @@ const (
 )
 
 // notifier speaks to the notification server itself, because Wails reports a dismissal as a click here, and the
-// window would jump up at a user who had just waved it away.
+// window would open when the user dismisses a notification.
 type notifier struct {
 	mutex sync.Mutex
 	// shown holds the notifications on the screen, by the server's id.
@@ -79,7 +79,7 @@ func (n *notifier) send(notification tray.Notification) error {
 
 	timeout := serversOwnTimeout
 	if notification.Key != "" {
-		// A replacement would change the text in place, where a repeat must catch the eye again.
+		// A replacement would change the text in place, but a repeated alert must pop up again.
 		n.withdraw(notification.Key)
 		timeout = noTimeout
 	}

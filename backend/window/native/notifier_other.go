@@ -17,7 +17,7 @@ const clickAction = "DEFAULT_ACTION"
 
 type notifier struct {
 	ctx context.Context
-	// allowed is asked at the first notification, so that macOS puts its question when there is a reason to.
+	// allowed is asked at the first notification, so that macOS asks for permission only when it is needed.
 	allowed func() (bool, error)
 }
 

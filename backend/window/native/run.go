@@ -16,6 +16,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 	"dsh-keeper/backend/window"
@@ -26,7 +27,7 @@ const appID = "app.dsh-keeper"
 
 // app is the window.Screen of a real desktop.
 type app struct {
-	Options
+	shell    *window.Shell
 	icon     *trayIcon
 	notifier *notifier
 
@@ -40,16 +41,16 @@ type app struct {
 }
 
 // Run shows the window and the tray icon until the user quits. Call it on the main goroutine.
-func Run(given Options) error {
-	a := &app{Options: given, running: make(chan struct{})}
-	a.icon = newTrayIcon(a.Shell.Follow, a.quit)
+func Run(shell *window.Shell, services []any) error {
+	a := &app{shell: shell, running: make(chan struct{})}
+	a.icon = newTrayIcon(a.shell.Follow, a.quit)
 	settings := &options.App{
 		Title: tray.AppName,
 		Width: 1180, Height: 740, MinWidth: 860, MinHeight: 540,
-		BackgroundColour: background(a.Shell.Preferences().Theme),
-		StartHidden:      a.Shell.StartsHidden(),
+		BackgroundColour: background(a.shell.Preferences().Theme),
+		StartHidden:      a.shell.StartsHidden(),
 		AssetServer:      &assetserver.Options{Assets: page},
-		Bind:             a.Bind,
+		Bind:             services,
 		ErrorFormatter:   window.FormatError,
 		OnStartup:        a.start,
 		OnBeforeClose:    a.keepOpen,
@@ -63,26 +64,26 @@ func Run(given Options) error {
 		return err
 	}
 	go a.quitOnSignal()
-	defer a.Shell.Close()
+	defer a.shell.Close()
 	defer a.finished.Store(true)
 	return wails.Run(settings)
 }
 
 func (a *app) start(ctx context.Context) {
 	a.ctx = ctx
-	a.notifier = newNotifier(ctx, a.Shell.Follow)
+	a.notifier = newNotifier(ctx, a.shell.Follow)
 	a.started()
 	close(a.running)
-	a.Shell.Start(a)
+	a.shell.Start(a)
 	window.RepairLogin()
 }
 
 func (a *app) relaunch(second options.SecondInstanceData) {
-	launch := a.ParseLaunch(second.Args)
+	launch := cli.ParseLaunch(second.Args)
 	if launch.Home != "" && !filepath.IsAbs(launch.Home) {
 		launch.Home = filepath.Join(second.WorkingDirectory, launch.Home)
 	}
-	a.Shell.Relaunch(launch)
+	a.shell.Relaunch(launch)
 }
 
 // keepOpen answers a request to close the window. On Windows it runs on the window's thread, and must not wait.
@@ -102,7 +103,7 @@ func (a *app) keepOpen(ctx context.Context) bool {
 func (a *app) quit() {
 	a.quitOnce.Do(func() {
 		<-a.running
-		a.Shell.Close()
+		a.shell.Close()
 		a.finished.Store(true)
 		a.endLoop()
 	})
@@ -112,7 +113,7 @@ func (a *app) quit() {
 func (a *app) quitOnSignal() {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	// Listening would undo nohup.
+	// Under nohup SIGHUP is ignored, and listening for it would override that.
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(signals, syscall.SIGHUP)
 	}

@@ -25,7 +25,7 @@ var trayExited = make(chan struct{})
 
 func (a *app) prepare(settings *options.App) error {
 	themes := map[string]windows.Theme{"dark": windows.Dark, "light": windows.Light}
-	settings.Windows = &windows.Options{Theme: themes[a.Shell.Preferences().Theme]}
+	settings.Windows = &windows.Options{Theme: themes[a.shell.Preferences().Theme]}
 	// WebView2's cache would otherwise go in the roaming profile.
 	if cache, err := os.UserCacheDir(); err == nil {
 		settings.Windows.WebviewUserDataPath = filepath.Join(cache, "dsh-keeper", "webview")
@@ -40,7 +40,7 @@ func (a *app) started() {
 		// The tray's hidden window gets its messages on the thread that made it.
 		goruntime.LockOSThread()
 		awaitTray(trayStartTimeout)
-		// With neither icon nor window, there would be no way to Keeper, nor to quit it.
+		// With neither icon nor window, the user could not open or quit Keeper.
 		withoutIcon := time.AfterFunc(iconTimeout, a.Raise)
 		systray.Run(func() {
 			withoutIcon.Stop()

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// patience only turns a hang into a failure.
-	patience = time.Minute
+	// waitTimeout only turns a hang into a failure.
+	waitTimeout = time.Minute
 	// These are the flags of mouse_event. Each button's release is twice its press.
 	leftButton, rightButton = 0x2, 0x8
 )
@@ -34,7 +34,7 @@ func TestTheTrayAnswersTheMouse(t *testing.T) {
 		select {
 		case got := <-clicks:
 			require.Equal(t, want, got)
-		case <-time.After(patience):
+		case <-time.After(waitTimeout):
 			require.FailNow(t, "nothing happened", want)
 		}
 	}
@@ -84,7 +84,7 @@ func TestTheTrayAnswersTheMouse(t *testing.T) {
 
 func await(t *testing.T, what string, reached func() bool) {
 	t.Helper()
-	require.Eventually(t, reached, patience, 20*time.Millisecond, "waiting for "+what)
+	require.Eventually(t, reached, waitTimeout, 20*time.Millisecond, "waiting for "+what)
 }
 
 //go:uintptrescapes

@@ -34,7 +34,7 @@ function rewrite(log: string, frames: (header: string, events: string[]) => Buff
 }
 
 /** Faults to put in a compressed log. Only the first stops DSH, and shows in the quick check. */
-export const spoil = {
+export const damage = {
   oneFrame: (log: string) => rewrite(log, (header, events) => [frame(header, ...events)]),
   writtenTwice: (log: string) =>
     rewrite(log, (header, events) => [frame(header), frame(...events), frame(...events.slice(-3))]),
@@ -61,8 +61,8 @@ export function emptyPatchFile(home: string) {
   return path
 }
 
-/** Conversations that are plain enough to spoil, and that nothing protects. */
-export const spoilable = (all: Conversation[]) =>
+/** Conversations that are plain enough to damage, and that nothing protects. */
+export const damageable = (all: Conversation[]) =>
   all.filter(
     (one) => one.candidate && !one.favorite && !one.locked && one.title && one.workspace && one.log.endsWith('.zstd'),
   )

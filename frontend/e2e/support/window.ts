@@ -94,9 +94,9 @@ export class KeeperWindow {
 
   // Tests pick their subjects from what the backend lists, so that they do not depend on the sample's wording.
   conversations = () =>
-    this.page.evaluate<Conversation[]>('go.main.App.Conversations(0).then(({ changed }) => changed)')
-  findings = () => this.page.evaluate<Finding[]>('go.main.App.Findings()')
-  snapshots = () => this.page.evaluate<Snapshot[]>('go.main.App.Snapshots()')
-  preview = (request: Request) => this.page.evaluate<Plan>(`go.main.App.Preview(${JSON.stringify(request)})`)
+    this.page.evaluate<Conversation[]>('go.window.Conversations.List(0).then(({ changed }) => changed)')
+  findings = () => this.page.evaluate<Finding[]>('go.window.Doctor.Findings()')
+  snapshots = () => this.page.evaluate<Snapshot[]>('go.main.App.SnapshotStats()')
+  preview = (request: Request) => this.page.evaluate<Plan>(`go.window.Changes.Preview(${JSON.stringify(request)})`)
   clipboard = () => this.page.evaluate<string>('runtime.ClipboardGetText()')
 }

@@ -7,7 +7,7 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { useAlerts } from '../shared/backend/queries'
 import { nameOf } from '../shared/conversations/rows'
 
@@ -33,7 +33,7 @@ export function AlertList() {
             type="button"
             data-kind={kind}
             title={[name, workspace, tool, message].filter(Boolean).join('\n')}
-            onClick={() => void api.FollowAlert(root)}
+            onClick={() => void api.Alerts.Open(root)}
           >
             <Icon />
             <span className="clipped">

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Tooltip } from 'radix-ui'
 import { useTranslation } from 'react-i18next'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { OverviewContext, overviewQuery } from '../shared/backend/queries'
 import { switchHome, useStartup } from '../shared/backend/startup'
 import { Button } from '../shared/controls/Button'
@@ -35,7 +35,7 @@ function OpenHome() {
     <main className="whole-window">
       {error ? (
         <Unreadable cause={error}>
-          <Button onClick={() => void switchHome(api.PickHome)}>{t('frame.pickHome')}</Button>
+          <Button onClick={() => void switchHome(api.Homes.Pick)}>{t('frame.pickHome')}</Button>
         </Unreadable>
       ) : (
         <Reading />

@@ -22,7 +22,7 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
   if (!visited.includes(current)) setVisited([...visited, current])
   const visit = useStore(visits).at(-1)
   const handover = useStore(handingOver)
-  // The frame goes with its home, and so must that home's conversation.
+  // Close the viewer when the home changes, because its conversation belongs to the old home.
   useEffect(() => closeViewer, [])
   useReturnFocus(!!visit)
   useSearchShortcut()

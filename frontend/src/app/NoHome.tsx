@@ -1,7 +1,7 @@
 import { FolderOpen } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
 import icon from '../../../build/icons/app.svg'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { switchHome, useStartup } from '../shared/backend/startup'
 import type { Reason } from '../shared/backend/types'
 import { Button } from '../shared/controls/Button'
@@ -17,11 +17,11 @@ export function NoHome({ problem }: { problem: Reason }) {
       <p className="selectable">{explain(problem)}</p>
       <p className="muted">{t('frame.noHome.text')}</p>
       <div className="inline">
-        <Button kind="primary" icon={FolderOpen} onClick={() => void switchHome(api.PickHome)}>
+        <Button kind="primary" icon={FolderOpen} onClick={() => void switchHome(api.Homes.Pick)}>
           {t('frame.pickHome')}
         </Button>
-        <Button onClick={() => void switchHome(api.OpenSampleHome)}>{t('frame.sampleHome')}</Button>
-        <Button onClick={() => void switchHome(api.OpenDefaultHome)}>
+        <Button onClick={() => void switchHome(api.Homes.OpenSample)}>{t('frame.sampleHome')}</Button>
+        <Button onClick={() => void switchHome(api.Homes.OpenDefault)}>
           {t(picked ? 'frame.defaultHome' : 'frame.noHome.lookAgain')}
         </Button>
       </div>

@@ -16,7 +16,7 @@ function moveWithArrows(event: KeyboardEvent<HTMLElement>) {
   event.preventDefault()
   const buttons = [...event.currentTarget.querySelectorAll('button')]
   const next = buttons.at((buttons.indexOf(event.target as HTMLButtonElement) + step) % buttons.length)
-  // Search takes the focus when it shows, which would end the walk.
+  // Search takes the focus when it shows, which would interrupt the arrow-key navigation.
   flushSync(() => next?.click())
   next?.focus()
 }

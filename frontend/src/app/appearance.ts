@@ -6,7 +6,7 @@ import { languages, type Language } from '../shared/wording/resources'
 const asLanguage = (name: string) => languages.find((language) => language === name)
 
 /** Keeps the page's language and theme in step with the preferences and the system. */
-export function followPreferences({ systemLanguage, platform }: Startup) {
+export function applyPreferences({ systemLanguage, platform }: Startup) {
   const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
   const root = document.documentElement
   let shown: Language | undefined

@@ -29,7 +29,7 @@ function focusNear(ancestors: HTMLElement[]) {
 
 /** When the focused control is removed or hidden, the focus goes to a neighbour instead of nowhere. */
 export function keepFocus() {
-  // The control and then its ancestors, which it cannot name once it is removed.
+  // Remember the control's ancestors now, because they cannot be found once it is removed.
   let trail: HTMLElement[] = []
   let frame = 0
 
@@ -46,7 +46,7 @@ export function keepFocus() {
   document.addEventListener('pointerdown', ({ target }) => {
     if (!document.querySelector(OVERLAYS) && !trail[0]?.contains(target as Node)) trail = []
   })
-  // It waits a frame, so that whoever knows a better place goes first.
+  // Wait a frame, so that a component can set the focus itself first.
   new MutationObserver(() => {
     cancelAnimationFrame(frame)
     frame = requestAnimationFrame(check)
@@ -57,7 +57,7 @@ export function keepFocus() {
  * WebKit starts Tab from the very node that was clicked. Going back from a button's label it finds that button, which
  * has the focus already, and stays there for good. Focusing it anew makes the button the start.
  */
-export function freeShiftTab() {
+export function fixWebKitShiftTab() {
   let clicked: Node | null = null
   document.addEventListener('pointerdown', ({ target }) => (clicked = target as Node))
   document.addEventListener(

@@ -3,30 +3,30 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
 import { App } from './App'
-import { followPreferences } from './appearance'
-import { freeShiftTab, keepFocus } from './keepFocus'
-import { ignoreUnmeantInput } from './unmeantInput'
-import { api } from '../shared/backend/api'
-import { followBackend } from '../shared/backend/events'
+import { applyPreferences } from './appearance'
+import { fixWebKitShiftTab, keepFocus } from './keepFocus'
+import { ignoreAccidentalInput } from './accidentalInput'
+import * as api from '../shared/backend/api'
+import { subscribeToBackend } from '../shared/backend/events'
 import { queryClient } from '../shared/backend/queries'
 import { startup } from '../shared/backend/startup'
 import { preferences } from '../shared/settings/preferences'
 import { openViewer } from '../viewer/open'
 
 async function showWanted() {
-  const id = await api.TakeConversation()
+  const id = await api.Alerts.TakeConversation()
   if (id) openViewer(id)
 }
 
 async function start(root: HTMLElement) {
-  const first = await api.Startup()
+  const first = await api.Homes.Startup()
   startup.set(first)
   preferences.set(first.preferences)
-  followPreferences(first)
-  followBackend()
+  applyPreferences(first)
+  subscribeToBackend()
   keepFocus()
-  freeShiftTab()
-  ignoreUnmeantInput()
+  fixWebKitShiftTab()
+  ignoreAccidentalInput()
   EventsOn('show', () => void showWanted())
   void showWanted()
   createRoot(root).render(

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { useOverview } from '../shared/backend/queries'
 import { Button } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
@@ -13,7 +13,7 @@ import { explain } from '../shared/wording/i18n'
 import { QueuedList } from '../viewer/QueuedList'
 import { ConnectButton } from './ConnectButton'
 import { FileList } from './FileList'
-import { carryOut, closeQuestion, question, requestFor, type Question, type Scope } from './rewind'
+import { applyRewind, closeQuestion, question, requestFor, type Question, type Scope } from './rewind'
 import './rewind.css'
 
 const scopes: Record<Question['kind'], Scope[]> = {
@@ -35,19 +35,19 @@ function OpenDialog({ asked }: { asked: Question }) {
   const { kind, message } = asked
   const { state } = useOverview().host
   const [scope, setScope] = useState(scopes[kind][0]!)
-  // A tick holds only for the diff that it was given to.
+  // A tick is dropped when the file's diff changes.
   const [choices, setChoices] = useState<Record<string, boolean>>({})
   const request = requestFor(asked, scope)
   const query = useQuery({
     queryKey: ['rewind', request, state],
-    queryFn: () => api.PreviewRewind(request),
+    queryFn: () => api.App.PreviewRewind(request),
     gcTime: 0,
   })
   const preview = query.isFetching ? undefined : query.data
   const files = preview?.files ?? []
   const ticked = files.filter((file) => file.offered && (choices[file.path + file.seen] ?? file.ticked))
   const change = useMutation({
-    mutationFn: () => carryOut(asked, scope, preview!, ticked),
+    mutationFn: () => applyRewind(asked, scope, preview!, ticked),
     onSuccess: closeQuestion,
     onError: () => void query.refetch(),
   })

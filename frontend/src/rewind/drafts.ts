@@ -1,4 +1,4 @@
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { createStore } from '../shared/store'
 
 export const MAX_ATTACHMENTS = 10
@@ -19,7 +19,7 @@ export interface Refused {
 export interface Draft {
   text: string
   files: File[]
-  /** What was left out when files were last added. */
+  /** A file that could not be attached, and why. */
   refused: Refused[]
   isOpen: boolean
 }
@@ -67,7 +67,7 @@ export async function beginDraft(message: Message, text: string, attachments: Ol
   const images: File[] = []
   const refused: Refused[] = []
   for (const { id, name, isImage } of attachments) {
-    const url = isImage && (await api.AttachedImage(id).catch(() => false as const))
+    const url = isImage && (await api.Viewer.AttachedImage(id).catch(() => false as const))
     if (url) images.push(new File([Uint8Array.from(atob(base64Of(url)), (byte) => byte.charCodeAt(0))], name))
     else refused.push({ name, because: 'old' })
   }

@@ -1,6 +1,6 @@
 import { t } from 'i18next'
 import type { keeper } from '../../wailsjs/go/models'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { reload } from '../shared/backend/queries'
 import type { Plan, Request } from '../shared/backend/types'
 import { applyWithResults } from '../shared/changes/changes'
@@ -9,7 +9,7 @@ import { createStore } from '../shared/store'
 import { explain, joinSentences } from '../shared/wording/i18n'
 import { encode, setDraft, type Draft, type Message } from './drafts'
 
-export type RewindPreview = keeper.RewindPreview
+type RewindPreview = keeper.RewindPreview
 export type RewindFile = keeper.RewindFile
 
 export type Scope = 'both' | 'conversation' | 'files'
@@ -29,7 +29,7 @@ export const resends = createStore(0)
 
 export const closeQuestion = () => question.set(null)
 
-/** A preview needs to know that there are attachments, but not their megabytes. */
+/** A preview needs the attachments' names, but not their data. */
 export function requestFor({ kind, message, draft }: Question, scope: Scope): Request {
   const resend = draft && { text: draft.text, attachments: draft.files.map(({ name }) => ({ name, data: '' })) }
   return {
@@ -41,14 +41,14 @@ export function requestFor({ kind, message, draft }: Question, scope: Scope): Re
 }
 
 /** Makes the change. It rejects with the reason unless all of it was done, and a draft is then kept. */
-export async function carryOut(asked: Question, scope: Scope, preview: RewindPreview, ticked: RewindFile[]) {
+export async function applyRewind(asked: Question, scope: Scope, preview: RewindPreview, ticked: RewindFile[]) {
   const request = requestFor(asked, scope)
   request.tick = ticked.map(({ path }) => path)
   request.untick = preview.files.filter((file) => !ticked.includes(file)).map(({ path }) => path)
   if (request.rewind?.resend && asked.draft)
     request.rewind.resend.attachments = await Promise.all(asked.draft.files.map(encode))
 
-  const plan = await api.Confirm(request, [preview.key]).finally(reload)
+  const plan = await api.App.Rewind(request, preview.key).finally(reload)
   const { status, why } = plan.items[0]!
   // That reason is worded for a line in a list, and says too little by itself.
   if (why?.code === 'changed-since-preview') throw new Error(t('rewind.changedMeanwhile'))

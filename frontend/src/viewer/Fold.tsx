@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { createContext, use, useState, type ReactNode } from 'react'
 
-/** The names of what the user unfolded. They outlast an entry, which is dropped when it scrolls out of sight. */
+/** The names of what the user unfolded. They are kept here because an entry unmounts when it scrolls out of view. */
 export const Unfolded = createContext(new Set<string>())
 
 export function useUnfolded(name: string): [boolean, () => void] {

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { keeper } from '../../wailsjs/go/models'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { reload, useOverview } from '../shared/backend/queries'
 import { copyText } from '../shared/backend/system'
 import { reviewConnect } from '../shared/changes/changes'
@@ -17,7 +17,7 @@ import { useOpeningProgress } from './queries'
 import { announceSaved } from './save'
 import './viewer.css'
 
-/** A plain message leaves too soon for a remark, such as that the preset is gone, to be read. */
+/** A plain toast closes too soon to read a remark, such as that the preset is gone. */
 const REMARK_LASTS_MS = 30_000
 
 const close = () => handingOver.set(null)
@@ -26,10 +26,10 @@ const close = () => handingOver.set(null)
 export function HandoverDialog({ id }: { id: string }) {
   const { t } = useTranslation()
   const progress = useOpeningProgress(id)
-  const { data, error } = useQuery({ queryKey: ['handover', id], gcTime: 0, queryFn: () => api.Handover(id) })
+  const { data, error } = useQuery({ queryKey: ['handover', id], gcTime: 0, queryFn: () => api.Viewer.Handover(id) })
   const start = useMutation({
     async mutationFn(brief: string) {
-      const item = await api.StartHandover(id, brief)
+      const item = await api.Viewer.StartHandover(id, brief)
       if (item.status !== 'done' || !item.newId) throw new Error(JSON.stringify(item.why))
       await reload()
       close()
@@ -71,7 +71,7 @@ function Brief({ id, handover, isSending, failure, onStart }: Props) {
   const buttons = (
     <>
       <Button onClick={() => copyText(brief)}>{t('handover.copy')}</Button>
-      <Button onClick={() => void announceSaved(api.SaveBrief(id, brief))}>{t('handover.save')}</Button>
+      <Button onClick={() => void announceSaved(api.Viewer.SaveBrief(id, brief))}>{t('handover.save')}</Button>
       <span className="panel-bar-end" />
       <Button autoFocus disabledBecause={sending} onClick={close}>
         {t('common.cancel')}

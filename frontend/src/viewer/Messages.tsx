@@ -2,14 +2,14 @@ import { Copy } from 'lucide-react'
 import { use, useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import { MessageActions } from '../rewind/MessageActions'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { copyText } from '../shared/backend/system'
 import { Button, IconButton } from '../shared/controls/Button'
 import { reportFailure } from '../shared/controls/toasts'
 import { explain } from '../shared/wording/i18n'
 import { Attachments } from './Attachments'
-import { whatIsCut } from './cut'
-import { isUndone } from './fate'
+import { clippedTexts } from './cut'
+import { isUndone } from './undone'
 import { Fold, useUnfolded } from './Fold'
 import { Markdown } from './Markdown'
 import { Shown, useWhole, type Entry } from './queries'
@@ -68,7 +68,7 @@ export function Prompt({ entry }: { entry: Entry }) {
 export function Reply({ entry }: { entry: Entry }) {
   const { t } = useTranslation()
   const { shown, toggler } = useLongText(entry)
-  const cut = useMemo(() => whatIsCut(entry), [entry])
+  const cut = useMemo(() => clippedTexts(entry), [entry])
   return (
     <article aria-label={t('viewer.reply')}>
       {entry.reasoning && (
@@ -94,6 +94,6 @@ export function Reply({ entry }: { entry: Entry }) {
 function CopyMessage({ entry }: { entry: Entry }) {
   const { t } = useTranslation()
   const { id } = use(Shown)
-  const copy = () => api.TranscriptEntry(id, entry.index).then(({ text }) => copyText(text), reportFailure)
+  const copy = () => api.Viewer.Entry(id, entry.index).then(({ text }) => copyText(text), reportFailure)
   return <IconButton icon={Copy} label={t('viewer.copyMessage')} onClick={() => void copy()} />
 }

@@ -5,13 +5,13 @@ import { useTranslation } from 'react-i18next'
 import { resends } from '../rewind/rewind'
 import { IconButton } from '../shared/controls/Button'
 import { explain } from '../shared/wording/i18n'
-import { isUndone } from './fate'
+import { isUndone } from './undone'
 import { Unfolded } from './Fold'
 import { Folded } from './Folded'
 import { Prompt, Reply } from './Messages'
 import type { Visit } from './open'
 import { useEntries, type Entry, type Outline } from './queries'
-import { tabIntoSight } from './tabIntoSight'
+import { tabIntoView } from './tabIntoView'
 import { TurnEnd, TurnStart } from './Turn'
 import { TurnList } from './TurnList'
 import { useFound } from './useFound'
@@ -86,7 +86,7 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
     event.preventDefault()
   }
   function onTab({ key, target }: KeyboardEvent) {
-    if (key === 'Tab' && list.current && !(target as Element).closest('.entry')) tabIntoSight(list.current)
+    if (key === 'Tab' && list.current && !(target as Element).closest('.entry')) tabIntoView(list.current)
   }
 
   return (

@@ -22,7 +22,7 @@ export function TurnStart({ entry: { turn, time, fate } }: { entry: Entry }) {
     <div className="turn-start">
       <h2>{t('viewer.turn', { turn })}</h2>
       {time > 0 && <span title={formatFullTime(time)}>{formatTime(time, now)}</span>}
-      {fate && <Badge hint={t(`viewer.fateHints.${fate}`)}>{t(`viewer.fates.${fate}`)}</Badge>}
+      {fate && <Badge hint={t(`viewer.turnStateHints.${fate}`)}>{t(`viewer.turnStates.${fate}`)}</Badge>}
     </div>
   )
 }

@@ -3,7 +3,7 @@ import { ArrowLeft, Copy, Download, MessageSquareShare } from 'lucide-react'
 import { useId, useMemo, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
 import { RewindDialog } from '../rewind/RewindDialog'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import { copyText } from '../shared/backend/system'
 import { Badge } from '../shared/controls/Badge'
 import { Button, IconButton } from '../shared/controls/Button'
@@ -92,13 +92,13 @@ export function Viewer({ visit }: { visit: Visit }) {
 
 function Actions({ id, isInBin }: { id: string; isInBin: boolean }) {
   const { t } = useTranslation()
-  const saving = useMutation({ mutationFn: () => announceSaved(api.SaveMarkdown(id)) })
+  const saving = useMutation({ mutationFn: () => announceSaved(api.Viewer.SaveMarkdown(id)) })
   return (
     <div className="inline">
       <IconButton
         icon={Copy}
         label={t('viewer.copyAll')}
-        onClick={() => void api.Markdown(id).then(copyText, reportFailure)}
+        onClick={() => void api.Viewer.Markdown(id).then(copyText, reportFailure)}
       />
       <Button icon={Download} disabledBecause={saving.isPending && t('viewer.saving')} onClick={() => saving.mutate()}>
         {t('viewer.save')}

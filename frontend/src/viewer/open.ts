@@ -3,11 +3,11 @@ import { createStore } from '../shared/store'
 
 export interface Visit {
   id: string
-  /** The turn to land on. Without it, the last. */
+  /** The turn to scroll to. Without it, the last. */
   turn?: number
   /** What a search found in that turn, and in which kind of text. */
   found?: { words: string[]; kind: string }
-  /** Makes opening the conversation that is on screen land again. */
+  /** Changes on each opening, so that reopening the conversation on screen scrolls again. */
   serial: number
   /** Set when the id is a bin entry's. Such a conversation can only be read. */
   nameInBin?: string

@@ -2,13 +2,12 @@ import { useQueries, useQuery } from '@tanstack/react-query'
 import { createContext, use, useEffect, useState } from 'react'
 import type { transcript } from '../../wailsjs/go/models'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 
 export type Outline = transcript.Outline
 export type Heading = transcript.Heading
 export type Entry = transcript.Entry
 export type Attachment = transcript.Attachment
-export type ChangedFile = transcript.File
 
 const PAGE_SIZE = 40
 // What scrolled out of sight is soon dropped, so that a long read does not gather the whole log in the page.
@@ -17,12 +16,12 @@ const KEEP_MS = 10_000
 /** The conversation on screen. */
 export const Shown = createContext({ id: '', isSubagent: false, isRunning: false, isInBin: false })
 
-// Under 'home', whatever is on screen is read again when the home changes. That is the live tail.
+// Under 'home', whatever is on screen is read again when the home changes. This keeps a running conversation up to date.
 const about = (id: string, ...what: unknown[]) => ({ queryKey: ['home', 'transcript', id, ...what], gcTime: KEEP_MS })
 
 export function useOutline(id: string) {
-  useEffect(() => () => void api.CloseTranscript(id).catch(() => undefined), [id])
-  return useQuery({ ...about(id), gcTime: 0, queryFn: () => api.OpenTranscript(id) })
+  useEffect(() => () => void api.Viewer.Close(id).catch(() => undefined), [id])
+  return useQuery({ ...about(id), gcTime: 0, queryFn: () => api.Viewer.Open(id) })
 }
 
 /** How much of the log is read, while it is being opened. */
@@ -46,7 +45,7 @@ export function useEntries(first: number, last: number, count: number) {
   const pages = useQueries({
     queries: Array.from({ length: pageOf(last + PAGE_SIZE / 2) - start + 1 }, (_, offset) => ({
       ...about(id, 'page', start + offset),
-      queryFn: () => api.TranscriptPage(id, (start + offset) * PAGE_SIZE, PAGE_SIZE),
+      queryFn: () => api.Viewer.Page(id, (start + offset) * PAGE_SIZE, PAGE_SIZE),
     })),
   })
   return (index: number): Entry | Error | undefined => {
@@ -60,7 +59,7 @@ export function useWhole(entry: Entry, wanted: boolean) {
   const { id } = use(Shown)
   const { data, error } = useQuery({
     ...about(id, 'entry', entry.index),
-    queryFn: () => api.TranscriptEntry(id, entry.index),
+    queryFn: () => api.Viewer.Entry(id, entry.index),
     enabled: wanted && entry.clipped,
   })
   return { whole: entry.clipped ? data : entry, error }
@@ -68,8 +67,8 @@ export function useWhole(entry: Entry, wanted: boolean) {
 
 export function useDiff(end: Entry, path: string) {
   const { id } = use(Shown)
-  return useQuery({ ...about(id, 'diff', end.index, path), queryFn: () => api.TranscriptDiff(id, end.index, path) })
+  return useQuery({ ...about(id, 'diff', end.index, path), queryFn: () => api.Viewer.Diff(id, end.index, path) })
 }
 
 export const useImage = (id: string) =>
-  useQuery({ queryKey: ['image', id], gcTime: KEEP_MS, queryFn: () => api.AttachedImage(id) })
+  useQuery({ queryKey: ['image', id], gcTime: KEEP_MS, queryFn: () => api.Viewer.AttachedImage(id) })

@@ -1,6 +1,6 @@
 import { skipToken, useQuery } from '@tanstack/react-query'
 import { useEffect, type RefObject } from 'react'
-import { api } from '../shared/backend/api'
+import * as api from '../shared/backend/api'
 import type { Visit } from './open'
 import type { Entry, Outline } from './queries'
 import { spansOf } from './spans'
@@ -48,7 +48,7 @@ async function findEntry({ id, turn, found }: Visit, { turns, entries }: Outline
   if (!found || place < 0) return null
   const end = turns[place + 1]?.first ?? entries
   for (let from = turns[place]!.first; from < end; from += ENTRIES_PER_READ) {
-    const page = await api.TranscriptPage(id, from, Math.min(ENTRIES_PER_READ, end - from))
+    const page = await api.Viewer.Page(id, from, Math.min(ENTRIES_PER_READ, end - from))
     const entry = page.find(
       (one) => one.kind === entryKindOfHit[found.kind] && spansOf(found.words, textOf(one)).length > 0,
     )

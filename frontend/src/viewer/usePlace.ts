@@ -5,7 +5,7 @@ const NEAR_END = 32
 
 /**
  * Holds the list on one entry, or on its end, while entries load and take their real heights. Whatever the user does
- * in the list lets go. A list that grows while its end is in view stays at the end.
+ * in the list releases it. A list that grows while its end is in view stays at the end.
  */
 export function usePlace(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
@@ -25,7 +25,7 @@ export function usePlace(
     return top > startOf(first) + clientHeight * 0.8 ? top - clientHeight / 3 : startOf(first)
   }
 
-  function settle() {
+  function keepPosition() {
     const list = virtualizer.scrollElement
     if (!list) return
     const { count: counted, height } = before.current
@@ -35,12 +35,12 @@ export function usePlace(
     else if (held.current !== null) list.scrollTo({ top: startOf(held.current) })
     before.current = { count, height: list.scrollHeight }
   }
-  useLayoutEffect(settle)
+  useLayoutEffect(keepPosition)
 
   return {
     goTo(place: number | 'end') {
       held.current = place
-      settle()
+      keepPosition()
     },
     letGo: () => void (held.current = null),
   }

@@ -1,8 +1,11 @@
 import { t } from 'i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { announceExport } from '../../shared/backend/system'
 import { reportFailure } from '../../shared/controls/toasts'
 
 export function exportList(ids: string[]) {
-  api.ExportList(ids).then((path) => announceExport(t('archive.exported', { count: ids.length }), path), reportFailure)
+  api.Transfer.ExportList(ids).then(
+    (path) => announceExport(t('archive.exported', { count: ids.length }), path),
+    reportFailure,
+  )
 }

@@ -1,6 +1,7 @@
 import { Shield, ShieldOff } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import type { Eligibility } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Badge } from '../../shared/controls/Badge'
 import { SearchField } from '../../shared/controls/SearchField'
@@ -13,10 +14,10 @@ import { useSaveSettings, useSettings } from '../../shared/settings/useSettings'
 import { searchRows, type MenuItem } from '../../shared/table/row'
 import { formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
-import { useAutoArchive, type Eligibility } from './backend'
+import { useAutoArchive } from './backend'
 
-interface JudgedRow extends ListedRow {
-  verdict: Eligibility
+interface EligibilityRow extends ListedRow {
+  eligibility: Eligibility
 }
 
 /** The states that each filter shows. */
@@ -28,8 +29,8 @@ const filters: Record<string, string[] | null> = {
   exempt: ['exempt'],
 }
 
-const passing = (rows: JudgedRow[], filter: string) =>
-  rows.filter(({ verdict }) => filters[filter]?.includes(verdict.state) ?? true)
+const passing = (rows: EligibilityRow[], filter: string) =>
+  rows.filter(({ eligibility }) => filters[filter]?.includes(eligibility.state) ?? true)
 
 export function EligibilityList() {
   const { t } = useTranslation()
@@ -39,9 +40,11 @@ export function EligibilityList() {
   const save = useSaveSettings()
   const rows = useMemo(
     () =>
-      (status.data?.conversations ?? []).flatMap((verdict): JudgedRow[] => {
-        const conversation = conversations.get(verdict.id)
-        return conversation ? [{ ...conversationRow(conversation, t), idleSince: verdict.idleSince, verdict }] : []
+      (status.data?.conversations ?? []).flatMap((eligibility): EligibilityRow[] => {
+        const conversation = conversations.get(eligibility.id)
+        return conversation
+          ? [{ ...conversationRow(conversation, t), idleSince: eligibility.idleSince, eligibility }]
+          : []
       }),
     [status.data, conversations, t],
   )
@@ -80,18 +83,18 @@ export function EligibilityList() {
         firstSort={{ column: 'idle', descending: true }}
         timeMeaning={t('table.time.lastActivity')}
         empty={t(rows.length > 0 ? 'autoarchive.noMatch' : 'conversation.none')}
-        note={({ verdict }) => <Verdict verdict={verdict} />}
-        menu={({ verdict }) => [protection(verdict.id)]}
+        note={({ eligibility }) => <EligibilityNote eligibility={eligibility} />}
+        menu={({ eligibility }) => [protection(eligibility.id)]}
       />
     </>
   )
 }
 
-function Verdict({ verdict: { state, action, why, dueAt } }: { verdict: Eligibility }) {
+function EligibilityNote({ eligibility: { state, action, why, dueAt } }: { eligibility: Eligibility }) {
   const { t } = useTranslation()
   const now = useNow()
   let sentence = why ? explain(why) : t(`autoarchive.next.${action}`)
-  if (dueAt != null && why?.code === 'not-idle') {
+  if (state === 'waiting' && dueAt != null && dueAt >= now) {
     sentence = t(`autoarchive.later.${action}`, { time: formatTime(dueAt, now) })
   }
   return (

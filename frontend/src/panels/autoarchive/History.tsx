@@ -1,6 +1,7 @@
 import { ArchiveRestore } from 'lucide-react'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import type { Run } from '../../shared/backend/types'
 import { applyWithUndo } from '../../shared/changes/changes'
 import { ItemList } from '../../shared/changes/ItemList'
 import { byStatus } from '../../shared/changes/tally'
@@ -12,7 +13,7 @@ import { CardLine } from '../../shared/panel/CardLine'
 import { Page } from '../../shared/panel/Panel'
 import { formatFullTime, formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
-import { useRuns, type Run } from './backend'
+import { useRuns } from './backend'
 
 export function History() {
   const { t } = useTranslation()

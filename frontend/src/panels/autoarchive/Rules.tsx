@@ -74,7 +74,7 @@ function JobLine({ job }: { job: Job }) {
   )
 }
 
-/** Saved on leaving or Enter, so that no run ever sees the 3 on the way to 30. */
+/** Saved on leaving or Enter, so that a run never uses a half-typed value, such as the 3 of 30. */
 function NumberRule({ name, max, unit }: { name: SettingOf<number>; max: number; unit?: string }) {
   const { t } = useTranslation()
   const saved = useSettings()[name]

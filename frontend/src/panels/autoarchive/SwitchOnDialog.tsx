@@ -1,6 +1,6 @@
 import { useIsMutating, useQuery } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { ItemList } from '../../shared/changes/ItemList'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
@@ -18,7 +18,7 @@ export function SwitchOnDialog({ job, onConfirm, onClose }: { job: Job; onConfir
   const isSaving = useIsMutating() > 0
   const preview = useQuery({
     queryKey: ['home', 'schedule-preview', job],
-    queryFn: () => api.PreviewSchedule(actions[job]),
+    queryFn: () => api.AutoArchive.PreviewSchedule(actions[job]),
     enabled: !isSaving,
     gcTime: 0,
   })

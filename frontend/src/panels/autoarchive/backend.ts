@@ -1,15 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { reload } from '../../shared/backend/queries'
 import { MINUTE } from '../../shared/time'
 
-export type Eligibility = Awaited<ReturnType<typeof api.AutoArchive>>['conversations'][number]
-export type Run = Awaited<ReturnType<typeof api.AutoArchiveRuns>>[number]
-
-// A conversation falls due with no change to any file.
+// Poll, because a conversation becomes due without any file changing.
 export const useAutoArchive = () =>
-  useQuery({ queryKey: ['home', 'auto-archive'], queryFn: () => api.AutoArchive(), refetchInterval: MINUTE })
+  useQuery({ queryKey: ['home', 'auto-archive'], queryFn: () => api.AutoArchive.Status(), refetchInterval: MINUTE })
 
-export const useRuns = () => useQuery({ queryKey: ['home', 'runs'], queryFn: () => api.AutoArchiveRuns() })
+export const useRuns = () => useQuery({ queryKey: ['home', 'runs'], queryFn: () => api.AutoArchive.History() })
 
-export const usePreviewRun = () => useMutation({ mutationFn: () => api.PreviewRun(), onSuccess: () => void reload() })
+export const usePreviewRun = () =>
+  useMutation({ mutationFn: () => api.AutoArchive.PreviewRun(), onSuccess: () => void reload() })

@@ -18,7 +18,7 @@ export function CachePanel() {
   const kinds = kindsAmong(findings ?? [])
   const countOf = (kind: string) => findings?.filter((finding) => finding.kind === kind).length
   const [chosen, setChosen] = useState<string>()
-  // The panel opens on a tab that has findings, as the tray's counts promise.
+  // Open on a tab that has findings, so that the panel matches the tray's counts.
   if (findings && !chosen) setChosen(kinds.find(countOf) ?? kinds[0])
   const current = kinds.find((kind) => kind === chosen) ?? kinds[0]!
 

@@ -43,7 +43,7 @@ export function FindingList({ kind }: { kind: string }) {
         ...findingRow(finding, t),
         blocked: whyBlocked(finding),
         preTicked: true,
-        // What is left of a ghost or a leftover is no conversation to star or archive.
+        // A ghost record or a leftover folder has no conversation to star or archive.
         conversation: kind === 'ghost-cache' || kind === 'leftover' ? undefined : conversations.get(finding.id ?? ''),
       }))
   }, [findings.data, kind, conversations, spareMarkedGhosts, t])

@@ -7,7 +7,7 @@ import { needsTicks } from '../../shared/panel/amounts'
 import { keysOf } from '../../shared/table/row'
 import type { Ticks } from '../../shared/table/ticks'
 
-/** Star and Archive turn into their opposites once every ticked row is so already. */
+/** Star and Archive become Unstar and Unarchive when every ticked row is already starred or archived. */
 export function BulkButtons({ ticks }: { ticks: Ticks<ListedRow> }) {
   const { t } = useTranslation()
   const areAll = (flag: keyof Conversation) =>

@@ -8,7 +8,7 @@ import { Checkbox } from '../../shared/controls/Checkbox'
 import { SearchField } from '../../shared/controls/SearchField'
 import { ArchivedFilter, passes, type Filter } from '../../shared/conversations/ArchivedFilter'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
-import { conversationRow, standsAlone, type ListedRow } from '../../shared/conversations/rows'
+import { conversationRow, isListed, type ListedRow } from '../../shared/conversations/rows'
 import { amountOf } from '../../shared/panel/amounts'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import type { Grouping } from '../../shared/table/groups'
@@ -43,7 +43,7 @@ export function ConversationsPanel() {
   const all = useMemo(
     () =>
       (conversations.data ?? [])
-        .filter(standsAlone)
+        .filter(isListed)
         .map((conversation) => ({ ...conversationRow(conversation, t), bytes: conversation.freesBytes, conversation })),
     [conversations.data, t],
   )

@@ -7,7 +7,7 @@ import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
 import { SearchField } from '../../shared/controls/SearchField'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
-import { conversationRow, standsAlone } from '../../shared/conversations/rows'
+import { conversationRow, isListed } from '../../shared/conversations/rows'
 import { amountOf, needsTicks } from '../../shared/panel/amounts'
 import { Frees } from '../../shared/panel/Frees'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
@@ -26,7 +26,7 @@ export function DeletePanel() {
   const all = useMemo(
     () =>
       (conversations.data ?? [])
-        .filter((conversation) => conversation.archived && !conversation.favorite && standsAlone(conversation))
+        .filter((conversation) => conversation.archived && !conversation.favorite && isListed(conversation))
         .map((conversation) => ({
           ...conversationRow(conversation, t),
           bytes: conversation.freesBytes,

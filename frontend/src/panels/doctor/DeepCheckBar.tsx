@@ -1,6 +1,6 @@
 import { ScanSearch } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { checkingProgress } from '../../shared/backend/events'
 import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
@@ -29,7 +29,7 @@ export function DeepCheckBar({ check: { state, endedAt, unread, run } }: { check
       {state === 'finished' && unread > 0 && (
         <span className="muted">{t('doctor.deep.unread', { count: unread })}</span>
       )}
-      {isRunning && <Button onClick={() => void api.CancelCheck()}>{t('common.cancel')}</Button>}
+      {isRunning && <Button onClick={() => void api.Doctor.Cancel()}>{t('common.cancel')}</Button>}
     </Toolbar>
   )
 }

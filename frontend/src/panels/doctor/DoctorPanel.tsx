@@ -33,7 +33,7 @@ export function DoctorPanel() {
     () =>
       (damage.data ?? []).map((finding): FindingRow => ({
         ...findingRow(finding, t),
-        // A file that is no conversation has not been measured.
+        // Only conversations have a known size.
         ...(finding.files === 0 && { bytes: undefined, files: undefined }),
         conversation: conversations.get(finding.id ?? ''),
       })),
@@ -109,7 +109,7 @@ function DamageNote({ finding }: { finding: Finding }) {
 
 function Healthy({ check: { state, read, unread } }: { check: DeepCheck }) {
   const { t } = useTranslation()
-  const depth = state === 'running' ? 'soFar' : state !== 'finished' ? 'quick' : unread > 0 ? 'lapsed' : 'deep'
+  const depth = state === 'running' ? 'soFar' : state !== 'finished' ? 'quick' : unread > 0 ? 'outdated' : 'deep'
   return (
     <div className="placeholder healthy">
       <CircleCheck />

@@ -1,11 +1,11 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { checkingProgress } from '../../shared/backend/events'
 import { reload, useBinEntries, useChecked } from '../../shared/backend/queries'
 import { reportFailure } from '../../shared/controls/toasts'
 
 export interface DeepCheck {
-  state: 'unasked' | 'running' | 'cancelled' | 'finished'
+  state: 'notRun' | 'running' | 'cancelled' | 'finished'
   endedAt: number
   /** The logs that it has read to their ends and that have not changed since, and the others. */
   read: number
@@ -16,12 +16,12 @@ export interface DeepCheck {
 
 /** It goes on while another panel is shown. What it finds joins the quick check's findings. */
 export function useDeepCheck(): DeepCheck {
-  const [last, setLast] = useState<Pick<DeepCheck, 'state' | 'endedAt'>>({ state: 'unasked', endedAt: 0 })
+  const [last, setLast] = useState<Pick<DeepCheck, 'state' | 'endedAt'>>({ state: 'notRun', endedAt: 0 })
   const { conversations = 0, readWhole = 0 } = useChecked().data ?? {}
   async function run() {
     checkingProgress.set(null)
     setLast({ ...last, state: 'running' })
-    const finished = await api.CheckDeep().catch(reportFailure)
+    const finished = await api.Doctor.CheckDeep().catch(reportFailure)
     await reload()
     setLast({ state: finished ? 'finished' : 'cancelled', endedAt: Date.now() })
     return !!finished

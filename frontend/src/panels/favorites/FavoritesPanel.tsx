@@ -5,7 +5,7 @@ import { Checkbox } from '../../shared/controls/Checkbox'
 import { SearchField } from '../../shared/controls/SearchField'
 import { ArchivedFilter, passes, type Filter } from '../../shared/conversations/ArchivedFilter'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
-import { conversationRow, standsAlone } from '../../shared/conversations/rows'
+import { conversationRow, isListed } from '../../shared/conversations/rows'
 import { amountOf } from '../../shared/panel/amounts'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import { searchRows } from '../../shared/table/row'
@@ -19,7 +19,7 @@ export function FavoritesPanel() {
   const filtered = useMemo(
     () =>
       (conversations.data ?? [])
-        .filter((conversation) => conversation.favorite || (withOthers && standsAlone(conversation)))
+        .filter((conversation) => conversation.favorite || (withOthers && isListed(conversation)))
         .filter(({ archived }) => passes(filter, archived))
         .map((conversation) => ({ ...conversationRow(conversation, t), time: conversation.favoritedAt })),
     [conversations.data, filter, withOthers, t],

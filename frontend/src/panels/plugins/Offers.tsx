@@ -1,7 +1,8 @@
 import type { TFunction } from 'i18next'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
+import type { Offer } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
@@ -10,7 +11,7 @@ import { CardLine } from '../../shared/panel/CardLine'
 import { useStore } from '../../shared/store'
 import { formatBytes, formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
-import { useImport, type Offer } from './backend'
+import { useImport } from './backend'
 
 /** Each offer shows all that importing it does, so its button needs no further preview. */
 export function Offers({ offers }: { offers: Offer[] }) {
@@ -36,7 +37,7 @@ export function Offers({ offers }: { offers: Offer[] }) {
             {busy && (
               <>
                 <ProgressBar label={busy} progress={progress} />
-                <Button onClick={() => void api.Cancel()}>{t('common.cancel')}</Button>
+                <Button onClick={() => void api.Changes.Cancel()}>{t('common.cancel')}</Button>
               </>
             )}
             {!busy && sound.length > 1 && (
@@ -75,8 +76,8 @@ function OfferLine({ offer, busy, onImport }: { offer: Offer; busy: string | fal
         <p key={key} className="selectable">
           {t('plugins.change', {
             name: t([`plugins.keys.${key}`, `autoarchive.settings.${key}`]),
-            from: inWords(from, t),
-            to: inWords(to, t),
+            from: formatSetting(from, t),
+            to: formatSetting(to, t),
           })}
         </p>
       ))}
@@ -103,7 +104,7 @@ function OfferLine({ offer, busy, onImport }: { offer: Offer; busy: string | fal
 }
 
 /** A setting's value arrives as the command line writes it. */
-function inWords(value: string, t: TFunction): string {
+function formatSetting(value: string, t: TFunction): string {
   if (value === 'true' || value === 'false') return t(`plugins.values.${value}`)
   if (!value.startsWith('[')) return value
   return (JSON.parse(value) as string[]).join(', ') || t('plugins.values.empty')

@@ -1,26 +1,27 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { t } from 'i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import { reload } from '../../shared/backend/queries'
+import type { Offer } from '../../shared/backend/types'
 import { byStatus } from '../../shared/changes/tally'
 import { reportFailure, showToast } from '../../shared/controls/toasts'
 import { explain } from '../../shared/wording/i18n'
 
-type Plugins = Awaited<ReturnType<typeof api.Plugins>>
-export type InstalledPlugin = Plugins['installed'][number]
-export type Offer = Plugins['offers'][number]
-export type PendingDelete = Plugins['pendingDeletes'][number]
-
 // Keeper does not watch DSH's profiles, so these are read again whenever the user comes back.
 export const usePlugins = () =>
-  useQuery({ queryKey: ['home', 'plugins'], queryFn: () => api.Plugins(), staleTime: 0, refetchOnWindowFocus: true })
+  useQuery({
+    queryKey: ['home', 'plugins'],
+    queryFn: () => api.Plugins.Find(),
+    staleTime: 0,
+    refetchOnWindowFocus: true,
+  })
 
 export function useImport() {
   return useMutation({
     mutationFn(offers: Offer[]) {
       changingProgress.set(null)
-      return api.ImportFromPlugins(offers.map(({ id }) => id))
+      return api.Plugins.Import(offers.map(({ id }) => id))
     },
     onSuccess({ items }) {
       const { done, failed, skipped } = byStatus(items)

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { reload } from '../../shared/backend/queries'
 import type { Notice } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
@@ -9,9 +9,9 @@ import { nameOf } from '../../shared/conversations/rows'
 import { explain } from '../../shared/wording/i18n'
 import './queue.css'
 
-const dismiss = () => void api.DismissNotices().catch(reportFailure).then(reload)
+const dismiss = () => void api.Changes.DismissNotices().catch(reportFailure).then(reload)
 
-/** The queued changes that lapsed or failed. */
+/** The queued changes that were skipped or failed. */
 export function Notices({ notices }: { notices: Notice[] }) {
   const { t } = useTranslation()
   const heading = t('queue.notices', { count: notices.length })

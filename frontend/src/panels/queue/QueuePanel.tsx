@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { reload, useOverview } from '../../shared/backend/queries'
 import type { QueueItem } from '../../shared/backend/types'
 import { ConnectOffer } from '../../shared/bridge/ConnectOffer'
@@ -24,7 +24,7 @@ interface QueueRow extends ListedRow {
   item: QueueItem
 }
 
-const cancel = (rows: Row[]) => void api.CancelQueued(keysOf(rows)).catch(reportFailure).then(reload)
+const cancel = (rows: Row[]) => void api.Changes.CancelQueued(keysOf(rows)).catch(reportFailure).then(reload)
 
 export function useQueueCount(): number {
   const { items, notices } = useOverview().queue

@@ -8,7 +8,7 @@ const FIELD_ID = 'search-field'
 export function useSearchShortcut() {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
-      // On a layout with no Latin letters, the key's place counts.
+      // On a layout with no Latin letters, use the physical key.
       const isK = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === 'k' : event.code === 'KeyK'
       if (!isK || !(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector('.modal')) return
       event.preventDefault()

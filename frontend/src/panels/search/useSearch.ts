@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { SCANS } from '../../shared/backend/queries'
 import type { SearchRequest } from '../../shared/backend/types'
 import { whileIndexing } from '../../shared/indexed/Gaps'
@@ -25,12 +25,12 @@ export function useSearch(wanted: Omit<SearchRequest, 'hasty'>) {
     queryKey: [request.tools ? SCANS : 'home', 'search', request],
     queryFn({ signal }) {
       const ticket = ++lastTicket
-      signal.addEventListener('abort', () => void api.CancelSearch(ticket))
-      return api.Search(ticket, request)
+      signal.addEventListener('abort', () => void api.Search.Cancel(ticket))
+      return api.Search.Find(ticket, request)
     },
     enabled: text !== '',
     gcTime: 0,
-    // The hits stay while a search is typed on or back. Those of other words would only mislead.
+    // Keep the previous hits while the query is extended or shortened, but not for a different query.
     placeholderData(hits, earlier) {
       const before = (earlier?.queryKey[2] as SearchRequest | undefined)?.text ?? ''
       return text.startsWith(before) || before.startsWith(text) ? hits : undefined

@@ -1,7 +1,5 @@
-import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
 import { useStartup } from '../../shared/backend/startup'
 import { Button } from '../../shared/controls/Button'
 import { CardLine } from '../../shared/panel/CardLine'
@@ -10,8 +8,7 @@ import { RemoveDialog } from './RemoveDialog'
 
 export function AboutSection() {
   const { t } = useTranslation()
-  const version = useQuery({ queryKey: ['version'], queryFn: () => api.Version() }).data
-  const { sample } = useStartup()
+  const { sample, version } = useStartup()
   const [isRemoving, setRemoving] = useState(false)
   return (
     <>

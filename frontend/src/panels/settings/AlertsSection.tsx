@@ -1,6 +1,6 @@
 import { Bell } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { Button } from '../../shared/controls/Button'
 import { reportFailure } from '../../shared/controls/toasts'
 import { CardLine } from '../../shared/panel/CardLine'
@@ -32,7 +32,7 @@ export function AlertsSection() {
         remark={t('alerts.whichMeans')}
       />
       <SwitchLine name="alertSound">
-        <Button icon={Bell} onClick={() => void api.TestAlert().catch(reportFailure)}>
+        <Button icon={Bell} onClick={() => void api.Alerts.Test().catch(reportFailure)}>
           {t('alerts.test')}
         </Button>
       </SwitchLine>

@@ -3,7 +3,7 @@ import { Segments } from '../../shared/controls/Segments'
 import { CardLine } from '../../shared/panel/CardLine'
 import { setPreferences, usePreference } from '../../shared/settings/preferences'
 
-// Each is named in itself, so that it can be found from the other.
+// Each language has its native name, so that its speakers can find it.
 const languages = [
   { value: 'en', label: 'English' },
   { value: 'zh-CN', label: '简体中文' },

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { switchHome, useStartup } from '../../shared/backend/startup'
 import { Button } from '../../shared/controls/Button'
 import { CardLine } from '../../shared/panel/CardLine'
@@ -13,10 +13,10 @@ export function HomeSection() {
       remark={t(sample ? 'settings.home.isSample' : 'settings.home.holdsSettings')}
     >
       {(sample || picked) && (
-        <Button onClick={() => void switchHome(api.OpenDefaultHome)}>{t('frame.defaultHome')}</Button>
+        <Button onClick={() => void switchHome(api.Homes.OpenDefault)}>{t('frame.defaultHome')}</Button>
       )}
-      {!sample && <Button onClick={() => void switchHome(api.OpenSampleHome)}>{t('frame.sampleHome')}</Button>}
-      <Button onClick={() => void switchHome(api.PickHome)}>{t('frame.pickHome')}</Button>
+      {!sample && <Button onClick={() => void switchHome(api.Homes.OpenSample)}>{t('frame.sampleHome')}</Button>}
+      <Button onClick={() => void switchHome(api.Homes.Pick)}>{t('frame.pickHome')}</Button>
     </CardLine>
   )
 }

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { copyText } from '../../shared/backend/system'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
@@ -16,7 +16,7 @@ export function LogLine() {
   return (
     <CardLine label={t('settings.log.title')} remark={t('settings.log.means')}>
       <Button onClick={() => setOpen(true)}>{t('settings.log.show')}</Button>
-      <Button onClick={() => void api.RevealLog().catch(reportFailure)}>{t('common.openLocation')}</Button>
+      <Button onClick={() => void api.Support.RevealLog().catch(reportFailure)}>{t('common.openLocation')}</Button>
       {isOpen && <LogDialog onClose={() => setOpen(false)} />}
     </CardLine>
   )
@@ -28,7 +28,7 @@ function scrollToEnd(element: HTMLElement | null) {
 
 function LogDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation()
-  const { data, error } = useQuery({ queryKey: ['log'], queryFn: () => api.Log(), gcTime: 0 })
+  const { data, error } = useQuery({ queryKey: ['log'], queryFn: () => api.Support.Log(), gcTime: 0 })
   const text = data?.lines.join('\n') ?? ''
   return (
     <Modal title={t('settings.log.title')} onClose={onClose}>

@@ -1,10 +1,10 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { Fragment, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import { queryClient, reload } from '../../shared/backend/queries'
-import type { Item } from '../../shared/backend/types'
+import type { Item, Removal } from '../../shared/backend/types'
 import { ItemList } from '../../shared/changes/ItemList'
 import { toneOf } from '../../shared/changes/tally'
 import { Badge } from '../../shared/controls/Badge'
@@ -17,14 +17,12 @@ import { CardLine } from '../../shared/panel/CardLine'
 import { useStore } from '../../shared/store'
 import { explain } from '../../shared/wording/i18n'
 
-type Removal = Awaited<ReturnType<typeof api.Uninstall>>
-
 const isRestore = (item: Item) => item.action === 'restore'
 
 export function RemoveDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation()
   const removal = useMutation({
-    mutationFn: (restoreBin: boolean) => api.Uninstall(restoreBin),
+    mutationFn: (restoreBin: boolean) => api.Uninstall.Apply(restoreBin),
     onMutate: () => changingProgress.set(null),
     onSettled: () => Promise.all([reload(), queryClient.invalidateQueries({ queryKey: ['login'] })]),
   })
@@ -46,7 +44,7 @@ function Preview({ onConfirm, onClose }: { onConfirm: (restoreBin: boolean) => v
   const [restoreBin, setRestoreBin] = useState(false)
   const { data, error, isFetching } = useQuery({
     queryKey: ['uninstall', restoreBin],
-    queryFn: () => api.PreviewUninstall(restoreBin),
+    queryFn: () => api.Uninstall.Preview(restoreBin),
     placeholderData: keepPreviousData,
     gcTime: 0,
   })
@@ -83,7 +81,7 @@ function Working() {
   return (
     <ModalPage
       description={t('changes.working')}
-      buttons={<Button onClick={() => void api.Cancel()}>{t('common.cancel')}</Button>}
+      buttons={<Button onClick={() => void api.Changes.Cancel()}>{t('common.cancel')}</Button>}
     >
       <ProgressBar label={t('changes.working')} progress={useStore(changingProgress)} />
     </ModalPage>

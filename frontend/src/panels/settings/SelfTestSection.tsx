@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import type { Item } from '../../shared/backend/types'
 import { toneOf } from '../../shared/changes/tally'
 import { Badge } from '../../shared/controls/Badge'
@@ -11,7 +11,7 @@ import { explain } from '../../shared/wording/i18n'
 
 export function SelfTestSection() {
   const { t } = useTranslation()
-  const test = useMutation({ mutationFn: () => api.SelfTest(), onError: reportFailure })
+  const test = useMutation({ mutationFn: () => api.Support.SelfTest(), onError: reportFailure })
   return (
     <>
       <CardLine label={t('settings.selfTest.label')} remark={t('settings.selfTest.means')}>
@@ -30,7 +30,7 @@ export function SelfTestSection() {
 
 function Outcome({ item: { id, status, why } }: { item: Item }) {
   const { t } = useTranslation()
-  // A failure is no surprise in a test, and the system's own words are untranslated and only of use in a bug report.
+  // The system's error text is untranslated and only useful in a bug report, so it is folded away.
   const detail = why?.cause?.code === 'unexpected' && why.cause.values?.detail
   return (
     <div>

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { useId, useState, type SyntheticEvent } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { reload } from '../../shared/backend/queries'
 import type { Prices } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
@@ -12,7 +12,7 @@ import { priceKinds, readPrice, typedOf } from './prices'
 
 interface Props {
   saved: Prices
-  /** Those that the logs name. */
+  /** The models that appear in the logs. */
   models: string[]
   onClose: () => void
 }
@@ -29,7 +29,7 @@ export function PricesDialog({ saved, models, onClose }: Props) {
   const rows = [...typed].map(([model, texts]) => ({ model, texts, ...readPrice(texts) }))
   const mistyped = rows.find(({ wrong }) => wrong.length > 0)
   const saving = useMutation({
-    mutationFn: (prices: Prices) => api.SavePrices(prices).then(reload),
+    mutationFn: (prices: Prices) => api.Usage.SavePrices(prices).then(reload),
     onSuccess: onClose,
   })
   const complaint =

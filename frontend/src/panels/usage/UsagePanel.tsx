@@ -2,7 +2,7 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { Coins, Download } from 'lucide-react'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../../shared/backend/api'
+import * as api from '../../shared/backend/api'
 import { announceExport } from '../../shared/backend/system'
 import type { Prices, Usage } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
@@ -30,15 +30,15 @@ export function UsagePanel() {
   const request = { ...scope, by: showsDisk ? 'workspace' : view, hasty: true }
   const { data: usage, error } = useQuery({
     queryKey: ['home', 'usage', request],
-    queryFn: () => api.Usage(request),
+    queryFn: () => api.Usage.Report(request),
     placeholderData: keepPreviousData,
     refetchInterval: whileIndexing,
   })
   const exporting = useMutation({
     async mutationFn() {
-      const path = await api.PickUsageFile()
+      const path = await api.Usage.PickExportPath()
       if (!path) return
-      await api.ExportUsage(request, showsDisk, path)
+      await api.Usage.Export(request, showsDisk, path)
       announceExport(t('usage.exported'), path)
     },
     onError: reportFailure,
@@ -73,7 +73,7 @@ export function UsagePanel() {
             <Button
               icon={Coins}
               disabledBecause={!usage?.models.length && t('usage.prices.noModels')}
-              onClick={() => void api.Prices().then(setEditing, reportFailure)}
+              onClick={() => void api.Usage.Prices().then(setEditing, reportFailure)}
             >
               {t('usage.prices.open')}
             </Button>

@@ -5,7 +5,7 @@ import { formatCount, formatMoney, formatShare, NO_VALUE } from '../../shared/wo
 export const tokenKinds = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const
 export const figureNames = [...tokenKinds, 'cacheHitRate', 'cost'] as const
 
-export type Figures = Pick<UsageGroup, (typeof figureNames)[number] | 'unpriced'>
+type Figures = Pick<UsageGroup, (typeof figureNames)[number] | 'unpriced'>
 
 export const allTokens = (figures: Figures) => tokenKinds.reduce((sum, kind) => sum + figures[kind], 0)
 

@@ -1,10 +1,10 @@
 import type { Prices } from '../../shared/backend/types'
 
 export const priceKinds = ['input', 'output', 'cacheRead', 'cacheWrite'] as const
-export type PriceKind = (typeof priceKinds)[number]
+type PriceKind = (typeof priceKinds)[number]
 
 type Price = Prices['models'][string]
-export type TypedPrice = Record<PriceKind, string>
+type TypedPrice = Record<PriceKind, string>
 
 const plain = new Intl.NumberFormat('en', { useGrouping: false, maximumFractionDigits: 20 })
 

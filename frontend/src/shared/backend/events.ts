@@ -8,7 +8,7 @@ export const readingProgress = createStore<Progress | null>(null)
 export const checkingProgress = createStore<Progress | null>(null)
 export const changingProgress = createStore<Progress | null>(null)
 
-export function followBackend() {
+export function subscribeToBackend() {
   EventsOn('changed', () => void reload())
   EventsOn('queue', () => void reloadOverview())
   EventsOn('alerts', () => void reloadAlerts())

@@ -1,12 +1,12 @@
-import { api } from './api'
+import * as api from './api'
 import type { Conversation, Listing } from './types'
 
-export interface Known {
+interface Known {
   version: number
   conversations: Conversation[]
 }
 
-/** Unchanged conversations keep their identity, and so does an unchanged list, which then draws nothing. */
+/** Unchanged conversations keep their identity, and so does an unchanged list, to avoid a render. */
 export function merge(known: Known, { version, whole, changed, removed }: Listing): Known {
   if (whole) return { version, conversations: changed }
   if (changed.length + removed.length === 0) return { ...known, version }
@@ -19,7 +19,7 @@ let latest: Known = { version: 0, conversations: [] }
 /** Gives every conversation, and asks the backend only for those that changed. */
 export async function readConversations(): Promise<Conversation[]> {
   const known = latest
-  const next = merge(known, await api.Conversations(known.version))
+  const next = merge(known, await api.Conversations.List(known.version))
   if (next.version > latest.version) latest = next
   return next.conversations
 }

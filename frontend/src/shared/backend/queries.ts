@@ -1,6 +1,6 @@
 import { notifyManager, QueryClient, useQuery } from '@tanstack/react-query'
 import { createContext, use } from 'react'
-import { api } from './api'
+import * as api from './api'
 import { coalesce } from './coalesce'
 import { readConversations } from './listing'
 import type { BinEntry, Finding, Overview } from './types'
@@ -18,28 +18,28 @@ export const queryClient = new QueryClient({
 
 const homeQuery = <T>(name: string, read: () => Promise<T>) => ({ queryKey: ['home', name], queryFn: () => read() })
 
-export const overviewQuery = homeQuery('overview', api.Overview)
+export const overviewQuery = homeQuery('overview', api.Homes.Overview)
 export const conversationsQuery = { ...homeQuery('conversations', readConversations), structuralSharing: false }
 
 export const useConversations = () => useQuery(conversationsQuery)
-export const useSnapshots = () => useQuery(homeQuery('snapshots', api.Snapshots))
-export const useWorkspaces = () => useQuery(homeQuery('workspaces', api.Workspaces))
-const binQuery = homeQuery('bin', api.BinEntries)
+export const useSnapshots = () => useQuery(homeQuery('snapshots', api.App.SnapshotStats))
+export const useWorkspaces = () => useQuery(homeQuery('workspaces', api.Conversations.Workspaces))
+const binQuery = homeQuery('bin', api.Changes.Bin)
 export const useBinEntries = () => useQuery(binQuery)
 export const lastBinEntries = () => queryClient.getQueryData<BinEntry[]>(binQuery.queryKey) ?? []
 
 // One check feeds two panels: Doctor has the damage, and Cache & ungrouped the rest.
-const findingsQuery = homeQuery('findings', api.Findings)
-const damageAmong = (findings: Finding[]) => findings.filter(({ kind }) => kind === 'damaged')
-const clutterAmong = (findings: Finding[]) => findings.filter(({ kind }) => kind !== 'damaged')
-export const useDamage = () => useQuery({ ...findingsQuery, select: damageAmong })
-export const useFindings = () => useQuery({ ...findingsQuery, select: clutterAmong })
-export const useChecked = () => useQuery(homeQuery('checked', api.Checked))
+const findingsQuery = homeQuery('findings', api.Doctor.Findings)
+const onlyDamage = (findings: Finding[]) => findings.filter(({ kind }) => kind === 'damaged')
+const withoutDamage = (findings: Finding[]) => findings.filter(({ kind }) => kind !== 'damaged')
+export const useDamage = () => useQuery({ ...findingsQuery, select: onlyDamage })
+export const useFindings = () => useQuery({ ...findingsQuery, select: withoutDamage })
+export const useChecked = () => useQuery(homeQuery('checked', api.Doctor.Checked))
 
-const alertsQuery = homeQuery('alerts', api.Alerts)
+const alertsQuery = homeQuery('alerts', api.Alerts.List)
 export const useAlerts = () => useQuery(alertsQuery).data ?? []
 export const reloadAlerts = coalesce(
-  async () => void queryClient.setQueryData(alertsQuery.queryKey, await api.Alerts()),
+  async () => void queryClient.setQueryData(alertsQuery.queryKey, await api.Alerts.List()),
 )
 
 /** Follows a running queue without reading every list again. */

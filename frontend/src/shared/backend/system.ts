@@ -1,13 +1,13 @@
 import { t } from 'i18next'
 import { reportFailure, showToast } from '../controls/toasts'
-import { api } from './api'
+import * as api from './api'
 
 export function copyText(text: string) {
-  api.CopyText(text).then(() => showToast({ slot: 'copied', text: t('common.copied') }), reportFailure)
+  api.Desktop.CopyText(text).then(() => showToast({ slot: 'copied', text: t('common.copied') }), reportFailure)
 }
 
 export function reveal(path: string) {
-  api.Reveal(path).catch(reportFailure)
+  api.Desktop.Reveal(path).catch(reportFailure)
 }
 
 /** Says where an exported file went. */

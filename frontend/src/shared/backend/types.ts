@@ -1,27 +1,32 @@
-import type { desktop, keeper, state, wording } from '../../../wailsjs/go/models'
+import type { keeper, state, window, wording } from '../../../wailsjs/go/models'
 
-// The generated types call a missing value optional, but it arrives as null: test with `== null` or `??`.
-export type Alert = keeper.Alert
+// The generated types mark a missing value as optional, but it arrives as null: test with `== null` or `??`.
 export type BinEntry = keeper.BinEntry
 export type Conversation = keeper.Conversation
 export type Coverage = keeper.Coverage
+export type Eligibility = keeper.Eligibility
 export type Finding = keeper.Finding
 export type Hit = keeper.Hit
+export type InstalledPlugin = keeper.InstalledPlugin
 export type Item = keeper.Item
 export type ItemFile = keeper.ItemFile
-export type Listing = desktop.Listing
+export type Listing = window.Listing
 export type Notice = keeper.Notice
+export type Offer = keeper.Offer
 export type Overview = keeper.Overview
+export type PendingDelete = keeper.PendingDelete
 export type Plan = keeper.Plan
-export type Preferences = desktop.Preferences
+export type Preferences = window.Preferences
 export type Prices = state.Prices
 export type QueueItem = keeper.QueueItem
 export type Reason = wording.Reason
+export type Removal = keeper.Removal
 export type Request = keeper.Request
+export type Run = keeper.Run
 export type SearchRequest = keeper.SearchRequest
-export type Settings = keeper.Settings
+export type Settings = state.Settings
 export type Snapshot = keeper.Snapshot
-export type Startup = desktop.Startup
+export type Startup = window.Startup
 export type Usage = keeper.Usage
 export type UsageGroup = keeper.UsageGroup
 

@@ -5,7 +5,7 @@ import { review, reviewConnect } from '../changes/changes'
 import { Button } from '../controls/Button'
 import { CardLine } from '../panel/CardLine'
 
-/** Says how the bridge is installed, and offers what follows from that. */
+/** Shows the bridge's state, with the buttons that apply to it. */
 export function BridgeLine({ offersRemoval }: { offersRemoval?: boolean }) {
   const { t } = useTranslation()
   const { bridge, host } = useOverview()

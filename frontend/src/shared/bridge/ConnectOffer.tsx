@@ -1,7 +1,7 @@
 import { BridgeLine } from './BridgeLine'
 import { LoginLine } from './LoginLine'
 
-/** The two things that keep a change from waiting: the bridge, and a Keeper that is always running. */
+/** Offers the bridge and the start at login, which both keep changes from waiting in the queue. */
 export function ConnectOffer() {
   return (
     <div className="card">

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { Checkbox } from '../controls/Checkbox'
 import { reportFailure } from '../controls/toasts'
 import { CardLine } from '../panel/CardLine'
@@ -9,9 +9,9 @@ import { explain } from '../wording/i18n'
 export function LoginLine() {
   const { t } = useTranslation()
   // The system's own settings can change it too, so it is read each time it is shown.
-  const login = useQuery({ queryKey: ['login'], queryFn: () => api.StartsAtLogin(), staleTime: 0 })
+  const login = useQuery({ queryKey: ['login'], queryFn: () => api.Settings.StartsAtLogin(), staleTime: 0 })
   const save = useMutation({
-    mutationFn: (on: boolean) => api.SetStartsAtLogin(on).finally(login.refetch),
+    mutationFn: (on: boolean) => api.Settings.SetStartsAtLogin(on).finally(login.refetch),
     onError: reportFailure,
   })
   const checked = save.isPending ? save.variables : (login.data ?? false)

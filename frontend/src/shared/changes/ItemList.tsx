@@ -19,7 +19,7 @@ interface Line {
   file?: ItemFile
 }
 
-/** Files that go along must not hide at the end of a long list. */
+/** Items with project files come early, so that a long list does not hide them. */
 const withFilesFirst = (items: Item[]) => items.sort((a, b) => Math.sign(b.files.length) - Math.sign(a.files.length))
 
 /** The lines of a preview or a result, failures first, each with its project files. */

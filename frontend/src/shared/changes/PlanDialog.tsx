@@ -1,6 +1,6 @@
 import { useState, type ComponentType } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
 import { lastBinEntries } from '../backend/queries'
 import type { Request } from '../backend/types'
@@ -71,9 +71,9 @@ function Running() {
   const [isStopping, setStopping] = useState(false)
   const stop = () => {
     setStopping(true)
-    void api.Cancel()
+    void api.Changes.Cancel()
   }
-  // A share, not a count: a batch is moved first and sent on afterwards, so more items have begun than are over.
+  // Show a percentage: a batch is moved first and recycled afterwards, so a count of items would mislead.
   const share = progress?.total ? progress.done / progress.total : null
   return (
     <ModalPage

@@ -54,7 +54,7 @@ export function Preview({ request: asked, missing, children }: Props) {
   const removes = planned.some((item) => removals.includes(item.action))
   const costsWorktree = planned.some(({ why }) => why?.code === 'worktree-forfeited')
   const isPermanent = action === 'purge' || (removes && request.to === 'permanent')
-  // The list has what is left alone last, which in a long one is out of sight.
+  // Skipped items come last, so a long list would hide them.
   const whySkipped = planned.length > LINES_IN_SIGHT && commonReason(skipped)
   const apply = () =>
     void confirm(

@@ -7,7 +7,7 @@ import { explain } from '../wording/i18n'
 
 const MOST_NAMED = 2
 
-/** What a repair costs must not hide at the end of a long list. */
+/** Shows the data that the repairs lose. In a long list it could be overlooked. */
 export function RepairLosses({ planned }: { planned: Item[] }) {
   const { t } = useTranslation()
   const losses = new Map(useDamage().data?.map(({ id, loses }) => [id, loses]))

@@ -56,7 +56,7 @@ export function Result({ request, plan, binBefore }: { request: Request; plan: P
   )
 }
 
-/** Whoever looks for these in DSH's sidebar would think that the restore had failed. */
+/** Archived conversations are not in DSH's sidebar, so without a note the restore would seem to have failed. */
 function StillArchived({ restored, entries }: { restored: Item[]; entries: BinEntry[] }) {
   const { t } = useTranslation()
   const conversations = useConversationsById()

@@ -3,7 +3,7 @@ import { clearToasts, endToast, toasts } from '../controls/toasts'
 import { applyWithResults, applyWithUndo, review, stage } from './changes'
 
 const api = vi.hoisted(() => ({ Apply: vi.fn(), EndUndo: vi.fn() }))
-vi.mock('../backend/api', () => ({ api }))
+vi.mock('../backend/api', async (original) => ({ ...(await original()), App: { Archive: api.Apply }, Changes: api }))
 
 const UNDO_MS = 60_000
 const request = { action: 'archive', ids: ['a'] }
@@ -92,8 +92,8 @@ it('owns up to the items that were not changed', async () => {
 })
 
 it('asks before an archive that may cost a worktree, and offers Undo for the others', async () => {
-  const unasked = { id: 'b', status: 'skipped', why: { code: 'worktree-unasked' } }
-  api.Apply.mockResolvedValue({ ...result(), items: [{ id: 'a', status: 'done' }, unasked] })
+  const needsConsent = { id: 'b', status: 'skipped', why: { code: 'worktree-unasked' } }
+  api.Apply.mockResolvedValue({ ...result(), items: [{ id: 'a', status: 'done' }, needsConsent] })
   await applyWithUndo({ action: 'archive', ids: ['a', 'b'] })
   expect(stage.get()).toEqual({ name: 'preview', request: { action: 'archive', ids: ['b'], removeWorktrees: true } })
   expect(toasts.get().map(({ text }) => text)).toEqual(['Archived 1 conversation.'])

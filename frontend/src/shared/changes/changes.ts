@@ -1,5 +1,5 @@
 import { t } from 'i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
 import { overviewQuery, queryClient, reload } from '../backend/queries'
 import type { Item, Overview, Plan, Request } from '../backend/types'
@@ -8,7 +8,7 @@ import { createStore } from '../store'
 import { joinSentences } from '../wording/i18n'
 import { byStatus, commonReason } from './tally'
 
-/** A request always names its items: the page never lets a threshold select for it. */
+/** A request with explicit ids. The page never selects items by a threshold alone. */
 export type Change = Request & { ids: string[] }
 
 export type Stage =
@@ -56,46 +56,47 @@ export async function runInDialog(request: Request, change: () => Promise<Plan>)
   }
 }
 
-export const confirm = (request: Request, keys: string[]) => runInDialog(request, () => api.Confirm(request, keys))
+export const confirm = (request: Request, keys: string[]) =>
+  runInDialog(request, () => (request.action === 'delete' ? api.App.Delete : api.Changes.Confirm)(request, keys))
 
 /** Makes a harmless change with no preview, and shows its results. */
 export async function applyWithResults(request: Change) {
-  if (request.ids.length > 0 && !isRunning) await runInDialog(request, () => api.Apply(request))
+  if (request.ids.length > 0 && !isRunning) await runInDialog(request, () => api.Changes.Apply(request))
 }
 
 // Quicker work ends without the dialog flashing up.
 const SHOW_PROGRESS_AFTER_MS = 500
 const UNDO_SLOT = 'undo'
 
-/** Makes a reversible change with no preview, and offers Undo. An archive that may cost a worktree is previewed. */
+/** Makes a reversible change with no preview, and offers Undo. An archive that may remove a worktree is previewed. */
 export async function applyWithUndo(request: Change) {
   if (request.ids.length === 0 || isRunning) return
-  // An archive needs the earlier offer ended first. An unarchive may still bring that offer's snapshots back.
+  // End the previous Undo before an archive, but after an unarchive, which may still restore its snapshots.
   if (request.action === 'archive') endOffer()
   const plan = await apply({ ...request, offerUndo: true })
   if (!plan) return
-  const isUnasked = ({ why }: Item) => why?.code === 'worktree-unasked'
-  const unasked = plan.items.filter(isUnasked).map(({ id }) => id)
-  review({ ...request, ids: unasked, removeWorktrees: true })
-  if (unasked.length > 0 && unasked.length === plan.items.length) return
+  const needsConsent = ({ why }: Item) => why?.code === 'worktree-unasked'
+  const toConfirm = plan.items.filter(needsConsent).map(({ id }) => id)
+  review({ ...request, ids: toConfirm, removeWorktrees: true })
+  if (toConfirm.length > 0 && toConfirm.length === plan.items.length) return
   endOffer()
 
-  const rest = { ...plan, items: plan.items.filter((item) => !isUnasked(item)) } as Plan
+  const rest = { ...plan, items: plan.items.filter((item) => !needsConsent(item)) } as Plan
   const toast = { ...summarise(request, rest), slot: UNDO_SLOT }
   const { undo } = plan
   if (undo) {
     toast.until = plan.undoUntil
     toast.actions.unshift({ label: t('changes.undo'), closes: true, run: () => void applyUndo(undo) })
-    toast.onEnd = () => (undoEnded = api.EndUndo().catch(reportFailure))
+    toast.onEnd = () => (undoEnded = api.Changes.EndUndo().catch(reportFailure))
   }
   showToast(toast)
 }
 
-/** Stars, unstars, locks or unlocks, and states the split. It does not wait for a change that is under way. */
+/** Stars, unstars, locks or unlocks, and shows how many changed. It does not wait for a change that is under way. */
 export async function mark(request: Change) {
   if (request.ids.length === 0) return
   try {
-    showToast(summarise(request, await api.Mark(request.action, request.ids).finally(reload)))
+    showToast(summarise(request, await api.Conversations.Mark(request.action, request.ids).finally(reload)))
   } catch (cause) {
     reportFailure(cause)
   }
@@ -106,7 +107,7 @@ function endOffer() {
   if (offer) endToast(offer)
 }
 
-// EndUndo releases every waiting snapshot, so a late one would take those of the next archive.
+// EndUndo recycles all snapshots kept for Undo, so it must finish before the next archive starts.
 let undoEnded = Promise.resolve()
 
 async function applyUndo(undo: Request) {
@@ -120,8 +121,9 @@ async function applyUndo(undo: Request) {
 
 async function apply(request: Request): Promise<Plan | null> {
   const slow = setTimeout(() => stage.set({ name: 'running', request }), SHOW_PROGRESS_AFTER_MS)
+  const send = request.action === 'archive' ? api.App.Archive : api.Changes.Apply
   try {
-    return await run(() => undoEnded.then(() => api.Apply(request)))
+    return await run(() => undoEnded.then(() => send(request)))
   } catch (cause) {
     reportFailure(cause)
     return null

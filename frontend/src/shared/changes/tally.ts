@@ -3,7 +3,7 @@ import { explain } from '../wording/i18n'
 
 /** In the order in which they need the user's attention. */
 export const statuses = ['failed', 'planned', 'skipped', 'queued', 'done'] as const
-export type Status = (typeof statuses)[number]
+type Status = (typeof statuses)[number]
 
 export function byStatus(items: Item[]): Record<Status, Item[]> {
   const groups = statuses.map((status) => [status, items.filter((item) => item.status === status)])

@@ -6,7 +6,7 @@ export interface FileTicks {
   set: (file: ItemFile, ticked: boolean) => void
 }
 
-/** Whether project files go along, and the user's departures from the ticks that the plan starts with. */
+/** Whether project files are included, and which of the plan's default ticks the user changed. */
 export function useFileTicks() {
   const [withFiles, setWithFiles] = useState(false)
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map())

@@ -6,7 +6,7 @@ import './controls.css'
 interface Props extends Omit<ComponentProps<'button'>, 'disabled' | 'className'> {
   kind?: 'plain' | 'primary' | 'danger' | 'link'
   icon?: LucideIcon
-  /** The only way to disable a button is to say why. It stays focusable, so that the keyboard finds out too. */
+  /** Disables the button and gives the reason. It stays focusable, so that keyboard users can read that too. */
   disabledBecause?: string | false
 }
 

@@ -10,7 +10,7 @@ export function Hint({ text, children }: { text?: string; children: ReactElement
   const letGo = () => setTabbedTo(false)
   function onFocus(event: FocusEvent) {
     event.preventDefault()
-    // A closing dialog hands the focus back to its button, which is no question about that button.
+    // A closing dialog returns the focus to its button, which should not open the tooltip.
     setTabbedTo(event.currentTarget.matches(':focus-visible'))
   }
   function onClick(event: MouseEvent) {

@@ -9,7 +9,7 @@ interface Props {
   title: string
   /** A ModalPage. The dialog stays in place while one page follows another. */
   children: ReactNode
-  /** Left out while the dialog must stay. */
+  /** Omit it while the dialog must not be closed. */
   onClose?: () => void
 }
 

@@ -9,7 +9,7 @@ import { Button } from './Button'
 import { ProgressBar } from './ProgressBar'
 import './controls.css'
 
-// What stands in for content that is empty, not read yet, or unreadable.
+// Placeholders for content that is empty, not read yet, or unreadable.
 
 export function Empty({ children }: { children: string }) {
   return (

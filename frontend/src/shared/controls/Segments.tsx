@@ -16,7 +16,7 @@ function leaveTabOrder(event: KeyboardEvent) {
   if (event.key === 'Tab' && event.shiftKey) flushSync(() => undefined)
 }
 
-/** A choice of one among a few, all in sight. */
+/** A segmented control: a row of options, of which one is selected. */
 export function Segments<T extends string>({ label, value, options, onChange }: Props<T>) {
   return (
     <RadioGroup.Root

@@ -8,7 +8,7 @@ export interface Toast {
   detail?: string
   isFailure?: boolean
   actions?: { label: string; run: () => void; closes?: boolean }[]
-  /** When it leaves by itself. Without this, a plain message leaves soon and any other stays. */
+  /** When it closes by itself. By default a plain message closes soon, and any other stays. */
   until?: number
   /** Called when it is dismissed or runs out, but not when an action closes it. */
   onEnd?: () => void

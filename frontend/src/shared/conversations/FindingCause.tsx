@@ -1,7 +1,7 @@
 import type { Finding, Reason } from '../backend/types'
 import { explain } from '../wording/i18n'
 
-/** A whole path buries the rest of the sentence. A damaged file keeps its name, any other path its last two parts. */
+/** Shortens paths, to keep the sentence readable. A damaged file keeps its name, any other path its last two parts. */
 export function explainCause(cause: Reason, finding: Finding): string {
   const whole = cause.values?.path
   if (!whole) return explain(cause)

@@ -13,7 +13,7 @@ import {
   Trash2,
 } from 'lucide-react'
 import { handingOver, openViewer } from '../../viewer/open'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { conversationsQuery, queryClient, reload } from '../backend/queries'
 import { copyText, reveal } from '../backend/system'
 import type { Conversation } from '../backend/types'
@@ -23,13 +23,17 @@ import type { MenuItem } from '../table/row'
 import { explain } from '../wording/i18n'
 import { transferItems } from './transferItems'
 
+const markOne = (action: string, id: string) =>
+  api.Conversations.Mark(action, [id])
+    .then(({ items: [item] }) => item?.why && item.status !== 'done' && reportFailure(item.why), reportFailure)
+    .then(reload)
+
 /** The star shows at once. If saving it fails, reading again takes it back. */
 export async function toggleFavorite({ id, favorite }: Conversation) {
   queryClient.setQueryData<Conversation[]>(conversationsQuery.queryKey, (all) =>
     all?.map((other) => (other.id === id ? { ...other, favorite: !favorite } : other)),
   )
-  await api.SetFavorite(id, !favorite).catch(reportFailure)
-  await reload()
+  await markOne(favorite ? 'unfavorite' : 'favorite', id)
 }
 
 export const openLocationItem = (path: string): MenuItem => ({
@@ -69,7 +73,7 @@ export function conversationMenu(conversation: Conversation, ofList: MenuItem[] 
       {
         label: t(locked ? 'conversation.unlock' : 'conversation.lock'),
         icon: locked ? LockOpen : Lock,
-        run: () => void api.SetLocked(id, !locked).then(reload, reportFailure),
+        run: () => void markOne(locked ? 'unlock' : 'lock', id),
       },
       { label: t('conversation.copy'), icon: Copy, run: () => copyText(`${id}\n${log}`.trim()) },
       { ...openLocationItem(log), disabledBecause: noLog },

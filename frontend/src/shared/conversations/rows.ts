@@ -29,5 +29,5 @@ export function conversationRow(conversation: Conversation, t: TFunction): Liste
   }
 }
 
-/** Subagents follow their parent, and DSH's sidebar shows no blank conversation. */
-export const standsAlone = ({ orphan, origin, blank }: Conversation) => orphan || (origin !== 'subagent' && !blank)
+/** Leaves out blank conversations, and subagents unless their parent is gone. */
+export const isListed = ({ orphan, origin, blank }: Conversation) => orphan || (origin !== 'subagent' && !blank)

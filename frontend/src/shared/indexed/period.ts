@@ -11,7 +11,7 @@ function startOfDay(time: number, daysLater: number): number {
 /** With no time of day, a date would be read as UTC. */
 export const timeOfDate = (date: string) => new Date(`${date}T00:00`).getTime()
 
-/** 0 leaves an end open. */
+/** A bound of 0 means no limit. */
 export function boundsOf(period: Period, now: number): { since: number; until: number } {
   if (period === 'any') return { since: 0, until: 0 }
   if (typeof period === 'number') return { since: startOfDay(now, 1 - period), until: 0 }

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { RefreshCw } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { reload, rescan } from '../backend/queries'
 import { useNow } from '../clock'
 import { Button } from '../controls/Button'
@@ -11,7 +11,7 @@ import { MINUTE } from '../time'
 export function RefreshButton({ subject }: { subject: string }) {
   const { t } = useTranslation()
   const refresh = useMutation({
-    mutationFn: () => api.Refresh().finally(reload),
+    mutationFn: () => api.App.Scan().finally(reload),
     onSuccess: rescan,
     onError: reportFailure,
   })

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { reload, useOverview } from '../backend/queries'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
@@ -11,7 +11,7 @@ export function Warnings() {
   const { t } = useTranslation()
   const { warnings } = useOverview()
   if (warnings.length === 0) return null
-  const dismiss = () => void api.DismissWarnings().then(reload, reportFailure)
+  const dismiss = () => void api.Alerts.DismissWarnings().then(reload, reportFailure)
   return (
     <Callout isWarning action={<Button onClick={dismiss}>{t('common.dismiss')}</Button>}>
       {warnings.map((warning, place) => (

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react'
 import { closeViewer } from '../../viewer/open'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { coalesce } from '../backend/coalesce'
 import type { Preferences } from '../backend/types'
 import { reportFailure } from '../controls/toasts'
@@ -13,7 +13,7 @@ export function usePreference<K extends keyof Preferences>(name: K): Preferences
 }
 
 // Wails runs calls side by side, so an older save could otherwise land last.
-const save = coalesce(() => api.SavePreferences(preferences.get()).catch(reportFailure))
+const save = coalesce(() => api.Settings.SavePreferences(preferences.get()).catch(reportFailure))
 
 export function setPreferences(change: Partial<Preferences>) {
   preferences.set({ ...preferences.get(), ...change })

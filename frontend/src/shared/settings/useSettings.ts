@@ -1,5 +1,5 @@
 import { useMutation, useMutationState } from '@tanstack/react-query'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { overviewQuery, queryClient, reload, useOverview } from '../backend/queries'
 import type { Settings } from '../backend/types'
 import { reportFailure } from '../controls/toasts'
@@ -17,7 +17,7 @@ export function useSettings(): Settings {
   return Object.assign({}, useOverview().settings, ...unsaved)
 }
 
-/** A click that leaves a field comes before its value is stored. Gives false if storing it failed. */
+/** Waits for pending saves, because a click that leaves a field fires before its value is stored. False if one failed. */
 export function settingsSaved(): Promise<boolean> {
   const cache = queryClient.getMutationCache()
   const saves = cache.findAll({ mutationKey, status: 'pending' })
@@ -39,7 +39,7 @@ export function useSaveSettings(): (change: Partial<Settings>) => void {
     async mutationFn(change: Partial<Settings>) {
       for (const [key, value] of Object.entries(change)) {
         // A list goes as JSON, because a path may hold a comma.
-        await api.SetSetting(key, Array.isArray(value) ? JSON.stringify(value) : String(value))
+        await api.Settings.Set(key, Array.isArray(value) ? JSON.stringify(value) : String(value))
       }
       await queryClient.invalidateQueries({ queryKey: overviewQuery.queryKey })
       void reload()

@@ -8,7 +8,7 @@ import type { Row } from './row'
 interface Props<R extends Row> {
   row: R
   order: ColumnId[]
-  /** Stands before the name. */
+  /** Rendered before the name. */
   lead?: ReactNode
   badges?: (row: R) => ReactNode
 }

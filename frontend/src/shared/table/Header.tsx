@@ -39,7 +39,7 @@ const captionAtPointer: CollisionDetection = (drag) =>
     pointerCoordinates: drag.pointerCoordinates && { x: drag.pointerCoordinates.x, y: drag.collisionRect.top + 1 },
   })
 
-/** Scrolling does not draw it again. */
+/** Memoised, so that scrolling does not render it again. */
 export const Header = memo(function Header({ rows, ticks, timeMeaning, sort, control, onSort }: Props) {
   const { t } = useTranslation()
   const sensors = useSensors(useSensor(PointerSensor, dragOptions))

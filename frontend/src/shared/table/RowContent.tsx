@@ -12,7 +12,7 @@ export interface RowExtras<R extends Row> {
   badges?: (row: R) => ReactNode
   /** Gives every row a second line. */
   note?: (row: R) => ReactNode
-  /** Stands before the menu's button. */
+  /** Rendered before the menu's button. */
   shortcut?: (row: R) => ReactNode
 }
 

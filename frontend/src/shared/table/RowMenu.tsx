@@ -13,7 +13,7 @@ interface Props {
   returnFocus: () => void
 }
 
-/** One menu serves all of a table's rows, so it hangs from a point rather than from a button. */
+/** One menu serves all of a table's rows, so it is anchored to a point rather than to a button. */
 export function RowMenu({ label, x, y, groups, onClose, returnFocus }: Props) {
   // The item runs once the focus is back, so that a dialog it opens knows where to return it.
   const chosen = useRef<MenuItem | null>(null)

@@ -30,7 +30,7 @@ export interface TableProps<R extends Row> extends RowExtras<R> {
   opener?: (row: R) => (() => void) | undefined
   /** Puts the rows under headings that fold. */
   grouping?: Grouping<R>
-  /** Stands under the table, and tells more about the current row. */
+  /** Details of the current row, rendered under the table. */
   details?: (row: R) => ReactNode
 }
 

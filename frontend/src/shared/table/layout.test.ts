@@ -1,31 +1,33 @@
 import { describe, expect, it } from 'vitest'
-import { columns, isDefaultLayout, mendLayout, moveColumn, nextWidth, resizeColumn } from './layout'
+import { columns, isDefaultLayout, normalizeLayout, moveColumn, nextWidth, resizeColumn } from './layout'
 
-const usual = mendLayout(null)
+const usual = normalizeLayout(null)
 
 describe('a stored layout', () => {
   it.each([null, undefined, 7, 'wide', [], { order: 'name', widths: 3 }, { order: null, widths: null }])(
     'gives the default for %j',
     (stored) => {
-      const layout = mendLayout(stored)
+      const layout = normalizeLayout(stored)
       expect(layout.order).toEqual(['size', 'idle', 'name', 'files', 'workspace', 'time'])
       expect(isDefaultLayout(layout)).toBe(true)
     },
   )
 
   it('loses unknown and repeated columns, and regains missing ones', () => {
-    const { order } = mendLayout({ order: ['time', 'colour', 'name', 'time', 4, 'constructor'] })
+    const { order } = normalizeLayout({ order: ['time', 'colour', 'name', 'time', 4, 'constructor'] })
     expect(order).toEqual(['time', 'name', 'size', 'idle', 'files', 'workspace'])
   })
 
   it('has its widths brought within bounds', () => {
-    const { widths } = mendLayout({ widths: { size: -5, idle: '90', name: 1e9, files: NaN, time: 150.4, colour: 1 } })
+    const { widths } = normalizeLayout({
+      widths: { size: -5, idle: '90', name: 1e9, files: NaN, time: 150.4, colour: 1 },
+    })
     expect(widths).toEqual({ ...usual.widths, size: columns.size.min, name: columns.name.max, time: 150 })
   })
 
   it('comes back unchanged when it is sound', () => {
     const layout = resizeColumn(moveColumn(usual, 'name', 0), 'time', 200)
-    expect(mendLayout(JSON.parse(JSON.stringify(layout)))).toEqual(layout)
+    expect(normalizeLayout(JSON.parse(JSON.stringify(layout)))).toEqual(layout)
   })
 })
 

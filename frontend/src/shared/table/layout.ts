@@ -23,8 +23,8 @@ function fitWidth(id: ColumnId, width: unknown): number {
   return Math.min(column.max, Math.max(column.min, Math.round(width)))
 }
 
-/** Makes a whole layout of whatever was stored, so that damage never costs a column. */
-export function mendLayout(stored: unknown): Layout {
+/** Makes a valid layout from any stored value, so that damaged preferences never hide a column. */
+export function normalizeLayout(stored: unknown): Layout {
   const { order, widths } = Object(stored) as { order?: unknown; widths?: Record<string, unknown> }
   const known = Array.isArray(order) ? order.filter((id): id is ColumnId => defaultOrder.includes(id)) : []
   return {

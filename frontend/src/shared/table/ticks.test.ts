@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { choose, forgetDeparted, isTicked } from './ticks'
+import { choose, dropRemovedRows, isTicked } from './ticks'
 
 const plain = { key: 'plain', name: '' }
 const preTicked = { key: 'pre-ticked', name: '', preTicked: true }
@@ -19,7 +19,7 @@ it('never ticks a blocked row, nor remembers the attempt', () => {
 
 it('forgets the tick of a row that left, but not that one was spared', () => {
   const choices = choose(choose(none, [plain], true), [preTicked], false)
-  expect(isTicked(forgetDeparted(choices, [plain]), plain)).toBe(true)
-  const afterLeaving = forgetDeparted(choices, [])
+  expect(isTicked(dropRemovedRows(choices, [plain]), plain)).toBe(true)
+  const afterLeaving = dropRemovedRows(choices, [])
   expect([plain, preTicked].map((row) => isTicked(afterLeaving, row))).toEqual([false, false])
 })

@@ -2,7 +2,7 @@ import { useMemo, useState } from 'react'
 import type { Row } from './row'
 
 /** The ticks that the user set or cleared, by row key. Any other row follows its preTicked. */
-export type Choices = ReadonlyMap<string, boolean>
+type Choices = ReadonlyMap<string, boolean>
 
 export const isTicked = (choices: Choices, row: Row) => !row.blocked && (choices.get(row.key) ?? row.preTicked ?? false)
 
@@ -12,8 +12,8 @@ export function choose(choices: Choices, rows: Row[], ticked: boolean): Choices 
   return next
 }
 
-/** A row that left the list must not come back ticked. One that the user spared stays spared. */
-export function forgetDeparted(choices: Choices, rows: Row[]): Choices {
+/** A row that left the list must not come back ticked. One that the user unticked stays unticked. */
+export function dropRemovedRows(choices: Choices, rows: Row[]): Choices {
   if (choices.size === 0) return choices
   const present = new Set(rows.map((row) => row.key))
   return new Map([...choices].filter(([key, ticked]) => !ticked || present.has(key)))
@@ -34,7 +34,7 @@ export function useTicks<R extends Row>(all: R[], shown: R[] = all): Ticks<R> {
   const [lastSeen, setLastSeen] = useState(all)
   if (lastSeen !== all) {
     setLastSeen(all)
-    setChoices(forgetDeparted(choices, all))
+    setChoices(dropRemovedRows(choices, all))
   }
   return useMemo(() => {
     const has = (row: Row) => isTicked(choices, row)

@@ -10,7 +10,7 @@ interface Options {
   openMenu: (index: number) => void
   /** Opens or folds the row. */
   activate: (index: number) => void
-  /** Says whether the row is a group that was not yet so. */
+  /** Returns true if the row is a group and its state changed. */
   fold: (index: number, folded: boolean) => boolean
 }
 

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react'
 import { setPreferences, usePreference } from '../settings/preferences'
-import { mendLayout, type Layout } from './layout'
+import { normalizeLayout, type Layout } from './layout'
 
 export interface LayoutControl {
   layout: Layout
@@ -12,17 +12,17 @@ export interface LayoutControl {
 /** The one column layout that every table shares. */
 export function useLayout(): LayoutControl {
   const stored: unknown = usePreference('columns')
-  const mended = useMemo(() => mendLayout(stored), [stored])
+  const saved = useMemo(() => normalizeLayout(stored), [stored])
   const [draft, preview] = useState<Layout | null>(null)
   return useMemo(
     () => ({
-      layout: draft ?? mended,
+      layout: draft ?? saved,
       preview,
       store(columns) {
         setPreferences({ columns })
         preview(null)
       },
     }),
-    [draft, mended],
+    [draft, saved],
   )
 }

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import type { Request } from '../backend/types'
 import { closeDialog, runInDialog } from '../changes/changes'
 import { Button } from '../controls/Button'
@@ -13,14 +13,15 @@ import { PathField } from './PathField'
 /** The request's folder carries the zip's path on to the result. */
 export function ExportPage({ request }: { request: Request }) {
   const { t } = useTranslation()
-  const suggested = useQuery({ queryKey: ['export-place'], queryFn: () => api.SuggestExport(), gcTime: 0 }).data ?? ''
+  const suggested =
+    useQuery({ queryKey: ['export-place'], queryFn: () => api.Transfer.SuggestExport(), gcTime: 0 }).data ?? ''
   // Only the system's dialog asks before a file is replaced.
   const [chosen, setChosen] = useState<{ out: string; replace: boolean }>()
   const place = chosen ?? { out: suggested }
   const [withSnapshots, setWithSnapshots] = useState(false)
   const ids = request.ids ?? []
   const start = () =>
-    void runInDialog({ ...request, folder: place.out }, () => api.Export({ ids, ...place, withSnapshots }))
+    void runInDialog({ ...request, folder: place.out }, () => api.Transfer.Export({ ids, ...place, withSnapshots }))
   return (
     <ModalPage
       description={t('transfer.export.holds', { count: ids.length })}
@@ -36,7 +37,7 @@ export function ExportPage({ request }: { request: Request }) {
       <PathField
         label={t('transfer.export.to')}
         value={place.out}
-        pick={() => api.PickZipPlace((place.out || suggested).replace(/^.*[\\/]/, ''))}
+        pick={() => api.Transfer.PickExportPath((place.out || suggested).replace(/^.*[\\/]/, ''))}
         onChange={(out, replace) => setChosen({ out, replace })}
         onSubmit={place.out ? start : undefined}
       />

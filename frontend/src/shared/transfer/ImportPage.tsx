@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import type { Request } from '../backend/types'
 import { Preview } from '../changes/Preview'
 import { PathField } from './PathField'
@@ -10,12 +10,12 @@ export function ImportPage({ request }: { request: Request }) {
   const { t } = useTranslation()
   const [source, setSource] = useState('')
   const [folders, setFolders] = useState<Record<string, string>>({})
-  // An empty field means the same folder as before, which a refused one does not.
+  // An empty field keeps the original folder. An invalid path must not be treated as empty.
   const [refused, setRefused] = useState<Record<string, boolean>>({})
   // The preview says why a zip cannot be read.
   const named = useQuery({
     queryKey: ['export-folders', source],
-    queryFn: () => api.ExportFolders(source),
+    queryFn: () => api.Transfer.ExportFolders(source),
     enabled: !!source,
     gcTime: 0,
   })
@@ -34,7 +34,7 @@ export function ImportPage({ request }: { request: Request }) {
     : t('transfer.import.missing')
   return (
     <Preview request={{ ...request, source, folders }} missing={missing}>
-      <PathField label={t('transfer.import.zip')} value={source} pick={api.PickZip} onChange={chooseZip} />
+      <PathField label={t('transfer.import.zip')} value={source} pick={api.Transfer.PickZip} onChange={chooseZip} />
       {!!named.data?.length && (
         <div key={source} className="plan-fields">
           {named.data.map(({ path, conversations, exists }) => (
@@ -43,7 +43,7 @@ export function ImportPage({ request }: { request: Request }) {
               label={t('transfer.import.folder', { path, count: conversations })}
               placeholder={t(exists ? 'transfer.import.same' : 'transfer.import.absent')}
               value={folders[path] ?? ''}
-              pick={api.PickFolder}
+              pick={api.Transfer.PickFolder}
               onChange={(to, _wasPicked, isRefused) => chooseFolder(path, to, isRefused)}
             />
           ))}

@@ -1,6 +1,6 @@
 import { useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { api } from '../backend/api'
+import * as api from '../backend/api'
 import { useWorkspaces } from '../backend/queries'
 import type { Request } from '../backend/types'
 import { Preview } from '../changes/Preview'
@@ -38,7 +38,7 @@ export function RelinkPage({ request }: { request: Request }) {
       <PathField
         label={t('transfer.relink.to', { path: request.source })}
         value={folder}
-        pick={api.PickFolder}
+        pick={api.Transfer.PickFolder}
         onChange={setFolder}
       />
     </Preview>

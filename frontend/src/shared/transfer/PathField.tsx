@@ -11,7 +11,7 @@ interface Props {
   pick: () => Promise<string>
   /** A path that is refused comes as "". */
   onChange: (path: string, wasPicked: boolean, isRefused: boolean) => void
-  /** Enter on a path that already counts. */
+  /** Called on Enter when the path is already accepted. */
   onSubmit?: () => void
 }
 
@@ -21,7 +21,7 @@ const tidy = (typed: string) => typed.trim().replace(/^"(.*)"$/, '$1')
 /** A relative path would start from wherever Keeper was launched. */
 const isWhole = (path: string) => /^([a-z]:)?[\\/]/i.test(path)
 
-/** A path that is picked or typed. A typed one counts on Enter or on leaving, since a plan can be slow to make. */
+/** A path that is picked or typed. A typed one is accepted on Enter or on blur, since a plan can be slow to make. */
 export function PathField({ label, value, placeholder, pick, onChange, onSubmit }: Props) {
   const { t } = useTranslation()
   const id = useId()

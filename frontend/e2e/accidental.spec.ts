@@ -112,8 +112,8 @@ test('Run now follows Preview only, and a rule that was typed just before', asyn
 
   await previewOnly.click()
   // A slow disk, on which the run would start before the rule is stored.
-  await page.evaluate(`{ const set = go.main.App.SetSetting
-    go.main.App.SetSetting = (...values) => new Promise((go) => setTimeout(go, 500)).then(() => set(...values)) }`)
+  await page.evaluate(`{ const set = go.window.Settings.Set
+    go.window.Settings.Set = (...values) => new Promise((go) => setTimeout(go, 500)).then(() => set(...values)) }`)
   await keeper.panel.getByRole('textbox', { name: 'Protected workspaces' }).fill('/')
   await keeper.button('Run now').click()
   await expect(keeper.dialog.getByRole('button', { name: 'Close' })).toBeVisible()

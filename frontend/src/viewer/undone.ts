@@ -1,2 +1,2 @@
-/** Rewound or withdrawn. What a compaction summed up still counts. */
+/** Rewound or withdrawn. A compacted turn is not undone. */
 export const isUndone = ({ fate }: { fate: string }) => fate === 'rewound' || fate === 'withdrawn'

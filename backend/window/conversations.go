@@ -1,12 +1,52 @@
 package window
 
 import (
+	"context"
 	"reflect"
 	"sync"
 	"sync/atomic"
 
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
+
+// Conversations lists, stars and locks conversations.
+type Conversations struct{ shell *Shell }
+
+// List lists what changed since a version, subagents and blank conversations included. 0 gives them all.
+func (c *Conversations) List(since int64) (Listing, error) {
+	return withHome(c.shell, func(h *home) (Listing, error) {
+		// Reading under the lock keeps an older list from getting a newer version.
+		h.listed.mutex.Lock()
+		defer h.listed.mutex.Unlock()
+		current, err := h.service.Conversations(h.ctx, keeper.Filter{All: true})
+		if err != nil {
+			return Listing{}, err
+		}
+		return h.listed.record(current, since), nil
+	})
+}
+
+// Workspaces lists DSH's workspaces, empty ones too.
+func (c *Conversations) Workspaces() ([]keeper.Workspace, error) {
+	return Query(c.shell, (*keeper.Service).Workspaces)
+}
+
+// Mark applies favorite, unfavorite, lock or unlock, and gives a result for each conversation.
+func (c *Conversations) Mark(action string, ids []string) (plan keeper.Plan, err error) {
+	err = Update(c.shell, func(service *keeper.Service, ctx context.Context) (err error) {
+		switch action {
+		case "favorite", "unfavorite":
+			plan.Items, err = service.SetFavorite(ctx, ids, action == "favorite")
+		case "lock", "unlock":
+			plan.Items, err = service.SetLocked(ctx, ids, action == "lock")
+		default:
+			err = wording.New("window-unknown-mark", "action", action)
+		}
+		return err
+	})
+	return plan, err
+}
 
 // Listing is how the list of all conversations differs from the version that the page has.
 // While DSH runs, a row changes every few seconds, and sending 20,000 each time would stall the page.
@@ -18,7 +58,7 @@ type Listing struct {
 	Removed []string              `json:"removed"`
 }
 
-// listVersions counts across homes, so that one home never takes another's version for its own.
+// listVersions counts across homes, so that a version from one home is never valid in another.
 var listVersions atomic.Int64
 
 // listHistory remembers in which version each conversation last changed or left.
@@ -32,20 +72,6 @@ type listHistory struct {
 type listedRow struct {
 	keeper.Conversation
 	version int64
-}
-
-// Conversations lists what changed since a version, subagents and blank conversations included. 0 gives them all.
-func (s *Shell) Conversations(since int64) (Listing, error) {
-	return withHome(s, func(h *home) (Listing, error) {
-		// Reading under the lock keeps an older list from getting a newer version.
-		h.listed.mutex.Lock()
-		defer h.listed.mutex.Unlock()
-		current, err := h.service.Conversations(h.ctx, keeper.Filter{All: true})
-		if err != nil {
-			return Listing{}, err
-		}
-		return h.listed.record(current, since), nil
-	})
 }
 
 func (l *listHistory) record(current []keeper.Conversation, since int64) Listing {

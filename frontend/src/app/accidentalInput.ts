@@ -14,13 +14,13 @@ function swallow(event: Event) {
 }
 
 /** Drops the clicks and keys that would act on something other than what the user saw. */
-export function ignoreUnmeantInput() {
+export function ignoreAccidentalInput() {
   const listen = <Name extends keyof WindowEventMap>(name: Name, listener: (event: WindowEventMap[Name]) => void) =>
     window.addEventListener(name, listener, { capture: true })
   const isBlocked = (event: Event) =>
     controlAt(event)?.matches(COMMITTING) && document.activeElement?.matches(REFUSED_NUMBER)
 
-  // The first half of a double-click may remove a row, close a menu or turn a dialog's page.
+  // The first half of a double-click may remove a row, close a menu or change a dialog's page.
   let first: Element | null = null
   listen('click', (event) => {
     const control = controlAt(event)
@@ -29,7 +29,7 @@ export function ignoreUnmeantInput() {
     if (isRepeat || isBlocked(event)) swallow(event)
   })
 
-  // The focus stays in the field, with its complaint. Leaving would drop the entry, and the button use the old one.
+  // The focus stays in the field, with its error. Leaving would drop the entry, and the button use the old one.
   listen('mousedown', (event) => isBlocked(event) && event.preventDefault())
 
   // When a control goes, the focus passes to a neighbour, which a key that is still held would press too.

@@ -1,0 +1,66 @@
+package window
+
+import (
+	"context"
+	"encoding/json"
+
+	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/keeper"
+)
+
+// Services gives the objects that Wails binds, one for each subject. The page can call all their exported methods.
+func (s *Shell) Services() []any {
+	return []any{
+		&Alerts{s}, &AutoArchive{s}, &Changes{s}, &Conversations{s}, &Desktop{s}, &Doctor{s}, &Homes{s}, &Plugins{s},
+		&Search{s}, &Settings{s}, &Support{s}, &Transfer{s}, &Uninstall{s}, &Usage{s}, &Viewer{s},
+	}
+}
+
+// withHome runs work on the open home, which stays open until work returns.
+func withHome[T any](s *Shell, work func(*home) (T, error)) (T, error) {
+	<-s.started
+	s.mutex.Lock()
+	h := s.home
+	h.users.Add(1)
+	s.mutex.Unlock()
+	defer h.users.Done()
+	if h.problem != nil {
+		var nothing T
+		return nothing, h.problem
+	}
+	return work(h)
+}
+
+// Query reads from the open home. Closing the home cancels it.
+func Query[T any](s *Shell, method func(*keeper.Service, context.Context) (T, error)) (T, error) {
+	return withHome(s, func(h *home) (T, error) { return method(h.service, h.ctx) })
+}
+
+// Update writes to the open home and refreshes the tray. Closing the home waits for it.
+func Update(s *Shell, method func(*keeper.Service, context.Context) error) error {
+	_, err := withHome(s, func(h *home) (struct{}, error) {
+		defer s.refreshMenu(h)
+		return struct{}{}, method(h.service, context.Background())
+	})
+	return err
+}
+
+// Change runs a change that the user can cancel, and reports its progress to the page.
+func (s *Shell) Change(run func(context.Context, *keeper.Service, keeper.Progress) (keeper.Plan, error)) (keeper.Plan, error) {
+	return withHome(s, func(h *home) (keeper.Plan, error) {
+		defer s.refreshMenu(h)
+		return run(h.changes.context(), h.service, s.progress("changing"))
+	})
+}
+
+func (s *Shell) pickSaveFile(titleCode, name, extension string) (string, error) {
+	<-s.started
+	return s.screen.PickSaveFile(wording.New(titleCode).In(s.language()), name, extension)
+}
+
+// FormatError logs a failed call and gives its Reason as JSON text, because Wails turns an object into "[object Object]".
+func FormatError(err error) any {
+	keeper.Log().Warn("call failed", "error", err)
+	text, _ := json.Marshal(keeper.AsReason(err))
+	return string(text)
+}
