@@ -36,7 +36,7 @@ declare module './dsh.js' {
   }
 
   interface Session {
-    append<Type extends 'sandbox/mode' | 'approval/policy'>(type: Type, data: SetupEvents[Type]): unknown
+    append<Type extends 'sandbox/mode' | 'approval/policy' | 'plan/mode'>(type: Type, data: SetupEvents[Type]): unknown
   }
 
   interface Commands {
