@@ -7,7 +7,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   fullyParallel: true,
-  // Every test runs its own Keeper, WebKit window included.
+  // Every test runs its own Keeper.
   workers: 2,
   forbidOnly: !!process.env.CI,
   reporter: 'list',

@@ -2,10 +2,31 @@
 
 package native
 
-import "os"
+import (
+	"io"
+	"net/http"
+	"os"
+	"strings"
 
-// Wails serves the folder in the variable assetdir instead, when that is set.
-var page = os.DirFS("frontend/dist")
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+)
+
+// page comes from the folder in the variable assetdir instead, when that is set.
+func page() *assetserver.Options {
+	return &assetserver.Options{Assets: os.DirFS("frontend/dist"), Middleware: leaveWindowBlank}
+}
+
+// leaveWindowBlank keeps a second page from making every call too, while a browser shows the first.
+func leaveWindowBlank(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if os.Getenv("devserver") == "" || !strings.Contains(r.UserAgent(), "wails.io") {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = io.WriteString(w, "<!doctype html>")
+	})
+}
 
 // Browser tests run side by side, and beside the developer's own Keeper.
 const singleInstance = false

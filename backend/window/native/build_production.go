@@ -2,8 +2,12 @@
 
 package native
 
-import "dsh-keeper/frontend"
+import (
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 
-var page = frontend.Page
+	"dsh-keeper/frontend"
+)
+
+func page() *assetserver.Options { return &assetserver.Options{Assets: frontend.Page} }
 
 const singleInstance = true

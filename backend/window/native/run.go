@@ -13,7 +13,6 @@ import (
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
-	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"dsh-keeper/backend/cli"
@@ -49,7 +48,7 @@ func Run(shell *window.Shell, services []any) error {
 		Width: 1180, Height: 740, MinWidth: 860, MinHeight: 540,
 		BackgroundColour: background(a.shell.Preferences().Theme),
 		StartHidden:      a.shell.StartsHidden(),
-		AssetServer:      &assetserver.Options{Assets: page},
+		AssetServer:      page(),
 		Bind:             services,
 		ErrorFormatter:   window.FormatError,
 		OnStartup:        a.start,

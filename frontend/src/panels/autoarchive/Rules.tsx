@@ -5,12 +5,14 @@ import { NumberField } from '../../shared/controls/NumberField'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Section } from '../../shared/panel/Panel'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
-import { settingsSaved, useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
+import {
+  settingsSaved,
+  useRange,
+  useSaveSettings,
+  useSettings,
+  type SettingOf,
+} from '../../shared/settings/useSettings'
 import { SwitchOnDialog, type Job } from './SwitchOnDialog'
-
-const MAX_DAYS = 3650
-const MAX_MINUTES = 1440
-const MAX_PER_RUN = 500
 
 export function Rules() {
   const { t } = useTranslation()
@@ -32,10 +34,10 @@ export function Rules() {
       <Section title={t('autoarchive.sections.schedule')}>
         <div className="card">
           <CardLine {...line('autoArchiveCheckMinutes')}>
-            <NumberRule name="autoArchiveCheckMinutes" max={MAX_MINUTES} unit={t('autoarchive.minutes')} />
+            <NumberRule name="autoArchiveCheckMinutes" unit={t('autoarchive.minutes')} />
           </CardLine>
           <CardLine {...line('autoArchiveMaxPerRun')}>
-            <NumberRule name="autoArchiveMaxPerRun" max={MAX_PER_RUN} />
+            <NumberRule name="autoArchiveMaxPerRun" />
           </CardLine>
           <CardLine {...line('autoArchivePreviewOnly')} label={box('autoArchivePreviewOnly')} />
         </div>
@@ -66,7 +68,7 @@ function JobLine({ job }: { job: Job }) {
       label={<Checkbox label={t(`autoarchive.settings.${job}`)} checked={isOn} onChange={toggle} />}
       remark={t(`autoarchive.remarks.${job}`)}
     >
-      <NumberRule name={`${job}IdleDays`} max={MAX_DAYS} unit={t('common.days')} />
+      <NumberRule name={`${job}IdleDays`} unit={t('common.days')} />
       {isAsking && (
         <SwitchOnDialog job={job} onConfirm={() => save({ [job]: true })} onClose={() => setAsking(false)} />
       )}
@@ -75,7 +77,8 @@ function JobLine({ job }: { job: Job }) {
 }
 
 /** Saved on leaving or Enter, so that a run never uses a half-typed value, such as the 3 of 30. */
-function NumberRule({ name, max, unit }: { name: SettingOf<number>; max: number; unit?: string }) {
+function NumberRule({ name, unit }: { name: SettingOf<number>; unit?: string }) {
+  const range = useRange(name)
   const { t } = useTranslation()
   const saved = useSettings()[name]
   const save = useSaveSettings()
@@ -92,7 +95,7 @@ function NumberRule({ name, max, unit }: { name: SettingOf<number>; max: number;
       onBlur={({ target }) => commit(target)}
       onKeyDown={({ key, target }) => key === 'Enter' && commit(target)}
     >
-      <NumberField label={t(`autoarchive.settings.${name}`)} value={draft ?? saved} max={max} onChange={setDraft} />
+      <NumberField label={t(`autoarchive.settings.${name}`)} value={draft ?? saved} {...range} onChange={setDraft} />
       <span className="rule-unit">{unit}</span>
     </span>
   )

@@ -7,8 +7,6 @@ import { CardLine } from '../../shared/panel/CardLine'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { NumberLine, SwitchLine } from './lines'
 
-const MINUTES_A_DAY = 1440
-
 const switches = [
   ['approval', 'alertApproval'],
   ['question', 'alertQuestion'],
@@ -36,7 +34,7 @@ export function AlertsSection() {
           {t('alerts.test')}
         </Button>
       </SwitchLine>
-      <NumberLine name="alertRepeatMinutes" min={0} max={MINUTES_A_DAY} />
+      <NumberLine name="alertRepeatMinutes" />
     </>
   )
 }

@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next'
 import { NumberField } from '../../shared/controls/NumberField'
 import { CardLine } from '../../shared/panel/CardLine'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
-import { useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
+import { useRange, useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
 
 // A line's label is settings.<name>, and its remark settings.remarks.<name>.
 
@@ -19,7 +19,8 @@ export function SwitchLine({ name, children }: { name: SettingOf<boolean>; child
   )
 }
 
-export function NumberLine({ name, ...range }: { name: SettingOf<number>; min?: number; max: number }) {
+export function NumberLine({ name }: { name: SettingOf<number> }) {
+  const range = useRange(name)
   const { t } = useTranslation()
   const save = useSaveSettings()
   const label = t(`settings.${name}`)

@@ -11,9 +11,6 @@ import { NumberLine, SwitchLine } from './lines'
 
 // The sections whose settings are kept in the home.
 
-const MAX_DELETE_LIMIT = 100_000
-const MAX_SNAPSHOT_MIB = 1024
-
 function PreTickLine({ name }: { name: 'deletePreTick' | 'snapshotPreTick' }) {
   const { t } = useTranslation()
   return (
@@ -67,7 +64,7 @@ export function DeletingSection() {
           onChange={(deleteTo) => save({ deleteTo })}
         />
       </CardLine>
-      <NumberLine name="maxDeletePerRequest" max={MAX_DELETE_LIMIT} />
+      <NumberLine name="maxDeletePerRequest" />
       <PreTickLine name="deletePreTick" />
     </>
   )
@@ -76,7 +73,7 @@ export function DeletingSection() {
 export function SnapshotsSection() {
   return (
     <>
-      <NumberLine name="snapshotLimitMiB" min={0} max={MAX_SNAPSHOT_MIB} />
+      <NumberLine name="snapshotLimitMiB" />
       <SwitchLine name="dshArchiveRecyclesSnapshots" />
       <PreTickLine name="snapshotPreTick" />
     </>

@@ -1,30 +1,25 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { NumberField } from '../controls/NumberField'
-import { useSaveSettings, useSettings, type SettingOf } from './useSettings'
+import { useRange, useSaveSettings, useSettings, type SettingOf } from './useSettings'
 
-const MAX_HOURS = 87_600
 const HOURS_A_DAY = 24
 
 /** A threshold that is stored in hours and entered in hours or days. */
 export function HoursSetting({ name, label }: { name: SettingOf<number>; label: string }) {
   const { t } = useTranslation()
   const hours = useSettings()[name]
+  const { max } = useRange(name)
   const save = useSaveSettings()
   const [prefersHours, setPrefersHours] = useState(hours % HOURS_A_DAY !== 0)
   const unit = prefersHours || hours % HOURS_A_DAY !== 0 ? 1 : HOURS_A_DAY
   const enter = (amount: number, nextUnit: number) => {
     setPrefersHours(nextUnit === 1)
-    save({ [name]: Math.min(MAX_HOURS, amount * nextUnit) })
+    save({ [name]: Math.min(max, amount * nextUnit) })
   }
   return (
     <span className="inline">
-      <NumberField
-        label={label}
-        value={hours / unit}
-        max={MAX_HOURS / unit}
-        onChange={(amount) => enter(amount, unit)}
-      />
+      <NumberField label={label} value={hours / unit} max={max / unit} onChange={(amount) => enter(amount, unit)} />
       <select
         className="field"
         aria-label={t('common.unitOf', { label })}

@@ -17,6 +17,9 @@ export function useSettings(): Settings {
   return Object.assign({}, useOverview().settings, ...unsaved)
 }
 
+/** The values that a number setting may have. */
+export const useRange = (name: SettingOf<number>) => useOverview().ranges[name]
+
 /** Waits for pending saves, because a click that leaves a field fires before its value is stored. False if one failed. */
 export function settingsSaved(): Promise<boolean> {
   const cache = queryClient.getMutationCache()
