@@ -77,6 +77,7 @@ test('shows what was said and changed, and keeps the rest folded or inert', asyn
   await expect.poll(keeper.clipboard).toBe('My own brief')
   await keeper.expectAccessible()
   await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: 'Discard' }).click()
   await keeper.button('Back').click()
   await expect(keeper.grid).toBeFocused()
 
