@@ -44,6 +44,8 @@ linters:
           files: ["**/backend/internal/capability/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
+            # It declares no action: rewind, delete and move all ask it what a conversation did to its files.
+            - dsh-keeper/backend/internal/capability/rollback
             - dsh-keeper/backend/internal/change
             - dsh-keeper/backend/internal/catalog
             - dsh-keeper/backend/internal/store

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/window"
 )
@@ -17,34 +15,24 @@ type App struct{ shell *window.Shell }
 func (a *App) Scan() error { return window.Update(a.shell, (*keeper.Service).Refresh) }
 
 // Archive archives conversations with no preview. The result has the request that undoes it.
-func (a *App) Archive(request keeper.Request) (keeper.Plan, error) {
-	request.Action, request.OfferUndo = keeper.ActionArchive, true
-	return a.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
-		return service.Apply(ctx, window.OnlyNamed(request), progress)
-	})
+func (a *App) Archive(request window.ArchiveRequest) (window.Plan, error) {
+	request.OfferUndo = true
+	return a.shell.Apply(&request)
 }
 
 // Delete deletes the previewed conversations that have these keys. It skips any that changed after the preview.
-func (a *App) Delete(request keeper.Request, keys []string) (keeper.Plan, error) {
-	request.Action = keeper.ActionDelete
-	return a.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
-		return service.Confirm(ctx, window.OnlyNamed(request), keys, progress)
-	})
+func (a *App) Delete(request window.DeleteRequest, keys []string) (window.Plan, error) {
+	return a.shell.Confirm(&request, keys)
 }
 
 // PreviewRewind plans an undo, a withdrawal or a resend, with each file's diff.
-func (a *App) PreviewRewind(request keeper.Request) (keeper.RewindPreview, error) {
-	return window.Query(a.shell, func(service *keeper.Service, ctx context.Context) (keeper.RewindPreview, error) {
-		return service.PreviewRewind(ctx, request)
-	})
+func (a *App) PreviewRewind(request window.RewindRequest) (window.RewindPreview, error) {
+	return a.shell.PreviewRewind(request)
 }
 
 // Rewind applies the preview that has this key, unless the conversation or a file changed after it.
-func (a *App) Rewind(request keeper.Request, key string) (keeper.Plan, error) {
-	request.Action = keeper.ActionRewind
-	return a.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
-		return service.Confirm(ctx, window.OnlyNamed(request), []string{key}, progress)
-	})
+func (a *App) Rewind(request window.RewindRequest, key string) (window.Plan, error) {
+	return a.shell.Confirm(&request, []string{key})
 }
 
 // SnapshotStats gives the size and the number of files of each conversation's snapshots.

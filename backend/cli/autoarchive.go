@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -22,7 +24,7 @@ var runListing = listing[keeper.Run]{
 	cells: func(run keeper.Run) []string {
 		done, unchanged, note := map[string]int{}, 0, run.Problem
 		for _, item := range run.Items {
-			if item.Status == keeper.StatusDone {
+			if item.Status == change.Done {
 				done[item.Action]++
 			} else if unchanged++; note == nil {
 				note = item.Reason
@@ -30,14 +32,14 @@ var runListing = listing[keeper.Run]{
 		}
 		return []string{
 			run.ID, date(&run.At), run.Mode,
-			strconv.Itoa(done[keeper.ActionArchive]), strconv.Itoa(done[keeper.ActionCleanSnapshots]),
-			strconv.Itoa(done[keeper.ActionDropCache]), strconv.Itoa(unchanged), text(note),
+			strconv.Itoa(done[change.Archive]), strconv.Itoa(done[change.CleanSnapshots]),
+			strconv.Itoa(done[autoarchive.DropCache]), strconv.Itoa(unchanged), text(note),
 		}
 	},
 }
 
 func (in *invocation) autoArchiveCommands() []*cobra.Command {
-	run := func(ctx context.Context, _ []string) (keeper.Request, error) {
+	run := func(ctx context.Context, _ []string) (change.Request, error) {
 		status, err := in.service.AutoArchive(ctx)
 		deferred := 0
 		for _, row := range status.Conversations {
@@ -48,9 +50,9 @@ func (in *invocation) autoArchiveCommands() []*cobra.Command {
 		if deferred > 0 {
 			in.tell("Over the limit of one run, and left for later ones: %d.", deferred)
 		}
-		return keeper.Request{Action: keeper.ActionAutoArchive}, err
+		return &autoarchive.Request{}, err
 	}
-	restore := func(ctx context.Context, args []string) (keeper.Request, error) {
+	restore := func(ctx context.Context, args []string) (change.Request, error) {
 		return in.service.RestoreOfRun(ctx, args[0])
 	}
 	return []*cobra.Command{
@@ -78,14 +80,14 @@ func (in *invocation) printAutoArchive(ctx context.Context, _ []string) error {
 
 // previewSwitchedOn shows on standard error what a job that has just been put on the schedule would take.
 func (in *invocation) previewSwitchedOn(ctx context.Context, before, after keeper.Settings) error {
-	request := keeper.Request{Action: keeper.ActionAutoArchive}
+	request := &autoarchive.Request{}
 	switch {
 	case after.AutoArchive && !before.AutoArchive:
-		request.Kind = keeper.ActionArchive
+		request.Job = change.Archive
 	case after.AutoCleanSnapshots && !before.AutoCleanSnapshots:
-		request.Kind = keeper.ActionCleanSnapshots
+		request.Job = change.CleanSnapshots
 	case after.AutoDropCache && !before.AutoDropCache:
-		request.Kind = keeper.ActionDropCache
+		request.Job = autoarchive.DropCache
 		in.tell("DSH shows no title for a dropped cache record until it next opens that conversation. Keeper still shows it.")
 	default:
 		return nil

@@ -5,6 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/remove"
+	"dsh-keeper/backend/internal/capability/restore"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -20,8 +23,8 @@ var entryListing = listing[keeper.BinEntry]{
 }
 
 func (in *invocation) bin() *cobra.Command {
-	everything := func(ctx context.Context, _ []string) (keeper.Request, error) {
-		request := keeper.Request{Action: keeper.ActionPurge, IDs: []string{}}
+	everything := func(ctx context.Context, _ []string) (change.Request, error) {
+		request := &remove.PurgeRequest{Selection: change.Selection{IDs: []string{}}}
 		entries, err := in.service.Bin(ctx)
 		for _, entry := range entries {
 			request.IDs = append(request.IDs, entry.Entry)
@@ -30,8 +33,8 @@ func (in *invocation) bin() *cobra.Command {
 	}
 	return group("bin", "List, restore or purge what is in Keeper's bin. An ID is an entry's or its conversation's",
 		entryListing.command(in, "list", "List the entries", (*keeper.Service).Bin),
-		in.changing("restore ID...", "Put entries back in DSH", cobra.MinimumNArgs(1), keeper.PoolBin, &keeper.Request{Action: keeper.ActionRestore}),
-		in.changing("purge ID...", "Delete entries for good", cobra.MinimumNArgs(1), keeper.PoolBin, &keeper.Request{Action: keeper.ActionPurge}),
+		in.changing("restore ID...", "Put entries back in DSH", cobra.MinimumNArgs(1), keeper.PoolBin, &restore.Request{}),
+		in.changing("purge ID...", "Delete entries for good", cobra.MinimumNArgs(1), keeper.PoolBin, &remove.PurgeRequest{}),
 		in.changingWith("empty", "Delete all entries for good", cobra.NoArgs, everything),
 	)
 }

@@ -5,19 +5,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) bridge() *cobra.Command {
-	subcommand := func(use, short, action string) *cobra.Command {
-		return in.changingWith(use, short, cobra.NoArgs, func(context.Context, []string) (keeper.Request, error) {
-			return keeper.Request{Action: action}, nil
+	subcommand := func(use, short string, request change.Request) *cobra.Command {
+		return in.changingWith(use, short, cobra.NoArgs, func(context.Context, []string) (change.Request, error) {
+			return request, nil
 		})
 	}
 	return group("bridge", "Keeper's plugin in DSH, through which changes show in a running DSH at once",
 		in.command("status", "Tell whether the plugin is installed, and whether DSH answers", cobra.NoArgs, in.printHost),
-		subcommand("install", "Add the plugin to this home, or bring it up to date", keeper.ActionConnect),
-		subcommand("remove", "Take the plugin out of this home", keeper.ActionDisconnect),
+		subcommand("install", "Add the plugin to this home, or bring it up to date", &connection.ConnectRequest{}),
+		subcommand("remove", "Take the plugin out of this home", &connection.DisconnectRequest{}),
 	)
 }
 

@@ -6,30 +6,32 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
 // changing makes a command that previews a request, or applies it when given --yes. Its arguments are the IDs.
-func (in *invocation) changing(use, short string, args cobra.PositionalArgs, pool keeper.Pool, request *keeper.Request) *cobra.Command {
-	return in.changingWith(use, short, args, func(ctx context.Context, typed []string) (_ keeper.Request, err error) {
-		request.IDs, err = in.service.Resolve(ctx, pool, typed)
-		return *request, err
+func (in *invocation) changing(use, short string, args cobra.PositionalArgs, pool keeper.Pool, request change.Request) *cobra.Command {
+	return in.changingWith(use, short, args, func(ctx context.Context, typed []string) (_ change.Request, err error) {
+		request.Selected().IDs, err = in.service.Resolve(ctx, pool, typed)
+		return request, err
 	})
 }
 
-func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs, ask func(context.Context, []string) (keeper.Request, error)) *cobra.Command {
+func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs, ask func(context.Context, []string) (change.Request, error)) *cobra.Command {
 	var yes bool
 	var command *cobra.Command
 	command = in.command(use, short, args, func(ctx context.Context, typed []string) error {
 		request, err := ask(ctx, typed)
 		var keys []string
 		if files := filesGivenTo(command); err == nil && len(files) > 0 {
-			keys, err = in.tickOnly(ctx, &request, files)
+			keys, err = in.tickOnly(ctx, request, files)
 		}
 		if err != nil {
 			return err
 		}
-		var plan keeper.Plan
+		var plan change.Plan
 		switch {
 		case !yes:
 			plan, err = in.service.Preview(ctx, request)
@@ -38,15 +40,15 @@ func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs,
 		default:
 			plan, err = in.service.Apply(ctx, request, in.progress("Working"))
 		}
-		if err == nil && yes && request.Action == keeper.ActionRepair {
+		if err == nil && yes && request.Action() == doctor.Repair {
 			// Or the warnings that follow would name the files that were just mended.
 			err = in.service.Refresh(ctx)
 		}
 		if err != nil {
 			return err
 		}
-		removes := func(item keeper.Item) bool { return item.Status == keeper.StatusPlanned && item.Bytes > 0 }
-		if where := destinations[request.To]; where != "" && !in.json && slices.ContainsFunc(plan.Items, removes) {
+		removes := func(item change.Result) bool { return item.Status == change.Planned && item.Bytes > 0 }
+		if where := destinations[change.DestinationOf(request)]; where != "" && !in.json && slices.ContainsFunc(plan.Items, removes) {
 			defer in.say("%s", where)
 		}
 		return in.report(plan)
@@ -62,7 +64,7 @@ var destinations = map[string]string{
 }
 
 // atOnce makes a command that acts on its IDs with no preview.
-func (in *invocation) atOnce(use, short string, pool keeper.Pool, act func(context.Context, []string) ([]keeper.Item, error)) *cobra.Command {
+func (in *invocation) atOnce(use, short string, pool keeper.Pool, act func(context.Context, []string) ([]change.Result, error)) *cobra.Command {
 	return acceptYes(in.command(use, short, cobra.MinimumNArgs(1), func(ctx context.Context, typed []string) error {
 		ids, err := in.service.Resolve(ctx, pool, typed)
 		if err != nil {
@@ -72,7 +74,7 @@ func (in *invocation) atOnce(use, short string, pool keeper.Pool, act func(conte
 		if err != nil {
 			return err
 		}
-		return in.report(keeper.Plan{Items: items})
+		return in.report(change.Plan{Items: items})
 	}))
 }
 

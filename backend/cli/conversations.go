@@ -8,6 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/archive"
+	"dsh-keeper/backend/internal/capability/remove"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -68,7 +71,7 @@ func (in *invocation) list() *cobra.Command {
 }
 
 func (in *invocation) archive() *cobra.Command {
-	request := &keeper.Request{Action: keeper.ActionArchive, RemoveWorktrees: true}
+	request := &archive.Request{RemoveWorktrees: true}
 	command := in.changing("archive (ID... | --idle D)", "Archive conversations", idsOr("idle"), keeper.PoolConversations, request)
 	addIdle(command, &request.IdleMs, "all that are idle for longer than this, except pinned ones and favourites")
 	command.Flags().BoolVar(&request.WithSnapshots, "with-snapshots", false, "also recycle their snapshots, except a favourite's")
@@ -77,11 +80,11 @@ func (in *invocation) archive() *cobra.Command {
 
 func (in *invocation) unarchive() *cobra.Command {
 	return in.changing("unarchive ID...", "Bring archived conversations back into DSH's sidebar", cobra.MinimumNArgs(1),
-		keeper.PoolConversations, &keeper.Request{Action: keeper.ActionUnarchive})
+		keeper.PoolConversations, &archive.UnarchiveRequest{})
 }
 
 func (in *invocation) delete() *cobra.Command {
-	request := &keeper.Request{Action: keeper.ActionDelete}
+	request := &remove.Request{}
 	command := in.changing("delete (ID... | --archived [--idle D])", "Delete conversations with their subagents",
 		idsOr("archived"), keeper.PoolConversations, request)
 	command.Flags().BoolVar(&request.Archived, "archived", false, "all archived ones, except favourites")
@@ -93,8 +96,8 @@ func (in *invocation) delete() *cobra.Command {
 }
 
 func (in *invocation) marks() []*cobra.Command {
-	mark := func(use, short string, set func(*keeper.Service, context.Context, []string, bool) ([]keeper.Item, error), on bool) *cobra.Command {
-		return in.atOnce(use, short, keeper.PoolConversations, func(ctx context.Context, ids []string) ([]keeper.Item, error) {
+	mark := func(use, short string, set func(*keeper.Service, context.Context, []string, bool) ([]change.Result, error), on bool) *cobra.Command {
+		return in.atOnce(use, short, keeper.PoolConversations, func(ctx context.Context, ids []string) ([]change.Result, error) {
 			return set(in.service, ctx, ids, on)
 		})
 	}

@@ -19,7 +19,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/remove"
+	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -125,11 +128,13 @@ func TestTheWindowSeveralCommandsAndABusyDSHShareOneHome(t *testing.T) {
 		s.spawn("search", "About")
 	})
 	repeat(func() {
-		for _, request := range []keeper.Request{{Action: "delete", To: "bin", WithFiles: true}, {Action: "restore"}} {
-			request.IDs = []string{"shared"}
+		for _, request := range []change.Request{
+			&remove.Request{Destination: change.Destination{To: "bin"}, Ticks: change.Ticks{WithFiles: true}}, &restore.Request{},
+		} {
+			request.Selected().IDs = []string{"shared"}
 			plan, err := window.Apply(t.Context(), request, nil)
 			if !assert.NoError(t, err) || plan.Items[0].Status != "done" {
-				assert.Equal(t, "delete skipped", request.Action+" "+plan.Items[0].Status, plan.Items[0].Why)
+				assert.Equal(t, "delete skipped", request.Action()+" "+plan.Items[0].Status, plan.Items[0].Why)
 				break
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -38,7 +39,7 @@ func (in *invocation) handover() *cobra.Command {
 
 func (in *invocation) reportHandover(item keeper.HandoverItem) error {
 	if !in.json {
-		err := in.report(keeper.Plan{Items: []keeper.Item{item.Item}})
+		err := in.report(change.Plan{Items: []change.Result{item.Result}})
 		if item.NewID != nil {
 			_, _ = fmt.Fprintln(in.stdout, "The new conversation:", keeper.OneLine(*item.NewID))
 		}
@@ -47,7 +48,7 @@ func (in *invocation) reportHandover(item keeper.HandoverItem) error {
 	if err := in.printJSON(map[string]any{"items": []keeper.HandoverItem{item}}); err != nil {
 		return err
 	}
-	if item.Status == keeper.StatusSkipped || item.Status == keeper.StatusFailed {
+	if item.Status == change.Skipped || item.Status == change.Failed {
 		in.tell("dsh-keeper: %s", text(item.Reason))
 		return errIncomplete
 	}

@@ -7,6 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/capability/health"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -92,23 +95,23 @@ func (in *invocation) sayNextSteps(findings []keeper.Finding) {
 
 func (in *invocation) repair() *cobra.Command {
 	command := in.changingWith("repair (ID... | --all)", "Mend what 'check --deep' finds. An ID may also be a finding's path", idsOr("all"),
-		func(ctx context.Context, typed []string) (keeper.Request, error) {
+		func(ctx context.Context, typed []string) (change.Request, error) {
 			if len(typed) == 0 {
 				// The plan would read the same logs, but with no progress to show.
 				_, err := in.service.CheckDeep(ctx, in.progress("Checking"))
-				return keeper.Request{Action: keeper.ActionRepair}, err
+				return &doctor.Request{}, err
 			}
 			ids, err := in.service.Resolve(ctx, keeper.PoolDamage, typed)
-			return keeper.Request{Action: keeper.ActionRepair, IDs: ids}, err
+			return &doctor.Request{Selection: change.Selection{IDs: ids}}, err
 		})
 	command.Flags().Bool("all", false, "all that is damaged, except the notes")
 	return command
 }
 
 func (in *invocation) clean() *cobra.Command {
-	request := &keeper.Request{Action: keeper.ActionClean}
+	request := &health.Request{}
 	command := in.changing("clean [ID...]", "Follow the advice of 'check' on what is ungrouped or left over", cobra.ArbitraryArgs, keeper.PoolFindings, request)
-	command.Flags().Var(choiceFlag{&request.Kind, keeper.FindingKinds()}, "kind", "only findings of this kind")
+	command.Flags().Var(choiceFlag{&request.FindingKind, keeper.FindingKinds()}, "kind", "only findings of this kind")
 	addDestination(command, &request.To)
 	return command
 }

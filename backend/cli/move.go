@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/move"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -13,9 +15,9 @@ func (in *invocation) move() *cobra.Command {
 	var to string
 	var noFiles bool
 	command := in.changingWith("move ID... --to PATH", "Move conversations to another workspace, with the files that they created",
-		cobra.MinimumNArgs(1), func(ctx context.Context, typed []string) (keeper.Request, error) {
+		cobra.MinimumNArgs(1), func(ctx context.Context, typed []string) (change.Request, error) {
 			ids, err := in.service.Resolve(ctx, keeper.PoolConversations, typed)
-			return keeper.Request{Action: keeper.ActionMove, IDs: ids, Folder: absolute(to), WithFiles: !noFiles}, err
+			return &move.Request{Selection: change.Selection{IDs: ids}, Ticks: change.Ticks{WithFiles: !noFiles}, Folder: absolute(to)}, err
 		})
 	command.Flags().StringVar(&to, "to", "", "the workspace's folder")
 	command.Flags().BoolVar(&noFiles, "no-files", false, "leave all project files where they are")
@@ -26,12 +28,12 @@ func (in *invocation) move() *cobra.Command {
 
 func (in *invocation) relink() *cobra.Command {
 	return in.changingWith("relink OLD NEW", "Point a workspace and its conversations at a folder that was moved or renamed",
-		cobra.ExactArgs(2), func(_ context.Context, folders []string) (keeper.Request, error) {
+		cobra.ExactArgs(2), func(_ context.Context, folders []string) (change.Request, error) {
 			old := folders[0]
 			// A home that was copied from Windows names its folders by their drives.
 			if !strings.Contains(old, `:\`) && !strings.Contains(old, ":/") {
 				old = absolute(old)
 			}
-			return keeper.Request{Action: keeper.ActionRelink, Source: old, Folder: absolute(folders[1])}, nil
+			return &move.RelinkRequest{Source: old, Folder: absolute(folders[1])}, nil
 		})
 }

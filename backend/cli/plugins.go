@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -31,7 +32,7 @@ func (in *invocation) plugins() *cobra.Command {
 			if len(ids) == 0 {
 				ids = nil
 			}
-			var plan keeper.Plan
+			var plan change.Plan
 			if yes {
 				plan.Items, err = in.service.ImportFromPlugins(ctx, ids, in.progress("Importing"))
 			} else {

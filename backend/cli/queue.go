@@ -5,18 +5,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
-var queueListing = listing[keeper.QueueItem]{
+var queueListing = listing[change.QueueItem]{
 	captions: "ITEM ACTION QUEUED ID NAME", empty: "Nothing is queued.",
-	cells: func(item keeper.QueueItem) []string {
+	cells: func(item change.QueueItem) []string {
 		return []string{item.Item, item.Action, date(&item.QueuedAt), item.ID, title(item.Title)}
 	},
 }
 
 func (in *invocation) queue() *cobra.Command {
-	cancel := func(ctx context.Context, ids []string) ([]keeper.Item, error) {
+	cancel := func(ctx context.Context, ids []string) ([]change.Result, error) {
 		return in.service.CancelQueued(ctx, ids)
 	}
 	dismiss := func(ctx context.Context, _ []string) error {
@@ -27,7 +28,7 @@ func (in *invocation) queue() *cobra.Command {
 	}
 	return group("queue", "The changes that wait for DSH to exit or to be connected",
 		in.command("list", "List what waits, and what did not run", cobra.NoArgs, in.printQueue),
-		acceptYes(in.command("run", "Settle an interrupted change, and run the queue now", cobra.NoArgs, in.runQueue)),
+		acceptYes(in.command("run", "Finish an interrupted change, and run the queue now", cobra.NoArgs, in.runQueue)),
 		in.atOnce("cancel ID...", "Take changes out of the queue, by item or by conversation", keeper.PoolQueue, cancel),
 		acceptYes(in.command("dismiss", "Forget the notices about changes that did not run", cobra.NoArgs, dismiss)),
 	)
@@ -48,7 +49,7 @@ func (in *invocation) printQueue(context.Context, []string) error {
 		in.tell("The queue is running: %d of %d. 'dsh-keeper queue cancel' still stops the rest.", running.Done, running.Total)
 	}
 	if queue.Interrupted > 0 {
-		in.tell("An interrupted change has unsettled items: %d. 'dsh-keeper queue run' settles them.", queue.Interrupted)
+		in.tell("An interrupted change has unfinished items: %d. 'dsh-keeper queue run' finishes them.", queue.Interrupted)
 	}
 	return queueListing.print(in, queue.Items)
 }
@@ -58,7 +59,7 @@ func (in *invocation) runQueue(ctx context.Context, _ []string) error {
 	if err != nil && len(items) == 0 {
 		return err
 	}
-	if reported := in.report(keeper.Plan{Items: items}); err == nil {
+	if reported := in.report(change.Plan{Items: items}); err == nil {
 		return reported
 	}
 	return err

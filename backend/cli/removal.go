@@ -6,6 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -45,7 +46,7 @@ func (r removalReport) print(removal keeper.Removal) (err error) {
 			r.tell("%s", r.words(wording.New("removal-warning").Because(problem)))
 		}
 	}
-	switch plan := (keeper.Plan{Items: removal.Items}); {
+	switch plan := (change.Plan{Items: removal.Items}); {
 	case r.json:
 		return cmp.Or(r.printJSON(removal), r.judge(plan))
 	case r.language == "":
@@ -65,7 +66,7 @@ func (r removalReport) print(removal keeper.Removal) (err error) {
 	return err
 }
 
-func (r removalReport) outcome(item keeper.Item) *keeper.Reason {
+func (r removalReport) outcome(item change.Result) *keeper.Reason {
 	name := item.ID
 	if item.Action == keeper.ActionRemove {
 		name = r.words(wording.New("removal-of-" + item.ID))
@@ -73,7 +74,7 @@ func (r removalReport) outcome(item keeper.Item) *keeper.Reason {
 		name = title(item.Title)
 	}
 	result := item.Status
-	if result != keeper.StatusPlanned && result != keeper.StatusDone {
+	if result != change.Planned && result != change.Done {
 		result = "undone"
 	}
 	sentence := wording.New("removal-"+item.Action+"-"+result, "name", name)

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/change"
 )
 
-var itemListing = listing[keeper.Item]{
+var itemListing = listing[change.Result]{
 	key: "items", captions: "STATUS ACTION ID SIZE NAME NOTE", empty: "Nothing to do.",
-	cells: func(item keeper.Item) []string {
+	cells: func(item change.Result) []string {
 		bytes, note := noValue, ""
 		if item.Bytes > 0 {
 			bytes = size(item.Bytes)
@@ -25,7 +25,7 @@ var itemListing = listing[keeper.Item]{
 }
 
 // report prints a preview or a result, and fails if any item was skipped or failed.
-func (in *invocation) report(plan keeper.Plan) error {
+func (in *invocation) report(plan change.Plan) error {
 	if err := itemListing.print(in, plan.Items); err != nil {
 		return err
 	}
@@ -39,26 +39,26 @@ func (in *invocation) report(plan keeper.Plan) error {
 }
 
 // judge fails if any item was skipped or failed.
-func (in *invocation) judge(plan keeper.Plan) (err error) {
+func (in *invocation) judge(plan change.Plan) (err error) {
 	for _, item := range plan.Items {
 		// With JSON on standard output, a person would otherwise not see what went wrong.
-		if in.json && item.Status == keeper.StatusFailed {
+		if in.json && item.Status == change.Failed {
 			in.tell("dsh-keeper: %s: %s", item.ID, text(item.Reason))
 		}
-		if item.Status == keeper.StatusSkipped || item.Status == keeper.StatusFailed {
+		if item.Status == change.Skipped || item.Status == change.Failed {
 			err = errIncomplete
 		}
 	}
 	return err
 }
 
-var fileListing = listing[keeper.ItemFile]{
+var fileListing = listing[change.File]{
 	captions: "STATUS FILE NOTE",
-	cells:    func(file keeper.ItemFile) []string { return []string{file.Status, file.Path, text(file.Reason)} },
+	cells:    func(file change.File) []string { return []string{file.Status, file.Path, text(file.Reason)} },
 }
 
 // printFiles shows an item's project files, or what connecting writes.
-func (in *invocation) printFiles(item keeper.Item) {
+func (in *invocation) printFiles(item change.Result) {
 	if item.Text != nil {
 		_, _ = fmt.Fprintf(in.stdout, "\nThe plugin's folder: %s\nThe block in %s:\n\n%s", item.Files[0].Path, item.Files[1].Path, *item.Text)
 	} else if len(item.Files) > 0 {
@@ -67,13 +67,13 @@ func (in *invocation) printFiles(item keeper.Item) {
 	}
 }
 
-func summary(plan keeper.Plan) string {
+func summary(plan change.Plan) string {
 	counts := map[string]int{}
 	for _, item := range plan.Items {
 		counts[item.Status]++
 	}
 	var parts []string
-	for _, status := range []string{keeper.StatusPlanned, keeper.StatusDone, keeper.StatusQueued, keeper.StatusSkipped, keeper.StatusFailed} {
+	for _, status := range []string{change.Planned, change.Done, change.Queued, change.Skipped, change.Failed} {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprint(counts[status], " ", status))
 		}
@@ -82,16 +82,16 @@ func summary(plan keeper.Plan) string {
 	switch {
 	case plan.WillQueue:
 		line += " This is a preview: add --yes to queue the change."
-	case counts[keeper.StatusPlanned] > 0:
+	case counts[change.Planned] > 0:
 		line += " This is a preview: add --yes to make the change."
-	case counts[keeper.StatusQueued] > 0:
+	case counts[change.Queued] > 0:
 		line += " The tray, 'dsh-keeper watch' and 'dsh-keeper queue run' run the queue once DSH has exited or is connected." +
 			"\n'dsh-keeper bridge install' connects, so that changes show in a running DSH at once."
 	}
-	if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return text(item.Went) == "recycle" }) {
+	if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return text(item.Went) == "recycle" }) {
 		line += "\nTo get something back, restore it from the system's bin, then run 'dsh-keeper bin restore ID --yes'."
 	}
-	if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return text(item.Went) == "bin" }) {
+	if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return text(item.Went) == "bin" }) {
 		line += "\nTo get something back from Keeper's bin, run 'dsh-keeper bin restore ID --yes'."
 	}
 	return line

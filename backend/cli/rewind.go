@@ -9,12 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/capability/rewind"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
 type rewindFlags struct {
-	keeper.Rewind
+	rewind.Options
 	noFiles, resends bool
 	text             string
 	attach           []string
@@ -23,12 +26,12 @@ type rewindFlags struct {
 func (in *invocation) rewindCommands() []*cobra.Command {
 	var given rewindFlags
 	command := in.changingWith("rewind ID (--turn N | --message M)", "Take a conversation and its files back to just before a turn or message",
-		given.check, func(ctx context.Context, typed []string) (keeper.Request, error) {
+		given.check, func(ctx context.Context, typed []string) (change.Request, error) {
 			ids, err := in.service.Resolve(ctx, keeper.PoolConversations, typed)
 			if err == nil && given.resends {
 				given.Resend, err = given.message()
 			}
-			return keeper.Request{Action: keeper.ActionRewind, IDs: ids, WithFiles: !given.noFiles, Rewind: &given.Rewind}, err
+			return &rewind.Request{Selection: change.Selection{IDs: ids}, Ticks: change.Ticks{WithFiles: !given.noFiles}, Rewind: &given.Options}, err
 		})
 	flags := command.Flags()
 	flags.IntVar(&given.Turn, "turn", 0, "go back to just before this turn, as 'show' numbers them")
@@ -61,14 +64,14 @@ func (f *rewindFlags) check(command *cobra.Command, args []string) error {
 	return cobra.ExactArgs(1)(command, args)
 }
 
-func (f *rewindFlags) message() (*keeper.Resend, error) {
-	resend := &keeper.Resend{Text: f.text}
+func (f *rewindFlags) message() (*rewind.Resend, error) {
+	resend := &rewind.Resend{Text: f.text}
 	for _, path := range f.attach {
 		data, err := readAttachment(path)
 		if err != nil {
 			return nil, err
 		}
-		resend.Attachments = append(resend.Attachments, keeper.Attachment{Name: filepath.Base(path), Data: data})
+		resend.Attachments = append(resend.Attachments, rewind.Attachment{Name: filepath.Base(path), Data: data})
 	}
 	return resend, nil
 }
@@ -83,5 +86,5 @@ func readAttachment(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, keeper.MaxAttachmentBytes+1))
+	return io.ReadAll(io.LimitReader(file, bridge.MaxAttachmentBytes+1))
 }

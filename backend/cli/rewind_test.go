@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func TestRewindPreviewsThenActsOnce(t *testing.T) {
@@ -29,7 +29,7 @@ func TestRewindNamesWhatIsWrongAndChangesNothing(t *testing.T) {
 	s, folder := newShell(t), t.TempDir()
 	small, large := filepath.Join(folder, "small"), filepath.Join(folder, "large")
 	require.NoError(t, os.WriteFile(small, []byte("x"), 0o600))
-	require.NoError(t, os.WriteFile(large, make([]byte, keeper.MaxAttachmentBytes+1), 0o600))
+	require.NoError(t, os.WriteFile(large, make([]byte, bridge.MaxAttachmentBytes+1), 0o600))
 	before := dshtest.Checksums(t, filepath.Join(s.home, "sessions"))
 	for _, c := range []struct {
 		flags  string

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/change"
 )
 
-var testListing = listing[keeper.Item]{
+var testListing = listing[change.Result]{
 	key: "items", captions: "TEST RESULT NOTE",
-	cells: func(item keeper.Item) []string {
-		if item.Status == keeper.StatusDone {
+	cells: func(item change.Result) []string {
+		if item.Status == change.Done {
 			item.Status = "passed"
 		}
 		return []string{item.ID, item.Status, text(item.Reason)}
@@ -26,6 +26,6 @@ func (in *invocation) selfTest() *cobra.Command {
 		if !in.json {
 			defer in.say("Notifications need the window: its Settings has this test with them.")
 		}
-		return cmp.Or(testListing.print(in, items), in.judge(keeper.Plan{Items: items}))
+		return cmp.Or(testListing.print(in, items), in.judge(change.Plan{Items: items}))
 	}))
 }

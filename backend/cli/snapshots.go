@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -21,7 +22,7 @@ var snapshotListing = listing[keeper.Snapshot]{
 
 func (in *invocation) snapshots() *cobra.Command {
 	list := snapshotListing.command(in, "list", "Measure each conversation's snapshots", (*keeper.Service).Snapshots)
-	request := &keeper.Request{Action: keeper.ActionCleanSnapshots}
+	request := &remove.SnapshotsRequest{}
 	clean := in.changing("clean (ID... | --idle D)", "Recycle conversations' snapshots", idsOr("idle"), keeper.PoolConversations, request)
 	addIdle(clean, &request.IdleMs, "of all that are idle for longer than this, except favourites")
 	addDestination(clean, &request.To)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
@@ -28,13 +29,14 @@ func filesGivenTo(command *cobra.Command) []string {
 }
 
 // tickOnly does what a user does in the window: it previews, and ticks these files and no other. It gives the preview's keys.
-func (in *invocation) tickOnly(ctx context.Context, request *keeper.Request, typed []string) (keys []string, err error) {
-	request.WithFiles = true
-	plan, err := in.service.Preview(ctx, *request)
+func (in *invocation) tickOnly(ctx context.Context, request change.Request, typed []string) (keys []string, err error) {
+	ticks := change.TicksOf(request)
+	ticks.WithFiles = true
+	plan, err := in.service.Preview(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	var listed []keeper.ItemFile
+	var listed []change.File
 	var ids []string
 	keys = []string{}
 	for _, item := range plan.Items {
@@ -55,18 +57,18 @@ func (in *invocation) tickOnly(ctx context.Context, request *keeper.Request, typ
 		if err != nil {
 			return nil, err
 		}
-		request.Tick = append(request.Tick, path)
+		ticks.Tick = append(ticks.Tick, path)
 	}
 	for _, file := range listed {
-		if !slices.Contains(request.Tick, file.Path) {
-			request.Untick = append(request.Untick, file.Path)
+		if !slices.Contains(ticks.Tick, file.Path) {
+			ticks.Untick = append(ticks.Untick, file.Path)
 		}
 	}
 	return keys, nil
 }
 
 // findFile takes a path from the current folder or, failing that, from a conversation's workspace.
-func findFile(typed string, listed []keeper.ItemFile, conversations []keeper.Conversation) (string, error) {
+func findFile(typed string, listed []change.File, conversations []keeper.Conversation) (string, error) {
 	found := filesAt(listed, absolute(typed))
 	if len(found) == 0 && !filepath.IsAbs(typed) {
 		for _, c := range conversations {
@@ -78,15 +80,15 @@ func findFile(typed string, listed []keeper.ItemFile, conversations []keeper.Con
 	switch {
 	case len(found) == 0:
 		return "", wording.New("file-not-listed", "path", typed)
-	case slices.ContainsFunc(found, func(other keeper.ItemFile) bool { return other.Path != found[0].Path }):
+	case slices.ContainsFunc(found, func(other change.File) bool { return other.Path != found[0].Path }):
 		return "", wording.New("file-ambiguous", "path", typed)
-	case !slices.ContainsFunc(found, func(file keeper.ItemFile) bool { return file.Offered }):
+	case !slices.ContainsFunc(found, func(file change.File) bool { return file.Offered }):
 		return "", wording.New("file-not-offered", "path", typed).Because(found[0].Why)
 	}
 	return found[0].Path, nil
 }
 
-func filesAt(listed []keeper.ItemFile, path string) (found []keeper.ItemFile) {
+func filesAt(listed []change.File, path string) (found []change.File) {
 	path = resolved(path)
 	for _, file := range listed {
 		// Rel ignores case where the system does.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/transfer"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -22,7 +24,7 @@ func (in *invocation) export() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if slices.ContainsFunc(plan.Items, func(item keeper.Item) bool { return item.Status == keeper.StatusDone }) && !in.json {
+			if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return item.Status == change.Done }) && !in.json {
 				defer in.tell("%s", exportHolds(request.WithSnapshots))
 			}
 			return in.report(plan)
@@ -48,8 +50,8 @@ func (in *invocation) importZip() *cobra.Command {
 	var to string
 	folders := folderMap{}
 	command := in.changingWith("import FILE.zip", "Bring in the conversations of an export, zipped or not", cobra.ExactArgs(1),
-		func(_ context.Context, zip []string) (keeper.Request, error) {
-			return keeper.Request{Action: keeper.ActionImport, Source: absolute(zip[0]), Folder: absolute(to), Folders: folders}, nil
+		func(_ context.Context, zip []string) (change.Request, error) {
+			return &transfer.ImportRequest{Source: absolute(zip[0]), Folder: absolute(to), Folders: folders}, nil
 		})
 	command.Flags().StringVar(&to, "to", "", "the folder for all that --map does not cover")
 	command.Flags().Var(folders, "map", "put what worked in or below OLD in NEW; may be repeated")

@@ -7,15 +7,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"dsh-keeper/backend/keeper"
 )
 
 func TestArchivingByIdleTimeTakesOnlyCandidates(t *testing.T) {
 	f := open(t, talk{ID: "idle"}, talk{ID: "crashed", Open: true}, talk{ID: "fresh", Idle: time.Hour}, talk{ID: "pinned", Pinned: true},
 		talk{ID: "star", Favorite: true}, talk{ID: "blank", Blank: true}, talk{ID: "sub", Owner: "idle"}, talk{ID: "unknown", Unprompted: true})
 	logs := f.logs()
-	f.expect(keeper.Request{Action: "archive", IdleMs: day.Milliseconds()}, outcomes{"idle": "done", "crashed": "done"})
+	f.expect(asked{Action: "archive", IdleMs: day.Milliseconds()}, outcomes{"idle": "done", "crashed": "done"})
 	assert.Equal(t, []string{"crashed", "idle"}, f.archived())
 	assert.Equal(t, "project", *f.row("idle").Workspace, "archiving keeps the workspace slot")
 	assert.Equal(t, logs, f.logs())
@@ -33,7 +31,7 @@ func TestAnEmptySelectionIsNotEverything(t *testing.T) {
 	f := open(t, talk{ID: "a"}, talk{ID: "old", Archived: true}, talk{ID: "ghost", Ghost: true})
 	before := f.dshFiles()
 	for _, action := range []string{"archive", "delete", "clean"} {
-		f.expect(keeper.Request{Action: action, IDs: []string{}, IdleMs: 1, Archived: true, To: "bin"}, outcomes{})
+		f.expect(asked{Action: action, IDs: []string{}, IdleMs: 1, Archived: true, To: "bin"}, outcomes{})
 	}
 	assert.Equal(t, before, f.dshFiles())
 }
@@ -41,13 +39,13 @@ func TestAnEmptySelectionIsNotEverything(t *testing.T) {
 func TestUndoBringsBackThePinAndTheSnapshots(t *testing.T) {
 	f := open(t, talk{ID: "a", Pinned: true, Snapshots: 2}, talk{ID: "sub", Owner: "a", Snapshots: 1})
 	logs := f.logs()
-	plan := f.do(keeper.Request{Action: "archive", IDs: []string{"a"}, WithSnapshots: true, OfferUndo: true})
+	plan := f.do(asked{Action: "archive", IDs: []string{"a"}, WithSnapshots: true, OfferUndo: true})
 	assert.False(t, f.row("a").Pinned)
 	assert.Len(t, f.logs(), 2, "only the logs are left")
 	require.Len(t, f.entries(), 2)
 	assert.Equal(t, "waiting", f.entries()[0].State)
 
-	f.do(*plan.Undo)
+	f.do(undoing(plan.Undo))
 	assert.True(t, f.row("a").Pinned)
 	assert.Empty(t, f.archived())
 	assert.Equal(t, logs, f.logs())
@@ -57,7 +55,7 @@ func TestUndoBringsBackThePinAndTheSnapshots(t *testing.T) {
 func TestSnapshotsGoOnToTheTrashWhenUndoEndsButNeverAFavourites(t *testing.T) {
 	f := open(t, talk{ID: "a", Title: "Plans", Snapshots: 2}, talk{ID: "star", Favorite: true, Snapshots: 1})
 	trash := f.trash()
-	f.expect(keeper.Request{Action: "archive", IDs: []string{"a", "star"}, WithSnapshots: true, OfferUndo: true},
+	f.expect(asked{Action: "archive", IDs: []string{"a", "star"}, WithSnapshots: true, OfferUndo: true},
 		outcomes{"a": "done", "star": "done: snapshots-kept"})
 	assert.NoDirExists(t, trash)
 
@@ -72,7 +70,7 @@ func TestSnapshotsGoOnToTheTrashWhenUndoEndsButNeverAFavourites(t *testing.T) {
 
 func TestConfirmAppliesOnlyWhatIsInBothPlans(t *testing.T) {
 	f := open(t, talk{ID: "same", Archived: true}, talk{ID: "starred-since", Archived: true}, talk{ID: "archived-since"})
-	request := keeper.Request{Action: "delete", Archived: true, To: "bin"}
+	request := asked{Action: "delete", Archived: true, To: "bin"}
 	var keys []string
 	for _, item := range f.preview(request).Items {
 		keys = append(keys, item.Key)
@@ -93,5 +91,5 @@ func TestAPromptThatTheCacheMissedStillCountsAgainstAThreshold(t *testing.T) {
 	later := time.Now().Add(time.Minute)
 	require.NoError(t, os.Chtimes(f.home.CacheFile(), later, later))
 	f.reopen()
-	f.expect(keeper.Request{Action: "archive", IdleMs: day.Milliseconds()}, outcomes{"idle": "done"})
+	f.expect(asked{Action: "archive", IdleMs: day.Milliseconds()}, outcomes{"idle": "done"})
 }

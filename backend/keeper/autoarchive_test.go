@@ -18,7 +18,7 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-var autoRun = keeper.Request{Action: "auto-archive"}
+var autoRun = asked{Action: "auto-archive"}
 
 const recordDropped = "done: auto-no-title"
 
@@ -83,7 +83,7 @@ func TestTheRulesSayWhyEachConversationIsDueOrNot(t *testing.T) {
 	assert.Len(t, f.preview(autoRun).Items, 3)
 	assert.Equal(t, before, f.dshFiles())
 	assert.Empty(t, f.runs())
-	named := keeper.Request{Action: "auto-archive", IDs: []string{"starred", "sub"}}
+	named := asked{Action: "auto-archive", IDs: []string{"starred", "sub"}}
 	f.expect(named, outcomes{"starred": "skipped: auto-favorite", "sub": "skipped: auto-no-row"})
 
 	f.set("autoArchiveProtectPinned", "off")

@@ -39,7 +39,7 @@ func (s *server) followArchive(ctx context.Context) {
 		return
 	}
 	// Taking the lock counts as a change, so a file that cannot be written would be tried without end.
-	if s.observe(ctx, func(*state.History, *change.Scene) {}) != nil {
+	if autoarchive.UpdateHistory(ctx, s.Engine, func(*state.History, *change.State) {}) != nil {
 		s.schedule.observeAfter = now.Add(s.timing.retry)
 	}
 }
@@ -54,10 +54,10 @@ func (s *server) runIfDue(ctx context.Context, now time.Time, notYet bool) {
 	if notYet || !s.schedule.isDue() {
 		return
 	}
-	var items []Item
+	var items []change.Result
 	var failure error
 	// If another process is making a run, there is nothing to do or to report.
-	_ = s.aloneInRun(ctx, func() error {
+	_ = autoarchive.Alone(ctx, s.Engine, func() error {
 		// Another process may just have made this run.
 		if _, failure = s.readSchedule(); failure == nil && s.schedule.isDue() {
 			items, failure = s.runScheduled(ctx)
@@ -65,12 +65,12 @@ func (s *server) runIfDue(ctx context.Context, now time.Time, notYet bool) {
 		return nil
 	})
 	if failure != nil && ctx.Err() == nil && failure.Error() != s.schedule.lastFailure {
-		items = append(items, itemOf(&change.Item{Action: ActionAutoArchive, Status: StatusFailed, Why: wording.Of(failure)}))
+		items = append(items, (&change.Item{Action: autoarchive.Name, Status: change.Failed, Why: wording.Of(failure)}).Result())
 	}
 	s.schedule.lastFailure = fmt.Sprint(failure)
 	s.schedule.alarm.Rest(time.Now(), s.timing.retry)
 	// A try that finds nothing due must not forget the run that is still owed.
-	if s.way == HostUnbridged && slices.ContainsFunc(items, func(item Item) bool { return item.Status == StatusSkipped }) {
+	if s.way == HostUnbridged && slices.ContainsFunc(items, func(item change.Result) bool { return item.Status == change.Skipped }) {
 		s.schedule.putOff = true
 	}
 	if len(items) > 0 {
@@ -78,10 +78,21 @@ func (s *server) runIfDue(ctx context.Context, now time.Time, notYet bool) {
 	}
 }
 
-func (s *server) runScheduled(ctx context.Context) ([]Item, error) {
-	request := change.Request{Action: ActionAutoArchive, Kind: autoarchive.Scheduled}
-	if s.schedule.settings.AutoArchivePreviewOnly {
-		return s.recordPreview(ctx, request)
+func (s *server) runScheduled(ctx context.Context) (_ []change.Result, err error) {
+	var plan change.Plan
+	if request := (&autoarchive.Request{Scheduled: true}); s.schedule.settings.AutoArchivePreviewOnly {
+		plan, err = autoarchive.RecordPreview(ctx, s.Engine, request)
+	} else {
+		plan, err = s.Apply(ctx, request, nil)
 	}
-	return s.runAndRecord(ctx, autoarchive.Scheduled, func() ([]*change.Item, error) { return s.engine.Apply(ctx, request, nil, nil) })
+	return plan.Items, err
+}
+
+// PreviewRun is the window's Run now while Preview only is on: it records what a run would do, and changes nothing else.
+func (s *Service) PreviewRun(ctx context.Context) (plan change.Plan, err error) {
+	err = autoarchive.Alone(ctx, s.Engine, func() error {
+		plan, err = autoarchive.RecordPreview(ctx, s.Engine, &autoarchive.Request{})
+		return err
+	})
+	return plan, err
 }

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/change"
 )
 
 func (f *fixture) snapshotsOf(id string) string { return filepath.Join(f.dir(id), "history-file") }
@@ -23,8 +25,13 @@ func TestARunTakesOldSnapshotsOnlyOnceThatJobIsOn(t *testing.T) {
 	f.set("deleteTo", "bin")
 	f.set("autoArchiveProtectFavorites", "off")
 	logs, before := f.logs(), f.dshFiles()
-	assert.Empty(t, f.preview(keeper.Request{Action: "auto-archive", Kind: "scheduled"}).Items)
-	assert.Len(t, f.preview(keeper.Request{Action: "auto-archive", Kind: "clean-snapshots"}).Items, 3)
+	preview := func(request *autoarchive.Request) []change.Result {
+		plan, err := f.Service.Preview(t.Context(), request)
+		require.NoError(t, err)
+		return plan.Items
+	}
+	assert.Empty(t, preview(&autoarchive.Request{Scheduled: true}))
+	assert.Len(t, preview(&autoarchive.Request{Job: "clean-snapshots"}), 3)
 	assert.Equal(t, before, f.dshFiles())
 
 	f.set("autoCleanSnapshots", "on")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -44,8 +45,8 @@ type Run struct {
 	ID string `json:"id"`
 	At int64  `json:"at"`
 	// Mode is manual, scheduled or preview.
-	Mode  string `json:"mode"`
-	Items []Item `json:"items"`
+	Mode  string          `json:"mode"`
+	Items []change.Result `json:"items"`
 	// Remaining counts what was due too, but over the limit.
 	Remaining int `json:"remaining"`
 	// Restorable are the conversations that it archived and that still are.
@@ -57,7 +58,7 @@ type Run struct {
 
 // AutoArchive judges every conversation as a run would now.
 func (s *Service) AutoArchive(ctx context.Context) (AutoArchive, error) {
-	scene, err := s.scene(ctx)
+	current, err := s.CurrentState(ctx)
 	if err != nil {
 		return AutoArchive{}, err
 	}
@@ -65,15 +66,15 @@ func (s *Service) AutoArchive(ctx context.Context) (AutoArchive, error) {
 	if err != nil {
 		return AutoArchive{}, err
 	}
-	verdicts := autoarchive.Assess(ctx, scene, history, autoarchive.JobsOf(scene.Settings, ""))
+	verdicts := autoarchive.Assess(ctx, current, history, autoarchive.JobsOf(current.Settings, autoarchive.Request{}))
 	status := AutoArchive{LastRunAt: orNull(history.LastRunAt), Conversations: each(verdicts, func(v autoarchive.Verdict) Eligibility {
 		why := wording.Of(v.Why)
 		return Eligibility{
 			ID: v.Conversation.ID, Title: orNull(v.Conversation.Title), Action: v.Action, State: v.State,
-			Reason: sentence(why), Why: why, IdleSince: orNull(v.IdleSince), DueAt: orNull(v.DueAt),
+			Reason: why.Sentence(), Why: why, IdleSince: orNull(v.IdleSince), DueAt: orNull(v.DueAt),
 		}
 	})}
-	if next := autoarchive.NextRun(scene.Settings, history.LastRunAt, time.Now()); !next.IsZero() {
+	if next := autoarchive.NextRun(current.Settings, history.LastRunAt, time.Now()); !next.IsZero() {
 		status.NextRunAt = orNull(next.UnixMilli())
 	}
 	return status, nil
@@ -92,33 +93,33 @@ func (s *Service) History(ctx context.Context) ([]Run, error) {
 func runOf(view *catalog.View, stored state.Run) Run {
 	run := Run{
 		ID: stored.ID, At: stored.At, Mode: stored.Mode, Remaining: stored.Remaining, Restorable: []string{},
-		Problem: sentence(stored.Failure), Why: stored.Failure,
+		Problem: stored.Failure.Sentence(), Why: stored.Failure,
 	}
-	run.Items = each(stored.Items, func(was state.RunItem) Item {
+	run.Items = each(stored.Items, func(was state.RunItem) change.Result {
 		item := &change.Item{ID: was.ID, Action: was.Action, Status: was.Status, Why: was.Why}
 		if c := view.Find(was.ID); c != nil {
-			if item.Title = c.Title; c.Archived && was.Action == ActionArchive && was.Status == StatusDone {
+			if item.Title = c.Title; c.Archived && was.Action == change.Archive && was.Status == change.Done {
 				run.Restorable = append(run.Restorable, c.ID)
 			}
 		}
-		return itemOf(item)
+		return item.Result()
 	})
 	return run
 }
 
 // RestoreOfRun gives the request that unarchives what a run archived. The unique start of the run's id will do.
-func (s *Service) RestoreOfRun(ctx context.Context, typed string) (Request, error) {
+func (s *Service) RestoreOfRun(ctx context.Context, typed string) (change.Request, error) {
 	runs, err := s.History(ctx)
 	if err != nil {
-		return Request{}, err
+		return nil, err
 	}
 	id, err := match(slices.Sorted(slices.Values(each(runs, func(run Run) string { return run.ID }))), typed)
 	if err != nil {
-		return Request{}, err
+		return nil, err
 	}
 	at := slices.IndexFunc(runs, func(run Run) bool { return run.ID == id })
 	if at < 0 {
-		return Request{}, wording.New("auto-no-run", "id", typed)
+		return nil, wording.New("auto-no-run", "id", typed)
 	}
-	return Request{Action: ActionUnarchive, IDs: runs[at].Restorable}, nil
+	return &archive.UnarchiveRequest{Selection: change.Selection{IDs: runs[at].Restorable}}, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -26,53 +27,53 @@ type agreement struct {
 	stoppedBy string
 	// shape adapts the conversation, which has a project file and a snapshot. Request prepares the change to it.
 	shape   func(*talk)
-	request func(f *fixture, id string) keeper.Request
+	request func(f *fixture, id string) asked
 	// atOnce says that it never waits in the queue.
 	atOnce, hasSubagent, needsStopped bool
 }
 
-func onSnapshotsEntry(action string) func(*fixture, string) keeper.Request {
-	return func(f *fixture, id string) keeper.Request {
+func onSnapshotsEntry(action string) func(*fixture, string) asked {
+	return func(f *fixture, id string) asked {
 		f.trash()
-		f.do(keeper.Request{Action: "clean-snapshots", IDs: []string{id}, To: "bin"})
-		return keeper.Request{Action: action, IDs: []string{id}}
+		f.do(asked{Action: "clean-snapshots", IDs: []string{id}, To: "bin"})
+		return asked{Action: action, IDs: []string{id}}
 	}
 }
 
 var agreements = map[string]agreement{
-	"archive": {stoppedBy: "prompt", request: func(_ *fixture, id string) keeper.Request { return archive(id) }},
-	"archive idle with snapshots": {stoppedBy: "prompt star snapshot", request: func(_ *fixture, id string) keeper.Request {
-		return keeper.Request{Action: "archive", IDs: []string{id}, IdleMs: 1, WithSnapshots: true, OfferUndo: true}
+	"archive": {stoppedBy: "prompt", request: func(_ *fixture, id string) asked { return archive(id) }},
+	"archive idle with snapshots": {stoppedBy: "prompt star snapshot", request: func(_ *fixture, id string) asked {
+		return asked{Action: "archive", IDs: []string{id}, IdleMs: 1, WithSnapshots: true, OfferUndo: true}
 	}},
-	"auto-archive": {stoppedBy: "prompt star", atOnce: true, request: func(_ *fixture, id string) keeper.Request {
-		return keeper.Request{Action: "auto-archive", IDs: []string{id}}
+	"auto-archive": {stoppedBy: "prompt star", atOnce: true, request: func(_ *fixture, id string) asked {
+		return asked{Action: "auto-archive", IDs: []string{id}}
 	}, shape: func(c *talk) { c.Idle = 900 * day }},
-	"unarchive": {shape: func(c *talk) { c.Archived = true }, request: func(_ *fixture, id string) keeper.Request { return unarchive(id) }},
-	"clean":     {shape: func(c *talk) { c.Ungrouped = true }, request: func(_ *fixture, id string) keeper.Request { return clean(id) }},
-	"delete": {stoppedBy: "prompt star lock edit snapshot", hasSubagent: true, request: func(_ *fixture, id string) keeper.Request {
+	"unarchive": {shape: func(c *talk) { c.Archived = true }, request: func(_ *fixture, id string) asked { return unarchive(id) }},
+	"clean":     {shape: func(c *talk) { c.Ungrouped = true }, request: func(_ *fixture, id string) asked { return clean(id) }},
+	"delete": {stoppedBy: "prompt star lock edit snapshot", hasSubagent: true, request: func(_ *fixture, id string) asked {
 		return to("permanent", withFiles(remove(id)))
 	}},
-	"clean-snapshots": {stoppedBy: "prompt star snapshot", atOnce: true, request: func(_ *fixture, id string) keeper.Request {
-		return keeper.Request{Action: "clean-snapshots", IDs: []string{id}, To: "permanent"}
+	"clean-snapshots": {stoppedBy: "prompt star snapshot", atOnce: true, request: func(_ *fixture, id string) asked {
+		return asked{Action: "clean-snapshots", IDs: []string{id}, To: "permanent"}
 	}},
 	"purge":   {stoppedBy: "star lock", atOnce: true, request: onSnapshotsEntry("purge")},
 	"send-on": {stoppedBy: "star lock", atOnce: true, request: onSnapshotsEntry("send-on")},
-	"restore": {hasSubagent: true, request: func(f *fixture, id string) keeper.Request {
+	"restore": {hasSubagent: true, request: func(f *fixture, id string) asked {
 		f.do(remove(id + "-sub"))
 		return restore(id + "-sub")
 	}},
-	"import": {hasSubagent: true, request: func(f *fixture, id string) keeper.Request {
+	"import": {hasSubagent: true, request: func(f *fixture, id string) asked {
 		request := importOf(f.export(id + "-sub"))
 		f.do(to("permanent", remove(id+"-sub")))
 		return request
 	}},
-	"move": {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) keeper.Request { return withFiles(moveTo(f.folder("other"), id)) }},
-	"relink": {shape: func(c *talk) { c.Folder = c.ID }, request: func(f *fixture, id string) keeper.Request {
+	"move": {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) asked { return withFiles(moveTo(f.folder("other"), id)) }},
+	"relink": {shape: func(c *talk) { c.Folder = c.ID }, request: func(f *fixture, id string) asked {
 		require.NoError(f.t, os.Mkdir(f.folder(id+"-new"), 0o700))
 		return relink(f.folder(id), f.folder(id+"-new"))
 	}},
-	"rewind": {stoppedBy: "prompt edit", atOnce: true, request: func(_ *fixture, id string) keeper.Request { return rewindTo(id, 1) }},
-	"repair": {stoppedBy: "prompt snapshot", needsStopped: true, request: func(f *fixture, id string) keeper.Request {
+	"rewind": {stoppedBy: "prompt edit", atOnce: true, request: func(_ *fixture, id string) asked { return rewindTo(id, 1) }},
+	"repair": {stoppedBy: "prompt snapshot", needsStopped: true, request: func(f *fixture, id string) asked {
 		f.write(f.row(id).Log, framed(f.linesOf(f.row(id).Log)))
 		return repair(id)
 	}},
@@ -224,7 +225,7 @@ func (t *trial) run(f *fixture, prompt func(id string)) {
 	})
 
 	require.True(f.t, acted)
-	isDone := slices.ContainsFunc(items, func(item keeper.Item) bool { return item.Status == "done" })
+	isDone := slices.ContainsFunc(items, func(item change.Result) bool { return item.Status == "done" })
 	if t.isStoppedBy(t.activity) {
 		assert.Equal(f.t, whole, t.state(), "it is left whole")
 		for _, item := range items {
@@ -243,7 +244,7 @@ func (t *trial) run(f *fixture, prompt func(id string)) {
 }
 
 // change makes the change, and calls act from the trial's moment on.
-func (t *trial) change(ctx context.Context, request keeper.Request, act func()) []keeper.Item {
+func (t *trial) change(ctx context.Context, request asked, act func()) []change.Result {
 	var keys []string
 	for _, item := range t.preview(request).Items {
 		require.Equal(t.t, "planned", item.Status, item.Why)
@@ -252,7 +253,7 @@ func (t *trial) change(ctx context.Context, request keeper.Request, act func()) 
 	queued := t.moment == whileQueued || t.moment != afterPreview && t.activity == "cancel" && !t.atOnce
 	reportsBefore := 0
 	if queued {
-		plan, err := t.other.Confirm(ctx, request, keys, nil)
+		plan, err := t.other.Confirm(ctx, request.typed(t.other), keys, nil)
 		require.NoError(t.t, err)
 		require.Equal(t.t, "queued", plan.Items[0].Status, plan.Items[0].Why)
 		reportsBefore = 1
@@ -290,7 +291,7 @@ func (t *trial) change(ctx context.Context, request keeper.Request, act func()) 
 
 func (t *trial) act(activity string, cancel func()) {
 	ctx, ids := t.t.Context(), []string{t.id}
-	var marked []keeper.Item
+	var marked []change.Result
 	var err error
 	switch activity {
 	case "prompt":

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/keeper"
 )
 
 func TestABatchWritesTheRegistryOnce(t *testing.T) {
@@ -26,7 +25,7 @@ func TestABatchWritesTheRegistryOnce(t *testing.T) {
 		}
 		return nil
 	})()
-	for _, request := range []keeper.Request{archive(ids...), remove(ids...)} {
+	for _, request := range []asked{archive(ids...), remove(ids...)} {
 		f.do(request)
 		assert.EqualValues(t, 1, writes.Swap(0), request.Action)
 	}

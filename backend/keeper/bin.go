@@ -47,7 +47,7 @@ func (s *Service) Bin(context.Context) ([]BinEntry, error) {
 		return nil, err
 	}
 	// In this order, an entry on its way to the system's bin is either in the journal or gone, and never looks returned.
-	unsettled, _ := s.engine.Unsettled()
+	unfinished, _ := s.Unfinished()
 	entries = slices.DeleteFunc(entries, func(entry *bin.Entry) bool { return entry.Sent && !fsx.Exists(entry.Dir) })
 	return each(entries, func(entry *bin.Entry) BinEntry {
 		usage := entry.Usage()
@@ -57,7 +57,7 @@ func (s *Service) Bin(context.Context) ([]BinEntry, error) {
 			FileCount: usage.Files, Path: entry.Dir, Why: wording.Of(entry.Err),
 		}
 		switch {
-		case unsettled[filepath.Base(entry.Dir)]:
+		case unfinished[filepath.Base(entry.Dir)]:
 		case entry.Sent:
 			row.State = entryReturned
 		case entry.Refusal != nil:
@@ -65,7 +65,7 @@ func (s *Service) Bin(context.Context) ([]BinEntry, error) {
 		case entry.WaitUntil > 0:
 			row.State = entryWaiting
 		}
-		row.Problem = sentence(row.Why)
+		row.Problem = row.Why.Sentence()
 		return row
 	}), nil
 }

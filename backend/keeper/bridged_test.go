@@ -18,8 +18,8 @@ import (
 )
 
 var (
-	connect    = keeper.Request{Action: "connect"}
-	disconnect = keeper.Request{Action: "disconnect"}
+	connect    = asked{Action: "connect"}
+	disconnect = asked{Action: "disconnect"}
 )
 
 // connectTo installs the bridge while DSH runs.
@@ -104,7 +104,7 @@ func TestABridgedDSHIsCleanedAndRefusesOnlyWhatItMust(t *testing.T) {
 	assert.False(t, f.row("busy").Running)
 
 	f.do(archive("pinned"))
-	repin := keeper.Request{Action: "unarchive", IDs: []string{"pinned"}, Repin: []string{"pinned"}}
+	repin := asked{Action: "unarchive", IDs: []string{"pinned"}, Repin: []string{"pinned"}}
 	assert.True(t, f.preview(repin).WillQueue)
 	assert.Equal(t, bridge.CanPin.Missing(), f.expect(repin, outcomes{"pinned": "queued: queued"}).Items[0].Why.Cause)
 	f.expect(restore(cleanup), outcomes{cleanup: "queued: queued-ghost-records"})

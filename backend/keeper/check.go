@@ -6,14 +6,12 @@ import (
 
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/health"
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/system/logbook"
 )
-
-// ActionRepair takes the ids of damaged findings. With none, it repairs all but the notes.
-const ActionRepair = change.Repair
 
 // Finding is one thing that the check found.
 type Finding struct {
@@ -52,26 +50,26 @@ func FindingKinds() []string { return slices.Clone(health.Kinds) }
 // Check finds what is ungrouped, left over or damaged, from headers and the registry. It also gives what an earlier
 // CheckDeep found in logs that have not changed since.
 func (s *Service) Check(ctx context.Context) ([]Finding, error) {
-	scene, err := s.scene(ctx)
+	current, err := s.CurrentState(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.doctor.ReadAll(ctx, scene.View, awaitingMigration(scene), nil); err != nil {
+	if err := s.doctor.ReadAll(ctx, current.View, awaitingMigration(current), nil); err != nil {
 		return nil, err
 	}
-	findings, err := health.Check(ctx, scene)
-	return append(each(s.doctor.Diagnose(ctx, scene), damageOf), each(findings, findingOf)...), err
+	findings, err := health.Check(ctx, current)
+	return append(each(s.doctor.Diagnose(ctx, current), damageOf), each(findings, findingOf)...), err
 }
 
 // awaitingMigration gives the older logs that Keeper has written to. Its first release closed calls in words that
 // DSH 0.2 refuses, and DSH 0.1 may have added turns since, so that a log's end does not show it.
-func awaitingMigration(scene *change.Scene) []*catalog.Conversation {
+func awaitingMigration(current *change.State) []*catalog.Conversation {
 	path, err := logPath()
-	if err != nil || !scene.Upgraded {
+	if err != nil || !current.Upgraded {
 		return nil
 	}
-	written := logbook.Done(path, change.RewindAction, change.Repair)
-	return slices.DeleteFunc(slices.Clone(scene.Conversations), func(c *catalog.Conversation) bool {
+	written := logbook.Done(path, rewind.Name, doctor.Repair)
+	return slices.DeleteFunc(slices.Clone(current.Conversations), func(c *catalog.Conversation) bool {
 		return c.Format() >= sessionlog.NewestFormat || !written[logbook.ID(c.ID)]
 	})
 }
@@ -121,7 +119,7 @@ func damageOf(d *doctor.Diagnosis) Finding {
 	}
 	about.ID, about.Title, about.Path, about.Why = d.ID, d.Title, d.Path, d.Causes[0]
 	if len(d.Repairs) > 0 && !d.Note {
-		about.Advice = ActionRepair
+		about.Advice = doctor.Repair
 	}
 	finding := findingOf(about)
 	finding.StopsDSH, finding.Note, finding.Loses = d.StopsDSH, d.Note, d.Loses

@@ -75,38 +75,38 @@ type Filter struct {
 
 // Conversations lists conversations, the latest first.
 func (s *Service) Conversations(ctx context.Context, filter Filter) ([]Conversation, error) {
-	scene, err := s.scene(ctx)
+	current, err := s.CurrentState(ctx)
 	if err != nil {
 		return nil, err
 	}
-	inWorkspace, err := workspaceTest(scene, filter.Workspace)
+	inWorkspace, err := workspaceTest(current, filter.Workspace)
 	if err != nil {
 		return nil, err
 	}
-	source := scene.Conversations
+	source := current.Conversations
 	if filter.IDs != nil {
-		source = each(filter.IDs, scene.Find)
+		source = each(filter.IDs, current.Find)
 	}
-	queue, _ := s.engine.Queue()
+	queue, _ := s.StoredQueue()
 	rows := []Conversation{}
 	for _, c := range source {
-		if c != nil && filter.admits(scene, c) && inWorkspace(c) {
-			rows = append(rows, row(scene, queue, c))
+		if c != nil && filter.admits(current, c) && inWorkspace(c) {
+			rows = append(rows, row(current, queue, c))
 		}
 	}
 	return rows, nil
 }
 
-func (f Filter) admits(scene *change.Scene, c *catalog.Conversation) bool {
+func (f Filter) admits(current *change.State, c *catalog.Conversation) bool {
 	switch {
 	case !c.IsListed() && !f.All, f.Archived && !c.Archived, f.Active && c.Archived, f.Favorites && !c.Favorite:
 		return false
 	}
-	return f.IdleMs == 0 || c.IdleOver(milliseconds(f.IdleMs), scene.Now)
+	return f.IdleMs == 0 || c.IdleOver(milliseconds(f.IdleMs), current.Now)
 }
 
 // workspaceTest takes a workspace's title, id or folder, or a folder that only ungrouped conversations have.
-func workspaceTest(scene *change.Scene, typed string) (func(*catalog.Conversation) bool, error) {
+func workspaceTest(current *change.State, typed string) (func(*catalog.Conversation) bool, error) {
 	if typed == "" {
 		return func(*catalog.Conversation) bool { return true }, nil
 	}
@@ -122,17 +122,17 @@ func workspaceTest(scene *change.Scene, typed string) (func(*catalog.Conversatio
 		return workspace != nil && (workspace.ID == typed || strings.EqualFold(workspace.Title, typed) ||
 			workspace.Path == typed || isFolder(workspace.Path))
 	}
-	if slices.ContainsFunc(scene.Registry.Workspaces, named) {
+	if slices.ContainsFunc(current.Registry.Workspaces, named) {
 		return func(c *catalog.Conversation) bool { return named(c.Workspace) }, nil
 	}
 	inFolder := func(c *catalog.Conversation) bool { return isFolder(c.RealCwd) || isFolder(c.Header.Cwd) }
-	if slices.ContainsFunc(scene.Conversations, inFolder) {
+	if slices.ContainsFunc(current.Conversations, inFolder) {
 		return inFolder, nil
 	}
-	return nil, wording.New("workspace-not-found", "workspace", typed).Because(scene.RegistryErr)
+	return nil, wording.New("workspace-not-found", "workspace", typed).Because(current.RegistryErr)
 }
 
-func row(scene *change.Scene, queue *change.Queue, c *catalog.Conversation) Conversation {
+func row(current *change.State, queue *change.StoredQueue, c *catalog.Conversation) Conversation {
 	row := Conversation{
 		ID: c.ID, Title: orNull(c.Title), Cwd: orNull(c.Header.Cwd), Workspace: workspaceTitle(c),
 		Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Blank: c.Blank,
@@ -141,13 +141,13 @@ func row(scene *change.Scene, queue *change.Queue, c *catalog.Conversation) Conv
 		CreatedAt: orNull(c.Header.CreatedAt), LastActivityAt: orNull(c.LastActivityAt()),
 		IdleSince: orNull(c.IdleSince()), FavoritedAt: orNull(c.FavoritedAt),
 		Running: c.Running, Candidate: archive.IsCandidate(c),
-		FreesBytes: remove.Frees(c), Undeletable: wording.Of(scene.GuardDelete(c)),
+		FreesBytes: remove.Frees(c), Undeletable: wording.Of(current.GuardDelete(c)),
 	}
 	if c.Log == "" {
 		row.Log = c.Dir
 	}
 	if c.Problem != nil {
-		row.Why, row.Problem = c.Problem.Why, sentence(c.Problem.Why)
+		row.Why, row.Problem = c.Problem.Why, c.Problem.Why.Sentence()
 	}
 	if waiting := queue.LastAbout(c.ID); waiting != nil {
 		row.Queued = orNull(waiting.Action)

@@ -90,7 +90,7 @@ func TestReadingAndPreviewingWriteNothing(t *testing.T) {
 
 	f.overview()
 	assert.NotEmpty(t, f.findings())
-	for _, request := range []keeper.Request{archive(f.all()...), remove(f.all()...), clean(), {Action: "clean-snapshots", IdleMs: 1}} {
+	for _, request := range []asked{archive(f.all()...), remove(f.all()...), clean(), {Action: "clean-snapshots", IdleMs: 1}} {
 		assert.NotEmpty(t, f.preview(request).Items)
 	}
 	assert.Equal(t, before, dshtest.Checksums(t, home))

@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/keeper"
 )
 
 var raceDetectorIsOn bool
@@ -58,7 +58,7 @@ type sweep struct {
 	scenario
 	gists gister
 	// act makes the change. It gives no items if the change has none.
-	act func() ([]keeper.Item, error)
+	act func() ([]change.Result, error)
 
 	start, now disk
 	steps      []step
@@ -79,10 +79,10 @@ func newSweep(t *testing.T, kind scenario) *sweep {
 		fixture: kind.open(t), scenario: kind,
 		gists: gister{}, recovered: map[string]gist{}, checked: map[string]bool{}, retried: map[string]bool{},
 	}
-	var request keeper.Request
-	if s.act = func() ([]keeper.Item, error) { return nil, kind.call(s.fixture) }; kind.call == nil {
+	var request asked
+	if s.act = func() ([]change.Result, error) { return nil, kind.call(s.fixture) }; kind.call == nil {
 		request = kind.request(s.fixture)
-		s.act = func() ([]keeper.Item, error) {
+		s.act = func() ([]change.Result, error) {
 			plan, err := s.Apply(t.Context(), request, nil)
 			return plan.Items, err
 		}
@@ -281,10 +281,10 @@ func (s *sweep) failEverywhere() {
 }
 
 // promised gives the outcomes that agree with what the user was told.
-func (s *sweep) promised(items []keeper.Item, err error) []gist {
-	failed := func(item keeper.Item) bool { return item.Status == "failed" || item.Status == "skipped" }
-	mayBeDone := func(item keeper.Item) bool { return !failed(item) || item.Why.Code == "unfinished" }
-	remarked := slices.ContainsFunc(items, func(item keeper.Item) bool { return item.Why != nil })
+func (s *sweep) promised(items []change.Result, err error) []gist {
+	failed := func(item change.Result) bool { return item.Status == "failed" || item.Status == "skipped" }
+	mayBeDone := func(item change.Result) bool { return !failed(item) || item.Why.Code == "unfinished" }
+	remarked := slices.ContainsFunc(items, func(item change.Result) bool { return item.Why != nil })
 	switch {
 	case s.call != nil && err == nil && s.method != "RunQueue" && s.method != "EndUndo":
 		return []gist{s.after}
@@ -377,7 +377,7 @@ func TestRestoringAfterACrashDoesNotFinishDestroyingFirst(t *testing.T) {
 		}
 		return nil
 	})
-	f.apply(keeper.Request{Action: "delete", IDs: []string{"a"}, To: "permanent"})
+	f.apply(asked{Action: "delete", IDs: []string{"a"}, To: "permanent"})
 	restoreDisk()
 	require.Len(t, f.entries(), 1)
 	f.do(restore("a"))

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -23,7 +24,7 @@ const victimVariable = "KEEPER_TEST_VICTIM"
 // victim is a process that makes a change, and is killed just before its numbered rename.
 type victim struct {
 	Home       string
-	Request    keeper.Request
+	Request    asked
 	BeforeMove int
 }
 
@@ -46,7 +47,7 @@ func init() {
 	})
 	service, err := keeper.Open(v.Home)
 	if err == nil {
-		_, err = service.Apply(context.Background(), v.Request, nil)
+		_, err = service.Apply(context.Background(), v.Request.typed(service), nil)
 	}
 	if err != nil {
 		panic(err)
@@ -55,7 +56,7 @@ func init() {
 }
 
 // killedIn says whether the change came as far as that rename.
-func (f *fixture) killedIn(request keeper.Request, beforeMove int) bool {
+func (f *fixture) killedIn(request asked, beforeMove int) bool {
 	self, err := os.Executable()
 	require.NoError(f.t, err)
 	order, err := json.Marshal(victim{string(f.home), request, beforeMove})
@@ -83,7 +84,7 @@ func TestDSHStartsAndIsUsedBetweenAKillAndItsRecovery(t *testing.T) {
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}}, talk{ID: "sub", Owner: "a"}, talk{ID: "b"})
 	made, events := f.read(f.folder("project/made.txt")), f.eventsAnywhere()
 	for _, change := range []struct {
-		request    keeper.Request
+		request    asked
 		beforeMove int
 		// listed is what DSH shows while the change is half done, and then what there is once it is finished.
 		listed, finished []string
@@ -118,7 +119,7 @@ func TestABridgedDSHOutlivesAKeeperKilledAtAnyRename(t *testing.T) {
 	f := twoWorkspaces(t, talk{ID: "first"}, talk{ID: "a", Creates: []string{"made.txt"}}, talk{ID: "sub", Owner: "a"})
 	dsh := f.startBridgedDSH()
 	events := f.eventsAnywhere()
-	for _, change := range [][2]keeper.Request{
+	for _, change := range [][2]asked{
 		{withFiles(remove("a")), restore("a")},
 		{withFiles(moveTo(f.folder("other"), "a")), withFiles(moveTo(f.folder("project"), "a"))},
 	} {
@@ -150,7 +151,7 @@ func TestABridgedDSHOutlivesAKeeperKilledAtAnyRename(t *testing.T) {
 func TestAResendThatFailsAfterTheMarkerSaysSoAndKeepsTheRewind(t *testing.T) {
 	f := open(t, talk{ID: "a", Turns: 2, Creates: []string{"made.txt"}})
 	dsh, resend := f.startBridgedDSH(), rewindTo("a", 1)
-	resend.Rewind.Resend = &keeper.Resend{Text: "Again"}
+	resend.Rewind.Resend = &rewind.Resend{Text: "Again"}
 	// The journal goes after the marker and before the message, which an archived conversation does not take.
 	restoreDisk := fsx.Intercept(func(op, path string) error {
 		if op == "remove" && path == f.home.Keeper("journal.json") {

@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
@@ -26,7 +28,7 @@ type scenario struct {
 	dshRuns     bool
 	// request prepares the home, and gives the change. For one that is no Request, setUp prepares it and call makes it
 	// with the service's method of this name.
-	request func(*fixture) keeper.Request
+	request func(*fixture) asked
 	setUp   func(*fixture)
 	call    func(*fixture) error
 	method  string
@@ -40,7 +42,7 @@ type scenario struct {
 	scrap, ignored []string
 }
 
-type variant func(*fixture, keeper.Request)
+type variant func(*fixture, asked)
 
 func (s scenario) open(t *testing.T) *fixture {
 	if s.talks == nil {
@@ -56,8 +58,8 @@ func (s scenario) open(t *testing.T) *fixture {
 	return f
 }
 
-func asking(request keeper.Request, first ...keeper.Request) func(*fixture) keeper.Request {
-	return func(f *fixture) keeper.Request {
+func asking(request asked, first ...asked) func(*fixture) asked {
+	return func(f *fixture) asked {
 		for _, earlier := range first {
 			f.do(earlier)
 		}
@@ -66,17 +68,17 @@ func asking(request keeper.Request, first ...keeper.Request) func(*fixture) keep
 }
 
 func only(ids ...string) variant {
-	return func(f *fixture, request keeper.Request) {
+	return func(f *fixture, request asked) {
 		request.IDs = ids
 		f.do(request)
 	}
 }
 
-func instead(request keeper.Request) variant {
-	return func(f *fixture, _ keeper.Request) { f.do(request) }
+func instead(request asked) variant {
+	return func(f *fixture, _ asked) { f.do(request) }
 }
 
-func to(destination string, request keeper.Request) keeper.Request {
+func to(destination string, request asked) asked {
 	request.To = destination
 	return request
 }
@@ -84,9 +86,9 @@ func to(destination string, request keeper.Request) keeper.Request {
 func needsTrash(f *fixture) { f.trash() }
 
 // onEntries asks for an action on all that is in the bin after some changes.
-func onEntries(action string, first ...keeper.Request) func(*fixture) keeper.Request {
-	return func(f *fixture) keeper.Request {
-		request := asking(keeper.Request{Action: action}, first...)(f)
+func onEntries(action string, first ...asked) func(*fixture) asked {
+	return func(f *fixture) asked {
+		request := asking(asked{Action: action}, first...)(f)
 		for _, entry := range f.entries() {
 			request.IDs = append(request.IDs, entry.Entry)
 		}
@@ -95,7 +97,7 @@ func onEntries(action string, first ...keeper.Request) func(*fixture) keeper.Req
 }
 
 func nthItem(n int) variant {
-	return func(f *fixture, request keeper.Request) { only(request.IDs[n])(f, request) }
+	return func(f *fixture, request asked) { only(request.IDs[n])(f, request) }
 }
 
 func spoil(how func(spoiled)) func(*fixture) {
@@ -120,18 +122,18 @@ func (f *fixture) leaveOver() {
 	require.NoError(f.t, f.Refresh(f.t.Context()))
 }
 
-func (f *fixture) relinked() keeper.Request {
+func (f *fixture) relinked() asked {
 	require.NoError(f.t, os.Rename(f.folder("project"), f.folder("renamed")))
 	return relink(f.folder("project"), f.folder("renamed"))
 }
 
 // noteRelink writes the record, which comes first and counts only once the workspace has followed.
-func noteRelink(f *fixture, request keeper.Request) {
+func noteRelink(f *fixture, request asked) {
 	move := moves.Move{At: time.Now().UnixMilli(), From: request.Source, To: request.Folder, Whole: true}
 	require.NoError(f.t, state.NoteRelink(f.home, move))
 }
 
-func queued(requests ...keeper.Request) func(*fixture) {
+func queued(requests ...asked) func(*fixture) {
 	return func(f *fixture) {
 		f.AssumeDSH(true)
 		for _, request := range requests {
@@ -142,15 +144,15 @@ func queued(requests ...keeper.Request) func(*fixture) {
 }
 
 // besideQueue makes these changes, and leaves the queue's file there for the notice of a failure.
-func besideQueue(requests ...keeper.Request) variant {
-	return func(f *fixture, _ keeper.Request) {
+func besideQueue(requests ...asked) variant {
+	return func(f *fixture, _ asked) {
 		queue := f.read(f.home.Keeper("queue.json"))
-		asking(keeper.Request{}, requests...)(f)
+		asking(asked{}, requests...)(f)
 		f.write(f.home.Keeper("queue.json"), queue)
 	}
 }
 
-func failureAmong(items []keeper.Item, err error) error {
+func failureAmong(items []change.Result, err error) error {
 	for _, item := range items {
 		if item.Status != "done" {
 			err = errors.Join(err, item.Why)
@@ -166,9 +168,9 @@ var (
 	editor    = []talk{{ID: "a", Turns: 2, Creates: []string{"made.txt"}, Edits: []string{"edited.txt"}}}
 	ghost     = []talk{{ID: "a"}, {ID: "ghost", Ghost: true}}
 
-	cleanSnapshots   = keeper.Request{Action: "clean-snapshots", IDs: []string{"a"}, To: "bin"}
-	rewindAll        = keeper.Request{Action: "rewind", IDs: []string{"a"}, WithFiles: true, Rewind: &keeper.Rewind{Turn: 1, Force: true}}
-	archiveUntilUndo = keeper.Request{Action: "archive", IDs: []string{"a"}, WithSnapshots: true, OfferUndo: true}
+	cleanSnapshots   = asked{Action: "clean-snapshots", IDs: []string{"a"}, To: "bin"}
+	rewindAll        = asked{Action: "rewind", IDs: []string{"a"}, WithFiles: true, Rewind: &rewind.Options{Turn: 1, Force: true}}
+	archiveUntilUndo = asked{Action: "archive", IDs: []string{"a"}, WithSnapshots: true, OfferUndo: true}
 	duplicated       = spoil(func(s spoiled) { s.write(s.home.Join("sessions", "--p--", "a", filepath.Base(s.log)), s.read(s.log)) })
 
 	// DSH looks at no package but the one that the patch file names.
@@ -181,16 +183,16 @@ var (
 
 var scenarios = map[string]scenario{
 	"archive":                {talks: family, request: asking(archive("a", "last"))},
-	"unarchive":              {request: asking(keeper.Request{Action: "unarchive", IDs: []string{"a"}, Repin: []string{"a"}}, archive("a"))},
+	"unarchive":              {request: asking(asked{Action: "unarchive", IDs: []string{"a"}, Repin: []string{"a"}}, archive("a"))},
 	"archive with snapshots": {talks: snapshots, request: asking(archiveUntilUndo), parts: []variant{instead(archive("a"))}},
 	"undo an archive with snapshots": {
 		talks: snapshots, request: asking(unarchive("a"), archiveUntilUndo),
-		parts: []variant{func(f *fixture, _ keeper.Request) { f.editInDSH("unarchive", "a") }},
+		parts: []variant{func(f *fixture, _ asked) { f.editInDSH("unarchive", "a") }},
 	},
 	"end the offer to undo": {
 		talks: snapshots, setUp: func(f *fixture) { f.trash(); f.do(archiveUntilUndo) },
 		method: "EndUndo", call: func(f *fixture) error { return f.EndUndo(f.t.Context()) },
-		notFreed: func(f *fixture, _ keeper.Request) {
+		notFreed: func(f *fixture, _ asked) {
 			f.write(filepath.Join(f.user, "data", "Trash"), "no folder")
 			require.NoError(f.t, errors.Join(f.EndUndo(f.t.Context()), os.Remove(filepath.Join(f.user, "data", "Trash"))))
 		},
@@ -203,22 +205,22 @@ var scenarios = map[string]scenario{
 
 	"restore with files": {talks: family, request: asking(restore("a"), withFiles(remove("a")))},
 	"restore snapshots":  {talks: snapshots, request: onEntries("restore", cleanSnapshots)},
-	"restore with its snapshots": {talks: snapshots, parts: []variant{only("a")}, request: func(f *fixture) keeper.Request {
+	"restore with its snapshots": {talks: snapshots, parts: []variant{only("a")}, request: func(f *fixture) asked {
 		f.do(cleanSnapshots)
 		return asking(restore("a", f.entries()[0].Entry), remove("a"))(f)
 	}},
 	"restore a cleanup": {talks: ghost, cacheFolder: true, setUp: (*fixture).leaveOver, request: onEntries("restore", clean())},
 	"restore a ghost":   {talks: ghost, request: onEntries("restore", clean())},
-	"restore past a file": {talks: family[:1], request: func(f *fixture) keeper.Request {
+	"restore past a file": {talks: family[:1], request: func(f *fixture) asked {
 		f.do(withFiles(remove("a")))
 		f.write(f.folder("project/made.txt"), "another")
 		return restore("a")
 	}},
-	"restore after a relink": {talks: family[:1], request: func(f *fixture) keeper.Request {
+	"restore after a relink": {talks: family[:1], request: func(f *fixture) asked {
 		f.do(withFiles(remove("a")))
 		return asking(restore("a"), f.relinked())(f)
 	}},
-	"restore after a relink, past a file": {talks: family[:1], request: func(f *fixture) keeper.Request {
+	"restore after a relink, past a file": {talks: family[:1], request: func(f *fixture) asked {
 		f.do(withFiles(remove("a")))
 		f.write(f.folder("project/made.txt"), "another")
 		return asking(restore("a"), f.relinked())(f)
@@ -226,12 +228,12 @@ var scenarios = map[string]scenario{
 	"empty the bin": {talks: pair, request: onEntries("purge", remove("a", "b")), parts: []variant{nthItem(0), nthItem(1)}},
 	"send on":       {setUp: needsTrash, request: onEntries("send-on", remove("a"))},
 
-	"move with files": {talks: family, request: func(f *fixture) keeper.Request { return withFiles(moveTo(f.folder("other"), "a")) }},
+	"move with files": {talks: family, request: func(f *fixture) asked { return withFiles(moveTo(f.folder("other"), "a")) }},
 	"relink": {
 		cacheFolder: true, request: (*fixture).relinked, prelude: noteRelink,
-		parts: []variant{only("a"), func(f *fixture, request keeper.Request) { only("a")(f, request); noteRelink(f, request) }},
+		parts: []variant{only("a"), func(f *fixture, request asked) { only("a")(f, request); noteRelink(f, request) }},
 	},
-	"import": {talks: []talk{{ID: "a", Favorite: true, Archived: true}}, request: func(f *fixture) keeper.Request {
+	"import": {talks: []talk{{ID: "a", Favorite: true, Archived: true}}, request: func(f *fixture) asked {
 		f.attach("a")
 		f.AssumeDSH(false)
 		request := importOf(f.export("a"))
@@ -280,16 +282,16 @@ var scenarios = map[string]scenario{
 	"rewind with files": {talks: editor, request: asking(rewindAll)},
 	"undo a rollback":   {talks: editor, request: onEntries("restore", rewindAll)},
 	"roll back files alone": {
-		talks: editor, request: asking(withFiles(keeper.Request{Action: "rewind", IDs: []string{"a"}, Rewind: &keeper.Rewind{Turn: 1, FilesOnly: true}})),
+		talks: editor, request: asking(withFiles(asked{Action: "rewind", IDs: []string{"a"}, Rewind: &rewind.Options{Turn: 1, FilesOnly: true}})),
 	},
 	"withdraw": {
-		talks: editor, request: asking(keeper.Request{Action: "rewind", IDs: []string{"a"}, Rewind: &keeper.Rewind{Turn: 1, Only: true}}),
+		talks: editor, request: asking(asked{Action: "rewind", IDs: []string{"a"}, Rewind: &rewind.Options{Turn: 1, Only: true}}),
 	},
 
 	"connect":    {request: asking(connect), ignored: []string{besidePageState}, scrap: bridgeScrap},
 	"disconnect": {request: asking(disconnect, connect), scrap: bridgeScrap},
 	// The patch file's count of repairs is only there to make a running DSH load it again.
-	"renew the bridge": {ignored: []string{"cordis.patch.yml"}, scrap: bridgeScrap, request: func(f *fixture) keeper.Request {
+	"renew the bridge": {ignored: []string{"cordis.patch.yml"}, scrap: bridgeScrap, request: func(f *fixture) asked {
 		page := filepath.Join(f.do(connect).Items[0].Files[0].Path, "client.js")
 		f.write(page, f.read(page)+"// altered\n")
 		return connect
@@ -373,8 +375,9 @@ func setPrice(f *fixture) error {
 // needNoScenario are the service's methods that write nothing but the index, which is rebuilt, or that only call others.
 var needNoScenario = strings.Fields(`
 	Apply Confirm Serve Close
+	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems StoredQueue Unfinished
 	AttachedImage AutoArchive Bin CancelSearch Check CheckDeep Checked Conversations EndReading History Home IsAt Latest OnReading
-	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRewind PreviewRun Prices Problems Queue Read ReadSettings Refresh
+	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRun Prices Problems Queue Read ReadSettings Refresh
 	Resolve ResolveReadable Restorable RestoreOfRun Search SearchWithTicket SetWindow Settings Snapshots Usage Waiting Workspaces
 	AssumeDSH Decoded Hurry PlannedActions SetPatience
 `)
@@ -388,8 +391,8 @@ func TestEveryKindOfChangeHasAScenario(t *testing.T) {
 	}
 	// Only Linux lets a test have a system's bin, so elsewhere that scenario skips.
 	covered = append(covered, "send-on")
-	for _, action := range append(open(t).PlannedActions(), keeper.ActionConnect, keeper.ActionDisconnect) {
-		assert.Contains(t, covered, action, "add this action to scenarios")
+	for _, request := range keeper.Requests() {
+		assert.Contains(t, covered, request.Action(), "add this action to scenarios")
 	}
 	for method := range reflect.TypeFor[*keeper.Service]().Methods() {
 		assert.True(t, slices.Contains(covered, method.Name), "add %s to scenarios or, if it writes nothing, to needNoScenario", method.Name)

@@ -92,7 +92,7 @@ func TestARequestStopsAtTheLimitAndReportsTheRest(t *testing.T) {
 	f := open(t, talk{ID: "a", Archived: true}, talk{ID: "b", Archived: true}, talk{ID: "c", Archived: true}, talk{ID: "live"},
 		talk{ID: "a-blank", Archived: true, Blank: true})
 	f.set("maxDeletePerRequest", "2")
-	f.expect(keeper.Request{Action: "delete", Archived: true, To: "bin"}, outcomes{"a": "done", "b": "done", "c": "skipped: over-limit"})
+	f.expect(asked{Action: "delete", Archived: true, To: "bin"}, outcomes{"a": "done", "b": "done", "c": "skipped: over-limit"})
 }
 
 func TestCancellingStopsAfterTheCurrentItem(t *testing.T) {
@@ -108,9 +108,9 @@ func TestCancellingStopsAfterTheCurrentItem(t *testing.T) {
 
 func TestPermanentDeleteAndPurgeLeaveNothing(t *testing.T) {
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
-	assert.Equal(t, "permanent", *f.do(keeper.Request{Action: "delete", IDs: []string{"a"}, To: "permanent"}).Items[0].Went)
+	assert.Equal(t, "permanent", *f.do(asked{Action: "delete", IDs: []string{"a"}, To: "permanent"}).Items[0].Went)
 	f.do(remove("b"))
-	f.do(keeper.Request{Action: "purge", IDs: []string{"b"}})
+	f.do(asked{Action: "purge", IDs: []string{"b"}})
 	assert.Empty(t, dshtest.Checksums(t, f.home.Keeper("bin")))
 	assert.Empty(t, f.findings(), "the emptied project folder goes too")
 }
@@ -118,7 +118,7 @@ func TestPermanentDeleteAndPurgeLeaveNothing(t *testing.T) {
 func TestARecycledEntryShowsItsTitleAndIsNoticedWhenItReturns(t *testing.T) {
 	f := open(t, talk{ID: "a", Title: `../Q3: 销售 "report"`})
 	trash, logs, await := f.trash(), f.logs(), f.serve()
-	assert.Equal(t, "recycle", *f.do(keeper.Request{Action: "delete", IDs: []string{"a"}}).Items[0].Went)
+	assert.Equal(t, "recycle", *f.do(asked{Action: "delete", IDs: []string{"a"}}).Items[0].Went)
 	assert.Empty(t, f.entries())
 	recycled, err := os.ReadDir(trash)
 	require.NoError(t, err)
@@ -135,7 +135,7 @@ func TestARecycledEntryShowsItsTitleAndIsNoticedWhenItReturns(t *testing.T) {
 func TestWhatTheSystemCannotRecycleStaysInKeepersBin(t *testing.T) {
 	f := open(t, talk{ID: "a"})
 	f.write(filepath.Dir(f.trash()), "a file where the Trash should be")
-	plan := f.expect(keeper.Request{Action: "delete", IDs: []string{"a"}}, outcomes{"a": "done: not-freed"})
+	plan := f.expect(asked{Action: "delete", IDs: []string{"a"}}, outcomes{"a": "done: not-freed"})
 	assert.Equal(t, "bin", *plan.Items[0].Went)
 	assert.Equal(t, "not-recycled", f.entries()[0].State)
 	f.do(restore("a"))

@@ -81,7 +81,7 @@ func TestDSHStartsAfterGhostsAndLeftoversAreCleaned(t *testing.T) {
 	require.Subset(t, kinds, map[string]bool{"ungrouped": true, "ghost-cache": true, "leftover": true})
 
 	f.do(clean())
-	f.do(keeper.Request{Action: "clean-snapshots", IdleMs: 1, To: "bin"})
+	f.do(asked{Action: "clean-snapshots", IdleMs: 1, To: "bin"})
 	f.bootsAndAgrees()
 	assert.Empty(t, f.preview(clean()).Items)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"dsh-keeper/backend/internal/change"
 )
 
 func (s *server) doDueWork(ctx context.Context) {
@@ -33,7 +35,7 @@ func (s *server) doDueWork(ctx context.Context) {
 		s.runQueue(ctx)
 	} else if slices.ContainsFunc(s.undoEnds, now.After) {
 		s.undoEnds, s.notBefore = nil, now.Add(s.timing.lookForHost)
-		if s.sendOnWaiting(ctx, now) != nil {
+		if s.ExpireUndo(ctx, now) != nil {
 			s.notBefore = now.Add(s.timing.retry)
 		}
 	}
@@ -48,14 +50,14 @@ func (s *server) runQueue(ctx context.Context) {
 			s.emit(Event{Kind: EventQueueRunning})
 		}
 	})
-	stillQueued := func(item Item) bool { return item.Status == StatusQueued }
+	stillQueued := func(item change.Result) bool { return item.Status == change.Queued }
 	if slices.ContainsFunc(items, stillQueued) {
 		s.notBefore = time.Now().Add(s.timing.retry)
 	}
 	items = slices.DeleteFunc(items, stillQueued)
 	var failure string
-	if err != nil || slices.ContainsFunc(items, func(item Item) bool { return item.Status == StatusFailed }) {
-		failure = fmt.Sprint(err, each(items, func(item Item) string { return item.ID + item.Status }))
+	if err != nil || slices.ContainsFunc(items, func(item change.Result) bool { return item.Status == change.Failed }) {
+		failure = fmt.Sprint(err, each(items, func(item change.Result) string { return item.ID + item.Status }))
 		s.notBefore = time.Now().Add(s.timing.retry)
 	}
 	if len(items) > 0 && (failure == "" || failure != s.lastFailure) {

@@ -15,7 +15,6 @@ import (
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/keeper"
 )
 
 // liveTurn adds a turn to a conversation's log as it happens, so that the times of events and of files agree.
@@ -112,7 +111,7 @@ func TestOnlyTheFoldersThatTheSpanMadeGoWithItsFiles(t *testing.T) {
 			before := foldersIn(t, project)
 
 			target := f.registry().Workspaces[1].Path
-			request := map[string]keeper.Request{
+			request := map[string]asked{
 				"rewind": rewindTo("a", 3), "delete": withFiles(remove("a")), "move": {Action: "move", IDs: []string{"a"}, Folder: target, WithFiles: true},
 			}[action]
 			request.Tick = []string{at("redone/g")}
@@ -120,7 +119,7 @@ func TestOnlyTheFoldersThatTheSpanMadeGoWithItsFiles(t *testing.T) {
 			assert.Equal(t, left, foldersIn(t, project))
 			switch action {
 			case "rewind":
-				f.do(*plan.Undo)
+				f.do(undoing(plan.Undo))
 			case "delete":
 				f.do(restore("a"))
 			default:

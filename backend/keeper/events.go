@@ -1,6 +1,9 @@
 package keeper
 
-import "dsh-keeper/backend/internal/capability/alerts"
+import (
+	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/change"
+)
 
 // The kinds of Event.
 const (
@@ -32,7 +35,7 @@ type Event struct {
 	// Findings are all that need attention (spared ghosts are left out); New counts those not reported before.
 	Findings []Finding
 	New      int
-	Items    []Item
+	Items    []change.Result
 	Entries  []BinEntry
 	Alert    Alert
 	Warnings []*Reason

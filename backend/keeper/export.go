@@ -24,7 +24,7 @@ func (s *Service) ExportList(ctx context.Context, ids []string, language string)
 		return "", err
 	}
 	var path string
-	err = s.engine.Locked(ctx, func() error {
+	err = s.Locked(ctx, func() error {
 		name := "conversations-" + time.Now().Format("2006-01-02-150405")
 		path = s.home.Keeper("exports", name+".txt")
 		for n := 2; fsx.Exists(path); n++ {

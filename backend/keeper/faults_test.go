@@ -55,7 +55,7 @@ func TestABrokenFileBlocksDeletingNamesItselfAndIsLeftAlone(t *testing.T) {
 }
 
 // failureOf gives the sentence with which a request of one item fails, as a whole or in that item.
-func (f *fixture) failureOf(request keeper.Request) string {
+func (f *fixture) failureOf(request asked) string {
 	f.t.Helper()
 	plan, err := f.Apply(f.t.Context(), request, nil)
 	if err != nil {
@@ -85,7 +85,7 @@ func TestAFullOrReadOnlyDiskNamesTheFileWithNothingLost(t *testing.T) {
 				}
 				return nil
 			})()
-			for _, request := range []keeper.Request{archive("a"), remove("a")} {
+			for _, request := range []asked{archive("a"), remove("a")} {
 				sentence := f.failureOf(request)
 				assert.Contains(t, sentence, says)
 				assert.Contains(t, sentence, f.home.Registry())
@@ -103,7 +103,7 @@ func TestKeepersThatChangeOneHomeAtOnceLoseNoChange(t *testing.T) {
 		other, err := keeper.Open(string(f.home))
 		require.NoError(t, err)
 		all.Go(func() {
-			_, archiveErr := other.Apply(t.Context(), archive(id), nil)
+			_, archiveErr := other.Apply(t.Context(), archive(id).typed(other), nil)
 			_, starErr := other.SetFavorite(t.Context(), []string{id}, true)
 			assert.NoError(t, archiveErr)
 			assert.NoError(t, starErr)
@@ -125,7 +125,7 @@ func TestTheBinCanBeEmptiedOnAFullDiskThatHoldsUpAChange(t *testing.T) {
 	})
 	defer restoreDisk()
 	f.expect(remove("a"), outcomes{"a": "failed: unfinished"})
-	f.expect(keeper.Request{Action: "purge", IDs: []string{old, "a"}}, outcomes{old: "done", "a": "skipped: still-unsettled"})
+	f.expect(asked{Action: "purge", IDs: []string{old, "a"}}, outcomes{old: "done", "a": "skipped: still-unsettled"})
 	restoreDisk()
 	assert.Equal(t, outcomes{"a": "done"}, f.runQueue())
 	f.do(restore("a"))

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -69,18 +70,18 @@ func (f *fixture) trash() string {
 	return filepath.Join(f.user, "data", "Trash", "files")
 }
 
-func archive(ids ...string) keeper.Request   { return keeper.Request{Action: "archive", IDs: ids} }
-func unarchive(ids ...string) keeper.Request { return keeper.Request{Action: "unarchive", IDs: ids} }
-func restore(ids ...string) keeper.Request   { return keeper.Request{Action: "restore", IDs: ids} }
-func remove(ids ...string) keeper.Request {
-	return keeper.Request{Action: "delete", IDs: ids, To: "bin"}
+func archive(ids ...string) asked   { return asked{Action: "archive", IDs: ids} }
+func unarchive(ids ...string) asked { return asked{Action: "unarchive", IDs: ids} }
+func restore(ids ...string) asked   { return asked{Action: "restore", IDs: ids} }
+func remove(ids ...string) asked {
+	return asked{Action: "delete", IDs: ids, To: "bin"}
 }
-func clean(ids ...string) keeper.Request { return keeper.Request{Action: "clean", IDs: ids, To: "bin"} }
+func clean(ids ...string) asked { return asked{Action: "clean", IDs: ids, To: "bin"} }
 
 // outcomes gives each item's status, with its reason's code after a colon if it has one.
 type outcomes map[string]string
 
-func outcomesOf(items []keeper.Item) outcomes {
+func outcomesOf(items []change.Result) outcomes {
 	all := outcomes{}
 	for _, item := range items {
 		if all[item.ID] = item.Status; item.Why != nil {
@@ -90,21 +91,21 @@ func outcomesOf(items []keeper.Item) outcomes {
 	return all
 }
 
-func (f *fixture) preview(request keeper.Request) keeper.Plan {
+func (f *fixture) preview(request asked) change.Plan {
 	f.t.Helper()
 	plan, err := f.Preview(f.t.Context(), request)
 	require.NoError(f.t, err)
 	return plan
 }
 
-func (f *fixture) apply(request keeper.Request) keeper.Plan {
+func (f *fixture) apply(request asked) change.Plan {
 	f.t.Helper()
 	plan, err := f.Apply(f.t.Context(), request, nil)
 	require.NoError(f.t, err)
 	return plan
 }
 
-func (f *fixture) expect(request keeper.Request, want outcomes) keeper.Plan {
+func (f *fixture) expect(request asked, want outcomes) change.Plan {
 	f.t.Helper()
 	plan := f.apply(request)
 	require.Equal(f.t, want, outcomesOf(plan.Items))
@@ -112,7 +113,7 @@ func (f *fixture) expect(request keeper.Request, want outcomes) keeper.Plan {
 }
 
 // do applies a request all of whose items must succeed.
-func (f *fixture) do(request keeper.Request) keeper.Plan {
+func (f *fixture) do(request asked) change.Plan {
 	f.t.Helper()
 	plan := f.apply(request)
 	require.NotEmpty(f.t, plan.Items)
@@ -129,7 +130,7 @@ func (f *fixture) runQueue() outcomes {
 	return outcomesOf(items)
 }
 
-func (f *fixture) queue() keeper.Queue {
+func (f *fixture) queue() change.Queue {
 	f.t.Helper()
 	queue, err := f.Queue()
 	require.NoError(f.t, err)

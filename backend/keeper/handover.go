@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/handover"
 	"dsh-keeper/backend/internal/capability/rollback"
 	"dsh-keeper/backend/internal/change"
@@ -32,7 +33,7 @@ type Handover struct {
 
 // HandoverItem is the preview or the result of a handover.
 type HandoverItem struct {
-	Item
+	change.Result
 	NewID *string `json:"newId"`
 }
 
@@ -61,12 +62,12 @@ func (r *Reading) brief(ctx context.Context, language string) (handover.Brief, e
 // unchangedFiles gives the keys of the files that are as the conversation found them. The log cannot tell: a rollback of
 // the files alone, or one made with git, leaves nothing in it.
 func (r *Reading) unchangedFiles(ctx context.Context) map[string]bool {
-	scene, err := r.service.scene(ctx)
+	current, err := r.service.CurrentState(ctx)
 	if err != nil {
 		return nil
 	}
 	// A damaged conversation still gets a brief, with the files that its log names.
-	back, err := rollback.Plan(ctx, scene, r.conversation, 0)
+	back, err := rollback.Plan(ctx, current, r.conversation, 0)
 	if err != nil {
 		return nil
 	}
@@ -89,19 +90,19 @@ func SaveBrief(path, brief string) error {
 // StartHandover creates the conversation in DSH, sends it the brief, and has DSH's page show it. It is never queued.
 // The caller opens the URL, if there is one, to raise DSH.
 func (r *Reading) StartHandover(ctx context.Context, request HandoverRequest) (result HandoverItem, url string) {
-	item := &change.Item{ID: r.conversation.ID, Title: r.conversation.Title, Action: actionHandover, Status: StatusPlanned}
+	item := &change.Item{ID: r.conversation.ID, Title: r.conversation.Title, Action: actionHandover, Status: change.Planned}
 	brief, err := r.brief(ctx, request.Language)
 	if request.Brief != nil {
 		brief.Text = *request.Brief
 	}
 	dsh := r.service.catalog.LookForHost(ctx)
 	if item.Refuse(err) || item.Refuse(handover.Check(dsh, r.conversation, brief)) || !request.Confirmed {
-		return HandoverItem{Item: itemOf(item)}, ""
+		return HandoverItem{Result: item.Result()}, ""
 	}
-	defer func() { logChange(actionHandover, []Item{result.Item}, nil) }()
+	defer func() { logChange(actionHandover, []change.Result{result.Result}, nil) }()
 	id, remark, err := handover.Start(ctx, dsh.Bridge, r.conversation, brief)
-	if conclude(item, err); err != nil {
-		return HandoverItem{Item: itemOf(item), NewID: orNull(id)}, ""
+	if item.Conclude(err); err != nil {
+		return HandoverItem{Result: item.Result(), NewID: orNull(id)}, ""
 	}
 	item.Why = remark
 	if url, err = r.service.OpenInDSH(ctx, id); err != nil {
@@ -109,12 +110,12 @@ func (r *Reading) StartHandover(ctx context.Context, request HandoverRequest) (r
 		item.Why.Cause = remark
 	}
 	r.service.awaitLog(ctx, id)
-	return HandoverItem{Item: itemOf(item), NewID: &id}, url
+	return HandoverItem{Result: item.Result(), NewID: &id}, url
 }
 
 // awaitLog lets the caller read a conversation that DSH has just created.
 func (s *Service) awaitLog(ctx context.Context, id string) {
-	for deadline := time.Now().Add(newLogWait); time.Now().Before(deadline); time.Sleep(answerPoll) {
+	for deadline := time.Now().Add(newLogWait); time.Now().Before(deadline); time.Sleep(connection.AnswerPoll) {
 		if view, err := s.catalog.Fresh(ctx); err != nil || view.Find(id) != nil && !view.Find(id).Blank {
 			return
 		}

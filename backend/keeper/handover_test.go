@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -66,7 +67,7 @@ func TestAHandoverInRealDSHKeepsPermissionsPlanModeAndModel(t *testing.T) {
 	assert.Equal(t, "handover-no-model-because", handOver("model-gone").Why.Code)
 	assert.Len(t, dsh.Sessions(), before)
 	started := handOver("preset-gone")
-	require.Equal(t, outcomes{"preset-gone": "done: handover-default-preset"}, outcomesOf([]keeper.Item{started.Item}))
+	require.Equal(t, outcomes{"preset-gone": "done: handover-default-preset"}, outcomesOf([]change.Result{started.Result}))
 	assert.Contains(t, *started.Reason, "my-reviewer")
 }
 

@@ -1,12 +1,8 @@
 package keeper
 
 import (
-	"maps"
-	"slices"
 	"time"
 
-	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/system/host"
 )
 
@@ -29,11 +25,15 @@ func (s *Service) Decoded() int64 { return s.index.Decoded() }
 
 // AssumeDSH has the service take it that DSH runs unbridged, or is stopped, without reading the process list.
 func (s *Service) AssumeDSH(running bool) {
-	detector := host.Assuming(func() bool { return running })
-	s.catalog = catalog.New(s.home, detector)
-	s.catalog.UseIndex(s.index.summary)
-	s.engine = change.NewEngine(s.home, s.catalog, detector, s.planners())
+	s.assemble(host.Assuming(func() bool { return running }))
 }
 
 // PlannedActions lists the actions that have a planner.
-func (s *Service) PlannedActions() []string { return slices.Sorted(maps.Keys(s.planners())) }
+func (s *Service) PlannedActions() (names []string) {
+	for _, action := range s.actions() {
+		if action.Plan != nil {
+			names = append(names, action.Request.Action())
+		}
+	}
+	return names
+}

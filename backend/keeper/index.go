@@ -85,7 +85,7 @@ func (s *Service) indexed(ctx context.Context, workspace string) (view *catalog.
 	if view, err = s.catalog.View(ctx); err != nil {
 		return nil, nil, err
 	}
-	inWorkspace, err = workspaceTest(&change.Scene{View: view}, workspace)
+	inWorkspace, err = workspaceTest(&change.State{View: view}, workspace)
 	return view, inWorkspace, err
 }
 
@@ -97,21 +97,17 @@ func (s *Service) forgetRemoved(ctx context.Context, items []*change.Item) {
 	}
 	// An archive moves no log, so the View that it was planned on still holds.
 	view, err := s.catalog.Last(), error(nil)
-	if view == nil || slices.ContainsFunc(items, mayRemoveLogs) {
+	if view == nil || slices.ContainsFunc(items, func(item *change.Item) bool { return !item.Traits.KeepsLogs }) {
 		view, err = s.catalog.View(context.WithoutCancel(ctx))
 	}
 	if err == nil {
 		err = s.index.keepOnly(view)
 	}
 	for _, item := range items {
-		if err != nil && item.Action == ActionDelete && item.Status == StatusDone && item.Why == nil {
+		if err != nil && item.Traits.Deletes && item.Status == change.Done && item.Why == nil {
 			item.Why = wording.Of(err)
 		}
 	}
-}
-
-func mayRemoveLogs(item *change.Item) bool {
-	return item.Action != ActionArchive && item.Action != ActionUnarchive
 }
 
 // keepIndexed follows the home until ctx ends. While nothing changes, it does nothing.

@@ -127,7 +127,7 @@ func TestHumanInputAndAGoalEndIdlenessThoughTheCacheMissesThem(t *testing.T) {
 				for _, id := range []string{"a", "sub"} {
 					assert.WithinDuration(t, time.Now().Add(-idle), time.UnixMilli(*f.row(id).IdleSince), time.Hour, id)
 				}
-				f.expect(keeper.Request{Action: "archive", IDs: []string{"a"}, IdleMs: (14 * day).Milliseconds()}, outcomes{"a": outcome})
+				f.expect(asked{Action: "archive", IDs: []string{"a"}, IdleMs: (14 * day).Milliseconds()}, outcomes{"a": outcome})
 			})
 		}
 	}
@@ -136,7 +136,7 @@ func TestHumanInputAndAGoalEndIdlenessThoughTheCacheMissesThem(t *testing.T) {
 func TestAGuardSeesInputThatAListPassesOver(t *testing.T) {
 	f := openSpec(t, sample.Spec{CacheFolder: true, Conversations: []talk{{ID: "a", Idle: 2*day + 20*time.Minute}}})
 	f.turnOf("a", "chat", 2, 2*day-20*time.Minute)
-	f.expect(keeper.Request{Action: "archive", IDs: []string{"a"}, IdleMs: (2 * day).Milliseconds()}, outcomes{"a": "skipped: not-idle"})
+	f.expect(asked{Action: "archive", IDs: []string{"a"}, IdleMs: (2 * day).Milliseconds()}, outcomes{"a": "skipped: not-idle"})
 }
 
 func TestAQueuedDeleteLapsesOnInputFromAnywhere(t *testing.T) {

@@ -11,34 +11,23 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// keepingUsage has every plan enter in the ledger the logs that it takes out of the home or the bin, before the first one leaves.
-func (s *Service) keepingUsage(planners map[string]change.Planner) map[string]change.Planner {
-	for action, planner := range planners {
-		planners[action] = func(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-			items, err := planner(ctx, scene, request)
-			s.enterFirst(ctx, scene, items)
-			return items, err
-		}
-	}
-	return planners
-}
-
-func (s *Service) enterFirst(ctx context.Context, scene *change.Scene, items []*change.Item) {
+// enterFirst has a plan enter in the ledger the logs that it takes out of the home or the bin, before the first one leaves.
+func (s *Service) enterFirst(ctx context.Context, current *change.State, items []*change.Item) {
 	var leaving []*catalog.Conversation
 	enterLeaving := sync.OnceValue(func() error { return s.enterLogs(context.WithoutCancel(ctx), leaving) })
 	enterBin := sync.OnceValue(func() error { return s.enterBin(context.WithoutCancel(ctx)) })
 	for _, item := range items {
 		enter := enterLeaving
-		switch pack := item.Steps.Pack; {
-		case item.Action == change.Purge || item.Action == change.SendOn:
+		switch pack := change.StepOf[*change.Pack](item); {
+		case item.Traits.TakesEntry:
 			enter = enterBin
-		case pack == nil || pack.Kind != bin.Conversation && pack.Kind != bin.Repair || scene.Find(pack.ID) == nil:
+		case pack == nil || pack.Kind != bin.Conversation && pack.Kind != bin.Repair || current.Find(pack.ID) == nil:
 			continue
 		default:
-			leaving = append(leaving, scene.Find(pack.ID).Family()...)
+			leaving = append(leaving, current.Find(pack.ID).Family()...)
 		}
-		note := item.Steps.Note
-		item.Steps.Note = func() error {
+		note := item.Before
+		item.Before = func() error {
 			// A full disk must not stop the delete that would free it.
 			if err := enter(); err != nil {
 				item.Why = wording.New("ledger-not-kept").Because(err)
@@ -66,8 +55,8 @@ func (s *Service) enterBin(ctx context.Context) error {
 func (s *Service) enterArrived(ctx context.Context, items []*change.Item) {
 	var ids []string
 	for _, item := range items {
-		for _, arrival := range item.Steps.Arrivals {
-			if item.Status == StatusDone && s.index.ledger.Has(arrival.ID) {
+		for _, arrival := range change.StepOf[change.Arrivals](item) {
+			if item.Status == change.Done && s.index.ledger.Has(arrival.ID) {
 				ids = append(ids, arrival.ID)
 			}
 		}

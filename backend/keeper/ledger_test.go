@@ -17,8 +17,8 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-func forGood(ids ...string) keeper.Request {
-	return keeper.Request{Action: "delete", IDs: ids, To: "permanent"}
+func forGood(ids ...string) asked {
+	return asked{Action: "delete", IDs: ids, To: "permanent"}
 }
 
 func TestUsageIsTheSameWhateverHappensToAConversation(t *testing.T) {
@@ -214,7 +214,7 @@ func TestWhatWasInTheBinBeforeTheLedgerCounts(t *testing.T) {
 		f.do(remove("a"))
 		require.NoError(t, os.Remove(f.home.Keeper("usage.json")))
 		if f.reopen(); isPurged {
-			f.do(keeper.Request{Action: "purge", IDs: []string{f.entries()[0].Entry}})
+			f.do(asked{Action: "purge", IDs: []string{f.entries()[0].Entry}})
 		}
 		assert.Equal(t, map[string]int64{"a": 1800}, f.inputBy("conversation"), isPurged)
 		assert.Equal(t, map[string]int64{"project": 1800}, f.inputBy("workspace"), isPurged)

@@ -7,6 +7,8 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/remove"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/store/state"
 )
 
@@ -77,7 +79,7 @@ func (s *server) recycleSnapshotsOf(ctx context.Context, id string) {
 	if err != nil || view.Find(id) == nil {
 		return
 	}
-	request := Request{Action: ActionCleanSnapshots, IDs: []string{}, Archived: true}
+	request := &remove.SnapshotsRequest{Selection: change.Selection{IDs: []string{}}, Archived: true}
 	for _, member := range view.Find(id).Family() {
 		if member.HasSnapshots && !member.IsProtected() {
 			request.IDs = append(request.IDs, member.ID)

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/system/logbook"
 )
 
@@ -57,14 +59,14 @@ func ReadLog(count int) (tail LogTail, err error) {
 }
 
 // logChange notes how a change ended, and then its items, with those that were not done first.
-func logChange(action string, items []Item, err error) {
+func logChange(action string, items []change.Result, err error) {
 	if len(items) == 0 && err == nil {
 		return
 	}
 	counts := map[string]int{}
-	var done, others []Item
+	var done, others []change.Result
 	for _, item := range items {
-		if counts[item.Status]++; item.Status == StatusDone {
+		if counts[item.Status]++; item.Status == change.Done {
 			done = append(done, item)
 		} else {
 			others = append(others, item)
@@ -74,17 +76,17 @@ func logChange(action string, items []Item, err error) {
 	for _, status := range slices.Sorted(maps.Keys(counts)) {
 		summary = append(summary, status, counts[status])
 	}
-	Log().Log(context.Background(), levelOf(err != nil || counts[StatusFailed] > 0), "change", summary...)
+	Log().Log(context.Background(), levelOf(err != nil || counts[change.Failed] > 0), "change", summary...)
 	for _, item := range slices.Concat(others, done)[:min(len(items), maxItemsLogged)] {
 		id := item.ID
-		if item.Action != ActionRemove && item.Action != actionTest && id != bridgeItem {
+		if item.Action != ActionRemove && item.Action != actionTest && id != connection.ItemID {
 			id = logbook.ID(id)
 		}
 		outcome := []any{"action", item.Action, "id", id, "status", item.Status, "why", item.Why}
 		if item.Went != nil {
 			outcome = append(outcome, "went", *item.Went)
 		}
-		Log().Log(context.Background(), levelOf(item.Status == StatusFailed), "item", outcome...)
+		Log().Log(context.Background(), levelOf(item.Status == change.Failed), "item", outcome...)
 	}
 }
 

@@ -14,23 +14,23 @@ import (
 )
 
 // SetFavorite stars conversations or takes their stars away. Like SetLocked, it waits for no change that is under way.
-func (s *Service) SetFavorite(ctx context.Context, ids []string, favorite bool) ([]Item, error) {
+func (s *Service) SetFavorite(ctx context.Context, ids []string, favorite bool) ([]change.Result, error) {
 	action := map[bool]string{true: "favorite", false: "unfavorite"}[favorite]
 	return s.mark(ctx, action, ids, favorite, state.SetFavorite)
 }
 
 // SetLocked locks conversations against deletion, or unlocks them.
-func (s *Service) SetLocked(ctx context.Context, ids []string, locked bool) ([]Item, error) {
+func (s *Service) SetLocked(ctx context.Context, ids []string, locked bool) ([]change.Result, error) {
 	action := map[bool]string{true: "lock", false: "unlock"}[locked]
 	return s.mark(ctx, action, ids, locked, state.SetLocked)
 }
 
-func (s *Service) mark(ctx context.Context, action string, ids []string, on bool, write func(layout.Home, []string, bool) error) ([]Item, error) {
+func (s *Service) mark(ctx context.Context, action string, ids []string, on bool, write func(layout.Home, []string, bool) error) ([]change.Result, error) {
 	view, err := s.catalog.View(ctx)
 	if err != nil {
 		return nil, err
 	}
-	leaving := sync.OnceValue(s.engine.BeingRemoved)
+	leaving := sync.OnceValue(s.BeingRemoved)
 	known := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return view.Find(id) == nil && (!on || !leaving()[id]) })
 	if len(known) > 0 {
 		if err = write(s.home, known, on); err == nil {
@@ -39,10 +39,10 @@ func (s *Service) mark(ctx context.Context, action string, ids []string, on bool
 		}
 	}
 	// A delete reads the marks after it has moved a folder. So one that is in place after the write is safe.
-	leaving = sync.OnceValue(s.engine.BeingRemoved)
+	leaving = sync.OnceValue(s.BeingRemoved)
 	present := sync.OnceValues(func() (*catalog.View, error) { return s.catalog.Fresh(ctx) })
-	items := each(ids, func(id string) Item {
-		item, c := &change.Item{ID: id, Action: action, Status: StatusDone}, view.Find(id)
+	items := each(ids, func(id string) change.Result {
+		item, c := &change.Item{ID: id, Action: action, Status: change.Done}, view.Find(id)
 		if c != nil && !fsx.Exists(c.Dir) {
 			// It may only have moved.
 			if now, err := present(); err == nil {
@@ -57,7 +57,7 @@ func (s *Service) mark(ctx context.Context, action string, ids []string, on bool
 		default:
 			item.Skip(wording.New("not-found", "id", id))
 		}
-		return itemOf(item)
+		return item.Result()
 	})
 	logChange(action, items, err)
 	return items, err

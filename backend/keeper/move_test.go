@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
@@ -31,24 +32,24 @@ func (f *fixture) folder(name string) string {
 	return filepath.Join(filepath.Dir(string(f.home)), "workspaces", name)
 }
 
-func moveTo(folder string, ids ...string) keeper.Request {
-	return keeper.Request{Action: "move", IDs: ids, Folder: folder}
+func moveTo(folder string, ids ...string) asked {
+	return asked{Action: "move", IDs: ids, Folder: folder}
 }
 
-func relink(from, to string) keeper.Request {
-	return keeper.Request{Action: "relink", Source: from, Folder: to}
+func relink(from, to string) asked {
+	return asked{Action: "relink", Source: from, Folder: to}
 }
 
-func withFiles(request keeper.Request) keeper.Request {
+func withFiles(request asked) asked {
 	request.WithFiles = true
 	return request
 }
 
 // fileOutcomes is outcomes for an item's files, by their names.
-func fileOutcomes(item keeper.Item) outcomes {
-	var items []keeper.Item
+func fileOutcomes(item change.Result) outcomes {
+	var items []change.Result
 	for _, file := range item.Files {
-		items = append(items, keeper.Item{ID: filepath.Base(file.Path), Status: file.Status, Why: file.Why})
+		items = append(items, change.Result{ID: filepath.Base(file.Path), Status: file.Status, Why: file.Why})
 	}
 	return outcomesOf(items)
 }
@@ -75,7 +76,7 @@ func TestDSHContinuesAfterAMoveARelinkAndARestore(t *testing.T) {
 			if state == "bridged" {
 				f.connectTo(dsh)
 			}
-			change := func(request keeper.Request) {
+			change := func(request asked) {
 				if state == "stopped" {
 					dsh.Stop()
 					defer func() { dsh = f.startDSH() }()

@@ -25,7 +25,7 @@ type Overview struct {
 	Settings Settings  `json:"settings"`
 	// Ranges are those of the number settings.
 	Ranges     map[string]state.Range `json:"ranges"`
-	Queue      Queue                  `json:"queue"`
+	Queue      change.Queue           `json:"queue"`
 	BinEntries int                    `json:"binEntries"`
 	// Returned counts the entries that the user took back out of the system's bin.
 	Returned int `json:"returned"`
@@ -90,7 +90,7 @@ func unreadable(view *catalog.View) []error {
 	if !errors.Is(view.ListErr, fs.ErrNotExist) {
 		errs = append(errs, view.ListErr)
 	}
-	return append(errs, (&change.Scene{View: view}).GuardStore())
+	return append(errs, (&change.State{View: view}).GuardStore())
 }
 
 func hostOf(status host.Status) Host {

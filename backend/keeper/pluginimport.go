@@ -16,18 +16,18 @@ import (
 const actionTakeOver = "import"
 
 // PreviewPluginImport plans importing these offers, or all if ids is nil. The unique start of an id will do.
-func (s *Service) PreviewPluginImport(ctx context.Context, ids []string) ([]Item, error) {
+func (s *Service) PreviewPluginImport(ctx context.Context, ids []string) ([]change.Result, error) {
 	return s.eachOffer(ctx, ids, nil, func(item *change.Item, offer *takeover.Offer) {})
 }
 
 // ImportFromPlugins copies offers into Keeper's settings, marks and bin. It changes nothing of DSH's or the plugins'.
-func (s *Service) ImportFromPlugins(ctx context.Context, ids []string, progress Progress) (items []Item, err error) {
+func (s *Service) ImportFromPlugins(ctx context.Context, ids []string, progress Progress) (items []change.Result, err error) {
 	err = s.store(ctx, func() error {
 		items, err = s.eachOffer(ctx, ids, progress, func(item *change.Item, offer *takeover.Offer) {
 			if ctx.Err() != nil {
 				item.Skip(wording.New("cancelled"))
 			} else {
-				conclude(item, offer.Take(ctx, s.home))
+				item.Conclude(offer.Take(ctx, s.home))
 			}
 		})
 		return err
@@ -37,13 +37,12 @@ func (s *Service) ImportFromPlugins(ctx context.Context, ids []string, progress 
 }
 
 // eachOffer gives an Item for each offer, and a skipped one for each bad value or file.
-func (s *Service) eachOffer(ctx context.Context, ids []string, progress Progress, take func(*change.Item, *takeover.Offer)) ([]Item, error) {
-	view, err := s.catalog.Fresh(ctx)
+func (s *Service) eachOffer(ctx context.Context, ids []string, progress Progress, take func(*change.Item, *takeover.Offer)) ([]change.Result, error) {
+	current, err := s.FreshState(ctx)
 	if err != nil {
 		return nil, err
 	}
-	scene, _ := s.engine.Scene(view)
-	offers, unread := takeover.Offers(scene)
+	offers, unread := takeover.Offers(current)
 	offers, missing, err := pickOffers(offers, ids)
 	if err != nil {
 		return nil, errors.Join(err, unread)
@@ -70,7 +69,7 @@ func (s *Service) eachOffer(ctx context.Context, ids []string, progress Progress
 	if ids == nil && unread != nil {
 		skip(plugins.SessionTools, unread)
 	}
-	return each(items, itemOf), nil
+	return change.Results(items), nil
 }
 
 func pickOffers(offers []*takeover.Offer, typed []string) (picked []*takeover.Offer, missing []string, err error) {
@@ -94,7 +93,7 @@ func pickOffers(offers []*takeover.Offer, typed []string) (picked []*takeover.Of
 }
 
 func importItem(offer *takeover.Offer) *change.Item {
-	item := &change.Item{ID: offer.ID, Action: actionTakeOver, Status: StatusPlanned, Bytes: offer.Bytes}
+	item := &change.Item{ID: offer.ID, Action: actionTakeOver, Status: change.Planned, Bytes: offer.Bytes}
 	if offer.Entry != nil {
 		item.Title = offer.Entry.Title
 	}

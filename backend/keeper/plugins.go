@@ -73,18 +73,18 @@ type PendingDelete struct {
 
 // Plugins reads as much of the plugins' files as can be read.
 func (s *Service) Plugins(ctx context.Context) (Plugins, error) {
-	scene, err := s.scene(ctx)
+	current, err := s.CurrentState(ctx)
 	if err != nil {
 		return Plugins{}, err
 	}
 	installed, installedErr := plugins.Installed(s.home)
-	offers, offersErr := takeover.Offers(scene)
+	offers, offersErr := takeover.Offers(current)
 	pending, pendingErr := plugins.PendingDeletes(s.home)
 	return Plugins{
 		Installed: each(installed, installedOf), Offers: each(offers, offerOf), Problems: reasons(installedErr, offersErr, pendingErr),
 		PendingDeletes: each(pending, func(one plugins.PendingDelete) PendingDelete {
 			row := PendingDelete{ID: one.ID, RequestedAt: orNull(one.RequestedAt), Permanent: !one.MoveToTrash}
-			if c := scene.Find(one.ID); c != nil {
+			if c := current.Find(one.ID); c != nil {
 				row.Title, row.Present, row.Protected = orNull(c.Title), true, c.IsProtected() || c.Locked
 			}
 			return row

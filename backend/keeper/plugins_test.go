@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
@@ -28,7 +29,7 @@ func (f *fixture) plugins() keeper.Plugins {
 	return found
 }
 
-func (f *fixture) importFromPlugins(ids ...string) []keeper.Item {
+func (f *fixture) importFromPlugins(ids ...string) []change.Result {
 	f.t.Helper()
 	items, err := f.ImportFromPlugins(f.t.Context(), ids, nil)
 	require.NoError(f.t, err)

@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/sjson"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
-	"dsh-keeper/backend/keeper"
 )
 
 // another is a second Keeper process on the same home.
@@ -50,14 +50,14 @@ func TestACancelStopsARunningQueueAtTheNextItem(t *testing.T) {
 	queued(to("permanent", remove(ids[0])), to("permanent", remove(ids[1:5]...)), to("permanent", remove(ids[5])))(f)
 	other := f.another()
 	f.before("move", f.dir(ids[2]), func() {
-		assert.Equal(t, &keeper.QueueProgress{Done: 1, Total: 6}, f.queue().Running)
+		assert.Equal(t, &change.QueueProgress{Done: 1, Total: 6}, f.queue().Running)
 		require.NoError(t, failureAmong(other.CancelQueued(t.Context(), ids[2:])))
 	})
 	const cancelled = "skipped: cancelled"
 	assert.Equal(t, outcomes{ids[0]: "done", ids[1]: "done", ids[2]: cancelled, ids[3]: cancelled, ids[4]: cancelled}, f.runQueue())
 	assert.Equal(t, ids[2:], f.all())
 	assert.Equal(t, ids[2:], f.registry().Workspaces[0].SessionIDs)
-	assert.Equal(t, keeper.Queue{Items: []keeper.QueueItem{}, Notices: []keeper.Notice{}}, f.queue())
+	assert.Equal(t, change.Queue{Items: []change.QueueItem{}, Notices: []change.Notice{}}, f.queue())
 	assert.Empty(t, f.entries())
 }
 
@@ -70,7 +70,7 @@ func TestALateMarkOrCancelKeepsTheConversationInKeepersBin(t *testing.T) {
 			queued(to(destination, remove("starred", "locked", "cancelled", "gone")))(f)
 			other := f.another()
 			f.before("replace", f.home.Registry(), func() {
-				assert.Equal(t, &keeper.QueueProgress{Done: 4, Total: 4}, other.queue().Running)
+				assert.Equal(t, &change.QueueProgress{Done: 4, Total: 4}, other.queue().Running)
 				starred, _ := other.SetFavorite(t.Context(), []string{"starred"}, true)
 				locked, _ := other.SetLocked(t.Context(), []string{"sub"}, true)
 				cancelled, _ := other.CancelQueued(t.Context(), []string{"cancelled"})
@@ -116,7 +116,7 @@ func TestWhatDoesNotMatterStopsNoQueuedChange(t *testing.T) {
 	f.happen("opened", 0, [2]string{"session/title", `{"title":"Late"}`})
 	f.AssumeDSH(false)
 	f.write(filepath.Join(f.dir("opened"), ".DS_Store"), "icons")
-	f.do(keeper.Request{Action: "clean-snapshots", IDs: []string{"cleaned"}, To: "bin"})
+	f.do(asked{Action: "clean-snapshots", IDs: []string{"cleaned"}, To: "bin"})
 	require.NoError(t, registry.Apply(f.home.Registry(), []registry.Edit{{Op: registry.Archive, ID: "archived"}}))
 	assert.Equal(t, outcomes{"opened": "done", "cleaned": "done", "moved": "done", "archived": "done"}, f.runQueue())
 	assert.Empty(t, f.all())
@@ -132,7 +132,7 @@ func TestUndoOfAQueuedArchiveThatHasRunBringsTheSnapshotsBack(t *testing.T) {
 	require.Len(t, f.entries(), 1)
 	assert.LessOrEqual(t, *plan.UndoUntil, gjson.Get(f.read(filepath.Join(f.entries()[0].Path, "manifest.json")), "waitUntil").Int())
 
-	f.expect(*plan.Undo, outcomes{"a": "done"})
+	f.expect(undoing(plan.Undo), outcomes{"a": "done"})
 	assert.Equal(t, logs, f.logs())
 	assert.NoDirExists(t, trash)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
@@ -29,7 +30,7 @@ func (f *fixture) promptUncached(id string) {
 func TestTheQueueRunsInOrderOnceDSHHasGone(t *testing.T) {
 	f := open(t, talk{ID: "a"}, talk{ID: "b", Snapshots: 1})
 	stop := f.fakeHost()
-	f.do(keeper.Request{Action: "clean-snapshots", IDs: []string{"b"}, To: "bin"})
+	f.do(asked{Action: "clean-snapshots", IDs: []string{"b"}, To: "bin"})
 	before := f.dshFiles()
 	assert.True(t, f.preview(archive("a")).WillQueue)
 	f.expect(archive("a", "b"), outcomes{"a": waitsForDSH, "b": waitsForDSH})
@@ -43,7 +44,7 @@ func TestTheQueueRunsInOrderOnceDSHHasGone(t *testing.T) {
 	assert.Equal(t, outcomes{"a": "done", "b": "done"}, f.runQueue())
 	assert.Equal(t, []string{"b"}, f.all())
 	assert.Equal(t, []string{"b"}, f.archived())
-	assert.Equal(t, keeper.Queue{Items: []keeper.QueueItem{}, Notices: []keeper.Notice{}}, f.queue())
+	assert.Equal(t, change.Queue{Items: []change.QueueItem{}, Notices: []change.Notice{}}, f.queue())
 }
 
 func TestAQueuedChangeLapsesWithANotice(t *testing.T) {
@@ -72,7 +73,7 @@ func TestAQueuedChangeCanBeCancelledOrUndone(t *testing.T) {
 	f.apply(remove("cancelled"))
 	f.apply(archive("twice"))
 	f.apply(archive("twice"))
-	f.expect(*f.apply(archive("undone")).Undo, outcomes{"undone": "done: unqueued"})
+	f.expect(undoing(f.apply(archive("undone")).Undo), outcomes{"undone": "done: unqueued"})
 	items, err := f.CancelQueued(t.Context(), []string{"cancelled", "undone"})
 	require.NoError(t, err)
 	assert.Equal(t, outcomes{"cancelled": "done", "undone": "skipped: not-queued"}, outcomesOf(items))
@@ -119,8 +120,8 @@ func TestTheWishToKeepWinsOverAnEarlierOrLaterWishToDestroy(t *testing.T) {
 	f.do(remove("binned"))
 	stop, entry := f.fakeHost(), f.entries()[0].Entry
 	f.expect(restore("binned"), outcomes{"binned": waitsForDSH})
-	f.expect(keeper.Request{Action: "purge", IDs: []string{entry}}, outcomes{entry: "skipped: restore-waits"})
-	f.expect(keeper.Request{Action: "delete", Archived: true, To: "permanent"}, outcomes{"old": waitsForDSH})
+	f.expect(asked{Action: "purge", IDs: []string{entry}}, outcomes{entry: "skipped: restore-waits"})
+	f.expect(asked{Action: "delete", Archived: true, To: "permanent"}, outcomes{"old": waitsForDSH})
 	f.expect(unarchive("old"), outcomes{"old": waitsForDSH})
 	assert.Len(t, f.queue().Notices, 1)
 

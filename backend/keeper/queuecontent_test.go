@@ -34,11 +34,11 @@ func TestAQueuedDeleteSeesAnEditThatKeepsSizeAndTime(t *testing.T) {
 
 func TestAQueueOfTheFirstReleaseDestroysOnlyFilesThatTheLogProves(t *testing.T) {
 	f := open(t, talk{ID: "replaced", Creates: []string{"a.txt"}}, talk{ID: "proven", Creates: []string{"b.txt"}})
-	replaced, queue := f.folder("project/a.txt"), change.Queue{Version: 1}
+	replaced, queue := f.folder("project/a.txt"), change.StoredQueue{Version: 1}
 	for _, id := range f.all() {
 		queue.Items = append(queue.Items, change.Waiting{
 			Item: id, Batch: id, ID: id, Action: "delete", QueuedAt: time.Now().Add(time.Second).UnixMilli(),
-			Request: change.Request{Action: "delete", To: "permanent", WithFiles: true, Tick: []string{replaced}},
+			Request: recode[change.Envelope](asked{Action: "delete", To: "permanent", WithFiles: true, Tick: []string{replaced}}),
 		})
 	}
 	text, err := json.Marshal(queue)

@@ -66,7 +66,7 @@ func TestWhatLayInTheBinFollowsATree(t *testing.T) {
 	f.rename("code", "new")
 	f.do(relink(f.folder("code"), f.folder("new")))
 	f.do(restore("docs", "loose"))
-	f.do(*undo)
+	f.do(undoing(undo))
 	assert.Equal(t, map[string]string{"top": "new/p*", "docs": "new/p/docs*", "loose": "new/p/tools", "sub": "new/p/tools", "two": "new/p-two*"}, f.places())
 	for _, file := range []string{"made.txt", "docs/page.md", "tools/tool.sh"} {
 		assert.FileExists(t, f.folder("new/p/"+file))

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/testkit/logscript"
@@ -69,7 +70,7 @@ func TestARewindClosesACallThatNeverBeganAsDSH02Demands(t *testing.T) {
 	for format := range 5 {
 		f := open(t, talk{ID: "a", Format: format}, usedBy02)
 		f.rescript("a", func(s *script) { s.Turns("one").Begin().Say("two").Reply("started", "waiting").Call("started") })
-		f.do(keeper.Request{Action: "rewind", IDs: []string{"a"}, Rewind: &keeper.Rewind{Turn: 2}})
+		f.do(asked{Action: "rewind", IDs: []string{"a"}, Rewind: &rewind.Options{Turn: 2}})
 		assert.Contains(t, f.lines("a"), "The tool call was interrupted before the Harness recorded it as started.")
 		assert.Empty(t, f.verdictOn("a"), format)
 		assert.Empty(t, f.damage(), format)
@@ -83,7 +84,7 @@ func TestTheQuickCheckPointsToTheFirstReleasesClosersAndARepairMendsThem(t *test
 	// DSH 0.1 goes on with such a log, so that only Keeper's own log says where to look.
 	f.rescript("continued", func(s *script) { s.Turns("zero") })
 	t.Cleanup(keeper.StartLog("1.0.0", "test"))
-	f.do(keeper.Request{Action: "rewind", IDs: []string{"continued"}, Rewind: &keeper.Rewind{Turn: 1}})
+	f.do(asked{Action: "rewind", IDs: []string{"continued"}, Rewind: &rewind.Options{Turn: 1}})
 	f.rescript("continued", func(s *script) { rewoundByFirstRelease(s); s.Turns("three") })
 	lines := f.linesOf(f.row("continued").Log)
 	f.write(f.row("continued").Log, framed(lines[:1], lines[1:len(lines)-5], lines[len(lines)-5:]))

@@ -18,7 +18,7 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-func repair(ids ...string) keeper.Request { return keeper.Request{Action: "repair", IDs: ids} }
+func repair(ids ...string) asked { return asked{Action: "repair", IDs: ids} }
 
 func (f *fixture) damage() []keeper.Finding {
 	f.t.Helper()

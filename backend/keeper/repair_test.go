@@ -17,7 +17,6 @@ import (
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func (f *fixture) linesOf(log string) (lines []string) {
@@ -152,7 +151,7 @@ func setsAside(t *testing.T, spoil func(frame []byte) []byte) {
 	require.NoError(t, err)
 	assert.Contains(t, text, "About a")
 	assert.Contains(t, text, "Please carry on")
-	f.expect(keeper.Request{Action: "purge", IDs: []string{entry.Entry}}, outcomes{entry.Entry: "skipped: set-aside-marked"})
+	f.expect(asked{Action: "purge", IDs: []string{entry.Entry}}, outcomes{entry.Entry: "skipped: set-aside-marked"})
 }
 
 func TestARepairKeepsToTheEncodingThatDSHIsSetTo(t *testing.T) {
@@ -260,5 +259,5 @@ func TestALinePastTheLimitIsRefusedAndNotSetAside(t *testing.T) {
 	assert.Contains(t, *plan.Items[0].Reason, "128 MiB")
 	assert.Equal(t, before, f.dshFiles())
 	f.do(archive("a"))
-	f.do(keeper.Request{Action: "delete", IDs: []string{"a"}, To: "permanent"})
+	f.do(asked{Action: "delete", IDs: []string{"a"}, To: "permanent"})
 }

@@ -109,7 +109,7 @@ func (s *Service) pool(ctx context.Context, pool Pool) (ids []string, aliases ma
 		}
 		return ids, nil, err
 	case PoolQueue:
-		queue, err := s.engine.Queue()
+		queue, err := s.StoredQueue()
 		for _, waiting := range queue.Items {
 			ids = append(ids, waiting.Item, waiting.ID)
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func TestAnyDeletedSetReturnsToItsOldOrder(t *testing.T) {
@@ -97,9 +96,9 @@ func TestSnapshotsAreMeasuredCleanedByAgeAndRestored(t *testing.T) {
 	assert.Equal(t, []any{"old", 3, 3}, []any{largest.ID, largest.Blobs, largest.Records})
 	assert.Greater(t, largest.Bytes, int64(12_000))
 
-	f.expect(keeper.Request{Action: "clean-snapshots", IDs: []string{"star", "none"}, To: "bin"},
+	f.expect(asked{Action: "clean-snapshots", IDs: []string{"star", "none"}, To: "bin"},
 		outcomes{"star": "skipped: favorite", "none": "skipped: no-snapshots"})
-	f.expect(keeper.Request{Action: "clean-snapshots", IdleMs: day.Milliseconds(), To: "bin"}, outcomes{"old": "done"})
+	f.expect(asked{Action: "clean-snapshots", IdleMs: day.Milliseconds(), To: "bin"}, outcomes{"old": "done"})
 	assert.NoDirExists(t, largest.Path)
 	assert.FileExists(t, f.row("old").Log)
 	f.do(restore("old"))

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 // Every prompt and reply of these tests has a word like this, so that a request shows what the model remembers.
@@ -119,10 +119,10 @@ func TestTheModelForgetsExactlyTheRewoundTurnsAndTheFilesGoBack(t *testing.T) {
 			assert.Equal(t, original, dshtest.Checksums(t, folder))
 			f.expect(rewindTo(long, 4), outcomes{long: "skipped: rewind-already"})
 			assert.Equal(t, 3, strings.Count(f.lines(long), rules.MarkerText))
-			f.do(*undo)
+			f.do(undoing(undo))
 			assert.Equal(t, wrecked, dshtest.Checksums(t, folder))
 			f.do(rewindTo(crashed, 2))
-			f.do(keeper.Request{Action: "rewind", IDs: []string{steered}, Rewind: &keeper.Rewind{Message: midway}})
+			f.do(asked{Action: "rewind", IDs: []string{steered}, Rewind: &rewind.Options{Message: midway}})
 
 			want := map[string]string{long: "ASK-1 SAY-1 ASK-3 SAY-3", steered: "ASK-opening", crashed: "ASK-1 SAY-1"}
 			if state == "bridged" {
@@ -153,7 +153,7 @@ func TestAResendReplacesTheMessageOrChangesNothing(t *testing.T) {
 	converse(dsh, id, "2", dshtest.ToolCall("write", map[string]any{"file_path": "draft.txt", "content": "x"}))
 	resend := rewindTo(id, 2)
 
-	resend.Rewind.Resend = &keeper.Resend{Text: "ASK-again", Attachments: []keeper.Attachment{{Name: "a.bin", Data: []byte{0, 1}}}}
+	resend.Rewind.Resend = &rewind.Resend{Text: "ASK-again", Attachments: []rewind.Attachment{{Name: "a.bin", Data: []byte{0, 1}}}}
 	f.expect(resend, outcomes{id: "failed: bridge-attachment-kind"})
 	assert.NotContains(t, f.lines(id), rules.MarkerText)
 	assert.FileExists(t, filepath.Join(folder, "draft.txt"))
@@ -169,7 +169,7 @@ func TestAResendReplacesTheMessageOrChangesNothing(t *testing.T) {
 	assert.Equal(t, "ASK-1 SAY-1 ASK-again ASK-attached", lastRequest(t, dsh))
 
 	f.do(rewindTo(id, 1))
-	resend.Rewind.Resend = &keeper.Resend{Text: "ASK-afresh"}
+	resend.Rewind.Resend = &rewind.Resend{Text: "ASK-afresh"}
 	f.do(resend)
 	dsh.WaitIdle(id)
 	assert.Equal(t, "ASK-afresh", lastRequest(t, dsh), "with nothing left to hide")

@@ -10,16 +10,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/rewind"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/lease"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/keeper"
 )
 
-func rewindTo(id string, turn int) keeper.Request {
-	return keeper.Request{Action: "rewind", IDs: []string{id}, WithFiles: true, Rewind: &keeper.Rewind{Turn: turn}}
+func rewindTo(id string, turn int) asked {
+	return asked{Action: "rewind", IDs: []string{id}, WithFiles: true, Rewind: &rewind.Options{Turn: turn}}
 }
 
 // lines gives a conversation's log as text.
@@ -65,7 +66,7 @@ func TestARefusedRewindChangesNothingAndIsNeverQueued(t *testing.T) {
 	f.tear("torn")
 	f.reopen()
 	resend := rewindTo("a", 1)
-	resend.Rewind.Resend = &keeper.Resend{Text: "Again"}
+	resend.Rewind.Resend = &rewind.Resend{Text: "Again"}
 	before := f.dshFiles()
 	f.expect(rewindTo("a", 3), outcomes{"a": "skipped: rewind-no-turn"})
 	f.expect(rewindTo("torn", 1), outcomes{"torn": "skipped: rewind-torn"})
@@ -112,7 +113,7 @@ func TestTheConversationAndTheFilesGoBackEachAlone(t *testing.T) {
 	assert.NoFileExists(t, clean)
 	assert.NotContains(t, f.lines("a"), rules.MarkerText)
 	f.expect(filesOnly, outcomes{"a": "skipped: rewind-no-files"})
-	f.do(*plan.Undo)
+	f.do(undoing(plan.Undo))
 
 	noFiles := rewindTo("a", 2)
 	noFiles.WithFiles = false
@@ -124,14 +125,14 @@ func TestTheConversationAndTheFilesGoBackEachAlone(t *testing.T) {
 	plan = f.expect(forced, outcomes{"a": "done: rewind-files-left"})
 	assert.False(t, fsx.Exists(clean) || fsx.Exists(changed) || fsx.Exists(outside))
 	assert.Equal(t, 1, strings.Count(f.lines("a"), rules.MarkerText))
-	f.do(*plan.Undo)
+	f.do(undoing(plan.Undo))
 	assert.Equal(t, "made\nand mine\n", f.read(changed))
 }
 
 func TestAConfirmedRewindTakesTheTicksAndOnlyWhatWasShown(t *testing.T) {
 	f, clean, changed, _ := wrecked(t)
 	request := rewindTo("a", 2)
-	confirm := func(preview keeper.RewindPreview) keeper.Plan {
+	confirm := func(preview rewind.Preview) change.Plan {
 		plan, err := f.Confirm(t.Context(), request, []string{preview.Key}, nil)
 		require.NoError(t, err)
 		return plan
@@ -141,7 +142,7 @@ func TestAConfirmedRewindTakesTheTicksAndOnlyWhatWasShown(t *testing.T) {
 	f.write(changed, "made\nand more\n")
 	preview, err := f.PreviewRewind(t.Context(), request)
 	require.NoError(t, err)
-	assert.Contains(t, preview.Files[slices.IndexFunc(preview.Files, func(file keeper.RewindFile) bool { return file.Path == changed })].Diff, "-and more")
+	assert.Contains(t, preview.Files[slices.IndexFunc(preview.Files, func(file rewind.File) bool { return file.Path == changed })].Diff, "-and more")
 
 	request.Tick, request.Untick = []string{changed}, []string{clean}
 	assert.Equal(t, outcomes{"a": "skipped: changed-since-preview"}, outcomesOf(confirm(stale).Items))

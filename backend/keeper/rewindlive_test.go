@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func put(name, content string) dshtest.Reply {
@@ -72,7 +72,7 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 	withdraw.Rewind.Only = true
 	f.expect(withdraw, outcomes{id: "done: rewind-branch"})
 	resend := rewindTo(id, 2)
-	resend.Rewind.Resend = &keeper.Resend{Text: "ASK-again"}
+	resend.Rewind.Resend = &rewind.Resend{Text: "ASK-again"}
 	preview, err := f.PreviewRewind(t.Context(), resend)
 	require.NoError(t, err)
 	require.Len(t, preview.Queued, 1)

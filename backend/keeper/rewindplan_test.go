@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func TestUndoingAnApprovalPutsARealDSHBackInPlanMode(t *testing.T) {
@@ -32,7 +32,7 @@ func TestUndoingAnApprovalPutsARealDSHBackInPlanMode(t *testing.T) {
 	bridged, stopped := approved(), approved()
 
 	resend := rewindTo(bridged, 2)
-	resend.Rewind.Resend = &keeper.Resend{Text: "ASK-again"}
+	resend.Rewind.Resend = &rewind.Resend{Text: "ASK-again"}
 	f.expect(resend, outcomes{bridged: "done: rewind-plan-mode"})
 	dsh.WaitIdle(bridged)
 	assert.True(t, isPlanning())

@@ -13,7 +13,6 @@ import (
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 // startSecondGeneration connects the home to the stand-in for DSH 0.2, which knows these conversations.
@@ -45,7 +44,7 @@ func TestALogThatTheHoldConvertsIsMovedAndDeletedWithItsConversion(t *testing.T)
 		dsh.Do(`void dsh.conversions.set(%q, [%q, %q])`, id, converted, filepath.Join(f.dir(id), "session.v4.jsonl.zstd"))
 	}
 
-	f.do(keeper.Request{Action: "move", IDs: []string{"moved"}, Folder: target.Path})
+	f.do(asked{Action: "move", IDs: []string{"moved"}, Folder: target.Path})
 	f.do(remove("deleted"))
 	f.do(restore("deleted"))
 	for id, cwd := range map[string]string{"moved": target.Path, "deleted": source.Path} {

@@ -17,7 +17,6 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 // eventsAnywhere hashes the events of every log in the home or in its bin, by id.
@@ -60,7 +59,7 @@ func TestNoSequenceOfChangesLosesAConversationOrStopsDSH(t *testing.T) {
 		for step := range 40 {
 			id, workspaces := ids[random.IntN(len(ids))], f.registry().Workspaces
 			folder := workspaces[random.IntN(len(workspaces))].Path
-			request := []keeper.Request{
+			request := []asked{
 				archive(id), unarchive(id), remove(id), restore(id), restore(id), moveTo(folder, id), moveTo(folder, id),
 				{Action: "import", Source: exported, Folder: folder, IDs: []string{id}}, relink(folder, f.folder(fmt.Sprint("renamed-", step))),
 			}[random.IntN(9)]

@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"context"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/health"
+	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/store/state"
 )
 
@@ -48,7 +50,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	watching.Go(func() { s.keepIndexed(ctx) })
 
 	server := server{Service: s, emit: logged(emit), hostSeen: time.Now(), hostChanged: make(chan struct{}, 1)}
-	server.monitor.Grace, server.schedule.alarm.Settle = s.timing.grace, s.timing.firstCheck
+	server.monitor.Grace, server.schedule.alarm.Delay = s.timing.grace, s.timing.firstCheck
 	server.followDSH(ctx, &watching)
 	var gathered, rested <-chan time.Time
 	look := time.After(s.timing.lookForHost)
@@ -125,10 +127,9 @@ func (s *server) takeInChange(ctx context.Context) {
 	}
 	s.logState(overview)
 	s.queued = len(overview.Queue.Items)+overview.Queue.Interrupted > 0
-	due, _ := s.waitingEntries(ctx)
-	s.undoEnds = s.undoEnds[:0]
-	for _, at := range due {
-		s.undoEnds = append(s.undoEnds, at)
+	if current, err := s.CurrentState(ctx); err == nil {
+		due, _ := remove.KeptForUndo(current)
+		s.undoEnds = slices.Collect(maps.Values(due))
 	}
 	s.tracker.Load().Configure(alertOptions(overview.Settings))
 	s.installation = bridge.State(overview.Bridge)
@@ -171,4 +172,19 @@ func unseen[T any](last *map[string]bool, present []T, key func(T) string) (fres
 	}
 	*last = keys
 	return fresh
+}
+
+// renewBridge replaces a plugin that is another build's or damaged. It tries once, so that two Keepers cannot take turns.
+func (s *server) renewBridge(ctx context.Context) {
+	if s.renewed || s.installation != bridge.Outdated && s.installation != bridge.Broken {
+		return
+	}
+	s.renewed = true
+	// A failure leaves the state as it is, which Overview shows.
+	_ = s.Locked(ctx, func() error {
+		if installed, err := bridge.Inspect(s.home); err != nil || installed == bridge.Absent {
+			return err
+		}
+		return bridge.Install(s.home)
+	})
 }

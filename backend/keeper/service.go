@@ -26,16 +26,15 @@ import (
 
 // Service is one open home. Its methods may be called from any goroutine.
 type Service struct {
+	// Engine previews, applies and queues every change.
+	*change.Engine
 	home    layout.Home
 	catalog *catalog.Catalog
-	engine  *change.Engine
 	doctor  doctor.Doctor
 	index   *indexer
 	timing  timing
 	tracker atomic.Pointer[alerts.Tracker]
 	window  atomic.Pointer[window]
-	// queueProgress is nil unless this process is running the queue.
-	queueProgress atomic.Pointer[QueueProgress]
 	// transcripts are the conversations that are open for reading.
 	transcripts transcript.Shelf
 	// temporary is the folder of a sample home, which Close removes.
@@ -68,11 +67,8 @@ func Open(path string) (*Service, error) {
 	case !info.IsDir():
 		return nil, wording.New("home-not-folder", "path", string(home))
 	}
-	detector := host.NewDetector(string(home))
-	reader := catalog.New(home, detector)
-	service := &Service{home: home, catalog: reader, index: newIndexer(home), timing: usualTiming}
-	reader.UseIndex(service.index.summary)
-	service.engine = change.NewEngine(home, reader, detector, service.planners())
+	service := &Service{home: home, index: newIndexer(home), timing: usualTiming}
+	service.assemble(host.NewDetector(string(home)))
 	return service, nil
 }
 
@@ -120,19 +116,9 @@ func (s *Service) Refresh(ctx context.Context) error {
 	return err
 }
 
-// scene is for reading, which goes on when the journal cannot be read. Overview names that file.
-func (s *Service) scene(ctx context.Context) (*change.Scene, error) {
-	view, err := s.catalog.View(ctx)
-	if err != nil {
-		return nil, err
-	}
-	scene, _ := s.engine.Scene(view)
-	return scene, nil
-}
-
 // store writes one of Keeper's own files, and lets DSH's page follow even when no tray runs.
 func (s *Service) store(ctx context.Context, write func() error) error {
-	err := s.engine.Locked(ctx, write)
+	err := s.Locked(ctx, write)
 	if err == nil {
 		s.tellPage(ctx)
 	}

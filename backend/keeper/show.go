@@ -39,15 +39,15 @@ type Prompt struct {
 
 // Conversation is its row, with any problem that only reading it whole has found.
 func (r *Reading) Conversation(ctx context.Context) (Conversation, error) {
-	scene, err := r.service.scene(ctx)
+	current, err := r.service.CurrentState(ctx)
 	if err != nil {
 		return Conversation{}, err
 	}
-	queue, _ := r.service.engine.Queue()
-	found := row(scene, queue, r.conversation)
+	queue, _ := r.service.StoredQueue()
+	found := row(current, queue, r.conversation)
 	if found.Why == nil {
 		found.Why = r.Outline().Why
-		found.Problem = sentence(found.Why)
+		found.Problem = found.Why.Sentence()
 	}
 	return found, nil
 }

@@ -24,11 +24,17 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-const frozenV1 = "testdata/stored/v1"
+const (
+	frozenV1 = "testdata/stored/v1"
+	// frozenV2 has only what differs: a queue of version 2, and journals with a basis. Package change reads the journals.
+	frozenV2 = "testdata/stored/v2"
+)
 
 func TestTheFrozenFilesAreAsTheyWereWritten(t *testing.T) {
 	sum := sha256.Sum256(fmt.Append(nil, dshtest.Checksums(t, frozenV1)))
 	assert.Equal(t, "e9c7b8fe897f8cb5", fmt.Sprintf("%.8x", sum), "users have such files: add a new set, and leave these")
+	sum = sha256.Sum256(fmt.Append(nil, dshtest.Checksums(t, frozenV2)))
+	assert.Equal(t, "53c0c30d6d8f5b7f", fmt.Sprintf("%.8x", sum))
 }
 
 // projectPath is a path that a restore or a recovery writes to. No checksum covers the files that have them.
@@ -126,13 +132,28 @@ func TestFrozenSettingsMarksAndRecordsOpenWhole(t *testing.T) {
 
 func TestTheFrozenQueueRuns(t *testing.T) {
 	f := thaw(t, "all")
-	var queue change.Queue
+	var queue change.StoredQueue
 	_, err := fsx.ReadJSON(f.home.Keeper("queue.json"), &queue)
 	f.readsWhole(f.home.Keeper("queue.json"), queue, err)
 	assert.Equal(t, "lapsed-archived", f.queue().Notices[0].Why.Code)
 	assert.Equal(t, outcomes{"waiting": "done", "relinked": "done"}, f.runQueue())
 	assert.Equal(t, []string{"idle"}, f.archived())
 	assert.Equal(t, "relinked", *f.entries()[0].ID)
+}
+
+func TestTheFrozenQueueWithABasisIsWrittenAsItWasReadAndRuns(t *testing.T) {
+	f := thaw(t, "all")
+	frozen := f.read(filepath.Join(frozenV2, "queue.json"))
+	f.write(f.home.Keeper("queue.json"), frozen)
+	queue, err := f.StoredQueue()
+	require.NoError(t, err)
+	for i, waiting := range queue.Items {
+		request, err := f.Decode(waiting.Request)
+		require.NoError(t, err)
+		queue.Items[i].Request = change.Encode(request)
+	}
+	assert.JSONEq(t, frozen, string(recode[json.RawMessage](queue)))
+	assert.Equal(t, outcomes{"waiting": "done", "relinked": "done"}, f.runQueue())
 }
 
 func TestAFrozenEntryOfEachKindRestores(t *testing.T) {
@@ -170,11 +191,6 @@ func TestEachFrozenJournalIsFinished(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := thaw(t, "journal-"+name)
-			var journal struct {
-				Items []change.Item `json:"items"`
-			}
-			_, err := fsx.ReadJSON(f.home.Keeper("journal.json"), &journal)
-			f.readsWhole(f.home.Keeper("journal.json"), journal, err)
 			require.Equal(t, outcomes{"a": "done"}, f.runQueue())
 			assert.Zero(t, f.queue().Interrupted)
 			assert.Empty(t, f.damage())

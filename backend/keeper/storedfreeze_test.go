@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/state"
@@ -63,22 +64,22 @@ func TestFreezeStoredFormats(t *testing.T) {
 // frozenJournals are changes that are stopped just before the numbered rename.
 var frozenJournals = map[string]struct {
 	beforeMove int
-	request    func(*fixture) keeper.Request
+	request    func(*fixture) asked
 }{
-	"delete": {2, func(*fixture) keeper.Request { return withFiles(remove("a")) }},
-	"move":   {2, func(f *fixture) keeper.Request { return withFiles(moveTo(f.folder("other"), "a")) }},
-	"rewind": {1, func(*fixture) keeper.Request { return rewindTo("a", 1) }},
-	"restore": {2, func(f *fixture) keeper.Request {
+	"delete": {2, func(*fixture) asked { return withFiles(remove("a")) }},
+	"move":   {2, func(f *fixture) asked { return withFiles(moveTo(f.folder("other"), "a")) }},
+	"rewind": {1, func(*fixture) asked { return rewindTo("a", 1) }},
+	"restore": {2, func(f *fixture) asked {
 		f.do(withFiles(remove("a")))
 		return restore("a")
 	}},
-	"import": {1, func(f *fixture) keeper.Request {
+	"import": {1, func(f *fixture) asked {
 		request := importOf(f.export("a"))
 		require.NoError(f.t, os.Remove(state.MarksPath(f.home)))
-		f.do(keeper.Request{Action: "delete", IDs: []string{"a"}, To: "permanent"})
+		f.do(asked{Action: "delete", IDs: []string{"a"}, To: "permanent"})
 		return request
 	}},
-	"repair": {2, func(f *fixture) keeper.Request {
+	"repair": {2, func(f *fixture) asked {
 		f.write(f.row("a").Log, framed(f.linesOf(f.row("a").Log)))
 		return repair()
 	}},
@@ -110,10 +111,10 @@ func freezeHome(t *testing.T, out string) {
 	f.attach("starred")
 	f.write(filepath.Join(f.user, "forge", "favorites.json"), `{"version":1,"favorites":{"moved":{"at":"2026-09-21T14:13:20Z"}}}`)
 	f.reopen()
-	for _, mark := range []func() ([]keeper.Item, error){
-		func() ([]keeper.Item, error) { return f.SetFavorite(ctx, []string{"starred"}, true) },
-		func() ([]keeper.Item, error) { return f.SetFavorite(ctx, []string{"moved"}, false) },
-		func() ([]keeper.Item, error) { return f.SetLocked(ctx, []string{"starred"}, true) },
+	for _, mark := range []func() ([]change.Result, error){
+		func() ([]change.Result, error) { return f.SetFavorite(ctx, []string{"starred"}, true) },
+		func() ([]change.Result, error) { return f.SetFavorite(ctx, []string{"moved"}, false) },
+		func() ([]change.Result, error) { return f.SetLocked(ctx, []string{"starred"}, true) },
 	} {
 		_, err := mark()
 		require.NoError(t, err)
@@ -125,7 +126,7 @@ func freezeHome(t *testing.T, out string) {
 	f.set("deleteTo", "bin")
 	f.set("alertSound", "false")
 	f.set("autoArchiveProtectWorkspaces", `["D:\\Work, old"]`)
-	f.do(keeper.Request{Action: "auto-archive", IDs: []string{"idle"}})
+	f.do(asked{Action: "auto-archive", IDs: []string{"idle"}})
 	require.NoError(t, f.EditPrices(ctx, func(prices *keeper.Prices) error {
 		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}
 		return nil
@@ -135,7 +136,7 @@ func freezeHome(t *testing.T, out string) {
 	}))
 
 	f.do(withFiles(remove("deleted")))
-	f.do(keeper.Request{Action: "clean-snapshots", IDs: []string{"cleaned"}, To: "bin"})
+	f.do(asked{Action: "clean-snapshots", IDs: []string{"cleaned"}, To: "bin"})
 	f.do(clean("ghost"))
 	f.do(rewindTo("rewound", 1))
 	f.write(f.row("mended").Log, framed(f.linesOf(f.row("mended").Log)))
@@ -149,7 +150,7 @@ func freezeHome(t *testing.T, out string) {
 	f.do(relink(f.folder("old"), f.folder("renamed")))
 
 	f.fakeHost()
-	for _, request := range []keeper.Request{remove("waiting"), unarchive("waiting"), withFiles(remove("relinked"))} {
+	for _, request := range []asked{remove("waiting"), unarchive("waiting"), withFiles(remove("relinked"))} {
 		require.Equal(t, "queued", f.apply(request).Items[0].Status)
 	}
 	f.freeze(filepath.Join(out, "all"))

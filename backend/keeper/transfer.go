@@ -23,29 +23,28 @@ type ExportRequest struct {
 }
 
 // Export writes a zip, in any state of DSH. With an error, cancelling included, it has written nothing.
-func (s *Service) Export(ctx context.Context, request ExportRequest, progress Progress) (Plan, error) {
+func (s *Service) Export(ctx context.Context, request ExportRequest, progress Progress) (change.Plan, error) {
 	if request.All {
 		request.IDs = nil
 	} else if len(request.IDs) == 0 {
-		return Plan{Items: []Item{}}, nil
+		return change.Plan{Items: []change.Result{}}, nil
 	}
 	if progress == nil {
 		progress = func(int, int) {}
 	}
 	out, err := s.exportPath(request)
 	if err != nil {
-		return Plan{}, err
+		return change.Plan{}, err
 	}
-	view, err := s.catalog.Fresh(ctx)
+	current, err := s.FreshState(ctx)
 	if err != nil {
-		return Plan{}, err
+		return change.Plan{}, err
 	}
-	scene, _ := s.engine.Scene(view)
-	items, err := transfer.Export(ctx, scene, transfer.Order{IDs: request.IDs, Out: out, WithSnapshots: request.WithSnapshots}, progress)
+	items, err := transfer.Export(ctx, current, transfer.Order{IDs: request.IDs, Out: out, WithSnapshots: request.WithSnapshots}, progress)
 	if err != nil {
-		return Plan{}, err
+		return change.Plan{}, err
 	}
-	plan := Plan{Items: each(items, itemOf)}
+	plan := change.Plan{Items: change.Results(items)}
 	logChange("export", plan.Items, nil)
 	return plan, nil
 }
@@ -80,7 +79,7 @@ type ExportFolder struct {
 	Exists bool `json:"exists"`
 }
 
-// ExportFolders lists the folders in an export, for Request.Folders.
+// ExportFolders lists the folders in an export, for an import's Folders.
 func ExportFolders(zip string) ([]ExportFolder, error) {
 	folders, err := transfer.Folders(zip)
 	return each(folders, func(folder transfer.Folder) ExportFolder { return ExportFolder(folder) }), err

@@ -37,7 +37,7 @@ func (f *fixture) export(ids ...string) string {
 	return out
 }
 
-func importOf(zip string) keeper.Request { return keeper.Request{Action: "import", Source: zip} }
+func importOf(zip string) asked { return asked{Action: "import", Source: zip} }
 
 func membersOf(t *testing.T, path string) map[string][]byte {
 	reader, err := zip.OpenReader(path)

@@ -2,10 +2,13 @@ package keeper
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/store/bin"
@@ -34,8 +37,8 @@ type Uninstall struct {
 // Removal is the preview or the result of an Uninstall.
 type Removal struct {
 	// Items are the restores, and then what is removed: bridge (once for each home), login and notifications.
-	Items []Item        `json:"items"`
-	Homes []LeftInAHome `json:"homes"`
+	Items []change.Result `json:"items"`
+	Homes []LeftInAHome   `json:"homes"`
 }
 
 // LeftInAHome is what only Keeper can bring back or finish: as it is now in a preview, and as it stays in a result.
@@ -58,14 +61,14 @@ func (u Uninstall) Preview(ctx context.Context) Removal { return u.run(ctx, fals
 func (u Uninstall) Apply(ctx context.Context, progress Progress) Removal {
 	removal := u.run(ctx, true, progress)
 	// The restores that were made have logged themselves.
-	logChange("uninstall", slices.DeleteFunc(slices.Clone(removal.Items), func(item Item) bool {
-		return item.Action == ActionRestore && item.Status == StatusDone
+	logChange("uninstall", slices.DeleteFunc(slices.Clone(removal.Items), func(item change.Result) bool {
+		return item.Action == change.Restore && item.Status == change.Done
 	}), nil)
 	return removal
 }
 
 func (u Uninstall) run(ctx context.Context, apply bool, progress Progress) Removal {
-	removal := Removal{Items: []Item{}, Homes: []LeftInAHome{}}
+	removal := Removal{Items: []change.Result{}, Homes: []LeftInAHome{}}
 	for _, s := range u.Homes {
 		// A running DSH takes the restores only while it has the bridge.
 		if u.RestoreBin {
@@ -79,21 +82,21 @@ func (u Uninstall) run(ctx context.Context, apply bool, progress Progress) Remov
 		if err == nil && len(places) == 0 {
 			continue
 		}
-		item := &change.Item{ID: registration.ID, Status: StatusPlanned}
+		item := &change.Item{ID: registration.ID, Status: change.Planned}
 		if !item.Refuse(ctx.Err(), err) && apply {
-			conclude(item, registration.Remove())
+			item.Conclude(registration.Remove())
 		}
 		removal.Items = append(removal.Items, removed(item, places))
 	}
 	return removal
 }
 
-func removed(item *change.Item, places []string) Item {
+func removed(item *change.Item, places []string) change.Result {
 	item.Action = ActionRemove
 	for _, place := range places {
 		item.Files = append(item.Files, &change.File{Path: place, Status: item.Status})
 	}
-	return itemOf(item)
+	return item.Result()
 }
 
 // Restorable gives the entries of Keeper's bin that an Uninstall restores. It leaves out what a repair or a rewind
@@ -103,8 +106,8 @@ func (s *Service) Restorable(ctx context.Context) ([]string, error) {
 	return request.IDs, err
 }
 
-func (s *Service) planBinRestore(ctx context.Context) (Request, Plan, error) {
-	request := Request{Action: ActionRestore, IDs: []string{}}
+func (s *Service) planBinRestore(ctx context.Context) (*restore.Request, change.Plan, error) {
+	request := &restore.Request{Selection: change.Selection{IDs: []string{}}}
 	entries, err := s.Bin(ctx)
 	for _, entry := range entries {
 		if kind := bin.Kind(entry.Kind); kind != bin.Repair && kind != bin.Rollback {
@@ -112,48 +115,48 @@ func (s *Service) planBinRestore(ctx context.Context) (Request, Plan, error) {
 		}
 	}
 	if len(request.IDs) == 0 {
-		return request, Plan{}, err
+		return request, change.Plan{}, err
 	}
 	plan, err := s.Preview(ctx, request)
 	placeless := map[string]bool{}
 	for _, item := range plan.Items {
-		placeless[item.ID] = item.Why != nil && (item.Why.Code == "restore-present" || item.Why.Code == "restore-no-conversation")
+		placeless[item.ID] = errors.Is(item.Why, restore.ErrPresent) || errors.Is(item.Why, restore.ErrNoConversation)
 	}
 	request.IDs = slices.DeleteFunc(request.IDs, func(id string) bool { return placeless[id] })
-	plan.Items = slices.DeleteFunc(plan.Items, func(item Item) bool { return placeless[item.ID] })
+	plan.Items = slices.DeleteFunc(plan.Items, func(item change.Result) bool { return placeless[item.ID] })
 	return request, plan, err
 }
 
-func (s *Service) restoreBin(ctx context.Context, apply bool, progress Progress) []Item {
+func (s *Service) restoreBin(ctx context.Context, apply bool, progress Progress) []change.Result {
 	request, plan, err := s.planBinRestore(ctx)
 	switch {
 	case err != nil:
 	case plan.WillQueue:
 		// No Keeper may be left to run the queue.
 		for i := range plan.Items {
-			if item := &plan.Items[i]; item.Status == StatusPlanned {
-				item.Status, item.Why = StatusSkipped, wording.New("uninstall-dsh-running")
-				item.Reason, item.Files = sentence(item.Why), []ItemFile{}
+			if item := &plan.Items[i]; item.Status == change.Planned {
+				item.Status, item.Why = change.Skipped, wording.New("uninstall-dsh-running")
+				item.Reason, item.Files = item.Why.Sentence(), []change.File{}
 			}
 		}
 	case apply:
 		plan, err = s.Apply(ctx, request, progress)
 	}
 	if err != nil {
-		return append(plan.Items, itemOf(&change.Item{ID: "bin", Action: ActionRestore, Status: StatusFailed, Why: wording.Of(err)}))
+		return append(plan.Items, (&change.Item{ID: "bin", Action: change.Restore, Status: change.Failed, Why: wording.Of(err)}).Result())
 	}
 	return plan.Items
 }
 
 // removeBridge gives no item, and creates nothing, in a home that has nothing of the bridge.
-func (s *Service) removeBridge(ctx context.Context, apply bool) []Item {
+func (s *Service) removeBridge(ctx context.Context, apply bool) []change.Result {
 	places := bridge.Remains(s.home)
 	if len(places) == 0 {
 		return nil
 	}
-	item := &change.Item{ID: bridgeItem, Status: StatusPlanned}
+	item := &change.Item{ID: connection.ItemID, Status: change.Planned}
 	if _, err := bridge.Inspect(s.home); !item.Refuse(ctx.Err(), err) && apply {
-		conclude(item, s.engine.Locked(ctx, func() error {
+		item.Conclude(s.Locked(ctx, func() error {
 			if err := bridge.Remove(s.home); err != nil {
 				return err
 			}
@@ -166,9 +169,9 @@ func (s *Service) removeBridge(ctx context.Context, apply bool) []Item {
 	result := removed(item, places)
 	if patch := &result.Files[0]; patch.Path == s.home.Join(layout.PatchName) {
 		patch.Why = wording.New("uninstall-only-block")
-		patch.Reason = sentence(patch.Why)
+		patch.Reason = patch.Why.Sentence()
 	}
-	return []Item{result}
+	return []change.Result{result}
 }
 
 // awaitUnload says whether every running DSH has let go of the bridge.
@@ -178,7 +181,7 @@ func (s *Service) awaitUnload(ctx context.Context) bool {
 		if time.Now().After(deadline) {
 			return false
 		}
-		time.Sleep(answerPoll)
+		time.Sleep(connection.AnswerPoll)
 	}
 	return true
 }

@@ -48,7 +48,7 @@ func TestDSHStartsWithNoTraceOfTheBridgeAfterAnUninstall(t *testing.T) {
 func TestAnUninstallUndoesNoRepair(t *testing.T) {
 	f := open(t, talk{ID: "kept"})
 	f.write(f.home.Registry(), "{ torn")
-	f.do(keeper.Request{Action: "repair"})
+	f.do(asked{Action: "repair"})
 	repaired := f.read(f.home.Registry())
 
 	removal := keeper.Uninstall{Homes: []*keeper.Service{f.Service}, RestoreBin: true}.Apply(t.Context(), nil)

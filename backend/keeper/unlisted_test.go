@@ -41,7 +41,7 @@ func TestALogLeftOnlyAsACopyIsListedAndGetsItsNameBack(t *testing.T) {
 	}
 
 	before := f.logs()
-	for _, request := range []keeper.Request{rewindTo("c1", 2), {Action: "move", IDs: []string{"c1"}, Folder: f.folder("other")}} {
+	for _, request := range []asked{rewindTo("c1", 2), {Action: "move", IDs: []string{"c1"}, Folder: f.folder("other")}} {
 		assert.Contains(t, *f.apply(request).Items[0].Reason, "left only as", request.Action)
 	}
 	f.do(remove("c1"))

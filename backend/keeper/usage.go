@@ -124,7 +124,7 @@ func (s *Service) Prices() (Prices, error) { return state.ReadPrices(s.home) }
 
 // EditPrices stores what edit makes of the prices.
 func (s *Service) EditPrices(ctx context.Context, edit func(*Prices) error) error {
-	return s.engine.Locked(ctx, func() error { return state.EditPrices(s.home, edit) })
+	return s.Locked(ctx, func() error { return state.EditPrices(s.home, edit) })
 }
 
 // RemovePrice forgets a model's price.

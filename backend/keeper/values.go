@@ -4,11 +4,15 @@ import (
 	"slices"
 	"time"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 )
 
 // Reason is a code with values, which the locale files turn into a sentence. It is also the service's error type.
 type Reason = wording.Reason //nolint:errname // It also explains results that are no errors.
+
+// Progress reports long work.
+type Progress = change.Progress
 
 // AsReason gives any error of the service as a code with values.
 func AsReason(err error) *Reason { return wording.Of(err) }
@@ -29,13 +33,6 @@ func reasons(errs ...error) []*Reason {
 		seen[why.Error()] = true
 		return repeated
 	})
-}
-
-func sentence(why *Reason) *string {
-	if why == nil {
-		return nil
-	}
-	return orNull(why.Error())
 }
 
 // orNull turns a zero value into JSON's null.

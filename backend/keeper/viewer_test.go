@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/keeper"
@@ -123,7 +124,7 @@ func TestAHandoverStartsAConversationInRealDSHOnlyWhenConnectedAndConfirmed(t *t
 
 	request := keeper.HandoverRequest{Language: "zh-CN", Confirmed: true}
 	refused, _ := f.reading(old).StartHandover(t.Context(), request)
-	assert.Equal(t, outcomes{old: "skipped: handover-not-connected"}, outcomesOf([]keeper.Item{refused.Item}))
+	assert.Equal(t, outcomes{old: "skipped: handover-not-connected"}, outcomesOf([]change.Result{refused.Result}))
 	assert.Empty(t, f.queue().Items)
 
 	f.connectTo(dsh)

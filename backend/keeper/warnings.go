@@ -18,7 +18,7 @@ func (s *Service) warnings() ([]*Reason, error) {
 
 // DismissWarnings hides the present warnings. One that ends and comes again shows again.
 func (s *Service) DismissWarnings(ctx context.Context) error {
-	return s.engine.Locked(ctx, func() error {
+	return s.Locked(ctx, func() error {
 		record, err := state.ReadWarnings(s.home)
 		if err != nil {
 			return err
@@ -43,7 +43,7 @@ func (s *server) warn(ctx context.Context) {
 		return
 	}
 	// In a home that cannot be written, the record lives here, or every look would warn anew.
-	if s.unsavedWarnings = &next; s.engine.Locked(ctx, func() error { return state.WriteWarnings(s.home, next) }) == nil {
+	if s.unsavedWarnings = &next; s.Locked(ctx, func() error { return state.WriteWarnings(s.home, next) }) == nil {
 		s.unsavedWarnings = nil
 	}
 	if len(fresh) > 0 {

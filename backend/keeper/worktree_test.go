@@ -13,7 +13,6 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 // worktreeHome has idle conversations of DSH 0.2: "maker" made a worktree, "heir" only inherited it, and the one that
@@ -66,11 +65,11 @@ func (w *worktreeHome) requireKept(archived ...string) {
 	require.ElementsMatch(w.t, archived, w.registry().Archived)
 }
 
-var archiveByHand = keeper.Request{Action: "archive", IDs: []string{"maker"}, RemoveWorktrees: true}
+var archiveByHand = asked{Action: "archive", IDs: []string{"maker"}, RemoveWorktrees: true}
 
 func TestIdleAndScheduledArchivesLeaveOutAConversationWithAWorktree(t *testing.T) {
 	w := openWithWorktree(t).start()
-	idle := keeper.Request{Action: "archive", IdleMs: day.Milliseconds(), RemoveWorktrees: true}
+	idle := asked{Action: "archive", IdleMs: day.Milliseconds(), RemoveWorktrees: true}
 	w.expect(idle, outcomes{"maker": "skipped: has-worktree", "heir": "done", "tidy": "done"})
 	w.requireKept("heir", "tidy")
 	assert.Equal(t, `["archive heir"]`, w.dsh.Do("dsh.steps"), "DSH hears of an archive that can cost nothing")
@@ -78,7 +77,7 @@ func TestIdleAndScheduledArchivesLeaveOutAConversationWithAWorktree(t *testing.T
 	w.do(unarchive("heir"))
 	w.set("autoArchiveMaxPerRun", "1")
 	assert.Equal(t, "exempt: has-worktree", w.eligibility()["maker"])
-	w.expect(keeper.Request{Action: "auto-archive", IDs: []string{"maker"}}, outcomes{"maker": "skipped: has-worktree"})
+	w.expect(asked{Action: "auto-archive", IDs: []string{"maker"}}, outcomes{"maker": "skipped: has-worktree"})
 	w.requireKept("tidy")
 }
 
@@ -97,7 +96,7 @@ func TestAnArchiveByHandSaysThatItMayCostTheWorktree(t *testing.T) {
 	stale, err := w.Confirm(t.Context(), archiveByHand, []string{harmless[0].Key}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, outcomes{"maker": "skipped: changed-since-preview"}, outcomesOf(stale.Items))
-	w.expect(keeper.Request{Action: "archive", IDs: []string{"maker", "tidy"}, OfferUndo: true},
+	w.expect(asked{Action: "archive", IDs: []string{"maker", "tidy"}, OfferUndo: true},
 		outcomes{"maker": "skipped: worktree-unasked", "tidy": "done"})
 	warned := w.preview(archiveByHand).Items
 	assert.Equal(t, outcomes{"maker": "planned: worktree-forfeited"}, outcomesOf(warned))
@@ -123,7 +122,7 @@ func TestAnArchiveThatNobodyIsWarnedOfKeepsTheWorktree(t *testing.T) {
 	w.requireKept("maker")
 	assert.Equal(t, "[]", w.dsh.Do("dsh.registry.pinnedSessionIds"))
 
-	w.do(*w.do(unarchive("maker")).Undo)
+	w.do(undoing(w.do(unarchive("maker")).Undo))
 	w.requireKept("maker")
 
 	zip := w.export("maker")
@@ -133,7 +132,7 @@ func TestAnArchiveThatNobodyIsWarnedOfKeepsTheWorktree(t *testing.T) {
 	w.requireKept("maker")
 
 	w.do(remove("maker"))
-	w.do(keeper.Request{Action: "import", Source: zip})
+	w.do(asked{Action: "import", Source: zip})
 	w.requireKept("maker")
 
 	w.do(unarchive("maker"))

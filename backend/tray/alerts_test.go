@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -59,8 +60,8 @@ func TestAWarningNamesWhatStoppedEvenWithTheCheckSwitchedOff(t *testing.T) {
 
 func TestRecycledSnapshotsAreReportedOnlyWhenTheyStayed(t *testing.T) {
 	state := openHome()
-	event := keeper.Event{Kind: keeper.EventSnapshotsRecycled, Items: []keeper.Item{{ID: "a", Status: "done", Went: new("recycle")}}}
+	event := keeper.Event{Kind: keeper.EventSnapshotsRecycled, Items: []change.Result{{ID: "a", Status: "done", Went: new("recycle")}}}
 	assert.Nil(t, state.Record(event, english))
-	event.Items[0] = keeper.Item{ID: "a", Status: "failed", Why: wording.New("no-permission", "path", "history-file")}
+	event.Items[0] = change.Result{ID: "a", Status: "failed", Why: wording.New("no-permission", "path", "history-file")}
 	assert.Contains(t, state.Record(event, english).Body, "history-file")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -85,7 +86,7 @@ func (s State) Menu(language string) Menu {
 	return menu
 }
 
-func queueLines(tr translator, queue keeper.Queue) []Line {
+func queueLines(tr translator, queue change.Queue) []Line {
 	var lines []Line
 	if len(queue.Items) > 0 {
 		lines = append(lines, Line{tr.count("tray-queued", len(queue.Items)), PanelQueue})

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -44,15 +45,15 @@ func (s *State) Record(event keeper.Event, language string) *Notification {
 }
 
 // queueRunNotification lists the failed and skipped changes if there are any, because the user must act on those.
-func queueRunNotification(tr translator, items []keeper.Item) *Notification {
+func queueRunNotification(tr translator, items []change.Result) *Notification {
 	var done, notDone []string
 	for _, item := range items {
-		change := tr.change(item.Action, item.Title, item.ID)
+		what := tr.change(item.Action, item.Title, item.ID)
 		switch item.Status {
-		case keeper.StatusDone:
-			done = append(done, change)
-		case keeper.StatusFailed, keeper.StatusSkipped:
-			notDone = append(notDone, change)
+		case change.Done:
+			done = append(done, what)
+		case change.Failed, change.Skipped:
+			notDone = append(notDone, what)
 		}
 	}
 	switch {
@@ -78,9 +79,9 @@ func returnedNotification(tr translator, entries []keeper.BinEntry) *Notificatio
 }
 
 // keptSnapshotsNotification gives nil when the snapshots went where the user's setting asks.
-func keptSnapshotsNotification(tr translator, items []keeper.Item) *Notification {
+func keptSnapshotsNotification(tr translator, items []change.Result) *Notification {
 	for _, item := range items {
-		if item.Why != nil && (item.Status == keeper.StatusFailed || item.Went != nil && *item.Went == "bin") {
+		if item.Why != nil && (item.Status == change.Failed || item.Went != nil && *item.Went == "bin") {
 			title := tr.text("notify-snapshots-kept", "name", nameOf(item.Title, item.ID))
 			return &Notification{Title: title, Body: item.Why.In(string(tr)), Target: PanelSnapshots}
 		}

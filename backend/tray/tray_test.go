@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -86,10 +87,10 @@ func TestFullestMenuFitsAndIsWordedInBothLanguages(t *testing.T) {
 	state := openHome()
 	state.Record(checked(5, "damaged", "ungrouped", "ghost-cache", "leftover", "missing-folder"), english)
 	state.Overview.Returned = 1
-	state.Overview.Queue.Notices = make([]keeper.Notice, 2)
+	state.Overview.Queue.Notices = make([]change.Notice, 2)
 	for i := range 500 {
 		state.Overview.Queue.Items = append(state.Overview.Queue.Items,
-			keeper.QueueItem{ID: fmt.Sprint("session-", i), Action: keeper.ActionArchive})
+			change.QueueItem{ID: fmt.Sprint("session-", i), Action: change.Archive})
 	}
 
 	for range 9 {
@@ -116,7 +117,7 @@ func TestQueueRunNamesWhatDidNotRunBeforeWhatDid(t *testing.T) {
 	run := func(statuses ...string) *Notification {
 		event := keeper.Event{Kind: keeper.EventQueueRan}
 		for i, status := range statuses {
-			event.Items = append(event.Items, keeper.Item{Title: new(fmt.Sprint("T", i)), Action: "delete", Status: status})
+			event.Items = append(event.Items, change.Result{Title: new(fmt.Sprint("T", i)), Action: "delete", Status: status})
 		}
 		state := openHome()
 		return state.Record(event, english)

@@ -1,6 +1,10 @@
 package window
 
-import "dsh-keeper/backend/keeper"
+import (
+	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/keeper"
+)
 
 // AutoArchive reports on the scheduled cleanups.
 type AutoArchive struct{ shell *Shell }
@@ -16,13 +20,13 @@ func (a *AutoArchive) History() ([]keeper.Run, error) {
 }
 
 // PreviewRun records what a run would do, and changes nothing else.
-func (a *AutoArchive) PreviewRun() (keeper.Plan, error) {
+func (a *AutoArchive) PreviewRun() (change.Plan, error) {
 	return Query(a.shell, (*keeper.Service).PreviewRun)
 }
 
 // PreviewSchedule gives what the next run would take with a job switched on.
-func (a *AutoArchive) PreviewSchedule(job string) (keeper.Plan, error) {
-	return withHome(a.shell, func(h *home) (keeper.Plan, error) {
-		return h.service.Preview(h.ctx, keeper.Request{Action: keeper.ActionAutoArchive, Kind: job})
+func (a *AutoArchive) PreviewSchedule(job string) (change.Plan, error) {
+	return withHome(a.shell, func(h *home) (change.Plan, error) {
+		return h.service.Preview(h.ctx, &autoarchive.Request{Job: job})
 	})
 }

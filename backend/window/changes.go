@@ -5,29 +5,78 @@ import (
 	"sync"
 	"time"
 
+	"dsh-keeper/backend/internal/capability/archive"
+	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/capability/remove"
+	"dsh-keeper/backend/internal/capability/rewind"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
+)
+
+// These are the types of the main jobs, for the top-level package, which cannot import the internal ones.
+//
+//nolint:revive // This comment covers them all.
+type (
+	ArchiveRequest = archive.Request
+	DeleteRequest  = remove.Request
+	RewindRequest  = rewind.Request
+	RewindPreview  = rewind.Preview
+	Plan           = change.Plan
 )
 
 // Changes previews and applies any action, and manages the queue and the bin.
 type Changes struct{ shell *Shell }
 
 // Preview plans a change and writes nothing.
-func (c *Changes) Preview(request keeper.Request) (keeper.Plan, error) {
-	return withHome(c.shell, func(h *home) (keeper.Plan, error) { return h.service.Preview(h.ctx, OnlyNamed(request)) })
+func (c *Changes) Preview(envelope change.Envelope) (Plan, error) {
+	return withHome(c.shell, func(h *home) (Plan, error) {
+		request, err := h.service.Decode(envelope)
+		if err != nil {
+			return Plan{}, err
+		}
+		return h.service.Preview(h.ctx, onlyNamed(request))
+	})
 }
 
 // Confirm applies those items of a preview whose keys are still the same.
-func (c *Changes) Confirm(request keeper.Request, keys []string) (keeper.Plan, error) {
-	return c.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
-		return service.Confirm(ctx, OnlyNamed(request), keys, progress)
-	})
+func (c *Changes) Confirm(envelope change.Envelope, keys []string) (Plan, error) {
+	request, err := c.decode(envelope)
+	if err != nil {
+		return Plan{}, err
+	}
+	return c.shell.Confirm(request, keys)
 }
 
 // Apply makes a change with no preview.
-func (c *Changes) Apply(request keeper.Request) (keeper.Plan, error) {
-	return c.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
-		return service.Apply(ctx, OnlyNamed(request), progress)
+func (c *Changes) Apply(envelope change.Envelope) (Plan, error) {
+	request, err := c.decode(envelope)
+	if err != nil {
+		return Plan{}, err
+	}
+	return c.shell.Apply(request)
+}
+
+func (c *Changes) decode(envelope change.Envelope) (change.Request, error) {
+	return withHome(c.shell, func(h *home) (change.Request, error) { return h.service.Decode(envelope) })
+}
+
+// Confirm is Changes.Confirm for a typed request.
+func (s *Shell) Confirm(request change.Request, keys []string) (Plan, error) {
+	return s.runChange(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (Plan, error) {
+		return service.Confirm(ctx, onlyNamed(request), keys, progress)
 	})
+}
+
+// Apply is Changes.Apply for a typed request.
+func (s *Shell) Apply(request change.Request) (Plan, error) {
+	return s.runChange(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (Plan, error) {
+		return service.Apply(ctx, onlyNamed(request), progress)
+	})
+}
+
+// PreviewRewind plans a rewind with each file's diff.
+func (s *Shell) PreviewRewind(request RewindRequest) (RewindPreview, error) {
+	return withHome(s, func(h *home) (RewindPreview, error) { return rewind.PreviewDialog(h.ctx, h.service.Engine, request) })
 }
 
 // Cancel stops the running change after its current item.
@@ -44,7 +93,7 @@ func (c *Changes) CancelQueued(ids []string) error {
 	return Update(c.shell, func(service *keeper.Service, ctx context.Context) error {
 		items, err := service.CancelQueued(ctx, ids)
 		for _, item := range items {
-			if err == nil && item.Status != keeper.StatusDone && item.Why != nil {
+			if err == nil && item.Status != change.Done && item.Why != nil {
 				err = item.Why
 			}
 		}
@@ -55,11 +104,11 @@ func (c *Changes) CancelQueued(ids []string) error {
 // DismissNotices removes the notices about queued changes that did not run.
 func (c *Changes) DismissNotices() error { return Update(c.shell, (*keeper.Service).DismissNotices) }
 
-// OnlyNamed makes a request without ids select nothing, because the window changes only what was ticked.
+// onlyNamed makes a request without ids select nothing, because the window changes only what was ticked.
 // Repair all is the exception: it sends no ids, because naming a conversation would repair its notes too.
-func OnlyNamed(request keeper.Request) keeper.Request {
-	if request.IDs == nil && request.Action != keeper.ActionRepair {
-		request.IDs = []string{}
+func onlyNamed(request change.Request) change.Request {
+	if selection := request.Selected(); selection.IDs == nil && request.Action() != doctor.Repair {
+		selection.IDs = []string{}
 	}
 	return request
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -33,7 +34,7 @@ func (c *Conversations) Workspaces() ([]keeper.Workspace, error) {
 }
 
 // Mark applies favorite, unfavorite, lock or unlock, and gives a result for each conversation.
-func (c *Conversations) Mark(action string, ids []string) (plan keeper.Plan, err error) {
+func (c *Conversations) Mark(action string, ids []string) (plan change.Plan, err error) {
 	err = Update(c.shell, func(service *keeper.Service, ctx context.Context) (err error) {
 		switch action {
 		case "favorite", "unfavorite":

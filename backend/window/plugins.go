@@ -3,6 +3,7 @@ package window
 import (
 	"context"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -13,9 +14,9 @@ type Plugins struct{ shell *Shell }
 func (p *Plugins) Find() (keeper.Plugins, error) { return Query(p.shell, (*keeper.Service).Plugins) }
 
 // Import imports the named offers, and no others.
-func (p *Plugins) Import(ids []string) (keeper.Plan, error) {
-	return p.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
+func (p *Plugins) Import(ids []string) (change.Plan, error) {
+	return p.shell.runChange(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (change.Plan, error) {
 		items, err := service.ImportFromPlugins(ctx, append([]string{}, ids...), progress)
-		return keeper.Plan{Items: items}, err
+		return change.Plan{Items: items}, err
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -45,9 +46,9 @@ func Update(s *Shell, method func(*keeper.Service, context.Context) error) error
 	return err
 }
 
-// Change runs a change that the user can cancel, and reports its progress to the page.
-func (s *Shell) Change(run func(context.Context, *keeper.Service, keeper.Progress) (keeper.Plan, error)) (keeper.Plan, error) {
-	return withHome(s, func(h *home) (keeper.Plan, error) {
+// runChange runs a change that the user can cancel, and reports its progress to the page.
+func (s *Shell) runChange(run func(context.Context, *keeper.Service, keeper.Progress) (change.Plan, error)) (change.Plan, error) {
+	return withHome(s, func(h *home) (change.Plan, error) {
 		defer s.refreshMenu(h)
 		return run(h.changes.context(), h.service, s.progress("changing"))
 	})

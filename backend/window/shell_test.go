@@ -1,6 +1,7 @@
 package window
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"testing"
@@ -10,17 +11,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/capability/archive"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 // archiveAll gives a shell on a sample home, and a request that takes several items.
-func archiveAll(t *testing.T) (*Shell, *fakeScreen, keeper.Request) {
+func archiveAll(t *testing.T) (*Shell, *fakeScreen, *archive.Request) {
 	newUser(t)
 	shell, screen := startShell(t, cli.Launch{Demo: true})
 	listing, err := (&Conversations{shell}).List(0)
 	require.NoError(t, err)
-	request := keeper.Request{Action: keeper.ActionArchive}
+	request := &archive.Request{}
 	for _, conversation := range listing.Changed {
 		if conversation.Candidate {
 			request.IDs = append(request.IDs, conversation.ID)
@@ -30,9 +32,9 @@ func archiveAll(t *testing.T) (*Shell, *fakeScreen, keeper.Request) {
 	return shell, screen, request
 }
 
-func countDone(plan keeper.Plan) (done int) {
+func countDone(plan change.Plan) (done int) {
 	for _, item := range plan.Items {
-		if item.Status == keeper.StatusDone {
+		if item.Status == change.Done {
 			done++
 		}
 	}
@@ -54,11 +56,11 @@ func TestClosingWaitsForARunningChange(t *testing.T) {
 		}
 	})
 
-	plan, err := (&Changes{shell}).Apply(request)
+	plan, err := (&Changes{shell}).Apply(change.Encode(request))
 	require.NoError(t, err)
 	assert.Equal(t, len(request.IDs), countDone(plan))
 	<-closed
-	_, err = (&Changes{shell}).Apply(request)
+	_, err = (&Changes{shell}).Apply(change.Encode(request))
 	assert.Equal(t, "window-quitting", codeOf(err))
 }
 
@@ -66,23 +68,23 @@ func TestCancelStopsTheRunningChangeAndNotTheNext(t *testing.T) {
 	shell, screen, request := archiveAll(t)
 	screen.duringChange((&Changes{shell}).Cancel)
 
-	first, err := (&Changes{shell}).Apply(request)
+	first, err := (&Changes{shell}).Apply(change.Encode(request))
 	require.NoError(t, err)
 	assert.Less(t, countDone(first), len(request.IDs))
 
-	second, err := (&Changes{shell}).Apply(request)
+	second, err := (&Changes{shell}).Apply(change.Encode(request))
 	require.NoError(t, err)
 	assert.Positive(t, countDone(second))
 }
 
 func TestARequestWithNoIDsChangesNothing(t *testing.T) {
 	shell, _, _ := archiveAll(t)
-	for _, request := range []keeper.Request{
-		{Action: keeper.ActionArchive, IdleMs: 1},
-		{Action: keeper.ActionDelete, Archived: true, To: "bin"},
-		{Action: keeper.ActionClean, IDs: []string{}, To: "bin"},
+	for _, text := range []string{
+		`{"action":"archive","idleMs":1}`, `{"action":"delete","archived":true,"to":"bin"}`, `{"action":"clean","ids":[],"to":"bin"}`,
 	} {
-		for _, call := range []func(keeper.Request) (keeper.Plan, error){(&Changes{shell}).Preview, (&Changes{shell}).Apply} {
+		var request change.Envelope
+		require.NoError(t, json.Unmarshal([]byte(text), &request))
+		for _, call := range []func(change.Envelope) (change.Plan, error){(&Changes{shell}).Preview, (&Changes{shell}).Apply} {
 			plan, err := call(request)
 			require.NoError(t, err)
 			assert.Empty(t, plan.Items, request.Action)

@@ -3,6 +3,7 @@ package window
 import (
 	"context"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 )
@@ -11,9 +12,9 @@ import (
 type Support struct{ shell *Shell }
 
 // SelfTest recycles a scratch file, sends a notification and pings the bridge.
-func (s *Support) SelfTest() ([]keeper.Item, error) {
+func (s *Support) SelfTest() ([]change.Result, error) {
 	notify := func() error { return s.shell.screen.Notify(tray.TestNotification(s.shell.language())) }
-	return withHome(s.shell, func(h *home) ([]keeper.Item, error) { return h.service.SelfTest(context.Background(), notify), nil })
+	return withHome(s.shell, func(h *home) ([]change.Result, error) { return h.service.SelfTest(context.Background(), notify), nil })
 }
 
 // Log gives the end of Keeper's log.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -14,8 +15,8 @@ import (
 type Transfer struct{ shell *Shell }
 
 // Export writes a zip. Afterwards Reveal may show it, though it lies outside the home.
-func (t *Transfer) Export(request keeper.ExportRequest) (keeper.Plan, error) {
-	return t.shell.Change(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (keeper.Plan, error) {
+func (t *Transfer) Export(request keeper.ExportRequest) (change.Plan, error) {
+	return t.shell.runChange(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (change.Plan, error) {
 		plan, err := service.Export(ctx, request, progress)
 		if err == nil {
 			t.shell.exported.Store(filepath.Clean(request.Out), true)

@@ -6,6 +6,13 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
+const (
+	// ErrLogChanged says that the plugin refused a marker that was made for another state of the log.
+	ErrLogChanged wording.Kind = "bridge-log-changed"
+	// ErrInterrupted says that DSH did only a part of an operation.
+	ErrInterrupted wording.Kind = "bridge-interrupted"
+)
+
 var namedActivities = []string{"turn", "subagent", "job", "schedule"}
 
 // BusyError says that DSH is at work in a conversation. Nothing was changed.

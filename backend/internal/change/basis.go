@@ -55,10 +55,10 @@ type Mark string
 
 // The marks, in the order in which they are reported.
 const (
-	markFavorite   Mark = "favorite"
-	markLocked     Mark = "locked"
-	markUnarchived Mark = "unarchived"
-	markPinned     Mark = "pinned"
+	MarkFavorite   Mark = "favorite"
+	MarkLocked     Mark = "locked"
+	MarkUnarchived Mark = "unarchived"
+	MarkPinned     Mark = "pinned"
 )
 
 // changedError says that an item is left whole because its Basis no longer holds.
@@ -84,7 +84,7 @@ func (i *Item) verify(ctx context.Context, now *Basis) error {
 			why = wording.New("lapsed-plan")
 		}
 		if why != nil && i.Queued == "" {
-			why = wording.New("changed-since-preview").Because(why)
+			why = errStale.New().Because(why)
 		}
 	}
 	if why != nil {
@@ -95,7 +95,7 @@ func (i *Item) verify(ctx context.Context, now *Basis) error {
 }
 
 func (i *Item) newMark(now *Basis) *wording.Reason {
-	for _, mark := range []Mark{markFavorite, markLocked, markUnarchived, markPinned} {
+	for _, mark := range []Mark{MarkFavorite, MarkLocked, MarkUnarchived, MarkPinned} {
 		for _, id := range slices.Sorted(maps.Keys(now.Marks[mark])) {
 			if now.Marks[mark][id] && !i.Basis.Marks[mark][id] {
 				return i.markReason(mark, id)
@@ -107,9 +107,9 @@ func (i *Item) newMark(now *Basis) *wording.Reason {
 
 func (i *Item) markReason(mark Mark, id string) *wording.Reason {
 	switch {
-	case mark == markUnarchived:
+	case mark == MarkUnarchived:
 		return wording.New("lapsed-archived")
-	case mark == markPinned:
+	case mark == MarkPinned:
 		return wording.New("lapsed-pinned")
 	case id == i.ID || i.Conversation == nil:
 		return wording.New(string(mark))

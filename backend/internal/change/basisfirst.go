@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -25,7 +26,7 @@ func (w Waiting) isFirst() bool { return w.Basis == nil || w.Basis.Plan == "" }
 // content. A time proves nothing: an older file may have been put in its place.
 func (w Waiting) guardUnproven(item *Item) error {
 	for _, file := range item.Files {
-		if w.isFirst() && item.Steps.To == ToPermanent && file.Status == Planned && !file.asLogged {
+		if w.isFirst() && item.destination() == ToPermanent && file.Status == Planned && !file.asLogged {
 			return wording.New("lapsed-unproven", "path", file.Path)
 		}
 	}
@@ -33,14 +34,14 @@ func (w Waiting) guardUnproven(item *Item) error {
 }
 
 // agreed gives the Basis on which a waiting item was queued. Item is its new plan.
-func (w Waiting) agreed(item *Item) *Basis {
+func (w Waiting) agreed(item *Item, request Request) *Basis {
 	if !w.isFirst() {
 		return w.Basis
 	}
 	was := item.Basis.asOf(w.QueuedAt)
 	for _, file := range item.Files {
 		// An edited file starts unticked now, but may have been ticked then.
-		if _, covered := item.Basis.Unticked[file.Path]; covered && writtenAfter(file.Path, w.QueuedAt) && !slices.Contains(w.Request.Untick, file.Path) {
+		if _, covered := item.Basis.Unticked[file.Path]; covered && writtenAfter(file.Path, w.QueuedAt) && !slices.Contains(cmp.Or(TicksOf(request), &Ticks{}).Untick, file.Path) {
 			was.Files[file.Path] = ""
 		}
 	}
@@ -51,27 +52,27 @@ func (w Waiting) agreed(item *Item) *Basis {
 		was.Logs[0].File, was.Logs[0].Bytes = item.Basis.Logs[0].File, w.Basis.LogBytes
 	}
 	if w.Basis.Archived != nil {
-		was.Marks[markUnarchived] = map[string]bool{w.ID: !*w.Basis.Archived}
+		was.Marks[MarkUnarchived] = map[string]bool{w.ID: !*w.Basis.Archived}
 	}
 	return was
 }
 
 // basisOfFirstJournal covers what an interrupted item takes away, which no star or lock protected when it began.
 func (r *run) basisOfFirstJournal(item *Item) *Basis {
-	scope, pack := &Basis{Marks: map[Mark]map[string]bool{}}, item.Steps.Pack
+	scope, pack := &Basis{Marks: map[Mark]map[string]bool{}}, item.pack()
 	if pack == nil {
 		return scope
 	}
 	unmarked := map[string]bool{}
 	for _, part := range pack.Parts {
-		log, _ := LogPosition{ID: part.ID, Dir: part.Origin}.in(r.locate(&item.Steps, part.Origin))
+		log, _ := LogPosition{ID: part.ID, Dir: part.Origin}.in(r.locate(item, part.Origin))
 		if unmarked[part.ID] = false; log.path != "" {
 			scope.Logs = append(scope.Logs, log)
 		}
 	}
-	scope.addFolders(r.home, item, func(origin string) string { return r.locate(&item.Steps, origin) })
+	scope.addFolders(r.home, item, func(origin string) string { return r.locate(item, origin) })
 	if pack.Kind != bin.Repair {
-		scope.Marks[markFavorite], scope.Marks[markLocked] = unmarked, unmarked
+		scope.Marks[MarkFavorite], scope.Marks[MarkLocked] = unmarked, unmarked
 	}
 	return scope.asOf(pack.DeletedAt)
 }

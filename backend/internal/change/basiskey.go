@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-
-	"dsh-keeper/backend/internal/wording"
 )
 
 // key is how a Basis gets from a preview to its confirmation, which another process may make.
@@ -35,15 +33,15 @@ func confirm(ctx context.Context, items []*Item, request Request, keys []string)
 	for _, item := range items {
 		if was := previewed[item.ID]; was == nil {
 			item.Reverses = ""
-			item.Refuse(wording.New("changed-since-preview"))
+			item.Refuse(errStale.New())
 		} else {
-			item.standOn(ctx, was.withTicks(request))
+			item.requireBasis(ctx, was.withTicks(request))
 		}
 	}
 }
 
-// standOn refuses a newly planned item unless it is what the user agreed to earlier.
-func (i *Item) standOn(ctx context.Context, was *Basis) {
+// requireBasis refuses a newly planned item unless it is what the user agreed to earlier.
+func (i *Item) requireBasis(ctx context.Context, was *Basis) {
 	if i.Status != Planned {
 		return
 	}
@@ -54,11 +52,11 @@ func (i *Item) standOn(ctx context.Context, was *Basis) {
 
 // withTicks applies the ticks that the user changed after the preview.
 func (b Basis) withTicks(request Request) *Basis {
-	ticked := map[string]string{}
+	ticks, ticked := TicksOf(request), map[string]string{}
 	for byDefault, files := range map[bool]map[string]string{true: b.Files, false: b.Unticked} {
 		for path, hash := range files {
-			// A repair's file is no matter of ticks.
-			if request.Takes(path, byDefault) || byDefault && request.Action == Repair {
+			// An action with no ticks, such as a repair, takes the files that it planned.
+			if ticks == nil && byDefault || ticks != nil && ticks.Takes(path, byDefault) {
 				ticked[path] = hash
 			}
 		}

@@ -39,10 +39,10 @@ func (r *run) verifyNow(ctx context.Context, item *Item) error {
 // observe reads the present state of all that a Basis covers, but for what the item itself has changed by now.
 func (r *run) observe(item *Item, was *Basis) (now *Basis, err error) {
 	now = &Basis{Plan: was.Plan, Worktree: was.Worktree, Files: maps.Clone(was.Files), Marks: map[Mark]map[string]bool{}}
-	locate := func(origin string) string { return r.locate(&item.Steps, origin) }
+	locate := func(origin string) string { return r.locate(item, origin) }
 	for _, log := range was.Logs {
 		dir := locate(log.Dir)
-		log.taken = item.Steps.takes(log.Dir) && (r.resumed || item.prepared)
+		log.taken = item.takes(log.Dir) && (r.resumed || item.prepared)
 		if log, err = log.in(dir); err != nil {
 			return nil, err
 		}
@@ -54,8 +54,8 @@ func (r *run) observe(item *Item, was *Basis) (now *Basis, err error) {
 			return nil, err
 		}
 	}
-	for _, file := range item.Steps.Files {
-		// From then on, each file's step compares it in the instant of replacing it.
+	for _, file := range item.fileChanges() {
+		// Once the item is prepared, each file is compared just before it is replaced instead.
 		if _, seen := was.Files[file.Path]; seen && !r.resumed && !item.prepared {
 			if now.Files[file.Path], err = fsx.Hash(file.Path); err != nil {
 				return nil, err
@@ -66,29 +66,22 @@ func (r *run) observe(item *Item, was *Basis) (now *Basis, err error) {
 }
 
 // locate gives where a path of the home lies now, which may be in the item's entry or stage.
-func (r *run) locate(steps *Steps, origin string) string {
-	for _, part := range steps.taken() {
-		if moved := filepath.Join(bin.Folder(r.home), steps.Entry, part.Name); part.Origin == origin && fsx.Exists(moved) {
+func (r *run) locate(item *Item, origin string) string {
+	for _, part := range item.taken() {
+		if moved := filepath.Join(bin.Folder(r.home), item.Entry, part.Name); part.Origin == origin && fsx.Exists(moved) {
 			return moved
 		}
 	}
-	for i, arrival := range steps.Arrivals {
-		if moved := r.stageOf(steps).retired(i); arrival.From == origin && fsx.Exists(moved) {
+	for i, arrival := range item.arrivals() {
+		if moved := r.stageOf(item).replaced(i); arrival.From == origin && fsx.Exists(moved) {
 			return moved
 		}
 	}
 	return r.home.Join(origin)
 }
 
-func (s *Steps) taken() []bin.Part {
-	if s.Pack == nil {
-		return nil
-	}
-	return s.Pack.Parts
-}
-
-func (s *Steps) takes(origin string) bool {
-	return slices.ContainsFunc(s.taken(), func(part bin.Part) bool { return part.Origin == origin })
+func (i *Item) takes(origin string) bool {
+	return slices.ContainsFunc(i.taken(), func(part bin.Part) bool { return part.Origin == origin })
 }
 
 // in gives the position of the log that is current in a folder. DSH may have added a generation.
@@ -114,11 +107,11 @@ func (r *run) observeMark(item *Item, mark Mark, was map[string]bool) (map[strin
 	var err error
 	switch {
 	case len(was) == 0:
-	case mark == markFavorite || mark == markLocked:
+	case mark == MarkFavorite || mark == MarkLocked:
 		marks, _ := r.marks.get(state.MarksPaths(r.home), func() (*state.Marks, error) { return state.ReadMarks(r.home), nil })
 		has = func(id string) bool { return hasMark(marks, mark, id) }
 		// An archive can be undone, and a purge is how a full disk gets room, so neither waits for a broken list.
-		if err = map[Mark]error{markFavorite: marks.FavoritesErr, markLocked: marks.LocksErr}[mark]; item.Steps.Pack == nil && item.Action != Move {
+		if err = map[Mark]error{MarkFavorite: marks.FavoritesErr, MarkLocked: marks.LocksErr}[mark]; item.pack() == nil && !item.Traits.Concerns.NeedsMarks {
 			err = nil
 		}
 	case r.resumed || item.Status == Done:
@@ -127,7 +120,7 @@ func (r *run) observeMark(item *Item, mark Mark, was map[string]bool) (map[strin
 		var flags *registry.Registry
 		flags, err = r.registry.get([]string{r.home.Registry()}, func() (*registry.Registry, error) { return registry.Read(r.home.Registry()) })
 		has = func(id string) bool {
-			if mark == markPinned {
+			if mark == MarkPinned {
 				return slices.Contains(flags.Pinned, id)
 			}
 			return !slices.Contains(flags.Archived, id)
@@ -144,7 +137,7 @@ func (r *run) observeMark(item *Item, mark Mark, was map[string]bool) (map[strin
 }
 
 func hasMark(marks *state.Marks, mark Mark, id string) bool {
-	if mark == markLocked {
+	if mark == MarkLocked {
 		return marks.Locked(id)
 	}
 	_, starred := marks.Favorite(id)
@@ -167,7 +160,7 @@ func (b *Basis) addFolders(home layout.Home, item *Item, locate func(origin stri
 		}
 	}
 	for _, one := range append([]*Item{item}, withStatus(Planned, item.Then)...) {
-		for _, part := range one.Steps.taken() {
+		for _, part := range one.taken() {
 			switch at := locate(part.Origin); {
 			case part.ID == "":
 				add(part.Origin, at, fingerprint(at, part.Origin))
@@ -181,8 +174,8 @@ func (b *Basis) addFolders(home layout.Home, item *Item, locate func(origin stri
 			}
 		}
 	}
-	if item.Action == Purge || item.Action == SendOn {
-		entry := filepath.Join(bin.Folder(home), item.Steps.Entry)
+	if item.Traits.TakesEntry {
+		entry := filepath.Join(bin.Folder(home), item.Entry)
 		add("entry", entry, fingerprint(entry, "", bin.ManifestFile))
 	}
 }

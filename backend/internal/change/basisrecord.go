@@ -12,83 +12,66 @@ import (
 	"dsh-keeper/backend/internal/store/bin"
 )
 
-// concerns is what may refuse an item, beside new content in what it takes away.
-type concerns struct {
-	input, files bool
-	marks        []Mark
+// Concerns say which changes since the preview stop an item. New content in what it takes away always does.
+type Concerns struct {
+	// Input is a new message or turn, and Files an edit of a ticked file.
+	Input, Files bool
+	// Marks stop it if they are new. NeedsMarks also stops it while they cannot be read, as going into the bin does.
+	Marks      []Mark
+	NeedsMarks bool
+	// AnyPlace lets its conversation arrive in another folder than the previewed one.
+	AnyPlace bool
 }
 
-// concernsOf is the one place that says what matters to each action.
-func concernsOf(item *Item, request Request) concerns {
-	switch item.Action {
-	case Delete:
-		return concerns{input: true, files: true, marks: []Mark{markFavorite, markLocked, markUnarchived, markPinned}}
-	case CleanSnapshots:
-		return concerns{input: true, marks: []Mark{markFavorite}}
-	case Purge, SendOn:
-		return concerns{marks: []Mark{markFavorite, markLocked}}
-	case Move:
-		return concerns{input: true, files: true, marks: []Mark{markLocked}}
-	case RewindAction, Repair:
-		return concerns{input: true, files: true}
-	case Unarchive, Attach, Relink, Restore, Import:
-		return concerns{}
-	}
-	// A favourite may be archived by name, but a threshold, a rule or advice passes over it.
-	if request.IdleMs > 0 || request.Action != item.Action {
-		return concerns{input: true, marks: []Mark{markFavorite, markPinned}}
-	}
-	return concerns{input: true, marks: []Mark{markPinned}}
-}
+// ChosenByRule are the Concerns of an archive that a threshold, a rule or advice chose, which all pass over favourites.
+var ChosenByRule = &Concerns{Input: true, Marks: []Mark{MarkFavorite, MarkPinned}}
 
-// record gives a newly planned item its Basis. That is what the plan was made from, which the disk may have left behind.
-func (e *Engine) record(scene *Scene, request Request, item *Item) {
-	matters := concernsOf(item, request)
-	basis := &Basis{Plan: sumUp(item), Worktree: item.Forfeits, Marks: map[Mark]map[string]bool{}}
-	if c := item.Conversation; c != nil && matters.input {
+// record gives a newly planned item its Basis. It records what the plan was made from, even if the disk has changed since.
+func (e *Engine) record(current *State, item *Item) {
+	matters := cmp.Or(item.Concerns, &item.Traits.Concerns)
+	basis := &Basis{Plan: digestOf(item), Worktree: item.Worktree, Marks: map[Mark]map[string]bool{}}
+	if c := item.Conversation; c != nil && matters.Input {
 		for _, member := range c.Family() {
 			for _, folder := range member.Folders() {
-				basis.addLog(scene, member.ID, folder)
+				basis.addLog(current, member.ID, folder)
 			}
 		}
 	}
-	if pack := item.Steps.Pack; pack != nil && pack.Kind == bin.Repair {
+	if pack := item.pack(); pack != nil && pack.Kind == bin.Repair {
 		for _, part := range pack.Parts {
 			if dir := e.home.Join(part.Origin); basis.logIn(part.Origin) == nil {
-				basis.addLog(scene, part.ID, catalog.Inspect(e.home, dir, dir))
+				basis.addLog(current, part.ID, catalog.Inspect(e.home, dir, dir))
 			}
 		}
 	}
-	for _, mark := range matters.marks {
-		basis.Marks[mark] = marksOf(scene, item, mark)
+	for _, mark := range matters.Marks {
+		basis.Marks[mark] = marksOf(current, item, mark)
 	}
-	if matters.files {
+	if matters.Files {
 		basis.addFiles(item.Files)
 	}
 	basis.addFolders(e.home, item, func(origin string) string { return e.home.Join(origin) })
 	item.Basis = basis
 }
 
-// sumUp leaves out the destination and the ticks, which are chosen after the preview.
-func sumUp(item *Item) string {
-	steps := &item.Steps
-	told := []any{item.Action, cmp.Or(steps.Sheds, steps.Entry), steps.Append}
-	// A restore goes to wherever its folder is by then.
-	if len(steps.Arrivals) > 0 && item.Action != Restore {
-		told = append(told, steps.Arrivals[0].Place)
+// digestOf leaves out the destination and the ticks, which are chosen after the preview.
+func digestOf(item *Item) string {
+	told := []any{item.Action, cmp.Or(item.trimmed(), item.Entry), item.marker()}
+	if len(item.arrivals()) > 0 && !item.Traits.Concerns.AnyPlace {
+		told = append(told, item.arrivals()[0].Place)
 	}
 	text, _ := json.Marshal(told)
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
 
-func (b *Basis) addLog(scene *Scene, id string, folder *catalog.Folder) {
+func (b *Basis) addLog(current *State, id string, folder *catalog.Folder) {
 	if folder.Log == "" {
 		return
 	}
 	b.Logs = append(b.Logs, LogPosition{
-		ID: id, Dir: scene.Relative(folder.Dir), File: filepath.Base(folder.Log), Bytes: folder.Stamp.Size, path: folder.Log,
+		ID: id, Dir: current.Relative(folder.Dir), File: filepath.Base(folder.Log), Bytes: folder.Stamp.Size, path: folder.Log,
 		// A clock that was set back leaves times in the future.
-		Modified: min(folder.Stamp.Time().UnixMilli(), scene.Now.UnixMilli()),
+		Modified: min(folder.Stamp.Time().UnixMilli(), current.Now.UnixMilli()),
 	})
 }
 
@@ -112,20 +95,20 @@ func (b *Basis) addFiles(files []*File) {
 
 func kinOf(c *catalog.Conversation) []*catalog.Conversation { return append(c.Family(), c.Owners()...) }
 
-// marksOf covers the kin for a star or a lock, whose protection runs both ways.
-func marksOf(scene *Scene, item *Item, mark Mark) map[string]bool {
+// marksOf covers the kin for a star or a lock, which protects parents and subagents alike.
+func marksOf(current *State, item *Item, mark Mark) map[string]bool {
 	c, marks := item.Conversation, map[string]bool{}
 	switch {
-	case c != nil && mark == markUnarchived:
+	case c != nil && mark == MarkUnarchived:
 		marks[c.ID] = !c.Archived
-	case c != nil && mark == markPinned:
+	case c != nil && mark == MarkPinned:
 		marks[c.ID] = c.Pinned
 	case c != nil:
 		for _, kin := range kinOf(c) {
-			marks[kin.ID] = hasMark(scene.Marks, mark, kin.ID)
+			marks[kin.ID] = hasMark(current.Marks, mark, kin.ID)
 		}
 	case item.entryOf != "":
-		marks[item.entryOf] = hasMark(scene.Marks, mark, item.entryOf)
+		marks[item.entryOf] = hasMark(current.Marks, mark, item.entryOf)
 	}
 	return marks
 }

@@ -29,12 +29,12 @@ var capabilityFor = map[registry.Op]bridge.Capability{
 	registry.Open: bridge.CanWorkspace, registry.Succeed: bridge.CanWorkspace,
 }
 
-func (b bridgeStore) Admit(steps *Steps) error {
-	if steps.NeedsStopped {
+func (b bridgeStore) Admit(item *Item) error {
+	if item.NeedsStopped {
 		return WaitError{wording.New("queued-needs-stopped")}
 	}
 	var needed []bridge.Capability
-	for _, edit := range steps.Edits {
+	for _, edit := range item.edits() {
 		if edit.Op == registry.Attach && !fsx.Exists(edit.Place.Path) {
 			return WaitError{wording.New("queued-no-folder", "path", edit.Place.Path)}
 		}
@@ -43,13 +43,13 @@ func (b bridgeStore) Admit(steps *Steps) error {
 			needed = append(needed, bridge.CanKeepWorktree)
 		}
 	}
-	if len(heldIDs(steps)) > 0 {
+	if len(heldIDs(item)) > 0 {
 		needed = append(needed, bridge.CanHold)
 	}
-	if len(steps.Arrivals) > 0 {
+	if len(item.arrivals()) > 0 {
 		needed = append(needed, bridge.CanMove)
 	}
-	if len(steps.DropCache)+len(steps.Arrivals) > 0 {
+	if len(item.uncached())+len(item.arrivals()) > 0 {
 		needed = append(needed, bridge.CanCache)
 	}
 	for _, capability := range needed {
@@ -57,11 +57,11 @@ func (b bridgeStore) Admit(steps *Steps) error {
 			return later(capability.Missing())
 		}
 	}
-	if steps.Unpack != nil && steps.Unpack.Ghosts {
+	if item.unpack() != nil && item.unpack().Ghosts {
 		return WaitError{wording.New("queued-ghost-records")}
 	}
-	if steps.Append != nil {
-		return b.admitAppend(steps.Append)
+	if item.marker() != nil && !b.client.Can[bridge.CanRewind] {
+		return later(bridge.CanRewind.Missing())
 	}
 	return nil
 }
@@ -77,10 +77,10 @@ func (b bridgeStore) Check(ctx context.Context) error {
 }
 
 // Hold leaves the leases of conversations to DSH, which takes them for its hold. A leftover has no id to hold.
-func (b bridgeStore) Hold(ctx context.Context, steps *Steps) (func(), error) {
-	ids := heldIDs(steps)
-	if len(ids) == 0 && steps.Append == nil {
-		return b.files.Hold(ctx, steps)
+func (b bridgeStore) Hold(ctx context.Context, item *Item) (func(), error) {
+	ids := heldIDs(item)
+	if len(ids) == 0 && item.marker() == nil {
+		return b.files.Hold(ctx, item)
 	}
 	release, err := b.client.Hold(ctx, ids)
 	if err != nil && !isBusy(err) {
@@ -90,9 +90,9 @@ func (b bridgeStore) Hold(ctx context.Context, steps *Steps) (func(), error) {
 }
 
 // heldIDs gives none for an append, which DSH makes itself and so must be able to load the conversation.
-func heldIDs(steps *Steps) (ids []string) {
-	for _, hold := range steps.Holds {
-		if hold.ID != "" && steps.Append == nil && !slices.Contains(ids, hold.ID) {
+func heldIDs(item *Item) (ids []string) {
+	for _, hold := range item.Holds {
+		if hold.ID != "" && item.marker() == nil && !slices.Contains(ids, hold.ID) {
 			ids = append(ids, hold.ID)
 		}
 	}

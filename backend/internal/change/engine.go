@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -13,27 +13,62 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
+// UndoWindow is how long an Undo is offered.
+const UndoWindow = 10 * time.Minute
+
+// Progress reports long work. It may be called from any goroutine.
+type Progress func(done, total int)
+
 // Engine previews, applies and queues the changes to one home.
 type Engine struct {
+	Hooks    Hooks
 	home     layout.Home
 	catalog  *catalog.Catalog
 	detector *host.Detector
-	planners map[string]Planner
+	actions  map[string]Action
+	// queueProgress is nil unless this process is running the queue.
+	queueProgress atomic.Pointer[QueueProgress]
 }
 
-// NewEngine takes a Planner for each action.
-func NewEngine(home layout.Home, catalog *catalog.Catalog, detector *host.Detector, planners map[string]Planner) *Engine {
-	return &Engine{home: home, catalog: catalog, detector: detector, planners: planners}
+// Hooks let Keeper's own records follow every change, whatever its action.
+type Hooks struct {
+	Planned func(context.Context, *State, []*Item)
+	// Applied is called after the Engine's lock is released.
+	Applied func(context.Context, []*Item)
+	Log     func(action string, results []Result, err error)
 }
 
-// Scene adds to a View what else a plan or a check needs. With an error, the Scene knows nothing of the journal.
-func (e *Engine) Scene(view *catalog.View) (*Scene, error) {
-	unsettled, err := e.Unsettled()
-	return &Scene{View: view, Now: time.Now(), Unsettled: unsettled, Bin: sync.OnceValues(e.catalog.Bin), Queue: sync.OnceValues(e.Queue)}, err
+// NewEngine takes every action that it is to know.
+func NewEngine(home layout.Home, catalog *catalog.Catalog, detector *host.Detector, hooks Hooks, actions []Action) *Engine {
+	e := &Engine{Hooks: hooks, home: home, catalog: catalog, detector: detector, actions: map[string]Action{}}
+	for _, action := range actions {
+		e.actions[action.Request.Action()] = action
+	}
+	return e
+}
+
+// Layout gives the paths of the Engine's home.
+func (e *Engine) Layout() layout.Home { return e.home }
+
+func (e *Engine) namesNothing(request Request) bool {
+	ids := request.Selected().IDs
+	return ids != nil && len(ids) == 0 && !e.actions[request.Action()].FindsItems
 }
 
 // Preview plans a request, and says whether applying it now would queue it. It writes nothing.
-func (e *Engine) Preview(ctx context.Context, request Request) (items []*Item, willQueue bool, err error) {
+func (e *Engine) Preview(ctx context.Context, request Request) (Plan, error) {
+	items, willQueue, err := e.PreviewItems(ctx, request)
+	return Plan{Items: Results(items), WillQueue: willQueue}, err
+}
+
+// PreviewItems is Preview for a capability that needs the items themselves.
+func (e *Engine) PreviewItems(ctx context.Context, request Request) (items []*Item, willQueue bool, err error) {
+	if e.namesNothing(request) {
+		return nil, false, nil
+	}
+	if own := e.actions[request.Action()].Preview; own != nil {
+		return []*Item{own()}, false, nil
+	}
 	view, err := e.catalog.Fresh(ctx)
 	if err != nil {
 		return nil, false, err
@@ -49,12 +84,12 @@ func (e *Engine) Preview(ctx context.Context, request Request) (items []*Item, w
 	queue.overrule(items)
 	for _, item := range items {
 		if queue.reversedBy(item) != nil {
-			item.end(Planned, wording.New("unqueued"))
-		} else if item.Status == Planned && !item.Steps.AnyState {
+			item.end(Planned, errUnqueued.New())
+		} else if item.Status == Planned && !item.AnyState {
 			if store != nil {
-				wait = store.Admit(&item.Steps)
+				wait = store.Admit(item)
 			}
-			if why := cmp.Or(queue.guardAhead(item, request), wait); why != nil && item.Steps.NeverQueued {
+			if why := cmp.Or(queue.guardAhead(item, request), wait); why != nil && item.NeverQueued {
 				item.Skip(notQueued(wording.Of(why)))
 			} else if why != nil {
 				willQueue = true
@@ -65,14 +100,65 @@ func (e *Engine) Preview(ctx context.Context, request Request) (items []*Item, w
 	return items, willQueue, nil
 }
 
-// Apply plans a request again and carries it out or queues it. Unless keys is nil, it takes only the items with those keys.
-func (e *Engine) Apply(ctx context.Context, request Request, keys []string, progress func(done, total int)) (items []*Item, err error) {
+// Confirm plans again, and applies only the items that were previewed with these keys and have not changed since.
+func (e *Engine) Confirm(ctx context.Context, request Request, keys []string, progress Progress) (Plan, error) {
+	return e.apply(ctx, request, append([]string{}, keys...), progress)
+}
+
+// Apply makes a change with no preview. Cancelling ctx finishes the items that have begun, and skips the rest.
+func (e *Engine) Apply(ctx context.Context, request Request, progress Progress) (Plan, error) {
+	return e.apply(ctx, request, nil, progress)
+}
+
+func (e *Engine) apply(ctx context.Context, request Request, keys []string, progress Progress) (plan Plan, err error) {
+	if e.namesNothing(request) {
+		return Plan{Items: []Result{}}, nil
+	}
+	// What is kept for an Undo expires counting from the plan, so the offer must not start any later.
+	action, offerEnds := e.actions[request.Action()], time.Now().Add(UndoWindow)
+	usual := func() ([]*Item, error) { return e.applyItems(ctx, request, keys, progress) }
+	var items []*Item
+	if action.Apply != nil {
+		items, err = action.Apply(ctx, e, request, usual)
+	} else {
+		items, err = usual()
+		e.Hooks.Log(request.Action(), Results(items), err)
+	}
+	if plan.Items = Results(items); action.Undo != nil {
+		if undo := action.Undo(items); undo != nil {
+			plan.Undo, plan.UndoUntil = new(Encode(undo)), new(offerEnds.UnixMilli())
+		}
+	}
+	return plan, err
+}
+
+// EndUndo ends every offer of an Undo now.
+func (e *Engine) EndUndo(ctx context.Context) error {
+	return e.ExpireUndo(ctx, time.Now().Add(UndoWindow))
+}
+
+// ExpireUndo clears away what was kept for the offers that end by this time.
+func (e *Engine) ExpireUndo(ctx context.Context, until time.Time) error {
+	current, err := e.CurrentState(ctx)
+	for _, action := range e.actions {
+		if err == nil && action.Expired != nil {
+			var request Request
+			if request, err = action.Expired(current, until); err == nil {
+				_, err = e.Apply(ctx, request, nil)
+			}
+		}
+	}
+	return err
+}
+
+// applyItems plans a request again and carries it out or queues it. Unless keys is nil, it takes only the items with those keys.
+func (e *Engine) applyItems(ctx context.Context, request Request, keys []string, progress Progress) (items []*Item, err error) {
 	err = e.Locked(ctx, func() error {
 		queue, err := readQueue(e.home)
 		if err != nil {
 			return err
 		}
-		now, err := e.look(ctx, request.Action)
+		now, err := e.look(ctx, e.actions[request.Action()].Traits)
 		if err != nil {
 			return err
 		}
@@ -83,18 +169,18 @@ func (e *Engine) Apply(ctx context.Context, request Request, keys []string, prog
 			confirm(ctx, items, request, keys)
 		}
 		if queue.overrule(items) {
-			if err := e.editQueue(func(stored *Queue) bool { return stored.overrule(items) }); err != nil {
+			if err := e.editQueue(func(stored *StoredQueue) bool { return stored.overrule(items) }); err != nil {
 				return err
 			}
 		}
 		for _, item := range withStatus(Planned, items) {
-			if why := queue.guardAhead(item, request); why != nil && !item.Steps.AnyState {
+			if why := queue.guardAhead(item, request); why != nil && !item.AnyState {
 				item.end(Queued, why)
 			}
 		}
 		e.carryOut(ctx, now, items, progress)
 		for _, item := range withStatus(Queued, items) {
-			if item.Steps.NeverQueued && !item.journaled {
+			if item.NeverQueued && !item.journaled {
 				item.Skip(notQueued(item.Why))
 			}
 		}
@@ -102,24 +188,26 @@ func (e *Engine) Apply(ctx context.Context, request Request, keys []string, prog
 		shareResults(items)
 		return nil
 	})
+	e.Hooks.Applied(ctx, items)
 	return items, err
 }
 
-// moment is the home just before a change, with the journal settled as far as DSH's state allows.
-type moment struct {
+// access is the home just before a change and the way to write to it, after recovery as far as DSH's state allows.
+type access struct {
 	view *catalog.View
 	// store is nil while there is no way to DSH's state, and wait says why.
-	store   Store
-	wait    error
-	settled []*Item
+	store Store
+	wait  error
+	// recovered are the items of an interrupted change that were taken up again.
+	recovered []*Item
 }
 
-func (e *Engine) look(ctx context.Context, before string) (now moment, err error) {
+func (e *Engine) look(ctx context.Context, next Traits) (now access, err error) {
 	if now.view, err = e.catalog.Fresh(ctx); err != nil {
 		return now, err
 	}
 	now.store, now.wait = e.storeFor(now.view)
-	if now.settled, err = e.settle(ctx, now.view, now.store, now.wait, before); err == nil && len(now.settled) > 0 {
+	if now.recovered, err = e.recoverJournal(ctx, now.view, now.store, now.wait, next); err == nil && len(now.recovered) > 0 {
 		now.view, err = e.catalog.Fresh(ctx)
 	}
 	return now, err
@@ -139,40 +227,38 @@ func (e *Engine) storeFor(view *catalog.View) (store Store, wait error) {
 }
 
 func (e *Engine) plan(ctx context.Context, view *catalog.View, request Request, unattended bool) ([]*Item, error) {
-	planner := e.planners[request.Action]
+	planner := e.actions[request.Action()].Plan
 	if planner == nil {
-		return nil, wording.New("request-bad", "key", "action", "value", request.Action)
+		return nil, wording.New("request-bad", "key", "action", "value", request.Action())
 	}
-	if !slices.Contains([]string{"", ToRecycle, ToBin, ToPermanent}, request.To) {
-		return nil, wording.New("request-bad", "key", "to", "value", request.To)
-	}
-	if request.To == "" {
-		request.To = ToRecycle
+	if to := DestinationOf(request); !slices.Contains([]string{"", ToRecycle, ToBin, ToPermanent}, to) {
+		return nil, wording.New("request-bad", "key", "to", "value", to)
 	}
 	seen := map[string]bool{}
-	request.IDs = filter(request.IDs, func(id string) bool {
+	ids := filter(request.Selected().IDs, func(id string) bool {
 		repeated := seen[id]
 		seen[id] = true
 		return !repeated
 	})
-	scene, err := e.Scene(view)
+	current, err := e.stateOf(view)
 	if err != nil {
 		return nil, err
 	}
-	scene.Unattended = unattended
-	items, err := planner(ctx, scene, request)
+	current.Unattended = unattended
+	items, err := planner(ctx, current, withIDs(request, ids))
 	for _, item := range items {
 		for _, one := range append([]*Item{item}, item.Then...) {
-			if one.Status == Planned || one.Satisfied {
-				e.record(scene, request, one)
+			if one.Traits = e.actions[one.Action].Traits; one.Status == Planned || one.Satisfied {
+				e.record(current, one)
 			}
 		}
 	}
+	e.Hooks.Planned(ctx, current, items)
 	return items, err
 }
 
 // carryOut runs the planned items, and then what follows on the ones that are done.
-func (e *Engine) carryOut(ctx context.Context, now moment, items []*Item, progress func(done, total int)) {
+func (e *Engine) carryOut(ctx context.Context, now access, items []*Item, progress Progress) {
 	items = filter(items, func(item *Item) bool { return item.Status == Planned && item.Within == nil })
 	halves, total := 0, len(items)
 	for _, item := range items {
@@ -192,8 +278,8 @@ func (e *Engine) carryOut(ctx context.Context, now moment, items []*Item, progre
 	}
 	var following []*Item
 	for _, item := range withStatus(Done, items) {
-		if item.Steps.Afterwards != nil {
-			item.Why = cmp.Or(wording.Of(item.Steps.Afterwards()), item.Why)
+		if item.Afterwards != nil {
+			item.Why = cmp.Or(wording.Of(item.Afterwards()), item.Why)
 		}
 		following = append(following, withStatus(Planned, item.Then)...)
 	}
@@ -216,8 +302,8 @@ type group struct {
 
 func byStore(items []*Item, store Store, view *catalog.View) []group {
 	return []group{
-		{store, filter(items, func(item *Item) bool { return !item.Steps.AnyState })},
-		{anyState{store: store, view: view}, filter(items, func(item *Item) bool { return item.Steps.AnyState })},
+		{store, filter(items, func(item *Item) bool { return !item.AnyState })},
+		{anyState{store: store, view: view}, filter(items, func(item *Item) bool { return item.AnyState })},
 	}
 }
 
@@ -230,5 +316,14 @@ func shareResults(items []*Item) {
 			}
 		}
 		item.shareWithFiles()
+	}
+}
+
+// shareWithFiles gives the ticked files their item's result. An item changes all of them or none.
+func (i *Item) shareWithFiles() {
+	for _, file := range i.Files {
+		if file.Status == Planned {
+			file.Status = i.Status
+		}
 	}
 }

@@ -29,9 +29,9 @@ type period struct {
 	path        string
 }
 
-// doings is what a conversation and its subagents did that can make a folder. No log names the folders that a call
+// folderHistory is what a conversation and its subagents did that can make a folder. No log names the folders that a call
 // made, so the evidence is a folder's own time of creation.
-type doings struct {
+type folderHistory struct {
 	// began is when the conversation was created.
 	began    int64
 	periods  []period
@@ -41,12 +41,12 @@ type doings struct {
 // removeEmptied removes the folders that the item's files have left empty, if the conversation made them.
 // It is only tidying: a folder that cannot be judged or removed stays.
 func (r *run) removeEmptied(item *Item) {
-	if !slices.Contains([]string{RewindAction, Delete, Move}, item.Action) {
+	if !item.Traits.RemovesEmptiedFolders {
 		return
 	}
-	done := sync.OnceValue(func() doings { return r.doingsOf(item) })
-	for _, file := range item.Steps.Files {
-		if !file.settled || fsx.Confine(file.Root, file.Path) != nil {
+	done := sync.OnceValue(func() folderHistory { return r.folderHistoryOf(item) })
+	for _, file := range item.fileChanges() {
+		if !file.applied || fsx.Confine(file.Root, file.Path) != nil {
 			continue
 		}
 		for folder := filepath.Dir(file.Path); fsx.Confine(file.Root, folder) == nil && fsx.IsEmpty(folder); folder = filepath.Dir(folder) {
@@ -57,7 +57,7 @@ func (r *run) removeEmptied(item *Item) {
 	}
 }
 
-func (d doings) made(folder string, since int64) bool {
+func (d folderHistory) made(folder string, since int64) bool {
 	born, since := fsx.Born(folder).UnixMilli(), cmp.Or(since, d.began)
 	// A command that names it may have removed the one that was there.
 	replaced := slices.ContainsFunc(d.commands, func(command *filecalls.Command) bool {
@@ -69,11 +69,11 @@ func (d doings) made(folder string, since int64) bool {
 	})
 }
 
-func (r *run) doingsOf(item *Item) (all doings) {
+func (r *run) folderHistoryOf(item *Item) (all folderHistory) {
 	if c := item.Conversation; c != nil {
 		all.began = c.Header.CreatedAt
 	}
-	for _, dir := range r.heldFolders(&item.Steps) {
+	for _, dir := range r.heldFolders(item) {
 		var calls filecalls.Reader
 		var made []filecalls.Call
 		// A log that is damaged still tells what came before the damage.
@@ -90,7 +90,7 @@ func (r *run) doingsOf(item *Item) (all doings) {
 		}
 		for _, call := range made {
 			// A fork can go back into what it inherited, but does not own it.
-			if call.Seq >= calls.Seed.Count || item.Action == RewindAction {
+			if call.Seq >= calls.Seed.Count || item.Traits.CoversInherited {
 				all.periods = append(all.periods, period{from: call.Time, until: call.EndedAt})
 			}
 		}
@@ -113,19 +113,19 @@ func (r *run) doingsOf(item *Item) (all doings) {
 }
 
 // placed notes a file that Keeper itself brought, by a move or by undoing a rollback.
-func (d *doings) placed(path string, at int64) {
+func (d *folderHistory) placed(path string, at int64) {
 	d.periods = append(d.periods, period{at, at + placingTime.Milliseconds(), path})
 }
 
 // heldFolders gives the folders of the item's conversations where they are now, which may be the bin.
-func (r *run) heldFolders(steps *Steps) (dirs []string) {
-	for _, part := range steps.parts() {
-		dirs = append(dirs, r.entries.opened[steps.Entry].Path(part))
+func (r *run) heldFolders(item *Item) (dirs []string) {
+	for _, part := range item.parts() {
+		dirs = append(dirs, r.entries.opened[item.Entry].Path(part))
 	}
-	for _, arrival := range steps.Arrivals {
+	for _, arrival := range item.arrivals() {
 		dirs = append(dirs, r.home.Join(arrival.Place))
 	}
-	for _, hold := range steps.Holds {
+	for _, hold := range item.Holds {
 		dirs = append(dirs, r.home.Join(hold.Dir))
 	}
 	return filter(dirs, fsx.Exists)

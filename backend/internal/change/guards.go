@@ -18,10 +18,10 @@ import (
 // Each guard gives the reason to refuse, or nil. None touches the disk unless it says so.
 
 // GuardRegistry refuses while the registry cannot be read or is not Keeper's to edit.
-func (s *Scene) GuardRegistry() error { return cmp.Or(s.RegistryErr, s.Registry.Editable()) }
+func (s *State) GuardRegistry() error { return cmp.Or(s.RegistryErr, s.Registry.Editable()) }
 
 // GuardStore refuses while the logs are not where DSH keeps conversations.
-func (s *Scene) GuardStore() error {
+func (s *State) GuardStore() error {
 	if s.Segments {
 		return wording.New("store-sqlite", "path", s.Home.Segments())
 	}
@@ -29,17 +29,17 @@ func (s *Scene) GuardStore() error {
 }
 
 // GuardListed refuses to bring a conversation in while the same id could lie in a folder that cannot be listed.
-func (s *Scene) GuardListed() error {
+func (s *State) GuardListed() error {
 	if !fsx.Exists(s.Home.Sessions()) {
 		return nil
 	}
 	return s.ListErr
 }
 
-// GuardSettled refuses what an interrupted change is still about.
-func (s *Scene) GuardSettled(names ...string) error {
+// GuardFinished refuses anything that an interrupted change still involves.
+func (s *State) GuardFinished(names ...string) error {
 	for _, name := range names {
-		if s.Unsettled[name] {
+		if s.Unfinished[name] {
 			return wording.New("still-unsettled")
 		}
 	}
@@ -47,8 +47,8 @@ func (s *Scene) GuardSettled(names ...string) error {
 }
 
 // GuardQuiet refuses a conversation that DSH is working in, or that Keeper does not understand well enough to change.
-func (s *Scene) GuardQuiet(c *catalog.Conversation) error {
-	if err := cmp.Or(s.GuardStore(), s.ScheduleErr, s.GuardSettled(c.ID)); err != nil {
+func (s *State) GuardQuiet(c *catalog.Conversation) error {
+	if err := cmp.Or(s.GuardStore(), s.ScheduleErr, s.GuardFinished(c.ID)); err != nil {
 		return err
 	}
 	if kin := c.Kin(func(kin *catalog.Conversation) bool { return kin.Running }); kin != nil {
@@ -77,7 +77,7 @@ func Busy(c *catalog.Conversation) error {
 }
 
 // GuardFavorite refuses a favourite, its subagents and its parents.
-func (s *Scene) GuardFavorite(c *catalog.Conversation) error {
+func (s *State) GuardFavorite(c *catalog.Conversation) error {
 	if kin := c.Kin(func(kin *catalog.Conversation) bool { return kin.Favorite }); kin != nil {
 		return aboutKin("favorite", c, kin)
 	}
@@ -85,12 +85,12 @@ func (s *Scene) GuardFavorite(c *catalog.Conversation) error {
 }
 
 // GuardDelete holds every reason not to delete a conversation, except where its folders lie.
-func (s *Scene) GuardDelete(c *catalog.Conversation) error {
+func (s *State) GuardDelete(c *catalog.Conversation) error {
 	return cmp.Or(s.GuardFavorite(c), s.GuardMove(c), s.guardPaused(c))
 }
 
 // guardPaused refuses to strand a paused task, which keeps its conversation and could never resume.
-func (s *Scene) guardPaused(c *catalog.Conversation) error {
+func (s *State) guardPaused(c *catalog.Conversation) error {
 	for _, member := range c.Family() {
 		if task := s.Schedules[member.ID]; task.Paused {
 			return wording.New("scheduled-paused", "task", task.Title)
@@ -100,7 +100,7 @@ func (s *Scene) guardPaused(c *catalog.Conversation) error {
 }
 
 // GuardMove holds every reason not to take a conversation out of its place.
-func (s *Scene) GuardMove(c *catalog.Conversation) error {
+func (s *State) GuardMove(c *catalog.Conversation) error {
 	if kin := c.Kin(func(kin *catalog.Conversation) bool { return kin.Locked }); kin != nil {
 		return aboutKin("locked", c, kin)
 	}
@@ -108,7 +108,7 @@ func (s *Scene) GuardMove(c *catalog.Conversation) error {
 }
 
 // guardUnreadMarks refuses beside a marked conversation that cannot be opened, which may be this one's subagent.
-func (s *Scene) guardUnreadMarks(c *catalog.Conversation) error {
+func (s *State) guardUnreadMarks(c *catalog.Conversation) error {
 	for _, other := range s.UnreadMarked {
 		if filepath.Dir(other.Dir) == filepath.Dir(c.Dir) {
 			return wording.New("kin-unknown", "name", other.Label()).Because(other.Fault.Why)
@@ -124,17 +124,8 @@ func aboutKin(code string, c, kin *catalog.Conversation) error {
 	return wording.New(code+"-kin", "name", kin.Label())
 }
 
-// GuardAwaited refuses to take away an entry that a queued restore is waiting for.
-func (s *Scene) GuardAwaited(entry *bin.Entry) error {
-	queue, err := s.Queue()
-	if err == nil && (queue.holds(Restore, entry.Entry) || queue.holds(Restore, entry.ID)) {
-		return wording.New("restore-waits")
-	}
-	return err
-}
-
 // GuardSetAside refuses to take away the only copy of a starred or locked conversation, which a repair put in the bin.
-func (s *Scene) GuardSetAside(entry *bin.Entry) error {
+func (s *State) GuardSetAside(entry *bin.Entry) error {
 	if entry.Kind != bin.Repair || s.Find(entry.ID) != nil {
 		return nil
 	}
@@ -145,7 +136,7 @@ func (s *Scene) GuardSetAside(entry *bin.Entry) error {
 }
 
 // GuardPath looks at the disk, and refuses a path that is not plainly below sessions/.
-func (s *Scene) GuardPath(path string) error { return fsx.Confine(s.Home.Sessions(), path) }
+func (s *State) GuardPath(path string) error { return fsx.Confine(s.Home.Sessions(), path) }
 
 // RealFolder looks at the disk, and gives a folder's path as DSH's registry spells it.
 func RealFolder(folder string) (string, error) {
@@ -155,14 +146,14 @@ func RealFolder(folder string) (string, error) {
 	return fsx.RealPath(folder)
 }
 
-// Relative gives a path inside the home as Steps and manifests spell it.
-func (s *Scene) Relative(path string) string {
+// Relative gives a path inside the home as steps and manifests spell it.
+func (s *State) Relative(path string) string {
 	relative, _ := filepath.Rel(string(s.Home), path)
 	return filepath.ToSlash(relative)
 }
 
 // activeSince asks the logs, because DSH's cache hears only of its own input box, and not even of that before a kill.
-func (s *Scene) activeSince(ctx context.Context, c *catalog.Conversation, since time.Time) bool {
+func (s *State) activeSince(ctx context.Context, c *catalog.Conversation, since time.Time) bool {
 	return slices.ContainsFunc(append(c.Owners(), c), func(kin *catalog.Conversation) bool {
 		if kin.Stamp.Time().Before(since) {
 			return false
@@ -172,10 +163,11 @@ func (s *Scene) activeSince(ctx context.Context, c *catalog.Conversation, since 
 	})
 }
 
-// GuardIdle refuses a conversation that does not pass the request's threshold, if there is one. It may read the log.
-func (s *Scene) GuardIdle(ctx context.Context, c *catalog.Conversation, request Request) error {
+// GuardIdle refuses a conversation that does not pass a threshold, if there is one. It may read the log.
+func (s *State) GuardIdle(ctx context.Context, c *catalog.Conversation, idleMs int64) error {
+	idle := time.Duration(idleMs) * time.Millisecond
 	switch {
-	case request.IdleMs == 0 || c.IdleOver(request.Idle(), s.Now) && !s.activeSince(ctx, c, s.Now.Add(-request.Idle())):
+	case idle == 0 || c.IdleOver(idle, s.Now) && !s.activeSince(ctx, c, s.Now.Add(-idle)):
 		return nil
 	case c.IdleSince() == 0:
 		return wording.New("idle-unknown")

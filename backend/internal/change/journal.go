@@ -17,47 +17,86 @@ const journalVersion = 1
 
 // journal lists the items that may be half done. The file exists only while there are some.
 type journal struct {
-	Version int     `json:"version"`
-	Items   []*Item `json:"items"`
+	Version int            `json:"version"`
+	Items   []*journalItem `json:"items"`
+}
+
+type journalItem struct {
+	ID     string       `json:"id"`
+	Title  string       `json:"title,omitempty"`
+	Action string       `json:"action"`
+	Steps  journalSteps `json:"steps"`
+	Basis  *Basis       `json:"basis,omitempty"`
+	Queued string       `json:"queued,omitempty"`
+}
+
+// journalSteps is the stored form of a list of steps, with what they need to run.
+type journalSteps struct {
+	Timing
+	Holds    []Hold      `json:"holds,omitempty"`
+	Stage    string      `json:"stage,omitempty"`
+	Entry    string      `json:"entry,omitempty"`
+	Pack     *Pack       `json:"pack,omitempty"`
+	Unpack   *Unpack     `json:"unpack,omitempty"`
+	Arrivals Arrivals    `json:"arrivals,omitempty"`
+	Files    FileChanges `json:"files,omitempty"`
+	Append   *Append     `json:"append,omitempty"`
+	Edits    Edits       `json:"edits,omitempty"`
+	DropCache
+	AddCache AddCache `json:"addCache,omitempty"`
+	SetMarks
+	Trim TrimEntry `json:"sheds,omitempty"`
+	To   Dispose   `json:"to,omitempty"`
 }
 
 func journalPath(home layout.Home) string { return home.Keeper("journal.json") }
 
-func readJournal(home layout.Home) ([]*Item, error) {
+func (e *Engine) readJournal() (items []*Item, err error) {
 	var file journal
-	if _, err := fsx.ReadVersioned(journalPath(home), journalVersion, &file); err != nil {
+	if _, err := fsx.ReadVersioned(journalPath(e.home), journalVersion, &file); err != nil {
 		return nil, err
 	}
-	for _, item := range file.Items {
-		if item == nil || item.Steps.Entry == "" && item.Steps.Stage == "" {
-			return nil, wording.New("json-missing-key", "path", journalPath(home), "key", "entry")
+	for _, stored := range file.Items {
+		if stored == nil || stored.Steps.Entry == "" && stored.Steps.Stage == "" {
+			return nil, wording.New("json-missing-key", "path", journalPath(e.home), "key", "entry")
 		}
-		item.Status = Planned
+		s := stored.Steps
+		item := &Item{
+			ID: stored.ID, Title: stored.Title, Action: stored.Action, Basis: stored.Basis, Queued: stored.Queued, Status: Planned,
+			Traits: e.actions[stored.Action].Traits, Timing: s.Timing, Holds: s.Holds, stageName: s.Stage, Entry: s.Entry,
+		}
+		item.Set(s.Pack, s.Unpack, s.Arrivals, s.Files, s.Append, s.Edits, s.DropCache, s.AddCache, s.SetMarks, s.Trim, s.To)
+		items = append(items, item)
 	}
-	return file.Items, nil
+	return items, nil
 }
 
 func writeJournal(home layout.Home, items []*Item) error {
 	if len(items) == 0 {
 		return fsx.Remove(journalPath(home))
 	}
-	return fsx.WriteJSON(journalPath(home), journal{journalVersion, items})
+	return fsx.WriteJSON(journalPath(home), journal{journalVersion, each(items, func(i *Item) *journalItem {
+		return &journalItem{i.ID, i.Title, i.Action, journalSteps{
+			i.Timing, i.Holds, i.stageName, i.Entry, i.pack(), i.unpack(), i.arrivals(), i.fileChanges(), i.marker(), i.edits(),
+			StepOf[DropCache](i), StepOf[AddCache](i), StepOf[SetMarks](i), StepOf[TrimEntry](i), StepOf[Dispose](i),
+		}, i.Basis, i.Queued}
+	})})
 }
 
-// Unsettled gives the ids, entry folders and home-relative paths of the changes in the journal.
-func (e *Engine) Unsettled() (map[string]bool, error) {
-	items, err := readJournal(e.home)
+// Unfinished gives the ids, entry folders and home-relative paths of the changes in the journal.
+func (e *Engine) Unfinished() (map[string]bool, error) {
+	items, err := e.readJournal()
 	names := map[string]bool{}
 	for _, item := range items {
-		names[item.ID], names[item.Steps.Entry] = true, true
-		names[item.Steps.Sheds] = true
-		for _, arrival := range item.Steps.Arrivals {
+		names[item.ID], names[item.Entry] = true, true
+		names[item.trimmed()] = true
+		for _, arrival := range item.arrivals() {
 			names[arrival.ID], names[arrival.Place] = true, true
 		}
-		for _, part := range item.Steps.parts() {
+		for _, part := range item.parts() {
 			names[part.ID], names[part.Origin] = true, true
 		}
-		for _, id := range item.Steps.DropCache {
+		for _, id := range item.uncached() {
 			names[id] = true
 		}
 	}
@@ -65,26 +104,26 @@ func (e *Engine) Unsettled() (map[string]bool, error) {
 	return names, err
 }
 
-// settle finishes the journal's items that had begun, and forgets the others. It returns those that had.
-// With no store, the ones that need DSH's state stay as they are. Before is the action that comes next, if any.
-func (e *Engine) settle(ctx context.Context, view *catalog.View, store Store, wait error, before string) ([]*Item, error) {
-	items, err := readJournal(e.home)
-	e.clearScrap(items)
+// recoverJournal finishes the journal's items that had begun, and forgets the others. It returns those that had.
+// With no store, the ones that need DSH's state stay as they are. Next describes the action that comes next, if any.
+func (e *Engine) recoverJournal(ctx context.Context, view *catalog.View, store Store, wait error, next Traits) ([]*Item, error) {
+	items, err := e.readJournal()
+	e.removeTemporary(items)
 	if err != nil || len(items) == 0 {
 		return nil, err
 	}
 	var begun []*Item
 	for _, item := range items {
 		// What the user is about to restore must not be sent on first.
-		if before == Restore && item.Steps.To != "" {
-			item.Steps.To = ToBin
+		if next.Restores && item.destination() != "" {
+			item.Set(Dispose(ToBin))
 		}
 		if e.resume(item) {
 			begun = append(begun, item)
 			continue
 		}
-		e.pruneProjects(&item.Steps)
-		if err := e.dropStage(&item.Steps); err != nil {
+		e.pruneProjects(item)
+		if err := e.dropStage(item); err != nil {
 			return nil, err
 		}
 	}
@@ -92,74 +131,75 @@ func (e *Engine) settle(ctx context.Context, view *catalog.View, store Store, wa
 		if group.store == nil {
 			endAll(group.items, Queued, wait)
 		} else {
-			(&run{Engine: e, store: group.store, resumed: true, lastTry: before == Restore || before == Purge, present: view}).carryOut(ctx, group.items)
+			(&run{Engine: e, store: group.store, resumed: true, lastTry: next.Restores || next.FreesSpace, present: view}).carryOut(ctx, group.items)
 		}
 	}
 	for _, item := range items {
-		inUse := func(other *Item) bool { return other.Steps.Entry == item.Steps.Entry }
-		if item.Steps.Entry != "" && !slices.ContainsFunc(begun, inUse) {
-			_ = e.dropEmptyEntry(&item.Steps)
+		inUse := func(other *Item) bool { return other.Entry == item.Entry }
+		if item.Entry != "" && !slices.ContainsFunc(begun, inUse) {
+			_ = e.dropEmptyEntry(item)
 		}
 	}
 	err = writeJournal(e.home, filter(begun, func(item *Item) bool { return item.Status != Done || item.journaled }))
-	if before == Purge {
-		// A purge is how a full disk gets room. The old journal goes on guarding all that it names.
+	if next.FreesSpace {
+		// A full disk must not stop the action that frees it. The old journal still protects all that it names.
 		err = nil
 	}
 	return begun, err
 }
 
-// resume says whether an item had begun, which it has once its first part has moved. It drops the steps that are over.
+// resume says whether an item had begun, which it has once its first part has moved. It drops the steps that are finished.
 func (e *Engine) resume(item *Item) bool {
-	steps := &item.Steps
-	if steps.Stage != "" && len(steps.parts()) == 0 && !e.hasBegun(steps) {
+	if item.stageName != "" && len(item.parts()) == 0 && !e.hasBegun(item) {
 		return false
 	}
-	if fsx.IsAbsent(string(e.stageOf(steps))) {
-		steps.Files, steps.Arrivals = nil, nil
+	if fsx.IsAbsent(string(e.stageOf(item))) {
+		item.Set(FileChanges{}, Arrivals{})
 	}
-	if steps.Entry == "" {
+	if item.Entry == "" {
 		return true
 	}
-	dir, err := e.entryDir(steps.Entry)
+	dir, err := e.entryDir(item.Entry)
 	if err != nil {
 		return false
 	}
-	entry, parts := bin.Open(dir), steps.parts()
+	entry, parts := bin.Open(dir), item.parts()
 	switch {
 	case entry == nil:
 		return false
-	case steps.Unpack != nil:
+	case item.unpack() != nil:
 		return len(parts) == 0 || !fsx.Exists(entry.Path(parts[0]))
-	case steps.Pack == nil:
+	case item.pack() == nil:
 		return true
 	case len(parts) > 0 && fsx.IsAbsent(entry.Path(parts[0])):
 		return false
-	case entry.Files != nil && steps.To == ToPermanent:
-		// It may have been spared, and then its Basis must be verified again.
-		*steps = Steps{AnyState: true, Stage: steps.Stage, Entry: steps.Entry, To: steps.To, Pack: steps.Pack}
-		return true
 	case entry.Files != nil:
-		*steps = Steps{AnyState: true, Stage: steps.Stage, Entry: steps.Entry, To: steps.To}
+		// The entry is sealed, so only sending it on is left. Destroying it verifies the Basis again, which needs the parts.
+		left := []Step{StepOf[Dispose](item)}
+		if item.destination() == ToPermanent {
+			left = append(left, item.pack())
+		}
+		item.Timing, item.Holds, item.Steps = Timing{AnyState: true}, nil, nil
+		item.Set(left...)
 		return true
 	}
 	for _, part := range parts {
 		// DSH had it in memory and wrote it again, so its place in the registry is in use.
-		if len(steps.Arrivals) == 0 && fsx.Exists(entry.Path(part)) && fsx.Exists(e.home.Join(part.Origin)) {
-			steps.Edits = slices.DeleteFunc(steps.Edits, func(edit registry.Edit) bool { return edit.ID == part.ID })
+		if len(item.arrivals()) == 0 && fsx.Exists(entry.Path(part)) && fsx.Exists(e.home.Join(part.Origin)) {
+			item.Set(slices.DeleteFunc(item.edits(), func(edit registry.Edit) bool { return edit.ID == part.ID }))
 		}
 	}
 	return true
 }
 
 // dropEmptyEntry removes a draft into which nothing was moved, or the folder that is left of a restored entry.
-func (e *Engine) dropEmptyEntry(steps *Steps) error {
-	dir, err := e.entryDir(steps.Entry)
+func (e *Engine) dropEmptyEntry(item *Item) error {
+	dir, err := e.entryDir(item.Entry)
 	if err != nil {
 		return nil
 	}
 	entry := bin.Open(dir)
-	if entry == nil || steps.Pack != nil && entry.IsEmptyDraft() {
+	if entry == nil || item.pack() != nil && entry.IsEmptyDraft() {
 		return bin.Dissolve(dir)
 	}
 	return nil

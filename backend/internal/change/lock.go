@@ -30,14 +30,11 @@ func (e *Engine) whileIdle(read func()) bool {
 	return true
 }
 
-// Changing says whether any process is making a change.
-func (e *Engine) Changing() bool { return !e.whileIdle(func() {}) }
-
-// Interrupted counts the items that wait in the journal. Those of a change that is under way do not count.
-func (e *Engine) Interrupted() (count int, err error) {
+// interrupted counts the items that wait in the journal. Those of a change that is under way do not count.
+func (e *Engine) interrupted() (count int, err error) {
 	var items []*Item
 	if fsx.Exists(journalPath(e.home)) {
-		e.whileIdle(func() { items, err = readJournal(e.home) })
+		e.whileIdle(func() { items, err = e.readJournal() })
 	}
 	return len(items), err
 }

@@ -11,8 +11,8 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Stars, locks and cancels are written under the marks' lock, never the Engine's. A run takes the marks' lock for two
-// instants: before it edits the registry, up to which an item can go back, and before an entry leaves Keeper's bin.
+// Stars, locks and cancels are written under the marks' lock, never the Engine's. A run takes the marks' lock twice,
+// briefly: before it edits the registry, after which an item cannot be undone, and before an entry leaves Keeper's bin.
 
 // stillWanted refuses an item that was cancelled in the queue, or whose Basis no longer holds.
 func (r *run) stillWanted(ctx context.Context, item *Item) error {
@@ -46,10 +46,10 @@ func (e *Engine) waitingItems() (map[string]bool, error) {
 func (r *run) keepWanted(ctx context.Context, begun []*Item) []*Item {
 	refusals := map[*Item]error{}
 	// A marker cannot be taken back, and nor can what another process began.
-	mayGoBack := filter(begun, func(item *Item) bool { return !r.resumed && item.Steps.Append == nil })
+	mayGoBack := filter(begun, func(item *Item) bool { return !r.resumed && item.marker() == nil })
 	err := state.WithMarksLock(r.home, func() error {
 		for _, item := range mayGoBack {
-			if err := cmp.Or(r.stillWanted(ctx, item), item.Steps.recheck()); err != nil {
+			if err := cmp.Or(r.stillWanted(ctx, item), item.checkPrecondition()); err != nil {
 				// The items that depend on it see this.
 				refusals[item], item.Status = err, Skipped
 			}
@@ -74,7 +74,7 @@ func (r *run) noteBegun(items []*Item) {
 	if delete(begun, ""); len(begun) == 0 {
 		return
 	}
-	_ = r.rewriteQueue(func(queue *Queue) (changed bool) {
+	_ = r.rewriteQueue(func(queue *StoredQueue) (changed bool) {
 		for i, waiting := range queue.Items {
 			if begun[waiting.Item] && !waiting.Begun {
 				queue.Items[i].Begun, changed = true, true
@@ -84,8 +84,8 @@ func (r *run) noteBegun(items []*Item) {
 	})
 }
 
-// letGo runs the step by which an entry leaves Keeper's bin, unless one of its items is no longer wanted.
-func (r *run) letGo(ctx context.Context, items []*Item, leave func() error) error {
+// ifStillWanted runs the step by which an entry leaves Keeper's bin, unless one of its items is no longer wanted.
+func (r *run) ifStillWanted(ctx context.Context, items []*Item, leave func() error) error {
 	return state.WithMarksLock(r.home, func() error {
 		for _, item := range items {
 			if err := r.stillWanted(ctx, item); err != nil {
@@ -99,14 +99,14 @@ func (r *run) letGo(ctx context.Context, items []*Item, leave func() error) erro
 // BeingRemoved gives the conversations that a delete has taken out of DSH, and that a mark would still keep in Keeper's bin.
 func (e *Engine) BeingRemoved() map[string]bool {
 	ids := map[string]bool{}
-	items, _ := readJournal(e.home)
+	items, _ := e.readJournal()
 	for _, item := range items {
-		dir, err := e.entryDir(item.Steps.Entry)
-		if item.Action != Delete || err != nil {
+		dir, err := e.entryDir(item.Entry)
+		if !item.Traits.Deletes || err != nil {
 			continue
 		}
 		if entry := bin.Open(dir); entry != nil && !entry.Sent {
-			for _, part := range item.Steps.taken() {
+			for _, part := range item.taken() {
 				ids[part.ID] = fsx.Exists(entry.Path(part))
 			}
 		}
@@ -114,27 +114,38 @@ func (e *Engine) BeingRemoved() map[string]bool {
 	return ids
 }
 
-// CancelQueued takes out the items with these ids, or about these ids, and returns them. It waits for no change.
-// Those that are Begun are not undone, but nothing more of them is destroyed or sent on.
-func (e *Engine) CancelQueued(ids []string) (cancelled []Waiting, err error) {
+// CancelQueued takes out the items with these ids, or about these ids, also while the queue runs.
+// Those that have begun are not undone, but nothing more of them is destroyed or sent on.
+func (e *Engine) CancelQueued(_ context.Context, ids []string) ([]Result, error) {
+	var cancelled []Waiting
 	named, interrupted := map[string]bool{}, map[string]bool{}
 	for _, id := range ids {
 		named[id] = true
 	}
-	if count, _ := e.Interrupted(); count > 0 {
-		items, _ := readJournal(e.home)
+	if count, _ := e.interrupted(); count > 0 {
+		items, _ := e.readJournal()
 		for _, item := range items {
 			interrupted[item.Queued] = e.resume(item)
 		}
 	}
 	isNamed := func(waiting Waiting) bool { return named[waiting.Item] || named[waiting.ID] }
-	err = e.editQueue(func(queue *Queue) bool {
+	err := e.editQueue(func(queue *StoredQueue) bool {
 		cancelled = filter(queue.Items, isNamed)
 		queue.Items = slices.DeleteFunc(queue.Items, isNamed)
 		return len(cancelled) > 0
 	})
-	for i, waiting := range cancelled {
-		cancelled[i].Begun = waiting.Begun || interrupted[waiting.Item]
+	results := each(cancelled, func(w Waiting) Result {
+		item := &Item{ID: w.ID, Title: w.Title, Action: w.Action, Status: Done}
+		if w.Begun || interrupted[w.Item] {
+			item.Skip(wording.New("cancel-late"))
+		}
+		return item.Result()
+	})
+	for _, id := range ids {
+		if !slices.ContainsFunc(cancelled, func(w Waiting) bool { return w.Item == id || w.ID == id }) {
+			results = append(results, (&Item{ID: id}).Skip(wording.New("not-queued", "id", id)).Result())
+		}
 	}
-	return cancelled, err
+	e.Hooks.Log("cancel-queued", results, err)
+	return results, err
 }

@@ -1,6 +1,8 @@
 package change
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -17,11 +19,11 @@ const (
 	maxNotices   = 500
 )
 
-// Queue is the changes that wait for DSH, in order, and what became of those that did not run.
-type Queue struct {
-	Version int       `json:"version"`
-	Items   []Waiting `json:"items"`
-	Notices []Notice  `json:"notices"`
+// StoredQueue is the changes that wait for DSH, in order, and what became of those that did not run.
+type StoredQueue struct {
+	Version int            `json:"version"`
+	Items   []Waiting      `json:"items"`
+	Notices []StoredNotice `json:"notices"`
 
 	// about holds the items as they were read, by the id that they are about.
 	about map[string][]Waiting
@@ -31,19 +33,19 @@ type Queue struct {
 type Waiting struct {
 	Item string `json:"item"`
 	// Batch is shared by the items that were asked for together.
-	Batch    string  `json:"batch"`
-	ID       string  `json:"id"`
-	Title    string  `json:"title,omitempty"`
-	Action   string  `json:"action"`
-	Request  Request `json:"request"`
-	Basis    *Basis  `json:"basis,omitempty"`
-	QueuedAt int64   `json:"queuedAt"`
+	Batch    string   `json:"batch"`
+	ID       string   `json:"id"`
+	Title    string   `json:"title,omitempty"`
+	Action   string   `json:"action"`
+	Request  Envelope `json:"request"`
+	Basis    *Basis   `json:"basis,omitempty"`
+	QueuedAt int64    `json:"queuedAt"`
 	// Begun says that a run has taken it too far to go back, and may have been stopped between doing it and recording that.
 	Begun bool `json:"begun,omitempty"`
 }
 
-// Notice says that a queued item lapsed or failed.
-type Notice struct {
+// StoredNotice says that a queued item was skipped or failed.
+type StoredNotice struct {
 	ID     string         `json:"id"`
 	Title  string         `json:"title,omitempty"`
 	Action string         `json:"action"`
@@ -53,34 +55,36 @@ type Notice struct {
 
 func queuePath(home layout.Home) string { return home.Keeper("queue.json") }
 
-func readQueue(home layout.Home) (*Queue, error) {
-	var queue Queue
+func readQueue(home layout.Home) (*StoredQueue, error) {
+	var queue StoredQueue
 	if _, err := fsx.ReadVersioned(queuePath(home), queueVersion, &queue); err != nil {
-		return &Queue{}, err
+		return &StoredQueue{}, err
 	}
 	queue.index()
 	return &queue, nil
 }
 
-func (q *Queue) index() {
+func (q *StoredQueue) index() {
 	q.about = map[string][]Waiting{}
 	for _, waiting := range q.Items {
 		q.about[waiting.ID] = append(q.about[waiting.ID], waiting)
 	}
 }
 
-func (q *Queue) holds(action, id string) bool {
+// Has says whether an item with this action waits for an id.
+func (q *StoredQueue) Has(action, id string) bool {
 	return slices.ContainsFunc(q.about[id], func(waiting Waiting) bool { return waiting.Action == action })
 }
 
-// overrule lets a queued delete lapse when its conversation is unarchived: the user's last wish is to keep it.
-func (q *Queue) overrule(items []*Item) (changed bool) {
+// overrule takes out the queued items that these ones overrule, because the user's last wish counts.
+func (q *StoredQueue) overrule(items []*Item) (changed bool) {
 	for _, item := range items {
-		if item.Action != Unarchive || item.Status != Planned && !item.Satisfied || !q.holds(Delete, item.ID) {
+		rule := item.Traits.Overrules
+		if rule == nil || item.Status != Planned && !item.Satisfied || !q.Has(rule.Action, item.ID) {
 			continue
 		}
-		q.Items = slices.DeleteFunc(q.Items, func(waiting Waiting) bool { return waiting.ID == item.ID && waiting.Action == Delete })
-		q.Notices = append(q.Notices, Notice{item.ID, item.Title, Delete, time.Now().UnixMilli(), *wording.New("lapsed-archived")})
+		q.Items = slices.DeleteFunc(q.Items, func(waiting Waiting) bool { return waiting.ID == item.ID && waiting.Action == rule.Action })
+		q.Notices = append(q.Notices, StoredNotice{item.ID, item.Title, rule.Action, time.Now().UnixMilli(), *rule.Why})
 		changed = true
 	}
 	if changed {
@@ -89,7 +93,7 @@ func (q *Queue) overrule(items []*Item) (changed bool) {
 	return changed
 }
 
-func (q *Queue) save(home layout.Home) error {
+func (q *StoredQueue) save(home layout.Home) error {
 	q.Version, q.Notices = queueVersion, q.Notices[max(0, len(q.Notices)-maxNotices):]
 	if len(q.Items)+len(q.Notices) == 0 {
 		return fsx.Remove(queuePath(home))
@@ -97,25 +101,25 @@ func (q *Queue) save(home layout.Home) error {
 	return fsx.WriteJSON(queuePath(home), q)
 }
 
-// Queue reads the queue. With an error it is empty.
-func (e *Engine) Queue() (*Queue, error) { return readQueue(e.home) }
+// StoredQueue reads the queue. With an error it is empty.
+func (e *Engine) StoredQueue() (*StoredQueue, error) { return readQueue(e.home) }
 
 // DismissNotices forgets all notices.
-func (e *Engine) DismissNotices() error {
-	return e.editQueue(func(queue *Queue) bool {
+func (e *Engine) DismissNotices(context.Context) error {
+	return e.editQueue(func(queue *StoredQueue) bool {
 		queue.Notices = nil
 		return true
 	})
 }
 
-// editQueue is how the queue is written: on what the file says now, because a cancel waits for no change.
-func (e *Engine) editQueue(edit func(*Queue) (changed bool)) error {
+// editQueue reads the file again before it writes, because a cancel may have changed it at any time.
+func (e *Engine) editQueue(edit func(*StoredQueue) (changed bool)) error {
 	defer e.catalog.Invalidate()
 	return state.WithMarksLock(e.home, func() error { return e.rewriteQueue(edit) })
 }
 
 // rewriteQueue is editQueue for a caller that has the marks' lock.
-func (e *Engine) rewriteQueue(edit func(*Queue) (changed bool)) error {
+func (e *Engine) rewriteQueue(edit func(*StoredQueue) (changed bool)) error {
 	queue, err := readQueue(e.home)
 	if err != nil || !edit(queue) {
 		return err
@@ -123,24 +127,24 @@ func (e *Engine) rewriteQueue(edit func(*Queue) (changed bool)) error {
 	return queue.save(e.home)
 }
 
-// guardAhead gives a reason to wait when another kind of change to the same thing does, which this must not overtake.
-func (q *Queue) guardAhead(item *Item, request Request) error {
-	if slices.ContainsFunc(q.about[item.ID], func(waiting Waiting) bool { return waiting.Request.Action != request.Action }) {
-		return wording.New("queued-behind")
+// guardAhead gives a reason to wait if another action on the same thing is queued, which this must not overtake.
+func (q *StoredQueue) guardAhead(item *Item, request Request) error {
+	if slices.ContainsFunc(q.about[item.ID], func(waiting Waiting) bool { return waiting.Request.Action != request.Action() }) {
+		return errBehind.New()
 	}
 	return nil
 }
 
 // notQueued turns a reason to wait into the refusal of an item that is never queued.
 func notQueued(wait *wording.Reason) error {
-	if wait.Code == "queued-behind" {
+	if errors.Is(wait, errBehind) {
 		return wording.New("never-queued-behind")
 	}
 	return &wording.Reason{Code: "never-queued", Values: map[string]string{}, Cause: wait.Cause}
 }
 
 // LastAbout gives the last item that waits for an id, or nil.
-func (q *Queue) LastAbout(id string) *Waiting {
+func (q *StoredQueue) LastAbout(id string) *Waiting {
 	if about := q.about[id]; len(about) > 0 {
 		return &about[len(about)-1]
 	}
@@ -148,7 +152,7 @@ func (q *Queue) LastAbout(id string) *Waiting {
 }
 
 // reversedBy finds the queued item that this one undoes before it has run.
-func (q *Queue) reversedBy(item *Item) *Waiting {
+func (q *StoredQueue) reversedBy(item *Item) *Waiting {
 	if last := q.LastAbout(item.ID); item.Satisfied && last != nil && last.Action == item.Reverses {
 		return last
 	}
@@ -156,7 +160,7 @@ func (q *Queue) reversedBy(item *Item) *Waiting {
 }
 
 // updateQueue adds a request's queued items, and takes out what the request has undone or done already.
-func (e *Engine) updateQueue(queue *Queue, request Request, items []*Item) {
+func (e *Engine) updateQueue(queue *StoredQueue, request Request, items []*Item) {
 	batch, obsolete := shortID(), map[string]bool{}
 	var added []Waiting
 	var depending []*Item
@@ -165,22 +169,22 @@ func (e *Engine) updateQueue(queue *Queue, request Request, items []*Item) {
 		waits := item.waits() && item.Within == nil
 		if queue.reversedBy(item) != nil {
 			obsolete[last.Item] = true
-			depending = append(depending, item.end(Done, wording.New("unqueued")))
-		} else if last != nil && last.Request.Action == request.Action && (waits || item.Status == Done) {
+			depending = append(depending, item.end(Done, errUnqueued.New()))
+		} else if last != nil && last.Request.Action == request.Action() && (waits || item.Status == Done) {
 			obsolete[last.Item] = true
 		}
 		if waits {
 			depending = append(depending, item)
 			added = append(added, Waiting{
 				Item: shortID(), Batch: batch, ID: item.ID, Title: item.Title, Action: item.Action,
-				Request: request.forLater(item.ID), Basis: item.Basis.withTicks(request), QueuedAt: time.Now().UnixMilli(),
+				Request: forQueue(request, item.ID), Basis: item.Basis.withTicks(request), QueuedAt: time.Now().UnixMilli(),
 			})
 		}
 	}
 	if len(added)+len(obsolete) == 0 {
 		return
 	}
-	err := e.editQueue(func(stored *Queue) bool {
+	err := e.editQueue(func(stored *StoredQueue) bool {
 		stored.Items = append(slices.DeleteFunc(stored.Items, func(waiting Waiting) bool { return obsolete[waiting.Item] }), added...)
 		return true
 	})
@@ -189,11 +193,13 @@ func (e *Engine) updateQueue(queue *Queue, request Request, items []*Item) {
 	}
 }
 
-// forLater cuts a request down to one id. Nobody will be there to be warned of a worktree.
-func (r Request) forLater(id string) Request {
-	r.IDs, r.RemoveWorktrees = nil, false
-	r.Repin = filter(r.Repin, func(other string) bool { return other == id })
-	return r
+// forQueue cuts a request down to one item's share. The id itself is stored beside it.
+func forQueue(request Request, id string) Envelope {
+	request = withIDs(request, nil)
+	if own, ok := request.(Queueable); ok {
+		own.ToQueue(id)
+	}
+	return Encode(request)
 }
 
 func shortID() string { return uuid.NewString()[:8] }

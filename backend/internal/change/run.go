@@ -3,13 +3,11 @@ package change
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -21,7 +19,7 @@ type run struct {
 	store Store
 	// resumed says that the items come from the journal. They only go forward: what else was done is not known.
 	resumed bool
-	// lastTry lets go of an entry that still cannot be sealed or sent on, because the user is about to restore or purge.
+	// lastTry stops journaling an entry that still cannot be sealed or sent on, because the user is about to restore or purge.
 	lastTry bool
 	// present is the home before a resumed run.
 	present *catalog.View
@@ -33,19 +31,19 @@ type run struct {
 	marks    reread[*state.Marks]
 	registry reread[*registry.Registry]
 	waiting  reread[map[string]bool]
-	// wait is set once the Store has said "not now" of everything.
+	// wait is set once the Store can take no more items.
 	wait error
 }
 
-// execute journals the items, carries them out, and leaves in the journal only what is not settled.
+// execute journals the items, carries them out, and leaves in the journal only what is unfinished.
 func (e *Engine) execute(ctx context.Context, store Store, items []*Item, halfDone func()) {
 	nameEntries(items)
 	nameStages(items)
-	risky := filter(items, func(item *Item) bool { return item.Steps.needJournal() })
+	risky := filter(items, func(item *Item) bool { return item.needsJournal() })
 	var earlier []*Item
 	if len(risky) > 0 {
 		var err error
-		if earlier, err = readJournal(e.home); err == nil {
+		if earlier, err = e.readJournal(); err == nil {
 			err = writeJournal(e.home, slices.Concat(earlier, risky))
 		}
 		if err != nil {
@@ -57,11 +55,11 @@ func (e *Engine) execute(ctx context.Context, store Store, items []*Item, halfDo
 	if len(risky) > 0 {
 		for _, item := range filter(risky, func(item *Item) bool { return item.journaled }) {
 			// It is about to leave the queue, which must not count as a cancel.
-			unsettled := *item
-			unsettled.Queued = ""
-			earlier = append(earlier, &unsettled)
+			unfinished := *item
+			unfinished.Queued = ""
+			earlier = append(earlier, &unfinished)
 		}
-		// If this fails, the next change finds these items over and forgets them.
+		// If this fails, the next change finds that these items are finished, and forgets them.
 		_ = writeJournal(e.home, earlier)
 	}
 }
@@ -107,29 +105,28 @@ func (r *run) batch(ctx context.Context, items []*Item) {
 }
 
 func (r *run) hold(ctx context.Context, item *Item) (func(), error) {
-	// A hold closes a conversation in DSH, which a cancelled item must not cost.
+	// A hold closes a conversation in DSH, which must not happen for a cancelled item.
 	if err := r.cancelled(item); err != nil && !r.resumed {
 		return nil, err
 	}
-	if r.wait == nil && (len(item.Steps.parts()) > 0 || item.Steps.Stage != "" || item.Steps.Append != nil) {
+	if r.wait == nil && (len(item.parts()) > 0 || item.stageName != "" || item.marker() != nil) {
 		r.wait = r.store.Check(ctx)
 	}
-	if err := cmp.Or(r.wait, r.store.Admit(&item.Steps)); err != nil {
+	if err := cmp.Or(r.wait, r.store.Admit(item)); err != nil {
 		return nil, err
 	}
-	return r.store.Hold(ctx, &item.Steps)
+	return r.store.Hold(ctx, item)
 }
 
 // begin makes an item's changes on disk. The first move is the point from which recovery goes forward.
 func (r *run) begin(ctx context.Context, item *Item) error {
-	steps := &item.Steps
 	if !r.resumed {
 		if err := r.getReady(ctx, item); err != nil {
 			return err
 		}
 	}
-	if steps.Pack != nil || steps.Unpack != nil {
-		if _, err := r.entries.open(steps.Entry); err != nil {
+	if item.pack() != nil || item.unpack() != nil {
+		if _, err := r.entries.open(item.Entry); err != nil {
 			return err
 		}
 	}
@@ -139,36 +136,33 @@ func (r *run) begin(ctx context.Context, item *Item) error {
 		}
 	}
 	item.prepared = true
-	arrive := func(steps *Steps) error { return r.arrive(ctx, steps) }
-	for _, step := range []func(*Steps) error{r.markBegun, r.moveParts, arrive} {
-		if err := step(steps); err != nil {
+	if err := r.markBegun(item); err != nil {
+		return err
+	}
+	for _, step := range stepsIn[doer](item) {
+		if err := step.do(ctx, r, item); err != nil {
 			return err
 		}
 	}
-	if r.resumed && steps.Append != nil {
-		return r.resumeRewind(ctx, item)
-	}
-	if err := r.changeFiles(item); err != nil || steps.Append == nil {
-		return err
-	}
-	return r.store.Append(ctx, steps.Append)
+	return nil
 }
 
 // getReady does all that comes before an item's first change, under its hold.
 func (r *run) getReady(ctx context.Context, item *Item) error {
-	steps := &item.Steps
 	err := r.stillWanted(ctx, item)
 	if err == nil {
-		err = steps.recheck()
+		err = item.checkPrecondition()
 	}
-	if err == nil && steps.Note != nil {
-		err = steps.Note()
+	if err == nil && item.Before != nil {
+		err = item.Before()
 	}
-	if err != nil || steps.Stage == "" {
+	if err != nil || item.stageName == "" {
 		return err
 	}
-	if err := r.prepare(ctx, steps); err != nil {
-		return err
+	for _, step := range stepsIn[preparer](item) {
+		if err := step.prepare(ctx, r, item); err != nil {
+			return err
+		}
 	}
 	// Copying may take long enough for DSH to start, and even to end again.
 	if r.wait = r.store.Check(ctx); r.wait != nil {
@@ -177,45 +171,22 @@ func (r *run) getReady(ctx context.Context, item *Item) error {
 	return r.stillWanted(ctx, item)
 }
 
-func (r *run) moveParts(steps *Steps) error {
-	entry := r.entries.opened[steps.Entry]
-	for _, part := range steps.parts() {
-		from, to, err := r.ends(entry.Entry, steps, part)
-		if err != nil {
-			return err
-		}
-		if r.resumed && (fsx.IsAbsent(from) || steps.Pack != nil && fsx.Exists(to)) {
-			continue
-		}
-		r.catalog.Unwatch(from)
-		if err := fsx.Move(from, to); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// ends checks both paths again at the last moment, because a journal or manifest is only a file.
-func (r *run) ends(entry *bin.Entry, steps *Steps, part bin.Part) (from, to string, err error) {
-	inHome, inBin := r.home.Join(part.Origin), entry.Path(part)
-	err = errors.Join(fsx.Confine(r.home.Sessions(), inHome), fsx.Confine(entry.Dir, inBin))
-	if steps.Pack != nil {
-		return inHome, inBin, err
-	}
-	return inBin, inHome, err
+type batchEdit struct {
+	registry []registry.Edit
+	cache    CacheEdit
 }
 
 // commit brings the registry and the cache in line with the moves.
 func (r *run) commit(ctx context.Context, items []*Item) {
-	var edits []registry.Edit
-	cache := CacheEdit{Moved: map[string]string{}}
+	edit := batchEdit{cache: CacheEdit{Moved: map[string]string{}}}
 	for _, item := range items {
-		edits = append(edits, item.Steps.Edits...)
-		r.entries.addRecords(&cache, item)
+		for _, step := range stepsIn[committer](item) {
+			step.commit(r, item, &edit)
+		}
 	}
 	err := r.store.Check(ctx)
-	if err == nil && len(edits) > 0 {
-		if err = r.store.Edit(ctx, edits); err != nil && !isWait(err) {
+	if err == nil && len(edit.registry) > 0 {
+		if err = r.store.Edit(ctx, edit.registry); err != nil && !isWait(err) {
 			for _, item := range slices.Backward(items) {
 				r.abandon(item, err)
 			}
@@ -223,16 +194,16 @@ func (r *run) commit(ctx context.Context, items []*Item) {
 		}
 	}
 	var cacheErr error
-	if err == nil && !cache.isEmpty() {
-		cacheErr = r.store.EditCache(ctx, cache)
+	if err == nil && !edit.cache.isEmpty() {
+		cacheErr = r.store.EditCache(ctx, edit.cache)
 	}
 	if err == nil {
 		// A DSH that started meanwhile may have read the old registry, and would write it back.
 		err = r.store.Check(ctx)
 	}
 	for _, item := range items {
-		switch moved := item.Steps.moves(); {
-		case item.Steps.Append != nil:
+		switch moved := item.moves(); {
+		case item.marker() != nil:
 			item.Status = Done
 		case moved && (err != nil || isWait(cacheErr)):
 			item.journaled = true
@@ -243,22 +214,43 @@ func (r *run) commit(ctx context.Context, items []*Item) {
 			leaveUnfinished(item, cacheErr)
 		default:
 			item.Status = Done
-			r.pruneProjects(&item.Steps)
-			r.mark(item)
+			r.pruneProjects(item)
+			StepOf[SetMarks](item).finish(r, item)
 		}
 	}
 }
 
-// mark leaves the item in the journal if it fails, and so protected from a delete until it has its marks.
-func (r *run) mark(item *Item) {
-	var err error
-	if len(item.Steps.Star) > 0 {
-		err = state.SetFavorite(r.home, item.Steps.Star, true)
+// abandon ends an item that cannot go on, and undoes what it has done. If that fails too, recovery finishes it.
+func (r *run) abandon(item *Item, cause error) {
+	if marker := item.marker(); marker != nil && marker.unsaved {
+		leaveUnfinished(item, cause)
+		return
 	}
-	if len(item.Steps.Lock) > 0 && err == nil {
-		err = state.SetLocked(r.home, item.Steps.Lock, true)
+	switch {
+	case isWait(cause):
+		item.end(Queued, cause)
+	case r.resumed:
+		leaveUnfinished(item, cause)
+	case isBusy(cause) || isChanged(cause):
+		item.Skip(cause)
+	default:
+		item.end(Failed, cause)
 	}
-	if err != nil {
-		leaveUnfinished(item, err)
+	if r.resumed || !item.prepared {
+		return
 	}
+	for _, step := range slices.Backward(stepsIn[undoer](item)) {
+		if step.undo(r, item) != nil {
+			leaveUnfinished(item, cause)
+			return
+		}
+	}
+	if fsx.Remove(r.stageOf(item).begun()) != nil {
+		leaveUnfinished(item, cause)
+	}
+}
+
+func leaveUnfinished(item *Item, cause error) {
+	item.journaled = true
+	item.end(Failed, wording.New("unfinished").Because(cause))
 }

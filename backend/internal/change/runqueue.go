@@ -2,25 +2,44 @@ package change
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// RunQueue settles the journal, then runs the queue in order for as long as DSH's state allows.
+// RunQueue finishes an interrupted change, then runs the queue in order for as long as DSH's state allows.
 // It returns a result for every item, those that still wait included. Progress counts the items of the whole queue.
-func (e *Engine) RunQueue(ctx context.Context, progress func(done, total int)) (results []*Item, err error) {
+func (e *Engine) RunQueue(ctx context.Context, progress Progress) ([]Result, error) {
+	var last *QueueProgress
+	items, err := e.runQueue(ctx, func(done, total int) {
+		last = &QueueProgress{done, total}
+		if e.queueProgress.Store(last); progress != nil {
+			progress(done, total)
+		}
+	})
+	e.queueProgress.CompareAndSwap(last, nil)
+	e.Hooks.Applied(ctx, items)
+	e.Hooks.Log("run-queue", Results(items), err)
+	if err == nil {
+		err = e.ExpireUndo(ctx, time.Now())
+	}
+	return Results(items), err
+}
+
+func (e *Engine) runQueue(ctx context.Context, progress Progress) (results []*Item, err error) {
 	err = e.Locked(ctx, func() error {
 		if _, err := readQueue(e.home); err != nil {
 			return err
 		}
-		now, err := e.look(ctx, "")
+		now, err := e.look(ctx, Traits{})
 		if err != nil {
 			return err
 		}
-		results = now.settled
+		results = now.recovered
 		tried, blocked := map[string]bool{}, map[string]bool{}
 		for ctx.Err() == nil {
 			// Items may be cancelled at any time.
@@ -34,7 +53,7 @@ func (e *Engine) RunQueue(ctx context.Context, progress func(done, total int)) (
 				tried[waiting.Item] = true
 			}
 			report := func(done, total int) {
-				if progress != nil && now.store != nil {
+				if now.store != nil {
 					progress(before+done*len(batch)/total, before+len(pending))
 				}
 			}
@@ -53,7 +72,7 @@ func (e *Engine) RunQueue(ctx context.Context, progress func(done, total int)) (
 					return err
 				}
 			}
-			if err := e.editQueue(func(queue *Queue) bool { return queue.record(now.view, items) }); err != nil {
+			if err := e.editQueue(func(queue *StoredQueue) bool { return queue.record(now.view, items) }); err != nil {
 				return err
 			}
 		}
@@ -71,26 +90,28 @@ func nextBatch(pending []Waiting) []Waiting {
 }
 
 // runBatch gives one result for each waiting item, in the same order.
-func (e *Engine) runBatch(ctx context.Context, now moment, batch []Waiting, blocked map[string]bool, progress func(done, total int)) ([]*Item, error) {
+func (e *Engine) runBatch(ctx context.Context, now access, batch []Waiting, blocked map[string]bool, progress Progress) ([]*Item, error) {
 	results := make([]*Item, len(batch))
-	request := batch[0].Request
-	request.Repin = nil
-	request.OfferUndo = request.OfferUndo && time.Since(time.UnixMilli(batch[0].QueuedAt)) < UndoWindow
+	var ready []Waiting
 	for i, waiting := range batch {
-		results[i] = &Item{ID: waiting.ID, Title: waiting.Title, Action: waiting.Action, Status: Planned, Queued: waiting.Item}
+		results[i] = &Item{ID: waiting.ID, Title: waiting.Title, Action: waiting.Action, Status: Planned, Queued: waiting.Item, Traits: e.actions[waiting.Action].Traits}
 		switch {
 		case now.store == nil:
 			results[i].end(Queued, now.wait)
 		case blocked[waiting.ID]:
-			results[i].end(Queued, wording.New("queued-behind"))
+			results[i].end(Queued, errBehind.New())
 		default:
-			request.IDs, request.Repin = append(request.IDs, waiting.ID), append(request.Repin, waiting.Request.Repin...)
+			ready = append(ready, waiting)
 		}
 	}
-	if len(request.IDs) == 0 {
+	if len(ready) == 0 {
 		return results, nil
 	}
-	items, err := e.plan(ctx, now.view, request, true)
+	var items []*Item
+	request, err := e.fromQueue(ready)
+	if err == nil {
+		items, err = e.plan(ctx, now.view, request, true)
+	}
 	if err != nil {
 		endAll(withStatus(Planned, results), Skipped, err)
 	}
@@ -101,7 +122,7 @@ func (e *Engine) runBatch(ctx context.Context, now moment, batch []Waiting, bloc
 	for i, waiting := range batch {
 		if item := planned[waiting.ID]; item != nil {
 			results[i] = item
-			waiting.take(ctx, item)
+			waiting.take(ctx, item, request)
 		}
 	}
 	if ctx.Err() != nil {
@@ -119,14 +140,28 @@ func (e *Engine) runBatch(ctx context.Context, now moment, batch []Waiting, bloc
 	return results, nil
 }
 
-// take makes a new plan's item the waiting one's, and refuses it unless it is what the user agreed to.
-func (w Waiting) take(ctx context.Context, item *Item) {
+// fromQueue puts together the one request that these items were queued by.
+func (e *Engine) fromQueue(batch []Waiting) (_ Request, err error) {
+	shares := make([]Request, len(batch))
+	for i, waiting := range batch {
+		if shares[i], err = e.Decode(waiting.Request); err != nil {
+			return nil, err
+		}
+	}
+	if own, ok := shares[0].(Queueable); ok {
+		own.FromQueue(shares[1:], time.Since(time.UnixMilli(batch[0].QueuedAt)))
+	}
+	return withIDs(shares[0], each(batch, func(waiting Waiting) string { return waiting.ID })), nil
+}
+
+// take links a newly planned item to the waiting one, and refuses it unless it is what the user agreed to.
+func (w Waiting) take(ctx context.Context, item *Item, request Request) {
 	item.Queued = w.Item
 	for _, next := range item.Then {
 		next.Queued = w.Item
 	}
 	if item.Status == Planned {
-		item.standOn(ctx, w.agreed(item))
+		item.requireBasis(ctx, w.agreed(item, request))
 	}
 	if item.Status == Planned {
 		item.Refuse(w.guardUnproven(item))
@@ -135,7 +170,7 @@ func (w Waiting) take(ctx context.Context, item *Item) {
 	if item.Action != w.Action {
 		item.Refuse(wording.New("lapsed-plan"))
 	}
-	if w.Begun && item.Status == Skipped && (item.Why.Code == "entry-not-found" || item.Why.Code == "not-found") {
+	if w.Begun && item.Status == Skipped && (errors.Is(item.Why, bin.ErrNotFound) || errors.Is(item.Why, errNotFound)) {
 		item.Satisfied, item.Why = true, nil
 	}
 	if item.Title == "" {
@@ -147,7 +182,7 @@ func (w Waiting) take(ctx context.Context, item *Item) {
 func (i *Item) waits() bool { return i.Status == Queued && !i.journaled }
 
 // record takes the items that have a result out of the queue. One that was cancelled meanwhile needs no notice.
-func (q *Queue) record(view *catalog.View, results []*Item) (changed bool) {
+func (q *StoredQueue) record(view *catalog.View, results []*Item) (changed bool) {
 	byItem, done := map[string]*Item{}, map[string]bool{}
 	for _, result := range results {
 		byItem[result.Queued], done[result.ID] = result, result.Status == Done
@@ -166,7 +201,7 @@ func (q *Queue) record(view *catalog.View, results []*Item) (changed bool) {
 			waiting.Begun = waiting.Begun && !result.prepared
 			left = append(left, waiting)
 		case result.Status == Skipped || result.Status == Failed:
-			q.Notices = append(q.Notices, Notice{result.ID, result.Title, result.Action, time.Now().UnixMilli(), *result.Why})
+			q.Notices = append(q.Notices, StoredNotice{result.ID, result.Title, result.Action, time.Now().UnixMilli(), *result.Why})
 		}
 	}
 	changed = changed || len(left) < len(q.Items)
@@ -174,7 +209,7 @@ func (q *Queue) record(view *catalog.View, results []*Item) (changed bool) {
 	return changed
 }
 
-// followFlags keeps a later item from lapsing over what an earlier one did.
+// followFlags keeps a later item from being refused for what an earlier one did.
 func (b *Basis) followFlags(c *catalog.Conversation) {
 	if b == nil {
 		return
@@ -182,7 +217,7 @@ func (b *Basis) followFlags(c *catalog.Conversation) {
 	if b.Archived != nil {
 		b.Archived = &c.Archived
 	}
-	for mark, has := range map[Mark]bool{markUnarchived: !c.Archived, markPinned: c.Pinned} {
+	for mark, has := range map[Mark]bool{MarkUnarchived: !c.Archived, MarkPinned: c.Pinned} {
 		if b.Marks[mark] != nil {
 			b.Marks[mark][c.ID] = has
 		}

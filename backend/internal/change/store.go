@@ -22,12 +22,12 @@ import (
 type Store interface {
 	// Batch is how many items may be held and edited together.
 	Batch() int
-	// Admit gives a reason to wait if the Store cannot carry out these steps at all.
-	Admit(steps *Steps) error
+	// Admit gives a reason to wait if the Store cannot carry out an item at all.
+	Admit(item *Item) error
 	// Check gives a reason to wait once DSH is no longer in the state that the Store was made for.
 	Check(ctx context.Context) error
-	// Hold keeps DSH from writing to the steps' conversations until release is called.
-	Hold(ctx context.Context, steps *Steps) (release func(), err error)
+	// Hold keeps DSH from writing to the item's conversations until release is called.
+	Hold(ctx context.Context, item *Item) (release func(), err error)
 	// Append adds events to a log. It can be repeated.
 	Append(ctx context.Context, events *Append) error
 	// Edit changes the registry. Unless the error is a WaitError, nothing was changed.
@@ -48,7 +48,7 @@ type CacheEdit struct {
 
 func (c CacheEdit) isEmpty() bool { return len(c.Gone)+len(c.Back)+len(c.Add)+len(c.Moved) == 0 }
 
-// WaitError is a Store's way to say "not now": the change is queued, not failed.
+// WaitError says that a Store cannot do something yet. The change is queued, not failed.
 type WaitError struct{ Why *wording.Reason }
 
 func (w WaitError) Error() string { return w.Why.Error() }
@@ -72,7 +72,7 @@ type fileStore struct {
 // Batch bounds the leases that are open at once. Each batch rewrites the registry and the single cache file.
 func (fileStore) Batch() int { return 500 }
 
-func (fileStore) Admit(*Steps) error { return nil }
+func (fileStore) Admit(*Item) error { return nil }
 
 func (f fileStore) Check(ctx context.Context) error {
 	if f.detector.Appeared(ctx) {
@@ -81,14 +81,14 @@ func (f fileStore) Check(ctx context.Context) error {
 	return nil
 }
 
-func (f fileStore) Hold(_ context.Context, steps *Steps) (func(), error) {
+func (f fileStore) Hold(_ context.Context, item *Item) (func(), error) {
 	var releases []func()
 	releaseAll := func() {
 		for _, release := range releases {
 			release()
 		}
 	}
-	for _, hold := range steps.Holds {
+	for _, hold := range item.Holds {
 		dir := f.home.Join(hold.Dir)
 		// Elsewhere a lease is a file, which an old conversation's folder should not gain.
 		leased := runtime.GOOS == "windows" || hold.Format >= firstLeasedFormat || fsx.Exists(filepath.Join(dir, moves.LeaseFile))
@@ -116,20 +116,8 @@ func (f fileStore) EditCache(_ context.Context, edit CacheEdit) error {
 	return errors.Join(projcache.Edit(f.home, edit.Drop, edit.Add), projcache.Rehome(f.home, edit.Moved))
 }
 
-// noStore changes nothing of DSH's.
-type noStore struct{}
-
-func (noStore) Admit(*Steps) error { return nil }
-
-func (noStore) Check(context.Context) error { return nil }
-
-func (noStore) Edit(context.Context, []registry.Edit) error { return nil }
-
-func (noStore) EditCache(context.Context, CacheEdit) error { return nil }
-
 // anyState serves the steps that work in any state. It holds their conversations through the Store, if there is one.
 type anyState struct {
-	noStore
 	store Store
 	view  *catalog.View
 }
@@ -137,8 +125,8 @@ type anyState struct {
 // Batch is 1 so that no conversation stays held for the sake of another.
 func (anyState) Batch() int { return 1 }
 
-func (a anyState) Hold(ctx context.Context, steps *Steps) (func(), error) {
-	holds := steps.Holds
+func (a anyState) Hold(ctx context.Context, item *Item) (func(), error) {
+	holds := item.Holds
 	if client := a.view.Host.Bridge; client != nil {
 		// To hold a conversation that it has not loaded, DSH 0.2 would first write a converted copy of its log.
 		holds = filter(holds, func(hold Hold) bool {
@@ -149,5 +137,15 @@ func (a anyState) Hold(ctx context.Context, steps *Steps) (func(), error) {
 	if a.store == nil || len(holds) == 0 {
 		return func() {}, nil
 	}
-	return a.store.Hold(ctx, &Steps{Holds: holds})
+	return a.store.Hold(ctx, &Item{Holds: holds})
 }
+
+func (anyState) Append(context.Context, *Append) error { return nil }
+
+func (anyState) Admit(*Item) error { return nil }
+
+func (anyState) Check(context.Context) error { return nil }
+
+func (anyState) Edit(context.Context, []registry.Edit) error { return nil }
+
+func (anyState) EditCache(context.Context, CacheEdit) error { return nil }

@@ -15,7 +15,7 @@ const firstWorktreeFormat = 4
 
 // Worktree gives the git worktree that a running DSH would remove on archiving a conversation, if there ever was one.
 // It may read the log.
-func (s *Scene) Worktree(ctx context.Context, c *catalog.Conversation) (path string, err error) {
+func (s *State) Worktree(ctx context.Context, c *catalog.Conversation) (path string, err error) {
 	if c.Log == "" || c.Format() < firstWorktreeFormat {
 		return "", nil
 	}
@@ -28,7 +28,7 @@ func (s *Scene) Worktree(ctx context.Context, c *catalog.Conversation) (path str
 }
 
 // GuardWorktree refuses a conversation whose worktree is on the disk. It may read the log.
-func (s *Scene) GuardWorktree(ctx context.Context, c *catalog.Conversation) error {
+func (s *State) GuardWorktree(ctx context.Context, c *catalog.Conversation) error {
 	path, err := s.Worktree(ctx, c)
 	if path == "" || fsx.IsAbsent(path) {
 		return err

@@ -2,9 +2,7 @@ package change
 
 import (
 	"cmp"
-	"context"
 
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -19,11 +17,8 @@ type Written struct {
 	Doubt *wording.Reason
 }
 
-// FindWritten lists the files of a conversation and its subagents.
-type FindWritten func(context.Context, *Scene, *catalog.Conversation) ([]Written, error)
-
 // Offer gives the file's line in a delete or move. A file that the conversation merely edited is the user's.
-func (w Written) Offer(request Request) *File {
+func (w Written) Offer(ticks Ticks) *File {
 	file := &File{Path: w.Path, Status: Skipped, Offered: true, Seen: w.SHA256, asLogged: w.Created && w.Untouched}
 	switch {
 	case w.Command != nil:
@@ -33,7 +28,7 @@ func (w Written) Offer(request Request) *File {
 	case !w.Untouched:
 		file.Why = wording.New("written-changed")
 	}
-	if request.Takes(w.Path, file.Why == nil) {
+	if ticks.Takes(w.Path, file.Why == nil) {
 		file.Status, file.Why = Planned, cmp.Or(file.Why, w.Doubt)
 	} else if file.Why == nil {
 		file.Why = wording.New("written-unticked")

@@ -40,10 +40,10 @@ func IsTooDeep(text []byte) bool {
 	return false
 }
 
-// CodeTooDeep is the code of TooDeep's reason.
-const CodeTooDeep = "json-too-deep"
+// ErrTooDeep is the kind of TooDeep's reason.
+const ErrTooDeep wording.Kind = "json-too-deep"
 
 // TooDeep is the reason for refusing such a file.
 func TooDeep(path string) *wording.Reason {
-	return wording.New(CodeTooDeep, "path", path, "limit", "10,000")
+	return ErrTooDeep.New("path", path, "limit", "10,000")
 }

@@ -48,7 +48,7 @@ func ReadVersioned(path string, newest int, value any) ([]byte, error) {
 		_ = json.Unmarshal(text, &head)
 	}
 	if head.Version > newest {
-		return nil, wording.New("file-too-new", "path", path, "version", strconv.Itoa(head.Version))
+		return nil, ErrTooNew.New("path", path, "version", strconv.Itoa(head.Version))
 	}
 	return text, err
 }
@@ -65,3 +65,6 @@ func WriteJSON(path string, value any) error {
 	}
 	return WriteFile(path, text.Bytes())
 }
+
+// ErrTooNew says that a file has a newer version than Keeper knows.
+const ErrTooNew wording.Kind = "file-too-new"

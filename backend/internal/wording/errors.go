@@ -49,3 +49,14 @@ type systemCause struct {
 	err  error
 	code string
 }
+
+// Kind is an error value that callers test for with errors.Is. It matches the Reasons that its New makes.
+type Kind string //nolint:errname // The values are named as errors.
+
+func (k Kind) Error() string { return string(k) }
+
+// New makes a Reason of this kind from alternating names and values.
+func (k Kind) New(pairs ...string) *Reason { return New(string(k), pairs...) }
+
+// Is lets errors.Is match a Kind.
+func (r *Reason) Is(target error) bool { return r != nil && target == error(Kind(r.Code)) }

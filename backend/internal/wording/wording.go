@@ -80,3 +80,11 @@ func (r *Reason) own(language string) string {
 }
 
 func (r *Reason) Error() string { return r.In(English) }
+
+// Sentence gives the English sentence, or nil for no Reason, as the JSON that users see has it.
+func (r *Reason) Sentence() *string {
+	if r == nil {
+		return nil
+	}
+	return new(r.Error())
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -96,7 +97,7 @@ func TestAHiddenKeeperShowsAllFiveAlertsFromLogsAndFromTheBridge(t *testing.T) {
 	assert.Contains(t, calls("pw-play"), ".wav")
 	assert.Empty(t, calls("xdg-open"))
 
-	_, err = service.Apply(t.Context(), keeper.Request{Action: keeper.ActionConnect}, nil)
+	_, err = service.Apply(t.Context(), &connection.ConnectRequest{}, nil)
 	require.NoError(t, err)
 	s.waitFor("the bridge", func() bool {
 		_ = service.Refresh(t.Context())

@@ -1,16 +1,16 @@
 import { t } from 'i18next'
-import type { keeper } from '../../wailsjs/go/models'
+import type { rewind } from '../../wailsjs/go/models'
 import * as api from '../shared/backend/api'
 import { reload } from '../shared/backend/queries'
-import type { Plan, Request } from '../shared/backend/types'
+import type { Plan, RequestFor } from '../shared/backend/types'
 import { applyWithResults } from '../shared/changes/changes'
 import { showToast } from '../shared/controls/toasts'
 import { createStore } from '../shared/store'
 import { explain, joinSentences } from '../shared/wording/i18n'
 import { encode, setDraft, type Draft, type Message } from './drafts'
 
-type RewindPreview = keeper.RewindPreview
-export type RewindFile = keeper.RewindFile
+type RewindPreview = rewind.Preview
+export type RewindFile = rewind.File
 
 export type Scope = 'both' | 'conversation' | 'files'
 
@@ -30,7 +30,7 @@ export const resends = createStore(0)
 export const closeQuestion = () => question.set(null)
 
 /** A preview needs the attachments' names, but not their data. */
-export function requestFor({ kind, message, draft }: Question, scope: Scope): Request {
+export function requestFor({ kind, message, draft }: Question, scope: Scope): RequestFor<'rewind'> {
   const resend = draft && { text: draft.text, attachments: draft.files.map(({ name }) => ({ name, data: '' })) }
   return {
     action: 'rewind',
@@ -49,9 +49,9 @@ export async function applyRewind(asked: Question, scope: Scope, preview: Rewind
     request.rewind.resend.attachments = await Promise.all(asked.draft.files.map(encode))
 
   const plan = await api.App.Rewind(request, preview.key).finally(reload)
-  const { status, why } = plan.items[0]!
+  const { status, why, stale } = plan.items[0]!
   // That reason is worded for a line in a list, and says too little by itself.
-  if (why?.code === 'changed-since-preview') throw new Error(t('rewind.changedMeanwhile'))
+  if (stale) throw new Error(t('rewind.changedMeanwhile'))
   if (status !== 'done') throw why
   if (asked.draft) {
     setDraft(asked.message, undefined)

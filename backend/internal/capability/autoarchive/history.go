@@ -12,7 +12,7 @@ import (
 
 const maxRuns = 30
 
-// The modes of a run. Scheduled is also the Kind of its Request.
+// The modes of a run.
 const (
 	Manual    = "manual"
 	Scheduled = "scheduled"
@@ -61,19 +61,19 @@ func Observe(history *state.History, view *catalog.View, now time.Time) bool {
 		!slices.Equal(before.Cleaned, history.Cleaned) || !maps.Equal(before.Restored, history.Restored)
 }
 
-// BroughtBack gives the conversations that these items unarchived, restored from the bin or imported.
-func BroughtBack(items []*change.Item) (ids []string) {
+// broughtBack gives the conversations that these items unarchived, restored from the bin or imported.
+func broughtBack(items []*change.Item) (ids []string) {
 	for _, item := range items {
-		switch steps := item.Steps; {
-		case item.Status != change.Done || steps.AnyState:
+		switch unpack := change.StepOf[*change.Unpack](item); {
+		case item.Status != change.Done || item.AnyState:
 		case item.Action == change.Unarchive:
 			ids = append(ids, item.ID)
-		case steps.Unpack != nil:
-			for _, part := range steps.Unpack.Parts {
+		case unpack != nil:
+			for _, part := range unpack.Parts {
 				ids = append(ids, part.ID)
 			}
 		default:
-			for _, arrival := range steps.Arrivals {
+			for _, arrival := range change.StepOf[change.Arrivals](item) {
 				if arrival.From == "" {
 					ids = append(ids, arrival.ID)
 				}
@@ -81,15 +81,6 @@ func BroughtBack(items []*change.Item) (ids []string) {
 		}
 	}
 	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
-}
-
-// NoteRestored starts these conversations' idle time anew.
-func NoteRestored(history *state.History, ids []string, now time.Time) {
-	back := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		history.Restored[id], back[id] = now.UnixMilli(), true
-	}
-	history.Archived = slices.DeleteFunc(history.Archived, func(id string) bool { return back[id] })
 }
 
 // Record adds a run. The scheduled ones that change nothing must not push out those that can be restored: an empty

@@ -10,38 +10,55 @@ import (
 )
 
 const (
-	// Action is a run's Request. Its Kind may name the one job to take, whether or not that is switched on.
-	Action = "auto-archive"
+	// Name is the name of the action.
+	Name = "auto-archive"
 	// DropCache is the action of an Item that takes an archived conversation's record out of DSH's cache.
 	DropCache = "drop-cache"
 )
 
+// Request makes one run by the saved rules.
+type Request struct {
+	change.Selection
+	// Job names the one job to take, whether or not it is switched on: archive, clean-snapshots or drop-cache.
+	Job string `json:"-"`
+	// Scheduled says that the schedule asks, not the user. The caller is then inside Alone already.
+	Scheduled bool `json:"-"`
+}
+
+// Action implements change.Request.
+func (Request) Action() string { return Name }
+
 // Planner is handed what it needs of other capabilities.
 type Planner struct {
-	Archive   func(ctx context.Context, scene *change.Scene, item *change.Item)
-	Snapshots func(scene *change.Scene, item *change.Item, to string)
+	Archive   func(ctx context.Context, current *change.State, item *change.Item)
+	Snapshots func(current *change.State, item *change.Item, to string)
+}
+
+// Action declares a run.
+func (p Planner) Action() change.Action {
+	return change.Action{Request: &Request{}, Plan: change.Typed(p.plan), Apply: apply}
 }
 
 // JobsOf gives the jobs that a request takes: those that are switched on or, with all off, archiving.
-func JobsOf(settings state.Settings, kind string) Jobs {
-	if kind != Scheduled && kind != "" {
-		return Jobs{kind: true}
+func JobsOf(settings state.Settings, request Request) Jobs {
+	if request.Job != "" {
+		return Jobs{request.Job: true}
 	}
 	return Jobs{
-		change.Archive:        settings.AutoArchive || kind == "" && !isScheduled(settings),
+		change.Archive:        settings.AutoArchive || !request.Scheduled && !isScheduled(settings),
 		change.CleanSnapshots: settings.AutoCleanSnapshots,
 		DropCache:             settings.AutoDropCache,
 	}
 }
 
-// Plan takes those of the named conversations that are due, or else all that are.
-func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-	history, err := state.ReadHistory(scene.Home)
+// plan takes those of the named conversations that are due, or else all that are.
+func (p Planner) plan(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
+	history, err := state.ReadHistory(current.Home)
 	if err != nil {
 		return nil, err
 	}
 	verdicts, due := map[string]Verdict{}, []string{}
-	for _, verdict := range Assess(ctx, scene, history, JobsOf(scene.Settings, request.Kind)) {
+	for _, verdict := range Assess(ctx, current, history, JobsOf(current.Settings, request)) {
 		if verdicts[verdict.Conversation.ID] = verdict; verdict.State == Due {
 			due = append(due, verdict.Conversation.ID)
 		}
@@ -50,9 +67,9 @@ func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.R
 		request.IDs = due
 	}
 	if len(request.IDs) == 0 {
-		return nil, scene.SettingsErr
+		return nil, current.SettingsErr
 	}
-	items := scene.Select(request, nil)
+	items := current.Select(request.Action(), request.IDs, nil)
 	for _, item := range items {
 		verdict, judged := verdicts[item.ID]
 		if !judged {
@@ -60,43 +77,44 @@ func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.R
 			continue
 		}
 		item.Action = verdict.Action
-		if item.Refuse(verdict.Why, guardRules(scene)) {
+		if item.Refuse(verdict.Why, guardRules(current)) {
 			continue
 		}
 		switch item.Action {
 		case DropCache:
-			planDrop(ctx, scene, item)
+			item.Concerns = change.ChosenByRule
+			planDrop(ctx, current, item)
 		case change.CleanSnapshots:
-			p.planSnapshots(scene, item)
+			p.planSnapshots(current, item)
 		default:
-			p.Archive(ctx, scene, item)
+			item.Concerns = change.ChosenByRule
+			p.Archive(ctx, current, item)
 		}
-		item.Steps.NeverQueued = true
+		item.NeverQueued = true
 	}
 	return items, nil
 }
 
 // guardRules refuses while a file that says what is protected cannot be read.
-func guardRules(scene *change.Scene) error {
+func guardRules(current *change.State) error {
 	switch {
-	case scene.SettingsErr != nil:
-		return scene.SettingsErr
-	case scene.Settings.AutoArchiveProtectFavorites && scene.Marks.FavoritesErr != nil:
-		return scene.Marks.FavoritesErr
+	case current.SettingsErr != nil:
+		return current.SettingsErr
+	case current.Settings.AutoArchiveProtectFavorites && current.Marks.FavoritesErr != nil:
+		return current.Marks.FavoritesErr
 	}
-	return scene.GuardRegistry()
+	return current.GuardRegistry()
 }
 
-func planDrop(ctx context.Context, scene *change.Scene, item *change.Item) {
+func planDrop(ctx context.Context, current *change.State, item *change.Item) {
 	// The record may go only if the log can give it back.
-	if _, err := scene.Summary(ctx, item.Conversation); item.Refuse(err, scene.CacheErr) {
+	if _, err := current.Summary(ctx, item.Conversation); item.Refuse(err, current.CacheErr) {
 		return
 	}
-	for _, record := range scene.Records[item.ID] {
+	for _, record := range current.Records[item.ID] {
 		item.Bytes += record.Bytes
 	}
-	item.Why, item.Steps = wording.New("auto-no-title"), change.Steps{
-		Pack:      &bin.Manifest{Kind: bin.Cleanup, DeletedAt: scene.Now.UnixMilli()},
-		DropCache: []string{item.ID}, KeepsLog: true, To: scene.Settings.DeleteTo,
-	}
+	item.Why = wording.New("auto-no-title")
+	item.Set(&change.Pack{Kind: bin.Cleanup, DeletedAt: current.Now.UnixMilli()},
+		change.DropCache{IDs: []string{item.ID}, KeepsLog: true}, change.Dispose(current.Settings.DeleteTo))
 }

@@ -49,18 +49,18 @@ type Jobs map[string]bool
 
 // Assess judges every conversation that has a row of its own, in the order in which runs take them: archiving first,
 // and the oldest first. It reads only the logs of those that the next run would archive.
-func Assess(ctx context.Context, scene *change.Scene, history state.History, jobs Jobs) []Verdict {
-	restored := restoredAt(history, scene.View, scene.Now)
+func Assess(ctx context.Context, current *change.State, history state.History, jobs Jobs) []Verdict {
+	restored := restoredAt(history, current.View, current.Now)
 	var verdicts []Verdict
-	for _, c := range scene.Conversations {
+	for _, c := range current.Conversations {
 		if c.IsListed() && !c.IsSubagent() {
-			verdicts = append(verdicts, firstJob(scene, c, idleSince(c, restored[c.ID]), jobs))
+			verdicts = append(verdicts, firstJob(current, c, idleSince(c, restored[c.ID]), jobs))
 		}
 	}
 	slices.SortStableFunc(verdicts, func(a, b Verdict) int {
 		return cmp.Or(cmp.Compare(a.Action, b.Action), cmp.Compare(a.IdleSince, b.IdleSince))
 	})
-	limit, taken := scene.Settings.AutoArchiveMaxPerRun, 0
+	limit, taken := current.Settings.AutoArchiveMaxPerRun, 0
 	for i := range verdicts {
 		verdict := &verdicts[i]
 		if verdict.State != Due {
@@ -71,7 +71,7 @@ func Assess(ctx context.Context, scene *change.Scene, history state.History, job
 			continue
 		}
 		if verdict.Action == change.Archive {
-			spareWorktree(ctx, scene, verdict, jobs)
+			spareWorktree(ctx, current, verdict, jobs)
 		}
 		if verdict.State == Due {
 			taken++
@@ -81,14 +81,14 @@ func Assess(ctx context.Context, scene *change.Scene, history state.History, job
 }
 
 // spareWorktree exempts a conversation that has one from archiving, which leaves it to the other job.
-func spareWorktree(ctx context.Context, scene *change.Scene, verdict *Verdict, jobs Jobs) {
-	why := scene.GuardWorktree(ctx, verdict.Conversation)
+func spareWorktree(ctx context.Context, current *change.State, verdict *Verdict, jobs Jobs) {
+	why := current.GuardWorktree(ctx, verdict.Conversation)
 	if why == nil {
 		return
 	}
 	others := maps.Clone(jobs)
 	delete(others, change.Archive)
-	if other := firstJob(scene, verdict.Conversation, verdict.IdleSince, others); other.State == Due {
+	if other := firstJob(current, verdict.Conversation, verdict.IdleSince, others); other.State == Due {
 		*verdict = other
 	} else {
 		verdict.State, verdict.Why, verdict.DueAt = Exempt, why, 0
@@ -109,48 +109,48 @@ func idleSince(c *catalog.Conversation, restored int64) int64 {
 
 // firstJob gives the verdict of the job that comes to a conversation first. A run does one thing to each, and the next
 // run does the other.
-func firstJob(scene *change.Scene, c *catalog.Conversation, since int64, jobs Jobs) Verdict {
+func firstJob(current *change.State, c *catalog.Conversation, since int64, jobs Jobs) Verdict {
 	rule := func(action string, days int) Verdict {
-		return judge(scene, Verdict{Conversation: c, Action: action, IdleSince: since}, days, jobs)
+		return judge(current, Verdict{Conversation: c, Action: action, IdleSince: since}, days, jobs)
 	}
-	action, days := change.Archive, scene.Settings.AutoArchiveIdleDays
+	action, days := change.Archive, current.Settings.AutoArchiveIdleDays
 	if c.Archived {
-		action, days = DropCache, scene.Settings.AutoDropCacheIdleDays
+		action, days = DropCache, current.Settings.AutoDropCacheIdleDays
 	}
 	verdict := rule(action, days)
 	if verdict.State == Due || !jobs[change.CleanSnapshots] || !hasSnapshots(c) {
 		return verdict
 	}
-	other := rule(change.CleanSnapshots, scene.Settings.AutoCleanSnapshotsIdleDays)
+	other := rule(change.CleanSnapshots, current.Settings.AutoCleanSnapshotsIdleDays)
 	if verdict.State == Exempt || other.State == Due || other.State == Waiting && other.DueAt < verdict.DueAt {
 		return other
 	}
 	return verdict
 }
 
-func judge(scene *change.Scene, verdict Verdict, days int, jobs Jobs) Verdict {
-	if verdict.Why = protection(scene, verdict); verdict.Why != nil {
+func judge(current *change.State, verdict Verdict, days int, jobs Jobs) Verdict {
+	if verdict.Why = protection(current, verdict); verdict.Why != nil {
 		verdict.State = Protected
 		return verdict
 	}
-	if verdict.Why = exemption(scene, verdict, jobs); verdict.Why != nil {
+	if verdict.Why = exemption(current, verdict, jobs); verdict.Why != nil {
 		verdict.State = Exempt
 		return verdict
 	}
 	verdict.State, verdict.DueAt = Waiting, verdict.IdleSince+(time.Duration(days)*day).Milliseconds()
-	if scene.Now.UnixMilli() <= verdict.DueAt {
+	if current.Now.UnixMilli() <= verdict.DueAt {
 		verdict.Why = wording.New("not-idle")
-	} else if verdict.Why = inUse(scene, verdict); verdict.Why == nil {
+	} else if verdict.Why = inUse(current, verdict); verdict.Why == nil {
 		verdict.State = Due
 	}
 	return verdict
 }
 
-func exemption(scene *change.Scene, verdict Verdict, jobs Jobs) error {
+func exemption(current *change.State, verdict Verdict, jobs Jobs) error {
 	switch c := verdict.Conversation; {
 	case c.Problem != nil:
 		return c.Problem.Why
-	case verdict.Action == DropCache && len(scene.Records[c.ID]) == 0:
+	case verdict.Action == DropCache && len(current.Records[c.ID]) == 0:
 		return wording.New("auto-no-record")
 	case verdict.Action == DropCache && !jobs[DropCache]:
 		return wording.New("auto-cache-off")
@@ -162,17 +162,17 @@ func exemption(scene *change.Scene, verdict Verdict, jobs Jobs) error {
 	return nil
 }
 
-func inUse(scene *change.Scene, verdict Verdict) error {
+func inUse(current *change.State, verdict Verdict) error {
 	c := verdict.Conversation
 	// DSH would write the record of an open conversation again.
-	if _, open := scene.Host.Resident(c.ID); open && verdict.Action == DropCache {
+	if _, open := current.Host.Resident(c.ID); open && verdict.Action == DropCache {
 		return wording.New("auto-open")
 	}
-	return scene.GuardQuiet(c)
+	return current.GuardQuiet(c)
 }
 
-func protection(scene *change.Scene, verdict Verdict) error {
-	c, rules := verdict.Conversation, &scene.Settings
+func protection(current *change.State, verdict Verdict) error {
+	c, rules := verdict.Conversation, &current.Settings
 	switch {
 	case rules.AutoArchiveProtectPinned && c.Pinned:
 		return wording.New("archive-pinned")
@@ -188,7 +188,7 @@ func protection(scene *change.Scene, verdict Verdict) error {
 		}
 	}
 	for _, entry := range rules.AutoArchiveProtectWorkspaces {
-		if liesIn(scene, c, entry) {
+		if liesIn(current, c, entry) {
 			return wording.New("auto-workspace", "entry", entry)
 		}
 	}
@@ -196,10 +196,10 @@ func protection(scene *change.Scene, verdict Verdict) error {
 }
 
 // liesIn also covers an ungrouped conversation that ran in the workspace's folder.
-func liesIn(scene *change.Scene, c *catalog.Conversation, entry string) bool {
+func liesIn(current *change.State, c *catalog.Conversation, entry string) bool {
 	named := func(workspace *registry.Workspace) bool {
 		return workspace != nil && strings.EqualFold(workspace.ID, entry)
 	}
 	holds := func(path string) bool { return state.NamesFolder(entry, path) }
-	return named(c.Workspace) || named(scene.Registry.ByPath(c.RealCwd)) || holds(c.Header.Cwd) || holds(c.RealCwd)
+	return named(c.Workspace) || named(current.Registry.ByPath(c.RealCwd)) || holds(c.Header.Cwd) || holds(c.RealCwd)
 }

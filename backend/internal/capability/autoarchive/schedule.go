@@ -29,8 +29,8 @@ func NextRun(settings state.Settings, lastRunAt int64, now time.Time) time.Time 
 
 // Alarm says when a process should start a scheduled run. It goes by the wall clock, because timers stop in sleep.
 type Alarm struct {
-	// Settle is how long DSH and the drives are given after a start or a sleep.
-	Settle time.Duration
+	// Delay is how long DSH and the drives are given after a start or a sleep.
+	Delay time.Duration
 
 	lastLook, notBefore time.Time
 	// owedSince is when something called for a run ahead of the schedule.
@@ -41,7 +41,7 @@ type Alarm struct {
 func (a *Alarm) Look(now time.Time) {
 	now = now.Round(0)
 	if gap := now.Sub(a.lastLook); gap > shortestSleep || gap < 0 {
-		if a.notBefore = now.Add(a.Settle); !a.lastLook.IsZero() {
+		if a.notBefore = now.Add(a.Delay); !a.lastLook.IsZero() {
 			a.Owe(now)
 		}
 	}

@@ -31,7 +31,7 @@ func (c *clock) pass(stretch time.Duration) (runs []time.Duration) {
 
 func TestRunsComeEveryIntervalAndAfterSleep(t *testing.T) {
 	const settle = 8 * time.Second
-	c := clock{alarm: Alarm{Settle: settle}, settings: state.Defaults(), now: time.UnixMilli(1_790_000_000_000)}
+	c := clock{alarm: Alarm{Delay: settle}, settings: state.Defaults(), now: time.UnixMilli(1_790_000_000_000)}
 	assert.Empty(t, c.pass(time.Hour), "the schedule starts off")
 
 	c.settings.AutoArchive = true
@@ -40,7 +40,7 @@ func TestRunsComeEveryIntervalAndAfterSleep(t *testing.T) {
 	c.now = c.now.Add(5 * time.Minute)
 	assert.Equal(t, []time.Duration{settle}, c.pass(10*time.Minute), "a sleep shorter than the interval")
 
-	c.alarm = Alarm{Settle: settle}
+	c.alarm = Alarm{Delay: settle}
 	assert.Empty(t, c.pass(10*time.Minute), "a restart keeps the schedule")
 
 	c.now = c.now.Add(-24 * time.Hour)

@@ -12,19 +12,19 @@ func hasSnapshots(c *catalog.Conversation) bool {
 }
 
 // planSnapshots takes the conversation's snapshots, and then those of its subagents.
-func (p Planner) planSnapshots(scene *change.Scene, item *change.Item) {
-	item.Steps.AnyState = true
+func (p Planner) planSnapshots(current *change.State, item *change.Item) {
+	item.AnyState = true
 	for _, member := range item.Conversation.Family() {
 		if !member.HasSnapshots {
 			continue
 		}
 		part := change.NewItem(change.CleanSnapshots, member)
-		if p.Snapshots(scene, part, scene.Settings.DeleteTo); part.Status != change.Planned {
+		if p.Snapshots(current, part, current.Settings.DeleteTo); part.Status != change.Planned {
 			item.Skip(part.Why)
 			return
 		}
 		if item.Bytes += part.Bytes; member == item.Conversation {
-			item.Steps = part.Steps
+			item.Steps, item.Holds = part.Steps, part.Holds
 		} else {
 			item.Then = append(item.Then, part)
 		}

@@ -181,7 +181,7 @@ func (c *cure) describe(d *Diagnosis) {
 	if c.leftOut > 0 {
 		d.lose(wording.New("repair-loses-copy", "count", strconv.Itoa(c.leftOut)))
 	}
-	for _, loss := range top.Losses.Reasons() {
+	for _, loss := range top.Reasons() {
 		d.lose(loss)
 	}
 	if c.unmendable > 0 {

@@ -129,10 +129,10 @@ func (d *Doctor) examine(ctx context.Context, path string, upgraded bool) *mend.
 }
 
 // Diagnose reads whole only the logs whose headers or places are wrong, or that ReadAll found unsound.
-func (d *Doctor) Diagnose(ctx context.Context, scene *change.Scene) []*Diagnosis {
+func (d *Doctor) Diagnose(ctx context.Context, current *change.State) []*Diagnosis {
 	var conversations []*Diagnosis
-	around := d.surroundings(scene)
-	_ = d.ReadAll(ctx, scene.View, slices.Concat(around.lackingPreset(), d.withEarlyCloser(ctx, scene.View)), nil)
+	around := d.surroundings(current)
+	_ = d.ReadAll(ctx, current.View, slices.Concat(around.lackingPreset(), d.withEarlyCloser(ctx, current.View)), nil)
 	patients := d.patients(ctx, around)
 	for _, patient := range patients {
 		if diagnosis := patient.diagnose(ctx); len(diagnosis.Causes) > 0 {
@@ -142,34 +142,50 @@ func (d *Doctor) Diagnose(ctx context.Context, scene *change.Scene) []*Diagnosis
 	for _, path := range slices.Sorted(maps.Keys(around.spares)) {
 		conversations = append(conversations, around.spares[path])
 	}
-	return slices.Concat(patchFiles(scene), registryFile(scene, patients), cacheFile(scene), d.nestedFiles(ctx, scene), conversations)
+	return slices.Concat(patchFiles(current), registryFile(current, patients), cacheFile(current), d.nestedFiles(ctx, current), conversations)
 }
 
-// Repair plans the named repairs, or else all but the notes.
-func (d *Doctor) Repair(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-	suspects := scene.Conversations
+// Repair is the name of the action.
+const Repair = "repair"
+
+// Request repairs damaged findings.
+type Request struct{ change.Selection }
+
+// Action implements change.Request.
+func (Request) Action() string { return Repair }
+
+// Action declares the repair.
+func (d *Doctor) Action() change.Action {
+	return change.Action{
+		Request: &Request{}, Plan: change.Typed(d.planRepair), Traits: change.Traits{Concerns: change.Concerns{Input: true, Files: true}},
+	}
+}
+
+// planRepair plans the named repairs, or else all but the notes.
+func (d *Doctor) planRepair(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
+	suspects := current.Conversations
 	// Only the logs say who needs an attachment.
 	namesAttachment := false
 	request.IDs = slices.Clone(request.IDs)
 	for i, id := range request.IDs {
-		if strings.HasPrefix(id, scene.Home.Attachments()) {
-			request.IDs[i] = scene.Relative(id)
+		if strings.HasPrefix(id, current.Home.Attachments()) {
+			request.IDs[i] = current.Relative(id)
 		}
-		namesAttachment = namesAttachment || strings.HasPrefix(request.IDs[i], scene.Relative(scene.Home.Attachments()))
+		namesAttachment = namesAttachment || strings.HasPrefix(request.IDs[i], current.Relative(current.Home.Attachments()))
 	}
 	if len(request.IDs) > 0 && !namesAttachment {
 		suspects = slices.DeleteFunc(slices.Clone(suspects), func(c *catalog.Conversation) bool { return !slices.Contains(request.IDs, c.ID) })
 	}
-	if err := d.ReadAll(ctx, scene.View, suspects, nil); err != nil {
+	if err := d.ReadAll(ctx, current.View, suspects, nil); err != nil {
 		return nil, err
 	}
 	var items []*change.Item
 	answered := map[string]bool{}
-	for _, diagnosis := range d.Diagnose(ctx, scene) {
+	for _, diagnosis := range d.Diagnose(ctx, current) {
 		ids := append([]string{diagnosis.ID}, diagnosis.neededBy...)
 		named := slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(request.IDs, id) })
 		if named || len(request.IDs) == 0 && !diagnosis.Note {
-			items = append(items, diagnosis.item(scene, named))
+			items = append(items, diagnosis.item(current, named))
 			for _, id := range ids {
 				answered[id] = true
 			}
@@ -177,14 +193,14 @@ func (d *Doctor) Repair(ctx context.Context, scene *change.Scene, request change
 	}
 	for _, id := range request.IDs {
 		if !answered[id] {
-			items = append(items, (&change.Item{ID: id, Action: change.Repair}).Satisfy(wording.New("repair-nothing", "id", id)))
+			items = append(items, (&change.Item{ID: id, Action: Repair}).Satisfy(wording.New("repair-nothing", "id", id)))
 		}
 	}
 	return items, ctx.Err()
 }
 
-func (d *Diagnosis) item(scene *change.Scene, named bool) *change.Item {
-	item := &change.Item{ID: d.ID, Title: d.Title, Action: change.Repair, Conversation: d.Conversation, Status: change.Planned}
+func (d *Diagnosis) item(current *change.State, named bool) *change.Item {
+	item := &change.Item{ID: d.ID, Title: d.Title, Action: Repair, Conversation: d.Conversation, Status: change.Planned}
 	if d.plan == nil {
 		return item.Skip(wording.New("clean-manual").Because(d.Causes[len(d.Causes)-1]))
 	}
@@ -195,7 +211,7 @@ func (d *Diagnosis) item(scene *change.Scene, named bool) *change.Item {
 	for _, sentence := range slices.Backward(sentences) {
 		item.Why = &wording.Reason{Code: sentence.Code, Values: sentence.Values, Cause: item.Why}
 	}
-	if !item.Refuse(scene.GuardSettled(d.ID)) {
+	if !item.Refuse(current.GuardFinished(d.ID)) {
 		d.plan(item, named)
 	}
 	return item

@@ -11,6 +11,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
@@ -18,8 +19,8 @@ import (
 )
 
 // aboutFile starts the diagnosis of a file that a repair gives this text, or takes away if that is nil.
-func aboutFile(scene *change.Scene, path string, text []byte) *Diagnosis {
-	d := &Diagnosis{ID: scene.Relative(path), Title: filepath.Base(path), Path: path, StopsDSH: true}
+func aboutFile(current *change.State, path string, text []byte) *Diagnosis {
+	d := &Diagnosis{ID: current.Relative(path), Title: filepath.Base(path), Path: path, StopsDSH: true}
 	d.plan = func(item *change.Item, _ bool) {
 		// People keep such files in a repository of their own, and link to them.
 		target, err := fsx.RealPath(path)
@@ -29,24 +30,22 @@ func aboutFile(scene *change.Scene, path string, text []byte) *Diagnosis {
 		if text != nil {
 			step.Content = func() ([]byte, error) { return text, nil }
 		}
-		planFile(scene, item, d, step)
+		planFile(current, item, d, step)
 		// A running DSH reads a patch file again by itself, and would write over the others.
-		item.Steps.AnyState, item.Steps.NeedsStopped = d.Title == layout.PatchName, d.Title != layout.PatchName
+		item.AnyState, item.NeedsStopped = d.Title == layout.PatchName, d.Title != layout.PatchName
 	}
 	return d
 }
 
-func planFile(scene *change.Scene, item *change.Item, d *Diagnosis, step change.FileStep) {
+func planFile(current *change.State, item *change.Item, d *Diagnosis, step change.FileStep) {
 	item.Files = []*change.File{{Path: d.Path, Status: change.Planned, Seen: step.Expect}}
-	item.Steps = change.Steps{
-		Files: []change.FileStep{step}, To: change.ToBin,
-		Pack: &bin.Manifest{Kind: bin.Repair, ID: d.ID, Title: d.Title, DeletedAt: scene.Now.UnixMilli()},
-	}
+	pack := &change.Pack{Kind: bin.Repair, ID: d.ID, Title: d.Title, DeletedAt: current.Now.UnixMilli()}
+	item.Set(pack, change.FileChanges{step}, change.Dispose(change.ToBin))
 }
 
-func patchFiles(scene *change.Scene) (all []*Diagnosis) {
+func patchFiles(current *change.State) (all []*Diagnosis) {
 	var bases []string
-	paths := scene.Home.PatchFiles()
+	paths := current.Home.PatchFiles()
 	for _, path := range paths {
 		bases = append(bases, filepath.Dir(path))
 	}
@@ -55,7 +54,7 @@ func patchFiles(scene *change.Scene) (all []*Diagnosis) {
 		if err != nil || repair == nil {
 			continue
 		}
-		d := aboutFile(scene, path, repair.Text)
+		d := aboutFile(current, path, repair.Text)
 		if repair.Wide {
 			d.add(mend.NewFault("patch-wide", "path", path))
 		}
@@ -74,16 +73,16 @@ func patchFiles(scene *change.Scene) (all []*Diagnosis) {
 	return all
 }
 
-func registryFile(scene *change.Scene, patients []*patient) []*Diagnosis {
-	path, causes := scene.Home.Registry(), scene.Registry.Faults()
-	if why := wording.Of(scene.RegistryErr); why != nil && why.Code != "file-too-new" && why.Code != fsx.CodeTooDeep {
+func registryFile(current *change.State, patients []*patient) []*Diagnosis {
+	path, causes := current.Home.Registry(), current.Registry.Faults()
+	if why := wording.Of(current.RegistryErr); why != nil && !errors.Is(why, fsx.ErrTooNew) && !errors.Is(why, fsx.ErrTooDeep) {
 		causes = []*wording.Reason{why}
 	}
 	if len(causes) == 0 {
 		return nil
 	}
-	mended, err := registry.Mend(path, membersOf(scene, patients))
-	d := aboutFile(scene, path, mended.Text)
+	mended, err := registry.Mend(path, membersOf(current, patients))
+	d := aboutFile(current, path, mended.Text)
 	if d.Causes = causes; err != nil {
 		_, unreadable := errors.AsType[*fs.PathError](err)
 		d.StopsDSH, d.plan = !unreadable, nil
@@ -100,8 +99,8 @@ func registryFile(scene *change.Scene, patients []*patient) []*Diagnosis {
 }
 
 // membersOf gives the conversations as they are once all is repaired, the latest first.
-func membersOf(scene *change.Scene, patients []*patient) (members []registry.Member) {
-	for _, c := range scene.Conversations {
+func membersOf(current *change.State, patients []*patient) (members []registry.Member) {
+	for _, c := range current.Conversations {
 		if c.Header.ID != "" && !c.IsSubagent() && !slices.ContainsFunc(patients, func(p *patient) bool { return p.id == c.ID }) {
 			members = append(members, registry.Member{ID: c.ID, Path: cmp.Or(c.RealCwd, c.Header.Cwd)})
 		}
@@ -114,12 +113,12 @@ func membersOf(scene *change.Scene, patients []*patient) (members []registry.Mem
 	return members
 }
 
-func cacheFile(scene *change.Scene) []*Diagnosis {
+func cacheFile(current *change.State) []*Diagnosis {
 	// A DSH that has moved on to the cache folder no longer opens the single file.
-	if why := wording.Of(scene.CacheErr); why == nil || why.Code != "cache-broken" || fsx.Exists(scene.Home.CacheFolder()) {
+	if !errors.Is(current.CacheErr, projcache.ErrBroken) || fsx.Exists(current.Home.CacheFolder()) {
 		return nil
 	}
-	diagnosis := aboutFile(scene, scene.Home.CacheFile(), nil)
+	diagnosis := aboutFile(current, current.Home.CacheFile(), nil)
 	diagnosis.add(mend.NewFault("cache-stops-dsh", "path", diagnosis.Path))
 	diagnosis.Loses = wording.New("cache-loses")
 	return []*Diagnosis{diagnosis}

@@ -19,13 +19,13 @@ import (
 )
 
 // nestedFiles finds the JSON files, other than logs, that nest past the limit. DSH may read them, so none is said to stop it.
-func (d *Doctor) nestedFiles(ctx context.Context, scene *change.Scene) (all []*Diagnosis) {
-	home := scene.Home
+func (d *Doctor) nestedFiles(ctx context.Context, current *change.State) (all []*Diagnosis) {
+	home := current.Home
 	var caches []string
-	if scene.CacheErr != nil {
+	if current.CacheErr != nil {
 		caches = append(caches, home.CacheFile())
 	}
-	for _, records := range scene.Records {
+	for _, records := range current.Records {
 		for _, record := range records {
 			if !record.Shared && record.CreatedAt == 0 {
 				caches = append(caches, record.Path)
@@ -35,7 +35,7 @@ func (d *Doctor) nestedFiles(ctx context.Context, scene *change.Scene) (all []*D
 	slices.Sort(caches)
 	for _, path := range caches {
 		if d.isTooDeep(ctx, path) {
-			diagnosis := aboutFile(scene, path, nil)
+			diagnosis := aboutFile(current, path, nil)
 			diagnosis.add(mend.Fault{Why: fsx.TooDeep(path), Repair: wording.New("cache-stops-dsh-repair")})
 			diagnosis.StopsDSH, diagnosis.Loses = false, wording.New("cache-loses")
 			all = append(all, diagnosis)
@@ -44,17 +44,17 @@ func (d *Doctor) nestedFiles(ctx context.Context, scene *change.Scene) (all []*D
 
 	others := slices.Concat(plugins.Files(home), jsonIn(home.Keeper()), binFiles(bin.Folder(home)))
 	// An open file keeps DSH on Windows from replacing it, so these are read again only after an error.
-	if scene.RegistryErr != nil || scene.ScheduleErr != nil {
+	if current.RegistryErr != nil || current.ScheduleErr != nil {
 		others = append(others, home.Registry(), home.Schedule())
 	}
-	for _, c := range scene.Conversations {
+	for _, c := range current.Conversations {
 		if _, read := d.readings.peek(c.Log, c.Stamp); read && c.HasSnapshots {
 			others = append(others, snapshotManifest(c))
 		}
 	}
 	for _, path := range others {
 		if d.isTooDeep(ctx, path) {
-			all = append(all, &Diagnosis{ID: scene.Relative(path), Title: filepath.Base(path), Path: path, Causes: []*wording.Reason{fsx.TooDeep(path)}})
+			all = append(all, &Diagnosis{ID: current.Relative(path), Title: filepath.Base(path), Path: path, Causes: []*wording.Reason{fsx.TooDeep(path)}})
 		}
 	}
 	return all

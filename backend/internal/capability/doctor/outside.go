@@ -24,7 +24,7 @@ var attachmentRow = regexp.MustCompile(`(?m)^[^#\n]*\b(id|name)["']?:[^#\n]*atta
 
 // surroundings judges what logs need outside themselves, for one diagnosis of the home.
 type surroundings struct {
-	*change.Scene
+	*change.State
 	doctor  *Doctor
 	presets plugins.Presets
 	// otherStore says that a patch file may have moved the attachments.
@@ -33,14 +33,14 @@ type surroundings struct {
 	spares map[string]*Diagnosis
 }
 
-func (d *Doctor) surroundings(scene *change.Scene) *surroundings {
-	s := &surroundings{Scene: scene, doctor: d, presets: plugins.Presets{Home: scene.Home}, spares: map[string]*Diagnosis{}}
-	for _, c := range slices.Backward(scene.Conversations) {
+func (d *Doctor) surroundings(current *change.State) *surroundings {
+	s := &surroundings{State: current, doctor: d, presets: plugins.Presets{Home: current.Home}, spares: map[string]*Diagnosis{}}
+	for _, c := range slices.Backward(current.Conversations) {
 		if c.Header.ID != "" && !c.OnlyCopy {
 			s.presets.Format, s.presets.Latest = max(s.presets.Format, c.Header.Version), c.Header.Version
 		}
 	}
-	s.otherStore = slices.ContainsFunc(scene.Home.PatchFiles(), func(path string) bool {
+	s.otherStore = slices.ContainsFunc(current.Home.PatchFiles(), func(path string) bool {
 		text, _ := fsx.ReadText(path)
 		return attachmentRow.Match(text)
 	})
@@ -84,7 +84,7 @@ func cureOf(wants []want, named bool) outsideCure {
 // wantsOf takes a nil reading for a log that has not been read.
 func (s *surroundings) wantsOf(ctx context.Context, c *catalog.Conversation, read *reading) (wants []want) {
 	// A parent may lie in a folder that cannot be listed, or be on its way.
-	orphan := c.IsOrphan() && s.ListErr == nil && !s.Segments && !s.Unsettled[c.Header.Parent]
+	orphan := c.IsOrphan() && s.ListErr == nil && !s.Segments && !s.Unfinished[c.Header.Parent]
 	if orphan {
 		wants = append(wants, want{
 			Fault: mend.NewFault("subagent-orphan", "parent", cmp.Or(c.Header.Parent, "?")),
@@ -179,8 +179,8 @@ func (s *surroundings) findSpare(c *catalog.Conversation, a needs.Attachment, st
 		d := &Diagnosis{ID: s.Relative(path), Title: cmp.Or(a.Name, filepath.Base(path)), Path: path}
 		d.add(mend.Fault{Why: why, Repair: wording.New("attachment-spare-repair", "spare", spare)})
 		d.plan = func(item *change.Item, _ bool) {
-			planFile(s.Scene, item, d, change.FileStep{Path: path, Root: s.Home.Attachments(), Expect: stored.Digest, Stream: fsx.From(spare), Mode: 0o600})
-			item.Steps.AnyState = true
+			planFile(s.State, item, d, change.FileStep{Path: path, Root: s.Home.Attachments(), Expect: stored.Digest, Stream: fsx.From(spare), Mode: 0o600})
+			item.AnyState = true
 		}
 		s.spares[path] = d
 	}

@@ -18,7 +18,7 @@ import (
 
 // patient is one conversation with all its folders and stray logs. Faults hide each other, so it is mended in one go.
 type patient struct {
-	*change.Scene
+	*change.State
 	doctor *Doctor
 	id     string
 	// known are the rows that the list has for it, which go by a folder's name where a header cannot be read.
@@ -34,25 +34,25 @@ type patient struct {
 }
 
 func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*patient) {
-	scene := around.Scene
+	current := around.State
 	byID := map[string]*patient{}
 	admit := func(id string) *patient {
 		if byID[id] == nil {
-			byID[id] = &patient{Scene: scene, doctor: d, id: id}
+			byID[id] = &patient{State: current, doctor: d, id: id}
 			all = append(all, byID[id])
-			if c := scene.Find(id); c != nil {
+			if c := current.Find(id); c != nil {
 				byID[id].known = []*catalog.Conversation{c}
 			}
 		}
 		return byID[id]
 	}
-	for _, c := range scene.Conversations {
-		fault := faultOf(scene, c)
-		read, current := d.readings.peek(c.Log, c.Stamp)
-		if !current {
+	for _, c := range current.Conversations {
+		fault := faultOf(current, c)
+		read, isCurrent := d.readings.peek(c.Log, c.Stamp)
+		if !isCurrent {
 			read = nil
 		}
-		damaged := fault != nil && (!c.TooNew() || fault.StopsDSH) || read != nil && !read.isSound(scene.Upgraded)
+		damaged := fault != nil && (!c.TooNew() || fault.StopsDSH) || read != nil && !read.isSound(current.Upgraded)
 		var wants []want
 		var rivals []string
 		if !c.TooNew() {
@@ -66,7 +66,7 @@ func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*pat
 		}
 		id := c.ID
 		if c.Header.ID == "" && c.Log != "" {
-			id = cmp.Or(d.examine(ctx, c.Log, scene.Upgraded).ID(), id)
+			id = cmp.Or(d.examine(ctx, c.Log, current.Upgraded).ID(), id)
 		}
 		patient := admit(id)
 		patient.damaged, patient.wants, patient.rivals = patient.damaged || damaged, append(patient.wants, wants...), rivals
@@ -74,9 +74,9 @@ func (d *Doctor) patients(ctx context.Context, around *surroundings) (all []*pat
 			patient.known = append(patient.known, c)
 		}
 	}
-	for _, file := range scene.LooseFiles {
+	for _, file := range current.LooseFiles {
 		if sessionlog.HasLogSuffix(filepath.Base(file)) {
-			patient := admit(cmp.Or(d.examine(ctx, file, scene.Upgraded).ID(), scene.Relative(file)))
+			patient := admit(cmp.Or(d.examine(ctx, file, current.Upgraded).ID(), current.Relative(file)))
 			patient.damaged, patient.strays = true, append(patient.strays, file)
 		}
 	}
@@ -91,8 +91,8 @@ func (d *Doctor) rivalsOf(ctx context.Context, c *catalog.Conversation) []string
 	})
 }
 
-func faultOf(scene *change.Scene, c *catalog.Conversation) *sessionlog.Fault {
-	if c.Problem == nil && !scene.HasEncodingOf(c.Folder) {
+func faultOf(current *change.State, c *catalog.Conversation) *sessionlog.Fault {
+	if c.Problem == nil && !current.HasEncodingOf(c.Folder) {
 		return &sessionlog.Fault{Why: wording.New("log-other-encoding", "path", c.Log), StopsDSH: true}
 	}
 	return c.Problem
@@ -146,7 +146,7 @@ func (p *patient) diagnose(ctx context.Context) *Diagnosis {
 	}
 	for _, c := range slices.Backward(p.known) {
 		d.Conversation, d.Title = c, c.Title
-		if fault := faultOf(p.Scene, c); fault != nil || d.Path == "" {
+		if fault := faultOf(p.State, c); fault != nil || d.Path == "" {
 			d.Path = cmp.Or(c.Log, c.Dir)
 			if fault != nil {
 				d.addVisible(fault.Why, fault.StopsDSH)

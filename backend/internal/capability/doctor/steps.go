@@ -21,9 +21,10 @@ import (
 
 // takeOut plans moving all of the patient into an entry.
 func (p *patient) takeOut(item *change.Item, d *Diagnosis) {
-	manifest := &bin.Manifest{Kind: bin.Repair, ID: p.id, Title: d.Title, DeletedAt: p.Now.UnixMilli()}
+	manifest := &change.Pack{Kind: bin.Repair, ID: p.id, Title: d.Title, DeletedAt: p.Now.UnixMilli()}
 	// A DSH that runs in spite of such a fault cannot list its conversations, and so cannot hold one.
-	item.Steps = change.Steps{Pack: manifest, To: change.ToBin, NeedsStopped: d.StopsDSH}
+	item.NeedsStopped = d.StopsDSH
+	item.Set(manifest, change.Dispose(change.ToBin))
 	item.Refuse(p.GuardStore())
 	for _, c := range p.known {
 		if manifest.Cwd = c.Header.Cwd; c.Running {
@@ -33,7 +34,7 @@ func (p *patient) takeOut(item *change.Item, d *Diagnosis) {
 	for _, folder := range p.folders() {
 		dir := p.Relative(folder.Dir)
 		manifest.Parts = append(manifest.Parts, bin.Part{Origin: dir, ID: p.id})
-		item.Steps.Holds = append(item.Steps.Holds, change.Hold{ID: p.id, Dir: dir, Format: folder.Format()})
+		item.Holds = append(item.Holds, change.Hold{ID: p.id, Dir: dir, Format: folder.Format()})
 	}
 	for _, stray := range p.strays {
 		item.Refuse(p.GuardPath(stray))
@@ -46,7 +47,7 @@ func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
 	if c.outside = cureOf(c.wants, named); c.outside.standAlone {
 		c.home = homeOf(c.cwd, "")
 	}
-	place, pack := c.Home.SessionFolder(c.cwd, c.id), item.Steps.Pack
+	place, pack := c.Home.SessionFolder(c.cwd, c.id), change.StepOf[*change.Pack](item)
 	ours := slices.ContainsFunc(c.folders(), func(folder *catalog.Folder) bool { return folder.Dir == place })
 	if !ours && catalog.MayHoldLog(place) && fsx.Exists(place) {
 		item.Refuse(wording.New("restore-taken", "path", place))
@@ -55,15 +56,15 @@ func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
 	}
 	item.Refuse(c.GuardPath(place))
 	pack.Cwd = c.cwd
-	item.Steps.Arrivals = []change.Arrival{{
+	item.AddArrival(change.Arrival{
 		ID: c.id, Place: c.Relative(place), Move: moves.Move{From: c.cwd, To: c.cwd}, Upgraded: c.Upgraded,
 		Extract: func(dir string) error { return c.build(ctx, dir, pack.Parts, named) },
-	}}
+	})
 	// A registry that has faults of its own is put right by its own repair.
 	if workspace := c.Registry.ByPath(c.home); workspace != nil && c.GuardRegistry() == nil && len(c.Registry.Faults()) == 0 {
 		isNew := !ours || len(pack.Parts) > 1 || c.outside.standAlone || c.known[0].OnlyCopy
 		if listing := c.Registry.Listing(c.id); listing != workspace && (listing != nil || isNew) {
-			item.Steps.Edits = []registry.Edit{{Op: registry.Attach, ID: c.id, Place: workspace.Top()}}
+			item.Set(change.Edits{{Op: registry.Attach, ID: c.id, Place: workspace.Top()}})
 		}
 	}
 }

@@ -45,8 +45,8 @@ type Finding struct {
 }
 
 // Check reads no whole log, except those of ungrouped conversations that seem to have no human message.
-func Check(ctx context.Context, scene *change.Scene) ([]Finding, error) {
-	findings := slices.Concat(ungrouped(ctx, scene), ghosts(scene), leftovers(scene), missingFolders(scene))
+func Check(ctx context.Context, current *change.State) ([]Finding, error) {
+	findings := slices.Concat(ungrouped(ctx, current), ghosts(current), leftovers(current), missingFolders(current))
 	return findings, ctx.Err()
 }
 
@@ -58,9 +58,9 @@ func About(kind string, c *catalog.Conversation) Finding {
 	}
 }
 
-func missingFolders(scene *change.Scene) []Finding {
+func missingFolders(current *change.State) []Finding {
 	var findings []Finding
-	for _, workspace := range scene.Registry.Workspaces {
+	for _, workspace := range current.Registry.Workspaces {
 		if why := folderFault(workspace); why != nil {
 			findings = append(findings, Finding{
 				Kind: MissingFolder, ID: workspace.ID, Path: workspace.Path, Advice: Manual, Title: workspace.Title, Cwd: workspace.Path, Why: why,

@@ -16,29 +16,29 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// settlingTime spares what DSH has only just begun: it writes a record and a folder before the log.
-const settlingTime = 10 * time.Minute
+// graceTime spares what DSH has only just begun: it writes a record and a folder before the log.
+const graceTime = 10 * time.Minute
 
 // seesEverything says whether "no log here" means that there is none.
-func seesEverything(scene *change.Scene) bool { return scene.ListErr == nil && !scene.Segments }
+func seesEverything(current *change.State) bool { return current.ListErr == nil && !current.Segments }
 
-func isAtRest(scene *change.Scene, name, dir string, writtenAt int64) bool {
-	_, resident := scene.Host.Resident(name)
-	return !resident && !scene.Unsettled[name] && !scene.MayBeResident(dir, writtenAt) && scene.Now.Sub(time.UnixMilli(writtenAt)) >= settlingTime
+func isAtRest(current *change.State, name, dir string, writtenAt int64) bool {
+	_, resident := current.Host.Resident(name)
+	return !resident && !current.Unfinished[name] && !current.MayBeResident(dir, writtenAt) && current.Now.Sub(time.UnixMilli(writtenAt)) >= graceTime
 }
 
-func ghosts(scene *change.Scene) []Finding {
-	if !seesEverything(scene) {
+func ghosts(current *change.State) []Finding {
+	if !seesEverything(current) {
 		return nil
 	}
 	named := map[string]*catalog.Folder{}
-	for _, folder := range scene.Folders {
+	for _, folder := range current.Folders {
 		named[layout.DecodeSegment(filepath.Base(folder.Dir))] = folder
 	}
 	var findings []Finding
-	for id, records := range scene.Records {
+	for id, records := range current.Records {
 		folder := named[id]
-		if scene.Find(id) != nil || folder != nil && (folder.Log != "" || catalog.MayHoldLog(folder.Dir)) {
+		if current.Find(id) != nil || folder != nil && (folder.Log != "" || catalog.MayHoldLog(folder.Dir)) {
 			continue
 		}
 		ghost, writtenAt := Finding{Kind: Ghost, ID: id, Path: records[0].Path, Advice: change.Delete, Why: wording.New("ghost")}, int64(0)
@@ -50,11 +50,11 @@ func ghosts(scene *change.Scene) []Finding {
 				writtenAt = max(writtenAt, record.Stamp.Time().UnixMilli())
 			}
 		}
-		if !isAtRest(scene, id, "", max(writtenAt, ghost.CreatedAt, ghost.IdleSince)) {
+		if !isAtRest(current, id, "", max(writtenAt, ghost.CreatedAt, ghost.IdleSince)) {
 			continue
 		}
-		ghost.Archived, ghost.Pinned = slices.Contains(scene.Registry.Archived, id), slices.Contains(scene.Registry.Pinned, id)
-		if scene.Settings.SpareMarkedGhosts && (ghost.Archived || ghost.Pinned) {
+		ghost.Archived, ghost.Pinned = slices.Contains(current.Registry.Archived, id), slices.Contains(current.Registry.Pinned, id)
+		if current.Settings.SpareMarkedGhosts && (ghost.Archived || ghost.Pinned) {
 			ghost.Advice, ghost.Why = Manual, wording.New("ghost-spared")
 		}
 		findings = append(findings, ghost)
@@ -63,34 +63,34 @@ func ghosts(scene *change.Scene) []Finding {
 	return findings
 }
 
-func leftovers(scene *change.Scene) []Finding {
-	if !seesEverything(scene) || scene.RegistryErr != nil {
+func leftovers(current *change.State) []Finding {
+	if !seesEverything(current) || current.RegistryErr != nil {
 		return nil
 	}
-	suspects := slices.Clone(scene.EmptyProjects)
-	for _, folder := range scene.Folders {
-		if folder.Log == "" && folder.Fault == nil && !scene.Registry.Names(folder.ID()) && scene.Schedules[folder.ID()].Title == "" {
+	suspects := slices.Clone(current.EmptyProjects)
+	for _, folder := range current.Folders {
+		if folder.Log == "" && folder.Fault == nil && !current.Registry.Names(folder.ID()) && current.Schedules[folder.ID()].Title == "" {
 			suspects = append(suspects, folder.Dir)
 		}
 	}
-	for _, file := range scene.LooseFiles {
+	for _, file := range current.LooseFiles {
 		if catalog.IsTombstone(filepath.Base(file)) {
 			suspects = append(suspects, file)
 		}
 	}
 	var findings []Finding
 	for _, path := range suspects {
-		id, usage := scene.Relative(path), fsx.Measure(path)
+		id, usage := current.Relative(path), fsx.Measure(path)
 		writtenAt := usage.Newest.UnixMilli()
 		// Folders with a leading dot belong to version control, file sync and the like.
-		if strings.Contains(id, "/.") && !catalog.IsTombstone(id) || !isAtRest(scene, id, path, writtenAt) || catalog.MayHoldLog(path) {
+		if strings.Contains(id, "/.") && !catalog.IsTombstone(id) || !isAtRest(current, id, path, writtenAt) || catalog.MayHoldLog(path) {
 			continue
 		}
 		leftover := Finding{
 			Kind: Leftover, ID: id, Path: path, Advice: change.Delete, Why: wording.New(leftoverCode(path)),
 			Title: filepath.Base(path), Usage: usage, CreatedAt: writtenAt,
 		}
-		if why := reasonToKeep(scene, leftover); why != nil {
+		if why := reasonToKeep(current, leftover); why != nil {
 			leftover.Advice, leftover.Why = Manual, leftover.Why.Because(why)
 		}
 		findings = append(findings, leftover)
@@ -98,13 +98,13 @@ func leftovers(scene *change.Scene) []Finding {
 	return findings
 }
 
-func reasonToKeep(scene *change.Scene, leftover Finding) error {
+func reasonToKeep(current *change.State, leftover Finding) error {
 	id, project := layout.DecodeSegment(filepath.Base(leftover.Path)), strings.Split(leftover.ID, "/")[1]
-	_, starred := scene.Marks.Favorite(id)
+	_, starred := current.Marks.Favorite(id)
 	switch {
 	case starred:
 		return wording.New("favorite")
-	case scene.Marks.Locked(id):
+	case current.Marks.Locked(id):
 		return wording.New("locked")
 	case !layout.IsProjectKey(project) && leftover.Usage.Files > 0:
 		return wording.New("leftover-foreign")

@@ -12,7 +12,7 @@ import (
 
 // fileMover plans the project files of all the items of one request.
 type fileMover struct {
-	request change.Request
+	ticks change.Ticks
 	// arriving gives the source of each file that an earlier item brings, by its destination.
 	arriving map[string]string
 }
@@ -21,7 +21,7 @@ type fileMover struct {
 func (m fileMover) plan(item *change.Item, written []change.Written, target string) (travelling []string) {
 	root := item.Conversation.RealCwd
 	for _, one := range written {
-		file := one.Offer(m.request)
+		file := one.Offer(m.ticks)
 		item.Files = append(item.Files, file)
 		// Where one workspace lies in the other, the file may be there already.
 		if _, there := moves.Below(target, file.Path); there {
@@ -40,7 +40,7 @@ func (m fileMover) plan(item *change.Item, written []change.Written, target stri
 		travelling = append(travelling, moves.Join(item.Conversation.Header.Cwd, relative))
 		if m.arriving[to] == "" {
 			m.arriving[to] = file.Path
-			item.Steps.Files = append(item.Steps.Files,
+			item.AddFiles(
 				change.FileStep{Path: to, Root: target, Stream: fsx.From(file.Path), Mode: info.Mode().Perm()},
 				change.FileStep{Path: file.Path, Root: root, Expect: file.Seen, MovedTo: to},
 			)

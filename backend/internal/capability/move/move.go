@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/rollback"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
@@ -18,49 +19,62 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Conversations plans moving the named ones, with their subagents, to the workspace of the request's folder.
-func Conversations(find change.FindWritten) change.Planner {
-	return func(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-		items := scene.Select(request, func(*catalog.Conversation) bool { return false })
-		target, targetErr := workspaceAt(scene, request.Folder)
-		files := fileMover{request: request, arriving: map[string]string{}}
-		for _, item := range items {
-			c := item.Conversation
-			if item.Refuse(scene.GuardRegistry(), targetErr) || followsOwner(item, items) || item.Refuse(scene.GuardMove(c)) {
-				continue
-			}
-			if c.Workspace == target && c.RealCwd == target.Path {
-				item.Satisfy(wording.New("move-already", "workspace", target.Title))
-				continue
-			}
-			var travelling []string
-			if request.WithFiles && c.RealCwd != target.Path {
-				written, err := find(ctx, scene, c)
-				if err != nil {
-					item.Skip(wording.New("written-unknown").Because(err))
-					continue
-				}
-				travelling = files.plan(item, written, target.Path)
-			}
-			own := moves.Move{From: c.Header.Cwd, To: target.Path}
-			moveOf := func(cwd string) moves.Move {
-				return moves.Move{From: cwd, To: own.Follow(cwd), Files: relativeTo(cwd, travelling)}
-			}
-			if !item.Refuse(relocate(scene, item, moveOf)) {
-				item.Steps.Edits = []registry.Edit{{Op: registry.Attach, ID: c.ID, Place: target.Top()}}
-				item.Why = staysBehind(ctx, c, target.Path)
-			}
-		}
-		return items, ctx.Err()
-	}
+// Request moves conversations, with their subagents, to the workspace of a folder.
+type Request struct {
+	change.Selection
+	change.Ticks
+	Folder string `json:"folder,omitempty"`
 }
 
-func workspaceAt(scene *change.Scene, folder string) (*registry.Workspace, error) {
+// Action implements change.Request.
+func (Request) Action() string { return "move" }
+
+// Move declares the action.
+var Move = change.Action{Request: &Request{}, Plan: change.Typed(planMove), Traits: change.Traits{
+	Concerns:              change.Concerns{Input: true, Files: true, Marks: []change.Mark{change.MarkLocked}, NeedsMarks: true},
+	RemovesEmptiedFolders: true,
+}}
+
+func planMove(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
+	items := current.Select(request.Action(), request.IDs, func(*catalog.Conversation) bool { return false })
+	target, targetErr := workspaceAt(current, request.Folder)
+	files := fileMover{ticks: request.Ticks, arriving: map[string]string{}}
+	for _, item := range items {
+		c := item.Conversation
+		if item.Refuse(current.GuardRegistry(), targetErr) || followsOwner(item, items) || item.Refuse(current.GuardMove(c)) {
+			continue
+		}
+		if c.Workspace == target && c.RealCwd == target.Path {
+			item.Satisfy(wording.New("move-already", "workspace", target.Title))
+			continue
+		}
+		var travelling []string
+		if request.WithFiles && c.RealCwd != target.Path {
+			written, err := rollback.Written(ctx, current, c)
+			if err != nil {
+				item.Skip(wording.New("written-unknown").Because(err))
+				continue
+			}
+			travelling = files.plan(item, written, target.Path)
+		}
+		own := moves.Move{From: c.Header.Cwd, To: target.Path}
+		moveOf := func(cwd string) moves.Move {
+			return moves.Move{From: cwd, To: own.Follow(cwd), Files: relativeTo(cwd, travelling)}
+		}
+		if !item.Refuse(relocate(current, item, moveOf)) {
+			item.Set(change.Edits{{Op: registry.Attach, ID: c.ID, Place: target.Top()}})
+			item.Why = staysBehind(ctx, c, target.Path)
+		}
+	}
+	return items, ctx.Err()
+}
+
+func workspaceAt(current *change.State, folder string) (*registry.Workspace, error) {
 	path, err := change.RealFolder(folder)
 	if err != nil {
 		return nil, err
 	}
-	if workspace := scene.Registry.ByPath(path); workspace != nil {
+	if workspace := current.Registry.ByPath(path); workspace != nil {
 		return workspace, nil
 	}
 	return nil, wording.New("move-no-workspace", "path", folder)
@@ -82,20 +96,20 @@ func followsOwner(item *change.Item, items []*change.Item) bool {
 }
 
 // relocate adds the steps that give a conversation and its subagents the folders that moveOf has for their own.
-func relocate(scene *change.Scene, item *change.Item, moveOf func(cwd string) moves.Move) error {
+func relocate(current *change.State, item *change.Item, moveOf func(cwd string) moves.Move) error {
 	c := item.Conversation
 	for _, member := range c.Family() {
 		move := moveOf(member.Header.Cwd)
-		if move.At = scene.Now.UnixMilli(); move.From == move.To {
+		if move.At = current.Now.UnixMilli(); move.From == move.To {
 			continue
 		}
-		if err := guardPlace(scene, member, move.To); err != nil {
+		if err := guardPlace(current, member, move.To); err != nil {
 			return err
 		}
-		dir := scene.Relative(member.Dir)
-		item.Steps.Holds = append(item.Steps.Holds, change.Hold{ID: member.ID, Dir: dir, Format: member.Format()})
-		item.Steps.Arrivals = append(item.Steps.Arrivals, change.Arrival{
-			ID: member.ID, From: dir, Place: scene.Relative(scene.Home.SessionFolder(move.To, member.ID)), Move: move,
+		dir := current.Relative(member.Dir)
+		item.Holds = append(item.Holds, change.Hold{ID: member.ID, Dir: dir, Format: member.Format()})
+		item.AddArrival(change.Arrival{
+			ID: member.ID, From: dir, Place: current.Relative(current.Home.SessionFolder(move.To, member.ID)), Move: move,
 		})
 		if member != c {
 			item.Subagents++
@@ -104,14 +118,14 @@ func relocate(scene *change.Scene, item *change.Item, moveOf func(cwd string) mo
 	return nil
 }
 
-func guardPlace(scene *change.Scene, c *catalog.Conversation, cwd string) error {
-	place := scene.Home.SessionFolder(cwd, c.ID)
+func guardPlace(current *change.State, c *catalog.Conversation, cwd string) error {
+	place := current.Home.SessionFolder(cwd, c.ID)
 	// Damage after the header moves along as it is.
 	if c.Problem != nil && (c.Fault != nil || len(c.Copies) > 0) {
 		return wording.New("move-damaged").Because(c.Problem.Why)
 	}
 	for _, path := range []string{c.Dir, place} {
-		if err := scene.GuardPath(path); err != nil {
+		if err := current.GuardPath(path); err != nil {
 			return err
 		}
 	}

@@ -16,43 +16,58 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Relink points the conversations and workspaces in a folder that moved at their new places. Each workspace goes after
+const relinkName = "relink"
+
+// RelinkRequest follows a folder that moved from Source to Folder.
+type RelinkRequest struct {
+	change.Selection
+	Folder string `json:"folder,omitempty"`
+	Source string `json:"source,omitempty"`
+}
+
+// Action implements change.Request.
+func (RelinkRequest) Action() string { return relinkName }
+
+// Relink declares the action.
+var Relink = change.Action{Request: &RelinkRequest{}, Plan: change.Typed(planRelink), Traits: change.Traits{FindsItems: true}}
+
+// planRelink points the conversations and workspaces in a folder that moved at their new places. Each workspace goes after
 // its conversations, so that the check goes on reporting it while any is left behind.
-func Relink(_ context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
+func planRelink(_ context.Context, current *change.State, request RelinkRequest) ([]*change.Item, error) {
 	folder, err := change.RealFolder(request.Folder)
 	// Settings that cannot be read may protect the folder.
-	if err = cmp.Or(err, scene.GuardRegistry(), scene.GuardStore(), scene.SettingsErr); err != nil {
+	if err = cmp.Or(err, current.GuardRegistry(), current.GuardStore(), current.SettingsErr); err != nil {
 		return nil, err
 	}
 	// DSH records no folder with the prefix that Windows has for long paths.
 	moved := tree{from: strings.TrimPrefix(request.Source, `\\?\`), to: folder}
-	branches := moved.branches(scene)
-	protected := moved.protections(scene.Settings.AutoArchiveProtectWorkspaces, branches)
-	protect := sync.OnceValue(func() error { return state.ProtectFolders(scene.Home, protected) })
-	_, unreadable := state.ReadRelinks(scene.Home)
+	branches := moved.branches(current)
+	protected := moved.protections(current.Settings.AutoArchiveProtectWorkspaces, branches)
+	protect := sync.OnceValue(func() error { return state.ProtectFolders(current.Home, protected) })
+	_, unreadable := state.ReadRelinks(current.Home)
 	// A restore follows the record only once the old folder has no workspace.
 	record := sync.OnceValue(func() error {
 		// A record that cannot be read is one that no restore uses.
 		if err := protect(); err != nil || unreadable != nil {
 			return err
 		}
-		return state.NoteRelink(scene.Home, moves.Move{At: scene.Now.UnixMilli(), From: moved.from, To: moved.to, Whole: true})
+		return state.NoteRelink(current.Home, moves.Move{At: current.Now.UnixMilli(), From: moved.from, To: moved.to, Whole: true})
 	})
 
 	var items []*change.Item
 	for _, b := range branches {
-		place := moved.place(scene, b)
+		place := moved.place(current, b)
 		followers := make([]*change.Item, len(b.conversations))
 		for i, c := range b.conversations {
-			followers[i] = moved.follow(scene, c, b, place)
-			if followers[i].Steps.Note = protect; b.workspace == nil {
-				followers[i].Steps.Note = record
+			followers[i] = moved.follow(current, c, b, place)
+			if followers[i].Before = protect; b.workspace == nil {
+				followers[i].Before = record
 			}
 		}
 		if items = append(items, followers...); b.workspace != nil {
-			item := succession(scene, b.workspace, place)
-			item.Steps.Recheck, item.Steps.Note = change.Behind(wording.New("relink-incomplete"), followers...), record
-			if !item.Refuse(moved.guard(b), item.Steps.Recheck()) && unreadable != nil {
+			item := succession(current, b.workspace, place)
+			item.Precondition, item.Before = change.Behind(wording.New("relink-incomplete"), followers...), record
+			if !item.Refuse(moved.guard(b), item.Precondition()) && unreadable != nil {
 				item.Why = wording.Of(unreadable)
 			}
 			items = append(items, item)
@@ -62,11 +77,11 @@ func Relink(_ context.Context, scene *change.Scene, request change.Request) ([]*
 		return nil, wording.New("relink-nothing", "path", request.Source)
 	}
 	remarkOnProtection(items, protected)
-	return change.OnlyNamed(items, request), nil
+	return change.OnlyNamed(items, request.Action(), request.IDs), nil
 }
 
-func (t tree) follow(scene *change.Scene, c *catalog.Conversation, b *branch, place *registry.Placement) *change.Item {
-	item := change.NewItem(change.Relink, c)
+func (t tree) follow(current *change.State, c *catalog.Conversation, b *branch, place *registry.Placement) *change.Item {
+	item := change.NewItem(relinkName, c)
 	moveOf := func(cwd string) moves.Move {
 		move := moves.Move{From: cwd, To: cmp.Or(t.placeOf(cwd), cwd), Whole: true}
 		// The header may name the folder by a link.
@@ -78,24 +93,24 @@ func (t tree) follow(scene *change.Scene, c *catalog.Conversation, b *branch, pl
 		}
 		return move
 	}
-	if item.Refuse(t.guard(b), scene.GuardQuiet(c), relocate(scene, item, moveOf)) || c.IsSubagent() || place == nil {
+	if item.Refuse(t.guard(b), current.GuardQuiet(c), relocate(current, item, moveOf)) || c.IsSubagent() || place == nil {
 		return item
 	}
 	open := registry.Edit{Op: registry.Open, Place: place}
 	if b.workspace != nil {
 		open.ID = b.workspace.ID
 	}
-	item.Steps.Edits = []registry.Edit{open, {Op: registry.Attach, ID: c.ID, Place: place}}
+	item.Set(change.Edits{open, {Op: registry.Attach, ID: c.ID, Place: place}})
 	return item
 }
 
-func succession(scene *change.Scene, old *registry.Workspace, place *registry.Placement) *change.Item {
-	item := &change.Item{ID: old.ID, Title: old.Title, Action: change.Relink, Status: change.Planned}
+func succession(current *change.State, old *registry.Workspace, place *registry.Placement) *change.Item {
+	item := &change.Item{ID: old.ID, Title: old.Title, Action: relinkName, Status: change.Planned}
 	item.Why = wording.New("relink-workspace", "path", place.Path)
-	if other := scene.Registry.ByPath(place.Path); other != nil && !other.StandsInFor(old) {
+	if other := current.Registry.ByPath(place.Path); other != nil && !other.StandsInFor(old) {
 		item.Why = wording.New("relink-merge", "workspace", other.Title)
 	}
-	item.Steps.Edits = []registry.Edit{{Op: registry.Succeed, ID: old.ID, Place: place}}
+	item.Set(change.Edits{{Op: registry.Succeed, ID: old.ID, Place: place}})
 	return item
 }
 

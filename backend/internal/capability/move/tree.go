@@ -63,9 +63,9 @@ type branch struct {
 }
 
 // branches gives parents before their subfolders, and each one's conversations in its workspace's order.
-func (t tree) branches(scene *change.Scene) (all []*branch) {
+func (t tree) branches(current *change.State) (all []*branch) {
 	byPlace, byWorkspace := map[string]*branch{}, map[*registry.Workspace]*branch{}
-	for _, workspace := range scene.Registry.Workspaces {
+	for _, workspace := range current.Registry.Workspaces {
 		if to := t.placeOf(workspace.Path); to != "" {
 			b := &branch{from: workspace.Path, to: to, workspace: workspace}
 			all, byPlace[to], byWorkspace[workspace] = append(all, b), b, b
@@ -88,7 +88,7 @@ func (t tree) branches(scene *change.Scene) (all []*branch) {
 		}
 		return byCwd[cwd]
 	}
-	for _, c := range scene.Conversations {
+	for _, c := range current.Conversations {
 		if slices.ContainsFunc(c.Owners(), func(owner *catalog.Conversation) bool { return branchOf(owner) != nil }) {
 			continue
 		}
@@ -128,12 +128,12 @@ func (t tree) guard(b *branch) error {
 }
 
 // place gives the spot that a branch's conversations take, or nil if they stay in no workspace.
-func (t tree) place(scene *change.Scene, b *branch) *registry.Placement {
+func (t tree) place(current *change.State, b *branch) *registry.Placement {
 	switch {
 	case b.workspace != nil:
-		return scene.Registry.SuccessorOf(b.workspace, b.to)
-	case b.to == t.to || scene.Registry.ByPath(b.to) != nil:
-		return scene.Registry.Spot(b.to, filepath.Base(b.to))
+		return current.Registry.SuccessorOf(b.workspace, b.to)
+	case b.to == t.to || current.Registry.ByPath(b.to) != nil:
+		return current.Registry.Spot(b.to, filepath.Base(b.to))
 	}
 	return nil
 }

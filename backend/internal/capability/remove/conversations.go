@@ -6,45 +6,104 @@ import (
 	"slices"
 	"strconv"
 
+	"dsh-keeper/backend/internal/capability/rollback"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Conversations takes the named conversations, or else the archived ones that are not favourites.
-func Conversations(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-	items := scene.Select(request, func(c *catalog.Conversation) bool {
-		return request.Archived && c.Archived && c.IsListed() && !c.Favorite && scene.GuardIdle(ctx, c, request) == nil
+// Request deletes conversations with their subagents.
+type Request struct {
+	change.Selection
+	// IdleMs admits only what is idle for longer. With no IDs it selects all of that.
+	IdleMs int64 `json:"idleMs,omitempty"`
+	// Archived admits only archived conversations. With no IDs it selects all of them.
+	Archived bool `json:"archived,omitempty"`
+	change.Destination
+	change.Ticks
+}
+
+// Action implements change.Request.
+func (Request) Action() string { return change.Delete }
+
+// Delete declares the action.
+var Delete = change.Action{Request: &Request{}, Plan: change.Typed(conversations), Traits: change.Traits{
+	Concerns: change.Concerns{
+		Input: true, Files: true, Marks: []change.Mark{change.MarkFavorite, change.MarkLocked, change.MarkUnarchived, change.MarkPinned},
+	},
+	Deletes: true, RemovesEmptiedFolders: true,
+}}
+
+// conversations takes the named conversations, or else the archived ones that are not favourites.
+func conversations(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
+	items := current.Select(request.Action(), request.IDs, func(c *catalog.Conversation) bool {
+		return request.Archived && c.Archived && c.IsListed() && !c.Favorite && current.GuardIdle(ctx, c, request.IdleMs) == nil
 	})
 	planned := map[*catalog.Conversation]*change.Item{}
 	for _, item := range items {
 		c := item.Conversation
 		if c == nil {
-			item.Satisfied = scene.ListErr == nil
+			item.Satisfied = current.ListErr == nil
 			continue
 		}
-		item.Refuse(scene.SettingsErr, scene.GuardDelete(c))
+		item.Refuse(current.SettingsErr, current.GuardDelete(c))
 		if request.Archived && !c.Archived {
 			item.Refuse(wording.New("delete-not-archived"))
 		}
-		if !item.Refuse(scene.GuardIdle(ctx, c, request)) {
+		if !item.Refuse(current.GuardIdle(ctx, c, request.IdleMs)) {
 			planned[c] = item
 		}
 	}
-	limit, taken := scene.Settings.MaxDeletePerRequest, 0
+	limit, taken := current.Settings.MaxDeletePerRequest, 0
 	for _, item := range items {
 		if item.Status != change.Planned || nest(item, planned) {
 			continue
 		}
 		if taken == limit {
 			item.Skip(wording.New("over-limit", "limit", strconv.Itoa(limit)))
-		} else if Plan(scene, item, request.To); item.Status == change.Planned {
+		} else if Plan(current, item, request.Where()); item.Status == change.Planned {
 			taken++
 		}
 	}
+	if request.WithFiles {
+		addFiles(ctx, current, items, request.Ticks)
+	}
 	return items, nil
+}
+
+// addFiles offers the files that the conversations wrote.
+func addFiles(ctx context.Context, current *change.State, items []*change.Item, ticks change.Ticks) {
+	taken := map[string]bool{}
+	for _, item := range items {
+		if item.Status != change.Planned || item.Within != nil {
+			continue
+		}
+		written, err := rollback.Written(ctx, current, item.Conversation)
+		if err != nil {
+			item.Skip(wording.New("written-unknown").Because(err))
+			continue
+		}
+		for _, file := range written {
+			addFile(item, file, ticks, taken)
+		}
+	}
+}
+
+func addFile(item *change.Item, written change.Written, ticks change.Ticks, taken map[string]bool) {
+	file, root := written.Offer(ticks), item.Conversation.RealCwd
+	item.Files = append(item.Files, file)
+	if err := fsx.Confine(root, file.Path); err != nil {
+		file.Withhold(err)
+	}
+	// Of two conversations that wrote it, the first takes it along.
+	if file.Status == change.Planned && !taken[file.Path] {
+		taken[file.Path] = true
+		item.Bytes += fsx.StampOf(file.Path).Size
+		item.AddFiles(change.FileStep{Path: file.Path, Root: root, Expect: file.Seen})
+	}
 }
 
 // nest leaves a subagent to the outermost of its owners that is deleted too.
@@ -60,28 +119,29 @@ func nest(item *change.Item, planned map[*catalog.Conversation]*change.Item) boo
 }
 
 // Plan makes an item delete its conversation with its subagents, unless a guard refuses.
-func Plan(scene *change.Scene, item *change.Item, to string) {
+func Plan(current *change.State, item *change.Item, to string) {
 	c := item.Conversation
-	if item.Refuse(scene.GuardDelete(c)) {
+	if item.Refuse(current.GuardDelete(c)) {
 		return
 	}
-	steps := change.Steps{Pack: scene.ManifestOf(bin.Conversation, c), To: to}
+	pack, uncached := (*change.Pack)(current.ManifestOf(bin.Conversation, c)), change.DropCache{}
 	for _, member := range c.Family() {
 		for _, folder := range member.Folders() {
-			if item.Refuse(scene.GuardPath(folder.Dir)) {
+			if item.Refuse(current.GuardPath(folder.Dir)) {
 				return
 			}
-			dir := scene.Relative(folder.Dir)
-			steps.Holds = append(steps.Holds, change.Hold{ID: member.ID, Dir: dir, Format: folder.Format()})
-			steps.Pack.Parts = append(steps.Pack.Parts, bin.Part{Origin: dir, ID: member.ID})
+			dir := current.Relative(folder.Dir)
+			item.Holds = append(item.Holds, change.Hold{ID: member.ID, Dir: dir, Format: folder.Format()})
+			pack.Parts = append(pack.Parts, bin.Part{Origin: dir, ID: member.ID})
 		}
-		steps.Pack.Members = append(steps.Pack.Members, scene.MemberOf(member))
-		steps.Edits = append(steps.Edits, registry.Edit{Op: registry.Forget, ID: member.ID})
-		steps.DropCache = append(steps.DropCache, member.ID)
+		pack.Members = append(pack.Members, current.MemberOf(member))
+		item.AddEdits(registry.Edit{Op: registry.Forget, ID: member.ID})
+		uncached.IDs = append(uncached.IDs, member.ID)
 	}
-	item.Steps, item.Bytes, item.Subagents = steps, Frees(c), len(steps.Pack.Members)-1
-	if scene.CacheErr != nil {
-		item.Why = wording.New("cache-not-cleaned").Because(scene.CacheErr)
+	item.Set(pack, uncached, change.Dispose(to))
+	item.Bytes, item.Subagents = Frees(c), len(pack.Members)-1
+	if current.CacheErr != nil {
+		item.Why = wording.New("cache-not-cleaned").Because(current.CacheErr)
 	}
 }
 

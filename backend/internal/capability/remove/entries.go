@@ -1,24 +1,97 @@
 package remove
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"time"
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/wording"
 )
 
-// Purge destroys the named entries of Keeper's bin.
-func Purge(_ context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-	return scene.SelectEntries(request, func(item *change.Item, entry *bin.Entry) {
-		item.Refuse(scene.GuardAwaited(entry), scene.GuardSetAside(entry))
-		item.Steps.AnyState, item.Steps.To = true, change.ToPermanent
-	})
+// PurgeRequest destroys entries of Keeper's bin.
+type PurgeRequest struct{ change.Selection }
+
+// Action implements change.Request.
+func (PurgeRequest) Action() string { return "purge" }
+
+// SendOnRequest passes entries of Keeper's bin to the system's.
+type SendOnRequest struct{ change.Selection }
+
+// Action implements change.Request.
+func (SendOnRequest) Action() string { return "send-on" }
+
+var entryConcerns = change.Concerns{Marks: []change.Mark{change.MarkFavorite, change.MarkLocked}}
+
+// Purge declares the action.
+var Purge = change.Action{
+	Request: &PurgeRequest{}, Plan: planEntries(change.ToPermanent),
+	Traits: change.Traits{Concerns: entryConcerns, TakesEntry: true, FreesSpace: true},
 }
 
-// SendOn passes the named entries to the system's bin.
-func SendOn(_ context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-	return scene.SelectEntries(request, func(item *change.Item, entry *bin.Entry) {
-		item.Refuse(entry.Err, scene.GuardAwaited(entry), scene.GuardSetAside(entry))
-		item.Steps.AnyState, item.Steps.To = true, change.ToRecycle
-	})
+// SendOn declares the action.
+var SendOn = change.Action{
+	Request: &SendOnRequest{}, Plan: planEntries(change.ToRecycle), Expired: expired,
+	Traits: change.Traits{Concerns: entryConcerns, TakesEntry: true},
+}
+
+func planEntries(to change.Dispose) change.Planner {
+	return func(_ context.Context, current *change.State, request change.Request) ([]*change.Item, error) {
+		return current.SelectEntries(request.Action(), request.Selected().IDs, func(item *change.Item, entry *bin.Entry) {
+			// An entry that cannot be read can still be destroyed.
+			if to != change.ToPermanent {
+				item.Refuse(entry.Err)
+			}
+			item.Refuse(guardAwaited(current, entry), current.GuardSetAside(entry))
+			item.AnyState = true
+			item.Set(to)
+		})
+	}
+}
+
+// guardAwaited refuses to take away an entry that a queued restore is waiting for.
+func guardAwaited(current *change.State, entry *bin.Entry) error {
+	queue, err := current.Queue()
+	if err == nil && (queue.Has(change.Restore, entry.Entry) || queue.Has(change.Restore, entry.ID)) {
+		return wording.New("restore-waits")
+	}
+	return err
+}
+
+func expired(current *change.State, until time.Time) (change.Request, error) {
+	due, err := KeptForUndo(current)
+	maps.DeleteFunc(due, func(_ string, at time.Time) bool { return at.After(until) })
+	return &SendOnRequest{change.Selection{IDs: slices.AppendSeq([]string{}, maps.Keys(due))}}, err
+}
+
+// KeptForUndo gives when each entry that is kept for an Undo expires. A queued Undo keeps it longer, and so does a star.
+func KeptForUndo(current *change.State) (map[string]time.Time, error) {
+	entries, binErr := current.Bin()
+	queue, queueErr := current.Queue()
+	if err := cmp.Or(binErr, queueErr); err != nil {
+		return nil, err
+	}
+	due := map[string]time.Time{}
+	for _, entry := range entries {
+		ids := []string{entry.ID}
+		if c := current.Find(entry.ID); c != nil {
+			if c.IsProtected() {
+				continue
+			}
+			for _, owner := range c.Owners() {
+				ids = append(ids, owner.ID)
+			}
+		}
+		undone := slices.ContainsFunc(ids, func(id string) bool {
+			waiting := queue.LastAbout(id)
+			return waiting != nil && waiting.Action == change.Unarchive
+		})
+		if entry.WaitUntil > 0 && !undone {
+			due[entry.Entry] = time.UnixMilli(entry.WaitUntil)
+		}
+	}
+	return due, nil
 }

@@ -10,43 +10,64 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Snapshots takes the named conversations' snapshot folders, or else those of all idle ones that no star protects.
-func Snapshots(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
-	items := scene.Select(request, func(c *catalog.Conversation) bool {
-		return request.IdleMs > 0 && c.HasSnapshots && !c.IsProtected() && scene.GuardIdle(ctx, c, request) == nil
+// SnapshotsRequest removes conversations' snapshots.
+type SnapshotsRequest struct {
+	change.Selection
+	// IdleMs admits only what is idle for longer. With no IDs it selects all of that.
+	IdleMs int64 `json:"idleMs,omitempty"`
+	// Archived admits only archived conversations and their subagents.
+	Archived bool `json:"archived,omitempty"`
+	change.Destination
+}
+
+// Action implements change.Request.
+func (SnapshotsRequest) Action() string { return change.CleanSnapshots }
+
+// CleanSnapshots declares the action.
+var CleanSnapshots = change.Action{
+	Request: &SnapshotsRequest{}, Plan: change.Typed(snapshots),
+	Traits: change.Traits{Concerns: change.Concerns{Input: true, Marks: []change.Mark{change.MarkFavorite}}},
+}
+
+// snapshots takes the named conversations' snapshot folders, or else those of all idle ones that no star protects.
+func snapshots(ctx context.Context, current *change.State, request SnapshotsRequest) ([]*change.Item, error) {
+	items := current.Select(request.Action(), request.IDs, func(c *catalog.Conversation) bool {
+		return request.IdleMs > 0 && c.HasSnapshots && !c.IsProtected() && current.GuardIdle(ctx, c, request.IdleMs) == nil
 	})
 	for _, item := range items {
 		c := item.Conversation
 		if c != nil && request.Archived && c.Kin(func(kin *catalog.Conversation) bool { return kin.Archived }) == nil {
 			item.Skip(wording.New("delete-not-archived"))
 		}
-		if c != nil && !item.Refuse(scene.GuardIdle(ctx, c, request)) {
-			PlanSnapshots(scene, item, request.To)
+		if c != nil && !item.Refuse(current.GuardIdle(ctx, c, request.IdleMs)) {
+			PlanSnapshots(current, item, request.Where())
 		}
 	}
 	return items, nil
 }
 
 // SnapshotsAfterArchive plans recycling one conversation's snapshots. To wait for an Undo, they stop in Keeper's bin.
-func SnapshotsAfterArchive(scene *change.Scene, c *catalog.Conversation, waitForUndo bool) *change.Item {
+func SnapshotsAfterArchive(current *change.State, c *catalog.Conversation, waitForUndo bool) *change.Item {
 	item := change.NewItem(change.CleanSnapshots, c)
-	if PlanSnapshots(scene, item, change.ToRecycle); waitForUndo && item.Status == change.Planned {
-		item.Steps.To, item.Steps.Pack.WaitUntil = change.ToBin, scene.Now.Add(change.UndoWindow).UnixMilli()
+	if PlanSnapshots(current, item, change.ToRecycle); waitForUndo && item.Status == change.Planned {
+		item.Set(change.Dispose(change.ToBin))
+		change.StepOf[*change.Pack](item).WaitUntil = current.Now.Add(change.UndoWindow).UnixMilli()
 	}
 	return item
 }
 
 // PlanSnapshots makes an item take its conversation's snapshots, unless a guard refuses.
-func PlanSnapshots(scene *change.Scene, item *change.Item, to string) {
+func PlanSnapshots(current *change.State, item *change.Item, to string) {
 	c := item.Conversation
 	if !c.HasSnapshots {
 		item.Satisfy(wording.New("no-snapshots"))
 	}
-	if item.Refuse(scene.GuardFavorite(c), scene.GuardQuiet(c), scene.GuardPath(c.Snapshots())) {
+	if item.Refuse(current.GuardFavorite(c), current.GuardQuiet(c), current.GuardPath(c.Snapshots())) {
 		return
 	}
-	pack := scene.ManifestOf(bin.Snapshots, c)
-	pack.Parts = []bin.Part{{Origin: scene.Relative(c.Snapshots()), ID: c.ID}}
-	item.Steps, item.Bytes = change.Steps{AnyState: true, Pack: pack, To: to}, fsx.Measure(c.Snapshots()).Bytes
-	item.Steps.Holds = []change.Hold{{ID: c.ID, Dir: scene.Relative(c.Dir), Format: c.Format()}}
+	pack := current.ManifestOf(bin.Snapshots, c)
+	pack.Parts = []bin.Part{{Origin: current.Relative(c.Snapshots()), ID: c.ID}}
+	item.Set((*change.Pack)(pack), change.Dispose(to))
+	item.AnyState, item.Bytes = true, fsx.Measure(c.Snapshots()).Bytes
+	item.Holds = []change.Hold{{ID: c.ID, Dir: current.Relative(c.Dir), Format: c.Format()}}
 }

@@ -26,7 +26,7 @@ func (p planner) planFiles(item *change.Item, entry *bin.Entry) {
 			continue
 		}
 		p.claimed[file.Path] = true
-		item.Steps.Files = append(item.Steps.Files, step)
+		item.AddFiles(step)
 	}
 }
 
@@ -58,20 +58,20 @@ func (p planner) fileStep(entry *bin.Entry, file bin.ProjectFile) (change.FileSt
 // planFilesAlone is for an entry with no conversation in it.
 func (p planner) planFilesAlone(item *change.Item, entry *bin.Entry) {
 	if c := p.Find(entry.ID); c != nil {
-		if item.Steps.Holds = p.HoldsOfKin(c); c.Running {
+		if item.Holds = p.HoldsOfKin(c); c.Running {
 			item.Skip(change.Busy(c))
 			return
 		}
 	}
 	p.planFiles(item, entry)
-	steps := &item.Steps
-	steps.AnyState, steps.Sheds, steps.Entry = true, steps.Entry, ""
-	if len(steps.Files) == 0 {
+	item.Set(change.TrimEntry(item.Entry))
+	item.AnyState, item.Entry = true, ""
+	if len(change.StepOf[change.FileChanges](item)) == 0 {
 		item.Skip(item.Why)
 	}
 	if entry.Kind == bin.Rollback {
-		steps.To, steps.Pack = change.ToBin, &bin.Manifest{
+		item.Set(change.Dispose(change.ToBin), &change.Pack{
 			Kind: bin.Rollback, ID: entry.ID, Title: entry.Title, Cwd: entry.Cwd, Workspace: entry.Workspace, DeletedAt: p.Now.UnixMilli(),
-		}
+		})
 	}
 }

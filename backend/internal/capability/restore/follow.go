@@ -45,7 +45,6 @@ func (p planner) follow(item *change.Item, entry *bin.Entry, unpack *change.Unpa
 		item.Why = wording.New("restore-not-followed", "path", missed.To).Because(obstacle)
 		return ""
 	}
-	steps := &item.Steps
 	for i, part := range entry.Parts {
 		move := missed
 		move.From, move.To = headers[i].Cwd, missed.Follow(headers[i].Cwd)
@@ -55,9 +54,10 @@ func (p planner) follow(item *change.Item, entry *bin.Entry, unpack *change.Unpa
 		}
 		p.moved[part.ID] = append(p.moved[part.ID], move)
 		unpack.Parts[i].Origin = p.Relative(p.Home.SessionFolder(move.To, part.ID))
-		steps.Arrivals = append(steps.Arrivals, change.Arrival{ID: part.ID, Place: unpack.Parts[i].Origin, Move: move, Source: entry.Path(part)})
+		item.AddArrival(change.Arrival{ID: part.ID, Place: unpack.Parts[i].Origin, Move: move, Source: entry.Path(part)})
 	}
-	steps.AddCache, steps.Sheds, steps.Entry, item.Why = records, steps.Entry, "", why
+	item.Set(change.AddCache(records), change.TrimEntry(item.Entry))
+	item.Entry, item.Why = "", why
 	return missed.To
 }
 

@@ -16,32 +16,32 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	if item.Why != nil {
 		item.Skip(wording.New("undo-changed"))
 	}
-	steps := &item.Steps
-	steps.NeedsStopped, steps.Sheds, steps.Entry = true, steps.Entry, ""
-	displaced := &bin.Manifest{Kind: bin.Repair, ID: entry.ID, Title: entry.Title, Cwd: entry.Cwd, DeletedAt: p.Now.UnixMilli()}
+	item.Set(change.TrimEntry(item.Entry))
+	item.NeedsStopped, item.Entry = true, ""
+	displaced := &change.Pack{Kind: bin.Repair, ID: entry.ID, Title: entry.Title, Cwd: entry.Cwd, DeletedAt: p.Now.UnixMilli()}
 	for _, placed := range entry.Placed {
 		path := p.Home.Join(placed.Origin)
 		if item.Refuse(p.GuardPath(path)) || bin.Fingerprint(path) != placed.Fingerprint {
 			item.Refuse(wording.New("undo-changed"))
 		}
 		displaced.Parts = append(displaced.Parts, bin.Part{Origin: placed.Origin, ID: entry.ID})
-		steps.Holds = append(steps.Holds, change.Hold{ID: entry.ID, Dir: placed.Origin})
+		item.Holds = append(item.Holds, change.Hold{ID: entry.ID, Dir: placed.Origin})
 	}
 	if len(entry.Placed) == 0 && p.Find(entry.ID) != nil {
-		item.Refuse(wording.New("restore-present", "id", entry.ID))
+		item.Refuse(ErrPresent.New("id", entry.ID))
 	}
 	for _, part := range entry.Parts {
 		if !slices.ContainsFunc(entry.Placed, func(placed bin.Placed) bool { return placed.Origin == part.Origin }) {
 			item.Refuse(p.guardFree(p.Home.Join(part.Origin)))
 		}
-		steps.Arrivals = append(steps.Arrivals, change.Arrival{
+		item.AddArrival(change.Arrival{
 			ID: part.ID, Place: part.Origin, Verbatim: true, Extract: func(dir string) error { return fsx.CopyTree(entry.Path(part), dir) },
 		})
 	}
-	if len(displaced.Parts)+len(steps.Files) > 0 {
-		steps.Pack, steps.To = displaced, change.ToBin
+	if len(displaced.Parts)+len(change.StepOf[change.FileChanges](item)) > 0 {
+		item.Set(displaced, change.Dispose(change.ToBin))
 	}
 	if item.Status == change.Planned {
-		item.Why = wording.New("undo-repair")
+		item.Why, item.UndoesRepair = wording.New("undo-repair"), true
 	}
 }

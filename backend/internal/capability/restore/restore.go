@@ -19,8 +19,25 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
+// An entry that is refused for one of these has no place in DSH to go back to.
+const (
+	ErrPresent        wording.Kind = "restore-present"
+	ErrNoConversation wording.Kind = "restore-no-conversation"
+)
+
+// Request puts back entries of Keeper's bin, named by their own or their conversations' ids.
+type Request struct{ change.Selection }
+
+// Action implements change.Request.
+func (Request) Action() string { return change.Restore }
+
+// Restore declares the action.
+var Restore = change.Action{
+	Request: &Request{}, Plan: change.Typed(planEntries), Traits: change.Traits{Concerns: change.Concerns{AnyPlace: true}, Restores: true},
+}
+
 type planner struct {
-	*change.Scene
+	*change.State
 	// arriving gives the folders of the conversations that earlier items of this plan bring back, by id.
 	arriving map[string]string
 	// bringing gives those items.
@@ -31,21 +48,20 @@ type planner struct {
 	moved map[string]moves.History
 }
 
-func newPlanner(scene *change.Scene) planner {
+func newPlanner(current *change.State) planner {
 	// Without the record, everything goes back to where it came from.
-	relinks, _ := state.ReadRelinks(scene.Home)
+	relinks, _ := state.ReadRelinks(current.Home)
 	return planner{
-		Scene: scene, arriving: map[string]string{}, bringing: map[string]*change.Item{}, claimed: map[string]bool{},
+		State: current, arriving: map[string]string{}, bringing: map[string]*change.Item{}, claimed: map[string]bool{},
 		relinks: relinks, moved: map[string]moves.History{},
 	}
 }
 
-// Entries takes the named entries.
-func Entries(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
+func planEntries(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
 	entries := map[*change.Item]*bin.Entry{}
-	items, err := scene.SelectEntries(request, func(item *change.Item, entry *bin.Entry) { entries[item] = entry })
+	items, err := current.SelectEntries(request.Action(), request.IDs, func(item *change.Item, entry *bin.Entry) { entries[item] = entry })
 	slices.SortStableFunc(items, func(a, b *change.Item) int { return slices.Compare(turn(entries[a]), turn(entries[b])) })
-	plans := newPlanner(scene)
+	plans := newPlanner(current)
 	for _, item := range items {
 		if entry := entries[item]; entry != nil {
 			plans.plan(ctx, item, entry)
@@ -67,20 +83,20 @@ func turn(entry *bin.Entry) []int64 {
 }
 
 // WaitingSnapshots plans bringing back those of a conversation's snapshots that wait for an Undo.
-func WaitingSnapshots(ctx context.Context, scene *change.Scene, c *catalog.Conversation) []*change.Item {
-	entries, _ := scene.Bin()
-	request := change.Request{Action: change.Restore}
+func WaitingSnapshots(ctx context.Context, current *change.State, c *catalog.Conversation) []*change.Item {
+	entries, _ := current.Bin()
+	var request Request
 	for _, entry := range entries {
 		if entry.ID == c.ID && entry.WaitUntil > 0 {
 			request.IDs = append(request.IDs, entry.Entry)
 		}
 	}
-	items, _ := Entries(ctx, scene, request)
+	items, _ := planEntries(ctx, current, request)
 	return items
 }
 
 func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) {
-	if item.Refuse(entry.Verify(ctx), p.GuardStore(), p.GuardSettled(entry.ID)) {
+	if item.Refuse(entry.Verify(ctx), p.GuardStore(), p.GuardFinished(entry.ID)) {
 		return
 	}
 	unpack := &change.Unpack{Parts: slices.Clone(entry.Parts)}
@@ -90,9 +106,9 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 		p.regroup(item, entry, p.follow(item, entry, unpack))
 	case bin.Snapshots:
 		item.Refuse(p.aimSnapshots(entry, unpack))
-		if item.Steps.AnyState = p.Find(entry.ID) != nil; !item.Steps.AnyState {
+		if item.AnyState = p.Find(entry.ID) != nil; !item.AnyState {
 			// Alone, they would make the conversation's folder, and so stand in its way.
-			item.Steps.Recheck = change.Behind(wording.New("restore-no-conversation"), p.bringing[entry.ID])
+			item.Precondition = change.Behind(ErrNoConversation.New(), p.bringing[entry.ID])
 		}
 	case bin.Cleanup:
 		records, err := entry.Records()
@@ -113,8 +129,8 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 	if item.Status != change.Planned {
 		return
 	}
-	if len(item.Steps.Arrivals) == 0 {
-		item.Steps.Unpack = unpack
+	if len(change.StepOf[change.Arrivals](item)) == 0 {
+		item.Set(unpack)
 	}
 	p.planFiles(item, entry)
 	for _, part := range unpack.Parts {
@@ -149,7 +165,7 @@ func (p planner) guardConversations(entry *bin.Entry) error {
 		stops := wording.New("restore-stops-dsh")
 		switch {
 		case p.Find(id) != nil || p.arriving[id] != "":
-			return wording.New("restore-present", "id", id)
+			return ErrPresent.New("id", id)
 		case inEntry[id]:
 			return stops.Because(wording.New("log-duplicate", "path", entry.Path(entry.Parts[0]), "other", entry.Path(part)))
 		case folder.Log == "":
@@ -176,11 +192,11 @@ func (p planner) regroup(item *change.Item, entry *bin.Entry, folder string) {
 			place.Path, member.Place = folder, &place
 		}
 		if member.Place != nil && p.Registry.WorkspaceFor(member.Place) != nil {
-			item.Steps.Edits = append(item.Steps.Edits, registry.Edit{Op: registry.Attach, ID: member.ID, Place: member.Place})
+			item.AddEdits(registry.Edit{Op: registry.Attach, ID: member.ID, Place: member.Place})
 		} else if member.Place != nil {
 			item.Why = wording.New("restore-no-workspace", "workspace", member.Place.Title)
 		}
-		item.Steps.Edits = append(item.Steps.Edits, member.Flags()...)
+		item.AddEdits(member.Flags()...)
 	}
 }
 
@@ -194,7 +210,7 @@ func (p planner) aimSnapshots(entry *bin.Entry, unpack *change.Unpack) error {
 	case len(unpack.Parts) != 1:
 		return wording.New("entry-incomplete", "path", entry.Dir)
 	case dir == "":
-		return wording.New("restore-no-conversation")
+		return ErrNoConversation.New()
 	}
 	unpack.Parts[0].Origin = p.Relative(filepath.Join(dir, snapshot.FolderName))
 	return nil

@@ -11,7 +11,7 @@ import (
 )
 
 // planResend leaves the message out of the journal: after a crash, nobody expects the model to start working.
-func planResend(ctx context.Context, scene *change.Scene, resend *change.Resend, item *change.Item) error {
+func planResend(ctx context.Context, current *change.State, resend *Resend, item *change.Item) error {
 	if resend == nil {
 		return nil
 	}
@@ -19,7 +19,7 @@ func planResend(ctx context.Context, scene *change.Scene, resend *change.Resend,
 	for _, attachment := range resend.Attachments {
 		prompt.Attachments = append(prompt.Attachments, bridge.Attachment(attachment))
 	}
-	client := scene.Host.Bridge
+	client := current.Host.Bridge
 	switch err := withinLimits(prompt); {
 	case err != nil:
 		return err
@@ -31,8 +31,8 @@ func planResend(ctx context.Context, scene *change.Scene, resend *change.Resend,
 		return wording.New("bridge-prompt-archived")
 	}
 	// Asking makes DSH load the conversation, which a preview must not do.
-	item.Steps.Recheck = func() error { return client.CheckPrompt(ctx, item.ID, prompt) }
-	item.Steps.Afterwards = func() error {
+	item.Precondition = func() error { return client.CheckPrompt(ctx, item.ID, prompt) }
+	item.Afterwards = func() error {
 		err := client.Prompt(context.WithoutCancel(ctx), item.ID, prompt)
 		if err == nil {
 			return nil

@@ -12,15 +12,68 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Planner is handed the means to work out how files go back.
-type Planner struct {
-	// Files fills in an item's files, their steps, and a remark on what they do not cover. They go back to just before
-	// the event with the number from.
-	Files func(ctx context.Context, scene *change.Scene, request change.Request, item *change.Item, from int) error
+// Name is the name of the action.
+const Name = "rewind"
+
+// Request undoes, withdraws or resends in the one conversation that it names.
+type Request struct {
+	change.Selection
+	change.Ticks
+	Rewind *Options `json:"rewind,omitempty"`
+
+	// forDialog has the plan work out the diffs too, from the very contents that its key covers.
+	forDialog bool
 }
 
-// Plan gives the one item of a rewind.
-func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
+// Action implements change.Request.
+func (Request) Action() string { return Name }
+
+// Options say where a conversation goes back to: just before a human message or, without one, before a turn.
+type Options struct {
+	Turn    int    `json:"turn,omitempty"`
+	Message string `json:"message,omitempty"`
+	// Only withdraws that one turn. Later turns and all files stay.
+	Only bool `json:"only,omitempty"`
+	// FilesOnly leaves the conversation as it is.
+	FilesOnly bool `json:"filesOnly,omitempty"`
+	// Force ticks every file that may be ticked.
+	Force bool `json:"force,omitempty"`
+	// Resend is sent once the conversation has gone back.
+	Resend *Resend `json:"resend,omitempty"`
+}
+
+// Resend is the message that takes the place of the rewound ones.
+type Resend struct {
+	Text        string       `json:"text"`
+	Attachments []Attachment `json:"attachments"`
+}
+
+// Attachment is a file that goes with a message.
+type Attachment struct {
+	Name string `json:"name"`
+	Data []byte `json:"data" ts_type:"string"`
+}
+
+// Rewind declares the action.
+var Rewind = change.Action{Request: &Request{}, Plan: change.Typed(plan), Undo: undo, Traits: change.Traits{
+	Concerns: change.Concerns{Input: true, Files: true}, RemovesEmptiedFolders: true, CoversInherited: true,
+}}
+
+// undoRequest restores the bin entry that holds the files as they were before the rewind.
+type undoRequest struct{ change.Selection }
+
+func (undoRequest) Action() string { return change.Restore }
+
+// undo brings back the files. Nothing brings back the model's memory.
+func undo(items []*change.Item) change.Request {
+	if len(items) == 0 || items[0].Status != change.Done || change.StepOf[*change.Pack](items[0]) == nil {
+		return nil
+	}
+	return &undoRequest{change.Selection{IDs: []string{change.StepOf[*change.Pack](items[0]).Entry}}}
+}
+
+// plan gives the one item of a rewind.
+func plan(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
 	asked := request.Rewind
 	if asked == nil || len(request.IDs) != 1 {
 		return nil, wording.New("request-bad", "key", "rewind", "value", "")
@@ -28,43 +81,44 @@ func (p Planner) Plan(ctx context.Context, scene *change.Scene, request change.R
 	if asked.Only && asked.FilesOnly || asked.Resend != nil && (asked.Only || asked.FilesOnly) {
 		return nil, wording.New("rewind-bad-mix")
 	}
-	items := scene.Select(request, nil)
+	items := current.Select(request.Action(), request.IDs, nil)
 	if item := items[0]; item.Status == change.Planned {
-		item.Refuse(p.plan(ctx, scene, request, item))
+		item.Refuse(planItem(ctx, current, request, item))
 	}
 	return items, ctx.Err()
 }
 
-func (p Planner) plan(ctx context.Context, scene *change.Scene, request change.Request, item *change.Item) error {
-	c, asked, steps := item.Conversation, request.Rewind, &item.Steps
+func planItem(ctx context.Context, current *change.State, request Request, item *change.Item) error {
+	c, asked := item.Conversation, request.Rewind
 	if c.Problem != nil {
 		return c.Problem.Why
 	}
-	if err := cmp.Or(scene.GuardQuiet(c), scene.GuardPath(c.Log), planResend(ctx, scene, asked.Resend, item)); err != nil {
+	if err := cmp.Or(current.GuardQuiet(c), current.GuardPath(c.Log), planResend(ctx, current, asked.Resend, item)); err != nil {
 		return err
 	}
-	from, err := planMarker(ctx, scene, asked, item)
+	from, err := planMarker(ctx, current, asked, item)
 	if err == nil && request.WithFiles && !asked.Only {
-		err = p.Files(ctx, scene, request, item, from)
+		err = planFiles(ctx, current, request, item, from)
 	}
 	if err != nil {
 		return err
 	}
-	if len(steps.Files) > 0 {
-		steps.To = change.ToBin
-		steps.Pack = &bin.Manifest{Kind: bin.Rollback, ID: c.ID, Title: c.Title, Cwd: c.Header.Cwd, DeletedAt: scene.Now.UnixMilli()}
+	marker, hasFiles := change.StepOf[*change.Append](item), len(change.StepOf[change.FileChanges](item)) > 0
+	if hasFiles {
+		pack := &change.Pack{Kind: bin.Rollback, ID: c.ID, Title: c.Title, Cwd: c.Header.Cwd, DeletedAt: current.Now.UnixMilli()}
+		item.Set(pack, change.Dispose(change.ToBin))
 	}
 	// What is left for any state is a resend alone, which has already found its bridge.
-	if steps.NeverQueued, steps.AnyState = true, steps.Append == nil && len(steps.Files) == 0; !steps.AnyState {
-		steps.Holds = scene.HoldsOfKin(c)
+	if item.NeverQueued, item.AnyState = true, marker == nil && !hasFiles; !item.AnyState {
+		item.Holds = current.HoldsOfKin(c)
 	}
 	switch {
-	case steps.Append != nil:
-		remark(steps.Append, item)
+	case marker != nil:
+		remark(marker, item)
 	case asked.Resend != nil:
-	case len(steps.Files) > 0 && !asked.FilesOnly:
+	case hasFiles && !asked.FilesOnly:
 		item.Why = wording.New("rewind-files-left").Because(item.Why)
-	case len(steps.Files) > 0:
+	case hasFiles:
 	case asked.FilesOnly:
 		item.Satisfy(wording.New("rewind-no-files").Because(item.Why))
 	default:
@@ -75,7 +129,7 @@ func (p Planner) plan(ctx context.Context, scene *change.Scene, request change.R
 
 // planMarker gives the number of the event to go back before. It adds no step if
 // the model has already forgotten all that it is asked to, and no input waits.
-func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, item *change.Item) (from int, err error) {
+func planMarker(ctx context.Context, current *change.State, asked *Options, item *change.Item) (from int, err error) {
 	c := item.Conversation
 	fold, end, err := surface.Read(ctx, c.Log)
 	if err != nil {
@@ -85,29 +139,29 @@ func planMarker(ctx context.Context, scene *change.Scene, asked *change.Rewind, 
 	if err != nil || asked.FilesOnly {
 		return fold.Seq(point), err
 	}
-	if err := fold.Refusal(scene.Upgraded); err != nil {
+	if err := fold.Refusal(current.Upgraded); err != nil {
 		return 0, err
 	}
-	if c.IsSubagent() && !scene.Host.Stopped {
+	if c.IsSubagent() && !current.Host.Stopped {
 		return 0, wording.New("rewind-subagent")
 	}
 	// Mending drops bytes, which is left to DSH. A connected one does it as it loads the log.
-	if end.Torn && scene.Host.Stopped {
+	if end.Torn && current.Host.Stopped {
 		return 0, wording.New("rewind-torn")
 	}
 	if asked.Only {
 		point.Message = ""
 	}
-	marker := &change.Append{ID: c.ID, Dir: scene.Relative(c.Dir), Point: point, Only: asked.Only}
+	marker := &change.Append{ID: c.ID, Dir: current.Relative(c.Dir), Point: point, Only: asked.Only}
 	for _, queued := range fold.Queued(point, asked.Only) {
 		if marker.Cancels = append(marker.Cancels, queued.ID); queued.IsPrompt() {
 			marker.Queued = append(marker.Queued, queued)
 		}
 	}
-	cut, err := fold.Cut(point, asked.Only, scene.Now.UnixMilli(), marker.Cancels...)
+	cut, err := fold.Cut(point, asked.Only, current.Now.UnixMilli(), marker.Cancels...)
 	if cut != nil {
-		marker.Marker, marker.Turns, marker.LaterTurns, item.Steps.Append = cut.Marker, cut.Turns, cut.LaterTurns, marker
-		marker.PlanMode = cut.PlanMode
+		marker.Marker, marker.Turns, marker.LaterTurns, marker.PlanMode = cut.Marker, cut.Turns, cut.LaterTurns, cut.PlanMode
+		item.Set(marker)
 	}
 	return fold.Seq(point), err
 }

@@ -44,7 +44,7 @@ func (w *world) agent(id, saver string, header ...object) *agent {
 	for _, more := range header {
 		maps.Copy(line, more)
 	}
-	a.dir, w.scene = w.home.SessionFolder(line["cwd"].(string), id), nil
+	a.dir, w.current = w.home.SessionFolder(line["cwd"].(string), id), nil
 	a.append("session.jsonl", line)
 	return a
 }

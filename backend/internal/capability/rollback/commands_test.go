@@ -56,12 +56,12 @@ func TestAFileThatACommandMayHaveTouchedStartsUntickedAndIsNeverExactWithoutProo
 				a.skims = true
 				test.work(a)
 				assert.Equal(t, want, summary(a.only(a.id, point)))
-				scene, c := a.find(a.id)
-				written, err := Written(t.Context(), scene, c)
+				current, c := a.find(a.id)
+				written, err := Written(t.Context(), current, c)
 				require.NoError(t, err)
 				assert.Equal(t, test.isOwn, written[0].Created && written[0].Untouched, "whether a delete or move takes it unasked")
 				if test.isOwn {
-					line := written[0].Offer(change.Request{WithFiles: true})
+					line := written[0].Offer(change.Ticks{WithFiles: true})
 					assert.Equal(t, []any{change.Planned, want == unproven}, []any{line.Status, line.Why != nil}, "whether it says its doubt")
 				}
 			})

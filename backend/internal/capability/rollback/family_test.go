@@ -78,8 +78,8 @@ func TestAForkUsesItsParentsSnapshotsButDoesNotOwnItsFiles(t *testing.T) {
 	a.put(fork.dir+"/session.jsonl", a.get(fork.dir+"/session.jsonl")+events)
 
 	a.expect(fork.id, point, ticked, "one\r\n")
-	scene, c := a.find(fork.id)
-	written, err := Written(t.Context(), scene, c)
+	current, c := a.find(fork.id)
+	written, err := Written(t.Context(), current, c)
 	require.NoError(t, err)
 	assert.Empty(t, written)
 }
@@ -110,7 +110,7 @@ func TestOnlyTickedFilesGetStepsAndOneOutsideTheWorkspaceStartsUnticked(t *testi
 		"folder": "impossible rollback-cannot-tell rollback-not-a-file",
 	}, summaries(a.plan(a.id, point)))
 
-	stepsOf := func(request change.Request) (steps []change.FileStep) {
+	stepsOf := func(request change.Ticks) (steps []change.FileStep) {
 		lines, steps := a.plan(a.id, point).Choose(request)
 		assert.Len(t, lines, 4)
 		for i := range steps {
@@ -118,10 +118,10 @@ func TestOnlyTickedFilesGetStepsAndOneOutsideTheWorkspaceStartsUnticked(t *testi
 		}
 		return steps
 	}
-	assert.Empty(t, stepsOf(change.Request{}))
-	assert.Equal(t, []change.FileStep{{Path: a.path(notes), Root: a.project, Expect: sumOf("two\n")}}, stepsOf(change.Request{WithFiles: true}))
+	assert.Empty(t, stepsOf(change.Ticks{}))
+	assert.Equal(t, []change.FileStep{{Path: a.path(notes), Root: a.project, Expect: sumOf("two\n")}}, stepsOf(change.Ticks{WithFiles: true}))
 	assert.Equal(t, []change.FileStep{{Path: outside, Root: filepath.Dir(outside), Expect: sumOf("new\n")}},
-		stepsOf(change.Request{WithFiles: true, Tick: []string{outside, a.home.Registry()}, Untick: []string{a.path(notes)}}))
+		stepsOf(change.Ticks{WithFiles: true, Tick: []string{outside, a.home.Registry()}, Untick: []string{a.path(notes)}}))
 }
 
 func TestALinkCountsAsTheFileThatItLeadsTo(t *testing.T) {
@@ -204,8 +204,8 @@ func TestWrittenSaysWhichFilesAreTheConversationsAlone(t *testing.T) {
 			a.put("changed.txt", "mine\n")
 			a.put("removed.txt", gone)
 
-			scene, c := a.find(a.id)
-			written, err := Written(t.Context(), scene, c)
+			current, c := a.find(a.id)
+			written, err := Written(t.Context(), current, c)
 			require.NoError(t, err)
 			file := func(name string, created, unchanged bool) change.Written {
 				return change.Written{Path: a.path(name), SHA256: sumOf(a.get(name)), Created: created, Untouched: unchanged}

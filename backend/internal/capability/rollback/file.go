@@ -55,7 +55,7 @@ type File struct {
 	now, then state
 }
 
-func describe(scene *change.Scene, c *catalog.Conversation, w *walk, writer *catalog.Conversation, exposed exposure) *File {
+func describe(current *change.State, c *catalog.Conversation, w *walk, writer *catalog.Conversation, exposed exposure) *File {
 	file := &File{
 		File: &change.File{Path: w.path, Status: change.Skipped, Seen: w.now.sum}, Name: w.path, Fidelity: Exact,
 		Conflict:  map[verdict]string{cannotTell: CannotTell, changed: Changed}[w.verdict],
@@ -66,7 +66,7 @@ func describe(scene *change.Scene, c *catalog.Conversation, w *walk, writer *cat
 		file.Name, file.Outside, root = filepath.ToSlash(name), false, c.RealCwd
 	}
 	data, err := w.target()
-	if err = cmp.Or(w.now.err, refusePlace(scene, c, file), err); err != nil {
+	if err = cmp.Or(w.now.err, refusePlace(current, c, file), err); err != nil {
 		file.Fidelity, file.Why, file.then = Impossible, sentences(file.conflictReason(), wording.Of(err)), state{}
 		return file
 	}
@@ -125,11 +125,11 @@ func (w *walk) target() (string, error) {
 	return "", wording.New("rollback-no-old-text")
 }
 
-func refusePlace(scene *change.Scene, c *catalog.Conversation, file *File) error {
+func refusePlace(current *change.State, c *catalog.Conversation, file *File) error {
 	if !file.Outside && c.RealCwd == "" {
 		return wording.New("file-missing", "path", c.Header.Cwd)
 	}
-	for _, kept := range []string{scene.Home.Sessions(), scene.Home.Storages()} {
+	for _, kept := range []string{current.Home.Sessions(), current.Home.Storages()} {
 		if _, inside := within(realPath(kept), file.Path); inside {
 			return wording.New("rollback-in-home")
 		}

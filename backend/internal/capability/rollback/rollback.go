@@ -23,12 +23,12 @@ type Rollback struct {
 
 // Plan goes back to just before the event of c's log that has the number from: a human message, or a turn's start.
 // Turns that were rewound count too, since their changes may still be in the files.
-func Plan(ctx context.Context, scene *change.Scene, c *catalog.Conversation, from int64) (*Rollback, error) {
-	f, err := readFamily(ctx, scene.View, c, from)
+func Plan(ctx context.Context, current *change.State, c *catalog.Conversation, from int64) (*Rollback, error) {
+	f, err := readFamily(ctx, current.View, c, from)
 	if err != nil {
 		return nil, err
 	}
-	entries, _ := scene.Bin()
+	entries, _ := current.Bin()
 	f.recall(entries, c)
 	var walks []*walk
 	for _, h := range f.sorted() {
@@ -36,22 +36,22 @@ func Plan(ctx context.Context, scene *change.Scene, c *catalog.Conversation, fro
 			walks = append(walks, h.back(first))
 		}
 	}
-	writers, err := f.judge(ctx, scene.View, c, walks, func(w *walk) bool { return w.assumed || w.verdict != untouched })
+	writers, err := f.judge(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed || w.verdict != untouched })
 	if err != nil {
 		return nil, err
 	}
 	rollback := &Rollback{RanShell: len(f.commands) > 0, Unread: f.unread}
 	for _, w := range walks {
-		file := describe(scene, c, w, writers[w], f.exposureOf(w, c.RealCwd))
+		file := describe(current, c, w, writers[w], f.exposureOf(w, c.RealCwd))
 		file.Step.Since, rollback.Files = f.pointAt, append(rollback.Files, file)
 	}
 	return rollback, nil
 }
 
-// Choose ticks the files that a request takes. It gives every file's line, and the ticked ones' steps.
-func (r *Rollback) Choose(request change.Request) (lines []*change.File, steps []change.FileStep) {
+// Choose ticks the files that the user chose. It gives every file's line, and the ticked ones' steps.
+func (r *Rollback) Choose(ticks change.Ticks) (lines []*change.File, steps []change.FileStep) {
 	for _, file := range r.Files {
-		if file.Status = change.Skipped; file.Offered && request.Takes(file.Path, file.Safe) {
+		if file.Status = change.Skipped; file.Offered && ticks.Takes(file.Path, file.Safe) {
 			file.Status, steps = change.Planned, append(steps, file.Step)
 		}
 		lines = append(lines, file.File)

@@ -27,8 +27,8 @@ type world struct {
 	project string
 	clock   int64
 	bin     []*bin.Entry
-	// scene is dropped when a conversation is added.
-	scene *change.Scene
+	// current is dropped when a conversation is added.
+	current *change.State
 }
 
 func newWorld(t *testing.T) *world {
@@ -73,21 +73,21 @@ func (w *world) get(name string) string {
 	return string(data)
 }
 
-func (w *world) find(id string) (*change.Scene, *catalog.Conversation) {
+func (w *world) find(id string) (*change.State, *catalog.Conversation) {
 	w.t.Helper()
-	if w.scene == nil {
+	if w.current == nil {
 		view, err := catalog.New(w.home, host.NewDetector(string(w.home))).Fresh(w.t.Context())
 		require.NoError(w.t, err)
-		w.scene = &change.Scene{View: view, Bin: func() ([]*bin.Entry, error) { return w.bin, nil }}
+		w.current = &change.State{View: view, Bin: func() ([]*bin.Entry, error) { return w.bin, nil }}
 	}
-	require.NotNil(w.t, w.scene.Find(id), id)
-	return w.scene, w.scene.Find(id)
+	require.NotNil(w.t, w.current.Find(id), id)
+	return w.current, w.current.Find(id)
 }
 
 func (w *world) plan(id string, from int64) *Rollback {
 	w.t.Helper()
-	scene, c := w.find(id)
-	rollback, err := Plan(w.t.Context(), scene, c, from)
+	current, c := w.find(id)
+	rollback, err := Plan(w.t.Context(), current, c, from)
 	require.NoError(w.t, err)
 	return rollback
 }

@@ -10,8 +10,8 @@ import (
 
 // Written gives the files inside the workspace that successful calls wrote and that still exist, by path.
 // Their links are resolved. What a fork inherited is its parent's, and is left out.
-func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) ([]change.Written, error) {
-	f, err := readFamily(ctx, scene.View, c, 0)
+func Written(ctx context.Context, current *change.State, c *catalog.Conversation) ([]change.Written, error) {
+	f, err := readFamily(ctx, current.View, c, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func Written(ctx context.Context, scene *change.Scene, c *catalog.Conversation) 
 			}
 		}
 	}
-	if _, err := f.judge(ctx, scene.View, c, walks, func(w *walk) bool { return w.assumed }); err != nil {
+	if _, err := f.judge(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed }); err != nil {
 		return nil, err
 	}
 	files := make([]change.Written, len(walks))

@@ -7,11 +7,11 @@ import (
 )
 
 // marksOffers are the stars and locks in this home that would go with a plugin's file.
-func marksOffers(scene *change.Scene) (offers []*Offer) {
+func marksOffers(current *change.State) (offers []*Offer) {
 	stars := &Offer{ID: plugins.Forge + "-stars", Plugin: plugins.Forge, keep: state.KeepFavorites}
 	locks := &Offer{ID: plugins.SessionTools + "-locks", Plugin: plugins.SessionTools, keep: state.KeepLocks}
-	for _, c := range scene.Conversations {
-		starred, locked := scene.Marks.OnlyInPlugins(c.ID)
+	for _, c := range current.Conversations {
+		starred, locked := current.Marks.OnlyInPlugins(c.ID)
 		if starred {
 			stars.Marked = append(stars.Marked, c.ID)
 		}

@@ -35,17 +35,17 @@ type Offer struct {
 }
 
 // Offers gives what has not been imported yet. With an error, it gives as much as can be read.
-func Offers(scene *change.Scene) ([]*Offer, error) {
-	imported, err := state.ReadImports(scene.Home)
+func Offers(current *change.State) ([]*Offer, error) {
+	imported, err := state.ReadImports(current.Home)
 	if err != nil {
 		return nil, err
 	}
-	trash, trashErr := plugins.SessionToolsTrash(scene.Home)
-	offers := slices.DeleteFunc(settingsOffers(scene), func(offer *Offer) bool {
+	trash, trashErr := plugins.SessionToolsTrash(current.Home)
+	offers := slices.DeleteFunc(settingsOffers(current), func(offer *Offer) bool {
 		return imported[offer.ID] == offer.digest || len(offer.Changes)+len(offer.Faults)+len(offer.Notes) == 0
 	})
-	offers = append(offers, marksOffers(scene)...)
-	entries, binErr := scene.Bin()
+	offers = append(offers, marksOffers(current)...)
+	entries, binErr := current.Bin()
 	for _, entry := range trash {
 		if _, taken := imported[entry.EntryID]; !taken && !isInBin(entries, entry) {
 			imported[entry.EntryID] = ""

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -35,9 +36,9 @@ type source struct {
 	mappings []mapping
 }
 
-func settingsOffers(scene *change.Scene) []*Offer {
+func settingsOffers(current *change.State) []*Offer {
 	return []*Offer{
-		settingsOffer(scene, plugins.Forge,
+		settingsOffer(current, plugins.Forge,
 			source{plugins.ForgeSnapshotPolicyPath(), []mapping{
 				{theirs: "autoSelect", ours: "snapshotPreTick"}, {theirs: "hours", ours: "snapshotPreTickHours"},
 			}},
@@ -50,7 +51,7 @@ func settingsOffers(scene *change.Scene) []*Offer {
 				{theirs: "background.hours", ours: "autoCleanSnapshotsIdleDays", convert: forgeCleanupDays, rule: true},
 			}},
 		),
-		settingsOffer(scene, plugins.AutoArchive, source{plugins.AutoArchiveConfigPath(scene.Home), []mapping{
+		settingsOffer(current, plugins.AutoArchive, source{plugins.AutoArchiveConfigPath(current.Home), []mapping{
 			{theirs: "autoArchive.enabled", ours: "autoArchive", leftOff: "plugin-archive-stays-off"},
 			{theirs: "autoArchive.idleDays", ours: "autoArchiveIdleDays", rule: true},
 			{theirs: "autoArchive.checkIntervalMinutes", ours: "autoArchiveCheckMinutes"},
@@ -65,8 +66,8 @@ func settingsOffers(scene *change.Scene) []*Offer {
 	}
 }
 
-func settingsOffer(scene *change.Scene, plugin string, sources ...source) *Offer {
-	offer, seen := &Offer{ID: plugin + "-settings", Plugin: plugin, Refusal: scene.SettingsErr}, sha256.New()
+func settingsOffer(current *change.State, plugin string, sources ...source) *Offer {
+	offer, seen := &Offer{ID: plugin + "-settings", Plugin: plugin, Refusal: current.SettingsErr}, sha256.New()
 	for _, source := range sources {
 		config, err := plugins.ReadConfig(source.path)
 		offer.addFault(err)
@@ -78,7 +79,7 @@ func settingsOffer(scene *change.Scene, plugin string, sources ...source) *Offer
 				}
 			}
 			if offer.addFault(err); value.Exists() {
-				offer.add(scene.Settings, config.Path, mapping, value)
+				offer.add(current.Settings, config.Path, mapping, value)
 			}
 			_, _ = fmt.Fprintln(seen, value.Value())
 		}
@@ -86,15 +87,15 @@ func settingsOffer(scene *change.Scene, plugin string, sources ...source) *Offer
 	_, _ = fmt.Fprintln(seen, len(offer.Faults))
 	if slices.ContainsFunc(offer.Notes, isHeldBack) {
 		// So that they are offered again once the schedule is off.
-		_, _ = fmt.Fprintln(seen, heldBack)
+		_, _ = fmt.Fprintln(seen, errHeldBack)
 	}
 	offer.digest = hex.EncodeToString(seen.Sum(nil)[:8])
 	return offer
 }
 
-const heldBack = "plugin-rules-held-back"
+const errHeldBack wording.Kind = "plugin-rules-held-back"
 
-func isHeldBack(note error) bool { return wording.Of(note).Code == heldBack }
+func isHeldBack(note error) bool { return errors.Is(note, errHeldBack) }
 
 func (o *Offer) addFault(fault error) {
 	if fault != nil && !slices.ContainsFunc(o.Faults, func(known error) bool { return known.Error() == fault.Error() }) {
@@ -113,7 +114,7 @@ func (o *Offer) add(settings state.Settings, path string, mapping mapping, value
 	case proposal.From == proposal.To:
 	case mapping.rule && (settings.AutoArchive || settings.AutoDropCache || settings.AutoCleanSnapshots):
 		if !slices.ContainsFunc(o.Notes, isHeldBack) {
-			o.Notes = append(o.Notes, wording.New(heldBack))
+			o.Notes = append(o.Notes, errHeldBack.New())
 		}
 	case mapping.leftOff == "":
 		o.Changes = append(o.Changes, Change{Key: mapping.ours, From: proposal.From, To: proposal.To})

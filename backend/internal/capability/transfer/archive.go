@@ -77,7 +77,7 @@ func (a *archive) readIndex() error {
 	err := a.readJSON(indexName, &a.index)
 	switch {
 	case a.index.Version > formatVersion:
-		return wording.New("file-too-new", "path", a.path, "version", strconv.Itoa(a.index.Version))
+		return fsx.ErrTooNew.New("path", a.path, "version", strconv.Itoa(a.index.Version))
 	case err != nil:
 		return err
 	case a.index.Format != formatName:

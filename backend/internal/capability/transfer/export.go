@@ -39,22 +39,22 @@ type Order struct {
 }
 
 // Export writes conversations to a zip. With an error, nothing was written.
-func Export(ctx context.Context, scene *change.Scene, order Order, progress func(done, total int)) ([]*change.Item, error) {
-	if err := cmp.Or(scene.GuardStore(), scene.RegistryErr, scene.Marks.FavoritesErr, scene.Marks.LocksErr); err != nil {
+func Export(ctx context.Context, current *change.State, order Order, progress func(done, total int)) ([]*change.Item, error) {
+	if err := cmp.Or(current.GuardStore(), current.RegistryErr, current.Marks.FavoritesErr, current.Marks.LocksErr); err != nil {
 		return nil, err
 	}
-	items := scene.Select(change.Request{Action: ActionExport, IDs: order.IDs}, func(c *catalog.Conversation) bool { return len(c.Owners()) == 0 })
+	items := current.Select(ActionExport, order.IDs, func(c *catalog.Conversation) bool { return len(c.Owners()) == 0 })
 	taken, cached := order.choose(items)
 	if len(taken) == 0 {
 		return items, nil
 	}
-	records, err := projcache.CopyOut(scene.Home, cached)
+	records, err := projcache.CopyOut(current.Home, cached)
 	if err != nil {
 		return nil, err
 	}
 	err = fsx.WriteStream(order.Out, func(file io.Writer) error {
-		w := &writer{Scene: scene, order: order, zip: zip.NewWriter(file), records: records}
-		w.index = index{Format: formatName, Version: formatVersion, CreatedAt: scene.Now.UnixMilli(), Files: map[string]bin.Checksum{}}
+		w := &writer{State: current, order: order, zip: zip.NewWriter(file), records: records}
+		w.index = index{Format: formatName, Version: formatVersion, CreatedAt: current.Now.UnixMilli(), Files: map[string]bin.Checksum{}}
 		for done, item := range taken {
 			if err := w.entry(ctx, item); err != nil {
 				return err
@@ -143,7 +143,7 @@ func isRecord(folder *catalog.Folder, name string) bool {
 }
 
 type writer struct {
-	*change.Scene
+	*change.State
 	order   Order
 	zip     *zip.Writer
 	index   index

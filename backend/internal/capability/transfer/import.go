@@ -19,16 +19,31 @@ import (
 
 const ownerOnly = 0o600
 
+// ImportRequest brings in the conversations of the export at Source.
+type ImportRequest struct {
+	change.Selection
+	// Folder is where all go that Folders, which maps the export's folders to this machine's, does not cover.
+	Folder  string            `json:"folder,omitempty"`
+	Source  string            `json:"source,omitempty"`
+	Folders map[string]string `json:"folders,omitempty"`
+}
+
+// Action implements change.Request.
+func (ImportRequest) Action() string { return "import" }
+
+// Import declares the action.
+var Import = change.Action{Request: &ImportRequest{}, Plan: change.Typed(planImport), Traits: change.Traits{FindsItems: true}}
+
 type importer struct {
-	*change.Scene
+	*change.State
 	archive *archive
-	request change.Request
+	request ImportRequest
 	// arriving has the ids that earlier items bring.
 	arriving map[string]bool
 }
 
-// Import plans bringing in the conversations of the request's export. One with anything wrong in it is refused whole.
-func Import(ctx context.Context, scene *change.Scene, request change.Request) ([]*change.Item, error) {
+// planImport refuses an export whole if anything in it is wrong.
+func planImport(ctx context.Context, current *change.State, request ImportRequest) ([]*change.Item, error) {
 	archive, err := openArchive(request.Source)
 	if err == nil {
 		err = archive.verify(ctx)
@@ -36,18 +51,18 @@ func Import(ctx context.Context, scene *change.Scene, request change.Request) ([
 	if err != nil {
 		return nil, err
 	}
-	plans := &importer{Scene: scene, archive: archive, request: request, arriving: map[string]bool{}}
+	plans := &importer{State: current, archive: archive, request: request, arriving: map[string]bool{}}
 	var items []*change.Item
 	for _, entry := range archive.entries {
 		if len(request.IDs) == 0 || slices.Contains(request.IDs, entry.ID) {
 			items = append(items, plans.plan(ctx, entry))
 		}
 	}
-	return change.OnlyNamed(items, request), nil
+	return change.OnlyNamed(items, request.Action(), request.IDs), nil
 }
 
 func (p *importer) plan(ctx context.Context, from entry) *change.Item {
-	item := &change.Item{ID: from.ID, Title: from.Title, Action: change.Import, Status: change.Planned, Subagents: len(from.Parts) - 1}
+	item := &change.Item{ID: from.ID, Title: from.Title, Action: p.request.Action(), Status: change.Planned, Subagents: len(from.Parts) - 1}
 	if p.Find(from.ID) != nil {
 		return item.Satisfy(wording.New("restore-present", "id", from.ID))
 	}
@@ -59,6 +74,8 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	for _, record := range records {
 		recordsOf[record.ID] = append(recordsOf[record.ID], record)
 	}
+	var cached change.AddCache
+	var marks change.SetMarks
 	for i, member := range from.Members {
 		// A subagent's folder elsewhere may be no path at all on this system.
 		relative, _ := moves.Below(from.Members[0].Cwd, member.Cwd)
@@ -66,7 +83,7 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 		if item.Status != change.Planned || item.Refuse(p.admit(from, from.Parts[i], move.To)) {
 			return item
 		}
-		item.Steps.Arrivals = append(item.Steps.Arrivals, change.Arrival{
+		item.AddArrival(change.Arrival{
 			ID: member.ID, Place: p.Relative(p.Home.SessionFolder(move.To, member.ID)), Move: move, Upgraded: p.Upgraded,
 			Extract: func(dir string) error {
 				if err := p.archive.extract(from, from.Parts[i], dir); err != nil {
@@ -77,7 +94,7 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 		})
 		for _, record := range recordsOf[member.ID] {
 			if adopted, ok := record.Adopt(p.Home, move.To); ok {
-				item.Steps.AddCache = append(item.Steps.AddCache, adopted)
+				cached = append(cached, adopted)
 			}
 		}
 	}
@@ -86,13 +103,13 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	}
 	for _, member := range from.Members {
 		if p.arriving[member.ID] = true; member.Favorite {
-			item.Steps.Star = append(item.Steps.Star, member.ID)
+			marks.Star = append(marks.Star, member.ID)
 		}
 		if member.Locked {
-			item.Steps.Lock = append(item.Steps.Lock, member.ID)
+			marks.Lock = append(marks.Lock, member.ID)
 		}
 	}
-	item.Steps.Edits, item.Steps.Files = p.regroup(from, cwd), p.attachments(from)
+	item.Set(cached, marks, p.regroup(from, cwd), p.attachments(from))
 	if cwd != "" {
 		item.Why = wording.New("import-into", "path", cwd)
 	}
@@ -147,11 +164,11 @@ func (p *importer) admit(from entry, part bin.Part, cwd string) error {
 			}
 		}
 	}
-	return cmp.Or(p.GuardSettled(part.ID), p.GuardPath(place))
+	return cmp.Or(p.GuardFinished(part.ID), p.GuardPath(place))
 }
 
 // regroup gives a workspace also to one that had none: the Ungrouped group may be hidden.
-func (p *importer) regroup(from entry, cwd string) (edits []registry.Edit) {
+func (p *importer) regroup(from entry, cwd string) (edits change.Edits) {
 	top := from.Members[0]
 	if cwd != "" && !from.Subagent {
 		title := filepath.Base(cwd)
@@ -167,7 +184,7 @@ func (p *importer) regroup(from entry, cwd string) (edits []registry.Edit) {
 	return edits
 }
 
-func (p *importer) attachments(from entry) (steps []change.FileStep) {
+func (p *importer) attachments(from entry) (steps change.FileChanges) {
 	for _, name := range from.Attachments {
 		if target := p.Home.Join(name); fitsHere(name) && !fsx.Exists(target) {
 			steps = append(steps, change.FileStep{Path: target, Root: string(p.Home), Stream: p.archive.stream(name), Mode: ownerOnly})

@@ -30,7 +30,7 @@ func (p *importer) repair(ctx context.Context, dir string, item *change.Item) er
 	if err != nil {
 		return err
 	}
-	for _, loss := range slices.Backward(log.Losses.Reasons()) {
+	for _, loss := range slices.Backward(log.Reasons()) {
 		item.Why = loss.Because(item.Why)
 	}
 	item.Why = wording.New("import-repaired").Because(item.Why)

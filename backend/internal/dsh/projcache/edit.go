@@ -105,5 +105,5 @@ func (c Copy) isWellFormed() bool {
 
 func isBroken(err error) bool {
 	why := wording.Of(err)
-	return why != nil && (why.Code == "cache-broken" || why.Code == fsx.CodeTooDeep)
+	return why != nil && (why.Is(ErrBroken) || why.Is(fsx.ErrTooDeep))
 }

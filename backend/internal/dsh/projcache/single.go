@@ -89,7 +89,7 @@ func walk(path string, hear walker) error {
 	decoder := jsontext.NewDecoder(file, tolerant...)
 	if err = hear.document(decoder); err == nil {
 		if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
-			return wording.New("cache-broken", "path", path)
+			return ErrBroken.New("path", path)
 		}
 	}
 	syntax, broken := errors.AsType[*jsontext.SyntacticError](err)
@@ -98,7 +98,7 @@ func walk(path string, hear walker) error {
 		return fsx.TooDeep(path)
 	}
 	if broken || errors.Is(err, io.EOF) {
-		return wording.New("cache-broken", "path", path)
+		return ErrBroken.New("path", path)
 	}
 	return err
 }
@@ -142,3 +142,6 @@ func (w walker) table(decoder *jsontext.Decoder) error {
 	}
 	return w.tableEnd()
 }
+
+// ErrBroken says that DSH's single cache file cannot be parsed.
+const ErrBroken wording.Kind = "cache-broken"

@@ -69,7 +69,7 @@ func Read(path string) (*Registry, error) {
 		return &Registry{path: path, text: []byte(unstarted)}, err
 	}
 	if file.Unit.Name == unitName && file.Unit.Version > unitVersion {
-		return &Registry{path: path}, wording.New("file-too-new", "path", path, "version", strconv.Itoa(file.Unit.Version))
+		return &Registry{path: path}, fsx.ErrTooNew.New("path", path, "version", strconv.Itoa(file.Unit.Version))
 	}
 	if file.Unit.Name != unitName || file.Unit.Version != unitVersion {
 		return &Registry{path: path}, wording.New("registry-foreign", "path", path)

@@ -10,7 +10,6 @@ import (
 	"strconv"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/wording"
 )
 
 const unitVersion = 2
@@ -53,7 +52,7 @@ func Read(path string) (map[string]Task, error) {
 		return nil, err
 	}
 	if file.Unit.Version > unitVersion {
-		return nil, wording.New("file-too-new", "path", path, "version", strconv.Itoa(file.Unit.Version))
+		return nil, fsx.ErrTooNew.New("path", path, "version", strconv.Itoa(file.Unit.Version))
 	}
 	tasks := map[string]Task{}
 	for _, key := range slices.Sorted(maps.Keys(file.Tables.Tasks)) {

@@ -94,7 +94,7 @@ func explain(err error, path string, offset int64) error {
 
 // IsPastLimit says that a reader stopped at a line which is too long or too deep for Keeper, and which DSH may read.
 func IsPastLimit(why *wording.Reason) bool {
-	return why.Code == "log-long-line" || why.Code == fsx.CodeTooDeep
+	return why.Code == "log-long-line" || why.Is(fsx.ErrTooDeep)
 }
 
 // withinDepth ends a reading at a line that is too deep, so that no visitor has to guard its own recursion.

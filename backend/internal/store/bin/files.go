@@ -30,9 +30,9 @@ func CopyName(index int, path string) string {
 // CopyOf is where a project file's copy lies.
 func (e *Entry) CopyOf(file ProjectFile) string { return filepath.Join(e.Dir, file.Name) }
 
-// Shed ends a restore. The parts are in the home again, moved or as copies, and so are the project files at these paths.
+// Trim ends a restore. The parts are in the home again, moved or as copies, and so are the project files at these paths.
 // An entry that holds other project files stays, with those alone. It can be repeated.
-func (e *Entry) Shed(restored []string, asCopies bool) error {
+func (e *Entry) Trim(restored []string, asCopies bool) error {
 	var kept []ProjectFile
 	for _, file := range e.ProjectFiles {
 		switch back := slices.Contains(restored, file.Path); {

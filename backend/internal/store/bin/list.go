@@ -78,7 +78,7 @@ func Find(entries []*Entry, id string) (*Entry, error) {
 	}
 	switch {
 	case len(all) == 0:
-		return nil, wording.New("entry-not-found", "id", id)
+		return nil, ErrNotFound.New("id", id)
 	case len(all) == 1:
 		return all[0], nil
 	case len(whole) == 1:
@@ -90,3 +90,6 @@ func Find(entries []*Entry, id string) (*Entry, error) {
 	}
 	return nil, wording.New("id-ambiguous", "id", id, "matches", strings.Join(names, ", "))
 }
+
+// ErrNotFound says that the bin has no such entry.
+const ErrNotFound wording.Kind = "entry-not-found"

@@ -20,9 +20,9 @@ const (
 // hardLink is replaced in tests, to stand for a file system without hard links.
 var hardLink = os.Link
 
-// Settle deals with the safety copies that a crash left in dir. Whether the system recycled or destroyed a folder
+// Recover deals with the safety copies that a crash left in dir. Whether the system recycled or destroyed a folder
 // can no longer be known, so the folder comes back: at worst it is then in the system's bin too.
-func Settle(dir string) error {
+func Recover(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -51,7 +51,7 @@ func withSafetyCopy(path string, recycler func(path string) error) error {
 		refusal = wording.New("recycle-unconfirmed", "path", path)
 	}
 	if refusal == nil {
-		// The folder is in the bin. A copy that cannot go now is left to Settle.
+		// The folder is in the bin. A copy that cannot go now is left to Recover.
 		_ = discardSafetyCopy(path)
 		return nil
 	}

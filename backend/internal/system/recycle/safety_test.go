@@ -115,7 +115,7 @@ func TestSettleMendsACrashAtEveryStep(t *testing.T) {
 				restore()
 				crashed = steps > allowed
 				require.Error(t, err)
-				require.NoError(t, Settle(filepath.Dir(path)))
+				require.NoError(t, Recover(filepath.Dir(path)))
 				assertAloneAndWhole(t, path)
 			}
 		})
@@ -128,9 +128,9 @@ func TestSettleTouchesNothingElse(t *testing.T) {
 	for _, name := range names {
 		makeEntry(t, dir, name)
 	}
-	require.NoError(t, Settle(dir))
+	require.NoError(t, Recover(dir))
 	assert.Equal(t, names, namesIn(t, dir))
-	require.NoError(t, Settle(filepath.Join(dir, "absent")))
+	require.NoError(t, Recover(filepath.Join(dir, "absent")))
 }
 
 func TestOnlyAFolderIsSent(t *testing.T) {

@@ -27,7 +27,7 @@ export function AutoArchivePanel() {
   const Content = views[view]
   const { data, error } = useAutoArchive()
   const inState = (state: string) => data?.conversations.filter((row) => row.state === state) ?? []
-  const request = { action: 'auto-archive', ids: inState('due').map(({ id }) => id) }
+  const request = { action: 'auto-archive' as const, ids: inState('due').map(({ id }) => id) }
   const takesSnapshots = inState('due').some(({ action }) => action === 'clean-snapshots')
   const { autoArchive, autoDropCache, autoCleanSnapshots, autoArchivePreviewOnly } = useSettings()
   const previewRun = usePreviewRun()

@@ -28,7 +28,7 @@ function restore(rows: EntryRow[]) {
   const start = rows.some(({ entry }) => entry.files.length > 0 || entry.kind === 'repair') ? review : applyWithResults
   void start({ action: 'restore', ids: keysOf(rows) })
 }
-const sendOn = (rows: Row[]) => review({ action: 'send-on', to: 'recycle', ids: keysOf(rows) })
+const sendOn = (rows: Row[]) => review({ action: 'send-on', ids: keysOf(rows) })
 const purge = (rows: Row[]) => review({ action: 'purge', ids: keysOf(rows) })
 
 const holdsLog = ({ kind, files }: BinEntry) => kind === 'conversation' || (kind === 'repair' && files.length === 0)

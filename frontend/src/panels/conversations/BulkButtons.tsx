@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../../shared/backend/types'
-import { applyWithUndo, mark, review, type Change } from '../../shared/changes/changes'
+import { applyWithUndo, mark, review } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
 import type { ListedRow } from '../../shared/conversations/rows'
 import { needsTicks } from '../../shared/panel/amounts'
@@ -12,23 +12,23 @@ export function BulkButtons({ ticks }: { ticks: Ticks<ListedRow> }) {
   const { t } = useTranslation()
   const areAll = (flag: keyof Conversation) =>
     ticks.rows.length > 0 && ticks.rows.every(({ conversation }) => conversation?.[flag])
-  const buttons: [string, (change: Change) => unknown][] = [
-    [areAll('favorite') ? 'unfavorite' : 'favorite', mark],
-    ['lock', mark],
-    ['unlock', mark],
-    [areAll('archived') ? 'unarchive' : 'archive', applyWithUndo],
-    ['move', review],
-    ['export', review],
-    ['delete', review],
+  const ids = keysOf(ticks.rows)
+  const starring = areAll('favorite') ? 'unfavorite' : 'favorite'
+  const archiving = areAll('archived') ? 'unarchive' : 'archive'
+  const reviewed = ['move', 'export', 'delete'] as const
+  const buttons = [
+    ...([starring, 'lock', 'unlock'] as const).map((action) => ({ action, run: () => mark({ action, ids }) })),
+    { action: archiving, run: () => applyWithUndo({ action: archiving, ids }) },
+    ...reviewed.map((action) => ({ action, run: () => review({ action, ids }) })),
   ]
-  return buttons.map(([action, run], place) => (
+  return buttons.map(({ action, run }, place) => (
     <Button
       key={place}
       kind={action === 'delete' ? 'danger' : 'plain'}
       disabledBecause={needsTicks(ticks)}
-      onClick={() => void run({ action, ids: keysOf(ticks.rows) })}
+      onClick={() => void run()}
     >
-      {t(`changes.action.${action}`) + (run === review ? '…' : '')}
+      {t(`changes.action.${action}`) + (reviewed.some((one) => one === action) ? '…' : '')}
     </Button>
   ))
 }

@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next'
 import type { Plan, Request } from '../backend/types'
-import { closeDialog, confirm } from '../changes/changes'
+import { closeDialog, confirm, type Job } from '../changes/changes'
 import { usePreview } from '../changes/usePreview'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
@@ -55,9 +55,9 @@ export function BridgePreview({ request }: { request: Request }) {
   )
 }
 
-export function BridgeResult({ request, plan }: { request: Request; plan: Plan }) {
+export function BridgeResult({ request, plan }: { request: Job; plan: Plan }) {
   const { t } = useTranslation()
-  const { status, why } = plan.items[0]!
+  const { status, why, nextStep } = plan.items[0]!
   const isDone = status === 'done'
   return (
     <ModalPage
@@ -69,8 +69,8 @@ export function BridgeResult({ request, plan }: { request: Request; plan: Plan }
       }
     >
       {why && (
-        <Callout isWarning={!isDone || why.code === 'connect-restart'}>
-          {why.code === 'connect-done' ? t('bridge.reload') : explain(why)}
+        <Callout isWarning={!isDone || nextStep === 'restart'}>
+          {nextStep === 'reload' ? t('bridge.reload') : explain(why)}
         </Callout>
       )}
     </ModalPage>

@@ -1,4 +1,4 @@
-import { useState, type ComponentType } from 'react'
+import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
@@ -14,19 +14,19 @@ import { ExportPage } from '../transfer/ExportPage'
 import { ImportPage } from '../transfer/ImportPage'
 import { MovePage, RelinkPage } from '../transfer/MovePages'
 import { explain } from '../wording/i18n'
-import { closeDialog, stage, type Stage } from './changes'
+import { closeDialog, stage, type ExportJob, type Stage } from './changes'
 import { Preview } from './Preview'
 import { Result } from './Result'
 import './changes.css'
 
-/** The actions whose first page asks for more than the usual preview does. */
-const firstPages: Record<string, ComponentType<{ request: Request }>> = {
-  connect: BridgePreview,
-  disconnect: BridgePreview,
-  move: MovePage,
-  relink: RelinkPage,
-  export: ExportPage,
-  import: ImportPage,
+/** Some actions ask for more than the usual preview does. */
+function FirstPage({ request }: { request: Request | ExportJob }) {
+  if (request.action === 'connect' || request.action === 'disconnect') return <BridgePreview request={request} />
+  if (request.action === 'move') return <MovePage request={request} />
+  if (request.action === 'relink') return <RelinkPage request={request} />
+  if (request.action === 'export') return <ExportPage request={request} />
+  if (request.action === 'import') return <ImportPage request={request} />
+  return <Preview request={request} />
 }
 
 /** Shows every change's plan, progress and results. */
@@ -39,14 +39,13 @@ function OpenDialog({ current }: { current: Stage }) {
   const { t } = useTranslation()
   // A restored entry has left the bin by the time of its result.
   const [binBefore] = useState(lastBinEntries)
-  const PreviewPage = firstPages[current.request.action] ?? Preview
-  const ResultPage = PreviewPage === BridgePreview ? BridgeResult : Result
+  const ResultPage = ['connect', 'disconnect'].includes(current.request.action) ? BridgeResult : Result
   return (
     <Modal
       title={t(`changes.title.${current.request.action}`)}
       onClose={current.name === 'running' ? undefined : closeDialog}
     >
-      {current.name === 'preview' && <PreviewPage request={current.request} />}
+      {current.name === 'preview' && <FirstPage request={current.request} />}
       {current.name === 'running' && <Running />}
       {current.name === 'result' && <ResultPage request={current.request} plan={current.plan} binBefore={binBefore} />}
       {current.name === 'failure' && (

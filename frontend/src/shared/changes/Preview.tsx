@@ -52,7 +52,7 @@ export function Preview({ request: asked, missing, children }: Props) {
   )
   // A cleanup may only attach and archive.
   const removes = planned.some((item) => removals.includes(item.action))
-  const costsWorktree = planned.some(({ why }) => why?.code === 'worktree-forfeited')
+  const removesWorktree = planned.some((item) => item.removesWorktree)
   const isPermanent = action === 'purge' || (removes && request.to === 'permanent')
   // Skipped items come last, so a long list would hide them.
   const whySkipped = planned.length > LINES_IN_SIGHT && commonReason(skipped)
@@ -98,7 +98,7 @@ export function Preview({ request: asked, missing, children }: Props) {
         <>
           <Button onClick={closeDialog}>{t('common.cancel')}</Button>
           <Button
-            kind={removes || costsWorktree ? 'danger' : 'primary'}
+            kind={removes || removesWorktree ? 'danger' : 'primary'}
             disabledBecause={
               missing || (preview.isFetching ? t('changes.planning') : planned.length === 0 && t('changes.nothing'))
             }
@@ -128,7 +128,7 @@ export function Preview({ request: asked, missing, children }: Props) {
           )}
         </div>
       )}
-      {costsWorktree && <Callout isWarning>{t('changes.worktrees')}</Callout>}
+      {removesWorktree && <Callout isWarning>{t('changes.worktrees')}</Callout>}
       {action === 'repair' && <RepairLosses planned={planned} />}
       {hasDestination && removes && <Destinations value={to} onChange={setTo} />}
       {preview.data?.willQueue && planned.length > 0 && (

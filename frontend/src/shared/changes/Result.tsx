@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next'
 import { reveal } from '../backend/system'
-import type { BinEntry, Item, Plan, Request } from '../backend/types'
+import type { BinEntry, Item, Plan } from '../backend/types'
 import { ConnectOffer } from '../bridge/ConnectOffer'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
@@ -8,13 +8,14 @@ import { ModalPage } from '../controls/Modal'
 import { useConversationsById } from '../conversations/useConversationsById'
 import { totalBytes } from '../table/row'
 import { formatBytes } from '../wording/format'
-import { closeDialog } from './changes'
+import { closeDialog, type Job } from './changes'
 import { ItemList } from './ItemList'
 import { byStatus, isRepairOrItsUndo, statuses } from './tally'
 import { UndoRepair } from './UndoRepair'
 
-export function Result({ request, plan, binBefore }: { request: Request; plan: Plan; binBefore: BinEntry[] }) {
+export function Result({ request, plan, binBefore }: { request: Job; plan: Plan; binBefore: BinEntry[] }) {
   const { t } = useTranslation()
+  const wasToRecycle = request.action === 'send-on' || ('to' in request && request.to === 'recycle')
   const groups = byStatus(plan.items)
   const counts = statuses
     .filter((status) => groups[status].length > 0)
@@ -46,8 +47,8 @@ export function Result({ request, plan, binBefore }: { request: Request; plan: P
       {request.action === 'restore' && <StillArchived restored={groups.done} entries={binBefore} />}
       {request.action === 'repair' && kept.length > 0 && <UndoRepair repaired={kept} />}
       {!kept.every(isRepairOrItsUndo) && (
-        <Callout isWarning={request.to === 'recycle'}>
-          {t(request.to === 'recycle' ? 'changes.went.notRecycled' : 'changes.went.bin', {
+        <Callout isWarning={wasToRecycle}>
+          {t(wasToRecycle ? 'changes.went.notRecycled' : 'changes.went.bin', {
             size: formatBytes(totalBytes(kept)),
           })}
         </Callout>

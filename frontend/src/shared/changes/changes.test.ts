@@ -6,7 +6,7 @@ const api = vi.hoisted(() => ({ Apply: vi.fn(), EndUndo: vi.fn() }))
 vi.mock('../backend/api', async (original) => ({ ...(await original()), App: { Archive: api.Apply }, Changes: api }))
 
 const UNDO_MS = 60_000
-const request = { action: 'archive', ids: ['a'] }
+const request = { action: 'archive' as const, ids: ['a'] }
 const undo = { action: 'unarchive', ids: ['a'], repin: ['a'] }
 const result = (...statuses: string[]) => ({
   items: statuses.map((status) => ({ status })),
@@ -92,7 +92,7 @@ it('owns up to the items that were not changed', async () => {
 })
 
 it('asks before an archive that may cost a worktree, and offers Undo for the others', async () => {
-  const needsConsent = { id: 'b', status: 'skipped', why: { code: 'worktree-unasked' } }
+  const needsConsent = { id: 'b', status: 'skipped', needsConsent: true }
   api.Apply.mockResolvedValue({ ...result(), items: [{ id: 'a', status: 'done' }, needsConsent] })
   await applyWithUndo({ action: 'archive', ids: ['a', 'b'] })
   expect(stage.get()).toEqual({ name: 'preview', request: { action: 'archive', ids: ['b'], removeWorktrees: true } })

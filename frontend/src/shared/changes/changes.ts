@@ -2,7 +2,7 @@ import { t } from 'i18next'
 import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
 import { overviewQuery, queryClient, reload } from '../backend/queries'
-import type { Item, Overview, Plan, Request } from '../backend/types'
+import type { Overview, Plan, Request, RequestFor } from '../backend/types'
 import { endToast, reportFailure, showToast, toasts, type Toast } from '../controls/toasts'
 import { createStore } from '../store'
 import { joinSentences } from '../wording/i18n'
@@ -11,11 +11,16 @@ import { byStatus, commonReason } from './tally'
 /** A request with explicit ids. The page never selects items by a threshold alone. */
 export type Change = Request & { ids: string[] }
 
+/** An export and a mark are no actions of the backend, but they share the plan dialog. */
+export type ExportJob = { action: 'export'; ids: string[]; folder?: string }
+export type MarkJob = { action: 'favorite' | 'unfavorite' | 'lock' | 'unlock'; ids: string[] }
+export type Job = Request | ExportJob | MarkJob
+
 export type Stage =
-  | { name: 'preview'; request: Request }
-  | { name: 'running'; request: Request }
-  | { name: 'result'; request: Request; plan: Plan }
-  | { name: 'failure'; request: Request; cause: unknown }
+  | { name: 'preview'; request: Request | ExportJob }
+  | { name: 'running'; request: Job }
+  | { name: 'result'; request: Job; plan: Plan }
+  | { name: 'failure'; request: Job; cause: unknown }
 
 /** What the plan dialog shows. Null while it is closed. */
 export const stage = createStore<Stage | null>(null)
@@ -25,12 +30,12 @@ export const closeDialog = () => stage.set(null)
 let isRunning = false
 
 /** Opens the plan dialog on a preview. */
-export function review(request: Change) {
+export function review(request: Change | ExportJob) {
   if (request.ids.length > 0) reviewAll(request)
 }
 
 /** For a relink, an import or Repair all, which finds its own items. */
-export function reviewAll(request: Request) {
+export function reviewAll(request: Request | ExportJob) {
   if (!isRunning) stage.set({ name: 'preview', request })
 }
 
@@ -47,7 +52,7 @@ async function run(change: () => Promise<Plan>): Promise<Plan> {
   }
 }
 
-export async function runInDialog(request: Request, change: () => Promise<Plan>) {
+export async function runInDialog(request: Job, change: () => Promise<Plan>) {
   stage.set({ name: 'running', request })
   try {
     stage.set({ name: 'result', request, plan: await run(change) })
@@ -57,7 +62,9 @@ export async function runInDialog(request: Request, change: () => Promise<Plan>)
 }
 
 export const confirm = (request: Request, keys: string[]) =>
-  runInDialog(request, () => (request.action === 'delete' ? api.App.Delete : api.Changes.Confirm)(request, keys))
+  runInDialog(request, () =>
+    request.action === 'delete' ? api.App.Delete(request, keys) : api.Changes.Confirm(request, keys),
+  )
 
 /** Makes a harmless change with no preview, and shows its results. */
 export async function applyWithResults(request: Change) {
@@ -69,19 +76,18 @@ const SHOW_PROGRESS_AFTER_MS = 500
 const UNDO_SLOT = 'undo'
 
 /** Makes a reversible change with no preview, and offers Undo. An archive that may remove a worktree is previewed. */
-export async function applyWithUndo(request: Change) {
+export async function applyWithUndo(request: Change & RequestFor<'archive' | 'unarchive'>) {
   if (request.ids.length === 0 || isRunning) return
   // End the previous Undo before an archive, but after an unarchive, which may still restore its snapshots.
   if (request.action === 'archive') endOffer()
-  const plan = await apply({ ...request, offerUndo: true })
+  const plan = await apply(request.action === 'archive' ? { ...request, offerUndo: true } : request)
   if (!plan) return
-  const needsConsent = ({ why }: Item) => why?.code === 'worktree-unasked'
-  const toConfirm = plan.items.filter(needsConsent).map(({ id }) => id)
-  review({ ...request, ids: toConfirm, removeWorktrees: true })
+  const toConfirm = plan.items.filter((item) => item.needsConsent).map(({ id }) => id)
+  if (request.action === 'archive') review({ ...request, ids: toConfirm, removeWorktrees: true })
   if (toConfirm.length > 0 && toConfirm.length === plan.items.length) return
   endOffer()
 
-  const rest = { ...plan, items: plan.items.filter((item) => !needsConsent(item)) } as Plan
+  const rest = { ...plan, items: plan.items.filter((item) => !item.needsConsent) } as Plan
   const toast = { ...summarise(request, rest), slot: UNDO_SLOT }
   const { undo } = plan
   if (undo) {
@@ -93,7 +99,7 @@ export async function applyWithUndo(request: Change) {
 }
 
 /** Stars, unstars, locks or unlocks, and shows how many changed. It does not wait for a change that is under way. */
-export async function mark(request: Change) {
+export async function mark(request: MarkJob) {
   if (request.ids.length === 0) return
   try {
     showToast(summarise(request, await api.Conversations.Mark(request.action, request.ids).finally(reload)))
@@ -115,15 +121,15 @@ async function applyUndo(undo: Request) {
   if (!plan) return
   const summary = summarise(undo, plan)
   // A remark says that something, such as the snapshots, has not come back.
-  const isPlain = plan.items.every(({ status, why }) => status === 'done' && (!why || why.code === 'unqueued'))
+  const isPlain = plan.items.every(({ status, why, unqueued }) => status === 'done' && (!why || unqueued))
   showToast(isPlain ? { ...summary, text: t('changes.undone') } : summary)
 }
 
 async function apply(request: Request): Promise<Plan | null> {
   const slow = setTimeout(() => stage.set({ name: 'running', request }), SHOW_PROGRESS_AFTER_MS)
-  const send = request.action === 'archive' ? api.App.Archive : api.Changes.Apply
+  const send = () => (request.action === 'archive' ? api.App.Archive(request) : api.Changes.Apply(request))
   try {
-    return await run(() => undoEnded.then(() => send(request)))
+    return await run(() => undoEnded.then(send))
   } catch (cause) {
     reportFailure(cause)
     return null
@@ -133,7 +139,7 @@ async function apply(request: Request): Promise<Plan | null> {
   }
 }
 
-function summarise(request: Request, plan: Plan): Toast & Required<Pick<Toast, 'actions'>> {
+function summarise(request: Job, plan: Plan): Toast & Required<Pick<Toast, 'actions'>> {
   const { done, queued, skipped, failed } = byStatus(plan.items)
   const left = skipped.length + failed.length
   const sentences = [

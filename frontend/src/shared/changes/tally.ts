@@ -20,7 +20,7 @@ export function commonReason(items: Item[]): string | undefined {
 }
 
 /** Such an item's files are DSH's own, not a project's. */
-export const isRepairOrItsUndo = ({ action, why }: Item) => action === 'repair' || why?.code === 'undo-repair'
+export const isRepairOrItsUndo = ({ action, undoesRepair }: Item) => action === 'repair' || !!undoesRepair
 
 /** How many different project files have this status. Two conversations may have written the same one. */
 export const countFiles = (items: Item[], status: Status) =>

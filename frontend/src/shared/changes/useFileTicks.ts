@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { ItemFile, Request } from '../backend/types'
+import type { ItemFile } from '../backend/types'
 
 export interface FileTicks {
   has: (file: ItemFile) => boolean
@@ -11,7 +11,7 @@ export function useFileTicks() {
   const [withFiles, setWithFiles] = useState(false)
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map())
   const chosen = (ticked: boolean) => [...choices.keys()].filter((path) => choices.get(path) === ticked)
-  const fields: Partial<Request> = withFiles ? { withFiles, tick: chosen(true), untick: chosen(false) } : {}
+  const fields = withFiles ? { withFiles, tick: chosen(true), untick: chosen(false) } : {}
   const ticks: FileTicks = {
     has: (file) => (file.offered ? choices.get(file.path) : undefined) ?? file.status === 'planned',
     set: (file, ticked) => setChoices(new Map(choices).set(file.path, ticked)),

@@ -2,8 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
-import type { Request } from '../backend/types'
-import { closeDialog, runInDialog } from '../changes/changes'
+import { closeDialog, runInDialog, type ExportJob } from '../changes/changes'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { Checkbox } from '../controls/Checkbox'
@@ -11,7 +10,7 @@ import { ModalPage } from '../controls/Modal'
 import { PathField } from './PathField'
 
 /** The request's folder carries the zip's path on to the result. */
-export function ExportPage({ request }: { request: Request }) {
+export function ExportPage({ request }: { request: ExportJob }) {
   const { t } = useTranslation()
   const suggested =
     useQuery({ queryKey: ['export-place'], queryFn: () => api.Transfer.SuggestExport(), gcTime: 0 }).data ?? ''
@@ -19,7 +18,7 @@ export function ExportPage({ request }: { request: Request }) {
   const [chosen, setChosen] = useState<{ out: string; replace: boolean }>()
   const place = chosen ?? { out: suggested }
   const [withSnapshots, setWithSnapshots] = useState(false)
-  const ids = request.ids ?? []
+  const { ids } = request
   const start = () =>
     void runInDialog({ ...request, folder: place.out }, () => api.Transfer.Export({ ids, ...place, withSnapshots }))
   return (

@@ -2,11 +2,11 @@ import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
-import type { Request } from '../backend/types'
+import type { RequestFor } from '../backend/types'
 import { Preview } from '../changes/Preview'
 import { PathField } from './PathField'
 
-export function ImportPage({ request }: { request: Request }) {
+export function ImportPage({ request }: { request: RequestFor<'import'> }) {
   const { t } = useTranslation()
   const [source, setSource] = useState('')
   const [folders, setFolders] = useState<Record<string, string>>({})

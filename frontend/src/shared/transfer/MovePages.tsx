@@ -2,11 +2,11 @@ import { useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { useWorkspaces } from '../backend/queries'
-import type { Request } from '../backend/types'
+import type { RequestFor } from '../backend/types'
 import { Preview } from '../changes/Preview'
 import { PathField } from './PathField'
 
-export function MovePage({ request }: { request: Request }) {
+export function MovePage({ request }: { request: RequestFor<'move'> }) {
   const { t } = useTranslation()
   const id = useId()
   const [folder, setFolder] = useState('')
@@ -30,7 +30,7 @@ export function MovePage({ request }: { request: Request }) {
   )
 }
 
-export function RelinkPage({ request }: { request: Request }) {
+export function RelinkPage({ request }: { request: RequestFor<'relink'> }) {
   const { t } = useTranslation()
   const [folder, setFolder] = useState('')
   return (

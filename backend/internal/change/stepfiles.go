@@ -16,25 +16,11 @@ import (
 
 const usualFileMode = 0o644
 
-// File is a project file's line in an Item.
-type File struct {
-	Path string
-	// Status is Planned for a ticked file and Skipped for another, and later its result.
-	Status string
-	Why    *wording.Reason
-	// Offered says that the user may tick or untick it.
-	Offered bool
-	// Seen is the SHA-256 of the content that the plan was made from, or empty where there was no file.
-	Seen string
+// FileChanges change project files, all of them or none.
+type FileChanges []FileStep
 
-	// asLogged says that the conversation made it, and that it holds just what the log says.
-	asLogged bool
-}
-
-// Takes says whether an offered file is ticked.
-func (r Request) Takes(path string, byDefault bool) bool {
-	return r.WithFiles && !slices.Contains(r.Untick, path) && (byDefault || slices.Contains(r.Tick, path))
-}
+// AddFiles extends the item's FileChanges.
+func (i *Item) AddFiles(files ...FileStep) { i.Set(append(i.fileChanges(), files...)) }
 
 // FileStep gives a project file other content, or takes it away. What was there is first kept in the item's entry.
 type FileStep struct {
@@ -61,8 +47,8 @@ type FileStep struct {
 	oldMode fs.FileMode
 	// madeFolders are those that this run made for it.
 	madeFolders []string
-	// settled says that the file is as the step asks.
-	settled bool
+	// applied says that the file is as the step asks.
+	applied bool
 }
 
 func (f *FileStep) fill() func(io.Writer) error {
@@ -82,10 +68,11 @@ func (f *FileStep) changedMeanwhile() error {
 	return wording.New("file-changed-meanwhile", "path", f.Path)
 }
 
-// stageFiles copies what each file is and what it will be. The project is not touched.
-func stageFiles(steps *Steps, at stage) error {
-	for i := range steps.Files {
-		file := &steps.Files[i]
+// prepare copies what each file is and what it will be. The project is not touched.
+func (c FileChanges) prepare(_ context.Context, r *run, item *Item) error {
+	at := r.stageOf(item)
+	for i := range c {
+		file := &c[i]
 		if err := fsx.Confine(file.Root, file.Path); err != nil {
 			return err
 		}
@@ -113,37 +100,35 @@ func stageFiles(steps *Steps, at stage) error {
 		if kept.Left, err = fsx.Hash(at.newFile(i)); err != nil {
 			return err
 		}
-		if steps.Pack != nil {
-			steps.Pack.ProjectFiles = append(steps.Pack.ProjectFiles, kept)
+		if item.pack() != nil {
+			item.pack().ProjectFiles = append(item.pack().ProjectFiles, kept)
 		}
 	}
 	return nil
 }
 
 // oldCopy is where a file's old bytes lie once the item has begun.
-func (r *run) oldCopy(steps *Steps, i int) string {
-	if steps.Pack == nil {
-		return r.stageOf(steps).oldFile(i)
+func (r *run) oldCopy(item *Item, i int) string {
+	if item.pack() == nil {
+		return r.stageOf(item).oldFile(i)
 	}
-	return r.entries.opened[steps.Entry].CopyOf(bin.ProjectFile{Name: bin.CopyName(i, steps.Files[i].Path)})
+	return r.entries.opened[item.Entry].CopyOf(bin.ProjectFile{Name: bin.CopyName(i, item.fileChanges()[i].Path)})
 }
 
-func (r *run) keepOldCopy(steps *Steps, i int) error {
-	staged, kept := r.stageOf(steps).oldFile(i), r.oldCopy(steps, i)
+func (r *run) keepOldCopy(item *Item, i int) error {
+	staged, kept := r.stageOf(item).oldFile(i), r.oldCopy(item, i)
 	if fsx.IsAbsent(staged) || fsx.Exists(kept) {
 		return nil
 	}
 	return fsx.Move(staged, kept)
 }
 
-// changeFiles can be repeated. A rewind's files and marker go together, so it adds that too.
-func (r *run) changeFiles(item *Item) (err error) {
-	if item.Steps.Append != nil {
-		// An item that has begun is seen through.
-		err = r.rewind(context.Background(), item)
-	} else {
-		err = r.applyFiles(item)
+func (FileChanges) do(_ context.Context, r *run, item *Item) error {
+	// An Append changes the files itself, while DSH has the conversation paused.
+	if item.marker() != nil {
+		return nil
 	}
+	err := r.applyFiles(item)
 	if err == nil {
 		r.removeEmptied(item)
 	}
@@ -152,12 +137,12 @@ func (r *run) changeFiles(item *Item) (err error) {
 
 // applyFiles passes over, after a crash, a file that the user has changed since, or whose project has gone.
 func (r *run) applyFiles(item *Item) error {
-	steps, at := &item.Steps, r.stageOf(&item.Steps)
-	for i := range steps.Files {
-		if err := r.keepOldCopy(steps, i); err != nil {
+	at := r.stageOf(item)
+	for i := range item.fileChanges() {
+		if err := r.keepOldCopy(item, i); err != nil {
 			return err
 		}
-		file := &steps.Files[i]
+		file := &item.fileChanges()[i]
 		if r.resumed && fsx.IsAbsent(file.Root) {
 			item.Why = wording.New("file-missing", "path", file.Root)
 			continue
@@ -182,8 +167,8 @@ func (f *FileStep) apply(staged string) (conflict bool, err error) {
 	if err := errors.Join(fsx.Confine(f.Root, f.Path), nowErr, wantErr); err != nil {
 		return false, err
 	}
-	if f.settled = now == want; f.settled || now != f.Expect {
-		return !f.settled, nil
+	if f.applied = now == want; f.applied || now != f.Expect {
+		return !f.applied, nil
 	}
 	if f.MovedTo != "" {
 		if arrived, err := fsx.Hash(f.MovedTo); err != nil || arrived != f.Expect {
@@ -194,7 +179,7 @@ func (f *FileStep) apply(staged string) (conflict bool, err error) {
 	if err = put(staged, f.Path, f.Mode, was); errors.Is(err, fsx.ErrChanged) {
 		return true, nil
 	}
-	f.changed, f.settled = err == nil, err == nil
+	f.changed, f.applied = err == nil, err == nil
 	return false, err
 }
 
@@ -206,23 +191,23 @@ func put(copied, path string, mode fs.FileMode, was fsx.Stamp) error {
 	return fsx.Publish(copied, path, cmp.Or(mode, usualFileMode), was)
 }
 
-// revertFiles undoes applyFiles, the last file first, and can be repeated. One that cannot go back stops no other,
+// undo restores the last file first, and can be repeated. One that cannot go back stops no other,
 // except the copy of a moved file, which may be the only one.
-func (r *run) revertFiles(steps *Steps) (failure error) {
+func (c FileChanges) undo(r *run, item *Item) (failure error) {
 	needed := map[string]bool{}
-	for i, file := range slices.Backward(steps.Files) {
+	for i, file := range slices.Backward(c) {
 		if needed[file.Path] {
 			continue
 		}
-		if err := r.revertFile(steps, i); err != nil {
+		if err := r.revertFile(item, i); err != nil {
 			failure, needed[file.MovedTo] = cmp.Or(failure, err), true
 		}
 	}
 	return failure
 }
 
-func (r *run) revertFile(steps *Steps, i int) error {
-	at, file, kept := r.stageOf(steps), &steps.Files[i], r.oldCopy(steps, i)
+func (r *run) revertFile(item *Item, i int) error {
+	at, file, kept := r.stageOf(item), &item.fileChanges()[i], r.oldCopy(item, i)
 	if file.changed {
 		was := fsx.StampOf(file.Path)
 		now, _ := fsx.Hash(file.Path)
@@ -245,20 +230,11 @@ func (r *run) revertFile(steps *Steps, i int) error {
 	return nil
 }
 
-func (s *Steps) settledFiles() (paths []string) {
-	for _, file := range s.Files {
-		if file.settled {
+func (i *Item) appliedFiles() (paths []string) {
+	for _, file := range i.fileChanges() {
+		if file.applied {
 			paths = append(paths, cmp.Or(file.Was, file.Path))
 		}
 	}
 	return paths
-}
-
-// shareWithFiles gives the ticked files their item's result. An item changes all of them or none.
-func (i *Item) shareWithFiles() {
-	for _, file := range i.Files {
-		if file.Status == Planned {
-			file.Status = i.Status
-		}
-	}
 }

@@ -2,7 +2,9 @@ package change
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
@@ -15,35 +17,6 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
-
-// RewindAction is the action of a Request with a Rewind.
-const RewindAction = "rewind"
-
-// Rewind says where a conversation goes back to: just before a human message or, without one, before a turn.
-type Rewind struct {
-	Turn    int    `json:"turn,omitempty"`
-	Message string `json:"message,omitempty"`
-	// Only withdraws that one turn. Later turns and all files stay.
-	Only bool `json:"only,omitempty"`
-	// FilesOnly leaves the conversation as it is.
-	FilesOnly bool `json:"filesOnly,omitempty"`
-	// Force ticks every file that may be ticked.
-	Force bool `json:"force,omitempty"`
-	// Resend is sent once the conversation has gone back.
-	Resend *Resend `json:"resend,omitempty"`
-}
-
-// Resend is the message that takes the place of the rewound ones.
-type Resend struct {
-	Text        string       `json:"text"`
-	Attachments []Attachment `json:"attachments"`
-}
-
-// Attachment is a file that goes with a message.
-type Attachment struct {
-	Name string `json:"name"`
-	Data []byte `json:"data" ts_type:"string"`
-}
 
 // Append adds a marker to a conversation's log, and cancels queued input. The journal stores it, and carrying it out again adds nothing.
 type Append struct {
@@ -88,7 +61,7 @@ func (a *Append) pending(ctx context.Context, home layout.Home) (*pending, error
 		return nil, folder.Fault.Why
 	}
 	if folder.Log == "" {
-		return nil, wording.New("not-found", "id", a.ID)
+		return nil, errNotFound.New("id", a.ID)
 	}
 	if err := fsx.Confine(home.Sessions(), folder.Log); err != nil {
 		return nil, err
@@ -114,10 +87,16 @@ func (a *Append) pending(ctx context.Context, home layout.Home) (*pending, error
 	return &pending{cut, folder, end}, nil
 }
 
+func (a *Append) do(ctx context.Context, r *run, item *Item) error {
+	if r.resumed {
+		return a.resume(ctx, r, item)
+	}
+	return a.rewind(ctx, r, item)
+}
+
 // rewind changes an item's files and then its log. A connected DSH must have the conversation loaded for that, so it
 // pauses it in place of the usual hold. If anything fails, the files are back before a turn can start.
-func (r *run) rewind(ctx context.Context, item *Item) error {
-	steps, a := &item.Steps, item.Steps.Append
+func (a *Append) rewind(ctx context.Context, r *run, item *Item) error {
 	if store, bridged := r.store.(bridgeStore); bridged {
 		resume, err := store.client.Pause(ctx, a.ID)
 		if isUnavailable(err) || isBusy(err) && r.resumed {
@@ -134,11 +113,39 @@ func (r *run) rewind(ctx context.Context, item *Item) error {
 	if err == nil {
 		err = r.store.Append(ctx, a)
 	}
-	if a.done = err == nil; !a.done && !a.unsaved && !r.resumed {
+	if a.done = err == nil; a.done {
+		r.removeEmptied(item)
+	} else if !a.unsaved && !r.resumed {
 		// What cannot be put back now is tried again, and then reported, as the item is abandoned.
-		_ = r.revertFiles(steps)
+		_ = item.fileChanges().undo(r, item)
 	}
 	return err
+}
+
+// resume changes no more files once the conversation has continued, because the marker then no longer fits.
+func (a *Append) resume(ctx context.Context, r *run, item *Item) error {
+	if c := r.present.Find(a.ID); c != nil && c.Running {
+		return later(Busy(c))
+	}
+	lacking, err := a.pending(ctx, r.home)
+	// The files change before the marker, so with the marker all is done.
+	if lacking != nil {
+		err = r.verifyNow(ctx, item)
+	}
+	if lacking != nil && err == nil {
+		return a.rewind(ctx, r, item)
+	}
+	// A file error, such as a full disk, may pass, so the item is tried again later.
+	if _, ofDisk := errors.AsType[*fs.PathError](err); err == nil || ofDisk || isWait(err) {
+		return err
+	}
+	item.Why = wording.New("append-lapsed").Because(err)
+	for i := range item.fileChanges() {
+		if err := r.keepOldCopy(item, i); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Append writes a longer copy of the log and renames it into place, so that a power cut leaves no half of a marker.
@@ -176,7 +183,7 @@ func (f fileStore) Append(ctx context.Context, a *Append) error {
 
 func (b bridgeStore) Append(ctx context.Context, a *Append) error {
 	err := b.mark(ctx, a)
-	if err != nil && wording.Of(err).Code == "bridge-log-changed" {
+	if errors.Is(err, bridge.ErrLogChanged) {
 		// In loading the log, DSH may have mended or migrated it.
 		err = b.mark(ctx, a)
 	}
@@ -187,9 +194,9 @@ func (b bridgeStore) Append(ctx context.Context, a *Append) error {
 	if marker, readErr := a.pending(ctx, b.files.home); marker == nil && readErr == nil {
 		return nil
 	}
-	if why := wording.Of(err); why.Code == "bridge-interrupted" {
+	if errors.Is(err, bridge.ErrInterrupted) {
 		a.unsaved = true
-		return WaitError{why}
+		return WaitError{wording.Of(err)}
 	}
 	return later(err)
 }
@@ -208,12 +215,3 @@ func (b bridgeStore) mark(ctx context.Context, a *Append) error {
 		Surface: nodes, Start: int64(marker.Start), End: int64(marker.End), Cancels: a.Cancels, PlanMode: marker.PlanMode,
 	})
 }
-
-func (b bridgeStore) admitAppend(*Append) error {
-	if !b.client.Can[bridge.CanRewind] {
-		return later(bridge.CanRewind.Missing())
-	}
-	return nil
-}
-
-func (noStore) Append(context.Context, *Append) error { return nil }

@@ -10,10 +10,10 @@ import (
 	"dsh-keeper/backend/internal/system/recycle"
 )
 
-// clearScrap removes what a stopped process was building or destroying, which may be a copy of a conversation's text.
+// removeTemporary removes what a stopped process was building or destroying, which may be a copy of a conversation's text.
 // The home is sound without this, and it is tried again before the next change.
-func (e *Engine) clearScrap(journaled []*Item) {
-	_ = recycle.Settle(bin.Folder(e.home))
+func (e *Engine) removeTemporary(journaled []*Item) {
+	_ = recycle.Recover(bin.Folder(e.home))
 	_ = bin.FinishDestroying(e.home)
 	_ = fsx.RemoveAll(bin.Workbench(e.home))
 
@@ -22,36 +22,36 @@ func (e *Engine) clearScrap(journaled []*Item) {
 
 	folders := []string{e.home.Keeper("exports"), e.home.Storages()}
 	for _, item := range journaled {
-		folders = append(folders, e.foldersWrittenBy(&item.Steps)...)
+		folders = append(folders, e.foldersWrittenBy(item)...)
 	}
 	slices.Sort(folders)
 	_ = fsx.Sweep(slices.Compact(folders)...)
 }
 
 // foldersWrittenBy leaves out the stage, which goes whole.
-func (e *Engine) foldersWrittenBy(steps *Steps) []string {
+func (e *Engine) foldersWrittenBy(item *Item) []string {
 	folders := []string{e.home.CacheFolder()}
-	for _, name := range []string{steps.Entry, steps.Sheds} {
+	for _, name := range []string{item.Entry, item.trimmed()} {
 		if dir, err := e.entryDir(name); err == nil {
 			folders = append(folders, dir)
 		}
 	}
-	for _, file := range steps.Files {
+	for _, file := range item.fileChanges() {
 		folders = append(folders, filepath.Dir(file.Path))
 	}
-	if steps.Append != nil {
-		folders = append(folders, e.home.Join(steps.Append.Dir))
+	if item.marker() != nil {
+		folders = append(folders, e.home.Join(item.marker().Dir))
 	}
 	return folders
 }
 
-// pruneProjects removes the projects' folders that these steps emptied, or made and did not fill.
-func (e *Engine) pruneProjects(steps *Steps) {
-	for _, arrival := range steps.Arrivals {
+// pruneProjects removes the projects' folders that an item emptied, or made and did not fill.
+func (e *Engine) pruneProjects(item *Item) {
+	for _, arrival := range item.arrivals() {
 		e.pruneProject(e.home.Join(arrival.From))
 	}
-	if !steps.AnyState {
-		for _, part := range steps.parts() {
+	if !item.AnyState {
+		for _, part := range item.parts() {
 			e.pruneProject(e.home.Join(part.Origin))
 		}
 	}

@@ -1,0 +1,125 @@
+package rewind
+
+import (
+	"context"
+	"slices"
+
+	"dsh-keeper/backend/internal/capability/rollback"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/internal/wording"
+)
+
+// Preview is a rewind's plan with all that its dialog shows.
+type Preview struct {
+	// Key is for Confirm. It holds whichever files are then ticked.
+	Key string `json:"key"`
+	// Refusal is null if it can be done, even where there is nothing to do until a file is ticked.
+	Refusal *wording.Reason `json:"refusal"`
+	// Hides says that the model forgets something, and Turns in how many turns. LaterTurns leaves out the message's own,
+	// which the model may have forgotten already.
+	Hides      bool `json:"hides"`
+	Turns      int  `json:"turns"`
+	LaterTurns int  `json:"laterTurns"`
+	// Queued is the input still waiting in DSH that is taken back too.
+	Queued []transcript.Queued `json:"queued"`
+	Files  []File              `json:"files"`
+	// Remarks say what it does not cover.
+	Remarks []*wording.Reason `json:"remarks"`
+}
+
+// File is a project file that was changed after the point.
+type File struct {
+	Path string `json:"path"`
+	// Name is its path within the workspace, if it lies there.
+	Name string `json:"name"`
+	// Certainty is exact, approximate or impossible.
+	Certainty string `json:"certainty"`
+	// Flags are any of removes, changed, cannot-tell, command and outside.
+	Flags   []string        `json:"flags"`
+	Why     *wording.Reason `json:"why"`
+	Offered bool            `json:"offered"`
+	Ticked  bool            `json:"ticked"`
+	// Seen is the hash of the content that Diff starts from.
+	Seen string `json:"seen"`
+	Diff string `json:"diff"`
+}
+
+// PreviewDialog plans a rewind for its dialog.
+func PreviewDialog(ctx context.Context, engine *change.Engine, request Request) (Preview, error) {
+	preview := Preview{Queued: []transcript.Queued{}, Files: []File{}, Remarks: []*wording.Reason{}}
+	if request.forDialog = true; len(request.IDs) == 0 {
+		// The Engine would give no item for an empty list, where the plan says what is wrong.
+		request.IDs = nil
+	}
+	items, _, err := engine.PreviewItems(ctx, &request)
+	if err != nil {
+		return preview, err
+	}
+	item := items[0]
+	if files, ok := item.Details.(Preview); ok {
+		preview.Files, preview.Remarks = append(preview.Files, files.Files...), append(preview.Remarks, files.Remarks...)
+	}
+	if preview.Key = item.Key(); item.Status != change.Planned && !item.Satisfied {
+		preview.Refusal = item.Why
+	}
+	if marker := change.StepOf[*change.Append](item); marker != nil {
+		preview.Hides, preview.Turns, preview.LaterTurns = marker.Marker != "", marker.Turns, marker.LaterTurns
+		if preview.Queued = transcript.QueuedOf(marker.Queued); marker.Only {
+			preview.Remarks = append(preview.Remarks, wording.New("rewind-branch"))
+		}
+	}
+	return preview, nil
+}
+
+// planFiles takes the files back to just before the event with the number from, and remarks on what that does not cover.
+func planFiles(ctx context.Context, current *change.State, request Request, item *change.Item, from int) error {
+	back, err := rollback.Plan(ctx, current, item.Conversation, int64(from))
+	if err != nil {
+		return err
+	}
+	shown, ticks := Preview{Remarks: back.Unread}, request.Ticks
+	if back.RanShell {
+		shown.Remarks = append(shown.Remarks, wording.New("rewind-shell"))
+	}
+	for _, remark := range slices.Backward(shown.Remarks) {
+		item.Why = &wording.Reason{Code: remark.Code, Values: remark.Values, Cause: item.Why}
+	}
+	for _, file := range back.Files {
+		if request.forDialog {
+			shown.Files = append(shown.Files, fileOf(file))
+		}
+		if request.Rewind.Force {
+			ticks.Tick = append(slices.Clip(ticks.Tick), file.Path)
+		}
+	}
+	lines, steps := back.Choose(ticks)
+	item.Files, item.Details = lines, shown
+	item.AddFiles(steps...)
+	for _, file := range back.Files {
+		if file.Status == change.Skipped && file.Safe {
+			file.Why = wording.New("rewind-unticked")
+		}
+	}
+	return nil
+}
+
+func fileOf(file *rollback.File) File {
+	flags := []string{}
+	if file.Removes && file.Offered {
+		flags = append(flags, "removes")
+	}
+	if file.Conflict != "" {
+		flags = append(flags, file.Conflict)
+	}
+	if file.ByCommand {
+		flags = append(flags, "command")
+	}
+	if file.Outside {
+		flags = append(flags, "outside")
+	}
+	return File{
+		Path: file.Path, Name: file.Name, Certainty: file.Fidelity, Flags: flags, Why: file.Why,
+		Offered: file.Offered, Ticked: file.Safe, Seen: file.Seen, Diff: file.Diff(),
+	}
+}
