@@ -1,3 +1,4 @@
+// Package bridge holds Keeper's plugin for DSH, installs it in a home, and talks to it.
 package bridge
 
 import (
@@ -68,7 +69,7 @@ func (c *Client) keep(ctx context.Context, operation string, input arguments) (e
 		return nil, err
 	}
 	return sync.OnceFunc(func() {
-		// Closing would do, but would not say when the hold is over.
+		// Closing the connection also ends the hold, but does not wait until it has ended.
 		releasing, cancel := context.WithTimeout(lasting, releaseTimeout)
 		defer cancel()
 		_ = c.at.call(releasing, "end-"+operation, arguments{"token": token}, nil)

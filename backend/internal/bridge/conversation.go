@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// savingTime is what DSH is left, at the least, to write a marker and answer while Keeper still listens.
+// savingTime is the least time that DSH gets to write a marker and answer before Keeper's timeout.
 const savingTime = 15 * time.Second
 
 // Marker is the parts of a rewind marker. The plugin gives it the shape of the log's format, from the source "rewind".
@@ -39,6 +39,6 @@ func (c *Client) Pause(ctx context.Context, id string) (resume func(), err error
 func (c *Client) Rewind(ctx context.Context, id string, marker Marker) error {
 	ctx, cancel := context.WithTimeout(ctx, operationTimeout)
 	defer cancel()
-	givesUp, _ := ctx.Deadline()
-	return c.at.call(ctx, "rewind", arguments{"id": id, "marker": marker, "until": givesUp.Add(-savingTime).UnixMilli()}, nil)
+	deadline, _ := ctx.Deadline()
+	return c.at.call(ctx, "rewind", arguments{"id": id, "marker": marker, "until": deadline.Add(-savingTime).UnixMilli()}, nil)
 }

@@ -23,11 +23,11 @@ const handshakeTimeout = 1500 * time.Millisecond
 func Find(ctx context.Context, home layout.Home) []*Client {
 	pids := announced(home)
 	clients := make([]*Client, len(pids))
-	var greetings sync.WaitGroup
+	var handshakes sync.WaitGroup
 	for i, pid := range pids {
-		greetings.Go(func() { clients[i] = connect(ctx, home, pid) })
+		handshakes.Go(func() { clients[i] = connect(ctx, home, pid) })
 	}
-	greetings.Wait()
+	handshakes.Wait()
 	return slices.DeleteFunc(clients, func(client *Client) bool { return client == nil })
 }
 

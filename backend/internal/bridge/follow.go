@@ -10,25 +10,25 @@ import (
 	"dsh-keeper/backend/internal/dsh/layout"
 )
 
-// lookInterval paces a listing of one small folder, which unlike a watch works before that folder exists.
-const lookInterval = 200 * time.Millisecond
+// pollInterval is how often one small folder is listed, because a file watch cannot start before that folder exists.
+const pollInterval = 200 * time.Millisecond
 
-// retryPause spares a presence file that nobody answers for.
+// retryPause avoids polling a presence file whose process does not answer.
 const retryPause = time.Second
 
-// Follow reports what happens in every bridged DSH of a home, until ctx ends. It calls hear from one goroutine at a
-// time, and never after it returns. A bridge without CanAlert is passed over, which leaves its DSH to the logs.
-func Follow(ctx context.Context, home layout.Home, hear func(Event)) {
+// Follow reports what happens in every bridged DSH of a home, until ctx ends. It calls handle from one goroutine at a
+// time, and never after it returns. A bridge without CanAlert is skipped, so alerts for its DSH come from the logs.
+func Follow(ctx context.Context, home layout.Home, handle func(Event)) {
 	var (
-		hearing  sync.Mutex
+		handling sync.Mutex
 		streams  sync.WaitGroup
 		followed sync.Map
 	)
 	defer streams.Wait()
-	hearInTurn := func(event Event) {
-		hearing.Lock()
-		defer hearing.Unlock()
-		hear(event)
+	handleSerially := func(event Event) {
+		handling.Lock()
+		defer handling.Unlock()
+		handle(event)
 	}
 	for ctx.Err() == nil {
 		for _, pid := range announced(home) {
@@ -38,13 +38,13 @@ func Follow(ctx context.Context, home layout.Home, hear func(Event)) {
 			streams.Go(func() {
 				defer followed.Delete(pid)
 				if client := connect(ctx, home, pid); client != nil && client.Can[CanAlert] {
-					client.stream(ctx, hearInTurn)
+					client.stream(ctx, handleSerially)
 				} else {
 					pause(ctx, retryPause)
 				}
 			})
 		}
-		pause(ctx, lookInterval)
+		pause(ctx, pollInterval)
 	}
 }
 
@@ -56,7 +56,7 @@ func pause(ctx context.Context, duration time.Duration) {
 }
 
 // stream passes on one bridge's events. If there was any, the last is Disconnected.
-func (c *Client) stream(ctx context.Context, hear func(Event)) {
+func (c *Client) stream(ctx context.Context, handle func(Event)) {
 	body, err := c.at.post(ctx, "events", nil)
 	if err != nil {
 		return
@@ -67,10 +67,10 @@ func (c *Client) stream(ctx context.Context, hear func(Event)) {
 		var event Event
 		if json.Unmarshal(lines.Bytes(), &event) == nil && event.Kind != "" {
 			event.PID, heard = c.PID, true
-			hear(event)
+			handle(event)
 		}
 	}
 	if heard {
-		hear(Event{Kind: Disconnected, PID: c.PID, At: time.Now().UnixMilli()})
+		handle(Event{Kind: Disconnected, PID: c.PID, At: time.Now().UnixMilli()})
 	}
 }

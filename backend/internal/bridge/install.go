@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -33,10 +34,10 @@ type Changes struct {
 // Inspect tells how the plugin is installed. With damaged markers it gives both Broken and the reason.
 func Inspect(home layout.Home) (State, error) {
 	patch, err := readPatch(home)
-	if err != nil {
-		if err.Code == damagedMarkers {
-			return Broken, err
-		}
+	switch {
+	case errors.Is(err, errDamagedMarkers):
+		return Broken, err
+	case err != nil:
 		return Absent, err
 	}
 	return embedded().stateIn(home, patch), nil
@@ -75,9 +76,9 @@ func (p pluginPackage) plan(home layout.Home) (Changes, string, error) {
 	if _, err := os.Stat(string(home)); err != nil {
 		return Changes{}, "", wording.Of(err)
 	}
-	patch, reason := readPatch(home)
-	if reason != nil {
-		return Changes{}, "", reason
+	patch, err := readPatch(home)
+	if err != nil {
+		return Changes{}, "", err
 	}
 	state := p.stateIn(home, patch)
 	next := patch.block
@@ -110,9 +111,9 @@ func (p pluginPackage) install(home layout.Home) error {
 }
 
 func remove(home layout.Home) error {
-	patch, reason := readPatch(home)
-	if reason != nil {
-		return reason
+	patch, err := readPatch(home)
+	if err != nil {
+		return err
 	}
 	if patch.hasBlock() {
 		text, err := patch.withoutBlock()

@@ -206,7 +206,7 @@ func TestALinkedPatchFileKeepsItsLinkAndMode(t *testing.T) {
 	assert.Equal(t, os.FileMode(0o640), info.Mode().Perm())
 }
 
-func TestABrokenInstallationIsMended(t *testing.T) {
+func TestABrokenInstallationIsRepaired(t *testing.T) {
 	home := installedHome(t)
 	folder := embedded().folder(home)
 	for _, damage := range []func() error{

@@ -86,7 +86,7 @@ func TestDSHStartsWhateverBecameOfTheBridge(t *testing.T) {
 	requireUnavailable(t, crashed.Archive(t.Context(), "any"), "bridge-lost")
 
 	dsh = dshtest.Start(t, string(home))
-	assert.Equal(t, dsh.PID(), awaitBridge(t, home).PID, "DSH keeps our package when it mends its own links")
+	assert.Equal(t, dsh.PID(), awaitBridge(t, home).PID, "DSH keeps our package when it repairs its own links")
 	eventually(t, "the stale file to go", func() bool { return len(announced(home)) == 1 })
 	dsh.Stop()
 	if runtime.GOOS != "windows" {
@@ -109,7 +109,7 @@ func TestHeadlessDSHStillExitsAndPrintsOnlyItsReply(t *testing.T) {
 	home := installedHome(t)
 	heard := listen(t, home)
 	onceFollowed := func(w http.ResponseWriter, r *http.Request) {
-		assert.Eventually(t, func() bool { return len(heard.kinds()) > 0 }, patience, lookInterval/10)
+		assert.Eventually(t, func() bool { return len(heard.kinds()) > 0 }, patience, pollInterval/10)
 		dshtest.Text("Hello.")(w, r)
 	}
 	assert.Equal(t, "Hello.\n", dshtest.RunHeadless(t, string(home), "Say hello", onceFollowed))

@@ -94,10 +94,12 @@ func (p pluginPackage) folder(home layout.Home) string {
 	return filepath.Join(modulesFolder(home), p.name)
 }
 
-func (p pluginPackage) isIntact(home layout.Home) bool { return len(p.lackedBy(p.folder(home))) == 0 }
+func (p pluginPackage) isIntact(home layout.Home) bool {
+	return len(p.missingFrom(p.folder(home))) == 0
+}
 
-// lackedBy names the files that are missing from a folder, or altered.
-func (p pluginPackage) lackedBy(folder string) []string {
+// missingFrom names the files that are missing from a folder, or altered.
+func (p pluginPackage) missingFrom(folder string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.files)), func(path string) bool {
 		have, err := fsx.ReadFile(filepath.Join(folder, path))
 		return err == nil && bytes.Equal(have, p.files[path])
@@ -105,7 +107,7 @@ func (p pluginPackage) lackedBy(folder string) []string {
 }
 
 // write puts a new package in place by a rename, so that a starting DSH finds all of it or none. One that is there is
-// mended file by file: DSH may start from it as it is, and does not start without it.
+// repaired file by file: DSH may start from it as it is, and does not start without it.
 func (p pluginPackage) write(home layout.Home) error {
 	folder := p.folder(home)
 	if fsx.Exists(folder) && !fsx.IsLink(folder) {
@@ -126,7 +128,7 @@ func (p pluginPackage) write(home layout.Home) error {
 }
 
 func (p pluginPackage) fill(folder string) error {
-	for _, name := range p.lackedBy(folder) {
+	for _, name := range p.missingFrom(folder) {
 		path := filepath.Join(folder, name)
 		if err := fsx.Confine(folder, path); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"regexp"
@@ -14,10 +15,9 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-const (
-	byteOrderMark  = "\uFEFF"
-	damagedMarkers = "bridge-patch-markers"
-)
+const byteOrderMark = "\uFEFF"
+
+const errDamagedMarkers wording.Kind = "bridge-patch-markers"
 
 var (
 	lineWithEnding = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
@@ -41,7 +41,7 @@ type patchFile struct {
 	unreadable error
 }
 
-func readPatch(home layout.Home) (*patchFile, *wording.Reason) {
+func readPatch(home layout.Home) (*patchFile, error) {
 	p := &patchFile{path: home.Join(layout.PatchName)}
 	data, err := fsx.ReadFile(p.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -55,13 +55,11 @@ func readPatch(home layout.Home) (*patchFile, *wording.Reason) {
 	if strings.Contains(text, "\x00") || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 		return nil, wording.New("bridge-patch-encoding", "path", p.path)
 	}
-	if p.newline = lineEnding.FindString(text); p.newline == "" {
-		p.newline = "\n"
-	}
+	p.newline = newlineOf(text)
 	p.lines = lineWithEnding.FindAllString(text, -1)
 	p.list, p.unreadable = parseList(p.path, text)
 	if !p.findBlock() {
-		return nil, wording.New(damagedMarkers, "path", p.path, "begin", beginMarker, "end", endMarker)
+		return nil, errDamagedMarkers.New("path", p.path, "begin", beginMarker, "end", endMarker)
 	}
 	return p, nil
 }
@@ -124,7 +122,7 @@ func (p *patchFile) with(b block) (text, blockText string, err error) {
 	blockText = indent + strings.Join(b.lines(), p.newline+indent) + p.newline
 	text = head + blockText + strings.Join(p.lines[p.end:], "")
 	if list, err := parseList(p.path, text); err != nil || !list.keeps(p.list) || list.ownRows() != 1 {
-		return "", "", p.entangled()
+		return "", "", p.notEditable()
 	}
 	return p.mark + text, blockText, nil
 }
@@ -145,19 +143,16 @@ func (p *patchFile) withoutBlock() (string, error) {
 		return "", nil
 	default:
 		// DSH does not start from a file that has no list.
-		if text != "" && trimEnding(text) == text {
-			text += p.newline
-		}
-		text += "[]" + p.newline
+		text = withEmptyList(text, p.newline)
 	}
 	// A file that DSH could not read anyway does not keep the user from removing the bridge.
 	if list, err := parseList(p.path, text); p.unreadable == nil && (err != nil || !list.keeps(p.list) || list.ownRows() != 0) {
-		return "", p.entangled()
+		return "", p.notEditable()
 	}
 	return p.mark + text, nil
 }
 
-func (p *patchFile) entangled() error {
+func (p *patchFile) notEditable() error {
 	if p.hasBlock() {
 		return wording.New("bridge-patch-entangled", "path", p.path)
 	}
@@ -166,4 +161,13 @@ func (p *patchFile) entangled() error {
 
 func trimEnding(text string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
+}
+
+func newlineOf(text string) string { return cmp.Or(lineEnding.FindString(text), "\n") }
+
+func withEmptyList(text, newline string) string {
+	if text != "" && trimEnding(text) == text {
+		text += newline
+	}
+	return text + "[]" + newline
 }

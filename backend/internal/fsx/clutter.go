@@ -6,7 +6,7 @@ import (
 )
 
 // IsClutter says whether a name, or a relative path, is or lies in what a file manager makes by itself wherever a
-// person looks or zips. It comes, goes and changes with no act of theirs, so it proves no change to a folder.
+// person looks or zips. It changes without the user's doing, so it does not count as a change to a folder.
 func IsClutter(path string) bool {
 	for name := range strings.SplitSeq(filepath.ToSlash(path), "/") {
 		switch strings.ToLower(name) {

@@ -8,7 +8,7 @@ import (
 )
 
 // OnAllCores starts the work for each number below count, in order, until ctx ends.
-// Its workers last, because a goroutine for each small file spends a tenth of its time growing its stack.
+// It reuses its workers, because a goroutine for each small file spends a tenth of its time growing its stack.
 func OnAllCores(ctx context.Context, count int, work func(i int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup

@@ -13,7 +13,7 @@ import (
 // ReadJSON decodes a file into value and returns its text, which is nil when there is no such file.
 func ReadJSON(path string, value any) ([]byte, error) {
 	text, err := ReadText(path)
-	// A link to a drive that is not there today is no proof of an empty list.
+	// A link to an unplugged drive must not be read as an empty file.
 	if errors.Is(err, fs.ErrNotExist) && !IsLink(path) {
 		return nil, nil
 	}

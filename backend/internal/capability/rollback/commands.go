@@ -20,7 +20,7 @@ type command struct {
 	by *catalog.Conversation
 }
 
-// precedes says that the command began before the step had ended. Within one log, numbers settle a tie of times.
+// precedes says that the command began before the step had ended. Within one log, sequence numbers break a tie of times.
 func (c command) precedes(s *step) bool {
 	if c.by == s.by && !s.unlogged {
 		return c.Seq < s.Seq || c.Time < s.EndedAt
@@ -28,8 +28,8 @@ func (c command) precedes(s *step) bool {
 	return c.Time <= max(s.Time, s.EndedAt)
 }
 
-// exposure is what shell commands may have done to a file that its history does not show.
-type exposure struct {
+// commandRisk is what shell commands may have done to a file that its history does not show.
+type commandRisk struct {
 	// unproven says that a command ran, and nothing proves that the file was not changed by it.
 	unproven bool
 	// namedBy is the first such command that names the file, its folder or a pattern that fits it.
@@ -38,8 +38,8 @@ type exposure struct {
 	early bool
 }
 
-// exposureOf takes the file's path within the workspace too, because the conversation may have moved since a command.
-func (f *family) exposureOf(w *walk, workspace string) (found exposure) {
+// commandRiskOf takes the file's path within the workspace too, because the conversation may have moved since a command.
+func (f *family) commandRiskOf(w *walk, workspace string) (found commandRisk) {
 	first, last := w.steps[w.first], w.steps[len(w.steps)-1]
 	name, inside := within(workspace, w.path)
 	for _, command := range f.commands {
@@ -67,7 +67,7 @@ func (s *step) foundUntouchedSince(at int64) bool {
 	return s.record != nil && s.record.ChangedAt != 0 && s.record.ChangedAt+clockTick < at
 }
 
-func (e exposure) reason() *wording.Reason {
+func (e commandRisk) reason() *wording.Reason {
 	switch {
 	case e.namedBy != nil:
 		shown := []rune(strings.Join(strings.Fields(e.namedBy.Text), " "))

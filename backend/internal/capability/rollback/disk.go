@@ -22,7 +22,7 @@ type onDisk struct {
 	err error
 }
 
-func look(path string) onDisk {
+func readFromDisk(path string) onDisk {
 	if !filepath.IsAbs(path) {
 		return onDisk{err: wording.New("rollback-foreign-path")}
 	}

@@ -60,7 +60,7 @@ func (r replacement) reverse(data string) (string, bool) {
 	if unique {
 		candidates = append(candidates, literal)
 	}
-	// The lines around it tell new text from its twins, and find the place of a deletion.
+	// Context lines tell the new text from identical text elsewhere, and locate a deletion.
 	if swapped, found := r.hunks.backwards().swap(text); found && len(r.hunks) > 0 {
 		candidates = append(candidates, withEitherEnd(swapped)...)
 	}

@@ -19,9 +19,9 @@ type step struct {
 	by *catalog.Conversation
 	// logged is its Path as the log has it, and so as commands knew it.
 	logged string
-	// order is its time, kept from running backwards within a log.
+	// order is its time, raised where needed so that it never decreases within a log.
 	order int64
-	// late says that it lies after the point that is gone back to.
+	// late says that it comes after the rewind point.
 	late      bool
 	inherited bool
 	record    *snapshot.Record
@@ -48,8 +48,8 @@ type history struct {
 
 func (h *history) prepare() {
 	if !h.ready {
-		h.ready, h.now = true, look(h.path)
-		h.learn()
+		h.ready, h.now = true, readFromDisk(h.path)
+		h.inferStates()
 	}
 }
 
@@ -124,8 +124,8 @@ func (f *family) add(s *step) {
 	s.file.steps = append(s.file.steps, s)
 }
 
-// recall notes what the conversation's earlier rollbacks left. Without it, contents alone must show them.
-func (f *family) recall(entries []*bin.Entry, c *catalog.Conversation) {
+// noteRollbacks notes what the conversation's earlier rollbacks left. Without this, only file contents reveal them.
+func (f *family) noteRollbacks(entries []*bin.Entry, c *catalog.Conversation) {
 	for _, entry := range entries {
 		for _, file := range entry.ProjectFiles {
 			if h := f.files[fileKey(file.Path)]; h != nil && entry.Kind == bin.Rollback && entry.ID == c.ID {

@@ -30,7 +30,7 @@ const (
 	diffContext  = 3
 )
 
-// File is one file of a Rollback. Its Why says all that speaks against ticking it.
+// File is one file of a Rollback. Its Why lists every reason not to tick it.
 type File struct {
 	*change.File
 	// Name is its path within the workspace, with forward slashes, or its whole path.
@@ -55,7 +55,7 @@ type File struct {
 	now, then state
 }
 
-func describe(current *change.State, c *catalog.Conversation, w *walk, writer *catalog.Conversation, exposed exposure) *File {
+func describe(current *change.State, c *catalog.Conversation, w *walk, writer *catalog.Conversation, risk commandRisk) *File {
 	file := &File{
 		File: &change.File{Path: w.path, Status: change.Skipped, Seen: w.now.sum}, Name: w.path, Fidelity: Exact,
 		Conflict:  map[verdict]string{cannotTell: CannotTell, changed: Changed}[w.verdict],
@@ -71,7 +71,7 @@ func describe(current *change.State, c *catalog.Conversation, w *walk, writer *c
 		return file
 	}
 	textOnly := w.textOnlyReason()
-	if file.ByCommand = exposed.namedBy != nil; w.at.doubt != nil || textOnly != nil || exposed.unproven {
+	if file.ByCommand = risk.namedBy != nil; w.at.doubt != nil || textOnly != nil || risk.unproven {
 		file.Fidelity = Approximate
 	}
 	if file.Already = w.at.absent && w.now.absent || !w.at.absent && w.now.sum == sumOf(data); file.Already {
@@ -88,7 +88,7 @@ func describe(current *change.State, c *catalog.Conversation, w *walk, writer *c
 			file.Step.Mode = record.Mode
 		}
 	}
-	file.Why = sentences(file.conflictReason(), file.outsideReason(), exposed.reason(), w.at.doubt, textOnly)
+	file.Why = sentences(file.conflictReason(), file.outsideReason(), risk.reason(), w.at.doubt, textOnly)
 	if file.Safe = file.Conflict == "" && w.at.doubt == nil && !file.ByCommand && !file.Outside; file.Safe {
 		file.Status = change.Planned
 	}

@@ -50,14 +50,14 @@ func (h *history) has(theirs *step) bool {
 	return slices.ContainsFunc(h.steps, func(s *step) bool { return s.ID == theirs.ID && s.Time == theirs.Time })
 }
 
-// judge adds what other conversations' logs say to the walks that need it, and gives who changed which file.
-func (f *family) judge(ctx context.Context, view *catalog.View, c *catalog.Conversation, walks []*walk,
+// checkOtherWriters adds what other conversations' logs say to the walks that need it, and gives who changed which file.
+func (f *family) checkOtherWriters(ctx context.Context, view *catalog.View, c *catalog.Conversation, walks []*walk,
 	needs func(*walk) bool,
 ) (map[*walk]*catalog.Conversation, error) {
 	open := slices.DeleteFunc(slices.Clone(walks), func(w *walk) bool { return !needs(w) })
 	writers, err := f.otherWriters(ctx, view, c, open)
 	for w := range writers {
-		w.convict()
+		w.markChanged()
 	}
 	return writers, err
 }

@@ -21,7 +21,7 @@ func (s *step) result(before state) state {
 	}
 	after := bytesState(data).doubted(before.doubt)
 	if _, patched := s.edit.(patch); patched {
-		after = after.doubted(doubtSpelling)
+		after = after.doubted(doubtLineEndings)
 	}
 	after.guessed = before.guessed
 	return after
@@ -34,7 +34,7 @@ func (s *step) redo(before state) (string, bool) {
 	if before.doubt == nil {
 		return s.edit.apply(before.load())
 	}
-	for _, data := range spellings(before.load()) {
+	for _, data := range savedForms(before.load()) {
 		if after, applied := s.edit.apply(data); applied {
 			return after, true
 		}
@@ -42,18 +42,18 @@ func (s *step) redo(before state) (string, bool) {
 	return "", false
 }
 
-// hingesOnFinalNewline says that a text alone does not tell what an edit made of it, or tell the result from the start.
-func (s *step) hingesOnFinalNewline(before state) bool {
+// dependsOnFinalNewline says that a text alone does not tell what an edit made of it, or tell the result from the start.
+func (s *step) dependsOnFinalNewline(before state) bool {
 	if s.edit == nil || before.load == nil || before.doubt == nil {
 		return false
 	}
 	results := map[string]bool{}
 	for _, text := range withEitherEnd(before.load()) {
-		if after, applied := s.edit.apply(text); applied && textState(text).gist == before.gist {
-			results[textState(after).gist] = true
+		if after, applied := s.edit.apply(text); applied && textState(text).textSum == before.textSum {
+			results[textState(after).textSum] = true
 		}
 	}
-	return len(results) > 1 || results[before.gist]
+	return len(results) > 1 || results[before.textSum]
 }
 
 // reverse takes the step's change out of a later state, or gives the zero state.
@@ -80,7 +80,7 @@ func (s *step) reverse(later state) state {
 	case replacement:
 		// A file of one line does not show how its lines once ended.
 		if !strings.Contains(data, "\n") && strings.Contains(old, "\n") {
-			earlier = earlier.doubted(doubtSpelling)
+			earlier = earlier.doubted(doubtLineEndings)
 		}
 	}
 	earlier.reversed = true

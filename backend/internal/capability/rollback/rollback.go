@@ -29,20 +29,20 @@ func Plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 		return nil, err
 	}
 	entries, _ := current.Bin()
-	f.recall(entries, c)
+	f.noteRollbacks(entries, c)
 	var walks []*walk
 	for _, h := range f.sorted() {
 		if first := slices.IndexFunc(h.steps, func(s *step) bool { return s.late }); first >= 0 && ctx.Err() == nil {
 			walks = append(walks, h.back(first))
 		}
 	}
-	writers, err := f.judge(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed || w.verdict != untouched })
+	writers, err := f.checkOtherWriters(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed || w.verdict != untouched })
 	if err != nil {
 		return nil, err
 	}
 	rollback := &Rollback{RanShell: len(f.commands) > 0, Unread: f.unread}
 	for _, w := range walks {
-		file := describe(current, c, w, writers[w], f.exposureOf(w, c.RealCwd))
+		file := describe(current, c, w, writers[w], f.commandRiskOf(w, c.RealCwd))
 		file.Step.Since, rollback.Files = f.pointAt, append(rollback.Files, file)
 	}
 	return rollback, nil

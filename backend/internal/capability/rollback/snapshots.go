@@ -9,11 +9,11 @@ import (
 	"dsh-keeper/backend/internal/store/snapshot"
 )
 
-// shelf holds the records that no step has claimed yet, by file.
-type shelf map[string][]*snapshot.Record
+// recordsByFile holds the records that no step has claimed yet, by file.
+type recordsByFile map[string][]*snapshot.Record
 
-func shelve(records []*snapshot.Record) shelf {
-	all := shelf{}
+func groupByFile(records []*snapshot.Record) recordsByFile {
+	all := recordsByFile{}
 	for _, record := range records {
 		key := filecalls.Key(record.Path)
 		all[key] = append(all[key], record)
@@ -24,7 +24,7 @@ func shelve(records []*snapshot.Record) shelf {
 // attachSnapshots gives each step its record, and adds steps for the changes that only the bridge saw.
 func (l *conversationLog) attachSnapshots(view *catalog.View) error {
 	records, err := snapshot.Read(l.of.Snapshots())
-	own, handedDown := shelve(records), shelve(l.parentsRecords(view))
+	own, fromParents := groupByFile(records), groupByFile(l.parentsRecords(view))
 	var kept []*step
 	covered := map[filecalls.Call]map[string]bool{}
 	for _, s := range l.steps {
@@ -34,7 +34,7 @@ func (l *conversationLog) attachSnapshots(view *catalog.View) error {
 			continue
 		}
 		if s.record = own.claim(s); s.record == nil && s.inherited {
-			s.record = handedDown.claim(s)
+			s.record = fromParents.claim(s)
 		}
 		if s.record != nil && s.record.CallID != "" && s.Tool == "apply_patch" {
 			if covered[s.Call] == nil {
@@ -69,27 +69,27 @@ func (l *conversationLog) parentsRecords(view *catalog.View) []*snapshot.Record 
 		return records
 	}
 	// DSH 0.2 may name no parent. A record is then known by its call's id together with its time.
-	type moment struct {
+	type callKey struct {
 		id   string
 		time int64
 	}
-	inherited := map[moment]bool{}
+	inherited := map[callKey]bool{}
 	for _, s := range l.steps {
 		if s.inherited {
-			inherited[moment{s.ID, s.Time}], inherited[moment{"", s.Time}] = true, true
+			inherited[callKey{s.ID, s.Time}], inherited[callKey{"", s.Time}] = true, true
 		}
 	}
 	for _, c := range view.Conversations {
 		if len(inherited) > 0 && c.HasSnapshots && !seen[c] && c.Header.CreatedAt <= oldest.Header.CreatedAt {
 			found, _ := snapshot.Read(c.Snapshots())
-			records = append(records, slices.DeleteFunc(found, func(r *snapshot.Record) bool { return !inherited[moment{r.CallID, r.Time}] })...)
+			records = append(records, slices.DeleteFunc(found, func(r *snapshot.Record) bool { return !inherited[callKey{r.CallID, r.Time}] })...)
 		}
 	}
 	return records
 }
 
-// claim takes a step's record off the shelf: the bridge's if there is one, or else the forge's.
-func (all shelf) claim(s *step) *snapshot.Record {
+// claim removes and returns a step's record: the bridge's if there is one, or else the forge's.
+func (all recordsByFile) claim(s *step) *snapshot.Record {
 	// A migration numbers events anew and keeps their times. Some models give many calls the same id.
 	tests := []func(*snapshot.Record) bool{
 		func(r *snapshot.Record) bool { return r.CallID == s.ID && r.Time == s.Time && !r.Failed },

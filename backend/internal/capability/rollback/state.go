@@ -11,18 +11,18 @@ import (
 //
 //nolint:errname // They explain results, and are no errors.
 var (
-	doubtSpelling = wording.New("rollback-spelling")
-	doubtPatch    = wording.New("rollback-loose-patch")
-	doubtMoved    = wording.New("rollback-moved")
-	doubtUndone   = wording.New("rollback-seems-undone")
-	doubtLater    = wording.New("rollback-keeps-later")
+	doubtLineEndings = wording.New("rollback-spelling")
+	doubtPatch       = wording.New("rollback-loose-patch")
+	doubtMoved       = wording.New("rollback-moved")
+	doubtUndone      = wording.New("rollback-seems-undone")
+	doubtLater       = wording.New("rollback-keeps-later")
 )
 
 // state is what is known of a file at one moment. The zero state knows nothing.
 type state struct {
 	absent bool
 	// sum identifies the bytes. gist identifies the text, whatever its line endings, byte order mark and final newline.
-	sum, gist string
+	sum, textSum string
 	// load gives the bytes or, with a doubt, something close to them. A long history does not hold every version.
 	load  func() string
 	doubt *wording.Reason
@@ -41,11 +41,11 @@ func bytesState(data string) state {
 }
 
 func textState(text string) state {
-	gist := sumOf(strings.TrimSuffix(plain(text), "\n"))
-	return state{gist: gist, load: func() string { return text }, doubt: doubtSpelling}
+	textSum := sumOf(strings.TrimSuffix(plain(text), "\n"))
+	return state{textSum: textSum, load: func() string { return text }, doubt: doubtLineEndings}
 }
 
-// doubted gives the state with a doubt, unless it has one already. Its bytes then stand for their text alone.
+// doubted marks the state as inexact unless it already is: its text is then known, but not its bytes.
 func (s state) doubted(doubt *wording.Reason) state {
 	if s.doubt == nil && doubt != nil {
 		s.sum, s.doubt = "", doubt
@@ -53,30 +53,30 @@ func (s state) doubted(doubt *wording.Reason) state {
 	return s
 }
 
-func (s state) exists() bool { return s.sum != "" || s.gist != "" }
+func (s state) exists() bool { return s.sum != "" || s.textSum != "" }
 
 // restorable says that there is something to write, or that there was no file.
 func (s state) restorable() bool { return s.absent || s.load != nil }
 
 func (s state) exact() bool { return s.restorable() && s.doubt == nil }
 
-type likeness int
+type comparison int
 
 const (
-	unknown likeness = iota
+	unknown comparison = iota
 	same
 	different
 )
 
-func compare(a, b state) likeness {
+func compare(a, b state) comparison {
 	var equal bool
 	switch {
 	case a.absent && (b.absent || b.exists()), b.absent && a.exists():
 		equal = a.absent == b.absent
 	case a.sum != "" && b.sum != "":
 		equal = a.sum == b.sum
-	case a.gist != "" && b.gist != "":
-		equal = a.gist == b.gist
+	case a.textSum != "" && b.textSum != "":
+		equal = a.textSum == b.textSum
 	default:
 		return unknown
 	}
@@ -86,20 +86,20 @@ func compare(a, b state) likeness {
 	return different
 }
 
-// proven holds a candidate against a checksum, which may also tell how its text was spelled.
-func proven(candidate, checksum state) state {
+// verified checks a candidate against a checksum, which may also reveal its line endings and byte order mark.
+func verified(candidate, checksum state) state {
 	if candidate.load == nil || checksum.absent {
 		return checksum
 	}
 	load := candidate.load
-	checksum.gist = candidate.gist
+	checksum.textSum = candidate.textSum
 	if candidate.sum == checksum.sum {
 		checksum.load = load
 		return checksum
 	}
-	for i, data := range spellings(load()) {
+	for i, data := range savedForms(load()) {
 		if sumOf(data) == checksum.sum {
-			checksum.load = func() string { return spellings(load())[i] }
+			checksum.load = func() string { return savedForms(load())[i] }
 			return checksum
 		}
 	}

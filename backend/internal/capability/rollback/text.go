@@ -48,7 +48,7 @@ func mostlyCRLF(data string) bool {
 	return 2*strings.Count(data, "\r\n") > strings.Count(data, "\n")
 }
 
-// styledLike spells a plain text as the file model is spelled. Lines before and after the change keep their own endings.
+// styledLike converts a plain text to the line endings and byte order mark of model. Unchanged lines keep their endings.
 func styledLike(model, text string) string {
 	mark := ""
 	if strings.HasPrefix(model, byteOrderMark) {
@@ -72,8 +72,8 @@ func styledLike(model, text string) string {
 	return mark + strings.Join(kept[:head], "") + changed + strings.Join(kept[len(kept)-tail:], "")
 }
 
-// spellings are the usual ways in which a file with this text is saved.
-func spellings(data string) []string {
+// savedForms are the usual ways in which a file with this text is saved.
+func savedForms(data string) []string {
 	var all []string
 	for _, text := range withEitherEnd(plain(data)) {
 		all = append(all, text, withCRLF(text), byteOrderMark+text, byteOrderMark+withCRLF(text))

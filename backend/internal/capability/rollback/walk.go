@@ -25,7 +25,7 @@ type walk struct {
 	verdict verdict
 	// suspicion is dropped if reversing edits leads to a known state, and otherwise becomes the verdict.
 	suspicion verdict
-	// assumed says that times, not contents, spoke for the file being untouched.
+	// assumed says that only times, not contents, suggest that the file is untouched.
 	assumed bool
 }
 
@@ -34,30 +34,30 @@ func (h *history) back(first int) *walk {
 	h.prepare()
 	w := &walk{history: h, first: first, at: h.now.state}
 	for i := len(h.steps) - 1; i >= first; i-- {
-		i = w.cross(i)
+		i = w.stepBack(i)
 	}
 	if w.at.reversed && w.lastHeld(first) >= 0 {
 		w.suspicion = untouched
 	}
-	if w.settle(); w.verdict == changed {
-		w.convict()
+	if w.confirmSuspicion(); w.verdict == changed {
+		w.markChanged()
 	}
 	return w
 }
 
-// convict notes that someone else changed the file. Reversing edits leaves their change in it.
-func (w *walk) convict() {
+// markChanged notes that someone else changed the file. Reversing edits leaves their change in it.
+func (w *walk) markChanged() {
 	w.verdict = changed
 	if w.at.reversed && compare(w.at, w.steps[w.first].before) != same {
 		w.at.doubt = doubtLater
 	}
 }
 
-// cross takes back step i, or passes over several that are already undone. It gives the earliest that it dealt with.
-func (w *walk) cross(i int) int {
+// stepBack takes back step i, or passes over several that are already undone. It gives the earliest that it dealt with.
+func (w *walk) stepBack(i int) int {
 	s := w.steps[i]
-	likeness := compare(w.at, s.after)
-	if likeness == same {
+	comparison := compare(w.at, s.after)
+	if comparison == same {
 		w.suspicion = untouched
 		w.undo(s, w.at.doubt == nil && s.after.sum != "")
 		return i
@@ -75,11 +75,11 @@ func (w *walk) cross(i int) int {
 	}
 	stillAsLeft := i == len(w.steps)-1 && w.now.writtenBy(s)
 	switch {
-	case likeness == different && !s.after.guessed:
+	case comparison == different && !s.after.guessed:
 		w.verdict = changed
-	case stillAsLeft, likeness == unknown && w.suspicion == untouched && w.followsAtOnce(i):
+	case stillAsLeft, comparison == unknown && w.suspicion == untouched && w.followsAtOnce(i):
 		w.assumed = true
-	case likeness == different:
+	case comparison == different:
 		w.suspicion = changed
 	default:
 		w.suspicion = max(w.suspicion, cannotTell)
@@ -150,12 +150,12 @@ func (w *walk) skip(j, i int) {
 		w.at = known
 	} else if slices.ContainsFunc(w.steps[j:i+1], func(s *step) bool { return s.edit == nil }) {
 		// That rollback had to guess at the line endings.
-		w.at = w.at.doubted(doubtSpelling)
+		w.at = w.at.doubted(doubtLineEndings)
 	}
 	if j >= w.first {
 		return
 	}
-	// It went further back than this one, so the way now leads forwards. A missing file may as well be the user's doing.
+	// That rollback went further back, so steps must be replayed. The user may also have deleted the file.
 	if w.at.absent && i == len(w.steps)-1 && !w.isAsRolledBack() {
 		w.verdict = max(w.verdict, cannotTell)
 	}
@@ -177,31 +177,31 @@ func (w *walk) undo(s *step, confirmed bool) {
 	if !certain || w.suspicion != untouched {
 		reversed = s.reverse(w.at)
 	}
-	likeness := compare(reversed, before)
-	if likeness == same {
+	comparison := compare(reversed, before)
+	if comparison == same {
 		w.suspicion = untouched
 	}
 	if certain || reversed.load == nil {
-		w.settle()
+		w.confirmSuspicion()
 		w.adopt(before)
 		return
 	}
 	if w.at = reversed; before.sum != "" && !before.guessed {
-		if checked := proven(reversed, state{sum: before.sum}); checked.exact() {
+		if checked := verified(reversed, state{sum: before.sum}); checked.exact() {
 			w.at, w.suspicion = checked, untouched
 		} else {
-			w.at = reversed.doubted(doubtSpelling)
+			w.at = reversed.doubted(doubtLineEndings)
 			w.at.sum = before.sum
 		}
-	} else if likeness == different && !before.guessed {
+	} else if comparison == different && !before.guessed {
 		w.verdict = changed
 	}
 }
 
 func (w *walk) adopt(known state) {
 	if w.at = known; known.guessed {
-		w.at = known.doubted(doubtSpelling)
+		w.at = known.doubted(doubtLineEndings)
 	}
 }
 
-func (w *walk) settle() { w.verdict, w.suspicion = max(w.verdict, w.suspicion), untouched }
+func (w *walk) confirmSuspicion() { w.verdict, w.suspicion = max(w.verdict, w.suspicion), untouched }

@@ -24,22 +24,22 @@ func Written(ctx context.Context, current *change.State, c *catalog.Conversation
 			}
 		}
 	}
-	if _, err := f.judge(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed }); err != nil {
+	if _, err := f.checkOtherWriters(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed }); err != nil {
 		return nil, err
 	}
 	files := make([]change.Written, len(walks))
 	for i, w := range walks {
-		origin, exposed := w.steps[w.first], f.exposureOf(w, c.RealCwd)
+		origin, risk := w.steps[w.first], f.commandRiskOf(w, c.RealCwd)
 		files[i] = change.Written{
 			Path: w.path, SHA256: w.now.sum,
 			// A file that a patch moved there was not created, and nor was one that a command may have removed first.
-			Created:   origin.before.absent && origin.MovedFrom == "" && !exposed.early,
-			Untouched: w.verdict == untouched && (exposed.namedBy == nil || exposed.early),
+			Created:   origin.before.absent && origin.MovedFrom == "" && !risk.early,
+			Untouched: w.verdict == untouched && (risk.namedBy == nil || risk.early),
 		}
-		if exposed.namedBy != nil {
-			files[i].Command = exposed.reason()
+		if risk.namedBy != nil {
+			files[i].Command = risk.reason()
 		} else {
-			files[i].Doubt = exposed.reason()
+			files[i].Doubt = risk.reason()
 		}
 	}
 	return files, nil

@@ -42,16 +42,7 @@ func Time(eventType string, line []byte) int64 {
 	return get(line, "time").Int()
 }
 
-// MessagePath is where a line of this type holds its message. A user's is the event's data itself, as was every
-// message in the earliest logs.
-func MessagePath(eventType string, line []byte) string {
-	if eventType != "user/message" && get(line, "data.message").IsObject() {
-		return "data.message"
-	}
-	return "data"
-}
-
-// Message gives the message that lies at MessagePath.
+// Message gives a line's message. A user's is the event's data itself, as was every message in the earliest logs.
 func Message(eventType string, line []byte) gjson.Result {
 	if eventType != "user/message" {
 		if message := get(line, "data.message"); message.IsObject() {

@@ -32,7 +32,7 @@ func (s *Seed) Add(eventType string, line []byte) (cut bool) {
 }
 
 // IsOwn says that the line happened in this conversation, for a reader that cannot take back what it has said. The
-// time gives away what lies before a later cut, and the closers that a fork's open turn got.
+// time reveals what lies before a later cut, and the closers that a fork's open turn got.
 func (s *Seed) IsOwn(eventType string, line []byte) bool {
 	return !s.Inherits(eventType, line) && (s.forkedAt == 0 || Time(eventType, line) >= s.forkedAt)
 }

@@ -24,7 +24,7 @@ const (
 type Command struct {
 	Call
 	Text string
-	// Lingers says that it may have gone on after its result, up to the event with the number Until if that is not 0.
+	// Lingers says that it may have kept running after its result, up to the event with the number Until if that is not 0.
 	Lingers bool
 	Until   int64
 
@@ -34,8 +34,8 @@ type Command struct {
 	// words are those that may be paths, in segments. everything says that one of them is the whole workspace.
 	words      [][]string
 	everything bool
-	// squeezed is its text without quotes, escapes and slashes.
-	squeezed string
+	// stripped is its text without quotes, escapes and slashes.
+	stripped string
 }
 
 var (
@@ -59,7 +59,7 @@ var (
 	escapedWord   = regexp.MustCompile(`(?:\\.|[^\s;|&<>(),"'\\])+`)
 	escape        = regexp.MustCompile(`\\(.)`)
 	betweenQuotes = regexp.MustCompile("[^'\"`\n]+")
-	squeeze       = strings.NewReplacer(`"`, "", `'`, "", "`", "", `\`, "", "/", "", "^", "")
+	stripQuoting  = strings.NewReplacer(`"`, "", `'`, "", "`", "", `\`, "", "/", "", "^", "")
 	// needsQuotes matches a name that each shell and language spells in its own way.
 	needsQuotes = regexp.MustCompile(`[^\pL\pN._-]`)
 	braceList   = regexp.MustCompile(`([^\s;|&<>()]*)\{([^{}\s]*,[^{}\s]*)\}([^\s;|&<>()]*)`)
@@ -95,8 +95,8 @@ func (c *Command) spells(names []string) bool {
 		if !needsQuotes.MatchString(name) {
 			continue
 		}
-		wanted := squeeze.Replace(strings.Join(names[i:], ""))
-		return wanted != "" && slices.ContainsFunc(strings.Split(c.squeezed, wanted)[1:], func(rest string) bool {
+		wanted := stripQuoting.Replace(strings.Join(names[i:], ""))
+		return wanted != "" && slices.ContainsFunc(strings.Split(c.stripped, wanted)[1:], func(rest string) bool {
 			next, _ := utf8.DecodeRuneInString(rest)
 			return !unicode.IsLetter(next) && !unicode.IsDigit(next)
 		})
@@ -127,9 +127,9 @@ func (c *Command) parse() {
 	if isHarmless(text) {
 		return
 	}
-	c.squeezed = squeeze.Replace(text)
+	c.stripped = stripQuoting.Replace(text)
 	text, whole := expandBraces(namedClass.ReplaceAllString(ownFolder.ReplaceAllString(text, "."), "?"))
-	c.everything = !whole || sweeps(text)
+	c.everything = !whole || mayChangeAnyFile(text)
 	workspace, seen := folded(c.cwd), map[string]bool{}
 	// What a command enters is named too, unless that is the workspace, which every command runs in.
 	entered := notPaths.FindAllString(text, -1)

@@ -49,7 +49,7 @@ func (p *pending) action() string {
 
 func (p *pending) text(argument string) string { return p.arguments.Get(argument).Str }
 
-// path prefers DSH's own word for where the file is to resolving the argument again.
+// path prefers the path in DSH's answer to resolving the argument again.
 func (p *pending) path(done result) string {
 	name := cmp.Or(p.text("file_path"), p.text("path"))
 	if named := namedPath.FindStringSubmatch(done.text); named != nil {
@@ -58,23 +58,21 @@ func (p *pending) path(done result) string {
 	if name == "" {
 		return ""
 	}
-	return own(Resolve(p.cwd, name))
+	return strings.Clone(Resolve(p.cwd, name))
 }
 
+// hunksOf copies the texts, which would otherwise keep their whole line in memory.
 func hunksOf(diffs []gjson.Result) []Hunk {
 	var hunks []Hunk
 	for _, diff := range diffs {
 		var hunk Hunk
 		if old := diff.Get("oldText"); old.Type == gjson.String {
-			hunk.Old = strings.Split(own(old.Str), "\n")
+			hunk.Old = strings.Split(strings.Clone(old.Str), "\n")
 		}
 		if text := diff.Get("newText").Str; text != "" {
-			hunk.New = strings.Split(own(text), "\n")
+			hunk.New = strings.Split(strings.Clone(text), "\n")
 		}
 		hunks = append(hunks, hunk)
 	}
 	return hunks
 }
-
-// own copies a small part of a line, which would otherwise keep all of the line in memory.
-func own(text string) string { return strings.Clone(text) }

@@ -44,40 +44,40 @@ func parse(with parser.Parser, source []byte) ast.Node {
 func newParser(more ...parser.InlineParser) parser.Parser {
 	var blocks, inlines []util.PrioritizedValue
 	for order, block := range []parser.BlockParser{
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), shallow{parser.NewListParser()}, parser.NewListItemParser(),
-		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), shallow{parser.NewBlockquoteParser()},
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), depthLimited{parser.NewListParser()}, parser.NewListItemParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), depthLimited{parser.NewBlockquoteParser()},
 		parser.NewParagraphParser(),
 	} {
 		blocks = append(blocks, util.Prioritized(block, order))
 	}
 	for order, inline := range append(more, parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser()) {
-		inlines = append(inlines, util.Prioritized(rationed{inline}, order))
+		inlines = append(inlines, util.Prioritized(markLimited{inline}, order))
 	}
 	return parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...),
 		parser.WithParagraphTransformers(util.Prioritized(definitions{}, 1), util.Prioritized(tables{}, 2)))
 }
 
-// shallow opens no block below maxDepth.
-type shallow struct{ parser.BlockParser }
+// depthLimited opens no block below maxDepth.
+type depthLimited struct{ parser.BlockParser }
 
-func (s shallow) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+func (s depthLimited) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
 	depth := 0
 	for above := parent; above != nil; above = above.Parent() {
 		depth++
 	}
-	// The list parser is also asked at each further item, and must be heard then.
+	// The list parser is also called for each further item, and must not be blocked then.
 	if depth > maxDepth && parent.Kind() != ast.KindList {
 		return nil, parser.NoChildren
 	}
 	return s.BlockParser.Open(parent, reader, context)
 }
 
-// rationed passes over the marks of a block after its first maxMarks.
-type rationed struct{ parser.InlineParser }
+// markLimited passes over the marks of a block after its first maxMarks.
+type markLimited struct{ parser.InlineParser }
 
 var marksKey = parser.NewContextKey()
 
-func (r rationed) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+func (r markLimited) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
 	marks, _ := context.ComputeIfAbsent(marksKey, func() any { return new(int) }).(*int)
 	if *marks++; *marks > maxMarks {
 		return nil
@@ -85,7 +85,7 @@ func (r rationed) Parse(parent ast.Node, block text.Reader, context parser.Conte
 	return r.InlineParser.Parse(parent, block, context)
 }
 
-func (r rationed) CloseBlock(parent ast.Node, block text.Reader, context parser.Context) {
+func (r markLimited) CloseBlock(parent ast.Node, block text.Reader, context parser.Context) {
 	context.Set(marksKey, nil)
 	if closer, closes := r.InlineParser.(parser.CloseBlocker); closes {
 		closer.CloseBlock(parent, block, context)

@@ -40,7 +40,7 @@ func (w *writer) emit(next pending) error {
 		if breach.Rule == rules.Unanswered && w.gapped {
 			return wording.New("mend-no-result", "path", w.Path)
 		}
-		// What follows from two writers is part of their fault.
+		// Turn and step breaches caused by two writers are already reported as that fault.
 		if !w.moved || breach.Rule != rules.Turn && breach.Rule != rules.Step {
 			w.note(breach)
 		}
@@ -77,7 +77,7 @@ func (w *writer) numbered(next pending) []byte {
 
 // choose gives the breach to fix next. An event that must go is not worth correcting first.
 func (w *writer) choose(breaches []rules.Breach) (chosen rules.Breach, found bool) {
-	breaches = slices.DeleteFunc(breaches, func(breach rules.Breach) bool { return !w.minds(breach) })
+	breaches = slices.DeleteFunc(breaches, func(breach rules.Breach) bool { return !w.shouldFix(breach) })
 	for _, breach := range breaches {
 		if action := breach.Fix.Action; action == rules.Discard || !found && action != rules.NoFix {
 			chosen, found = breach, true
@@ -89,9 +89,9 @@ func (w *writer) choose(breaches []rules.Breach) (chosen rules.Breach, found boo
 	return chosen, found
 }
 
-// minds says whether a breach is this repair's business. Without DSH 0.2 it changes nothing that DSH 0.1 reads well,
+// shouldFix says whether this repair handles a breach. Without DSH 0.2 it changes nothing that DSH 0.1 reads well,
 // but a log whose order it touches is put in an order that both take.
-func (w *writer) minds(breach rules.Breach) bool {
+func (w *writer) shouldFix(breach rules.Breach) bool {
 	if breach.Rule == rules.UnknownType && !w.upgraded && w.Format < 4 && !breach.Migration {
 		w.noteUnknown(breach.Type)
 		return w.tolerate

@@ -28,30 +28,30 @@ type Identity struct {
 // Clues are what a log's events say of where it came from.
 type Clues struct {
 	Subagent bool
-	// seams are its end-seed events, which follow a fork's inheritance and also every resume.
-	seams []seam
+	// seedEnds are its end-seed events, which follow a fork's inheritance and also every resume.
+	seedEnds []seedEnd
 	// task is its first own input, which for a subagent is what its parent asked.
 	task string
-	// descriptorSeam counts the seams before its descriptor, all of which a subagent inherited.
-	descriptorSeam int
+	// inheritedEnds counts the seedEnds before its descriptor, all of which a subagent inherited.
+	inheritedEnds int
 }
 
-type seam struct {
+type seedEnd struct {
 	seq  int
 	time int64
 	// before is the hash of the line before it.
 	before uint64
 }
 
-func (r *Report) gather(kind string, line []byte, own row) {
+func (r *Report) collectClues(kind string, line []byte, own row) {
 	switch {
 	case kind == "session/end-seed" && len(r.rows) > 0:
-		r.seams = append(r.seams, seam{own.seq, event.Time(kind, line), r.rows[len(r.rows)-1].hash})
+		r.seedEnds = append(r.seedEnds, seedEnd{own.seq, event.Time(kind, line), r.rows[len(r.rows)-1].hash})
 		if event.IsCut(kind, line) {
 			r.Subagent = false
 		}
 	case kind == "subagent/descriptor":
-		r.Subagent, r.descriptorSeam, r.task = true, len(r.seams), ""
+		r.Subagent, r.inheritedEnds, r.task = true, len(r.seedEnds), ""
 	case r.Subagent && r.task == "" && event.IsInput(kind):
 		r.task = event.InputOf(kind, line).Text()
 	}
@@ -59,7 +59,7 @@ func (r *Report) gather(kind string, line []byte, own row) {
 
 // Trace fills in a log's parent and inheritance from other conversations' logs, and else from its own events.
 func (r *Report) Trace(ctx context.Context, own Identity, others []string) Identity {
-	if r.Subagent || len(r.seams) > 0 {
+	if r.Subagent || len(r.seedEnds) > 0 {
 		for _, other := range others {
 			r.compareWith(ctx, other, &own)
 		}
@@ -67,19 +67,19 @@ func (r *Report) Trace(ctx context.Context, own Identity, others []string) Ident
 	if r.Subagent {
 		own.Depth = max(own.Depth, 1)
 	}
-	for at, each := range r.seams {
+	for at, each := range r.seedEnds {
 		// Inherited events are older than the conversation.
 		isFirstOwn := own.CreatedAt > r.FirstTime && each.time >= own.CreatedAt
-		if own.SeedLength == 0 && (isFirstOwn || r.Subagent && at+1 == r.descriptorSeam) {
+		if own.SeedLength == 0 && (isFirstOwn || r.Subagent && at+1 == r.inheritedEnds) {
 			own.SeedLength = each.seq
 		}
 	}
 	return own
 }
 
-var errNoKin = errors.New("that log cannot be its parent")
+var errNotParent = errors.New("that log cannot be its parent")
 
-// compareWith takes another log for the parent if it started this subagent, or itself wrote the event before a seam.
+// compareWith takes another log for the parent if it started this subagent, or itself wrote the event before a seedEnd.
 func (r *Report) compareWith(ctx context.Context, path string, own *Identity) {
 	var header gjson.Result
 	var seed event.Seed
@@ -92,13 +92,13 @@ func (r *Report) compareWith(ctx context.Context, path string, own *Identity) {
 		}
 		if kind == event.Header {
 			if header = gjson.Parse(string(line)); header.Get("id").Str == own.ID || header.Get("parentSession").Str == own.ID {
-				return errNoKin
+				return errNotParent
 			}
 		}
 		if !seed.Inherits(kind, line) {
 			started = started || r.Subagent && r.isStartedBy(kind, line, own.ID)
 			hash := maphash.Bytes(hashSeed, line)
-			for _, each := range r.seams {
+			for _, each := range r.seedEnds {
 				if each.before == hash {
 					shared = each.seq
 				}
@@ -117,20 +117,20 @@ func (r *Report) compareWith(ctx context.Context, path string, own *Identity) {
 
 // isStartedBy goes by a catalog entry or, as DSH 0.1 keeps none, by a call with the task that was made just before.
 func (r *Report) isStartedBy(kind string, line []byte, id string) bool {
-	const patience = 60_000
+	const maxStartDelay = 60_000
 	if kind == "subagent/catalog" {
 		return gjson.GetBytes(line, "data.childId").Str == id
 	}
 	if !event.IsCall(kind) || r.task == "" {
 		return false
 	}
-	born := r.FirstTime
-	if r.descriptorSeam > 0 {
-		born = r.seams[r.descriptorSeam-1].time
+	startedAt := r.FirstTime
+	if r.inheritedEnds > 0 {
+		startedAt = r.seedEnds[r.inheritedEnds-1].time
 	}
-	waited := born - event.Time(kind, line)
+	waited := startedAt - event.Time(kind, line)
 	prompt := gjson.Get(event.CallOf(line).Arguments.String(), "prompt").Str
-	return waited >= 0 && waited < patience && prompt != "" && strings.Contains(r.task, prompt)
+	return waited >= 0 && waited < maxStartDelay && prompt != "" && strings.Contains(r.task, prompt)
 }
 
 // RebuildHeader makes a header for a log that has lost its own. With no time of creation, it takes its first own event's.
@@ -151,7 +151,7 @@ func (r *Report) RebuildHeader(own Identity) []byte {
 		Type: event.Header, Version: r.Format, ID: own.ID, CreatedAt: max(r.FirstTime, 0), Cwd: own.Cwd, Parent: own.Parent,
 		Depth: own.Depth, Preset: own.Preset,
 	}
-	for _, each := range r.seams {
+	for _, each := range r.seedEnds {
 		if each.seq == own.SeedLength {
 			header.CreatedAt = each.time
 		}

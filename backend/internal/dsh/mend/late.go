@@ -57,6 +57,6 @@ func (w *writer) take(next pending) error {
 
 func (w *writer) lacksResult(stepEnd pending) bool {
 	return slices.ContainsFunc(w.judge.Check(w.numbered(stepEnd)), func(breach rules.Breach) bool {
-		return breach.Rule == rules.Unanswered && w.minds(breach)
+		return breach.Rule == rules.Unanswered && w.shouldFix(breach)
 	})
 }

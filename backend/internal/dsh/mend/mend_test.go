@@ -51,9 +51,9 @@ func verdictOn(t testing.TB, path string) rules.Verdict {
 	return verdict
 }
 
-// mended repairs, for a home of DSH 0.1, a log that must need it. The result must be sound for DSH 0.2 as well.
+// repaired repairs, for a home of DSH 0.1, a log that must need it. The result must be sound for DSH 0.2 as well.
 // The header is event -1.
-func mended(t *testing.T, path string) (events map[int64]gjson.Result, fold *surface.Log, report *Report) {
+func repaired(t *testing.T, path string) (events map[int64]gjson.Result, fold *surface.Log, report *Report) {
 	t.Helper()
 	require.NotNil(t, verdictOn(t, path).First(false))
 	report = Examine(t.Context(), path, false)
@@ -91,7 +91,7 @@ func TestTwoWritersLoseNoTurnAndKeepTheirReferences(t *testing.T) {
 			}
 			lines = append(lines, writer.Lines...)
 		}
-		events, fold, report := mended(t, logOf(t, lines))
+		events, fold, report := repaired(t, logOf(t, lines))
 		turns := 0
 		for seq := range int64(fold.NextSeq()) {
 			switch event := events[seq]; event.Get("type").Str {
@@ -112,7 +112,7 @@ func TestATurnThatAnotherWriterClosedAndWentPastKeepsItsReply(t *testing.T) {
 	first := logscript.NewScript(t, 0).Begin().Say("one")
 	second, shared := talk(first.Fork().EndStep().EndTurn()), len(first.Lines)
 	first.UseTool().End()
-	events, fold, _ := mended(t, logOf(t, first.Lines[:shared], second.Lines, first.Lines[shared:]))
+	events, fold, _ := repaired(t, logOf(t, first.Lines[:shared], second.Lines, first.Lines[shared:]))
 	last := events[int64(fold.Surface()[len(fold.Surface())-1])]
 	assert.Equal(t, "On it. 3", last.Get("data.message.content.0.text").Str+" "+last.Get("data.turn").Raw)
 	assert.Zero(t, fold.OpenTurn())
@@ -133,7 +133,7 @@ func TestEveryFieldThatHoldsANumberFollowsItsEvent(t *testing.T) {
 	s.Event("session-log-deepseek/delivery-accepted", `{"sessionId":"talk","throughSeq":%d,"sessionFormatVersion":4}`, prompt)
 	s.Event("command/run", `{"commandId":"c"}`).Compact().Event("command/done", `{"commandId":"c","kind":"success","sourceEventSeq":%d}`, s.Last()-2)
 
-	events, _, report := mended(t, s.Write())
+	events, _, report := repaired(t, s.Write())
 	assert.Zero(t, report.Losses)
 	now := int64(prompt - 100)
 	for offset, want := range map[int64][2]any{
@@ -151,7 +151,7 @@ func TestAForksCutFollowsItsEvent(t *testing.T) {
 	s.Seq += 100
 	s.Turns("two")
 	s.Lines[0] = strings.Replace(s.Lines[0], "{", fmt.Sprintf(`{"seedLength":%d,`, s.Seq), 1)
-	events, _, _ := mended(t, s.Event("session/end-seed", `{}`).Turns("three").Write())
+	events, _, _ := repaired(t, s.Event("session/end-seed", `{}`).Turns("three").Write())
 	assert.Equal(t, "session/end-seed", events[events[-1].Get("seedLength").Int()].Get("type").Str)
 }
 
@@ -159,7 +159,7 @@ func TestAStrayResultLeavesTheConversationAndIsCounted(t *testing.T) {
 	for format, stays := range map[int]bool{0: false, 4: true} {
 		s := logscript.NewScript(t, format).Begin().Say("one").Append("tool/result", logscript.NewScript(t, format).Outcome("a", "Stray.", false))
 		path := s.Set("data.turn", 1).Set("data.step", 1).End().Turns("two").Write()
-		_, fold, report := mended(t, path)
+		_, fold, report := repaired(t, path)
 		assert.Equal(t, Losses{Refused: 1, Results: 1}, report.Losses)
 		assert.Len(t, fold.Surface(), len(s.Nodes)-1)
 		text, err := os.ReadFile(path)
@@ -172,7 +172,7 @@ func TestAnUnknownTypeSwitchesNoRepairOff(t *testing.T) {
 	s := logscript.NewScript(t, 4).Turns("one").Event("agent/retry", `{"after":3}`)
 	unknown := s.Lines[len(s.Lines)-1]
 	s.Turns("two").Replace("user/message", logscript.Input("rewind-1", object{"kind": "plugin"}), s.Nodes[5], s.Nodes[8])
-	events, _, report := mended(t, s.Write())
+	events, _, report := repaired(t, s.Write())
 	assert.Empty(t, report.Unknown)
 	assert.Equal(t, unknown, strings.TrimSpace(events[gjson.Get(unknown, "seq").Int()].Raw))
 }
@@ -202,7 +202,7 @@ func TestABadMarkerStillHidesItsTurn(t *testing.T) {
 			kept := len(s.Nodes)
 			first, last := s.Turns("two").Nodes[kept], s.Nodes[len(s.Nodes)-1]
 			c.spoil(s.Replace("user/message", logscript.Input("rewind-1", object{"kind": "user"}), first, last), first, last)
-			events, fold, _ := mended(t, s.Write())
+			events, fold, _ := repaired(t, s.Write())
 			assert.Equal(t, s.Nodes, fold.Surface())
 			assert.Equal(t, "user/message", events[int64(s.Last())].Get("type").Str)
 			assert.Equal(t, surface.Rewound, fold.TurnFate(2))
@@ -213,7 +213,7 @@ func TestABadMarkerStillHidesItsTurn(t *testing.T) {
 func TestAResultThatAMarkerPartedFromItsCallIsHidden(t *testing.T) {
 	s := logscript.NewScript(t, 0).Begin().Say("one").Reply("a", "b").Call("a")
 	result := s.Replace("user/message", logscript.Input("rewind-1", object{"kind": "user"}), 2, 3).Result("a").Last()
-	events, fold, _ := mended(t, s.Write())
+	events, fold, _ := repaired(t, s.Write())
 	assert.Len(t, fold.Surface(), 3, "three markers: the closer of the other call is an orphan too")
 	assert.NotContains(t, fold.Surface(), result)
 	assert.Equal(t, "tool/result", events[int64(result)].Get("type").Str)

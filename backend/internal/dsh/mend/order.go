@@ -7,7 +7,7 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// maxRuns bounds the work on a file that is nothing but disorder. Two writers make a handful.
+// maxRuns bounds the work on a scrambled file. Two concurrent writers produce only a few runs.
 const maxRuns = 10_000
 
 // run is the rows from first up to end, whose numbers follow on from each other.
@@ -55,9 +55,9 @@ func (r *Report) arrange() error {
 // after is the number that follows a row's.
 func (r *Report) after(at int) int { return r.rows[at].seq + r.rows[at].count }
 
-func (r *Report) fault(code string, seq int) {
-	if !slices.ContainsFunc(r.Faults, func(fault Fault) bool { return fault.Why.Code == code }) {
-		r.Faults = append(r.Faults, NewFault(code, "path", r.Path, "seq", strconv.Itoa(seq)))
+func (r *Report) fault(kind wording.Kind, seq int) {
+	if !slices.ContainsFunc(r.Faults, func(fault Fault) bool { return fault.Why.Is(kind) }) {
+		r.Faults = append(r.Faults, NewFault(string(kind), "path", r.Path, "seq", strconv.Itoa(seq)))
 	}
 }
 

@@ -44,7 +44,7 @@ type Report struct {
 	Unknown []string
 	// Left is a breach that no repair ends, or nil.
 	Left *wording.Reason
-	// Fatal says why it cannot be mended without loss, and Unread why Keeper cannot judge it at all.
+	// Fatal says why it cannot be repaired without loss, and Unread why Keeper cannot judge it at all.
 	Fatal, Unread *wording.Reason
 	// Misframed is why DSH cannot read its frames or lines, or nil.
 	Misframed *wording.Reason
@@ -138,7 +138,7 @@ func Examine(ctx context.Context, path string, upgraded bool) *Report {
 		r.Misframed, err = wording.Of(misframed), r.try(ctx)
 	}
 	_, unreadable := errors.AsType[*fs.PathError](err)
-	if why := wording.Of(err); why != nil && (unreadable || ctx.Err() != nil || sessionlog.IsPastLimit(why) || why.Code == "file-changed-meanwhile") {
+	if why := wording.Of(err); why != nil && (unreadable || ctx.Err() != nil || sessionlog.IsPastLimit(why) || errors.Is(why, errChanged)) {
 		r.Unread = why
 	} else {
 		r.Fatal = why
@@ -185,7 +185,7 @@ func (r *Report) add(kind string, line []byte, afterJunk bool) {
 	added.closing = kind == "turn/end" || kind == "step/end" || kind == "session/end-seed" && !isCut ||
 		kind == "tool/result" && strings.HasPrefix(gjson.GetBytes(line, "data.message.id").Str, "interrupted-tool-result-")
 	added.real = isCut || rules.IsMessage(kind, line) && !added.closing
-	r.gather(kind, line, added)
+	r.collectClues(kind, line, added)
 	r.observe(kind, line, len(r.rows), added.closing)
 	r.rows = append(r.rows, added)
 

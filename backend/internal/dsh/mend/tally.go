@@ -36,9 +36,9 @@ var (
 func (t *tally) note(breach rules.Breach) {
 	switch {
 	case breach.Rule == rules.Orphan:
-		t.orphans = withKey(t.orphans, breach.Seq)
+		t.orphans[breach.Seq] = true
 	case (breach.Rule == rules.Marker || breach.Rule == rules.Replacement) && breach.Fix.Action == rules.Set:
-		t.markers = withKey(t.markers, breach.Seq)
+		t.markers[breach.Seq] = true
 	// A header's two retired keys are found without reading the log.
 	case breach.Rule == rules.Header && (breach.Path == "sandboxMode" || breach.Path == "approvalPolicy"):
 	case !slices.ContainsFunc(t.noted, func(known rules.Breach) bool { return known.Rule == breach.Rule && stepOf(known) == stepOf(breach) }):
@@ -48,14 +48,6 @@ func (t *tally) note(breach rules.Breach) {
 
 func stepOf(breach rules.Breach) string {
 	return cmp.Or(ruleSteps[breach.Rule], steps[breach.Fix.Action])
-}
-
-func withKey(set map[int]bool, key int) map[int]bool {
-	if set == nil {
-		set = map[int]bool{}
-	}
-	set[key] = true
-	return set
 }
 
 func (t *tally) count(breach rules.Breach) {

@@ -15,7 +15,9 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Write writes the mended log under a header. With tolerate, it marks the Unknown events as ones that DSH may skip.
+const errChanged wording.Kind = "file-changed-meanwhile"
+
+// Write writes the repaired log under a header. With tolerate, it marks the Unknown events as ones that DSH may skip.
 func (r *Report) Write(ctx context.Context, out io.Writer, header []byte, compressed, tolerate bool) error {
 	lines := sessionlog.NewWriter(out, compressed)
 	written, err := r.rewrite(ctx, header, tolerate, lines.Line)
@@ -61,7 +63,8 @@ type pending struct {
 
 func (r *Report) rewrite(ctx context.Context, header []byte, tolerate bool, sink func([]byte) error) (*writer, error) {
 	newWriter := func(sink func([]byte) error) *writer {
-		return &writer{Report: r, tolerate: tolerate, sink: sink, numbers: make([]int, len(r.rows)), cut: gone, tally: tally{path: r.Path}}
+		counts := tally{path: r.Path, markers: map[int]bool{}, orphans: map[int]bool{}}
+		return &writer{Report: r, tolerate: tolerate, sink: sink, numbers: make([]int, len(r.rows)), cut: gone, tally: counts}
 	}
 	w := newWriter(sink)
 	seedLength, seeded := gjson.GetBytes(header, "seedLength"), gjson.GetBytes(header, "isSeeded")
@@ -94,7 +97,7 @@ func (w *writer) run(ctx context.Context, header []byte) error {
 		return err
 	}
 	at, runs := -1, w.runs
-	// The reader would call a failure of ours damage.
+	// Kept apart, because the reader reports any error from its visitor as damage to the log.
 	var failure error
 	_, err := sessionlog.ReadLoosely(ctx, w.Path, func(line []byte) error {
 		kind := event.Type(line)
@@ -111,7 +114,7 @@ func (w *writer) run(ctx context.Context, header []byte) error {
 		return failure
 	})
 	if err = cmp.Or(failure, err); err == nil && at+1 != len(w.rows) {
-		err = wording.New("file-changed-meanwhile", "path", w.Path)
+		err = errChanged.New("path", w.Path)
 	}
 	if err != nil {
 		return err
@@ -190,7 +193,7 @@ func (w *writer) closeTurn() error {
 	return nil
 }
 
-// insert adds an event that the rules have made. Its own breaches are beyond a fix.
+// insert adds an event that the rules have made. Its own breaches are reported, not fixed.
 func (w *writer) insert(line []byte) error {
 	w.shifted = true
 	for _, breach := range w.judge.Check(line) {

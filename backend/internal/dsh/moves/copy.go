@@ -44,12 +44,11 @@ func Copy(from, to, id string, move Move) error {
 
 // copyLog is for every generation, because an older DSH reads an older one.
 func copyLog(source, target, id, cwd string) error {
-	switch header, fault := sessionlog.ReadHeader(source); {
-	case fault != nil:
-		return fault.Why
-	case header.ID != id:
-		return wording.New("log-other-id", "path", source, "id", id)
-	case header.Cwd == cwd:
+	header, fault := sessionlog.ReadHeader(source)
+	if err := CheckHeader(source, id, header, fault); err != nil {
+		return err
+	}
+	if header.Cwd == cwd {
 		return fsx.Copy(source, target)
 	}
 	if err := fsx.WriteStream(target, func(out io.Writer) error { return sessionlog.WriteWithCwd(out, source, cwd) }); err != nil {

@@ -129,7 +129,7 @@ const (
 
 // Judge makes the comparisons that DSH makes before each request.
 func (a Attachment) Judge(stored Stored) Trouble {
-	// Later versions of DSH give the sides as the camera was held.
+	// Later versions of DSH swap width and height according to the EXIF orientation.
 	turned := stored.Shape
 	turned.Width, turned.Height = turned.Height, turned.Width
 	switch {

@@ -1,4 +1,5 @@
-// Package needs finds what a sound log needs outside itself, its agent preset and its attachments, and frees it of what is gone.
+// Package needs finds what a sound log needs outside itself, its agent preset and its attachments, and removes its
+// references to what is gone.
 package needs
 
 import (

@@ -16,7 +16,7 @@ func picture(letter string) string {
 	return fmt.Sprintf(`{"type":"image","attachment":{"attachmentId":"sha256:%s","name":%q}}`, strings.Repeat(letter, 64), letter)
 }
 
-func TestACureDropsOnlyWhatTheModelIsSentAndKeepsOffloadsOnTheirImages(t *testing.T) {
+func TestFixesDropOnlyWhatTheModelIsSentAndKeepOffloadsOnTheirImages(t *testing.T) {
 	lines := []string{
 		`{"type":"session","version":4,"id":"s","agentPreset":"first"}`,
 		`{"type":"user/message","seq":0,"surfaceOp":"append","data":{"content":[` + picture("a") + "," + picture("b") + "," + picture("c") + `]}}`,
@@ -40,15 +40,15 @@ func TestACureDropsOnlyWhatTheModelIsSentAndKeepsOffloadsOnTheirImages(t *testin
 	}
 	assert.Equal(t, []string{"a", "c", "d"}, names)
 
-	var cured []string
+	var fixed []string
 	require.NoError(t, Cure{Preset: "next", Drop: all.Cited}.Apply(t.Context(), path, func(line []byte) error {
-		cured = append(cured, string(line))
+		fixed = append(fixed, string(line))
 		return nil
 	}))
-	assert.Equal(t, `["text","image","text"]`, gjson.Get(cured[1], "data.content.#.type").Raw)
-	assert.Equal(t, "[0]", gjson.Get(cured[2], "data.targets.0.imageIndexes").Raw)
-	assert.Equal(t, "text", gjson.Get(cured[3], "data.message.content.0.content.0.type").Str)
-	assert.Equal(t, append(lines[4:], `{"type":"agent-preset/selected","seq":5,"time":7,"data":{"agentPreset":"next"}}`), cured[4:])
+	assert.Equal(t, `["text","image","text"]`, gjson.Get(fixed[1], "data.content.#.type").Raw)
+	assert.Equal(t, "[0]", gjson.Get(fixed[2], "data.targets.0.imageIndexes").Raw)
+	assert.Equal(t, "text", gjson.Get(fixed[3], "data.message.content.0.content.0.type").Str)
+	assert.Equal(t, append(lines[4:], `{"type":"agent-preset/selected","seq":5,"time":7,"data":{"agentPreset":"next"}}`), fixed[4:])
 }
 
 func TestAFileNameThatLeadsElsewhereIsNoAttachment(t *testing.T) {

@@ -2,6 +2,7 @@ package projcache
 
 import (
 	"bytes"
+	"errors"
 	"path/filepath"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,7 +10,6 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/wording"
 )
 
 // Copy is one record's bytes, kept outside the cache.
@@ -20,7 +20,7 @@ type Copy struct {
 	Data []byte `json:"data"`
 }
 
-// CopyOut copies all that the cache holds about these ids, by id. A broken single file holds nothing that can be told apart.
+// CopyOut copies all that the cache holds about these ids, by id. A broken single file gives no records.
 func CopyOut(home layout.Home, ids map[string]bool) (map[string][]Copy, error) {
 	copies := map[string][]Copy{}
 	err := walk(home.CacheFile(), walker{record: func(id string, value jsontext.Value) error {
@@ -51,7 +51,7 @@ func CopyOut(home layout.Home, ids map[string]bool) (map[string][]Copy, error) {
 }
 
 // Edit removes the records that drop are copies of, and puts back those of add that are absent. DSH must be stopped.
-// It never starts the folder, which would keep DSH from seeding it from the single file.
+// It never creates the folder, because that would keep DSH from seeding it from the single file.
 func Edit(home layout.Home, drop, add []Copy) error {
 	dropShared, addShared := map[string]bool{}, map[string][]byte{}
 	for _, record := range drop {
@@ -77,19 +77,15 @@ func Edit(home layout.Home, drop, add []Copy) error {
 			return err
 		}
 	}
-	if len(dropShared)+len(addShared) == 0 || !fsx.Exists(home.CacheFile()) {
+	if len(dropShared)+len(addShared) == 0 {
 		return nil
 	}
-	err := editSingle(home.CacheFile(), addShared, func(id string, record []byte) []byte {
+	return editSingle(home.CacheFile(), addShared, func(id string, record []byte) []byte {
 		if dropShared[id] {
 			return nil
 		}
 		return record
 	})
-	if isBroken(err) {
-		return nil
-	}
-	return err
 }
 
 // pathIn checks the name, which may come from a manifest that someone else made.
@@ -104,6 +100,5 @@ func (c Copy) isWellFormed() bool {
 }
 
 func isBroken(err error) bool {
-	why := wording.Of(err)
-	return why != nil && (why.Is(ErrBroken) || why.Is(fsx.ErrTooDeep))
+	return errors.Is(err, ErrBroken) || errors.Is(err, fsx.ErrTooDeep)
 }

@@ -23,19 +23,15 @@ func Rehome(home layout.Home, cwds map[string]string) error {
 			}
 		}
 	}
-	if len(cwds) == 0 || !fsx.Exists(home.CacheFile()) {
+	if len(cwds) == 0 {
 		return nil
 	}
-	err := editSingle(home.CacheFile(), nil, func(id string, record []byte) []byte {
+	return editSingle(home.CacheFile(), nil, func(id string, record []byte) []byte {
 		if cwd, moved := cwds[id]; moved {
 			return withCwd(record, "", cwd)
 		}
 		return record
 	})
-	if isBroken(err) {
-		return nil
-	}
-	return err
 }
 
 func withCwd(text []byte, record, cwd string) []byte {

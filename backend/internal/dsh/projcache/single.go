@@ -38,10 +38,13 @@ func ReadSingle(path string) (map[string]*Record, error) {
 }
 
 // editSingle adds the records that are not there yet, and passes the others through edit, whose nil drops one.
-// All else stays as it is spelled.
+// All else stays as it is spelled. A missing or broken file is left alone.
 func editSingle(path string, add map[string][]byte, edit func(id string, record []byte) []byte) error {
+	if !fsx.Exists(path) {
+		return nil
+	}
 	add = maps.Clone(add)
-	return fsx.WriteStream(path, func(out io.Writer) error {
+	err := fsx.WriteStream(path, func(out io.Writer) error {
 		encoder := jsontext.NewEncoder(out, append(tolerant, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true))...)
 		write := func(id string, value jsontext.Value) error {
 			if err := encoder.WriteToken(jsontext.String(id)); err != nil {
@@ -68,16 +71,20 @@ func editSingle(path string, add map[string][]byte, edit func(id string, record 
 			},
 		})
 	})
+	if isBroken(err) {
+		return nil
+	}
+	return err
 }
 
-// walker hears each record, the end of the records, and every other token. The last two may be nil.
+// walker receives each record, the end of the records, and every other token. The last two may be nil.
 type walker struct {
 	record   func(id string, value jsontext.Value) error
 	tableEnd func() error
 	other    func(jsontext.Token) error
 }
 
-func walk(path string, hear walker) error {
+func walk(path string, visitor walker) error {
 	file, err := fsx.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -87,7 +94,7 @@ func walk(path string, hear walker) error {
 	}
 	defer func() { _ = file.Close() }()
 	decoder := jsontext.NewDecoder(file, tolerant...)
-	if err = hear.document(decoder); err == nil {
+	if err = visitor.document(decoder); err == nil {
 		if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 			return ErrBroken.New("path", path)
 		}

@@ -21,9 +21,9 @@ const (
 	Attach Op = "attach"
 	// Forget drops the id from every list.
 	Forget Op = "forget"
-	// Open makes the workspace of Place, unless its folder has one. The id, if any, is that of the one it succeeds.
+	// Open makes the workspace of Place, unless its folder has one. The id, if any, is the workspace that it replaces.
 	Open Op = "open"
-	// Succeed ends the workspace with this id, whose folder is now that of Place.
+	// Succeed replaces the workspace with this id, whose folder is now that of Place.
 	Succeed Op = "succeed"
 )
 

@@ -129,7 +129,7 @@ func (r *Registry) Faults() []*wording.Reason {
 	if r.marked {
 		fault("registry-marked", "")
 	}
-	for _, key := range r.misshapen() {
+	for _, key := range r.malformedKeys() {
 		fault("registry-bad-value", key)
 	}
 	listed, paths := map[string]bool{}, map[string]bool{}
@@ -156,8 +156,8 @@ func (r *Registry) Faults() []*wording.Reason {
 	return faults
 }
 
-// misshapen gives the keys that are missing, or hold another kind of value than DSH demands.
-func (r *Registry) misshapen() (keys []string) {
+// malformedKeys gives the keys that are missing, or hold another kind of value than DSH demands.
+func (r *Registry) malformedKeys() (keys []string) {
 	for _, key := range []string{"global.workspaceIds", "global.archivedSessionIds", "global.pinnedSessionIds"} {
 		if list := gjson.GetBytes(r.text, key); list.Exists() && !isIDList(list) {
 			keys = append(keys, key)

@@ -64,22 +64,24 @@ func (b Breach) Applies(upgraded bool) bool { return upgraded || !b.Migration }
 
 // StopsLoading says that a home's DSH does not open the log. A plugin may teach DSH 0.1 a type of its own.
 func (b Breach) StopsLoading(upgraded bool) bool {
-	return !b.onlySticks() && (upgraded || !b.Migration && b.Rule != UnknownType)
+	return !b.onlyBlocksContinuing() && (upgraded || !b.Migration && b.Rule != UnknownType)
 }
 
-func (b Breach) onlySticks() bool { return b.Rule == Inbox || b.Rule == Marker || b.Rule == Orphan }
+func (b Breach) onlyBlocksContinuing() bool {
+	return b.Rule == Inbox || b.Rule == Marker || b.Rule == Orphan
+}
 
-// Detail words the breach alone.
+// Detail describes the breach alone.
 func (b Breach) Detail() *wording.Reason {
 	return wording.New(string(b.Rule), "seq", strconv.Itoa(b.Seq), "type", clip(b.Type), "field", clip(b.Path))
 }
 
-// Reason words what the breach means for the log at this path.
+// Reason describes what the breach means for the log at this path.
 func (b Breach) Reason(path string) *wording.Reason {
 	switch {
 	case b.Migration:
 		return wording.New("log-not-migrated", "path", path).Because(b.Detail())
-	case b.onlySticks():
+	case b.onlyBlocksContinuing():
 		return wording.New("log-stuck", "path", path).Because(b.Detail())
 	}
 	return wording.New("log-refused", "path", path).Because(b.Detail())

@@ -50,12 +50,12 @@ func (j *Judge) checkReply() {
 	var ids []string
 	for block := range j.message().get("content").members {
 		switch id := block.get("id"); {
-		case j.isSwamped():
+		case j.isOverBreachLimit():
 		case !block.isObject():
 			j.report(Message, block, set(block, asText(block)), !block.isNull())
 		case !block.get("type").is("tool-call"):
 		case !id.isName() || j.findCall(id) >= 0 || slices.ContainsFunc(ids, id.is):
-			j.later(Call, id, set(id, j.newID(block)))
+			j.strictBreach(Call, id, set(id, j.newID(block)))
 		default:
 			ids = append(ids, id.text())
 		}
@@ -97,18 +97,18 @@ func (j *Judge) checkCall() {
 		// The reply's id may have been empty or repeated, and have been replaced.
 		at = slices.IndexFunc(j.waiting, func(c call) bool { return c.startSeq < 0 && repeats(arguments, c.arguments) })
 		if at < 0 {
-			j.later(Call, id, discard)
+			j.strictBreach(Call, id, discard)
 		} else {
-			j.later(Call, id, set(id, j.waiting[at].id))
+			j.strictBreach(Call, id, set(id, j.waiting[at].id))
 		}
 		return
 	}
 	j.requireStep()
 	if !repeats(name, j.waiting[at].name) {
-		j.later(Call, name, set(name, j.waiting[at].name).losing())
+		j.strictBreach(Call, name, set(name, j.waiting[at].name).losing())
 	}
 	if !repeats(arguments, j.waiting[at].arguments) {
-		j.later(Call, arguments, set(arguments, j.waiting[at].arguments).losing())
+		j.strictBreach(Call, arguments, set(arguments, j.waiting[at].arguments).losing())
 	}
 }
 
@@ -151,7 +151,7 @@ func (j *Judge) checkResult() {
 		j.checkCloser(id.text())
 	default:
 		data := object{"turn": j.turn, "step": j.step, "callId": id.text(), "name": j.waiting[at].name, "arguments": j.waiting[at].arguments}
-		j.later(Call, j.event, insert(j.write(newEvent{Type: "tool/call", Data: data})))
+		j.strictBreach(Call, j.event, insert(j.write(newEvent{Type: "tool/call", Data: data})))
 	}
 }
 
@@ -165,7 +165,7 @@ func (j *Judge) checkStray(id value) {
 	case !id.isName():
 		j.breach(StrayResult, id, discard)
 	default:
-		j.later(StrayResult, id, discard)
+		j.strictBreach(StrayResult, id, discard)
 	}
 }
 
@@ -186,9 +186,9 @@ func (j *Judge) checkAnswer(id value) (isSound bool) {
 	}
 	switch failed := answer.get("isError"); {
 	case j.data.get("error").exists() && !failed.isTrue():
-		j.later(Message, failed, set(failed, true))
+		j.strictBreach(Message, failed, set(failed, true))
 	case failed.exists() && !failed.isTrue() && !failed.startsWith('f'):
-		j.later(Message, failed, remove(failed))
+		j.strictBreach(Message, failed, remove(failed))
 	}
 	return true
 }
@@ -205,20 +205,20 @@ func suffixOf(id value, prefix string) int {
 func (j *Judge) checkCloser(callID string) {
 	id, content, prefix := j.message().get("id"), j.answer().get("content"), interruptedPrefix+callID+"-"
 	if suffixOf(id, prefix) < 0 {
-		j.later(Closer, id, set(id, prefix+strconv.Itoa(j.NextSeq())))
+		j.strictBreach(Closer, id, set(id, prefix+strconv.Itoa(j.NextSeq())))
 	}
 	if block := content.first(); content.length() != 1 || !block.get("type").is("text") || !block.get("text").is(notStartedText) {
-		j.later(Closer, content, set(content, textContent(notStartedText)))
+		j.strictBreach(Closer, content, set(content, textContent(notStartedText)))
 	}
 	j.checkCloserError()
 }
 
 func (j *Judge) checkCloserError() {
 	if name := j.data.get("error").get("name"); !name.is(notStartedName) {
-		j.later(Closer, name, set(name, notStartedName))
+		j.strictBreach(Closer, name, set(name, notStartedName))
 	}
 	if sources := j.event.get("sourceEventSeqs"); sources.exists() && !j.replaces() {
-		j.later(Closer, sources, remove(sources))
+		j.strictBreach(Closer, sources, remove(sources))
 	}
 }
 
@@ -260,7 +260,7 @@ func (j *Judge) checkNestedStart() {
 	id, root, parent := j.data.get("subCallId"), j.data.get("rootCallId"), j.data.get("parentCallId")
 	_, repeated := j.nested[id.text()]
 	if j.requireTurn(discard); repeated || !id.isName() || !root.isName() || !parent.is(root.text()) && j.nested[parent.text()].root != root.text() {
-		j.later(NestedCall, id, discard)
+		j.strictBreach(NestedCall, id, discard)
 	}
 }
 
@@ -269,7 +269,7 @@ func (j *Judge) startNested() { put(&j.nested, j.data.get("subCallId").text(), j
 func (j *Judge) checkNestedEnd() {
 	id := j.data.get("subCallId")
 	if j.requireTurn(discard); j.nested[id.text()] != j.nestedCall() {
-		j.later(NestedCall, id, discard)
+		j.strictBreach(NestedCall, id, discard)
 	}
 }
 

@@ -339,7 +339,7 @@ var refusedLater = []ruleCase{
 	{"a queued message of the kind plugin", "4", rules.Message, func(s *script) { splice(s, 0, "one").Set("data.inserted.0.source.kind", "plugin") }},
 }
 
-// beyondRepair are refused, and could be mended only by making something up.
+// beyondRepair are refused, and could be repaired only by making something up.
 var beyondRepair = []ruleCase{
 	{"a relative folder", all, rules.Header, func(s *script) { s.Set("cwd", "work").Turns("one") }},
 	{"a message with no content", all, rules.Message, func(s *script) { s.Begin().Say("one").Without("data.content") }},

@@ -61,7 +61,7 @@ func (j *Judge) checkCitedChunks() {
 	switch {
 	case sources.isArray() && !sources.first().exists():
 	case !slices.Equal(cited, j.attempt.seqs):
-		j.later(Chunks, sources, set(sources, j.attempt.seqs.list()))
+		j.strictBreach(Chunks, sources, set(sources, j.attempt.seqs.list()))
 	case len(cited) > 0:
 		j.checkCutOutside(cited[0].first, j.NextSeq())
 	}
@@ -69,6 +69,6 @@ func (j *Judge) checkCitedChunks() {
 
 func (j *Judge) checkCutOutside(first, last int) {
 	if cut := int(j.seed.Count); first < cut && cut <= last {
-		j.later(Seed, j.event, noFix)
+		j.strictBreach(Seed, j.event, noFix)
 	}
 }

@@ -24,13 +24,13 @@ func (j *Judge) checkOwnTurn() {
 	if turn := j.data.get("turn"); j.turn != 0 {
 		j.expect(Compaction, turn, j.turn)
 	} else if !turn.isNull() {
-		j.later(Compaction, turn, set(turn, nil))
+		j.strictBreach(Compaction, turn, set(turn, nil))
 	}
 }
 
 func (j *Judge) checkCompactionStart() {
 	if j.compaction != nil && !j.isAtSeedLength() {
-		j.later(Compaction, j.event, j.expiry())
+		j.strictBreach(Compaction, j.event, j.expiry())
 	}
 	j.checkOwnTurn()
 	j.forMigration(identifier, j.data.get("compactionId"))
@@ -62,11 +62,11 @@ func (j *Judge) joinCompaction(v value) Fix {
 func (j *Judge) requireCompaction() (isInside bool) {
 	switch {
 	case j.compaction == nil:
-		j.later(Compaction, j.event, discard)
+		j.strictBreach(Compaction, j.event, discard)
 	case j.compaction.turn != j.turn, j.compaction.crossed && j.kind.name == "compaction/end":
-		j.later(Compaction, j.event, j.expiry())
+		j.strictBreach(Compaction, j.event, j.expiry())
 	case !j.ownsCompaction(j.data):
-		j.later(Compaction, j.data.get("compactionId"), j.joinCompaction(j.data))
+		j.strictBreach(Compaction, j.data.get("compactionId"), j.joinCompaction(j.data))
 	default:
 		return true
 	}
@@ -75,7 +75,7 @@ func (j *Judge) requireCompaction() (isInside bool) {
 
 func (j *Judge) checkSummary() {
 	if j.requireCompaction() && j.compaction.summarized {
-		j.later(Compaction, j.event, discard)
+		j.strictBreach(Compaction, j.event, discard)
 	}
 	j.checkShadowed()
 }
@@ -101,11 +101,11 @@ func (j *Judge) checkShadowed() {
 	}
 	switch meant = j.withoutHead(meant); {
 	case meant == noSpan:
-		j.later(Compaction, ends, discard)
+		j.strictBreach(Compaction, ends, discard)
 	case meant != span:
-		j.later(Compaction, ends, set(ends, object{"start": j.visible[meant.first].seq, "end": j.visible[meant.last].seq}))
+		j.strictBreach(Compaction, ends, set(ends, object{"start": j.visible[meant.first].seq, "end": j.visible[meant.last].seq}))
 	case !slices.Equal(listed, j.seqsOf(span)):
-		j.later(Compaction, seqs, set(seqs, j.seqsOf(span)))
+		j.strictBreach(Compaction, seqs, set(seqs, j.seqsOf(span)))
 	}
 }
 
@@ -115,7 +115,7 @@ func (j *Judge) checkCompactionEnd() {
 	}
 	j.checkOwnTurn()
 	if failure := j.data.get("error"); !failure.exists() && !j.compaction.summarized {
-		j.later(Compaction, failure, set(failure, "no summary was recorded"))
+		j.strictBreach(Compaction, failure, set(failure, "no summary was recorded"))
 	}
 }
 

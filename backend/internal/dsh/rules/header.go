@@ -6,7 +6,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/event"
 )
 
-// origin is who the log says that it is, and what it inherited.
+// origin is the log's id, and what it inherited.
 type origin struct {
 	id       string
 	isSeeded bool
@@ -107,7 +107,7 @@ func (j *Judge) ifOwn(rule Rule, at value, fix Fix) {
 	switch {
 	case j.format < streamFormat && int64(j.NextSeq()) < j.seed.Count:
 	case !j.isSeeded || j.PastCuts:
-		j.later(rule, at, fix)
+		j.strictBreach(rule, at, fix)
 	case len(j.unlessInherited) == 0:
 		j.unlessInherited = append(j.unlessInherited, j.newBreach(rule, at, noFix, true))
 	}
@@ -123,10 +123,10 @@ func (j *Judge) checkDelivery() {
 	_, isEarlier := j.traitOf(through)
 	switch {
 	case format < 0, format == j.format+1 && j.format >= streamFormat && j.format < currentFormat:
-		j.later(Delivery, version, discard)
+		j.strictBreach(Delivery, version, discard)
 	case format != j.format:
 	case !isEarlier || !id.isName():
-		j.later(Delivery, through, discard)
+		j.strictBreach(Delivery, through, discard)
 	case !id.is(j.id):
 		j.ifOwn(Delivery, id, discard)
 	}

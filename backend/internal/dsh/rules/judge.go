@@ -180,20 +180,20 @@ func (j *Judge) End() []Breach {
 	return append(breaches, j.orphans()...)
 }
 
-// breach is for what every DSH refuses, and later for what DSH 0.1 lets pass.
-func (j *Judge) breach(rule Rule, at value, fix Fix) { j.report(rule, at, fix, j.migrating) }
-func (j *Judge) later(rule Rule, at value, fix Fix)  { j.report(rule, at, fix, true) }
+// breach reports what every DSH refuses, and strictBreach what only DSH 0.2 does.
+func (j *Judge) breach(rule Rule, at value, fix Fix)       { j.report(rule, at, fix, j.migrating) }
+func (j *Judge) strictBreach(rule Rule, at value, fix Fix) { j.report(rule, at, fix, true) }
 
-func (j *Judge) report(rule Rule, at value, fix Fix, isLater bool) {
-	j.breaches = append(j.breaches, j.newBreach(rule, at, fix, isLater))
+func (j *Judge) report(rule Rule, at value, fix Fix, isStrict bool) {
+	j.breaches = append(j.breaches, j.newBreach(rule, at, fix, isStrict))
 }
 
-// isSwamped ends the loops over a line's values, each of whose breaches costs a search for its path.
-func (j *Judge) isSwamped() bool { return len(j.breaches) > 100 }
+// isOverBreachLimit stops the loops over a line's values, because each breach costs a search for its path.
+func (j *Judge) isOverBreachLimit() bool { return len(j.breaches) > 100 }
 
-func (j *Judge) newBreach(rule Rule, at value, fix Fix, isLater bool) Breach {
+func (j *Judge) newBreach(rule Rule, at value, fix Fix, isStrict bool) Breach {
 	breach := Breach{Rule: rule, Seq: j.NextSeq(), Type: j.event.get("type").text(), Path: at.path(), Fix: fix}
-	if breach.Migration = isLater && j.format < currentFormat; !j.hasHeader {
+	if breach.Migration = isStrict && j.format < currentFormat; !j.hasHeader {
 		breach.Seq = -1
 	}
 	return breach
@@ -209,7 +209,7 @@ func (j *Judge) forMigration(check shape, at value) {
 // expect reports a field that does not hold the one number that it may.
 func (j *Judge) expect(rule Rule, at value, wanted int) {
 	if at.count() != wanted {
-		j.later(rule, at, set(at, wanted))
+		j.strictBreach(rule, at, set(at, wanted))
 	}
 }
 

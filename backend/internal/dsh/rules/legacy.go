@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/tidwall/sjson"
 )
@@ -33,21 +34,11 @@ func (j *Judge) modernize() {
 }
 
 func lacks(v value, keys ...string) bool {
-	for _, key := range keys {
-		if v.get(key).exists() {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(keys, func(key string) bool { return v.get(key).exists() })
 }
 
 func has(v value, keys ...string) bool {
-	for _, key := range keys {
-		if !v.get(key).exists() {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(keys, func(key string) bool { return !v.get(key).exists() })
 }
 
 func hasOnly(v value, keys ...string) bool { return has(v, keys...) && v.length() == len(keys) }

@@ -17,12 +17,12 @@ func (j *Judge) checkTurnStart() {
 	// Migration ends such a turn itself.
 	restarts := j.format < currentFormat && j.step == 0 && j.queuedTurn && number.count() == j.turn+1
 	if j.turn != 0 && !restarts {
-		j.later(Turn, j.event, insert(j.NextCloser()))
+		j.strictBreach(Turn, j.event, insert(j.NextCloser()))
 	}
 	j.expect(Turn, number, j.lastTurn+1)
 }
 
-// numberOr takes an event at its word, so that one wrong number is one breach and not all that follow.
+// numberOr accepts the event's own number, so that one wrong number does not make all later events wrong.
 func numberOr(claimed value, expected int) int {
 	if number := claimed.count(); number > 0 {
 		return number
@@ -45,9 +45,9 @@ var oldTurnEnd = exact(fields{"turn": positive, "reason": variants("kind", map[s
 func (j *Judge) checkTurnEnd() {
 	switch {
 	case j.turn == 0:
-		j.later(Turn, j.event, discard)
+		j.strictBreach(Turn, j.event, discard)
 	case j.step != 0:
-		j.later(Step, j.event, insert(j.NextCloser()))
+		j.strictBreach(Step, j.event, insert(j.NextCloser()))
 	default:
 		j.expect(Turn, j.data.get("turn"), j.turn)
 	}
@@ -66,9 +66,9 @@ func (j *Judge) endTurn() {
 func (j *Judge) checkStepStart() {
 	switch {
 	case j.turn == 0:
-		j.later(Step, j.event, j.opening())
+		j.strictBreach(Step, j.event, j.opening())
 	case j.step != 0:
-		j.later(Step, j.event, insert(j.NextCloser()))
+		j.strictBreach(Step, j.event, insert(j.NextCloser()))
 	default:
 		j.expect(Turn, j.data.get("turn"), j.turn)
 		j.expect(Step, j.data.get("step"), j.lastStep+1)
@@ -82,11 +82,11 @@ func (j *Judge) startStep() {
 
 func (j *Judge) checkStepEnd() {
 	if j.step == 0 {
-		j.later(Step, j.event, discard)
+		j.strictBreach(Step, j.event, discard)
 		return
 	}
 	if j.requireStep(); len(j.waiting) > 0 {
-		j.later(Unanswered, j.event, insert(j.NextCloser()))
+		j.strictBreach(Unanswered, j.event, insert(j.NextCloser()))
 	}
 }
 
@@ -94,7 +94,7 @@ func (j *Judge) endStep() { j.step, j.waiting, j.attempt = 0, j.waiting[:0], att
 
 func (j *Judge) requireStep() {
 	if j.turn == 0 || j.step == 0 {
-		j.later(Step, j.event, j.opening())
+		j.strictBreach(Step, j.event, j.opening())
 		return
 	}
 	j.expect(Turn, j.data.get("turn"), j.turn)
@@ -103,6 +103,6 @@ func (j *Judge) requireStep() {
 
 func (j *Judge) requireTurn(fix Fix) {
 	if j.turn == 0 {
-		j.later(Turn, j.event, fix)
+		j.strictBreach(Turn, j.event, fix)
 	}
 }

@@ -83,7 +83,8 @@ func (j *Judge) opening() Fix {
 	return insert(j.write(newEvent{Type: "step/start", Time: time, Data: object{"turn": j.turn, "step": j.lastStep + 1}}))
 }
 
-// expiry ends a compaction as DSH does when it resumes a conversation, which is the one way to once a turn has crossed it.
+// expiry ends a compaction as DSH does when it resumes a conversation, because nothing else can once a turn has
+// crossed it.
 func (j *Judge) expiry() Fix {
 	return insert(j.write(newEvent{Type: "session/end-seed", Data: object{}}))
 }

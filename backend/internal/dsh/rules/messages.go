@@ -94,20 +94,20 @@ func (j *Judge) checkReplySource(source value) {
 	}
 }
 
-func (j *Judge) checkProducer(source value, isLater bool) {
+func (j *Judge) checkProducer(source value, isStrict bool) {
 	kind, plugin := source.get("kind"), source.get("plugin")
 	switch {
 	case !kind.isName():
-		j.report(Message, kind, j.asPlugin(source, cmp.Or(source.text(), plugin.text(), "unknown")), isLater)
+		j.report(Message, kind, j.asPlugin(source, cmp.Or(source.text(), plugin.text(), "unknown")), isStrict)
 	case !kind.is("plugin"):
 	case j.format >= currentFormat:
 		j.breach(Message, kind, set(kind, "plugin:"+cmp.Or(plugin.text(), "unknown")))
 	case !plugin.isString():
-		j.later(Message, plugin, set(plugin, "unknown"))
+		j.strictBreach(Message, plugin, set(plugin, "unknown"))
 	}
 }
 
-// asText keeps all that a value said.
+// asText wraps a value in a text block, so that its content is kept.
 func asText(v value) object {
 	if v.isString() {
 		return object{"type": "text", "text": copied(v)}
@@ -139,14 +139,14 @@ func (j *Judge) checkInput() {
 		if j.compaction != nil {
 			fix = j.joinCompaction(source)
 		}
-		j.later(Compaction, source, fix)
+		j.strictBreach(Compaction, source, fix)
 	}
 	// Providers refuse an empty message.
 	if content := j.data.get("content"); j.replaces() && content.isArray() && !saysSomething(content) {
 		j.breach(Marker, content, set(content, markerContent))
 	}
 	if j.format < systemFormat && !j.hasStepped {
-		j.later(Early, j.event, Fix{Action: Delay, Value: j.opening().Value})
+		j.strictBreach(Early, j.event, Fix{Action: Delay, Value: j.opening().Value})
 	}
 }
 
@@ -173,13 +173,13 @@ func (j *Judge) checkSystemMessage() {
 	case j.replaces() && j.step == 0 && (!coversHead || j.span().last != 0):
 		j.breach(Marker, j.event, j.asInput())
 	case len(j.visible) > 0 && !j.hasHead():
-		j.later(SystemHead, j.event, j.asInput())
+		j.strictBreach(SystemHead, j.event, j.asInput())
 	case j.step == 0 && len(j.visible) > 0 && !coversHead:
-		j.later(Step, j.event, j.asInput())
+		j.strictBreach(Step, j.event, j.asInput())
 	case !isPrompt && len(j.visible) > 0 && !coversHead:
-		j.later(Message, source, j.asInput())
+		j.strictBreach(Message, source, j.asInput())
 	case !isPrompt:
-		j.later(Message, source.get("kind"), set(source.get("kind"), "system-prompt"))
+		j.strictBreach(Message, source.get("kind"), set(source.get("kind"), "system-prompt"))
 	default:
 		j.requireStep()
 		j.forMigration(promptSource, source)
@@ -233,11 +233,11 @@ func (j *Judge) checkBlocks() {
 		j.forbidBlocks(j.data.get("rawOutput"))
 	}
 	for entry := range j.data.get("stream").members {
-		if inner := entry.get("chunk"); inner.exists() && strings.HasPrefix(j.kind.name, "assistant/") && !j.isSwamped() {
+		if inner := entry.get("chunk"); inner.exists() && strings.HasPrefix(j.kind.name, "assistant/") && !j.isOverBreachLimit() {
 			if block := inner.get("block"); j.isForbidden(block.get("type")) {
-				j.later(Message, block, set(block, asText(block)))
+				j.strictBreach(Message, block, set(block, asText(block)))
 			} else if kind := inner.get("blockType"); j.isForbidden(kind) {
-				j.later(Message, kind, set(kind, "text"))
+				j.strictBreach(Message, kind, set(kind, "text"))
 			}
 		}
 	}
@@ -245,8 +245,8 @@ func (j *Judge) checkBlocks() {
 
 func (j *Judge) forbidBlocks(content value) {
 	for block := range content.members {
-		if j.isForbidden(block.get("type")) && !j.isSwamped() {
-			j.later(Message, block, set(block, asText(block)))
+		if j.isForbidden(block.get("type")) && !j.isOverBreachLimit() {
+			j.strictBreach(Message, block, set(block, asText(block)))
 		}
 	}
 }
@@ -271,10 +271,10 @@ func (j *Judge) checkCarried(message value) {
 func (j *Judge) checkSplice() {
 	target, inserted := j.data.get("target"), j.data.get("inserted")
 	for message := range inserted.members {
-		if !j.isSwamped() {
+		if !j.isOverBreachLimit() {
 			j.checkCarried(message)
 			if role := message.get("role"); j.format < systemFormat && message.isObject() && !role.is("user") {
-				j.later(Message, role, set(role, "user"))
+				j.strictBreach(Message, role, set(role, "user"))
 			}
 		}
 	}
@@ -310,7 +310,7 @@ func (j *Judge) checkQueuedIDs(inserted value, leaving []event.Queued) {
 	}
 	for message := range inserted.members {
 		id := message.get("id")
-		if waits, known := changed[id.text()]; (waits || !known && j.inbox.Has(id.text())) && !j.isSwamped() {
+		if waits, known := changed[id.text()]; (waits || !known && j.inbox.Has(id.text())) && !j.isOverBreachLimit() {
 			j.breach(Inbox, id, set(id, j.newID(message)))
 		}
 		changed[id.text()] = true

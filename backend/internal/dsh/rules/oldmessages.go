@@ -40,7 +40,7 @@ func oldBlocks(j *Judge, v value) {
 		return
 	}
 	for block := range v.members {
-		if !j.isSwamped() {
+		if !j.isOverBreachLimit() {
 			oldBlock(j, block)
 		}
 	}

@@ -24,15 +24,15 @@ func (j *Judge) checkTitle() {
 	switch seqs, isSound := j.citedInputs(); {
 	case source.get("kind").is("user"):
 		if !cited.isArray() || cited.length() > 0 {
-			j.later(Title, cited, set(cited, []int{}))
+			j.strictBreach(Title, cited, set(cited, []int{}))
 		}
 	case !source.isObject() || len(seqs) == 0 && j.firstInput == 0:
 		// Only a title of the user's own may cite nothing, and so the conversation keeps its name.
-		j.later(Title, cited, set(source, object{"kind": "user"}).losing())
+		j.strictBreach(Title, cited, set(source, object{"kind": "user"}).losing())
 	case len(seqs) == 0:
-		j.later(Title, cited, set(cited, []int{j.firstInput - 1}))
+		j.strictBreach(Title, cited, set(cited, []int{j.firstInput - 1}))
 	case !isSound:
-		j.later(Title, cited, set(cited, seqs))
+		j.strictBreach(Title, cited, set(cited, seqs))
 	}
 }
 
@@ -43,7 +43,7 @@ func (j *Judge) checkTitleRequest() {
 	seqs, isSound := j.citedInputs()
 	if content := message.get("content"); !isSound || len(seqs) == 0 || messages.length() != 1 || !message.get("role").is("user") ||
 		!j.isFrom(message.get("source"), producer, producer) || content.length() != 1 || !content.first().get("type").is("text") {
-		j.later(Title, j.event, discard)
+		j.strictBreach(Title, j.event, discard)
 		return
 	}
 	j.checkCarried(message)
@@ -51,7 +51,7 @@ func (j *Judge) checkTitleRequest() {
 
 func (j *Judge) checkCommandRun() {
 	if id := j.data.get("commandId"); !id.isName() || j.commands[id.text()] {
-		j.later(Command, id, set(id, j.newID(id)))
+		j.strictBreach(Command, id, set(id, j.newID(id)))
 	}
 }
 
@@ -62,12 +62,12 @@ func (j *Judge) runCommand() {
 
 func (j *Judge) checkCommandDone() {
 	if id := j.data.get("commandId"); !j.commands[id.text()] {
-		j.later(Command, id, discard)
+		j.strictBreach(Command, id, discard)
 	}
 	cited := j.data.get("sourceEventSeq")
 	found, isEarlier := j.traitOf(cited)
 	if cited.exists() && (!isEarlier || found == commandEvent || found == chunkEvent || !j.data.get("kind").is("success")) {
-		j.later(Command, cited, remove(cited))
+		j.strictBreach(Command, cited, remove(cited))
 	}
 }
 
@@ -88,6 +88,6 @@ func (j *Judge) addChild() { put(&j.children, j.data.get("childId").text(), true
 func (j *Judge) checkDescriptor() {
 	const migratable = 3
 	if version := j.data.get("version"); j.format < systemFormat && version.count() != migratable {
-		j.later(Descriptor, version, set(version, migratable))
+		j.strictBreach(Descriptor, version, set(version, migratable))
 	}
 }

@@ -50,7 +50,7 @@ func (j *Judge) checkRequest() {
 		j.forMigration(laterRequest, j.data)
 	}
 	if j.requireTurn(delay); j.format < systemFormat && j.turn != 0 && j.step == 0 && promptIn(header) != j.prompt {
-		j.later(Early, j.event, delay)
+		j.strictBreach(Early, j.event, delay)
 	}
 }
 
@@ -61,7 +61,7 @@ var requestSettings = allOf(
 	}),
 	func(j *Judge, header value) {
 		for marked := range header.get("adapterDefaults").members {
-			if marked.isTrue() && !header.get("config").get(string(marked.key())).exists() && !j.isSwamped() {
+			if marked.isTrue() && !header.get("config").get(string(marked.key())).exists() && !j.isOverBreachLimit() {
 				j.breach(Field, marked, remove(marked))
 			}
 		}
@@ -75,7 +75,7 @@ var (
 		"system?": absent, "adapterDefaults?": notEmpty,
 		"tools?": allOf(notEmpty, func(j *Judge, tools value) {
 			for tool := range tools.members {
-				if deferred := tool.get("deferLoading"); deferred.exists() && (j.format < currentFormat || !deferred.isTrue()) && !j.isSwamped() {
+				if deferred := tool.get("deferLoading"); deferred.exists() && (j.format < currentFormat || !deferred.isTrue()) && !j.isOverBreachLimit() {
 					j.breach(Field, deferred, remove(deferred))
 				}
 			}
@@ -115,7 +115,7 @@ func (j *Judge) checkDeveloperMessage() {
 	var added []string
 	for block := range j.message().get("content").members {
 		switch kind, name := block.get("type"), block.get("toolName"); {
-		case !isToolChange(kind) || j.isSwamped():
+		case !isToolChange(kind) || j.isOverBreachLimit():
 		case !name.isName():
 			j.breach(ToolChange, name, remove(block))
 		case kind.is("tool-addition") && block.get("tool").exists():
@@ -160,7 +160,7 @@ func (j *Judge) checkRetry() {
 	inPlace := j.turn != 0 && j.data.get("turn").count() == j.turn && j.data.get("step").count() == j.lastStep
 	if !inPlace || !j.data.get("provider").is(j.provider) || own.id == "" ||
 		own.attempt != prior.attempt+1 || continues && prior.id != own.id || !continues && taken {
-		j.later(Retry, j.event, discard)
+		j.strictBreach(Retry, j.event, discard)
 	}
 }
 
@@ -172,7 +172,7 @@ func (j *Judge) addRetry() {
 
 func (j *Judge) checkRetryStart() {
 	if planned, found := j.retries[j.retryID()]; !found || planned != (retryState{turn: j.data.get("turn").count(), step: j.data.get("step").count()}) {
-		j.later(Retry, j.event, discard)
+		j.strictBreach(Retry, j.event, discard)
 	}
 }
 

@@ -123,7 +123,7 @@ func TestEachBreachIsRepairedWithEveryPromptAndReplyKept(t *testing.T) {
 	})
 }
 
-func TestARepairForDSH01MendsWhatItRefusesAndNothingElse(t *testing.T) {
+func TestARepairForDSH01FixesWhatItRefusesAndNothingElse(t *testing.T) {
 	each(t, alwaysRefused, func(t *testing.T, _ ruleCase, s *script) {
 		_, text := repaired(t, s.Write(), false)
 		assert.Nil(t, verdictOn(linesOf(text)).First(false), text)

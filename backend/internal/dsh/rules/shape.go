@@ -51,7 +51,7 @@ func objectOf(list []field, isExact bool) shape {
 			if at >= 0 {
 				seen |= 1 << at
 				j.checkField(&list[at], member)
-			} else if isExact && !j.isSwamped() {
+			} else if isExact && !j.isOverBreachLimit() {
 				j.breach(Field, member, remove(member))
 			}
 		}
@@ -89,7 +89,7 @@ func listOf(item shape) shape {
 			return
 		}
 		for member := range v.members {
-			if !j.isSwamped() {
+			if !j.isOverBreachLimit() {
 				item(j, member)
 			}
 		}
@@ -117,8 +117,8 @@ func oneOf(words string) shape {
 	return where(func(v value) bool { return slices.ContainsFunc(allowed, v.is) })
 }
 
-// dispensable is the data of an event that only records what happened, so that DSH can do without it.
-func dispensable(data shape) shape {
+// discardable is the data of an event that only records what happened, so that DSH can do without it.
+func discardable(data shape) shape {
 	return func(j *Judge, v value) {
 		before := len(j.breaches)
 		data(j, v)
@@ -161,7 +161,7 @@ var (
 	})
 )
 
-// identifier is a name that says nothing, so that a new one makes nothing up.
+// identifier is an opaque id, so a missing one can safely be generated.
 func identifier(j *Judge, v value) {
 	if !v.isName() {
 		j.breach(Field, v, set(v, j.newID(v)))

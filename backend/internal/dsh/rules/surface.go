@@ -111,7 +111,7 @@ func (j *Judge) checkPlacement() {
 	case !isReply && j.format < streamFormat:
 		// Migration folds chunks into their reply, after which nothing can cite them.
 		if kept := slices.DeleteFunc(earlier.list(), func(seq int) bool { return j.traits[seq] == chunkEvent }); len(kept) != cited.size() {
-			j.later(Sources, sources, set(sources, kept))
+			j.strictBreach(Sources, sources, set(sources, kept))
 		}
 	}
 	if operation.isObject() {
@@ -218,7 +218,7 @@ func (j *Judge) orphans() (breaches []Breach) {
 func (j *Judge) checkOffload() {
 	targets := j.data.get("targets")
 	if !targets.isArray() || targets.length() == 0 || j.data.length() != 1 {
-		j.later(Offload, targets, discard)
+		j.strictBreach(Offload, targets, discard)
 		return
 	}
 	seen := map[int]bool{}
@@ -230,7 +230,7 @@ func (j *Judge) checkOffload() {
 			previous = index.count()
 		}
 		if seen[at] = true; !isSound {
-			j.later(Offload, target, remove(target))
+			j.strictBreach(Offload, target, remove(target))
 			return
 		}
 	}

@@ -102,7 +102,7 @@ func init() {
 	}
 	for name := range strings.FieldsSeq(`llm/retry llm/retry-started request/context session/title-llm-request
 		web/deepseek-search-llm-request hook/invoked hook/result command/run command/done tool/code-dispatch tool/code-dispatch-start`) {
-		eventTypes[name].payload = dispensable(payloads[name])
+		eventTypes[name].payload = discardable(payloads[name])
 	}
 	for name := range strings.FieldsSeq("user/message assistant/message tool/result system/message developer/message") {
 		eventTypes[name].isMessage = true
@@ -139,7 +139,7 @@ func (j *Judge) checkUnknown() {
 		if !ignorable.isTrue() {
 			j.breach(UnknownType, name, mark)
 		}
-		j.later(UnknownType, name, discard)
+		j.strictBreach(UnknownType, name, discard)
 	case ignorable.isTrue():
 	case j.format < currentFormat, strings.HasPrefix(name.text(), "plugin:"), strings.HasPrefix(name.text(), "tool/code-dispatch"):
 		j.breach(UnknownType, name, mark)

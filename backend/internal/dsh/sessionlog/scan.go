@@ -27,6 +27,8 @@ var (
 	errFalseTail   = errors.New("whole frames follow one that does not end")
 )
 
+const errPastLineLimit wording.Kind = "log-long-line"
+
 // Cursor is the end of the last whole frame that was read, or of the last whole line in a plain log.
 type Cursor struct {
 	Offset int64
@@ -85,7 +87,7 @@ func explain(err error, path string, offset int64) error {
 	case err == nil, unreadable, errors.Is(err, context.Canceled):
 		return err
 	case errors.Is(err, errLongLine):
-		return wording.New("log-long-line", "path", path, "limit", "128 MiB")
+		return errPastLineLimit.New("path", path, "limit", "128 MiB")
 	case errors.Is(err, errDeepLine):
 		return fsx.TooDeep(path)
 	}
@@ -94,7 +96,7 @@ func explain(err error, path string, offset int64) error {
 
 // IsPastLimit says that a reader stopped at a line which is too long or too deep for Keeper, and which DSH may read.
 func IsPastLimit(why *wording.Reason) bool {
-	return why.Code == "log-long-line" || why.Is(fsx.ErrTooDeep)
+	return why.Is(errPastLineLimit) || why.Is(fsx.ErrTooDeep)
 }
 
 // withinDepth ends a reading at a line that is too deep, so that no visitor has to guard its own recursion.

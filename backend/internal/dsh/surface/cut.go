@@ -176,7 +176,7 @@ func (f *Fold) liveTurns(point Point, only bool) (own, later int) {
 	counted := 0
 	for _, index := range f.from(point) {
 		switch turn := f.messages[index].turn; {
-		case turn <= counted || f.fateOf(index).Undone():
+		case turn <= counted || f.visibilityOf(index).Undone():
 		case turn == point.Turn:
 			own, counted = 1, turn
 		case !only:

@@ -20,7 +20,7 @@ type planMode struct {
 // The to-do list has no such counterpart. DSH forbids writing it between turns, and drops it as the next turn starts.
 func (l *Log) leftPlanMode(point Point, only bool) bool {
 	later := l.from(point)
-	first := slices.IndexFunc(later, func(index int) bool { return l.messages[index].role != Marker && !l.fateOf(index).Undone() })
+	first := slices.IndexFunc(later, func(index int) bool { return l.messages[index].role != Marker && !l.visibilityOf(index).Undone() })
 	if first < 0 || len(l.modes) == 0 {
 		return false
 	}

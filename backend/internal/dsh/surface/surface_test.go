@@ -23,7 +23,7 @@ func code(err error) string {
 	return wording.Of(err).Code
 }
 
-func fates(fold *surface.Fold, turns int) (all []surface.Fate) {
+func visibilities(fold *surface.Fold, turns int) (all []surface.Fate) {
 	for turn := range turns {
 		all = append(all, fold.TurnFate(turn+1))
 	}
@@ -75,7 +75,7 @@ func TestTheSamePointAgainAddsNothingUntilThereIsMoreToHide(t *testing.T) {
 	l.turns("four")
 	assert.Equal(t, 1, l.mustCut(2, "", false))
 	assert.Equal(t, []string{"one"}, l.prompts())
-	assert.Equal(t, []surface.Fate{surface.Seen, surface.Rewound, surface.Rewound, surface.Rewound}, fates(l.fold(), 4))
+	assert.Equal(t, []surface.Fate{surface.Seen, surface.Rewound, surface.Rewound, surface.Rewound}, visibilities(l.fold(), 4))
 }
 
 func TestAMidTurnMessageIsUndoneFromThereAndWithdrawnWithItsTurn(t *testing.T) {
@@ -90,14 +90,14 @@ func TestAMidTurnMessageIsUndoneFromThereAndWithdrawnWithItsTurn(t *testing.T) {
 	l.mustCut(0, "steering", false)
 	assert.Equal(t, []string{"first"}, l.prompts())
 	fold := l.fold()
-	assert.Equal(t, []surface.Fate{surface.Seen, surface.Rewound}, fates(fold, 2))
+	assert.Equal(t, []surface.Fate{surface.Seen, surface.Rewound}, visibilities(fold, 2))
 	assert.Equal(t, surface.Seen, fold.Fate(early-1), "a tool/call")
 	assert.Equal(t, surface.Rewound, fold.Fate(late-1), "a tool/call")
 
 	l.turns("three")
 	l.mustCut(0, "steering", true)
 	assert.Equal(t, []string{"three"}, l.prompts())
-	assert.Equal(t, []surface.Fate{surface.Withdrawn, surface.Rewound, surface.Seen}, fates(l.fold(), 3))
+	assert.Equal(t, []surface.Fate{surface.Withdrawn, surface.Rewound, surface.Seen}, visibilities(l.fold(), 3))
 }
 
 func TestASpanGoesByPositionAfterAResultWasPruned(t *testing.T) {

@@ -48,13 +48,13 @@ type index struct {
 	notes []mark
 }
 
-// place is a line's standing in its fold.
+// place is a line's position in its fold.
 type place struct {
 	fold *surface.Fold
 	seq  int
 }
 
-func (p place) fate() surface.Fate { return p.fold.Fate(p.seq) }
+func (p place) visibility() surface.Fate { return p.fold.Fate(p.seq) }
 
 // mark is an entry without its text.
 type mark struct {

@@ -60,7 +60,7 @@ func (w *markdownWriter) item(text string) {
 	w.inList = true
 }
 
-func (w *markdownWriter) withFate(label string, entry Entry) string {
+func (w *markdownWriter) withVisibility(label string, entry Entry) string {
 	if surface.Fate(entry.Fate).Undone() {
 		return "~~" + label + "~~ (" + w.say("markdown-"+entry.Fate) + ")"
 	}
@@ -68,7 +68,7 @@ func (w *markdownWriter) withFate(label string, entry Entry) string {
 }
 
 func (w *markdownWriter) speak(name string, entry Entry) {
-	if speaker := w.withFate(name, entry); speaker != w.speaker {
+	if speaker := w.withVisibility(name, entry); speaker != w.speaker {
 		w.speaker = speaker
 		w.block("### " + speaker)
 	}
@@ -77,7 +77,7 @@ func (w *markdownWriter) speak(name string, entry Entry) {
 func (w *markdownWriter) write(entry Entry) error {
 	switch entry.Kind {
 	case KindTurn:
-		heading := "## " + w.withFate(w.say("markdown-turn", "turn", strconv.Itoa(entry.Turn)), entry)
+		heading := "## " + w.withVisibility(w.say("markdown-turn", "turn", strconv.Itoa(entry.Turn)), entry)
 		if entry.Time > 0 {
 			heading += " · " + time.UnixMilli(entry.Time).Format("2006-01-02 15:04")
 		}

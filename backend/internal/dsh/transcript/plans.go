@@ -21,7 +21,7 @@ type Task struct {
 	ID, Text, Status, Owner string
 }
 
-// Standing is where the work stands, leaving out all that was rewound or withdrawn.
+// Standing is the state of the work, leaving out all that was rewound or withdrawn.
 type Standing struct {
 	Todos, Team []Task
 	Files       []File
@@ -37,18 +37,18 @@ func (t *Transcript) Standing(ctx context.Context) (Standing, error) {
 			changes = append(changes, t.changesIn(at)...)
 		}
 	}
-	changes = slices.DeleteFunc(changes, func(done change) bool { return done.fate().Undone() })
-	standing := Standing{Files: filesOf(changes)}
+	changes = slices.DeleteFunc(changes, func(done change) bool { return done.visibility().Undone() })
+	work := Standing{Files: filesOf(changes)}
 
 	var places []sessionlog.Place
 	for _, note := range t.main.notes {
-		if !note.fate().Undone() {
+		if !note.visibility().Undone() {
 			places = append(places, note.at)
 		}
 	}
-	err := sessionlog.ReadAt(ctx, t.main.path, places, func(_ int, line []byte) { standing.note(gjson.GetBytes(line, "data")) })
-	standing.Team = slices.DeleteFunc(standing.Team, func(task Task) bool { return task.Status == "deleted" })
-	return standing, err
+	err := sessionlog.ReadAt(ctx, t.main.path, places, func(_ int, line []byte) { work.note(gjson.GetBytes(line, "data")) })
+	work.Team = slices.DeleteFunc(work.Team, func(task Task) bool { return task.Status == "deleted" })
+	return work, err
 }
 
 func (s *Standing) note(data gjson.Result) {

@@ -36,8 +36,8 @@ type Transcript struct {
 	mutex     sync.Mutex
 	main      *index
 	subagents []Subagent
-	// helpers has each subagent's index, by its log.
-	helpers map[string]*index
+	// subagentLogs has each subagent's index, by its log.
+	subagentLogs map[string]*index
 	// delegated are the subagents' changes, by time.
 	delegated []change
 }
@@ -49,22 +49,22 @@ func (t *Transcript) Update(ctx context.Context, source Source, progress func(do
 	if t.main == nil || t.main.path != source.Log {
 		t.main = &index{path: source.Log}
 	}
-	logs, helpers := []*index{t.main}, map[string]*index{}
+	logs, subagentLogs := []*index{t.main}, map[string]*index{}
 	total := fsx.StampOf(source.Log).Size
 	for _, subagent := range source.Subagents {
-		log := t.helpers[subagent.Log]
+		log := t.subagentLogs[subagent.Log]
 		if log == nil {
 			log = &index{path: subagent.Log}
 		}
-		logs, helpers[subagent.Log] = append(logs, log), log
+		logs, subagentLogs[subagent.Log] = append(logs, log), log
 		total += fsx.StampOf(subagent.Log).Size
 	}
-	t.subagents, t.helpers, t.delegated = source.Subagents, helpers, nil
+	t.subagents, t.subagentLogs, t.delegated = source.Subagents, subagentLogs, nil
 
 	var done int64
 	for _, log := range logs {
 		err := log.update(ctx, func(offset int64) { progress(min(done+offset, total), total) })
-		// A subagent's unreadable log is its own row's problem.
+		// A subagent's unreadable log is reported on that subagent's own row.
 		if err != nil && (log == t.main || ctx.Err() != nil) {
 			return err
 		}
@@ -169,7 +169,7 @@ func (t *Transcript) read(ctx context.Context, indexes []int, trim func(*Entry))
 func (t *Transcript) describe(index int) Entry {
 	mark := t.main.entries[index]
 	entry := Entry{
-		Index: index, Kind: mark.kind, Time: mark.time, ID: mark.id, Outcome: mark.outcome, Fate: string(mark.fate()),
+		Index: index, Kind: mark.kind, Time: mark.time, ID: mark.id, Outcome: mark.outcome, Fate: string(mark.visibility()),
 		Attachments: []Attachment{}, Files: []File{}, Subagents: []string{},
 	}
 	if mark.turn < 0 {

@@ -194,10 +194,10 @@ func TestEverySampleFormatReads(t *testing.T) {
 
 func TestClosingStopsAnOpenAndTheNextStartsAfresh(t *testing.T) {
 	log := newLog(t, "session.v4.jsonl.zstd").Turn("One").End("completed").Turn("Two").End("completed")
-	var shelf Shelf
-	_, err := shelf.Open(t.Context(), "talk", Source{Log: log.Path}, func(int64, int64) { shelf.Close("talk") })
+	var cache Shelf
+	_, err := cache.Open(t.Context(), "talk", Source{Log: log.Path}, func(int64, int64) { cache.Close("talk") })
 	require.ErrorIs(t, err, context.Canceled)
-	conversation, err := shelf.Open(t.Context(), "talk", Source{Log: log.Path}, func(int64, int64) {})
+	conversation, err := cache.Open(t.Context(), "talk", Source{Log: log.Path}, func(int64, int64) {})
 	require.NoError(t, err)
 	assert.Len(t, conversation.Outline().Turns, 2)
 }

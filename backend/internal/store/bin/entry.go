@@ -19,7 +19,7 @@ import (
 
 const (
 	maxTitleRunes = 40
-	doomedPrefix  = ".purge-"
+	purgePrefix   = ".purge-"
 )
 
 // Entry is one folder in the bin.
@@ -33,7 +33,7 @@ type Entry struct {
 // Folder is the bin itself.
 func Folder(home layout.Home) string { return home.Keeper("bin") }
 
-// Workbench is where an entry is copied together before it enters the bin.
+// Workbench is where an entry is assembled before it enters the bin.
 func Workbench(home layout.Home) string { return home.Keeper("import.tmp") }
 
 // NewName makes an entry's id, and a folder name by which the user can recognise it in the system's bin.
@@ -49,7 +49,7 @@ func NewName(title string) (id, folder string) {
 	return id, strings.TrimSpace(strings.TrimSpace(string(short[:min(len(short), maxTitleRunes)])) + " " + id)
 }
 
-// Draft starts an entry. Its manifest comes before its parts, so that no part is ever without one.
+// Draft starts an entry. The manifest is written first, so that no part ever lacks one.
 func Draft(dir string, manifest Manifest, records []projcache.Copy) (*Entry, error) {
 	entry := &Entry{Manifest: manifest.Labelled(), Dir: dir}
 	var err error
@@ -130,18 +130,18 @@ func Dissolve(dir string) error {
 
 // Destroy removes an entry for good.
 func Destroy(dir string) error {
-	doomed, err := Doom(dir)
+	renamed, err := Doom(dir)
 	if err != nil {
 		return err
 	}
-	return fsx.RemoveAll(doomed)
+	return fsx.RemoveAll(renamed)
 }
 
 // Doom renames an entry that is about to be removed, so that half an entry is never offered for a restore.
-func Doom(dir string) (doomed string, err error) {
+func Doom(dir string) (renamed string, err error) {
 	id, _ := NewName("")
-	doomed = filepath.Join(filepath.Dir(dir), doomedPrefix+id)
-	return doomed, fsx.Move(dir, doomed)
+	renamed = filepath.Join(filepath.Dir(dir), purgePrefix+id)
+	return renamed, fsx.Move(dir, renamed)
 }
 
 // FinishDestroying removes what an interrupted Destroy left.
@@ -151,7 +151,7 @@ func FinishDestroying(home layout.Home) error {
 		return nil
 	}
 	for _, name := range names {
-		if strings.HasPrefix(name.Name(), doomedPrefix) {
+		if strings.HasPrefix(name.Name(), purgePrefix) {
 			err = errors.Join(err, fsx.RemoveAll(filepath.Join(Folder(home), name.Name())))
 		}
 	}

@@ -97,8 +97,8 @@ func (s *stored) frames(from, to int64, visit func(*Block) bool) error {
 	return nil
 }
 
-// draft is a file that is being written. It keeps its first error to itself: reading goes on without it.
-// Nothing is synced, since the checksums tell what a power cut tore.
+// draft is a file that is being written. It only remembers its first error, so that reading goes on.
+// Nothing is synced, since the checksums detect a file that a power cut damaged.
 type draft struct {
 	path string
 	file *os.File

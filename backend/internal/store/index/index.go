@@ -44,11 +44,11 @@ type Index struct {
 	home    layout.Home
 	folder  string
 	decoded atomic.Int64
-	// known has a memory for each log that this process has met, by its file's name.
+	// known has a cacheEntry for each log that this process has met, by its file's name.
 	known sync.Map
 }
 
-type memory struct {
+type cacheEntry struct {
 	// record is nil if the log could not be read.
 	record *Record
 	// unsaved says that the last try left no file.
@@ -70,9 +70,9 @@ func (x *Index) nameOf(log Log) string {
 	return hex.EncodeToString(sum[:nameLength/2])
 }
 
-func (x *Index) recall(name string) memory {
+func (x *Index) cached(name string) cacheEntry {
 	value, _ := x.known.Load(name)
-	known, _ := value.(memory)
+	known, _ := value.(cacheEntry)
 	return known
 }
 
@@ -96,7 +96,7 @@ func (x *Index) KeepOnly(logs []Log) error {
 		}
 	}
 	for key := range x.known.Range {
-		if name, _ := key.(string); !wanted[name] || !present[name] && !x.recall(name).unsaved {
+		if name, _ := key.(string); !wanted[name] || !present[name] && !x.cached(name).unsaved {
 			x.known.Delete(name)
 		}
 	}
@@ -123,7 +123,7 @@ func (x *Index) Summary(ctx context.Context, log Log, mayUpdate bool) (sessionlo
 // current answers without the log. If it cannot, it tells how many of the log's bytes it expects to have to read.
 func (x *Index) current(log Log, visit func(*Block) bool) (_ *Record, unread int64) {
 	name := x.nameOf(log)
-	if known := x.recall(name).record; visit == nil && known != nil && known.isOf(log) {
+	if known := x.cached(name).record; visit == nil && known != nil && known.isOf(log) {
 		return known, 0
 	}
 	path := filepath.Join(x.folder, name)
@@ -142,6 +142,6 @@ func (x *Index) current(log Log, visit func(*Block) bool) (_ *Record, unread int
 		_ = os.Remove(path)
 		return nil, log.Stamp.Size
 	}
-	x.known.Store(name, memory{record: file.record})
+	x.known.Store(name, cacheEntry{record: file.record})
 	return file.record, 0
 }

@@ -86,7 +86,7 @@ func (p *pass) add(line []byte) {
 	}
 	p.inherited = p.seed.Inherits(kind, line)
 	if input := p.speakers.Add(kind, line); input.IsPrompt() {
-		p.say(Prompt, input.Text())
+		p.addText(Prompt, input.Text())
 	}
 	if sessionlog.Summarizes(kind) {
 		p.Damaged = p.Fold(line) != nil || p.Damaged
@@ -100,7 +100,7 @@ func (p *pass) add(line []byte) {
 	case "step/end":
 		p.closeStep()
 	case "request/context":
-		p.ask(gjson.Get(text, "data.model").Str)
+		p.setModel(gjson.Get(text, "data.model").Str)
 	case "assistant/chunk":
 		if strings.Contains(text, `"usage"`) && gjson.Get(text, "data.chunk.type").Str == "usage" {
 			p.streamed = p.spending(text, gjson.Get(text, "data.chunk.usage"), p.model)
@@ -126,8 +126,8 @@ func (p *pass) closeStep() {
 }
 
 func (p *pass) reply(line string, message gjson.Result) {
-	p.say(Reply, event.Text(message.Get("content"), "\n"))
-	p.ask(message.Get("source.model").Str)
+	p.addText(Reply, event.Text(message.Get("content"), "\n"))
+	p.setModel(message.Get("source.model").Str)
 	if usage := gjson.Get(line, "data.usage"); usage.IsObject() {
 		p.streamed = Spending{}
 		p.tally.add(p.spending(line, usage, p.model))
@@ -163,15 +163,15 @@ func (p *pass) followFiles(kind string, line []byte) {
 			for _, spelled := range [...]string{path, strings.ReplaceAll(path, `\`, "/")} {
 				if !p.written[spelled] {
 					p.written[spelled] = true
-					p.say(File, spelled)
+					p.addText(File, spelled)
 				}
 			}
 		}
 	}
 }
 
-// say keeps a text. What a subagent inherited is left out, since its parent is always there to be found.
-func (p *pass) say(kind Kind, text string) {
+// addText keeps a text. What a subagent inherited is left out, since its parent is always there to be found.
+func (p *pass) addText(kind Kind, text string) {
 	if text == "" || p.emit == nil || p.subagent && p.inherited {
 		return
 	}

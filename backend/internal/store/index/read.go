@@ -25,7 +25,7 @@ type Reading struct {
 
 // Coverage says what an answer leaves out.
 type Coverage struct {
-	// Pending counts the logs that a hasty reading left, of all the Logs.
+	// Pending counts those of the Logs that were left unread because of Hasty.
 	Pending, Logs int
 	// Problems name the logs that could not be read, or not all of them.
 	Problems []*wording.Reason
@@ -53,7 +53,7 @@ func (x *Index) Read(ctx context.Context, logs []Log, how Reading, visit func(lo
 	coverage := Coverage{Pending: len(behind), Logs: len(logs)}
 	if how.Hasty && work > longWork {
 		// Waiting does not help a log whose file cannot be stored.
-		behind = slices.DeleteFunc(behind, func(i int) bool { return !x.recall(x.nameOf(logs[i])).unsaved })
+		behind = slices.DeleteFunc(behind, func(i int) bool { return !x.cached(x.nameOf(logs[i])).unsaved })
 	}
 	coverage.Pending -= len(behind)
 	if work <= longWork || how.Progress == nil || len(behind) == 0 {

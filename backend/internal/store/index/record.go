@@ -33,8 +33,8 @@ func (r *Record) isOf(log Log) bool { return r.stamp == log.Stamp && r.hasHeader
 
 func (r *Record) hasHeaderOf(log Log) bool { return r.createdAt == log.CreatedAt && r.cwd == log.Cwd }
 
-// goesOnIn says that the log was only appended to. One that changed without growing was rewritten.
-func (r *Record) goesOnIn(log Log) bool {
+// canResumeIn says that the log was only appended to. One that changed without growing was rewritten.
+func (r *Record) canResumeIn(log Log) bool {
 	return r.resumable && r.hasHeaderOf(log) && log.Stamp.Size > r.stamp.Size && r.End.Cursor.Fits(log.Path)
 }
 

@@ -53,7 +53,7 @@ func (t *tally) Spent() []Spending {
 	return append(slices.Clip(t.spent), t.streamed)
 }
 
-func (t *tally) ask(model string) {
+func (t *tally) setModel(model string) {
 	if model != "" && model != t.model {
 		t.model = strings.Clone(model)
 	}

@@ -25,7 +25,7 @@ func (x *Index) update(ctx context.Context, log Log, visit func(*Block) bool) (*
 		}
 	}}
 	var sound bool
-	if reading.Record, sound = takeOver(path, log, reading.emit); !sound {
+	if reading.Record, sound = resumeStored(path, log, reading.emit); !sound {
 		next.discard()
 		next = newDraft(path)
 	}
@@ -33,11 +33,11 @@ func (x *Index) update(ctx context.Context, log Log, visit func(*Block) bool) (*
 	x.decoded.Add(reading.decoded)
 	if err != nil {
 		if ctx.Err() == nil {
-			x.known.Store(name, memory{unsaved: true})
+			x.known.Store(name, cacheEntry{unsaved: true})
 		}
 		return nil, err
 	}
-	x.known.Store(name, memory{record: reading.Record, unsaved: next.commit(reading.Record) != nil})
+	x.known.Store(name, cacheEntry{record: reading.Record, unsaved: next.commit(reading.Record) != nil})
 	// Whoever deleted the conversation meanwhile may have looked for this file too early.
 	if !fsx.Exists(log.Path) {
 		_ = os.Remove(path)
@@ -55,7 +55,7 @@ func (x *Index) Peek(ctx context.Context, logs []Log) []*Record {
 			return
 		}
 		var reading pass
-		reading.Record, _ = takeOver(filepath.Join(x.folder, x.nameOf(log)), log, func(*Block) {})
+		reading.Record, _ = resumeStored(filepath.Join(x.folder, x.nameOf(log)), log, func(*Block) {})
 		if reading.run(ctx, log) == nil {
 			records[i] = reading.Record
 		}
@@ -63,15 +63,15 @@ func (x *Index) Peek(ctx context.Context, logs []Log) []*Record {
 	return records
 }
 
-// takeOver emits the stored blocks of a log that has only grown, and gives the Record to go on with.
-// It is not sound if it found damage after it began.
-func takeOver(path string, log Log, emit func(*Block)) (_ *Record, sound bool) {
+// resumeStored emits the stored blocks of a log that has only grown, and gives the Record to go on with.
+// sound is false if it met damage after it had emitted blocks.
+func resumeStored(path string, log Log, emit func(*Block)) (_ *Record, sound bool) {
 	file, err := openStored(path)
 	if err != nil {
 		return &Record{}, true
 	}
 	defer func() { _ = file.Close() }()
-	if !file.record.goesOnIn(log) {
+	if !file.record.canResumeIn(log) {
 		return &Record{}, true
 	}
 	if file.blocks(func(block *Block) bool { emit(block); return true }) != nil {

@@ -74,3 +74,5 @@ func deleteValue(path string) error {
 	}
 	return err
 }
+
+func (r runKey) place() string { return `HKCU\` + r.run + `\` + appName }

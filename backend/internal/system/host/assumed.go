@@ -10,9 +10,9 @@ import (
 // Assuming makes a Detector that asks running in place of the system, for tests that look thousands of times.
 func Assuming(running func() bool) *Detector {
 	return &Detector{
-		findHosts: func(context.Context) ([]sighting, error) {
+		findHosts: func(context.Context) ([]foundHost, error) {
 			if running() {
-				return []sighting{{Process: Process{PID: 1, HomeKnown: true}}}, nil
+				return []foundHost{{Process: Process{PID: 1, HomeKnown: true}}}, nil
 			}
 			return nil, nil
 		},

@@ -12,17 +12,17 @@ import (
 )
 
 // withBridged adds the hosts that answer through a bridge, whatever their command lines look like.
-func withBridged(hosts []sighting, answering []*bridge.Client) []sighting {
+func withBridged(hosts []foundHost, answering []*bridge.Client) []foundHost {
 	for _, client := range answering {
-		if !slices.ContainsFunc(hosts, func(host sighting) bool { return host.PID == client.PID }) {
-			hosts = append(hosts, sighting{Process: Process{PID: client.PID, HomeKnown: true}})
+		if !slices.ContainsFunc(hosts, func(host foundHost) bool { return host.PID == client.PID }) {
+			hosts = append(hosts, foundHost{Process: Process{PID: client.PID, HomeKnown: true}})
 		}
 	}
 	return hosts
 }
 
-// judgeBridge gives the only host's bridge back if changes may go through it.
-func judgeBridge(client *bridge.Client, held map[string]bool) (*bridge.Client, *wording.Reason) {
+// usableBridge gives the only host's bridge back if changes may go through it.
+func usableBridge(client *bridge.Client, held map[string]bool) (*bridge.Client, *wording.Reason) {
 	pid := strconv.Itoa(client.PID)
 	if !client.Current {
 		return nil, wording.New("host-bridge-outdated", "pid", pid)

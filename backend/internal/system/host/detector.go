@@ -34,7 +34,7 @@ type Process struct {
 	HomeKnown bool
 }
 
-// Status is what one look found.
+// Status is the result of one Detect.
 type Status struct {
 	// Stopped is true only when nothing suggests a running DSH.
 	Stopped bool
@@ -63,7 +63,7 @@ func (s Status) Since() time.Time {
 
 // Detector watches one home. It is safe for concurrent use.
 type Detector struct {
-	findHosts   func(context.Context) ([]sighting, error)
+	findHosts   func(context.Context) ([]foundHost, error)
 	findBridges func(context.Context) []*bridge.Client
 	now         func() time.Time
 
@@ -74,7 +74,7 @@ type Detector struct {
 // NewDetector makes a Detector for a home, which need not exist yet.
 func NewDetector(home string) *Detector {
 	return &Detector{
-		findHosts:   func(ctx context.Context) ([]sighting, error) { return findHosts(ctx, home) },
+		findHosts:   func(ctx context.Context) ([]foundHost, error) { return findHosts(ctx, home) },
 		findBridges: func(ctx context.Context) []*bridge.Client { return bridge.Find(ctx, layout.Home(home)) },
 		now:         time.Now,
 	}
@@ -86,10 +86,10 @@ func (d *Detector) Appeared(ctx context.Context, known ...int) bool {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	hosts, err := d.look(ctx, answering)
-	return err != nil || slices.ContainsFunc(hosts, func(host sighting) bool { return !slices.Contains(known, host.PID) })
+	return err != nil || slices.ContainsFunc(hosts, func(host foundHost) bool { return !slices.Contains(known, host.PID) })
 }
 
-// Detect weighs all the evidence. Growth is measured against the logs of the call before.
+// Detect weighs all the evidence. Growth is measured against the previous call's logs.
 func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 	dirs := make([]string, len(logs))
 	for i, log := range logs {
@@ -109,7 +109,7 @@ func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 	case err != nil:
 		status.Why = wording.New("host-no-process-list", "detail", err.Error())
 	case len(hosts) == 1 && len(status.Answering) == 1:
-		status.Bridge, status.Why = judgeBridge(status.Answering[0], status.Held)
+		status.Bridge, status.Why = usableBridge(status.Answering[0], status.Held)
 	case len(hosts) > 0:
 		status.Why = describe(hosts)
 	case len(status.Held) > 0:
@@ -122,7 +122,7 @@ func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 	return status
 }
 
-func (d *Detector) look(ctx context.Context, answering []*bridge.Client) ([]sighting, error) {
+func (d *Detector) look(ctx context.Context, answering []*bridge.Client) ([]foundHost, error) {
 	hosts, err := d.findHosts(ctx)
 	hosts = withBridged(hosts, answering)
 	if err == nil {
@@ -131,14 +131,14 @@ func (d *Detector) look(ctx context.Context, answering []*bridge.Client) ([]sigh
 	return hosts, err
 }
 
-func describe(hosts []sighting) *wording.Reason {
+func describe(hosts []foundHost) *wording.Reason {
 	pids := make([]string, len(hosts))
 	for i, host := range hosts {
 		pids[i] = strconv.Itoa(host.PID)
 	}
 	code := "host-running"
 	switch {
-	case !slices.ContainsFunc(hosts, func(host sighting) bool { return host.HomeKnown }):
+	case !slices.ContainsFunc(hosts, func(host foundHost) bool { return host.HomeKnown }):
 		code = "host-home-unknown"
 	case len(hosts) > 1:
 		code = "host-several"

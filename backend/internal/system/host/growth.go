@@ -7,14 +7,14 @@ import (
 	"dsh-keeper/backend/internal/dsh/surface"
 )
 
-// quietPeriod is how long logs must rest before their unseen writer counts as gone.
+// quietPeriod is how long logs must stay unchanged before an undetected writer counts as gone.
 const quietPeriod = 30 * time.Second
 
 // growth notices a DSH that the process list does not show, such as one in a virtual machine.
 type growth struct {
 	previous map[string]Log
 	hostSeen bool
-	// hostGone is the first look after a host's exit. The caller may learn of its last writes later than that.
+	// hostGone is the first check after a host's exit. The caller may learn of its last writes later than that.
 	hostGone time.Time
 
 	grownPath string
@@ -41,7 +41,7 @@ func (g *growth) unexplained(logs []Log, now time.Time) string {
 		case log.ModTime.Before(before.ModTime):
 			// Concurrent callers can arrive out of order.
 			log = before
-		case log.Size > before.Size && !g.hostSeen && !log.ModTime.Before(g.hostGone) && !isKeepers(before, log):
+		case log.Size > before.Size && !g.hostSeen && !log.ModTime.Before(g.hostGone) && !wasWrittenByKeeper(before, log):
 			g.grownPath, g.grownAt = log.Path, now
 		}
 		current[log.Path] = log
@@ -53,7 +53,7 @@ func (g *growth) unexplained(logs []Log, now time.Time) string {
 	return g.grownPath
 }
 
-// isKeepers recognises the growth of a log that Keeper rebuilt or rewound.
-func isKeepers(before, now Log) bool {
+// wasWrittenByKeeper recognises the growth of a log that Keeper rebuilt or rewound.
+func wasWrittenByKeeper(before, now Log) bool {
 	return now.ModTime.Sub(before.ModTime) == moves.Nudge || surface.GrewByMarker(now.Path, before.Size)
 }

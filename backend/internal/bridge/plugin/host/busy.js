@@ -27,11 +27,11 @@ export function withSubagents(host, ids) {
 }
 
 /**
- * What can be seen of a conversation's work without waiting, so that nothing starts between the look and a release.
+ * Lists a conversation's work synchronously, so that nothing can start between the check and a release.
  * @param {Host} host
  * @param {string} id
  */
-function evidentWork(host, id) {
+function visibleWork(host, id) {
   const work = ownWork(host, id)
   const subagents = withSubagents(host, [id]).filter((other) => other !== id)
   return subagents.some((subagent) => ownWork(host, subagent).length > 0) ? [...work, 'subagent'] : work
@@ -83,7 +83,7 @@ function hasSchedule(session) {
  */
 async function workOf(host, id) {
   const reported = await host.ctx.waterfall('workspace/session-activity', { sessionId: id }, async () => [])
-  return [...new Set([...evidentWork(host, id), ...reported.map((activity) => activity.kind)])]
+  return [...new Set([...visibleWork(host, id), ...reported.map((activity) => activity.kind)])]
 }
 
 /**
@@ -120,7 +120,7 @@ export async function requireNoWork(host, id) {
  * @param {string[]} ids
  */
 export function requireStillIdle(host, ids) {
-  for (const id of ids) refuse(id, evidentWork(host, id))
+  for (const id of ids) refuse(id, visibleWork(host, id))
 }
 
 /**
@@ -129,7 +129,7 @@ export function requireStillIdle(host, ids) {
  */
 export async function residents(host) {
   const sessions = host.get('sessions')?.list() ?? []
-  // One that DSH cannot tell about counts as busy, and does not cost the whole handshake.
+  // One whose check fails counts as busy, so that the handshake still succeeds.
   const described = sessions.map(async ({ id }) => [id, await workOf(host, id).catch(() => ['unknown'])])
   return Object.fromEntries(await Promise.all(described))
 }

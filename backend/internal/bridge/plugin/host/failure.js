@@ -31,7 +31,7 @@ export function failureOf(error) {
  * Runs the steps that follow an operation's first change, where a failure no longer means that nothing changed.
  * @param {() => Promise<unknown>} steps
  */
-export async function seeThrough(steps) {
+export async function pastFirstChange(steps) {
   try {
     await steps()
   } catch (error) {

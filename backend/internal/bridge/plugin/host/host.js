@@ -45,7 +45,7 @@ export class Host {
       try {
         this.ctx.logger?.warn(`${this.packageName}: ${error}`)
       } catch {
-        // There is nobody left to tell.
+        // The logger itself failed, so the error cannot be reported.
       }
     }
     try {

@@ -29,7 +29,8 @@ export async function claim(host, id, signal) {
     const preparation = await logs?.prepare?.(id, signal)
     if (preparation) return () => preparation[Symbol.dispose]()
   } catch (error) {
-    if (!signal.aborted && !isResident(host, id) && !mayPass(error) && !(await isLoadable(host, id))) return undefined
+    if (!signal.aborted && !isResident(host, id) && !isTransient(error) && !(await isLoadable(host, id)))
+      return undefined
     throw new Failure('unavailable', 'bridge-not-held', { id, detail: detailOf(error) })
   }
   throw new Failure('unavailable', 'bridge-cannot-hold')
@@ -40,10 +41,10 @@ export async function claim(host, id, signal) {
  * @param {unknown} error
  * @returns {boolean}
  */
-function mayPass(error) {
+function isTransient(error) {
   if (!(error instanceof Error)) return false
   const { syscall, code, name, cause } = /** @type {NodeJS.ErrnoException} */ (error)
-  return (syscall !== undefined && code !== 'ENOENT') || name === 'SessionAlreadyOwnedError' || mayPass(cause)
+  return (syscall !== undefined && code !== 'ENOENT') || name === 'SessionAlreadyOwnedError' || isTransient(cause)
 }
 
 /**
@@ -56,7 +57,7 @@ export async function isLoadable(host, id) {
     await (has(logs, 'open') ? readWhole(host, id) : logs?.inspect?.(id))
     return true
   } catch (error) {
-    return mayPass(error)
+    return isTransient(error)
   }
 }
 

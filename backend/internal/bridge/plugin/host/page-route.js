@@ -62,7 +62,7 @@ async function respond(connection, request, response, answer) {
 }
 
 /**
- * DSH's server checks nobody for a plugin's route.
+ * DSH's server does not authenticate requests to a plugin's route.
  * @param {Services['connection']} connection
  * @param {IncomingMessage} request
  */

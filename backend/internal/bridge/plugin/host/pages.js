@@ -12,13 +12,13 @@ import { within } from './control.js'
  * @property {NumberedCommand[]} commands
  */
 
-const ANSWER_PATIENCE_MS = 2500
+const ANSWER_TIMEOUT_MS = 2500
 /** A focused page reports every 3 s, and any other with each wake. */
-const VIEWING_LASTS_MS = 7000
-const PAGE_LASTS_MS = 90_000
+const VIEWING_DURATION_MS = 7000
+const PAGE_DURATION_MS = 90_000
 const WAKE_INTERVAL_MS = 20_000
 /** How long a desktop app that is being raised has to show its page. */
-const NEXT_PAGE_PATIENCE_MS = 30_000
+const NEXT_PAGE_TIMEOUT_MS = 30_000
 const MAX_PAGES = 64
 const MAX_COMMANDS = 256
 
@@ -40,13 +40,13 @@ export class Pages {
   }
 
   #current() {
-    for (const [name, page] of this.#pages) if (Date.now() - page.seenAt > PAGE_LASTS_MS) this.#pages.delete(name)
+    for (const [name, page] of this.#pages) if (Date.now() - page.seenAt > PAGE_DURATION_MS) this.#pages.delete(name)
     return [...this.#pages.values()]
   }
 
   /** @param {string} id */
   isViewed(id) {
-    return this.#current().some((page) => page.viewing === id && Date.now() - page.seenAt < VIEWING_LASTS_MS)
+    return this.#current().some((page) => page.viewing === id && Date.now() - page.seenAt < VIEWING_DURATION_MS)
   }
 
   /**
@@ -108,7 +108,7 @@ export class Pages {
 
   /** @param {Command} command */
   leaveForNextPage(command) {
-    this.#forNextPage = { command, until: Date.now() + NEXT_PAGE_PATIENCE_MS }
+    this.#forNextPage = { command, until: Date.now() + NEXT_PAGE_TIMEOUT_MS }
   }
 
   /**
@@ -130,11 +130,11 @@ export class Pages {
     this.wake()
     if (page.silent) return undefined
     /** @type {boolean | undefined} */
-    const done = await within(ANSWER_PATIENCE_MS, new Promise((resolve) => this.#awaited.set(number, resolve)))
+    const done = await within(ANSWER_TIMEOUT_MS, new Promise((resolve) => this.#awaited.set(number, resolve)))
     this.#awaited.delete(number)
     if (done === undefined) {
       page.silent = true
-      // A page that thaws much later must not jump to another conversation.
+      // A frozen page that resumes much later must not jump to another conversation.
       page.commands = page.commands.filter(({ kind }) => kind !== 'open')
     }
     return done

@@ -45,7 +45,7 @@ function removeStale(folder) {
 /** @param {number} pid */
 function isGone(pid) {
   try {
-    // Signal 0 only asks.
+    // Signal 0 only tests whether the process exists.
     return !process.kill(pid, 0)
   } catch (error) {
     return /** @type {NodeJS.ErrnoException} */ (error).code === 'ESRCH'

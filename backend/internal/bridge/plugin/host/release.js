@@ -1,5 +1,5 @@
 import { requireStillIdle, withSubagents } from './busy.js'
-import { Failure, seeThrough } from './failure.js'
+import { Failure, pastFirstChange } from './failure.js'
 
 /** @import { Host } from './host.js' */
 
@@ -25,7 +25,7 @@ export async function release(host, ids) {
   const resident = withSubagents(host, ids).filter((id) => isResident(host, id))
   const lifecycles = resident.map((id) => lifecycleOf(host, id))
   for (const id of resident) keepQueuedInput(host, id)
-  await seeThrough(() => Promise.all(lifecycles.map(async (end) => end())))
+  await pastFirstChange(() => Promise.all(lifecycles.map(async (end) => end())))
   return resident
 }
 

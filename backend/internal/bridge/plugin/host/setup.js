@@ -19,7 +19,7 @@ import { readWhole } from './logs.js'
  * @returns {Promise<Setup>}
  */
 export async function readSetup(host, id) {
-  const { header, events } = await carry('handover-unread', {}, () => logOf(host, id))
+  const { header, events } = await orRefuse('handover-unread', {}, () => logOf(host, id))
   // A resident conversation may have choices that its log does not have yet.
   const agent = header.origin === 'subagent' ? undefined : host.get('agents')?.get(id)
   const plan = agent && planModeOf(host, agent)?.get(agent)
@@ -56,7 +56,7 @@ export async function checkSetup(host, { permissionPreset, sandbox, approval, mo
   if (directory && !has(host.get('workingDirectory'), 'set')) {
     throw new Failure('refused', 'handover-no-directory', { path: directory })
   }
-  if (model) await carry('handover-no-model', { model: model.model }, () => resolved(host, model))
+  if (model) await orRefuse('handover-no-model', { model: model.model }, () => resolved(host, model))
 }
 
 /**
@@ -70,12 +70,14 @@ export async function applySetup(host, agent, setup) {
   const { isPlanning, model, directory, permissionPreset, sandbox, approval } = setup
   const plan = planModeOf(host, agent)
   if (isPlanning && !plan) throw new Failure('refused', 'handover-no-plan-mode')
-  if (model) await carry('handover-no-model', { model: model.model }, () => selectModel(host, agent, model))
+  if (model) await orRefuse('handover-no-model', { model: model.model }, () => selectModel(host, agent, model))
   if (directory) {
-    await carry('handover-no-directory', { path: directory }, () => host.get('workingDirectory')?.set(agent, directory))
+    await orRefuse('handover-no-directory', { path: directory }, () =>
+      host.get('workingDirectory')?.set(agent, directory),
+    )
   }
   plan?.set(agent, isPlanning)
-  await carry('handover-no-permission', { permission: permissionPreset ?? sandbox ?? '' }, () => {
+  await orRefuse('handover-no-permission', { permission: permissionPreset ?? sandbox ?? '' }, () => {
     const { session } = agent
     if (permissionPreset) host.get('permissionPresets')?.set(session, permissionPreset)
     // The two may have been changed apart from the preset, as in a subagent.
@@ -94,7 +96,7 @@ export async function applySetup(host, agent, setup) {
  * @param {Record<string, string>} values
  * @param {() => T} step
  */
-async function carry(code, values, step) {
+async function orRefuse(code, values, step) {
   try {
     return await step()
   } catch (error) {

@@ -42,17 +42,17 @@ const features = [
   workspaces,
 ]
 
-const BOOT_PATIENCE_MS = 15_000
+const BOOT_TIMEOUT_MS = 15_000
 
 /** @param {Context} ctx */
 export function start(ctx) {
   const host = new Host(ctx)
-  // A feature that this DSH breaks takes only its own capabilities with it.
+  // A feature that fails in this DSH loses only its own capabilities.
   const offers = features.flatMap((feature) => host.attempt(() => feature(host)) ?? [])
   host.attempt(async () => {
     const endpoint = await serve(host, operationsOf(host, offers))
     // While DSH boots its services are missing, which Keeper would take for lost capabilities.
-    await within(BOOT_PATIENCE_MS, host.get('loader')?.await?.())
+    await within(BOOT_TIMEOUT_MS, host.get('loader')?.await?.())
     if (!host.unloaded.aborted) announce(host, endpoint)
   })
 }

@@ -11,7 +11,7 @@ import { subscribeToLanguage, wordsIn } from './words.js'
  * @property {() => Promise<boolean>} act
  */
 
-const FAILURE_LASTS_MS = 4000
+const FAILURE_DURATION_MS = 4000
 
 export const STYLES = `
 .dsh-keeper-button, .dsh-keeper-item {
@@ -82,7 +82,7 @@ function useButtons(react, controls, attributes, onDone) {
       click.stopPropagation()
       if (await act().catch(() => false)) return onDone?.()
       setFailed(label)
-      setTimeout(() => setFailed(''), FAILURE_LASTS_MS)
+      setTimeout(() => setFailed(''), FAILURE_DURATION_MS)
     }
     return react.createElement(
       'button',

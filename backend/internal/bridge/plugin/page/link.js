@@ -103,7 +103,7 @@ export class Link {
     const id = new URLSearchParams(location.hash.slice(1)).get(FRAGMENT)
     if (!id) return
     history.replaceState(history.state, '', location.pathname + location.search)
-    this.#navigation.obey({ kind: 'open', id })
+    this.#navigation.execute({ kind: 'open', id })
   }
 
   /** @param {() => void} wakeOthers */
@@ -132,7 +132,7 @@ export class Link {
         const report = { page: this.#page, viewing: this.#viewing, showing, results: this.#results.splice(0) }
         const { state, commands, rewound } = await this.call('report', report)
         this.#adopt(state)
-        for (const command of commands) this.#results.push([command.number, await this.#navigation.obey(command)])
+        for (const command of commands) this.#results.push([command.number, await this.#navigation.execute(command)])
         await this.#adoptRewound(showing, rewound)
       }
     } catch {

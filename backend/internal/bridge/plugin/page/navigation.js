@@ -33,7 +33,7 @@ export class Navigation {
    * Carries out a command of the host's half, and says whether that worked.
    * @param {Command} command
    */
-  async obey(command) {
+  async execute(command) {
     try {
       if (command.kind === 'open') await this.#open(command.id)
       else if (command.kind === 'leave') this.#leave(command.ids)

@@ -6,6 +6,25 @@ import { named } from './errors.js'
 import { FakeRegistry } from './registry.js'
 import { fakeSetupServices, last } from './setup.js'
 
+/** A class, as in DSH, because the plugin wraps listArtifacts on the prototype. */
+class FakePersistence {
+  /** The errors that the next listings throw, one each. */
+  failures = []
+
+  constructor(logs) {
+    this.logs = logs
+  }
+
+  list() {
+    return this.listArtifacts()
+  }
+
+  async listArtifacts() {
+    if (this.failures.length > 0) throw this.failures.shift()
+    return [...this.logs.values()].map((header) => ({ header }))
+  }
+}
+
 /** The host services of DSH 0.2. */
 export class FakeHost {
   /** What was done to it, in order. */
@@ -61,10 +80,9 @@ export class FakeHost {
       dshHomePath: () => home,
       jobs: { events: { subscribe: (filter, listener) => this.#subscribeToJobs(filter, listener) } },
       sessionController: fakeController(this),
-      sessionPersistence: {
-        list: async () => [...this.logs.values()].map((header) => ({ header })),
+      sessionPersistence: Object.assign(new FakePersistence(this.logs), {
         open: async (id, access) => this.#open(id, access),
-      },
+      }),
       sessionProjectionCache: {
         write: async (session) => void this.cache.set(session.id, 'live'),
         coldSnapshot: (header, inherited, events) => void this.cache.set(header.id, `${inherited} ${events.length}`),

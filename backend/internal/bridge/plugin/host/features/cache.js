@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { seeThrough } from '../failure.js'
+import { pastFirstChange } from '../failure.js'
 import { idsOf } from '../input.js'
 import { isLoadable, readWhole } from '../logs.js'
 import { has } from '../control.js'
@@ -16,7 +16,7 @@ function records(host) {
  * Waits for the writes that DSH begins and does not await, as after a release. They share one queue with deletes.
  * @param {Host} host
  */
-export async function settleCache(host) {
+export async function flushCache(host) {
   await setImmediate()
   await records(host)?.delete(host.packageName)
 }
@@ -32,9 +32,9 @@ export function cache(host) {
    */
   const changeEach = (input, change) => {
     const ids = idsOf(input)
-    return seeThrough(async () => {
+    return pastFirstChange(async () => {
       for (const id of ids) await change(id)
-      await settleCache(host)
+      await flushCache(host)
     })
   }
   return [

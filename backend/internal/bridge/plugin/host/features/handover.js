@@ -1,12 +1,12 @@
 import { canCommand, canLoad, command, load } from '../commands.js'
-import { Failure, seeThrough } from '../failure.js'
+import { Failure, pastFirstChange } from '../failure.js'
 import { idOf, realFolder, textOf } from '../input.js'
 import { applySetup, checkSetup, readSetup } from '../setup.js'
 
 /** @import { Host } from '../host.js' */
 /** @import { Feature } from '../../types/host.js' */
 
-/** The generations differ in one character. */
+/** DSH's two generations spell this code with a different separator. */
 const PRESET_REFUSAL = /^agent-preset[-/](not-found|invalid)$/
 
 /**
@@ -52,6 +52,6 @@ async function create(host, from, workspaceId, title) {
     },
   )
   await applySetup(host, await load(host, sessionId), setup)
-  if (title) await seeThrough(() => command(host, 'rename', { sessionId, title }))
+  if (title) await pastFirstChange(() => command(host, 'rename', { sessionId, title }))
   return { id: sessionId, lostPreset }
 }

@@ -1,11 +1,11 @@
 import { requireIdle, withSubagents } from '../busy.js'
-import { seeThrough } from '../failure.js'
+import { pastFirstChange } from '../failure.js'
 import { idsOf } from '../input.js'
 import { canClaim, claim } from '../logs.js'
 import { isResident, release } from '../release.js'
 import { has, Queue } from '../control.js'
 import { showAgain } from '../sidebar.js'
-import { settleCache } from './cache.js'
+import { flushCache } from './cache.js'
 
 /** @import { Feature } from '../../types/host.js' */
 
@@ -52,7 +52,7 @@ export function hold(host) {
           claims.set(id, endClaim)
           claimed.add(id)
         }
-        return await seeThrough(() => settleCache(host))
+        return await pastFirstChange(() => flushCache(host))
       } catch (error) {
         if (attempt === ATTEMPTS || !family.some((id) => isResident(host, id))) throw error
       }

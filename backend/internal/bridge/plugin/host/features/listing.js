@@ -29,7 +29,7 @@ export function listing(host) {
         try {
           return await listOnce.apply(this, values)
         } catch (error) {
-          if (attempt === ATTEMPTS || !metAMove(error)) throw error
+          if (attempt === ATTEMPTS || !isCausedByMove(error)) throw error
         }
       }
     }
@@ -41,7 +41,7 @@ export function listing(host) {
  * A folder that moved is gone from its old place, or is seen in both.
  * @param {unknown} error
  */
-function metAMove(error) {
+function isCausedByMove(error) {
   if (!(error instanceof Error)) return false
   return Reflect.get(error, 'code') === 'ENOENT' || error.message.startsWith('duplicate JSONL session id')
 }

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises'
-import { Failure, seeThrough } from '../failure.js'
+import { Failure, pastFirstChange } from '../failure.js'
 import { idOf } from '../input.js'
 import { storedHeader } from '../logs.js'
 import { canUnarchive, detach, edit, unarchive } from '../registry.js'
@@ -48,7 +48,7 @@ async function attach(host, registry, id, workspaceId, before) {
   if (!workspace) throw new Failure('refused', 'bridge-no-workspace')
   const isMember = workspace.sessionIds.includes(id)
   const header = isMember ? undefined : await fittingHeader(host, registry, id, workspace)
-  await seeThrough(async () => {
+  await pastFirstChange(async () => {
     // One id in two workspaces stops DSH from starting.
     await detach(registry, id, workspace)
     if (header) {
@@ -91,7 +91,7 @@ async function fittingHeader(host, registry, id, workspace) {
  */
 function forget(host, registry, id) {
   // The row goes first, or it would show under Ungrouped once it is detached and unarchived.
-  return seeThrough(async () => {
+  return pastFirstChange(async () => {
     await refreshSidebar(host, [], [id])
     await detach(registry, id)
     if (registry.pinnedSessionIds?.includes(id)) await registry.unpinSession?.(id)

@@ -1,5 +1,5 @@
 import { has } from '../control.js'
-import { Failure, seeThrough } from '../failure.js'
+import { Failure, pastFirstChange } from '../failure.js'
 import { idOf, idsOf } from '../input.js'
 import { refreshSidebar } from '../sidebar.js'
 
@@ -39,7 +39,7 @@ export function navigation(host) {
       operations: {
         refresh(input) {
           const [added, removed] = [idsOf(input.added), idsOf(input.removed)]
-          return seeThrough(() => refreshSidebar(host, added, removed))
+          return pastFirstChange(() => refreshSidebar(host, added, removed))
         },
       },
     },

@@ -1,7 +1,7 @@
 import { requireNoWork, withSubagents } from '../busy.js'
 import { canLoad, eventsOf, load } from '../commands.js'
 import { has } from '../control.js'
-import { detailOf, Failure, seeThrough } from '../failure.js'
+import { detailOf, Failure, pastFirstChange } from '../failure.js'
 import { badRequest, idOf, idsOf, recordOf, textOf } from '../input.js'
 import { isResident, release } from '../release.js'
 import { isMarker, MARKER_PREFIX } from '../rewound.js'
@@ -76,7 +76,7 @@ export function rewind(host) {
 async function reload(host, id) {
   if (!isResident(host, id)) return load(host, id)
   await requireNoWork(host, id)
-  // What DSH could not write yet would go with its agent.
+  // Events that DSH has not written yet would be lost with the agent.
   await save(host, id)
   const family = withSubagents(host, [id])
   try {
@@ -146,11 +146,11 @@ function markerOf(marker) {
 async function mark(host, { session, inbox }, marker, cancels) {
   const isNew = marker && !eventsOf(session).some((event) => isMarker(event) && event.data.id === marker.id)
   const append = isNew ? prepare(session, marker) : undefined
-  // The marker comes last, so that a log which has it has all.
+  // The marker comes last, so that its presence proves that the rewind is complete.
   for (const id of cancels) inbox?.remove(id)
   if (isNew && marker.planMode === true) session.append('plan/mode', { active: true })
   append?.()
-  await seeThrough(async () => host.get('sessions')?.flush(session))
+  await pastFirstChange(async () => host.get('sessions')?.flush(session))
 }
 
 /**

@@ -6,8 +6,8 @@ import { Recorder } from '../snapshots/recorder.js'
 
 const INTENTS = ['fs/write-intent', 'fs/edit-intent', 'fs/delete-intent']
 
-/** A disk that hangs costs a snapshot, and holds up a tool for no longer than this. */
-const PATIENCE_MS = 10_000
+/** If the disk hangs, the snapshot is skipped and the tool waits no longer than this. */
+const TIMEOUT_MS = 10_000
 
 /**
  * Saves a file's old bytes before one of DSH's tools changes it. It needs no Keeper.
@@ -20,10 +20,10 @@ export function snapshots(host) {
    * Waits for work, whose failure is only logged.
    * @param {(signal: AbortSignal) => Promise<void>} work
    */
-  async function patiently(work) {
+  async function withTimeout(work) {
     const waiting = new AbortController()
     const working = host.attempt(() => work(waiting.signal))
-    await within(PATIENCE_MS, working).catch(() => {})
+    await within(TIMEOUT_MS, working).catch(() => {})
     waiting.abort()
   }
 
@@ -34,7 +34,7 @@ export function snapshots(host) {
    */
   async function beforeChange(target, run, next) {
     const intent = await next()
-    await patiently((signal) => recorder.before(target, run, signal))
+    await withTimeout((signal) => recorder.before(target, run, signal))
     return intent
   }
 
@@ -49,7 +49,7 @@ export function snapshots(host) {
       failed = result?.isError === true
       return result
     } finally {
-      if (recorder.hasBegun(run)) await patiently((signal) => recorder.after(run, failed, signal))
+      if (recorder.hasBegun(run)) await withTimeout((signal) => recorder.after(run, failed, signal))
     }
   }
 

@@ -1,5 +1,5 @@
 import { has } from '../control.js'
-import { seeThrough } from '../failure.js'
+import { pastFirstChange } from '../failure.js'
 import { idOf, idsOf, realFolder, textOf } from '../input.js'
 import { storedHeader } from '../logs.js'
 import { edit } from '../registry.js'
@@ -40,7 +40,7 @@ async function create(registry, path, title, before) {
   const known = registry.list().find((workspace) => workspace.path === path)
   if (known) return known.id
   const { id } = await registry.create(path, title || undefined)
-  if (registry.get(before)) await seeThrough(async () => registry.insertBefore?.(id, before))
+  if (registry.get(before)) await pastFirstChange(async () => registry.insertBefore?.(id, before))
   return id
 }
 

@@ -36,25 +36,19 @@ func MendPatch(path string, bases []string) (*PatchRepair, error) {
 			return nil, err
 		}
 	}
-	repair.mend(path, string(data), bases)
+	repair.rebuild(path, string(data), bases)
 	if !repair.Wide && bytes.Equal(repair.Text, data) {
 		return nil, nil
 	}
 	return repair, nil
 }
 
-func (r *PatchRepair) mend(path, whole string, bases []string) {
+func (r *PatchRepair) rebuild(path, whole string, bases []string) {
 	text := strings.TrimPrefix(whole, byteOrderMark)
-	mark, newline := whole[:len(whole)-len(text)], "\n"
-	if found := lineEnding.FindString(text); found != "" {
-		newline = found
-	}
+	mark, newline := whole[:len(whole)-len(text)], newlineOf(text)
 	list, err := parseList(path, text)
 	if r.Empty = err == nil && list.root == nil; r.Empty {
-		if text != "" && trimEnding(text) == text {
-			text += newline
-		}
-		text += "[]" + newline
+		text = withEmptyList(text, newline)
 	} else if err == nil {
 		lines, rows := lineWithEnding.FindAllString(text, -1), list.deadRows(bases)
 		for _, row := range slices.Backward(rows) {
@@ -77,7 +71,7 @@ func (r *PatchRepair) mend(path, whole string, bases []string) {
 func commentedOut(path, text, newline string) string {
 	empty := "[]" + newline
 	kept := empty + lineWithEnding.ReplaceAllString(text, "# $0")
-	// Even a comment may not hold every byte.
+	// YAML forbids some bytes even in a comment.
 	if list, err := parseList(path, kept); err != nil || len(list.entries) > 0 {
 		return empty
 	}
@@ -93,7 +87,7 @@ func valueOf(mapping *yaml.Node, key string) *yaml.Node {
 	return &yaml.Node{}
 }
 
-// mayBeDisabled takes an expression for a yes, because only DSH can work it out.
+// mayBeDisabled counts an expression as true, because only DSH can evaluate it.
 func mayBeDisabled(row *yaml.Node) bool {
 	value := valueOf(row, "disabled")
 	return value.Kind != 0 && (value.Tag != "!!bool" || !strings.EqualFold(value.Value, "false"))
@@ -123,7 +117,7 @@ func (l patchList) deadRows(bases []string) (dead []*yaml.Node) {
 	return dead
 }
 
-// isGone judges paths and file URLs. Where a package's name leads is for Node to say.
+// isGone judges paths and file URLs. Only Node can resolve a package's name.
 func isGone(name string, bases []string) bool {
 	if address, err := url.Parse(name); err == nil && address.Scheme == "file" && address.Host == "" {
 		if name = address.Path; filepath.VolumeName(strings.TrimPrefix(name, "/")) != "" {

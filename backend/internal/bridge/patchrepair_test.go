@@ -24,7 +24,7 @@ var patchRepairs = map[string]string{
 	"- insert: [{id: a, name: /gone.js}]\n- {id: a, disabled: true}\n# end": "",
 }
 
-func TestMendingAPatchLeavesTheRestOfTheText(t *testing.T) {
+func TestRepairingAPatchLeavesTheRestOfTheText(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "cordis.patch.yml")
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "here.js"), nil, 0o600))
@@ -47,8 +47,8 @@ func FuzzPatch(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var first, second PatchRepair
-		first.mend("patch", text, nil)
-		second.mend("patch", string(first.Text), nil)
+		first.rebuild("patch", text, nil)
+		second.rebuild("patch", string(first.Text), nil)
 		require.Equal(t, PatchRepair{Text: first.Text}, second)
 	})
 }

@@ -54,13 +54,13 @@ func Mend(path string, members []Member) (Mended, error) {
 	if err != nil {
 		return Mended{}, err
 	}
-	// What someone typed or pasted ahead of the object must not cost its content.
+	// Text that someone typed or pasted ahead of the object is skipped, so that the object can still be read.
 	text = text[max(bytes.IndexByte(text, '{'), 0):]
 	old, paths := gjson.ParseBytes(text), map[string]string{}
 	for _, member := range members {
 		paths[member.ID] = member.Path
 	}
-	m := mender{Registry: &Registry{order: idsIn(old.Get("global.workspaceIds"))}, paths: paths, extras: map[string]fields{}}
+	m := repairer{Registry: &Registry{order: idsIn(old.Get("global.workspaceIds"))}, paths: paths, extras: map[string]fields{}}
 	m.lost = !fsx.IsJSON(text) || !old.Get("tables.workspaces").IsObject()
 	m.salvage(old.Get("tables.workspaces"))
 	m.listOnce()
@@ -90,12 +90,12 @@ func Mend(path string, members []Member) (Mended, error) {
 	delete(global, "pendingMutation")
 	tables["workspaces"] = workspaces
 	maps.Copy(document, fields{"unit": fields{"name": unitName, "version": unitVersion}, "global": global, "tables": tables})
-	mended, err := json.MarshalIndent(document, "", "  ")
+	repaired, err := json.MarshalIndent(document, "", "  ")
 	keptArchived := fsx.IsJSON(text) || archived.IsArray() && fsx.IsJSON([]byte(archived.Raw))
-	return Mended{append(mended, '\n'), m.lost, !keptArchived}, err
+	return Mended{append(repaired, '\n'), m.lost, !keptArchived}, err
 }
 
-type mender struct {
+type repairer struct {
 	*Registry
 	// paths gives each conversation's folder, and extras all that a workspace's record held.
 	paths  map[string]string
@@ -103,7 +103,7 @@ type mender struct {
 	lost   bool
 }
 
-func (m *mender) salvage(table gjson.Result) {
+func (m *repairer) salvage(table gjson.Result) {
 	for id, record := range table.ForEach {
 		workspace := &Workspace{ID: id.Str, SessionIDs: idsIn(record.Get("sessionIds"))}
 		whole := fieldsOf(record)
@@ -128,27 +128,27 @@ func (m *mender) salvage(table gjson.Result) {
 }
 
 // listOnce leaves each id in the workspace of its own folder, or else in the first that lists it.
-func (m *mender) listOnce() {
-	keeper := map[string]*Workspace{}
+func (m *repairer) listOnce() {
+	owner := map[string]*Workspace{}
 	for _, workspace := range m.Workspaces {
 		for _, id := range workspace.SessionIDs {
-			if keeper[id] == nil || workspace.Path == m.paths[id] {
-				keeper[id] = workspace
+			if owner[id] == nil || workspace.Path == m.paths[id] {
+				owner[id] = workspace
 			}
 		}
 	}
 	for _, workspace := range m.Workspaces {
 		workspace.SessionIDs = slices.DeleteFunc(workspace.SessionIDs, func(id string) bool {
-			kept := keeper[id] == workspace
+			kept := owner[id] == workspace
 			if kept {
-				delete(keeper, id)
+				delete(owner, id)
 			}
 			return !kept
 		})
 	}
 }
 
-func (m *mender) regroup(members []Member) {
+func (m *repairer) regroup(members []Member) {
 	listed := map[string]bool{}
 	for _, workspace := range m.Workspaces {
 		for _, id := range workspace.SessionIDs {
@@ -168,7 +168,7 @@ func (m *mender) regroup(members []Member) {
 	}
 }
 
-func (m *mender) record(workspace *Workspace) fields {
+func (m *repairer) record(workspace *Workspace) fields {
 	record := fields{}
 	maps.Copy(record, m.extras[workspace.ID])
 	for _, key := range []string{"createdAt", "updatedAt"} {

@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// Fate is what has become of a message or a turn. A later line can change it.
+// Fate says whether the model still sees a message or a turn. A later line can change it.
 type Fate string
 
-// The fates. What was rewound or withdrawn stays so, whatever later replaces its marker.
+// The visibilities. What was rewound or withdrawn stays so, whatever later replaces its marker.
 const (
 	Seen      Fate = ""
 	Rewound   Fate = "rewound"
@@ -21,20 +21,20 @@ const (
 // Undone says whether the user took it back, in either way.
 func (f Fate) Undone() bool { return f == Rewound || f == Withdrawn }
 
-// Fate tells what has become of an event. One that is no message, such as a tool/call, shares the fate of the
+// Fate says whether the model still sees an event. One that is no message, such as a tool/call, shares that of the
 // message before it in its turn, or else of its turn.
 func (f *Fold) Fate(seq int) Fate {
 	within := sort.Search(len(f.turns), func(at int) bool { return f.turns[at].startSeq > seq }) - 1
 	for index := f.firstFrom(seq+1) - 1; index >= 0; index-- {
 		found := f.messages[index]
 		if found.seq == seq {
-			return f.fateOf(index)
+			return f.visibilityOf(index)
 		}
 		if within >= 0 && found.seq < f.turns[within].startSeq {
 			break
 		}
 		if !found.replaces && !found.head {
-			return f.fateOf(index)
+			return f.visibilityOf(index)
 		}
 	}
 	if within < 0 {
@@ -43,19 +43,19 @@ func (f *Fold) Fate(seq int) Fate {
 	return f.TurnFate(f.turns[within].number)
 }
 
-// TurnFate is the fate of a turn's first message. So a turn that was undone only from its middle on is Seen.
+// TurnFate is that of a turn's first message. So a turn that was undone only from its middle on is Seen.
 func (f *Fold) TurnFate(number int) Fate {
 	startSeq, found := f.turnStart(number)
 	if !found {
 		return Seen
 	}
 	if own := f.ofTurn(number); len(own) > 0 {
-		return f.fateOf(own[0])
+		return f.visibilityOf(own[0])
 	}
 	// A turn without messages went with a later marker that reaches back past it.
 	for index := f.firstFrom(startSeq) - 1; index >= 0; index-- {
 		if before := f.messages[index]; !before.replaces {
-			if marker := f.markerOver(index); marker != nil && marker.seq > startSeq && fateUnder(marker) == Rewound {
+			if marker := f.markerOver(index); marker != nil && marker.seq > startSeq && visibilityUnder(marker) == Rewound {
 				return Rewound
 			}
 			break
@@ -64,9 +64,9 @@ func (f *Fold) TurnFate(number int) Fate {
 	return Seen
 }
 
-func (f *Fold) fateOf(index int) Fate {
+func (f *Fold) visibilityOf(index int) Fate {
 	if marker := f.markerOver(index); marker != nil {
-		return fateUnder(marker)
+		return visibilityUnder(marker)
 	}
 	if standIn := f.standIn(index); standIn != index && f.messages[standIn].role == Checkpoint {
 		return Compacted
@@ -74,7 +74,7 @@ func (f *Fold) fateOf(index int) Fate {
 	return Seen
 }
 
-func fateUnder(marker *message) Fate {
+func visibilityUnder(marker *message) Fate {
 	if strings.HasPrefix(marker.id, withdrawalPrefix) {
 		return Withdrawn
 	}

@@ -67,7 +67,7 @@ func (l *Live) Attachments() (all []Attachment) {
 	return all
 }
 
-// Cure frees a log of what it cannot have. It takes no event out and renumbers none.
+// Cure removes a log's references to what is gone. It takes no event out and renumbers none.
 type Cure struct {
 	// Preset, unless empty, is selected by one more event. The header stays, because it tells how the conversation began.
 	Preset string
@@ -79,7 +79,7 @@ type Cure struct {
 // IsEmpty says that it changes nothing.
 func (c Cure) IsEmpty() bool { return c.Preset == "" && len(c.Drop)+len(c.Describe) == 0 }
 
-// Apply passes on each line of a sound log as it is after the cure, the header first.
+// Apply passes on each line of a sound log as it is after the fixes, the header first.
 func (c Cure) Apply(ctx context.Context, path string, sink func(line []byte) error) error {
 	live, err := ReadLive(ctx, path)
 	if err != nil {

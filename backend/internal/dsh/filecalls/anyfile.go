@@ -37,8 +37,8 @@ var (
 	listsOwnFolder = regexp.MustCompile(`\b(?:getcwd|cwd|listdir|scandir|path|getcurrentdirectory)\(\)`)
 )
 
-// sweeps says that a command may change any file of the folder that it runs in, though it names none.
-func sweeps(text string) bool {
+// mayChangeAnyFile says that a command may change any file of the folder that it runs in, though it names none.
+func mayChangeAnyFile(text string) bool {
 	return rewritesTree.MatchString(text) || removesUnknown.MatchString(text) || listsOwnFolder.MatchString(text) ||
 		slices.ContainsFunc(listing.FindAllStringSubmatch(text, -1), func(found []string) bool {
 			before, name, arguments, pipe := found[1], found[2], found[3], found[4]

@@ -6,15 +6,15 @@ import (
 	"dsh-keeper/backend/internal/dsh/filecalls"
 )
 
-// learn works out, from the first step to the last, what the file held before and after each.
-func (h *history) learn() {
-	// Only the latest result is held. An earlier one is made again if it is asked for.
+// inferStates works out, from the first step to the last, what the file held before and after each.
+func (h *history) inferStates() {
+	// To save memory only the latest result is kept, and earlier ones are recomputed on demand.
 	var latest struct {
 		step *step
 		data string
 	}
 	for i, s := range h.steps {
-		if s.before = h.before(i); s.hingesOnFinalNewline(s.before) {
+		if s.before = h.before(i); s.dependsOnFinalNewline(s.before) {
 			s.before = state{sum: s.before.sum}
 		}
 		s.after = s.result(s.before)
@@ -29,7 +29,7 @@ func (h *history) learn() {
 			}
 		}
 		if r := s.record; r != nil && !r.Failed && (r.After.Absent || r.After.Sum != "") {
-			s.after = proven(s.after, state{absent: r.After.Absent, sum: r.After.Sum})
+			s.after = verified(s.after, state{absent: r.After.Absent, sum: r.After.Sum})
 		}
 	}
 }
@@ -50,10 +50,10 @@ func (h *history) before(i int) state {
 	if logged.load != nil {
 		logged = h.withEarlierBytes(i, logged)
 	} else if !s.Reread && i > 0 && h.steps[i-1].by == s.by {
-		logged = s.carried(h.steps[i-1].after)
+		logged = s.carriedOver(h.steps[i-1].after)
 	}
 	if saved.sum != "" {
-		return proven(logged, saved)
+		return verified(logged, saved)
 	}
 	return logged
 }
@@ -81,7 +81,7 @@ func (s *step) loggedBefore() state {
 	return state{}
 }
 
-// savedBefore is what the step's snapshot says, as far as it can be believed.
+// savedBefore gives the state from the step's snapshot, unless that is unreliable.
 func (s *step) savedBefore(logged state) state {
 	r := s.record
 	switch {
@@ -108,11 +108,11 @@ func (s *step) savedBefore(logged state) state {
 	return saved
 }
 
-// wasCopiedInTime judges a snapshot of the forge's, whose copy races the tool and may show its result.
+// wasCopiedInTime checks a snapshot by the forge plugin, whose copy races the tool and may show its result.
 func (s *step) wasCopiedInTime(saved, logged state) bool {
 	switch {
 	case !s.mayStartFrom(saved), s.Content != nil && saved.sum == sumOf(*s.Content),
-		s.hingesOnFinalNewline(textState(plain(saved.load()))):
+		s.dependsOnFinalNewline(textState(plain(saved.load()))):
 		return false
 	case compare(saved, logged) != unknown:
 		return compare(saved, logged) == same
@@ -143,18 +143,18 @@ func (h *history) withEarlierBytes(i int, text state) state {
 	if len(held) == 0 || !held[0].exact() || slices.ContainsFunc(held, func(known state) bool { return compare(known, held[0]) != same }) {
 		return text
 	}
-	// An edit's bytes are put to the test later, when its result is compared with the file.
+	// An edit's bytes are checked later, when its result is compared with the file.
 	held[0].guessed = h.steps[i].edit != nil
 	return held[0]
 }
 
-// carried takes the last result for what the step found, since DSH did not ask the model to read the file again.
-func (s *step) carried(last state) state {
+// carriedOver takes the last result for what the step found, since DSH did not ask the model to read the file again.
+func (s *step) carriedOver(last state) state {
 	if last.load == nil || !s.mayStartFrom(last) {
 		return state{}
 	}
 	if last.guessed = true; s.edit == nil {
-		return last.doubted(doubtSpelling)
+		return last.doubted(doubtLineEndings)
 	}
 	return last
 }

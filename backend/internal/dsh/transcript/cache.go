@@ -6,16 +6,16 @@ import (
 	"sync"
 )
 
-const shelfSize = 3
+const cacheSize = 3
 
 // Shelf keeps the transcripts that were last used, so that each page does not read a whole log. Its zero value is ready.
 type Shelf struct {
 	mutex sync.Mutex
 	// open has the latest last.
-	open []*shelved
+	open []*cached
 }
 
-type shelved struct {
+type cached struct {
 	Transcript
 	id     string
 	closed context.Context
@@ -31,15 +31,15 @@ func (s *Shelf) Open(ctx context.Context, id string, source Source, progress fun
 	return &found.Transcript, found.Update(reading, source, progress)
 }
 
-func (s *Shelf) take(id string) *shelved {
+func (s *Shelf) take(id string) *cached {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	found := s.remove(id)
 	if found == nil {
-		found = &shelved{id: id}
+		found = &cached{id: id}
 		found.closed, found.close = context.WithCancel(context.Background())
 	}
-	s.open = append(slices.Delete(s.open, 0, max(0, len(s.open)+1-shelfSize)), found)
+	s.open = append(slices.Delete(s.open, 0, max(0, len(s.open)+1-cacheSize)), found)
 	return found
 }
 
@@ -52,8 +52,8 @@ func (s *Shelf) Close(id string) {
 	}
 }
 
-func (s *Shelf) remove(id string) *shelved {
-	at := slices.IndexFunc(s.open, func(other *shelved) bool { return other.id == id })
+func (s *Shelf) remove(id string) *cached {
+	at := slices.IndexFunc(s.open, func(other *cached) bool { return other.id == id })
 	if at < 0 {
 		return nil
 	}

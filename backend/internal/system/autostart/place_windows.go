@@ -1,3 +1,0 @@
-package autostart
-
-func (r runKey) place() string { return `HKCU\` + r.run + `\` + appName }
