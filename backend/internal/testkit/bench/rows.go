@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	soundHome   = `{"findings":[]}`
+	soundHome   = `"findings":[]`
 	memoryLimit = 200 << 20
 )
 
