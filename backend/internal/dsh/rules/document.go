@@ -1,7 +1,9 @@
 package rules
 
 import (
-	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"strings"
 
 	"dsh-keeper/backend/internal/fsx"
 )
@@ -19,55 +21,109 @@ type node struct {
 	parent, next                 int32
 }
 
-// parse indexes a line that is a JSON object, which ends the use of all values of the line before.
+// parse indexes a line that is a JSON object, which ends the use of all values of the line before. It checks the
+// syntax in the same pass, since a library's separate pass would add a quarter to a deep check.
 func (d *document) parse(line []byte) (root value, ok bool) {
-	if !fsx.IsJSON(line) {
+	if fsx.IsTooDeep(line) {
 		return value{}, false
 	}
-	nodes, next := d.nodes[:0], node{parent: -1}
-	for at := 0; at < len(line); at++ {
-		start := at
-		switch line[at] {
-		case ' ', '\t', '\r', '\n', ',', ':':
-			continue
-		case '{', '[':
-			next.start = int32(start)
-			nodes = append(nodes, next)
-			next = node{parent: int32(len(nodes) - 1)}
-			continue
-		case '}', ']':
-			closed := &nodes[next.parent]
-			closed.end, closed.next = int32(at+1), int32(len(nodes))
-			next = node{parent: closed.parent}
-			continue
-		case '"':
-			at = closingQuote(line, at)
-			if next.keyEnd == 0 && next.parent >= 0 && line[nodes[next.parent].start] == '{' {
-				next.keyStart, next.keyEnd = int32(start+1), int32(at)
+	d.line, d.nodes = line, d.nodes[:0]
+	at, parent := 0, int32(-1)
+	for {
+		member, first := node{parent: parent}, d.next(&at)
+		if parent >= 0 && d.closer(parent) == '}' {
+			member.keyStart = int32(at + 1)
+			if first != '"' || !d.skipString(&at) {
+				return value{}, false
+			}
+			if member.keyEnd = int32(at - 1); d.next(&at) != ':' {
+				return value{}, false
+			}
+			at++
+			first = d.next(&at)
+		}
+		member.start = int32(at)
+		switch {
+		case first == '{' || first == '[':
+			d.nodes, parent = append(d.nodes, member), int32(len(d.nodes))
+			if at++; d.next(&at) != d.closer(parent) {
 				continue
 			}
+		case first == '"' && d.skipString(&at), first != '"' && d.skipLiteral(&at):
+			member.end, member.next = int32(at), int32(len(d.nodes)+1)
+			d.nodes = append(d.nodes, member)
 		default:
-			for at+1 < len(line) && line[at+1] > ' ' && line[at+1] != ',' && line[at+1] != '}' && line[at+1] != ']' {
-				at++
-			}
+			return value{}, false
 		}
-		next.start, next.end, next.next = int32(start), int32(at+1), int32(len(nodes)+1)
-		nodes = append(nodes, next)
-		next = node{parent: next.parent}
+		after := d.next(&at)
+		for ; parent >= 0 && after == d.closer(parent); after = d.next(&at) {
+			at++
+			closed := &d.nodes[parent]
+			closed.end, closed.next, parent = int32(at), int32(len(d.nodes)), closed.parent
+		}
+		if parent < 0 || after != ',' {
+			return value{doc: d}, parent < 0 && at == len(line) && value{doc: d}.isObject()
+		}
+		at++
 	}
-	d.line, d.nodes = line, nodes
-	return value{doc: d}, value{doc: d}.isObject()
 }
 
-func closingQuote(line []byte, at int) int {
-	for {
-		at += 1 + bytes.IndexByte(line[at+1:], '"')
-		escapes := 0
-		for line[at-escapes-1] == '\\' {
-			escapes++
-		}
-		if escapes%2 == 0 {
-			return at
+// closer gives the bracket that ends an object or an array. In ASCII it is two after the one that opens it.
+func (d *document) closer(open int32) byte { return d.line[d.nodes[open].start] + 2 }
+
+// next skips white space, and gives the byte after it, or 0 at the end.
+func (d *document) next(at *int) byte {
+	for ; *at < len(d.line); *at++ {
+		if c := d.line[*at]; c > ' ' || c != ' ' && c != '\t' && c != '\r' && c != '\n' {
+			return c
 		}
 	}
+	return 0
+}
+
+func (d *document) skipString(at *int) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	line := d.line
+	for i := *at + 1; i < len(line); i++ {
+		// This finds the first quote, backslash or control character among eight bytes at once.
+		for ; i+8 < len(line); i += 8 {
+			word := binary.LittleEndian.Uint64(line[i:])
+			if found := (((word ^ (ones * '"')) - ones) | ((word ^ (ones * '\\')) - ones) | (word - ones*' ')) &^ word & highBits; found != 0 {
+				i += bits.TrailingZeros64(found) / 8
+				break
+			}
+		}
+		switch c := line[i]; {
+		case c == '"':
+			*at = i + 1
+			return true
+		case c < ' ', c == '\\' && !isEscape(line[i+1:]):
+			return false
+		case c == '\\':
+			i++
+		}
+	}
+	return false
+}
+
+func isEscape(after []byte) bool {
+	if len(after) > 4 && after[0] == 'u' {
+		return strings.Trim(string(after[1:5]), "0123456789abcdefABCDEF") == ""
+	}
+	return len(after) > 0 && (after[0] == 'n' || strings.IndexByte(`"\/bfrt`, after[0]) >= 0)
+}
+
+// skipLiteral passes a number, true, false or null. Most are plain whole numbers, and a library judges the rest.
+func (d *document) skipLiteral(at *int) bool {
+	start, end, isDigits := *at, *at, true
+	for ; end < len(d.line); end++ {
+		if c := d.line[end]; c < '0' || c > '9' {
+			if c <= ' ' || c == ',' || c == '}' || c == ']' {
+				break
+			}
+			isDigits = false
+		}
+	}
+	*at = end
+	return isDigits && end > start && (d.line[start] != '0' || end == start+1) || fsx.IsJSON(d.line[start:end])
 }
