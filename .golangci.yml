@@ -48,6 +48,7 @@ linters:
             - dsh-keeper/backend/internal/capability/rollback
             - dsh-keeper/backend/internal/change
             - dsh-keeper/backend/internal/catalog
+            - dsh-keeper/backend/internal/jsonx
             - dsh-keeper/backend/internal/store
             - dsh-keeper/backend/internal/system
             - dsh-keeper/backend/internal/dsh
@@ -60,6 +61,7 @@ linters:
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
             - dsh-keeper/backend/internal/catalog
+            - dsh-keeper/backend/internal/jsonx
             - dsh-keeper/backend/internal/store
             - dsh-keeper/backend/internal/system
             - dsh-keeper/backend/internal/dsh
@@ -71,6 +73,7 @@ linters:
           files: ["**/backend/internal/catalog/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
+            - dsh-keeper/backend/internal/jsonx
             - dsh-keeper/backend/internal/store
             - dsh-keeper/backend/internal/system
             - dsh-keeper/backend/internal/dsh
@@ -106,7 +109,7 @@ linters:
             - dsh-keeper/backend/internal/wording
         fsx:
           list-mode: lax
-          files: ["**/backend/internal/fsx/**", "!$test"]
+          files: ["**/backend/internal/fsx/**", "**/backend/internal/jsonx/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
             - dsh-keeper/backend/internal/wording

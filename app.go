@@ -36,6 +36,4 @@ func (a *App) Rewind(request window.RewindRequest, key string) (window.Plan, err
 }
 
 // SnapshotStats gives the size and the number of files of each conversation's snapshots.
-func (a *App) SnapshotStats() ([]keeper.Snapshot, error) {
-	return window.Query(a.shell, (*keeper.Service).Snapshots)
-}
+func (a *App) SnapshotStats() ([]window.Snapshot, error) { return a.shell.Snapshots() }

@@ -9,19 +9,19 @@ import (
 
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/store/state"
 )
 
-var eligibilityListing = listing[keeper.Eligibility]{
+var eligibilityListing = listing[autoarchive.Verdict]{
 	captions: "STATE ACTION IDLE DUE ID NAME NOTE", empty: "There are no conversations.",
-	cells: func(row keeper.Eligibility) []string {
+	cells: func(row autoarchive.Verdict) []string {
 		return []string{row.State, row.Action, age(row.IdleSince), date(row.DueAt), row.ID, title(row.Title), text(row.Reason)}
 	},
 }
 
-var runListing = listing[keeper.Run]{
+var runListing = listing[autoarchive.Run]{
 	key: "runs", captions: "RUN TIME MODE ARCHIVED CLEANED DROPPED UNCHANGED NOTE", empty: "Auto-archive has made no run.",
-	cells: func(run keeper.Run) []string {
+	cells: func(run autoarchive.Run) []string {
 		done, unchanged, note := map[string]int{}, 0, run.Problem
 		for _, item := range run.Items {
 			if item.Status == change.Done {
@@ -40,10 +40,10 @@ var runListing = listing[keeper.Run]{
 
 func (in *invocation) autoArchiveCommands() []*cobra.Command {
 	run := func(ctx context.Context, _ []string) (change.Request, error) {
-		status, err := in.service.AutoArchive(ctx)
+		status, err := in.service.AutoArchive.Status(ctx)
 		deferred := 0
 		for _, row := range status.Conversations {
-			if row.State == keeper.Deferred {
+			if row.State == autoarchive.Deferred {
 				deferred++
 			}
 		}
@@ -53,7 +53,7 @@ func (in *invocation) autoArchiveCommands() []*cobra.Command {
 		return &autoarchive.Request{}, err
 	}
 	restore := func(ctx context.Context, args []string) (change.Request, error) {
-		return in.service.RestoreOfRun(ctx, args[0])
+		return in.service.AutoArchive.RestoreOfRun(ctx, args[0])
 	}
 	return []*cobra.Command{
 		group("auto-archive", "Archive idle conversations by the saved rules, which 'config' sets",
@@ -61,13 +61,15 @@ func (in *invocation) autoArchiveCommands() []*cobra.Command {
 			in.command("status", "Print the last and next run, and what the rules make of each conversation", cobra.NoArgs, in.printAutoArchive),
 			in.changingWith("restore RUN", "Unarchive what a run archived", cobra.ExactArgs(1), restore),
 		),
-		runListing.command(in, "history", "List the last 30 runs of auto-archive", (*keeper.Service).History),
+		runListing.command(in, "history", "List the last 30 runs of auto-archive", func(ctx context.Context) ([]autoarchive.Run, error) {
+			return in.service.AutoArchive.History(ctx)
+		}),
 		in.plugins(),
 	}
 }
 
 func (in *invocation) printAutoArchive(ctx context.Context, _ []string) error {
-	status, err := in.service.AutoArchive(ctx)
+	status, err := in.service.AutoArchive.Status(ctx)
 	if err != nil {
 		return err
 	}
@@ -79,7 +81,7 @@ func (in *invocation) printAutoArchive(ctx context.Context, _ []string) error {
 }
 
 // previewSwitchedOn shows on standard error what a job that has just been put on the schedule would take.
-func (in *invocation) previewSwitchedOn(ctx context.Context, before, after keeper.Settings) error {
+func (in *invocation) previewSwitchedOn(ctx context.Context, before, after state.Settings) error {
 	request := &autoarchive.Request{}
 	switch {
 	case after.AutoArchive && !before.AutoArchive:

@@ -5,15 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
 )
 
-var entryListing = listing[keeper.BinEntry]{
+var entryListing = listing[restore.BinEntry]{
 	key: "entries", captions: "ENTRY KIND SIZE DELETED ID NAME STATE", empty: "Keeper's bin is empty.",
-	cells: func(entry keeper.BinEntry) []string {
+	cells: func(entry restore.BinEntry) []string {
 		state := entry.State
 		if entry.Problem != nil {
 			state += ": " + *entry.Problem
@@ -25,16 +25,18 @@ var entryListing = listing[keeper.BinEntry]{
 func (in *invocation) bin() *cobra.Command {
 	everything := func(ctx context.Context, _ []string) (change.Request, error) {
 		request := &remove.PurgeRequest{Selection: change.Selection{IDs: []string{}}}
-		entries, err := in.service.Bin(ctx)
+		entries, err := in.service.Bin.List(ctx)
 		for _, entry := range entries {
 			request.IDs = append(request.IDs, entry.Entry)
 		}
 		return request, err
 	}
 	return group("bin", "List, restore or purge what is in Keeper's bin. An ID is an entry's or its conversation's",
-		entryListing.command(in, "list", "List the entries", (*keeper.Service).Bin),
-		in.changing("restore ID...", "Put entries back in DSH", cobra.MinimumNArgs(1), keeper.PoolBin, &restore.Request{}),
-		in.changing("purge ID...", "Delete entries for good", cobra.MinimumNArgs(1), keeper.PoolBin, &remove.PurgeRequest{}),
+		entryListing.command(in, "list", "List the entries", func(ctx context.Context) ([]restore.BinEntry, error) {
+			return in.service.Bin.List(ctx)
+		}),
+		in.changing("restore ID...", "Put entries back in DSH", cobra.MinimumNArgs(1), conversations.PoolBin, &restore.Request{}),
+		in.changing("purge ID...", "Delete entries for good", cobra.MinimumNArgs(1), conversations.PoolBin, &remove.PurgeRequest{}),
 		in.changingWith("empty", "Delete all entries for good", cobra.NoArgs, everything),
 	)
 }

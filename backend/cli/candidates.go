@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -29,9 +31,9 @@ func spellings(id *string) []string {
 	return []string{*id, strings.TrimPrefix(*id, "session-")}
 }
 
-func conversationsThat(admits func(keeper.Conversation) bool) source {
+func conversationsThat(admits func(conversations.Conversation) bool) source {
 	return func(ctx context.Context, service *keeper.Service) (found []candidate) {
-		rows, _ := service.Conversations(ctx, keeper.Filter{})
+		rows, _ := service.Conversations.List(ctx, conversations.Filter{})
 		for _, c := range rows {
 			if admits(c) {
 				found = append(found, candidate{spellings(&c.ID), c.Title})
@@ -42,7 +44,7 @@ func conversationsThat(admits func(keeper.Conversation) bool) source {
 }
 
 func withSnapshots(ctx context.Context, service *keeper.Service) (found []candidate) {
-	snapshots, _ := service.Snapshots(ctx)
+	snapshots, _ := service.Conversations.Snapshots(ctx)
 	for _, snapshot := range snapshots {
 		found = append(found, candidate{spellings(&snapshot.ID), snapshot.Title})
 	}
@@ -50,7 +52,7 @@ func withSnapshots(ctx context.Context, service *keeper.Service) (found []candid
 }
 
 func binEntries(ctx context.Context, service *keeper.Service) (found []candidate) {
-	entries, _ := service.Bin(ctx)
+	entries, _ := service.Bin.List(ctx)
 	for _, entry := range entries {
 		found = append(found, candidate{append([]string{entry.Entry}, spellings(entry.ID)...), entry.Title})
 	}
@@ -59,7 +61,7 @@ func binEntries(ctx context.Context, service *keeper.Service) (found []candidate
 
 func findingsThatAreDamage(damage bool) source {
 	return func(ctx context.Context, service *keeper.Service) (found []candidate) {
-		findings, _ := service.Check(ctx)
+		findings, _ := service.Doctor.Check(ctx)
 		for _, finding := range findings {
 			if (finding.Kind == "damaged") == damage {
 				found = append(found, candidate{spellings(finding.ID), finding.Title})
@@ -78,7 +80,7 @@ func queued(_ context.Context, service *keeper.Service) (found []candidate) {
 }
 
 func runs(ctx context.Context, service *keeper.Service) (found []candidate) {
-	history, _ := service.History(ctx)
+	history, _ := service.AutoArchive.History(ctx)
 	for _, run := range history {
 		found = append(found, candidate{[]string{run.ID}, new(date(&run.At))})
 	}
@@ -87,7 +89,7 @@ func runs(ctx context.Context, service *keeper.Service) (found []candidate) {
 
 // workspaces go by their ids where a title is no plain word.
 func workspaces(ctx context.Context, service *keeper.Service) (found []candidate) {
-	all, _ := service.Workspaces(ctx)
+	all, _ := service.Conversations.Workspaces(ctx)
 	for _, workspace := range all {
 		found = append(found, candidate{[]string{workspace.Title, workspace.ID}, &workspace.Title})
 	}
@@ -95,7 +97,7 @@ func workspaces(ctx context.Context, service *keeper.Service) (found []candidate
 }
 
 func pricedModels(_ context.Context, service *keeper.Service) (found []candidate) {
-	prices, _ := service.Prices()
+	prices, _ := service.Usage.Prices()
 	for _, model := range slices.Sorted(maps.Keys(prices.Models)) {
 		found = append(found, candidate{[]string{model}, &prices.Currency})
 	}
@@ -103,7 +105,7 @@ func pricedModels(_ context.Context, service *keeper.Service) (found []candidate
 }
 
 func settingKeys(*cobra.Command, []string, string) (keys []string, _ cobra.ShellCompDirective) {
-	encoded, _ := json.Marshal(keeper.Settings{})
+	encoded, _ := json.Marshal(state.Settings{})
 	for key := range gjson.ParseBytes(encoded).ForEach {
 		keys = append(keys, key.Str)
 	}
@@ -111,5 +113,5 @@ func settingKeys(*cobra.Command, []string, string) (keys []string, _ cobra.Shell
 }
 
 func settingValues(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return keeper.SettingChoices(args[0]), noFileNames
+	return state.SettingChoices(args[0]), noFileNames
 }

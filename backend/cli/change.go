@@ -6,15 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
 )
 
 // changing makes a command that previews a request, or applies it when given --yes. Its arguments are the IDs.
-func (in *invocation) changing(use, short string, args cobra.PositionalArgs, pool keeper.Pool, request change.Request) *cobra.Command {
+func (in *invocation) changing(use, short string, args cobra.PositionalArgs, pool conversations.Pool, request change.Request) *cobra.Command {
 	return in.changingWith(use, short, args, func(ctx context.Context, typed []string) (_ change.Request, err error) {
-		request.Selected().IDs, err = in.service.Resolve(ctx, pool, typed)
+		request.Selected().IDs, err = in.service.Conversations.Resolve(ctx, pool, typed)
 		return request, err
 	})
 }
@@ -64,9 +64,9 @@ var destinations = map[string]string{
 }
 
 // atOnce makes a command that acts on its IDs with no preview.
-func (in *invocation) atOnce(use, short string, pool keeper.Pool, act func(context.Context, []string) ([]change.Result, error)) *cobra.Command {
+func (in *invocation) atOnce(use, short string, pool conversations.Pool, act func(context.Context, []string) ([]change.Result, error)) *cobra.Command {
 	return acceptYes(in.command(use, short, cobra.MinimumNArgs(1), func(ctx context.Context, typed []string) error {
-		ids, err := in.service.Resolve(ctx, pool, typed)
+		ids, err := in.service.Conversations.Resolve(ctx, pool, typed)
 		if err != nil {
 			return err
 		}

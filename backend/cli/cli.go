@@ -6,6 +6,9 @@ import (
 	"errors"
 	"io"
 
+	"dsh-keeper/backend/internal/capability/uninstall"
+	"dsh-keeper/backend/internal/system/logbook"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -32,7 +35,7 @@ type Desktop struct {
 	OpenWindow func(Launch) error
 	// PickedHome gives the home that the window was set to, or "".
 	PickedHome    func() string
-	Registrations []keeper.Registration
+	Registrations []uninstall.Registration
 
 	keepsNoLog bool
 }
@@ -80,7 +83,7 @@ func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	if !d.keepsNoLog {
 		command, _, _ := root.Find(args)
-		defer keeper.StartLog(Version, cmp.Or(nameOf(command), "window"))()
+		defer logbook.Start(Version, cmp.Or(nameOf(command), "window"))()
 	}
 	command, err := root.ExecuteC()
 	cause, isFailure := errors.AsType[failure](err)
@@ -90,9 +93,9 @@ func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errIncomplete):
 		return exitError
 	case isFailure:
-		keeper.Log().Error("failed", "error", cause.error)
-		in.tell("dsh-keeper: %s", keeper.AsReason(cause.error))
-		if keeper.AsReason(cause.error).Code == "home-missing" {
+		logbook.Log().Error("failed", "error", cause.error)
+		in.tell("dsh-keeper: %s", wording.Of(cause.error))
+		if errors.Is(cause.error, keeper.ErrHomeMissing) {
 			in.tell("Name DSH's home with --home, or try Keeper on a sample with --demo.")
 		}
 		return exitError

@@ -21,7 +21,7 @@ func (in *invocation) command(use, short string, args cobra.PositionalArgs, work
 		defer func() { _ = in.service.Close() }()
 		ctx, stop := interruptible()
 		defer stop()
-		in.service.OnReading(in.progress("Reading"))
+		in.service.Search.OnReading(in.progress("Reading"))
 		err = work(ctx, args)
 		for _, problem := range in.service.Problems() {
 			in.tell("warning: %s", problem)

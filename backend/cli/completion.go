@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/conversations"
 )
 
 // A shell may expand a candidate, and ids and titles are untrusted. So only plain words are offered, and a description
@@ -43,7 +43,7 @@ func (in *invocation) addCompletion(root *cobra.Command) {
 }
 
 func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
-	type row = keeper.Conversation
+	type row = conversations.Conversation
 	among := func(admits func(row) bool) cobra.CompletionFunc { return in.offer(conversationsThat(admits)) }
 	all := among(func(row) bool { return true })
 	return map[string]cobra.CompletionFunc{
@@ -84,7 +84,7 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 		"attach":    cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		"language":  cobra.FixedCompletions([]string{"en", "zh-CN"}, noFileNames),
 		"workspace": in.offer(workspaces),
-		"open":      in.offer(conversationsThat(func(keeper.Conversation) bool { return true })),
+		"open":      in.offer(conversationsThat(func(conversations.Conversation) bool { return true })),
 	}[flag.Name]
 }
 

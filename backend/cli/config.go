@@ -8,23 +8,23 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 func (in *invocation) config() *cobra.Command {
 	set := in.command("set KEY VALUE", "Change a setting", cobra.ExactArgs(2), func(ctx context.Context, args []string) error {
-		before := in.service.Settings()
-		if err := in.service.SetSetting(ctx, args[0], args[1]); err != nil {
+		before := in.service.Settings.Get()
+		if err := in.service.Settings.Set(ctx, args[0], args[1]); err != nil {
 			return err
 		}
-		after := in.service.Settings()
+		after := in.service.Settings.Get()
 		if err := in.printSettings(after, args[:1]); err != nil {
 			return err
 		}
 		return in.previewSwitchedOn(ctx, before, after)
 	})
 	get := in.command("get [KEY]", "Print a setting, or all of them", cobra.MaximumNArgs(1), func(_ context.Context, args []string) error {
-		settings, err := in.service.ReadSettings()
+		settings, err := in.service.Settings.Read()
 		if err != nil {
 			return err
 		}
@@ -34,7 +34,7 @@ func (in *invocation) config() *cobra.Command {
 }
 
 // printSettings prints the one that keys names, or all if it is empty.
-func (in *invocation) printSettings(settings keeper.Settings, keys []string) error {
+func (in *invocation) printSettings(settings state.Settings, keys []string) error {
 	encoded, err := json.Marshal(settings)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (in *invocation) printSettings(settings keeper.Settings, keys []string) err
 		}
 		return printTable(in.stdout, table)
 	}
-	key, err := keeper.SettingKey(keys[0])
+	key, err := state.SettingKey(keys[0])
 	if err != nil {
 		return err
 	}

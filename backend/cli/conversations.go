@@ -9,20 +9,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/internal/capability/archive"
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/marks"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
-var conversationListing = listing[keeper.Conversation]{
+var conversationListing = listing[conversations.Conversation]{
 	key: "conversations", captions: "ID SIZE IDLE FILES WORKSPACE NAME STATE", empty: "No conversation matches.",
-	cells: func(c keeper.Conversation) []string {
+	cells: func(c conversations.Conversation) []string {
 		return []string{c.ID, size(c.Bytes), age(c.IdleSince), strconv.Itoa(c.Files), title(c.WorkspaceLabel()), title(c.Title), stateOf(c)}
 	},
 }
 
-func stateOf(c keeper.Conversation) string {
+func stateOf(c conversations.Conversation) string {
 	var words []string
 	for _, mark := range []struct {
 		is   bool
@@ -40,15 +41,15 @@ func stateOf(c keeper.Conversation) string {
 }
 
 func (in *invocation) list() *cobra.Command {
-	var filter keeper.Filter
+	var filter conversations.Filter
 	var tsv bool
 	command := in.command("list", "List conversations, the latest first", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		rows, err := in.service.Conversations(ctx, filter)
+		rows, err := in.service.Conversations.List(ctx, filter)
 		switch {
 		case err != nil:
 			return err
 		case tsv:
-			return keeper.WriteTSV(in.stdout, rows, wording.English)
+			return conversations.WriteTSV(in.stdout, rows, wording.English)
 		}
 		return conversationListing.print(in, rows)
 	})
@@ -72,7 +73,7 @@ func (in *invocation) list() *cobra.Command {
 
 func (in *invocation) archive() *cobra.Command {
 	request := &archive.Request{RemoveWorktrees: true}
-	command := in.changing("archive (ID... | --idle D)", "Archive conversations", idsOr("idle"), keeper.PoolConversations, request)
+	command := in.changing("archive (ID... | --idle D)", "Archive conversations", idsOr("idle"), conversations.PoolConversations, request)
 	addIdle(command, &request.IdleMs, "all that are idle for longer than this, except pinned ones and favourites")
 	command.Flags().BoolVar(&request.WithSnapshots, "with-snapshots", false, "also recycle their snapshots, except a favourite's")
 	return command
@@ -80,13 +81,13 @@ func (in *invocation) archive() *cobra.Command {
 
 func (in *invocation) unarchive() *cobra.Command {
 	return in.changing("unarchive ID...", "Bring archived conversations back into DSH's sidebar", cobra.MinimumNArgs(1),
-		keeper.PoolConversations, &archive.UnarchiveRequest{})
+		conversations.PoolConversations, &archive.UnarchiveRequest{})
 }
 
 func (in *invocation) delete() *cobra.Command {
 	request := &remove.Request{}
 	command := in.changing("delete (ID... | --archived [--idle D])", "Delete conversations with their subagents",
-		idsOr("archived"), keeper.PoolConversations, request)
+		idsOr("archived"), conversations.PoolConversations, request)
 	command.Flags().BoolVar(&request.Archived, "archived", false, "all archived ones, except favourites")
 	addIdle(command, &request.IdleMs, "only those idle for longer than this")
 	addDestination(command, &request.To)
@@ -96,15 +97,15 @@ func (in *invocation) delete() *cobra.Command {
 }
 
 func (in *invocation) marks() []*cobra.Command {
-	mark := func(use, short string, set func(*keeper.Service, context.Context, []string, bool) ([]change.Result, error), on bool) *cobra.Command {
-		return in.atOnce(use, short, keeper.PoolConversations, func(ctx context.Context, ids []string) ([]change.Result, error) {
-			return set(in.service, ctx, ids, on)
+	mark := func(use, short string, set func(*marks.Service, context.Context, []string, bool) ([]change.Result, error), on bool) *cobra.Command {
+		return in.atOnce(use, short, conversations.PoolConversations, func(ctx context.Context, ids []string) ([]change.Result, error) {
+			return set(in.service.Marks, ctx, ids, on)
 		})
 	}
 	return []*cobra.Command{
-		mark("favorite ID...", "Star conversations, which protects them and their snapshots from deletion", (*keeper.Service).SetFavorite, true),
-		mark("unfavorite ID...", "Take conversations' stars away", (*keeper.Service).SetFavorite, false),
-		mark("lock ID...", "Lock conversations against being deleted or moved", (*keeper.Service).SetLocked, true),
-		mark("unlock ID...", "Let locked conversations be deleted and moved again", (*keeper.Service).SetLocked, false),
+		mark("favorite ID...", "Star conversations, which protects them and their snapshots from deletion", (*marks.Service).SetFavorite, true),
+		mark("unfavorite ID...", "Take conversations' stars away", (*marks.Service).SetFavorite, false),
+		mark("lock ID...", "Lock conversations against being deleted or moved", (*marks.Service).SetLocked, true),
+		mark("unlock ID...", "Let locked conversations be deleted and moved again", (*marks.Service).SetLocked, false),
 	}
 }

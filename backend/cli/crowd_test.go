@@ -138,7 +138,7 @@ func TestTheWindowSeveralCommandsAndABusyDSHShareOneHome(t *testing.T) {
 				break
 			}
 		}
-		_, err := window.SetLocked(t.Context(), []string{"marked"}, true)
+		_, err := window.Marks.SetLocked(t.Context(), []string{"marked"}, true)
 		assert.NoError(t, err)
 		s.spawn("queue", "run")
 	})

@@ -7,28 +7,30 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/handover"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/system/sheet"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) handover() *cobra.Command {
 	var start bool
-	request := keeper.HandoverRequest{Language: wording.English}
+	request := handover.Request{Language: wording.English}
 	short := "Print a brief for a fresh conversation, or start that conversation"
-	command := in.reading("handover ID", short, func(ctx context.Context, reading *keeper.Reading) error {
+	command := in.reading("handover ID", short, func(ctx context.Context, reading *viewer.Reading) error {
 		if start {
-			item, _ := reading.StartHandover(ctx, request)
+			item, _ := in.service.Handover.Start(ctx, reading.Transcript, reading.Conversation, request)
 			return in.reportHandover(item)
 		}
-		handover, err := reading.Handover(ctx, request.Language)
+		brief, err := in.service.Handover.Brief(ctx, reading.Transcript, reading.Conversation, request.Language)
 		switch {
 		case err != nil:
 			return err
 		case in.json:
-			return in.printJSON(handover)
+			return in.printJSON(brief)
 		}
-		_, err = io.WriteString(in.stdout, handover.Brief)
+		_, err = io.WriteString(in.stdout, brief.Text)
 		return err
 	})
 	command.Flags().BoolVar(&start, "start", false, "create the conversation in DSH and send it the brief")
@@ -37,15 +39,15 @@ func (in *invocation) handover() *cobra.Command {
 	return command
 }
 
-func (in *invocation) reportHandover(item keeper.HandoverItem) error {
+func (in *invocation) reportHandover(item handover.Item) error {
 	if !in.json {
 		err := in.report(change.Plan{Items: []change.Result{item.Result}})
 		if item.NewID != nil {
-			_, _ = fmt.Fprintln(in.stdout, "The new conversation:", keeper.OneLine(*item.NewID))
+			_, _ = fmt.Fprintln(in.stdout, "The new conversation:", sheet.OneLine(*item.NewID))
 		}
 		return err
 	}
-	if err := in.printJSON(map[string]any{"items": []keeper.HandoverItem{item}}); err != nil {
+	if err := in.printJSON(map[string]any{"items": []handover.Item{item}}); err != nil {
 		return err
 	}
 	if item.Status == change.Skipped || item.Status == change.Failed {

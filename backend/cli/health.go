@@ -7,17 +7,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/health"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/wording"
 )
 
-var findingListing = listing[keeper.Finding]{
+var findingListing = listing[catalog.Finding]{
 	key: "findings", captions: "KIND ADVICE ID NAME DETAIL", empty: "Found nothing ungrouped, left over or damaged.",
-	cells: func(finding keeper.Finding) []string {
+	cells: func(finding catalog.Finding) []string {
 		var sentences []string
-		for _, sentence := range slices.Concat(finding.Causes, finding.Repairs, []*keeper.Reason{finding.Loses}) {
+		for _, sentence := range slices.Concat(finding.Causes, finding.Repairs, []*wording.Reason{finding.Loses}) {
 			if sentence != nil {
 				sentences = append(sentences, sentence.Error())
 			}
@@ -33,16 +35,16 @@ var findingListing = listing[keeper.Finding]{
 func (in *invocation) check() *cobra.Command {
 	var deep bool
 	command := in.command("check", "Find what is ungrouped, left over or damaged", cobra.NoArgs, func(ctx context.Context, _ []string) (err error) {
-		var findings []keeper.Finding
+		var findings []catalog.Finding
 		if deep {
-			findings, err = in.service.CheckDeep(ctx, in.progress("Checking"))
+			findings, err = in.service.Doctor.CheckDeep(ctx, in.progress("Checking"))
 		} else {
-			findings, err = in.service.Check(ctx)
+			findings, err = in.service.Doctor.Check(ctx)
 		}
 		if err != nil {
 			return err
 		}
-		checked, err := in.service.Checked(ctx)
+		checked, err := in.service.Doctor.Checked(ctx)
 		if err != nil {
 			return err
 		}
@@ -57,7 +59,7 @@ func (in *invocation) check() *cobra.Command {
 	return command
 }
 
-func (in *invocation) sayChecked(checked keeper.Checked, deep bool) {
+func (in *invocation) sayChecked(checked doctor.Checked, deep bool) {
 	const files = "Checked the registry, the cache, the patch files and "
 	switch unread := checked.Conversations - checked.ReadWhole; {
 	case !deep:
@@ -70,7 +72,7 @@ func (in *invocation) sayChecked(checked keeper.Checked, deep bool) {
 	}
 }
 
-func (in *invocation) sayNextSteps(findings []keeper.Finding) {
+func (in *invocation) sayNextSteps(findings []catalog.Finding) {
 	var steps []string
 	for _, finding := range findings {
 		switch {
@@ -98,10 +100,10 @@ func (in *invocation) repair() *cobra.Command {
 		func(ctx context.Context, typed []string) (change.Request, error) {
 			if len(typed) == 0 {
 				// The plan would read the same logs, but with no progress to show.
-				_, err := in.service.CheckDeep(ctx, in.progress("Checking"))
+				_, err := in.service.Doctor.CheckDeep(ctx, in.progress("Checking"))
 				return &doctor.Request{}, err
 			}
-			ids, err := in.service.Resolve(ctx, keeper.PoolDamage, typed)
+			ids, err := in.service.Conversations.Resolve(ctx, conversations.PoolDamage, typed)
 			return &doctor.Request{Selection: change.Selection{IDs: ids}}, err
 		})
 	command.Flags().Bool("all", false, "all that is damaged, except the notes")
@@ -110,8 +112,8 @@ func (in *invocation) repair() *cobra.Command {
 
 func (in *invocation) clean() *cobra.Command {
 	request := &health.Request{}
-	command := in.changing("clean [ID...]", "Follow the advice of 'check' on what is ungrouped or left over", cobra.ArbitraryArgs, keeper.PoolFindings, request)
-	command.Flags().Var(choiceFlag{&request.FindingKind, keeper.FindingKinds()}, "kind", "only findings of this kind")
+	command := in.changing("clean [ID...]", "Follow the advice of 'check' on what is ungrouped or left over", cobra.ArbitraryArgs, conversations.PoolFindings, request)
+	command.Flags().Var(choiceFlag{&request.FindingKind, health.Kinds}, "kind", "only findings of this kind")
 	addDestination(command, &request.To)
 	return command
 }

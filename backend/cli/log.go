@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/system/logbook"
 )
 
 func (in *invocation) log() *cobra.Command {
@@ -16,7 +16,7 @@ func (in *invocation) log() *cobra.Command {
 			if count < 0 {
 				return errors.New("--lines cannot be negative")
 			}
-			tail, err := keeper.ReadLog(count)
+			tail, err := logbook.Read(count)
 			if err != nil {
 				return failure{err}
 			}

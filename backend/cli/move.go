@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/move"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) move() *cobra.Command {
@@ -16,7 +16,7 @@ func (in *invocation) move() *cobra.Command {
 	var noFiles bool
 	command := in.changingWith("move ID... --to PATH", "Move conversations to another workspace, with the files that they created",
 		cobra.MinimumNArgs(1), func(ctx context.Context, typed []string) (change.Request, error) {
-			ids, err := in.service.Resolve(ctx, keeper.PoolConversations, typed)
+			ids, err := in.service.Conversations.Resolve(ctx, conversations.PoolConversations, typed)
 			return &move.Request{Selection: change.Selection{IDs: ids}, Ticks: change.Ticks{WithFiles: !noFiles}, Folder: absolute(to)}, err
 		})
 	command.Flags().StringVar(&to, "to", "", "the workspace's folder")

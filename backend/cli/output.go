@@ -16,7 +16,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/system/sheet"
 )
 
 const (
@@ -26,12 +27,12 @@ const (
 
 // tell writes one line to standard error. Titles and paths are untrusted, so all that reaches a terminal is cleaned.
 func (in *invocation) tell(format string, values ...any) {
-	_, _ = fmt.Fprintln(in.stderr, keeper.OneLine(fmt.Sprintf(format, values...)))
+	_, _ = fmt.Fprintln(in.stderr, sheet.OneLine(fmt.Sprintf(format, values...)))
 }
 
 // say writes one line of a result.
 func (in *invocation) say(format string, values ...any) {
-	_, _ = fmt.Fprintln(in.stdout, keeper.OneLine(fmt.Sprintf(format, values...)))
+	_, _ = fmt.Fprintln(in.stdout, sheet.OneLine(fmt.Sprintf(format, values...)))
 }
 
 func (in *invocation) printJSON(value any) error {
@@ -49,9 +50,9 @@ type listing[T any] struct {
 }
 
 // command makes a command that prints the list.
-func (l listing[T]) command(in *invocation, use, short string, read func(*keeper.Service, context.Context) ([]T, error)) *cobra.Command {
+func (l listing[T]) command(in *invocation, use, short string, read func(context.Context) ([]T, error)) *cobra.Command {
 	return in.command(use, short, cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		rows, err := read(in.service, ctx)
+		rows, err := read(ctx)
 		if err != nil {
 			return err
 		}
@@ -79,7 +80,7 @@ func printTable(out io.Writer, table [][]string) error {
 	widths := make([]int, len(table[0]))
 	for _, row := range table {
 		for i := range row {
-			row[i] = keeper.OneLine(row[i])
+			row[i] = sheet.OneLine(row[i])
 			widths[i] = max(widths[i], runewidth.StringWidth(row[i]))
 		}
 	}
@@ -127,7 +128,7 @@ func age(since *int64) string {
 }
 
 // progress draws a bar on a terminal, which goes away when the work is done.
-func (in *invocation) progress(work string) keeper.Progress {
+func (in *invocation) progress(work string) change.Progress {
 	terminal, isFile := in.stderr.(*os.File)
 	if !isFile || !term.IsTerminal(int(terminal.Fd())) {
 		return func(int, int) {}

@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/takeover"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
 )
 
-var pendingListing = listing[keeper.PendingDelete]{
+var pendingListing = listing[takeover.PendingDelete]{
 	captions: "REQUESTED TO ID NAME NOTE",
-	cells: func(pending keeper.PendingDelete) []string {
+	cells: func(pending takeover.PendingDelete) []string {
 		to, note := "recycle", ""
 		if pending.Permanent {
 			to = "permanent"
@@ -34,9 +34,9 @@ func (in *invocation) plugins() *cobra.Command {
 			}
 			var plan change.Plan
 			if yes {
-				plan.Items, err = in.service.ImportFromPlugins(ctx, ids, in.progress("Importing"))
+				plan.Items, err = in.service.Plugins.Import(ctx, ids, in.progress("Importing"))
 			} else {
-				plan.Items, err = in.service.PreviewPluginImport(ctx, ids)
+				plan.Items, err = in.service.Plugins.PreviewImport(ctx, ids)
 			}
 			if err != nil {
 				return err
@@ -51,7 +51,7 @@ func (in *invocation) plugins() *cobra.Command {
 }
 
 func (in *invocation) printPlugins(ctx context.Context, _ []string) error {
-	found, err := in.service.Plugins(ctx)
+	found, err := in.service.Plugins.Find(ctx)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (in *invocation) printPlugins(ctx context.Context, _ []string) error {
 	if len(found.Offers) == 0 {
 		return nil
 	}
-	items, err := in.service.PreviewPluginImport(ctx, nil)
+	items, err := in.service.Plugins.PreviewImport(ctx, nil)
 	if err != nil {
 		return err
 	}

@@ -9,19 +9,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 func (in *invocation) prices() *cobra.Command {
 	list := in.command("list", "Print the prices", cobra.NoArgs, func(context.Context, []string) error { return in.printPrices(nil) })
 	remove := in.command("remove MODEL", "Forget a model's price", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
-		return in.printPrices(in.service.RemovePrice(ctx, args[0]))
+		return in.printPrices(in.service.Usage.RemovePrice(ctx, args[0]))
 	})
 	return group("prices", "What you pay for a million tokens, from which usage works out the cost", list, in.setPrice(), remove)
 }
 
 func (in *invocation) setPrice() *cobra.Command {
-	var price keeper.Price
+	var price state.Price
 	var cacheRead, cacheWrite float64
 	var currency string
 	var command *cobra.Command
@@ -34,7 +34,7 @@ func (in *invocation) setPrice() *cobra.Command {
 			if given("cache-write") {
 				price.CacheWrite = &cacheWrite
 			}
-			return in.printPrices(in.service.EditPrices(ctx, func(prices *keeper.Prices) error {
+			return in.printPrices(in.service.Usage.EditPrices(ctx, func(prices *state.Prices) error {
 				if prices.Models[strings.TrimSpace(args[0])] = price; given("currency") {
 					prices.Currency = currency
 				}
@@ -56,7 +56,7 @@ func (in *invocation) printPrices(changeErr error) error {
 	if changeErr != nil {
 		return changeErr
 	}
-	prices, err := in.service.Prices()
+	prices, err := in.service.Usage.Prices()
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
 )
 
 var queueListing = listing[change.QueueItem]{
@@ -29,7 +29,7 @@ func (in *invocation) queue() *cobra.Command {
 	return group("queue", "The changes that wait for DSH to exit or to be connected",
 		in.command("list", "List what waits, and what did not run", cobra.NoArgs, in.printQueue),
 		acceptYes(in.command("run", "Finish an interrupted change, and run the queue now", cobra.NoArgs, in.runQueue)),
-		in.atOnce("cancel ID...", "Take changes out of the queue, by item or by conversation", keeper.PoolQueue, cancel),
+		in.atOnce("cancel ID...", "Take changes out of the queue, by item or by conversation", conversations.PoolQueue, cancel),
 		acceptYes(in.command("dismiss", "Forget the notices about changes that did not run", cobra.NoArgs, dismiss)),
 	)
 }

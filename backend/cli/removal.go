@@ -6,9 +6,9 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"dsh-keeper/backend/internal/capability/uninstall"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 // uninstallerColumns is LINE_LENGTH in the uninstaller's report.nsh.
@@ -23,12 +23,12 @@ type removalReport struct {
 	willRestore bool
 }
 
-func (r removalReport) words(why *keeper.Reason) string {
+func (r removalReport) words(why *wording.Reason) string {
 	return why.In(cmp.Or(r.language, wording.English))
 }
 
 // sayWrapped fits a sentence to the uninstaller's list, which cuts off a long line.
-func (r removalReport) sayWrapped(sentence *keeper.Reason) {
+func (r removalReport) sayWrapped(sentence *wording.Reason) {
 	var line, piece string
 	for rest, state := r.words(sentence), -1; rest != ""; line += piece {
 		piece, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
@@ -40,7 +40,7 @@ func (r removalReport) sayWrapped(sentence *keeper.Reason) {
 	r.say("%s", line)
 }
 
-func (r removalReport) print(removal keeper.Removal) (err error) {
+func (r removalReport) print(removal uninstall.Removal) (err error) {
 	for _, home := range removal.Homes {
 		for _, problem := range home.Problems {
 			r.tell("%s", r.words(wording.New("removal-warning").Because(problem)))
@@ -66,9 +66,9 @@ func (r removalReport) print(removal keeper.Removal) (err error) {
 	return err
 }
 
-func (r removalReport) outcome(item change.Result) *keeper.Reason {
+func (r removalReport) outcome(item change.Result) *wording.Reason {
 	name := item.ID
-	if item.Action == keeper.ActionRemove {
+	if item.Action == change.Remove {
 		name = r.words(wording.New("removal-of-" + item.ID))
 	} else if item.Title != nil {
 		name = title(item.Title)
@@ -82,8 +82,8 @@ func (r removalReport) outcome(item change.Result) *keeper.Reason {
 	return sentence
 }
 
-func (r removalReport) whatStays(home keeper.LeftInAHome) []*keeper.Reason {
-	sentences := []*keeper.Reason{wording.New("removal-data-stays", "path", home.Home), wording.New("removal-recycled")}
+func (r removalReport) whatStays(home uninstall.LeftInAHome) []*wording.Reason {
+	sentences := []*wording.Reason{wording.New("removal-data-stays", "path", home.Home), wording.New("removal-recycled")}
 	if home.BinEntries > 0 {
 		sentences = append(sentences, wording.New("removal-in-bin", "path", home.Bin, "count", strconv.Itoa(home.BinEntries)))
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 type rewindFlags struct {
@@ -27,7 +27,7 @@ func (in *invocation) rewindCommands() []*cobra.Command {
 	var given rewindFlags
 	command := in.changingWith("rewind ID (--turn N | --message M)", "Take a conversation and its files back to just before a turn or message",
 		given.check, func(ctx context.Context, typed []string) (change.Request, error) {
-			ids, err := in.service.Resolve(ctx, keeper.PoolConversations, typed)
+			ids, err := in.service.Conversations.Resolve(ctx, conversations.PoolConversations, typed)
 			if err == nil && given.resends {
 				given.Resend, err = given.message()
 			}

@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/search"
+	"dsh-keeper/backend/internal/catalog"
 )
 
-var hitListing = listing[keeper.Hit]{
+var hitListing = listing[search.Hit]{
 	captions: "ID TURN NAME TEXT", empty: "No conversation holds all of these words.",
-	cells: func(hit keeper.Hit) []string {
+	cells: func(hit search.Hit) []string {
 		turn := noValue
 		if hit.Turn != nil {
 			turn = strconv.Itoa(*hit.Turn)
@@ -23,10 +24,10 @@ var hitListing = listing[keeper.Hit]{
 }
 
 func (in *invocation) search() *cobra.Command {
-	var request keeper.SearchRequest
+	var request search.Request
 	short := "Find the conversations whose title, prompts and replies hold all of these words"
 	command := in.command("search TEXT", short, cobra.MinimumNArgs(1), func(ctx context.Context, _ []string) error {
-		found, err := in.service.Search(ctx, request)
+		found, err := in.service.Search.Find(ctx, request)
 		if err != nil {
 			return err
 		}
@@ -58,7 +59,7 @@ func (in *invocation) search() *cobra.Command {
 	return command
 }
 
-func (in *invocation) warnOf(coverage keeper.Coverage) {
+func (in *invocation) warnOf(coverage catalog.Coverage) {
 	for _, problem := range coverage.Problems {
 		in.tell("warning: %s", problem)
 	}

@@ -22,7 +22,7 @@ var testListing = listing[change.Result]{
 func (in *invocation) selfTest() *cobra.Command {
 	const short = "Recycle a scratch file and ping the bridge, to see that both work on this machine"
 	return acceptYes(in.command("self-test", short, cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		items := in.service.SelfTest(ctx, nil)
+		items := in.service.SelfTest.Run(ctx, nil)
 		if !in.json {
 			defer in.say("Notifications need the window: its Settings has this test with them.")
 		}

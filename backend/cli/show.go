@@ -11,8 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/viewer"
+	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/internal/system/sheet"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) viewerCommands() []*cobra.Command {
@@ -20,13 +23,13 @@ func (in *invocation) viewerCommands() []*cobra.Command {
 }
 
 // reading makes a command that reads the one conversation that its argument names.
-func (in *invocation) reading(use, short string, work func(context.Context, *keeper.Reading) error) *cobra.Command {
+func (in *invocation) reading(use, short string, work func(context.Context, *viewer.Reading) error) *cobra.Command {
 	return in.command(use, short, cobra.ExactArgs(1), func(ctx context.Context, typed []string) error {
-		id, err := in.service.ResolveReadable(ctx, typed[0])
+		id, err := in.service.Conversations.ResolveReadable(ctx, typed[0])
 		if err != nil {
 			return err
 		}
-		reading, err := in.service.Read(ctx, id, in.progress("Reading"))
+		reading, err := in.service.Viewer.Read(ctx, id, in.progress("Reading"))
 		if err != nil {
 			return err
 		}
@@ -36,8 +39,8 @@ func (in *invocation) reading(use, short string, work func(context.Context, *kee
 
 func (in *invocation) show() *cobra.Command {
 	var markdown bool
-	command := in.reading("show ID", "Print a conversation turn by turn, also one in Keeper's bin", func(ctx context.Context, reading *keeper.Reading) error {
-		conversation, err := reading.Conversation(ctx)
+	command := in.reading("show ID", "Print a conversation turn by turn, also one in Keeper's bin", func(ctx context.Context, reading *viewer.Reading) error {
+		conversation, err := in.service.Conversations.Row(ctx, reading.Conversation, reading.Outline().Why)
 		if err != nil {
 			return err
 		}
@@ -58,7 +61,7 @@ func (in *invocation) show() *cobra.Command {
 }
 
 // writeTurnsAsJSON writes the object in pieces, because a conversation may be larger than memory should be.
-func writeTurnsAsJSON(ctx context.Context, out io.Writer, reading *keeper.Reading, conversation keeper.Conversation) error {
+func writeTurnsAsJSON(ctx context.Context, out io.Writer, reading *viewer.Reading, conversation conversations.Conversation) error {
 	var piece strings.Builder
 	encoder := json.NewEncoder(&piece)
 	encoder.SetEscapeHTML(false)
@@ -74,7 +77,7 @@ func writeTurnsAsJSON(ctx context.Context, out io.Writer, reading *keeper.Readin
 		return err
 	}
 	separator := ""
-	err := reading.Turns(ctx, func(turn keeper.Turn) error {
+	err := reading.Turns(ctx, func(turn viewer.Turn) error {
 		defer func() { separator = "," }()
 		return write(separator, turn, "")
 	})
@@ -84,20 +87,20 @@ func writeTurnsAsJSON(ctx context.Context, out io.Writer, reading *keeper.Readin
 	return write(`],"queued":`, reading.Outline().Queued, "}\n")
 }
 
-func writeTurns(ctx context.Context, out io.Writer, reading *keeper.Reading, conversation keeper.Conversation) error {
-	_, _ = fmt.Fprintln(out, keeper.OneLine(text(conversation.Title)+"  "+conversation.ID))
-	err := reading.Turns(ctx, func(turn keeper.Turn) error {
+func writeTurns(ctx context.Context, out io.Writer, reading *viewer.Reading, conversation conversations.Conversation) error {
+	_, _ = fmt.Fprintln(out, sheet.OneLine(text(conversation.Title)+"  "+conversation.ID))
+	err := reading.Turns(ctx, func(turn viewer.Turn) error {
 		state := "open"
 		if turn.Outcome != nil {
 			state = *turn.Outcome
 		}
-		lines := []string{"", keeper.OneLine(fmt.Sprintf("Turn %d  %s  %s", turn.Turn, date(turn.StartedAt), state)) + ifRewound(turn.Rewound)}
+		lines := []string{"", sheet.OneLine(fmt.Sprintf("Turn %d  %s  %s", turn.Turn, date(turn.StartedAt), state)) + ifRewound(turn.Rewound)}
 		for _, prompt := range turn.Prompts {
 			name := prompt.ID
 			if prompt.Source != nil {
 				name = strings.TrimSpace(name + " from " + *prompt.Source)
 			}
-			lines = append(lines, "  Message "+keeper.OneLine(name)+ifRewound(prompt.Rewound)+":", indent(prompt.Text))
+			lines = append(lines, "  Message "+sheet.OneLine(name)+ifRewound(prompt.Rewound)+":", indent(prompt.Text))
 		}
 		if turn.Reply != nil {
 			lines = append(lines, "  Reply:", indent(*turn.Reply))
@@ -106,10 +109,10 @@ func writeTurns(ctx context.Context, out io.Writer, reading *keeper.Reading, con
 			lines = append(lines, "  Error:", indent(*turn.Error))
 		}
 		for _, file := range turn.Files {
-			lines = append(lines, "  File "+file.Change+": "+keeper.OneLine(file.Path))
+			lines = append(lines, "  File "+file.Change+": "+sheet.OneLine(file.Path))
 		}
 		for _, id := range turn.Subagents {
-			lines = append(lines, "  Subagent: "+keeper.OneLine(id))
+			lines = append(lines, "  Subagent: "+sheet.OneLine(id))
 		}
 		_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
 		return err
@@ -128,5 +131,5 @@ func ifRewound(rewound bool) string {
 }
 
 func indent(text string) string {
-	return "    " + strings.ReplaceAll(strings.TrimSpace(keeper.Printable(text)), "\n", "\n    ")
+	return "    " + strings.ReplaceAll(strings.TrimSpace(transcript.Printable(text)), "\n", "\n    ")
 }

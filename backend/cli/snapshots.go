@@ -1,17 +1,18 @@
 package cli
 
 import (
+	"context"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/remove"
-	"dsh-keeper/backend/keeper"
 )
 
-var snapshotListing = listing[keeper.Snapshot]{
+var snapshotListing = listing[conversations.Snapshot]{
 	key: "snapshots", captions: "ID SIZE BLOBS RECORDS IDLE LAST NAME STATE", empty: "No conversation has snapshots.",
-	cells: func(s keeper.Snapshot) []string {
+	cells: func(s conversations.Snapshot) []string {
 		state := ""
 		if s.Favorite {
 			state = "favourite"
@@ -21,9 +22,11 @@ var snapshotListing = listing[keeper.Snapshot]{
 }
 
 func (in *invocation) snapshots() *cobra.Command {
-	list := snapshotListing.command(in, "list", "Measure each conversation's snapshots", (*keeper.Service).Snapshots)
+	list := snapshotListing.command(in, "list", "Measure each conversation's snapshots", func(ctx context.Context) ([]conversations.Snapshot, error) {
+		return in.service.Conversations.Snapshots(ctx)
+	})
 	request := &remove.SnapshotsRequest{}
-	clean := in.changing("clean (ID... | --idle D)", "Recycle conversations' snapshots", idsOr("idle"), keeper.PoolConversations, request)
+	clean := in.changing("clean (ID... | --idle D)", "Recycle conversations' snapshots", idsOr("idle"), conversations.PoolConversations, request)
 	addIdle(clean, &request.IdleMs, "of all that are idle for longer than this, except favourites")
 	addDestination(clean, &request.To)
 	return group("snapshots", "The saved old versions of files that conversations changed", list, clean)

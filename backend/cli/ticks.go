@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 const fileFlag = "file"
@@ -48,7 +48,7 @@ func (in *invocation) tickOnly(ctx context.Context, request change.Request, type
 	if len(keys) == 0 {
 		return keys, nil
 	}
-	rows, err := in.service.Conversations(ctx, keeper.Filter{All: true, IDs: ids})
+	rows, err := in.service.Conversations.List(ctx, conversations.Filter{All: true, IDs: ids})
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (in *invocation) tickOnly(ctx context.Context, request change.Request, type
 }
 
 // findFile takes a path from the current folder or, failing that, from a conversation's workspace.
-func findFile(typed string, listed []change.File, conversations []keeper.Conversation) (string, error) {
+func findFile(typed string, listed []change.File, conversations []conversations.Conversation) (string, error) {
 	found := filesAt(listed, absolute(typed))
 	if len(found) == 0 && !filepath.IsAbs(typed) {
 		for _, c := range conversations {

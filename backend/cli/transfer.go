@@ -8,19 +8,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/transfer"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) export() *cobra.Command {
-	var request keeper.ExportRequest
+	var request transfer.ExportRequest
 	command := in.command("export (ID... | --all) --out FILE.zip", "Write conversations to a zip, with subagents and attachments",
 		idsOr("all"), func(ctx context.Context, typed []string) (err error) {
-			if request.IDs, err = in.service.Resolve(ctx, keeper.PoolConversations, typed); err != nil {
+			if request.IDs, err = in.service.Conversations.Resolve(ctx, conversations.PoolConversations, typed); err != nil {
 				return err
 			}
-			plan, err := in.service.Export(ctx, request, in.progress("Exporting"))
+			plan, err := in.service.Transfer.Export(ctx, request, in.progress("Exporting"))
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/uninstall"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -20,27 +21,32 @@ func (in *invocation) uninstall() *cobra.Command {
 			"Conversations, snapshots, settings, Keeper's bin and the program itself stay.\n" +
 			"Without --home, it covers the home that the window was set to as well as DSH's own.",
 		RunE: func(*cobra.Command, []string) error {
-			uninstall, passedOver, err := in.toUninstall()
+			homes, passedOver, err := in.toUninstall()
 			if err != nil {
 				return failure{err}
 			}
-			for _, home := range uninstall.Homes {
+			removal := uninstall.Uninstall{RestoreBin: restoreBin}
+			// Nothing that is done to a sample reaches the user's system.
+			if !in.Demo {
+				removal.Registrations = in.desktop.Registrations
+			}
+			for _, home := range homes {
+				removal.Homes = append(removal.Homes, home.Uninstall)
 				defer func() { _ = home.Close() }()
 			}
 			ctx, stop := interruptible()
 			defer stop()
-			uninstall.RestoreBin = restoreBin
 			if count {
-				return failed(in.countBinEntries(ctx, uninstall.Homes))
+				return failed(in.countBinEntries(ctx, homes))
 			}
 			report := removalReport{invocation: in, language: string(language), willRestore: restoreBin && !yes}
 			for _, why := range passedOver {
 				in.tell("%s", report.words(wording.New("removal-passed-over").Because(why)))
 			}
 			if yes {
-				return failed(report.print(uninstall.Apply(ctx, in.progress("Restoring"))))
+				return failed(report.print(removal.Apply(ctx, in.progress("Restoring"))))
 			}
-			return failed(report.print(uninstall.Preview(ctx)))
+			return failed(report.print(removal.Preview(ctx)))
 		},
 	}
 	flags := command.Flags()
@@ -54,27 +60,26 @@ func (in *invocation) uninstall() *cobra.Command {
 }
 
 // toUninstall needs no home, because an uninstaller must also succeed once DSH is gone.
-func (in *invocation) toUninstall() (_ keeper.Uninstall, passedOver []*keeper.Reason, _ error) {
+func (in *invocation) toUninstall() (homes []*keeper.Service, passedOver []*wording.Reason, _ error) {
 	if in.Demo {
-		// Nothing that is done to a sample reaches the user's system.
 		sample, err := keeper.OpenSample()
-		return keeper.Uninstall{Homes: []*keeper.Service{sample}}, nil, err
+		return []*keeper.Service{sample}, nil, err
 	}
 	folders := []string{in.Home}
 	if in.Home == "" && in.desktop.PickedHome != nil {
 		folders = slices.Compact([]string{in.desktop.PickedHome(), ""})
 	}
-	homes, passedOver := keeper.OpenExisting(folders...)
+	homes, passedOver = keeper.OpenExisting(folders...)
 	if in.Home != "" && len(passedOver) > 0 {
-		return keeper.Uninstall{}, nil, passedOver[0]
+		return nil, nil, passedOver[0]
 	}
-	return keeper.Uninstall{Homes: homes, Registrations: in.desktop.Registrations}, passedOver, nil
+	return homes, passedOver, nil
 }
 
 func (in *invocation) countBinEntries(ctx context.Context, homes []*keeper.Service) error {
 	count := 0
 	for _, home := range homes {
-		entries, err := home.Restorable(ctx)
+		entries, err := home.Bin.Restorable(ctx)
 		if err != nil {
 			return err
 		}

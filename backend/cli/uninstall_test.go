@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/uninstall"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func runOn(desktop Desktop, line string) (status int, stdout, stderr string) {
@@ -24,10 +24,10 @@ func runOn(desktop Desktop, line string) (status int, stdout, stderr string) {
 }
 
 // fileRegistration is held by a file, as the login entry is on Linux.
-func fileRegistration(t *testing.T, id string) (_ keeper.Registration, path string) {
+func fileRegistration(t *testing.T, id string) (_ uninstall.Registration, path string) {
 	path = filepath.Join(t.TempDir(), id)
 	require.NoError(t, os.WriteFile(path, nil, 0o600))
-	return keeper.Registration{ID: id, Find: func() ([]string, error) { return filepath.Glob(path) }, Remove: func() error { return os.Remove(path) }}, path
+	return uninstall.Registration{ID: id, Find: func() ([]string, error) { return filepath.Glob(path) }, Remove: func() error { return os.Remove(path) }}, path
 }
 
 func TestVersion(t *testing.T) {
@@ -41,7 +41,7 @@ func TestUninstallCoversThePickedHomeAndDSHsOwn(t *testing.T) {
 	picked, usual := newShell(t), newShell(t)
 	t.Setenv("DSH_HOME", usual.home)
 	login, loginFile := fileRegistration(t, "login")
-	desktop := Desktop{PickedHome: func() string { return picked.home }, Registrations: []keeper.Registration{login}}
+	desktop := Desktop{PickedHome: func() string { return picked.home }, Registrations: []uninstall.Registration{login}}
 	for _, s := range []shell{picked, usual} {
 		s.json("bridge install --yes", "")
 		s.json("delete aa2 --to bin --yes", "")
@@ -90,7 +90,7 @@ func TestUninstallNeedsNoHomeAndGoesOnAfterAFailure(t *testing.T) {
 	user := newUser(t)
 	stuck, _ := fileRegistration(t, "login")
 	keys, keysFile := fileRegistration(t, "notifications")
-	desktop := Desktop{PickedHome: func() string { return filepath.Join(user, "gone") }, Registrations: []keeper.Registration{keys}}
+	desktop := Desktop{PickedHome: func() string { return filepath.Join(user, "gone") }, Registrations: []uninstall.Registration{keys}}
 
 	_, stdout, stderr := runOn(desktop, "uninstall --bin-entries")
 	assert.Equal(t, "0\n", stdout+stderr)
@@ -100,7 +100,7 @@ func TestUninstallNeedsNoHomeAndGoesOnAfterAFailure(t *testing.T) {
 	require.FileExists(t, keysFile, "a mistyped home or a sample leaves the system alone")
 
 	stuck.Remove = func() error { return errors.New("stuck") }
-	status, stdout, _ = runOn(Desktop{Registrations: []keeper.Registration{stuck, keys}}, "uninstall --yes --json")
+	status, stdout, _ = runOn(Desktop{Registrations: []uninstall.Registration{stuck, keys}}, "uninstall --yes --json")
 	assert.Equal(t, 1, status)
 	assert.Equal(t, `["failed","done"]`, gjson.Get(stdout, "items.#.status").Raw)
 
@@ -138,7 +138,7 @@ func TestUninstallReportsInTheUninstallersLanguage(t *testing.T) {
 	s.json("delete aa2 --to bin --yes", "")
 	login, _ := fileRegistration(t, "login")
 	keys, _ := fileRegistration(t, "notifications")
-	desktop, line := Desktop{Registrations: []keeper.Registration{login, keys}}, "uninstall --restore-bin --home "+s.home
+	desktop, line := Desktop{Registrations: []uninstall.Registration{login, keys}}, "uninstall --restore-bin --home "+s.home
 
 	_, stdout, _ := runOn(desktop, line+" --language en")
 	assert.Regexp(t, `^To restore: .+\nTo remove: the bridge in DSH.\nTo remove: the start at login.\nTo remove: the registry keys`, stdout)

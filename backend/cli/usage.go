@@ -11,40 +11,40 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/usage"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
-var diskListing = listing[keeper.DiskUse]{
+var diskListing = listing[*usage.DiskUse]{
 	captions: "SIZE CONVERSATIONS WORKSPACE FOLDER", empty: "There are no conversations.",
-	cells: func(use keeper.DiskUse) []string {
+	cells: func(use *usage.DiskUse) []string {
 		return []string{size(use.Bytes), strconv.Itoa(use.Conversations), title(use.Key), text(use.Path)}
 	},
 }
 
 func (in *invocation) usage() *cobra.Command {
-	request := keeper.UsageRequest{By: keeper.UsageGroupings[0]}
+	request := usage.Request{By: usage.Ways[0]}
 	var disk, csv bool
 	command := in.command("usage", "Add up tokens and their cost, or disk use", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		usage, err := in.service.Usage(ctx, request)
+		report, err := in.service.Usage.Report(ctx, request)
 		if err != nil {
 			return err
 		}
-		defer in.warnOf(usage.Coverage)
+		defer in.warnOf(report.Coverage)
 		switch {
 		case in.json:
-			return in.printJSON(usage)
+			return in.printJSON(report)
 		case disk && csv:
-			return usage.WriteDiskCSV(in.stdout, wording.English)
+			return report.WriteDiskCSV(in.stdout, wording.English)
 		case csv:
-			return usage.WriteCSV(in.stdout, wording.English)
+			return report.WriteCSV(in.stdout, wording.English)
 		case disk:
-			return diskListing.print(in, usage.Disk)
+			return diskListing.print(in, report.Disk)
 		}
-		return in.printUsage(usage)
+		return in.printUsage(report)
 	})
 	flags := command.Flags()
-	flags.Var(choiceFlag{&request.By, keeper.UsageGroupings}, "by", "what a row stands for")
+	flags.Var(choiceFlag{&request.By, usage.Ways}, "by", "what a row stands for")
 	flags.BoolVar(&disk, "disk", false, "print disk use by workspace instead of tokens")
 	flags.BoolVar(&csv, "csv", false, "print CSV for a spreadsheet")
 	addScope(command, &request.Workspace, &request.Since, &request.Until)
@@ -60,23 +60,23 @@ func (in *invocation) usage() *cobra.Command {
 	return command
 }
 
-func (in *invocation) printUsage(usage keeper.Usage) error {
-	rows := usage.Groups
+func (in *invocation) printUsage(report usage.Report) error {
+	rows := report.Groups
 	if len(rows) > 0 {
-		rows = append(slices.Clip(rows), keeper.UsageGroup{Key: new("Total"), Tokens: usage.Total, Rating: usage.Rating})
+		rows = append(slices.Clip(rows), &usage.Group{Key: new("Total"), Tokens: report.Total, Rating: report.Rating})
 	}
-	if usage.Unpriced && usage.Cost != nil {
+	if report.Unpriced && report.Cost != nil {
 		defer in.tell("A cost with + leaves out models that have no price. 'dsh-keeper prices set' enters one.")
 	}
-	return listing[keeper.UsageGroup]{
-		captions: "INPUT OUTPUT CACHE-READ CACHE-WRITE HIT-RATE COST " + strings.ToUpper(usage.By), empty: "No tokens were used.",
-		cells: func(group keeper.UsageGroup) []string {
+	return listing[*usage.Group]{
+		captions: "INPUT OUTPUT CACHE-READ CACHE-WRITE HIT-RATE COST " + strings.ToUpper(report.By), empty: "No tokens were used.",
+		cells: func(group *usage.Group) []string {
 			rate, cost, name := noValue, noValue, text(group.Key)
 			if group.CacheHitRate != nil {
 				rate = fmt.Sprintf("%.1f%%", 100**group.CacheHitRate)
 			}
 			if group.Cost != nil {
-				cost = fmt.Sprintf("%.4f%s %s", *group.Cost, map[bool]string{true: "+"}[group.Unpriced], usage.Currency)
+				cost = fmt.Sprintf("%.4f%s %s", *group.Cost, map[bool]string{true: "+"}[group.Unpriced], report.Currency)
 			}
 			if group.Title != nil {
 				name += "  " + title(group.Title)

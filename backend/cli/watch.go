@@ -10,13 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/system/logbook"
+	"dsh-keeper/backend/internal/system/sheet"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) watch() *cobra.Command {
 	const short = "Print alerts until stopped, and run the queue when DSH allows: the tray with no display"
 	return in.command("watch", short, cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		keeper.LogStart()
+		logbook.NoteStart()
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		watcher := watcher{invocation: in, told: map[string]bool{}}
@@ -37,7 +41,7 @@ type watcher struct {
 }
 
 func (w *watcher) hear(ctx context.Context, event keeper.Event) error {
-	var troubles []*keeper.Reason
+	var troubles []*wording.Reason
 	if event.Kind == keeper.EventChanged {
 		overview, _ := w.service.Overview(ctx)
 		troubles = slices.Concat(overview.Problems, overview.Warnings)
@@ -70,11 +74,11 @@ func (w *watcher) printLine(value any, line string) error {
 	if w.json {
 		return w.printJSON(value)
 	}
-	_, err := fmt.Fprintln(w.stdout, keeper.OneLine(line))
+	_, err := fmt.Fprintln(w.stdout, sheet.OneLine(line))
 	return err
 }
 
-func alertLine(alert keeper.Alert) string {
+func alertLine(alert alerts.Alert) string {
 	words := []string{time.UnixMilli(alert.At).Format(time.TimeOnly), alert.Kind, alert.ID}
 	for _, detail := range []*string{alert.Title, alert.Workspace, alert.Tool, alert.Message} {
 		if detail != nil {

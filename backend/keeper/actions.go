@@ -2,55 +2,82 @@ package keeper
 
 import (
 	"context"
-	"time"
 
+	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/capability/handover"
 	"dsh-keeper/backend/internal/capability/health"
+	"dsh-keeper/backend/internal/capability/marks"
 	"dsh-keeper/backend/internal/capability/move"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/rewind"
+	"dsh-keeper/backend/internal/capability/search"
+	"dsh-keeper/backend/internal/capability/selftest"
+	"dsh-keeper/backend/internal/capability/settings"
+	"dsh-keeper/backend/internal/capability/takeover"
 	"dsh-keeper/backend/internal/capability/transfer"
-	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/capability/uninstall"
+	"dsh-keeper/backend/internal/capability/usage"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/system/host"
 )
 
 // actions registers every action. The page's request types are generated from this list too.
 func (s *Service) actions() []change.Action {
 	archiver := archive.Planner{RemoveSnapshots: remove.SnapshotsAfterArchive, ReturnSnapshots: restore.WaitingSnapshots}
-	connector := connection.Connector{Catalog: s.catalog, Home: s.home, Installed: func(ctx context.Context) time.Duration {
-		s.tellPage(ctx)
-		return s.timing.answer
-	}}
 	return []change.Action{
 		archiver.Archive(), archiver.Unarchive(),
 		autoarchive.Planner{Archive: archive.Plan, Snapshots: remove.PlanSnapshots}.Action(),
-		connector.Connect(), connector.Disconnect(),
+		s.Bridge.Connect(), s.Bridge.Disconnect(),
 		health.Cleaner{Archive: archive.Plan, Delete: remove.Plan}.Clean(),
 		move.Move, move.Relink,
 		remove.Delete, remove.CleanSnapshots, remove.Purge, remove.SendOn,
 		restore.Restore,
 		rewind.Rewind,
-		s.doctor.Action(),
+		s.Doctor.Doctor.Action(),
 		transfer.Import,
 	}
 }
 
 // Requests gives an empty request of each action.
 func Requests() []change.Request {
-	return each(new(Service).actions(), func(action change.Action) change.Request { return action.Request })
+	s := Service{Doctor: &doctor.Service{}}
+	return jsonx.List(s.actions(), func(action change.Action) change.Request { return action.Request })
 }
 
-// assemble builds the parts that depend on how DSH is detected.
-func (s *Service) assemble(detector *host.Detector) {
-	s.catalog = catalog.New(s.home, detector)
-	s.catalog.UseIndex(s.index.summary)
-	applied := func(ctx context.Context, items []*change.Item) {
-		autoarchive.NoteRestored(s.Engine, items)
-		s.forgetRemoved(ctx, items)
-	}
-	s.Engine = change.NewEngine(s.home, s.catalog, detector, change.Hooks{Planned: s.enterFirst, Applied: applied, Log: logChange}, s.actions())
+// assemble builds every part, and hands each what it needs of the others.
+func (s *Service) assemble(home layout.Home, user change.User, detector *host.Detector) {
+	engine := change.NewEngine(home, user, detector)
+	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{}, search.New(engine)
+	s.AutoArchive = &autoarchive.Service{Engine: engine, Unarchive: func(ids change.Selection) change.Request {
+		return &archive.UnarchiveRequest{Selection: ids}
+	}}
+	s.Bin = &restore.Service{Engine: engine}
+	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
+	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
+	s.Conversations = &conversations.Service{Engine: engine, IsCandidate: archive.IsCandidate, Frees: remove.Frees, Findings: s.Doctor.Check}
+	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
+	s.Marks = &marks.Service{Engine: engine}
+	s.Plugins = &takeover.Service{Engine: engine}
+	s.SelfTest = &selftest.Service{Engine: engine}
+	s.Settings = &settings.Service{Engine: engine}
+	s.Transfer = &transfer.Service{Engine: engine}
+	s.Uninstall = &uninstall.Home{Engine: engine, RestoreBin: s.Bin.RestoreAll, CountBin: s.Bin.Count, AwaitUnload: s.Bridge.AwaitUnload}
+	s.Usage = &usage.Service{Engine: engine, Index: s.Search.Index, Ledger: usage.NewLedger(home), Consult: s.Search.Consult}
+	s.Viewer = &viewer.Service{Engine: engine}
+
+	engine.Hooks = change.Hooks{Planned: s.Usage.EnterFirst, Stored: s.Bridge.TellPage, Applied: func(ctx context.Context, items []*change.Item) {
+		autoarchive.NoteRestored(engine, items)
+		s.Usage.EnterArrived(context.WithoutCancel(ctx), items)
+		s.Search.ForgetRemoved(ctx, items)
+	}}
+	engine.Register(s.actions())
 }

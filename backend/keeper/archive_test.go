@@ -10,6 +10,7 @@ import (
 )
 
 func TestArchivingByIdleTimeTakesOnlyCandidates(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "idle"}, talk{ID: "crashed", Open: true}, talk{ID: "fresh", Idle: time.Hour}, talk{ID: "pinned", Pinned: true},
 		talk{ID: "star", Favorite: true}, talk{ID: "blank", Blank: true}, talk{ID: "sub", Owner: "idle"}, talk{ID: "unknown", Unprompted: true})
 	logs := f.logs()
@@ -20,6 +21,7 @@ func TestArchivingByIdleTimeTakesOnlyCandidates(t *testing.T) {
 }
 
 func TestEachNamedConversationGetsItsOwnResult(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "old", Archived: true}, talk{ID: "sub", Owner: "a"}, talk{ID: "future", Format: 5})
 	f.expect(archive("gone", "old", "sub", "future", "a", "a"), outcomes{
 		"gone": "skipped: not-found", "old": "skipped: already-archived", "sub": "skipped: archive-subagent",
@@ -28,6 +30,7 @@ func TestEachNamedConversationGetsItsOwnResult(t *testing.T) {
 }
 
 func TestAnEmptySelectionIsNotEverything(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "old", Archived: true}, talk{ID: "ghost", Ghost: true})
 	before := f.dshFiles()
 	for _, action := range []string{"archive", "delete", "clean"} {
@@ -37,6 +40,7 @@ func TestAnEmptySelectionIsNotEverything(t *testing.T) {
 }
 
 func TestUndoBringsBackThePinAndTheSnapshots(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Pinned: true, Snapshots: 2}, talk{ID: "sub", Owner: "a", Snapshots: 1})
 	logs := f.logs()
 	plan := f.do(asked{Action: "archive", IDs: []string{"a"}, WithSnapshots: true, OfferUndo: true})
@@ -53,6 +57,7 @@ func TestUndoBringsBackThePinAndTheSnapshots(t *testing.T) {
 }
 
 func TestSnapshotsGoOnToTheTrashWhenUndoEndsButNeverAFavourites(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "Plans", Snapshots: 2}, talk{ID: "star", Favorite: true, Snapshots: 1})
 	trash := f.trash()
 	f.expect(asked{Action: "archive", IDs: []string{"a", "star"}, WithSnapshots: true, OfferUndo: true},
@@ -69,13 +74,14 @@ func TestSnapshotsGoOnToTheTrashWhenUndoEndsButNeverAFavourites(t *testing.T) {
 }
 
 func TestConfirmAppliesOnlyWhatIsInBothPlans(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "same", Archived: true}, talk{ID: "starred-since", Archived: true}, talk{ID: "archived-since"})
 	request := asked{Action: "delete", Archived: true, To: "bin"}
 	var keys []string
 	for _, item := range f.preview(request).Items {
 		keys = append(keys, item.Key)
 	}
-	_, err := f.SetFavorite(t.Context(), []string{"starred-since"}, true)
+	_, err := f.Marks.SetFavorite(t.Context(), []string{"starred-since"}, true)
 	require.NoError(t, err)
 	f.do(archive("archived-since"))
 
@@ -86,6 +92,7 @@ func TestConfirmAppliesOnlyWhatIsInBothPlans(t *testing.T) {
 }
 
 func TestAPromptThatTheCacheMissedStillCountsAgainstAThreshold(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "used-today"}, talk{ID: "idle"})
 	f.promptUncached("used-today")
 	later := time.Now().Add(time.Minute)

@@ -11,6 +11,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -59,7 +60,7 @@ func (f *fixture) PreviewRewind(ctx context.Context, request asked) (rewind.Prev
 }
 
 func (f *fixture) RestoreOfRun(ctx context.Context, id string) (asked, error) {
-	request, err := f.Service.RestoreOfRun(ctx, id)
+	request, err := f.Service.AutoArchive.RestoreOfRun(ctx, id)
 	if err != nil {
 		return asked{}, err
 	}
@@ -67,6 +68,7 @@ func (f *fixture) RestoreOfRun(ctx context.Context, id string) (asked, error) {
 }
 
 func TestEveryRequestKeepsItsFlatJSON(t *testing.T) {
+	t.Parallel()
 	const ticks = `"withFiles":true,"tick":["t"],"untick":["u"]`
 	fields := map[string]string{
 		"archive":         `,"idleMs":1,"withSnapshots":true,"offerUndo":true,"removeWorktrees":true`,
@@ -88,5 +90,5 @@ func TestEveryRequestKeepsItsFlatJSON(t *testing.T) {
 		assert.Equal(t, `{"action":"`+empty.Action()+`"}`, string(recode[json.RawMessage](change.Encode(empty))))
 	}
 	_, err := f.Decode(recode[change.Envelope](asked{Action: "unknown"}))
-	assert.Equal(t, "request-bad", keeper.AsReason(err).Code)
+	assert.Equal(t, "request-bad", wording.Of(err).Code)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -25,7 +26,7 @@ const recordDropped = "done: auto-no-title"
 // eligibility gives each conversation's state, with its reason's code after a colon if it has one.
 func (f *fixture) eligibility() outcomes {
 	f.t.Helper()
-	status, err := f.AutoArchive(f.t.Context())
+	status, err := f.AutoArchive.Status(f.t.Context())
 	require.NoError(f.t, err)
 	all := outcomes{}
 	for _, row := range status.Conversations {
@@ -36,9 +37,9 @@ func (f *fixture) eligibility() outcomes {
 	return all
 }
 
-func (f *fixture) runs() []keeper.Run {
+func (f *fixture) runs() []autoarchive.Run {
 	f.t.Helper()
-	runs, err := f.History(f.t.Context())
+	runs, err := f.AutoArchive.History(f.t.Context())
 	require.NoError(f.t, err)
 	return runs
 }
@@ -54,6 +55,7 @@ func (f *fixture) editInDSH(op registry.Op, id string) {
 }
 
 func TestTheRulesSayWhyEachConversationIsDueOrNot(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{Workspaces: []string{"project", "Client Work", "by-id"}, Conversations: []talk{
 		{ID: "idle"}, {ID: "locked"}, {ID: "recent", Idle: 13 * day}, {ID: "written"}, {ID: "parent"}, {ID: "sub", Owner: "parent"},
 		{ID: "pinned", Pinned: true}, {ID: "starred", Favorite: true}, {ID: "session-abc123"}, {ID: "unprompted", Unprompted: true},
@@ -64,7 +66,7 @@ func TestTheRulesSayWhyEachConversationIsDueOrNot(t *testing.T) {
 	for _, id := range []string{"written", "sub"} {
 		require.NoError(t, os.Chtimes(f.row(id).Log, time.Time{}, time.Now().Add(-day)))
 	}
-	_, err := f.SetLocked(t.Context(), []string{"locked"}, true)
+	_, err := f.Marks.SetLocked(t.Context(), []string{"locked"}, true)
 	require.NoError(t, err)
 	f.set("autoArchiveProtectIds", "ABC1")
 	f.set("autoArchiveProtectWorkspaces", `WORKSPACES\client work\, `+f.registry().ByPath(*f.row("loose").Cwd).ID)
@@ -92,6 +94,7 @@ func TestTheRulesSayWhyEachConversationIsDueOrNot(t *testing.T) {
 }
 
 func TestARunTakesTheOldestFirstAndArchivesBeforeItDrops(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{CacheFolder: true, Conversations: []talk{
 		{ID: "a", Idle: 20 * day}, {ID: "b", Idle: 40 * day}, {ID: "c"}, {ID: "old", Title: "Old notes", Archived: true, Idle: 200 * day},
 	}})
@@ -118,6 +121,7 @@ func TestARunTakesTheOldestFirstAndArchivesBeforeItDrops(t *testing.T) {
 }
 
 func TestWhatTheUserBroughtBackStartsItsIdleTimeAnew(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "in-keeper"}, talk{ID: "in-dsh"}, talk{ID: "by-run"},
 		talk{ID: "queued", Archived: true}, talk{ID: "binned"}, talk{ID: "before-any-run", Archived: true})
 	f.do(unarchive("before-any-run"))
@@ -147,6 +151,7 @@ func TestWhatTheUserBroughtBackStartsItsIdleTimeAnew(t *testing.T) {
 }
 
 func TestARunChangesNothingWhileAFileOfItsRulesCannotBeRead(t *testing.T) {
+	t.Parallel()
 	for file, code := range map[string]string{"settings.json": "json-broken", "marks.json": "json-broken", "history.json": ""} {
 		f := open(t, talk{ID: "a"})
 		f.write(f.home.Keeper(file), "{")
@@ -162,6 +167,7 @@ func TestARunChangesNothingWhileAFileOfItsRulesCannotBeRead(t *testing.T) {
 }
 
 func TestServeSaysWhyItCannotMakeARun(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.write(f.home.Keeper("history.json"), "{")
 	f.set("autoArchive", "on")
@@ -169,6 +175,7 @@ func TestServeSaysWhyItCannotMakeARun(t *testing.T) {
 }
 
 func TestOneRunAtATime(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.set("autoArchiveIdleDays", "7")
 	other := flock.New(f.home.Keeper("auto-archive.lock"))
@@ -180,6 +187,7 @@ func TestOneRunAtATime(t *testing.T) {
 }
 
 func TestAScheduledRunIsNeverQueuedAndIsMadeUpFor(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b", Idle: 20 * day})
 	stop, await := f.fakeHost(), f.serve()
 	await("the first check", ofKind(keeper.EventChecked))
@@ -196,7 +204,7 @@ func TestAScheduledRunIsNeverQueuedAndIsMadeUpFor(t *testing.T) {
 	stop()
 	assert.Equal(t, outcomes{"a": "done"}, outcomesOf(await("the next run", ofKind(keeper.EventAutoArchived)).Items))
 	assert.Equal(t, "scheduled", f.runs()[0].Mode)
-	status, err := f.AutoArchive(t.Context())
+	status, err := f.AutoArchive.Status(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, 30*time.Minute.Milliseconds(), *status.NextRunAt-*status.LastRunAt)
 
@@ -208,6 +216,7 @@ func TestAScheduledRunIsNeverQueuedAndIsMadeUpFor(t *testing.T) {
 }
 
 func TestPreviewOnlyRecordsWhatARunWouldDo(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	before := f.dshFiles()
 	f.set("autoArchivePreviewOnly", "on")
@@ -219,6 +228,7 @@ func TestPreviewOnlyRecordsWhatARunWouldDo(t *testing.T) {
 }
 
 func TestDSHAgreesAfterARunAndAfterItsRestore(t *testing.T) {
+	t.Parallel()
 	for _, state := range []string{"stopped", "bridged"} {
 		t.Run(state, func(t *testing.T) {
 			f := open(t, talk{ID: "idle"}, talk{ID: "recent", Idle: day}, talk{ID: "old", Title: "Old notes", Archived: true, Idle: 100 * day})

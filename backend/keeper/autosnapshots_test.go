@@ -16,6 +16,7 @@ import (
 func (f *fixture) snapshotsOf(id string) string { return filepath.Join(f.dir(id), "history-file") }
 
 func TestARunTakesOldSnapshotsOnlyOnceThatJobIsOn(t *testing.T) {
+	t.Parallel()
 	f := open(t,
 		talk{ID: "old", Idle: 31 * day, Snapshots: 2}, talk{ID: "helper", Owner: "old", Idle: 31 * day, Snapshots: 1},
 		talk{ID: "parent", Idle: 31 * day}, talk{ID: "only-helper", Owner: "parent", Idle: 31 * day, Snapshots: 1},
@@ -57,6 +58,7 @@ func TestARunTakesOldSnapshotsOnlyOnceThatJobIsOn(t *testing.T) {
 }
 
 func TestAConversationThatIsDueForTwoJobsIsArchivedFirst(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Idle: 31 * day, Snapshots: 1})
 	f.set("autoArchive", "on")
 	f.set("autoCleanSnapshots", "on")

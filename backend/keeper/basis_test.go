@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/fsx"
@@ -153,10 +153,9 @@ func allTrials(bridged bool) (trials []*trial, talks []talk) {
 }
 
 func TestAChangeDoesOnlyWhatTheUserAgreedTo(t *testing.T) {
+	t.Parallel()
 	assert.Subset(t, slices.Collect(maps.Keys(agreements)), open(t).PlannedActions(), "add the action to agreements")
-	if runtime.GOOS == "linux" && fsx.Exists("/dev/shm") {
-		t.Setenv("TMPDIR", "/dev/shm")
-	}
+	inMemory(t)
 	t.Run("stopped", func(t *testing.T) {
 		trials, talks := allTrials(false)
 		for _, one := range trials {
@@ -198,7 +197,7 @@ func TestAChangeDoesOnlyWhatTheUserAgreedTo(t *testing.T) {
 func (t *trial) name() string { return t.action + "/" + t.moment + "/" + t.activity }
 
 func (t *trial) run(f *fixture, prompt func(id string)) {
-	other, err := keeper.Open(string(f.home))
+	other, err := keeper.OpenFor(f.User, string(f.home))
 	require.NoError(f.t, err)
 	other.AssumeDSH(true)
 	t.fixture, t.other, t.prompt, t.file = f, other, prompt, filepath.Join(*f.row(t.id).Cwd, t.id+".txt")
@@ -262,7 +261,7 @@ func (t *trial) change(ctx context.Context, request asked, act func()) []change.
 	case afterPreview, whileQueued:
 		act()
 	case asItBegins:
-		defer fsx.Intercept(func(_, path string) error {
+		defer fsx.InterceptIn(t.folders, func(_, path string) error {
 			// A run of auto-archive has no journal, and begins with its history.
 			if path == t.home.Keeper("journal.json") || path == t.home.Keeper("history.json") && t.activity == "cancel" {
 				act()
@@ -301,9 +300,9 @@ func (t *trial) act(activity string, cancel func()) {
 	case "snapshot":
 		t.write(filepath.Join(t.dir(t.id), "history-file", "blobs", "new"), "old bytes")
 	case "star":
-		marked, err = t.other.SetFavorite(ctx, ids, true)
+		marked, err = t.other.Marks.SetFavorite(ctx, ids, true)
 	case "lock":
-		marked, err = t.other.SetLocked(ctx, ids, true)
+		marked, err = t.other.Marks.SetLocked(ctx, ids, true)
 	case "cancel":
 		if waiting := t.queue().Items; len(waiting) > 0 {
 			marked, err = t.other.CancelQueued(ctx, []string{waiting[0].Item})
@@ -323,7 +322,7 @@ func (t *trial) act(activity string, cancel func()) {
 
 // state is all that any of the actions changes about the conversation.
 func (t *trial) state() string {
-	rows, err := t.Conversations(t.t.Context(), keeper.Filter{All: true, IDs: []string{t.id, t.id + "-sub"}})
+	rows, err := t.Conversations.List(t.t.Context(), conversations.Filter{All: true, IDs: []string{t.id, t.id + "-sub"}})
 	require.NoError(t.t, err)
 	text, _ := os.ReadFile(t.file)
 	facts := []any{string(text)}

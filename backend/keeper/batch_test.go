@@ -11,6 +11,7 @@ import (
 )
 
 func TestABatchWritesTheRegistryOnce(t *testing.T) {
+	t.Parallel()
 	var talks []talk
 	var ids []string
 	for n := range 60 {
@@ -19,7 +20,7 @@ func TestABatchWritesTheRegistryOnce(t *testing.T) {
 	}
 	f := open(t, talks...)
 	var writes atomic.Int32
-	defer fsx.Intercept(func(op, path string) error {
+	defer fsx.InterceptIn(f.folders, func(op, path string) error {
 		if op == "write" && path == f.home.Registry() {
 			writes.Add(1)
 		}

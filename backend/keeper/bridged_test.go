@@ -36,6 +36,7 @@ func (f *fixture) startBridgedDSH() *dshtest.DSH {
 }
 
 func TestEveryChangeEndsTheSameInAStoppedAndInABridgedDSH(t *testing.T) {
+	t.Parallel()
 	for _, state := range []string{"stopped", "bridged"} {
 		t.Run(state, func(t *testing.T) {
 			f, dsh, ids := writtenByDSH(t)
@@ -85,6 +86,7 @@ func TestEveryChangeEndsTheSameInAStoppedAndInABridgedDSH(t *testing.T) {
 }
 
 func TestABridgedDSHIsCleanedAndRefusesOnlyWhatItMust(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{
 		Conversations: []talk{{ID: "busy"}, {ID: "crashed", Open: true}, {ID: "ghost", Ghost: true}, {ID: "pinned", Pinned: true}},
 		Files:         map[string]string{"sessions/--p--/no-log/notes.txt": "x"},
@@ -116,6 +118,7 @@ func TestABridgedDSHIsCleanedAndRefusesOnlyWhatItMust(t *testing.T) {
 }
 
 func TestTheQueueRunsAsSoonAsABridgeAnswersButNotBesideASecondDSH(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	dsh, await := f.startDSH(), f.serve()
 	f.expect(archive("a"), outcomes{"a": waitsForDSH})
@@ -135,9 +138,10 @@ func TestTheQueueRunsAsSoonAsABridgeAnswersButNotBesideASecondDSH(t *testing.T) 
 }
 
 func TestADeleteThatDSHDoesNotLiveToSeeIsFinishedLater(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	dsh := f.startBridgedDSH()
-	restoreDisk := fsx.Intercept(func(op, _ string) error {
+	restoreDisk := fsx.InterceptIn(f.folders, func(op, _ string) error {
 		if op == "move" {
 			dsh.Kill()
 		}
@@ -154,6 +158,7 @@ func TestADeleteThatDSHDoesNotLiveToSeeIsFinishedLater(t *testing.T) {
 }
 
 func TestOnlyWhatDSHItselfArchivesLosesItsSnapshotsAndOnlyWhenAskedFor(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "earlier", Snapshots: 1}, talk{ID: "by-keeper", Snapshots: 1}, talk{ID: "star", Snapshots: 1, Favorite: true},
 		talk{ID: "in-dsh", Snapshots: 1}, talk{ID: "sub", Owner: "in-dsh", Snapshots: 1}, talk{ID: "probe"})
 	f.trash()
@@ -182,6 +187,7 @@ func TestOnlyWhatDSHItselfArchivesLosesItsSnapshotsAndOnlyWhenAskedFor(t *testin
 }
 
 func TestAWaitIsAnnouncedListedAndResolved(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "Deploy"})
 	f.set("alertFinished", "off")
 	dsh, await := f.startBridgedDSH(), f.serve()
@@ -192,31 +198,33 @@ func TestAWaitIsAnnouncedListedAndResolved(t *testing.T) {
 
 	alert := await("the approval", ofKind(keeper.EventAlert)).Alert
 	assert.Equal(t, []string{"approval", "a", "Deploy", "project", "bash"}, []string{alert.Kind, alert.ID, *alert.Title, *alert.Workspace, *alert.Tool})
-	assert.Len(t, f.Waiting(), 1)
-	url, err := f.OpenInDSH(t.Context(), "a")
+	assert.Len(t, f.Alerts.Waiting(), 1)
+	url, err := f.Bridge.OpenInDSH(t.Context(), "a")
 	require.NoError(t, err)
 	assert.True(t, strings.HasPrefix(url, dsh.URL()), url)
 
 	dsh.Kill()
 	assert.Equal(t, "resolved", await("the end of the wait", ofKind(keeper.EventAlert)).Alert.Kind)
-	assert.Empty(t, f.Waiting())
-	_, err = f.OpenInDSH(t.Context(), "a")
+	assert.Empty(t, f.Alerts.Waiting())
+	_, err = f.Bridge.OpenInDSH(t.Context(), "a")
 	assert.Error(t, err)
 }
 
 func TestConnectingShowsWhatItWritesAndAsksForARestartWhenNothingAnswers(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	before, item := dshtest.Checksums(t, string(f.home)), f.preview(connect).Items[0]
 	assert.Equal(t, before, dshtest.Checksums(t, string(f.home)))
 
 	f.fakeHost()
-	f.SetPatience(time.Millisecond, time.Hour)
+	f.SetTimeouts(time.Millisecond, time.Hour)
 	f.expect(connect, outcomes{"bridge": "done: connect-restart"})
 	assert.DirExists(t, item.Files[0].Path)
 	assert.Contains(t, f.read(item.Files[1].Path), *item.Text)
 }
 
 func TestADamagedBridgeIsReplacedByItself(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	require.NoError(t, os.RemoveAll(f.do(connect).Items[0].Files[0].Path))
 	require.Equal(t, "broken", f.overview().Bridge)
@@ -224,12 +232,13 @@ func TestADamagedBridgeIsReplacedByItself(t *testing.T) {
 }
 
 func TestDSHsPageLearnsOfMarksAndTheViewSwitchWithNoTray(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b", Favorite: true})
-	f.SetWindow(f.row("a").Log, "zh-CN")
+	f.Bridge.SetWindow(f.row("a").Log, "zh-CN")
 	f.expect(connect, outcomes{"bridge": "done: connect-next-start"})
 
 	f.reopen()
-	_, err := f.SetLocked(t.Context(), []string{"a"}, true)
+	_, err := f.Marks.SetLocked(t.Context(), []string{"a"}, true)
 	require.NoError(t, err)
 	f.set("hideUngrouped", "false")
 	assert.Equal(t, bridge.PageState{Language: "zh-CN", Executable: f.row("a").Log, Favorites: []string{"b"}, Locked: []string{"a"}},
@@ -238,10 +247,11 @@ func TestDSHsPageLearnsOfMarksAndTheViewSwitchWithNoTray(t *testing.T) {
 }
 
 func TestASilentBridgeIsAnnouncedOnceAndStaysAWarningUntilItIsRemoved(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.do(connect)
 	stop := f.fakeHost()
-	f.SetPatience(0, time.Millisecond)
+	f.SetTimeouts(0, time.Millisecond)
 	await := f.serve()
 	warned := await("the warning", ofKind(keeper.EventWarned)).Warnings
 	stop()
@@ -249,7 +259,7 @@ func TestASilentBridgeIsAnnouncedOnceAndStaysAWarningUntilItIsRemoved(t *testing
 	assert.Equal(t, warned, f.overview().Warnings)
 	assert.Equal(t, "warning-silent", warned[0].Code)
 
-	require.NoError(t, f.DismissWarnings(t.Context()))
+	require.NoError(t, f.Bridge.DismissWarnings(t.Context()))
 	assert.Empty(t, f.overview().Warnings)
 	f.do(disconnect)
 	await("the record to clear", func(event keeper.Event) bool {

@@ -23,6 +23,7 @@ func (f *fixture) advice() map[string]string {
 }
 
 func TestUngroupedConversationsGetAdviceThatCleanFollows(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "grouped"}, talk{ID: "detached", Ungrouped: true}, talk{ID: "elsewhere", Folder: "scratch"},
 		talk{ID: "no-message", Folder: "scratch", Blank: true, Uncached: true}, talk{ID: "star", Folder: "scratch", Favorite: true},
 		talk{ID: "torn", Folder: "scratch", Blank: true, Uncached: true}, talk{ID: "put-away", Folder: "scratch", Archived: true})
@@ -42,6 +43,7 @@ func TestUngroupedConversationsGetAdviceThatCleanFollows(t *testing.T) {
 }
 
 func TestOneCleanupTakesFiftyUngrouped(t *testing.T) {
+	t.Parallel()
 	var conversations []talk
 	for i := range 52 {
 		conversations = append(conversations, talk{ID: fmt.Sprint("c", i), Ungrouped: true})
@@ -52,6 +54,7 @@ func TestOneCleanupTakesFiftyUngrouped(t *testing.T) {
 }
 
 func TestGhostsAndLeftoversLeaveAsOneEntryAndComeBack(t *testing.T) {
+	t.Parallel()
 	for _, cacheFolder := range []bool{false, true} {
 		t.Run(fmt.Sprint("cache folder: ", cacheFolder), func(t *testing.T) {
 			f := openSpec(t, sample.Spec{
@@ -84,6 +87,7 @@ func TestGhostsAndLeftoversLeaveAsOneEntryAndComeBack(t *testing.T) {
 }
 
 func TestTheBoxSparesPinnedAndArchivedGhosts(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "plain", Ghost: true}, talk{ID: "pinned", Ghost: true, Pinned: true}, talk{ID: "old", Ghost: true, Archived: true})
 	assert.Len(t, f.preview(clean()).Items, 3)
 	f.set("spareMarkedGhosts", "on")
@@ -91,6 +95,7 @@ func TestTheBoxSparesPinnedAndArchivedGhosts(t *testing.T) {
 }
 
 func TestNothingIsAGhostWhileSessionsCannotBeListed(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	require.NoError(t, os.Rename(f.home.Sessions(), f.home.Join("unplugged")))
 	assert.Empty(t, f.findings())
@@ -99,6 +104,7 @@ func TestNothingIsAGhostWhileSessionsCannotBeListed(t *testing.T) {
 }
 
 func TestAWorkspaceWhoseFolderIsGoneIsReportedAndLeftAlone(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	require.NoError(t, os.Remove(*f.row("a").Cwd))
 	assert.Equal(t, map[string]string{f.registry().Workspaces[0].ID: "missing-folder: manual"}, f.advice())
@@ -106,6 +112,7 @@ func TestAWorkspaceWhoseFolderIsGoneIsReportedAndLeftAlone(t *testing.T) {
 }
 
 func TestWhatIsNotDSHsOrIsStarredIsNeverCleaned(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{
 		Conversations: []talk{{ID: "star", Favorite: true, Ghost: true, Uncached: true}},
 		Files: map[string]string{
@@ -118,10 +125,11 @@ func TestWhatIsNotDSHsOrIsStarredIsNeverCleaned(t *testing.T) {
 }
 
 func TestAProjectOnAnUnpluggedDriveMakesNoGhosts(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	project := filepath.Dir(f.dir("a"))
 	require.NoError(t, os.RemoveAll(project))
-	if err := os.Symlink(filepath.Join(t.TempDir(), "unplugged"), project); err != nil {
+	if err := os.Symlink(filepath.Join(tempDir(t), "unplugged"), project); err != nil {
 		t.Skip("cannot make links here: ", err)
 	}
 	assert.Empty(t, f.findings())

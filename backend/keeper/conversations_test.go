@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -17,19 +18,20 @@ import (
 )
 
 func TestFiltersNarrowTheList(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{Workspaces: []string{"alpha", "数据"}, Conversations: []talk{
 		{ID: "fresh", Idle: time.Hour}, {ID: "old", Archived: true}, {ID: "star", Favorite: true, Folder: "数据"},
 		{ID: "sub", Owner: "old"}, {ID: "fork", ForkOf: "fresh"}, {ID: "blank", Blank: true}, {ID: "unknown-age", Unprompted: true},
 	}})
-	assert.Equal(t, []string{"fork", "fresh", "old", "star", "unknown-age"}, f.ids(keeper.Filter{}))
+	assert.Equal(t, []string{"fork", "fresh", "old", "star", "unknown-age"}, f.ids(conversations.Filter{}))
 	assert.Len(t, f.all(), 7)
 	assert.Equal(t, []string{"old"}, f.archived())
-	assert.Equal(t, []string{"star"}, f.ids(keeper.Filter{Favorites: true}))
-	assert.Equal(t, []string{"fork", "star"}, f.ids(keeper.Filter{Active: true, IdleMs: day.Milliseconds()}))
-	assert.Equal(t, []string{"star"}, f.ids(keeper.Filter{Workspace: "数据"}))
-	assert.Equal(t, []string{"star"}, f.ids(keeper.Filter{Workspace: *f.row("star").Cwd}))
+	assert.Equal(t, []string{"star"}, f.ids(conversations.Filter{Favorites: true}))
+	assert.Equal(t, []string{"fork", "star"}, f.ids(conversations.Filter{Active: true, IdleMs: day.Milliseconds()}))
+	assert.Equal(t, []string{"star"}, f.ids(conversations.Filter{Workspace: "数据"}))
+	assert.Equal(t, []string{"star"}, f.ids(conversations.Filter{Workspace: *f.row("star").Cwd}))
 
-	_, err := f.Conversations(t.Context(), keeper.Filter{Workspace: "nowhere"})
+	_, err := f.Conversations.List(t.Context(), conversations.Filter{Workspace: "nowhere"})
 	assert.ErrorContains(t, err, "nowhere")
 	assert.Nil(t, f.row("fork").Origin)
 	assert.Equal(t, "fresh", *f.row("fork").Parent)
@@ -37,6 +39,7 @@ func TestFiltersNarrowTheList(t *testing.T) {
 }
 
 func TestEveryFormatAndCacheLayoutGivesTheSameRow(t *testing.T) {
+	t.Parallel()
 	for format := range sessionlog.NewestFormat + 1 {
 		for _, variant := range []struct{ plain, cacheFolder, uncached bool }{{}, {plain: true}, {cacheFolder: true}, {uncached: true}} {
 			t.Run(fmt.Sprintf("v%d %+v", format, variant), func(t *testing.T) {
@@ -54,6 +57,7 @@ func TestEveryFormatAndCacheLayoutGivesTheSameRow(t *testing.T) {
 }
 
 func TestTheHighestGenerationWinsEvenWhenItIsDamaged(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Format: 3})
 	dir := f.dir("a")
 	f.write(filepath.Join(dir, "session.jsonl.zstd"), "an older generation is never read")
@@ -67,6 +71,7 @@ func TestTheHighestGenerationWinsEvenWhenItIsDamaged(t *testing.T) {
 }
 
 func TestABadLogIsOneRowWithAProblem(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "sound"}, talk{ID: "future", Format: 5}, talk{ID: "torn", Turns: 3, Uncached: true},
 		talk{ID: "rotten", Turns: 3, ReplyBytes: 4000, Uncached: true})
 	torn, rotten := f.read(f.row("torn").Log), []byte(f.read(f.row("rotten").Log))
@@ -83,7 +88,8 @@ func TestABadLogIsOneRowWithAProblem(t *testing.T) {
 }
 
 func TestReadingAndPreviewingWriteNothing(t *testing.T) {
-	home, err := sample.Write(t.TempDir(), 0)
+	t.Parallel()
+	home, err := sample.Write(tempDir(t), 0)
 	require.NoError(t, err)
 	require.NoError(t, os.RemoveAll(filepath.Join(home, "keeper")))
 	f, before := openHome(t, home), dshtest.Checksums(t, home)
@@ -98,21 +104,22 @@ func TestReadingAndPreviewingWriteNothing(t *testing.T) {
 }
 
 func TestIDsResolveByTheirUniqueStart(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "session-abc1"}, talk{ID: "session-abc2"}, talk{ID: "session-abc"}, talk{ID: "de-77"})
-	ids, err := f.Resolve(t.Context(), keeper.PoolConversations, []string{"abc1", "session-abc2", "abc", " de ", "zzz"})
+	ids, err := f.Conversations.Resolve(t.Context(), conversations.PoolConversations, []string{"abc1", "session-abc2", "abc", " de ", "zzz"})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"session-abc1", "session-abc2", "session-abc", "de-77", "zzz"}, ids)
 
-	_, err = f.Resolve(t.Context(), keeper.PoolConversations, []string{"ab"})
+	_, err = f.Conversations.Resolve(t.Context(), conversations.PoolConversations, []string{"ab"})
 	assert.ErrorContains(t, err, "session-abc, session-abc1, session-abc2")
 	for _, empty := range []string{"", " ", "session-"} {
-		_, err = f.Resolve(t.Context(), keeper.PoolConversations, []string{empty})
+		_, err = f.Conversations.Resolve(t.Context(), conversations.PoolConversations, []string{empty})
 		assert.ErrorContains(t, err, "empty")
 	}
 }
 
 func TestTheSampleHomeGoesAwayOnClose(t *testing.T) {
-	dshtest.IsolateUser(t)
+	t.Parallel()
 	service, err := keeper.OpenSample()
 	require.NoError(t, err)
 	require.DirExists(t, service.Home())

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -20,29 +18,6 @@ import (
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 )
-
-var raceDetectorIsOn bool
-
-func TestEveryChangeSurvivesAStopOrAFailureAtEveryStep(t *testing.T) {
-	// The detector makes this six times slower, and other tests take it through the same changes.
-	if raceDetectorIsOn {
-		output, err := exec.Command("go", "test", "-race=false", "-vet=off", "-count=1", "-run", t.Name(), ".").CombinedOutput()
-		require.NoError(t, err, string(output))
-		return
-	}
-	// Linux has a file system in memory, on which these thousands of syncs take no time.
-	if runtime.GOOS == "linux" && fsx.Exists("/dev/shm") {
-		t.Setenv("TMPDIR", "/dev/shm")
-	}
-	for name, kind := range scenarios {
-		t.Run(name, func(t *testing.T) {
-			s := newSweep(t, kind)
-			s.stopEverywhere()
-			s.failEverywhere()
-			t.Logf("%d steps, %d stops, %d failures, %d recoveries", len(s.steps), s.stops, s.failures, len(s.recovered))
-		})
-	}
-}
 
 // step is one change to the disk, with the disk just before it: what a process that is killed there leaves behind.
 type step struct {
@@ -142,7 +117,7 @@ func (s *sweep) record(work func()) (steps []step) {
 		}
 		last = step{op, path, s.now}
 	}
-	defer fsx.Intercept(func(op, path string) error {
+	defer fsx.InterceptIn(s.folders, func(op, path string) error {
 		look(op, path)
 		steps = append(steps, last)
 		return nil
@@ -224,7 +199,7 @@ func (s *sweep) recoverAfterMoreWork(left disk, story string) {
 
 func (s *sweep) recoverOnAFullDisk(left disk, story string) {
 	s.restart(left)
-	heal := fsx.Intercept(func(op, _ string) error { return failures["a full disk"](op, false) })
+	heal := fsx.InterceptIn(s.folders, func(op, _ string) error { return failures["a full disk"](op, false) })
 	_, _ = s.RunQueue(s.t.Context(), nil)
 	heal()
 	s.requireAfterFailure(slices.Concat(s.whole, s.notFreed), story)
@@ -265,7 +240,7 @@ func (s *sweep) failEverywhere() {
 			s.failures++
 			s.restart(s.start)
 			taken := 0
-			heal := fsx.Intercept(func(op, _ string) error {
+			heal := fsx.InterceptIn(s.folders, func(op, _ string) error {
 				if taken++; taken <= first {
 					return nil
 				}
@@ -369,9 +344,10 @@ func (s *sweep) stays(line string) bool {
 }
 
 func TestRestoringAfterACrashDoesNotFinishDestroyingFirst(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Snapshots: 1}, talk{ID: "sub", Owner: "a"})
 	logs, cut := f.logs(), false
-	restoreDisk := fsx.Intercept(func(_, path string) error {
+	restoreDisk := fsx.InterceptIn(f.folders, func(_, path string) error {
 		if cut = cut || path == f.home.Registry(); cut {
 			return os.ErrPermission
 		}

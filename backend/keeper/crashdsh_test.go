@@ -23,7 +23,7 @@ const victimVariable = "KEEPER_TEST_VICTIM"
 
 // victim is a process that makes a change, and is killed just before its numbered rename.
 type victim struct {
-	Home       string
+	Home, User string
 	Request    asked
 	BeforeMove int
 }
@@ -45,7 +45,7 @@ func init() {
 		}
 		return nil
 	})
-	service, err := keeper.Open(v.Home)
+	service, err := keeper.OpenFor(userIn(v.User), v.Home)
 	if err == nil {
 		_, err = service.Apply(context.Background(), v.Request.typed(service), nil)
 	}
@@ -59,7 +59,7 @@ func init() {
 func (f *fixture) killedIn(request asked, beforeMove int) bool {
 	self, err := os.Executable()
 	require.NoError(f.t, err)
-	order, err := json.Marshal(victim{string(f.home), request, beforeMove})
+	order, err := json.Marshal(victim{string(f.home), f.user, request, beforeMove})
 	require.NoError(f.t, err)
 	command := exec.Command(self)
 	command.Env = append(os.Environ(), victimVariable+"="+string(order), "GORACE=atexit_sleep_ms=0")
@@ -72,7 +72,7 @@ func (f *fixture) killedIn(request asked, beforeMove int) bool {
 
 // bootCopy starts DSH on a copy of the home, because DSH writes to the one that it starts on.
 func (f *fixture) bootCopy(story string) {
-	home := f.t.TempDir()
+	home := tempDir(f.t)
 	require.NoError(f.t, os.CopyFS(home, os.DirFS(string(f.home))))
 	dsh, err := dshtest.TryStart(f.t, home)
 	require.NoError(f.t, err, story)
@@ -81,6 +81,7 @@ func (f *fixture) bootCopy(story string) {
 }
 
 func TestDSHStartsAndIsUsedBetweenAKillAndItsRecovery(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}}, talk{ID: "sub", Owner: "a"}, talk{ID: "b"})
 	made, events := f.read(f.folder("project/made.txt")), f.eventsAnywhere()
 	for _, change := range []struct {
@@ -116,6 +117,7 @@ func TestDSHStartsAndIsUsedBetweenAKillAndItsRecovery(t *testing.T) {
 }
 
 func TestABridgedDSHOutlivesAKeeperKilledAtAnyRename(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "first"}, talk{ID: "a", Creates: []string{"made.txt"}}, talk{ID: "sub", Owner: "a"})
 	dsh := f.startBridgedDSH()
 	events := f.eventsAnywhere()
@@ -126,7 +128,7 @@ func TestABridgedDSHOutlivesAKeeperKilledAtAnyRename(t *testing.T) {
 		done := 0
 		for rename := 1; f.killedIn(change[0], rename); rename++ {
 			// DSH lets go of what it held for the dead Keeper a moment later.
-			dsh.Await("the journal to settle", func() bool { f.runQueue(); return f.queue().Interrupted == 0 })
+			dsh.Await("the journal to be finished", func() bool { f.runQueue(); return f.queue().Interrupted == 0 })
 			f.agreesWith(dsh)
 			isDone := !fsx.Exists(f.folder("project/made.txt"))
 			for _, id := range []string{"a", "sub"} {
@@ -149,11 +151,12 @@ func TestABridgedDSHOutlivesAKeeperKilledAtAnyRename(t *testing.T) {
 }
 
 func TestAResendThatFailsAfterTheMarkerSaysSoAndKeepsTheRewind(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Turns: 2, Creates: []string{"made.txt"}})
 	dsh, resend := f.startBridgedDSH(), rewindTo("a", 1)
 	resend.Rewind.Resend = &rewind.Resend{Text: "Again"}
 	// The journal goes after the marker and before the message, which an archived conversation does not take.
-	restoreDisk := fsx.Intercept(func(op, path string) error {
+	restoreDisk := fsx.InterceptIn(f.folders, func(op, path string) error {
 		if op == "remove" && path == f.home.Keeper("journal.json") {
 			dsh.Call("workspace.archiveSession", map[string]string{"sessionId": "a"}, nil)
 		}

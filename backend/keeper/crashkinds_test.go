@@ -15,6 +15,8 @@ import (
 
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/capability/transfer"
+	"dsh-keeper/backend/internal/capability/uninstall"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/store/state"
@@ -49,8 +51,6 @@ func (s scenario) open(t *testing.T) *fixture {
 		s.talks = []talk{{ID: "a"}}
 	}
 	f := openSpec(t, sample.Spec{Workspaces: []string{"project", "other"}, Conversations: s.talks, CacheFolder: s.cacheFolder})
-	// Steps name the Trash by its real path.
-	f.user, _ = filepath.EvalSymlinks(f.user)
 	f.AssumeDSH(false)
 	if s.setUp != nil {
 		s.setUp(f)
@@ -243,12 +243,12 @@ var scenarios = map[string]scenario{
 		require.NoError(f.t, os.Mkdir(request.Folder, 0o700))
 		return asking(request, to("permanent", remove("a")))(f)
 	}},
-	"export": {method: "Export", ignored: []string{besideExport}, call: func(f *fixture) error {
-		_, err := f.Export(f.t.Context(), keeper.ExportRequest{All: true, Out: f.folder("other/all.zip")}, nil)
+	"export": {method: "Transfer.Export", ignored: []string{besideExport}, call: func(f *fixture) error {
+		_, err := f.Transfer.Export(f.t.Context(), transfer.ExportRequest{All: true, Out: f.folder("other/all.zip")}, nil)
 		return err
 	}},
-	"export a list": {method: "ExportList", call: func(f *fixture) error {
-		_, err := f.ExportList(f.t.Context(), []string{"a"}, "en")
+	"export a list": {method: "Conversations.ExportList", call: func(f *fixture) error {
+		_, err := f.Conversations.ExportList(f.t.Context(), []string{"a"}, "en")
 		return err
 	}},
 
@@ -299,11 +299,11 @@ var scenarios = map[string]scenario{
 
 	"uninstall": {
 		setUp: func(f *fixture) { f.do(connect) }, scrap: bridgeScrap, method: "Uninstall", call: func(f *fixture) error {
-			return failureAmong(keeper.Uninstall{Homes: []*keeper.Service{f.Service}}.Apply(f.t.Context(), nil).Items, nil)
+			return failureAmong(uninstall.Uninstall{Homes: []*uninstall.Home{f.Uninstall}}.Apply(f.t.Context(), nil).Items, nil)
 		},
 	},
-	"self-test": {setUp: needsTrash, method: "SelfTest", scrap: []string{"self-test"}, ignored: []string{"self-test 2", "self-test/" + temporaryGist}, call: func(f *fixture) error {
-		return failureAmong(f.SelfTest(f.t.Context(), nil)[:1], nil)
+	"self-test": {setUp: needsTrash, method: "SelfTest.Run", scrap: []string{"self-test"}, ignored: []string{"self-test 2", "self-test/" + temporaryGist}, call: func(f *fixture) error {
+		return failureAmong(f.SelfTest.Run(f.t.Context(), nil)[:1], nil)
 	}},
 
 	"auto-archive": {
@@ -331,58 +331,64 @@ var scenarios = map[string]scenario{
 
 	"take over an entry": {
 		talks: pair, setUp: func(f *fixture) { f.saveSessionTools(f.binInSessionTools("entry", "a")) },
-		method: "ImportFromPlugins", call: takeOver, ignored: takeoverNote,
+		method: "Plugins.Import", call: takeOver, ignored: takeoverNote,
 	},
 	"take over settings": {
 		setUp: func(f *fixture) {
 			f.write(f.home.Join("auto-archive", "config.json"), `{"autoArchive":{"idleDays":21},"dryRun":true}`)
 		},
-		method: "ImportFromPlugins", call: takeOver, ignored: takeoverNote,
+		method: "Plugins.Import", call: takeOver, ignored: takeoverNote,
 	},
 	"take over locks": {
 		setUp:  func(f *fixture) { f.write(f.home.SessionToolsState(), `{"version":1,"locked":["a"]}`) },
-		method: "ImportFromPlugins", call: takeOver,
+		method: "Plugins.Import", call: takeOver,
 	},
-	"change a setting": {setUp: (*fixture).dropCacheToBin, method: "SetSetting", call: func(f *fixture) error {
-		return f.SetSetting(f.t.Context(), "deleteTo", "recycle")
+	"change a setting": {setUp: (*fixture).dropCacheToBin, method: "Settings.Set", call: func(f *fixture) error {
+		return f.Settings.Set(f.t.Context(), "deleteTo", "recycle")
 	}},
-	"star": {method: "SetFavorite", call: func(f *fixture) error { return failureAmong(f.SetFavorite(f.t.Context(), []string{"a"}, true)) }},
-	"lock": {talks: []talk{{ID: "a", Favorite: true}}, method: "SetLocked", call: func(f *fixture) error {
-		return failureAmong(f.SetLocked(f.t.Context(), []string{"a"}, true))
+	"star": {method: "Marks.SetFavorite", call: func(f *fixture) error { return failureAmong(f.Marks.SetFavorite(f.t.Context(), []string{"a"}, true)) }},
+	"lock": {talks: []talk{{ID: "a", Favorite: true}}, method: "Marks.SetLocked", call: func(f *fixture) error {
+		return failureAmong(f.Marks.SetLocked(f.t.Context(), []string{"a"}, true))
 	}},
-	"set a price": {method: "EditPrices", call: setPrice},
+	"set a price": {method: "Usage.EditPrices", call: setPrice},
 	"remove a price": {
 		setUp:  func(f *fixture) { require.NoError(f.t, setPrice(f)) },
-		method: "RemovePrice", call: func(f *fixture) error { return f.RemovePrice(f.t.Context(), "deepseek-chat") },
+		method: "Usage.RemovePrice", call: func(f *fixture) error { return f.Usage.RemovePrice(f.t.Context(), "deepseek-chat") },
 	},
 	"dismiss warnings": {
 		setUp: func(f *fixture) {
 			f.write(f.home.Keeper("warnings.json"), `{"version":1,"warnings":[{"why":{"code":"warning-silent"}}]}`)
 		},
-		method: "DismissWarnings", call: func(f *fixture) error { return f.DismissWarnings(f.t.Context()) },
+		method: "Bridge.DismissWarnings", call: func(f *fixture) error { return f.Bridge.DismissWarnings(f.t.Context()) },
 	},
 }
 
-func takeOver(f *fixture) error { return failureAmong(f.ImportFromPlugins(f.t.Context(), nil, nil)) }
+func takeOver(f *fixture) error { return failureAmong(f.Plugins.Import(f.t.Context(), nil, nil)) }
 
 func setPrice(f *fixture) error {
-	return f.EditPrices(f.t.Context(), func(prices *keeper.Prices) error {
+	return f.Usage.EditPrices(f.t.Context(), func(prices *state.Prices) error {
 		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}
 		return nil
 	})
 }
 
-// needNoScenario are the service's methods that write nothing but the index, which is rebuilt, or that only call others.
+// needNoScenario are the methods of the service and of its parts that write nothing but the index and the ledger, or that only call others.
 var needNoScenario = strings.Fields(`
-	Apply Confirm Serve Close
-	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems StoredQueue Unfinished
-	AttachedImage AutoArchive Bin CancelSearch Check CheckDeep Checked Conversations EndReading History Home IsAt Latest OnReading
-	OpenInDSH Overview Plugins Preview PreviewPluginImport PreviewRun Prices Problems Queue Read ReadSettings Refresh
-	Resolve ResolveReadable Restorable RestoreOfRun Search SearchWithTicket SetWindow Settings Snapshots Usage Waiting Workspaces
-	AssumeDSH Decoded Hurry PlannedActions SetPatience
+	Apply Confirm Serve Close Home IsAt Overview Preview Problems Queue Refresh
+	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
+	Alerts.Waiting AutoArchive.History AutoArchive.PreviewRun AutoArchive.RestoreOfRun AutoArchive.Status
+	Bin.Count Bin.List Bin.Restorable Bin.RestoreAll
+	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
+	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
+	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Handover.Brief Handover.Start
+	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
+	Search.Cancel Search.Changed Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.KeepIndexed Search.OnReading
+	Usage.EnterArrived Usage.EnterFirst Usage.EnterRead Usage.Prices Usage.Report
+	AssumeDSH Decoded Hurry PlannedActions SetTimeouts
 `)
 
 func TestEveryKindOfChangeHasAScenario(t *testing.T) {
+	t.Parallel()
 	covered := slices.Clone(needNoScenario)
 	for name, kind := range scenarios {
 		if covered = append(covered, kind.method); kind.request != nil && name != "send on" && name != "delete to recycle" {
@@ -394,7 +400,19 @@ func TestEveryKindOfChangeHasAScenario(t *testing.T) {
 	for _, request := range keeper.Requests() {
 		assert.Contains(t, covered, request.Action(), "add this action to scenarios")
 	}
-	for method := range reflect.TypeFor[*keeper.Service]().Methods() {
-		assert.True(t, slices.Contains(covered, method.Name), "add %s to scenarios or, if it writes nothing, to needNoScenario", method.Name)
+	service := reflect.TypeFor[*keeper.Service]()
+	var methods []string
+	for method := range service.Methods() {
+		methods = append(methods, method.Name)
+	}
+	for part := range service.Elem().Fields() {
+		for method := range part.Type.Methods() {
+			if _, inherited := reflect.TypeFor[*change.Engine]().MethodByName(method.Name); !inherited {
+				methods = append(methods, part.Name+"."+method.Name)
+			}
+		}
+	}
+	for _, method := range methods {
+		assert.True(t, slices.Contains(covered, method), "add %s to scenarios or, if it writes nothing, to needNoScenario", method)
 	}
 }

@@ -18,7 +18,7 @@ import (
 // stopBefore leaves the disk as it is just before work's first step of this kind on a path with this ending.
 func (f *fixture) stopBefore(kind, ending string, work func()) {
 	var left disk
-	heal := fsx.Intercept(func(op, path string) error {
+	heal := fsx.InterceptIn(f.folders, func(op, path string) error {
 		if left == nil && op == kind && strings.HasSuffix(path, ending) {
 			left = f.readDisk()
 		}
@@ -39,6 +39,7 @@ func (f *fixture) sayInDSH(id, text string) {
 }
 
 func TestRecoveryKeepsTheCopyThatDSHWentOnWith(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a"})
 	log := f.row("a").Log
 	text := f.read(log)
@@ -57,10 +58,11 @@ func TestRecoveryKeepsTheCopyThatDSHWentOnWith(t *testing.T) {
 }
 
 func TestRecoveryDestroysNothingThatWasLockedMeanwhile(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"})
 	logs := f.logs()
 	require.True(t, f.killedIn(to("permanent", remove("a")), 2))
-	require.NoError(t, failureAmong(f.SetLocked(t.Context(), []string{"sub"}, true)))
+	require.NoError(t, failureAmong(f.Marks.SetLocked(t.Context(), []string{"sub"}, true)))
 	f.stopBefore("remove", "journal.json", func() { f.runQueue() })
 
 	assert.Equal(t, outcomes{"a": "done: kept-used-meanwhile"}, f.runQueue())
@@ -69,6 +71,7 @@ func TestRecoveryDestroysNothingThatWasLockedMeanwhile(t *testing.T) {
 }
 
 func TestAnInterruptedRewindLeavesTheFilesOfAConversationThatWentOn(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, editor...)
 	files := dshtest.Checksums(t, f.folder("project"))
 	dsh := f.startBridgedDSH()
@@ -89,6 +92,7 @@ func TestAnInterruptedRewindLeavesTheFilesOfAConversationThatWentOn(t *testing.T
 }
 
 func TestAStageThatCannotBeReadIsNotTakenForAnEmptyOne(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("needs a link")
 	}
@@ -97,7 +101,7 @@ func TestAStageThatCannotBeReadIsNotTakenForAnEmptyOne(t *testing.T) {
 	stages, err := filepath.Glob(f.home.Keeper("bin", ".stage-*"))
 	require.NoError(t, err)
 	// A link to itself fails every look, also for root.
-	aside := filepath.Join(t.TempDir(), "stage")
+	aside := filepath.Join(tempDir(t), "stage")
 	require.NoError(t, os.Rename(stages[0], aside))
 	require.NoError(t, os.Symlink(stages[0], stages[0]))
 	assert.Equal(t, outcomes{"a": "failed: unfinished"}, f.runQueue())
@@ -109,6 +113,7 @@ func TestAStageThatCannotBeReadIsNotTakenForAnEmptyOne(t *testing.T) {
 }
 
 func TestAnInterruptedMoveEndsThoughASubagentWasRemovedMeanwhile(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"})
 	subagent := f.dir("sub")
 	require.True(t, f.killedIn(moveTo(f.folder("other"), "a"), 3))
@@ -119,6 +124,7 @@ func TestAnInterruptedMoveEndsThoughASubagentWasRemovedMeanwhile(t *testing.T) {
 }
 
 func TestRecoveryKeepsAFileInTheBinWhileItsProjectIsAway(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}})
 	f.do(withFiles(remove("a")))
 	f.stopBefore("write", "made.txt", func() { f.do(restore("a")) })
@@ -132,6 +138,7 @@ func TestRecoveryKeepsAFileInTheBinWhileItsProjectIsAway(t *testing.T) {
 }
 
 func TestSnapshotsWaitForTheirConversationsRestore(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, snapshots...)
 	logs := f.logs()
 	f.do(cleanSnapshots)
@@ -149,6 +156,7 @@ func TestSnapshotsWaitForTheirConversationsRestore(t *testing.T) {
 }
 
 func TestARewindThatHadItsMarkerLeavesLaterFiles(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, editor...)
 	made := f.folder("project/made.txt")
 	text := f.read(made)

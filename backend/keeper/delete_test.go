@@ -17,6 +17,7 @@ import (
 )
 
 func TestDeleteTakesSubagentsRecordsAndRegistryEntriesAndRestoreReturnsThem(t *testing.T) {
+	t.Parallel()
 	for _, cacheFolder := range []bool{false, true} {
 		t.Run(fmt.Sprint("cache folder: ", cacheFolder), func(t *testing.T) {
 			f := openSpec(t, sample.Spec{CacheFolder: cacheFolder, Conversations: []talk{
@@ -43,6 +44,7 @@ func TestDeleteTakesSubagentsRecordsAndRegistryEntriesAndRestoreReturnsThem(t *t
 }
 
 func TestGuardsProtectInBothDirections(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{
 		Conversations: []talk{
 			{ID: "star", Favorite: true}, {ID: "stars-sub", Owner: "star"}, {ID: "parent"}, {ID: "starred-sub", Owner: "parent", Favorite: true},
@@ -63,10 +65,11 @@ func TestGuardsProtectInBothDirections(t *testing.T) {
 }
 
 func TestUnstarringAForgeFavouriteLeavesTheForgesFileAlone(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "session-a"})
 	path, text := filepath.Join(f.user, "forge", "favorites.json"), `{"version":1,"favorites":{"session-a":{"at":"2026-11-01T08:00:00.000Z"}}}`
 	f.write(path, text)
-	_, err := f.SetFavorite(t.Context(), []string{"session-a"}, false)
+	_, err := f.Marks.SetFavorite(t.Context(), []string{"session-a"}, false)
 	require.NoError(t, err)
 	assert.False(t, f.row("session-a").Favorite)
 	assert.Equal(t, text, f.read(path))
@@ -76,8 +79,9 @@ func TestUnstarringAForgeFavouriteLeavesTheForgesFileAlone(t *testing.T) {
 }
 
 func TestNothingIsDeletedThroughALinkButTheHomeMayBeOne(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "linked"}, talk{ID: "plain"})
-	dir, elsewhere, alias := f.dir("linked"), filepath.Join(t.TempDir(), "kept"), filepath.Join(t.TempDir(), "home")
+	dir, elsewhere, alias := f.dir("linked"), filepath.Join(tempDir(t), "kept"), filepath.Join(tempDir(t), "home")
 	require.NoError(t, os.Rename(dir, elsewhere))
 	if err := os.Symlink(elsewhere, dir); err != nil {
 		t.Skip("cannot make links here: ", err)
@@ -89,6 +93,7 @@ func TestNothingIsDeletedThroughALinkButTheHomeMayBeOne(t *testing.T) {
 }
 
 func TestARequestStopsAtTheLimitAndReportsTheRest(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Archived: true}, talk{ID: "b", Archived: true}, talk{ID: "c", Archived: true}, talk{ID: "live"},
 		talk{ID: "a-blank", Archived: true, Blank: true})
 	f.set("maxDeletePerRequest", "2")
@@ -96,6 +101,7 @@ func TestARequestStopsAtTheLimitAndReportsTheRest(t *testing.T) {
 }
 
 func TestCancellingStopsAfterTheCurrentItem(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -107,6 +113,7 @@ func TestCancellingStopsAfterTheCurrentItem(t *testing.T) {
 }
 
 func TestPermanentDeleteAndPurgeLeaveNothing(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	assert.Equal(t, "permanent", *f.do(asked{Action: "delete", IDs: []string{"a"}, To: "permanent"}).Items[0].Went)
 	f.do(remove("b"))
@@ -116,6 +123,7 @@ func TestPermanentDeleteAndPurgeLeaveNothing(t *testing.T) {
 }
 
 func TestARecycledEntryShowsItsTitleAndIsNoticedWhenItReturns(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: `../Q3: 销售 "report"`})
 	trash, logs, await := f.trash(), f.logs(), f.serve()
 	assert.Equal(t, "recycle", *f.do(asked{Action: "delete", IDs: []string{"a"}}).Items[0].Went)
@@ -133,6 +141,7 @@ func TestARecycledEntryShowsItsTitleAndIsNoticedWhenItReturns(t *testing.T) {
 }
 
 func TestWhatTheSystemCannotRecycleStaysInKeepersBin(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.write(filepath.Dir(f.trash()), "a file where the Trash should be")
 	plan := f.expect(asked{Action: "delete", IDs: []string{"a"}}, outcomes{"a": "done: not-freed"})

@@ -14,6 +14,7 @@ import (
 )
 
 func TestADeleteTakesOnlyTheFilesThatItCreatedAndARestoreOverwritesNone(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Creates: []string{"src/made.sh", "taken.txt", "touched.txt"}, Edits: []string{"mine.txt"}},
 		talk{ID: "sub", Owner: "a", Creates: []string{"helped.txt"}})
 	f.write(f.folder("project/touched.txt"), "the user's words")
@@ -49,6 +50,7 @@ func TestADeleteTakesOnlyTheFilesThatItCreatedAndARestoreOverwritesNone(t *testi
 }
 
 func TestAFileThatChangesAfterThePreviewIsNotDeleted(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Creates: []string{"made.txt"}})
 	key := f.preview(withFiles(remove("a"))).Items[0].Key
 	f.write(f.folder("project/made.txt"), "the user's words")
@@ -59,9 +61,10 @@ func TestAFileThatChangesAfterThePreviewIsNotDeleted(t *testing.T) {
 }
 
 func TestAFailedMoveToTheBinChangesNothing(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Creates: []string{"one.txt", "two.txt"}}, talk{ID: "sub", Owner: "a"})
 	before := f.dshFiles()
-	defer fsx.Intercept(func(_, path string) error {
+	defer fsx.InterceptIn(f.folders, func(_, path string) error {
 		if filepath.Base(path) == "two.txt" {
 			return os.ErrPermission
 		}

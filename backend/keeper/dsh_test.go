@@ -57,7 +57,7 @@ func (f *fixture) bootsAndAgrees() dshtest.Workspaces {
 
 // writtenByDSH has real DSH write three conversations in a workspace, the second with a subagent, and an ungrouped one.
 func writtenByDSH(t *testing.T) (f *fixture, dsh *dshtest.DSH, ids []string) {
-	f, folder := openHome(t, t.TempDir()), t.TempDir()
+	f, folder := openHome(t, tempDir(t)), tempDir(t)
 	dsh = f.startDSH()
 	inWorkspace := dshtest.NewSession{WorkspaceID: dsh.CreateWorkspace(folder)}
 	for i, where := range []dshtest.NewSession{inWorkspace, inWorkspace, inWorkspace, {Cwd: folder}} {
@@ -71,7 +71,8 @@ func writtenByDSH(t *testing.T) (f *fixture, dsh *dshtest.DSH, ids []string) {
 }
 
 func TestDSHStartsAfterGhostsAndLeftoversAreCleaned(t *testing.T) {
-	home, err := sample.Write(t.TempDir(), 0)
+	t.Parallel()
+	home, err := sample.Write(tempDir(t), 0)
 	require.NoError(t, err)
 	f := openHome(t, home)
 	kinds := map[string]bool{}
@@ -87,6 +88,7 @@ func TestDSHStartsAfterGhostsAndLeftoversAreCleaned(t *testing.T) {
 }
 
 func TestArchivingInAHomeWithNoRegistryKeepsDSHsFirstGrouping(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	require.NoError(t, os.Remove(f.home.Registry()))
 	f.do(archive("a"))
@@ -97,6 +99,7 @@ func TestArchivingInAHomeWithNoRegistryKeepsDSHsFirstGrouping(t *testing.T) {
 }
 
 func TestARunningDSHsFilesAreUntouchedUntilItExits(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"}, talk{ID: "c", Ungrouped: true}, talk{ID: "busy"})
 	dsh := f.startDSH()
 	assert.Equal(t, []keeper.HostProcess{{PID: dsh.PID()}}, f.overview().Host.Hosts)
@@ -123,6 +126,7 @@ func TestARunningDSHsFilesAreUntouchedUntilItExits(t *testing.T) {
 }
 
 func TestTheCheckKnowsWhichStorageFilesStopDSH(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ file, old, spoiled string }{
 		"cut cache":       {"session_projcache.json", "}\n}\n", ""},
 		"text after it":   {"session_projcache.json", "}\n}\n", "}}{}"},

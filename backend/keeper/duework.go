@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
 )
 
-func (s *server) doDueWork(ctx context.Context) {
+func (s *watcher) doDueWork(ctx context.Context) {
 	now := time.Now()
-	status, way := s.catalog.LookForHost(ctx), HostUnbridged
+	status, way := s.Catalog.LookForHost(ctx), HostUnbridged
 	if !status.Stopped {
 		s.hostSeen = now
 	}
@@ -27,7 +28,10 @@ func (s *server) doDueWork(ctx context.Context) {
 		s.warn(ctx)
 	}
 	// A DSH that has only just gone may be restarting, and what the user queued comes first.
-	s.runIfDue(ctx, now, status.Stopped && way == HostUnbridged || s.queued && way != HostUnbridged && !now.Before(s.notBefore))
+	notYet := status.Stopped && way == HostUnbridged || s.queued && way != HostUnbridged && !now.Before(s.notBefore)
+	if items := s.scheduler.RunIfDue(ctx, now, way != HostUnbridged, notYet); len(items) > 0 {
+		s.emit(Event{Kind: EventAutoArchived, Items: items})
+	}
 	if now.Before(s.notBefore) {
 		return
 	}
@@ -41,7 +45,7 @@ func (s *server) doDueWork(ctx context.Context) {
 	}
 }
 
-func (s *server) runQueue(ctx context.Context) {
+func (s *watcher) runQueue(ctx context.Context) {
 	s.queued = false
 	var told time.Time
 	items, err := s.RunQueue(ctx, func(int, int) {
@@ -57,12 +61,12 @@ func (s *server) runQueue(ctx context.Context) {
 	items = slices.DeleteFunc(items, stillQueued)
 	var failure string
 	if err != nil || slices.ContainsFunc(items, func(item change.Result) bool { return item.Status == change.Failed }) {
-		failure = fmt.Sprint(err, each(items, func(item change.Result) string { return item.ID + item.Status }))
+		failure = fmt.Sprint(err, jsonx.List(items, func(item change.Result) string { return item.ID + item.Status }))
 		s.notBefore = time.Now().Add(s.timing.retry)
 	}
 	if len(items) > 0 && (failure == "" || failure != s.lastFailure) {
 		s.emit(Event{Kind: EventQueueRan, Items: items})
 	}
 	s.lastFailure = failure
-	s.catalog.Invalidate()
+	s.Catalog.Invalidate()
 }

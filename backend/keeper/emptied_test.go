@@ -82,6 +82,7 @@ func foldersIn(t *testing.T, root string) (names []string) {
 }
 
 func TestOnlyTheFoldersThatTheSpanMadeGoWithItsFiles(t *testing.T) {
+	t.Parallel()
 	for action, left := range map[string][]string{
 		"rewind": {"between", "earlier", "mine", "redone", "shared"},
 		"delete": {"between", "mine", "redone", "shared"},

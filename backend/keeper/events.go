@@ -2,7 +2,10 @@ package keeper
 
 import (
 	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/restore"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // The kinds of Event.
@@ -33,42 +36,10 @@ const (
 type Event struct {
 	Kind string
 	// Findings are all that need attention (spared ghosts are left out); New counts those not reported before.
-	Findings []Finding
+	Findings []catalog.Finding
 	New      int
 	Items    []change.Result
-	Entries  []BinEntry
-	Alert    Alert
-	Warnings []*Reason
-}
-
-// The kinds of Alert. The first three are waits, which end with AlertResolved.
-const (
-	AlertApproval   = alerts.Approval
-	AlertQuestion   = alerts.Question
-	AlertPlanReview = alerts.PlanReview
-	AlertFinished   = alerts.Finished
-	AlertError      = alerts.Error
-	AlertResolved   = alerts.Resolved
-)
-
-// Alert is one thing to tell the user. Its texts come from a conversation, and so are untrusted.
-type Alert struct {
-	Kind  string  `json:"kind"`
-	ID    string  `json:"id"`
-	Title *string `json:"title"`
-	At    int64   `json:"at"`
-
-	// Key is the same for a wait, its repeats and its end.
-	Key string `json:"key"`
-	// Root is the conversation at the top when ID is a subagent, and otherwise ID. Title and Workspace are Root's.
-	Root      string  `json:"root"`
-	Workspace *string `json:"workspace"`
-	Tool      *string `json:"tool"`
-	// Message explains an error.
-	Message *string `json:"message"`
-	// Since is when the wait began. Repeat says that it was announced before.
-	Since  *int64 `json:"since"`
-	Repeat bool   `json:"repeat"`
-	// Source is bridge or log.
-	Source string `json:"source"`
+	Entries  []restore.BinEntry
+	Alert    alerts.Alert
+	Warnings []*wording.Reason
 }

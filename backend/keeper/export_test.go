@@ -11,6 +11,7 @@ import (
 )
 
 func TestAnExportedListKeepsTitlesAsText(t *testing.T) {
+	t.Parallel()
 	titles := map[string]string{
 		"销售数据分析": "销售数据分析", "tab\tand\r\nline": "tab and line", `say "hi"`: `say "hi"`,
 		"=HYPERLINK(1)": "'=HYPERLINK(1)", " @sum": "'@sum", "007": "'007", "3/4": "'3/4", "1e5": "'1e5",
@@ -23,7 +24,7 @@ func TestAnExportedListKeepsTitlesAsText(t *testing.T) {
 		ids, want = append(ids, id), append(want, cell)
 	}
 	f := open(t, conversations...)
-	path, err := f.ExportList(t.Context(), ids, "en")
+	path, err := f.Conversations.ExportList(t.Context(), ids, "en")
 	require.NoError(t, err)
 
 	text, marked := strings.CutPrefix(f.read(path), "\uFEFF")
@@ -37,7 +38,7 @@ func TestAnExportedListKeepsTitlesAsText(t *testing.T) {
 		assert.Equal(t, []string{want[i], ids[i], "scratch", "2 d 3 h"}, row[:4])
 	}
 
-	second, err := f.ExportList(t.Context(), ids, "zh-CN")
+	second, err := f.Conversations.ExportList(t.Context(), ids, "zh-CN")
 	require.NoError(t, err)
 	assert.NotEqual(t, path, second)
 	assert.Contains(t, f.read(second), "工作区")

@@ -11,14 +11,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/testkit/dshtest"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
 func TestAMissingHomeIsNamedAndNeverCreated(t *testing.T) {
-	user := dshtest.IsolateUser(t)
-	_, err := keeper.Open("")
+	t.Parallel()
+	user, err := os.UserHomeDir()
+	require.NoError(t, err)
+	_, err = keeper.Open("")
 	assert.ErrorContains(t, err, filepath.Join(user, ".dsh"))
 	assert.NoDirExists(t, filepath.Join(user, ".dsh"))
 
@@ -30,6 +33,7 @@ func TestAMissingHomeIsNamedAndNeverCreated(t *testing.T) {
 }
 
 func TestABrokenFileBlocksDeletingNamesItselfAndIsLeftAlone(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{
 		"storages/workspace.json", "storages/schedule.json", "session-tools/state.json", "keeper/marks.json", "keeper/settings.json",
 		"keeper/queue.json", "keeper/journal.json", "forge",
@@ -59,19 +63,21 @@ func (f *fixture) failureOf(request asked) string {
 	f.t.Helper()
 	plan, err := f.Apply(f.t.Context(), request, nil)
 	if err != nil {
-		return keeper.AsReason(err).Error()
+		return wording.Of(err).Error()
 	}
 	require.Contains(f.t, []string{"skipped", "failed"}, plan.Items[0].Status)
 	return *plan.Items[0].Reason
 }
 
 func TestADatabaseStoreBlocksChanges(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.write(filepath.Join(f.home.Segments(), "sessions.sqlite"), "")
 	assert.Contains(t, f.failureOf(remove("a")), f.home.Segments())
 }
 
 func TestAFullOrReadOnlyDiskNamesTheFileWithNothingLost(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("uses POSIX error numbers")
 	}
@@ -79,7 +85,7 @@ func TestAFullOrReadOnlyDiskNamesTheFileWithNothingLost(t *testing.T) {
 		t.Run(says, func(t *testing.T) {
 			f := open(t, talk{ID: "a"})
 			before := f.dshFiles()
-			defer fsx.Intercept(func(_, path string) error {
+			defer fsx.InterceptIn(f.folders, func(_, path string) error {
 				if path == f.home.Registry() {
 					return cause
 				}
@@ -97,27 +103,29 @@ func TestAFullOrReadOnlyDiskNamesTheFileWithNothingLost(t *testing.T) {
 }
 
 func TestKeepersThatChangeOneHomeAtOnceLoseNoChange(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"}, talk{ID: "c"}, talk{ID: "d"})
 	var all sync.WaitGroup
 	for _, id := range f.all() {
-		other, err := keeper.Open(string(f.home))
+		other, err := keeper.OpenFor(f.User, string(f.home))
 		require.NoError(t, err)
 		all.Go(func() {
 			_, archiveErr := other.Apply(t.Context(), archive(id).typed(other), nil)
-			_, starErr := other.SetFavorite(t.Context(), []string{id}, true)
+			_, starErr := other.Marks.SetFavorite(t.Context(), []string{id}, true)
 			assert.NoError(t, archiveErr)
 			assert.NoError(t, starErr)
 		})
 	}
 	all.Wait()
-	assert.Equal(t, f.all(), f.ids(keeper.Filter{Archived: true, Favorites: true}))
+	assert.Equal(t, f.all(), f.ids(conversations.Filter{Archived: true, Favorites: true}))
 }
 
 func TestTheBinCanBeEmptiedOnAFullDiskThatHoldsUpAChange(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "old"}, talk{ID: "a"})
 	f.do(remove("old"))
 	old, full := f.entries()[0].Entry, false
-	restoreDisk := fsx.Intercept(func(op, path string) error {
+	restoreDisk := fsx.InterceptIn(f.folders, func(op, path string) error {
 		if full = full || path == f.home.CacheFile(); full {
 			return failures["a full disk"](op, false)
 		}

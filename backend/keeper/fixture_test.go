@@ -2,6 +2,7 @@ package keeper_test
 
 import (
 	"context"
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,18 +15,23 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
+	restoring "dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
 
 const (
 	day = 24 * time.Hour
-	// patience only turns a hang into a failure.
-	patience = time.Minute
+	// waitLimit only turns a hang into a failure.
+	waitLimit = time.Minute
 )
 
 type talk = sample.Conversation
@@ -35,7 +41,8 @@ type fixture struct {
 	*keeper.Service
 	t    *testing.T
 	home layout.Home
-	user string
+	// user stands for the user's own folder, and folders holds all that the test has made.
+	user, folders string
 }
 
 func open(t *testing.T, conversations ...talk) *fixture {
@@ -43,21 +50,34 @@ func open(t *testing.T, conversations ...talk) *fixture {
 }
 
 func openSpec(t *testing.T, spec sample.Spec) *fixture {
-	home, err := sample.Build(t.TempDir(), spec)
+	home, err := sample.Build(tempDir(t), spec)
 	require.NoError(t, err)
 	return openHome(t, home)
 }
 
 func openHome(t *testing.T, home string) *fixture {
-	f := &fixture{t: t, home: layout.Home(home), user: dshtest.IsolateUser(t)}
+	user := tempDir(t)
+	f := &fixture{t: t, home: layout.Home(home), user: user, folders: filepath.Dir(user)}
+	// Steps name the Trash by its real path.
+	f.user, _ = filepath.EvalSymlinks(user)
 	f.reopen()
 	return f
 }
 
+func userIn(folder string) change.User {
+	return change.User{
+		Trash: filepath.Join(folder, "data", "Trash"), Forge: plugins.ForgeFolder(filepath.Join(folder, "forge")),
+		Log: slog.New(slog.DiscardHandler), LogPath: filepath.Join(folder, "config", "keeper.log"),
+	}
+}
+
+// startLog has the service write Keeper's log until it is reopened.
+func (f *fixture) startLog() { f.User.Log = logbook.New(f.User.LogPath) }
+
 // reopen forgets all that was read, as a new process would.
 func (f *fixture) reopen() {
 	var err error
-	f.Service, err = keeper.Open(string(f.home))
+	f.Service, err = keeper.OpenFor(userIn(f.user), string(f.home))
 	require.NoError(f.t, err)
 	f.Hurry()
 }
@@ -144,9 +164,9 @@ func (f *fixture) overview() keeper.Overview {
 	return overview
 }
 
-func (f *fixture) ids(filter keeper.Filter) []string {
+func (f *fixture) ids(filter conversations.Filter) []string {
 	f.t.Helper()
-	rows, err := f.Conversations(f.t.Context(), filter)
+	rows, err := f.Conversations.List(f.t.Context(), filter)
 	require.NoError(f.t, err)
 	ids := []string{}
 	for _, row := range rows {
@@ -156,12 +176,12 @@ func (f *fixture) ids(filter keeper.Filter) []string {
 	return ids
 }
 
-func (f *fixture) all() []string      { return f.ids(keeper.Filter{All: true}) }
-func (f *fixture) archived() []string { return f.ids(keeper.Filter{Archived: true}) }
+func (f *fixture) all() []string      { return f.ids(conversations.Filter{All: true}) }
+func (f *fixture) archived() []string { return f.ids(conversations.Filter{Archived: true}) }
 
-func (f *fixture) row(id string) keeper.Conversation {
+func (f *fixture) row(id string) conversations.Conversation {
 	f.t.Helper()
-	rows, err := f.Conversations(f.t.Context(), keeper.Filter{All: true, IDs: []string{id}})
+	rows, err := f.Conversations.List(f.t.Context(), conversations.Filter{All: true, IDs: []string{id}})
 	require.NoError(f.t, err)
 	require.Len(f.t, rows, 1, id)
 	return rows[0]
@@ -169,16 +189,16 @@ func (f *fixture) row(id string) keeper.Conversation {
 
 func (f *fixture) dir(id string) string { return filepath.Dir(f.row(id).Log) }
 
-func (f *fixture) entries() []keeper.BinEntry {
+func (f *fixture) entries() []restoring.BinEntry {
 	f.t.Helper()
-	entries, err := f.Bin(f.t.Context())
+	entries, err := f.Bin.List(f.t.Context())
 	require.NoError(f.t, err)
 	return entries
 }
 
-func (f *fixture) findings() []keeper.Finding {
+func (f *fixture) findings() []catalog.Finding {
 	f.t.Helper()
-	findings, err := f.Check(f.t.Context())
+	findings, err := f.Doctor.Check(f.t.Context())
 	require.NoError(f.t, err)
 	return findings
 }
@@ -192,7 +212,7 @@ func (f *fixture) registry() *registry.Registry {
 
 func (f *fixture) set(key, value string) {
 	f.t.Helper()
-	require.NoError(f.t, f.SetSetting(f.t.Context(), key, value))
+	require.NoError(f.t, f.Settings.Set(f.t.Context(), key, value))
 }
 
 func (f *fixture) write(path, text string) {
@@ -230,7 +250,7 @@ func (f *fixture) serve() (await func(what string, matches func(keeper.Event) bo
 	})
 	return func(what string, matches func(keeper.Event) bool) keeper.Event {
 		f.t.Helper()
-		for timeout := time.After(patience); ; {
+		for timeout := time.After(waitLimit); ; {
 			select {
 			case event := <-events:
 				if matches(event) {

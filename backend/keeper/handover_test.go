@@ -10,12 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/handover"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func TestAHandoverInRealDSHKeepsPermissionsPlanModeAndModel(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "preset-gone"}, talk{ID: "permission-gone"}, talk{ID: "model-gone"})
 	f.happen("preset-gone", day, [2]string{"agent-preset/selected", `{"agentPreset":"my-reviewer"}`})
 	f.happen("permission-gone", day, [2]string{"permission/preset", `{"preset":"reviewed"}`})
@@ -25,8 +27,8 @@ func TestAHandoverInRealDSHKeepsPermissionsPlanModeAndModel(t *testing.T) {
 	choose := func(id, model, effort string) {
 		dsh.Call("session.selectModel", map[string]string{"sessionId": id, "provider": "deepseek-official", "model": model, "reasoningEffort": effort}, nil)
 	}
-	handOver := func(id string) keeper.HandoverItem {
-		started, _ := f.reading(id).StartHandover(t.Context(), keeper.HandoverRequest{Language: "en", Confirmed: true})
+	handOver := func(id string) handover.Item {
+		started, _ := f.startHandover(id, handover.Request{Language: "en", Confirmed: true})
 		if started.NewID != nil {
 			dsh.WaitIdle(*started.NewID)
 		}
@@ -72,11 +74,12 @@ func TestAHandoverInRealDSHKeepsPermissionsPlanModeAndModel(t *testing.T) {
 }
 
 func TestTheBriefLeavesOutFilesThatWereRolledBack(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Creates: []string{"made.txt", "removed.txt"}, Edits: []string{"edited.txt"}})
 	listed := func() (names []string) {
-		handover, err := f.reading("a").Handover(t.Context(), "en")
+		brief, err := f.brief(f.reading("a"), "en")
 		require.NoError(t, err)
-		return regexp.MustCompile(`\w+\.txt`).FindAllString(handover.Brief, -1)
+		return regexp.MustCompile(`\w+\.txt`).FindAllString(brief.Text, -1)
 	}
 	require.NoError(t, os.Remove(f.folder("project/removed.txt")))
 	assert.ElementsMatch(t, []string{"made.txt", "edited.txt"}, listed())
@@ -86,4 +89,13 @@ func TestTheBriefLeavesOutFilesThatWereRolledBack(t *testing.T) {
 	assert.Empty(t, listed())
 	f.do(restore(f.entries()[0].Entry))
 	assert.ElementsMatch(t, []string{"made.txt", "edited.txt"}, listed())
+}
+
+func (f *fixture) brief(reading *viewer.Reading, language string) (handover.Brief, error) {
+	return f.Handover.Brief(f.t.Context(), reading.Transcript, reading.Conversation, language)
+}
+
+func (f *fixture) startHandover(id string, request handover.Request) (handover.Item, string) {
+	reading := f.reading(id)
+	return f.Handover.Start(f.t.Context(), reading.Transcript, reading.Conversation, request)
 }

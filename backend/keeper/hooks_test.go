@@ -13,19 +13,20 @@ func (s *Service) Hurry() {
 		burst: tick, firstCheck: tick, recheck: tick, lookForHost: 3 * tick, hostGone: 5 * tick, retry: 10 * tick,
 		answer: time.Minute, grace: time.Hour, reindex: tick,
 	}
+	s.Bridge.Timeout = s.timing.answer
 }
 
-// SetPatience sets how long DSH may take to load the bridge, and how long a fault lasts before a warning.
-func (s *Service) SetPatience(answer, grace time.Duration) {
-	s.timing.answer, s.timing.grace = answer, grace
+// SetTimeouts sets how long DSH may take to load the bridge, and how long a fault lasts before a warning.
+func (s *Service) SetTimeouts(answer, grace time.Duration) {
+	s.timing.answer, s.timing.grace, s.Bridge.Timeout = answer, grace, answer
 }
 
 // Decoded counts the bytes of logs' text that the index has read.
-func (s *Service) Decoded() int64 { return s.index.Decoded() }
+func (s *Service) Decoded() int64 { return s.Search.Index.Decoded() }
 
 // AssumeDSH has the service take it that DSH runs unbridged, or is stopped, without reading the process list.
 func (s *Service) AssumeDSH(running bool) {
-	s.assemble(host.Assuming(func() bool { return running }))
+	s.assemble(s.Layout(), s.User, host.Assuming(func() bool { return running }))
 }
 
 // PlannedActions lists the actions that have a planner.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/search"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -35,11 +36,12 @@ func (f *fixture) indexHolds(text string) bool {
 func (f *fixture) decodedToFind(text string, want ...string) int64 {
 	f.t.Helper()
 	f.reopen()
-	require.Equal(f.t, want, f.foundIDs(keeper.SearchRequest{Text: text}))
+	require.Equal(f.t, want, f.foundIDs(search.Request{Text: text}))
 	return f.Decoded()
 }
 
 func TestAnIndexOfAnEarlierVersionIsRebuilt(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	require.NotEmpty(t, f.find("invented"))
 	files, err := filepath.Glob(f.home.Keeper("index", "*"))
@@ -56,6 +58,7 @@ func TestAnIndexOfAnEarlierVersionIsRebuilt(t *testing.T) {
 }
 
 func TestTheIndexReadsOnlyNewFrames(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "other", ReplyBytes: 50_000})
 	log := f.script("a").Turn("first").Reply("", strings.Repeat("long ", 10_000)).End("completed")
 	f.all()
@@ -69,6 +72,7 @@ func TestTheIndexReadsOnlyNewFrames(t *testing.T) {
 }
 
 func TestAListTakesFromTheIndexWhatTheCacheLacks(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "Remembered", Uncached: true, Plain: true})
 	f.find("x")
 	// Only reading the log could tell this change.
@@ -82,18 +86,19 @@ func TestAListTakesFromTheIndexWhatTheCacheLacks(t *testing.T) {
 }
 
 func TestAStoppedIndexGoesOnWithTheLogsThatAreLeft(t *testing.T) {
+	t.Parallel()
 	const logs, each = 6, 3 << 20
 	f := open(t)
 	for id := range strings.SplitSeq("abcdef", "") {
 		f.script(id).Turn("hello").Reply(strings.Repeat("x", each), "").End("completed")
 	}
 	ctx, stop := context.WithCancel(t.Context())
-	f.OnReading(func(done, _ int) {
+	f.Search.OnReading(func(done, _ int) {
 		if done > 0 {
 			stop()
 		}
 	})
-	_, err := f.Search(ctx, keeper.SearchRequest{Text: "hello"})
+	_, err := f.Search.Find(ctx, search.Request{Text: "hello"})
 	require.ErrorIs(t, err, context.Canceled)
 	stored := len(f.indexFiles())
 	require.Positive(t, stored)
@@ -101,9 +106,10 @@ func TestAStoppedIndexGoesOnWithTheLogsThatAreLeft(t *testing.T) {
 }
 
 func TestALogCutAnywhereEndsUpIndexedAsIfReadAtOnce(t *testing.T) {
+	t.Parallel()
 	f := openHome(t, dshtest.CopyShared(t, "homes/dsh-0.1.0-rc.8/home"))
 	const id = "session-3d973da9-8e29-4ea2-a405-50e1a376e3ac"
-	files := keeper.SearchRequest{Text: "garden-planner/ .md", Files: true}
+	files := search.Request{Text: "garden-planner/ .md", Files: true}
 	log, usage, hits := f.row(id).Log, f.usage("conversation").Groups, f.hits(files)
 	require.Contains(t, f.foundIDs(files), id)
 	whole := f.read(log)
@@ -117,6 +123,7 @@ func TestALogCutAnywhereEndsUpIndexedAsIfReadAtOnce(t *testing.T) {
 }
 
 func TestADeletedOrDamagedIndexIsRebuilt(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Turns: 3})
 	hits, total := f.find("carry on"), f.usage("day").Total
 	require.Len(t, hits, 1)
@@ -142,15 +149,16 @@ func TestADeletedOrDamagedIndexIsRebuilt(t *testing.T) {
 }
 
 func TestTheIndexNoticesMovedRepairedAndMigratedLogs(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Turns: 2, Creates: []string{"plan.md"}})
 	total := f.usage("day").Total
 	f.do(withFiles(moveTo(f.folder("other"), "a")))
-	assert.Equal(t, []string{"a"}, f.foundIDs(keeper.SearchRequest{Text: filepath.Join(f.folder("other"), "plan.md"), Files: true}))
+	assert.Equal(t, []string{"a"}, f.foundIDs(search.Request{Text: filepath.Join(f.folder("other"), "plan.md"), Files: true}))
 
 	log := f.row("a").Log
 	lines := f.linesOf(log)
 	f.write(log, f.read(log)+"this is no frame")
-	found := f.search(keeper.SearchRequest{Text: "carry on"})
+	found := f.search(search.Request{Text: "carry on"})
 	assert.Len(t, found.Hits, 1)
 	require.Len(t, found.Coverage.Problems, 1)
 	assert.Equal(t, "index-log-damaged", found.Coverage.Problems[0].Code)
@@ -158,7 +166,7 @@ func TestTheIndexNoticesMovedRepairedAndMigratedLogs(t *testing.T) {
 	f.write(log, framed(lines))
 	f.decodedToFind("carry on", "a")
 	f.do(repair("a"))
-	assert.Empty(t, f.search(keeper.SearchRequest{Text: "carry on"}).Coverage.Problems)
+	assert.Empty(t, f.search(search.Request{Text: "carry on"}).Coverage.Problems)
 	assert.Equal(t, total, f.usage("day").Total)
 
 	header := strings.Replace(lines[0], `"version":0`, `"version":4,"isSeeded":false`, 1)
@@ -174,6 +182,7 @@ func TestTheIndexNoticesMovedRepairedAndMigratedLogs(t *testing.T) {
 }
 
 func TestNothingOfADeletedConversationStaysInTheIndex(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "secret plan"}, talk{ID: "sub", Owner: "a", Title: "secret task"}, talk{ID: "b", Title: "public"})
 	require.Len(t, f.find("secret"), 2)
 	require.True(t, f.indexHolds("secret"))
@@ -191,9 +200,10 @@ func TestNothingOfADeletedConversationStaysInTheIndex(t *testing.T) {
 }
 
 func TestServeKeepsTheIndexCurrentUnasked(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "early"})
 	holds := func(text string, want bool) {
-		require.Eventually(t, func() bool { return f.indexHolds(text) == want }, patience, 10*time.Millisecond, text)
+		require.Eventually(t, func() bool { return f.indexHolds(text) == want }, waitLimit, 10*time.Millisecond, text)
 	}
 	f.serve()("the start", ofKind(keeper.EventChanged))
 	holds("early", true)

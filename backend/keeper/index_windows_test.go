@@ -7,12 +7,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/search"
 	"dsh-keeper/backend/keeper"
 )
 
 func TestDeletedTextLeavesTheIndexOnceAScannerLetsGo(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "secret"})
-	f.foundIDs(keeper.SearchRequest{Text: "secret"})
+	f.foundIDs(search.Request{Text: "secret"})
 	var held []*os.File
 	for _, path := range f.indexFiles() {
 		file, err := os.Open(path)
@@ -27,5 +29,5 @@ func TestDeletedTextLeavesTheIndexOnceAScannerLetsGo(t *testing.T) {
 	for _, file := range held {
 		require.NoError(t, file.Close())
 	}
-	require.Eventually(t, func() bool { return !f.indexHolds("secret") }, patience, 10*time.Millisecond)
+	require.Eventually(t, func() bool { return !f.indexHolds("secret") }, waitLimit, 10*time.Millisecond)
 }

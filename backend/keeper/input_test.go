@@ -14,12 +14,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/capability/search"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/testkit/logscript"
-	"dsh-keeper/backend/keeper"
 )
 
 // happen appends a frame of events, each a type and its data, to a log alone. The cache is written later, but about
@@ -83,6 +84,7 @@ func (f *fixture) turnOf(id, input string, turn int, ago time.Duration) {
 }
 
 func TestInputFromAnywhereIsKeptFoundAndWrittenOut(t *testing.T) {
+	t.Parallel()
 	for name, input := range inputs {
 		t.Run(name, func(t *testing.T) {
 			f := open(t, talk{ID: "a", Folder: "scratch", Blank: true, Uncached: true})
@@ -90,18 +92,18 @@ func TestInputFromAnywhereIsKeptFoundAndWrittenOut(t *testing.T) {
 			f.turnOf("a", name, 1, 2*day)
 			f.turnOf("a", name, 2, 2*day)
 			assert.NotEqual(t, "ungrouped: delete", f.advice()["a"])
-			assert.Equal(t, []string{"a"}, f.foundIDs(keeper.SearchRequest{Text: name + " words"}))
+			assert.Equal(t, []string{"a"}, f.foundIDs(search.Request{Text: name + " words"}))
 
-			reading, err := f.Read(t.Context(), "a", nil)
+			reading, err := f.Viewer.Read(t.Context(), "a", nil)
 			require.NoError(t, err)
 			assert.Contains(t, reading.Outline().Turns[0].Prompt, name+" words")
 			markdown, err := reading.Markdown(t.Context(), "en")
 			require.NoError(t, err)
 			assert.Contains(t, markdown, "### "+input.heading+"\n")
 			assert.Equal(t, 2, strings.Count(markdown, name+" words"))
-			handover, err := reading.Handover(t.Context(), "en")
+			brief, err := f.brief(reading, "en")
 			require.NoError(t, err)
-			_, requests, _ := strings.Cut(handover.Brief, "\n## ")
+			_, requests, _ := strings.Cut(brief.Text, "\n## ")
 			times := map[bool]int{true: 1, false: 2}[strings.HasPrefix(input.heading, "Automatic")]
 			assert.Equal(t, times, strings.Count(requests, name+" words"), "a repeated automatic prompt is told once")
 		})
@@ -109,12 +111,14 @@ func TestInputFromAnywhereIsKeptFoundAndWrittenOut(t *testing.T) {
 }
 
 func TestAWaitingPromptOrAnyTurnMeansNotEmpty(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "waiting", Folder: "scratch", Blank: true, Uncached: true}, talk{ID: "turn", Folder: "scratch", Unprompted: true})
 	f.happen("waiting", day, askingForATurn(messageFrom(`{"kind":"webhook"}`, "Deploy")))
 	assert.Equal(t, map[string]string{"waiting": "ungrouped: manual", "turn": "ungrouped: manual"}, f.advice())
 }
 
 func TestHumanInputAndAGoalEndIdlenessThoughTheCacheMissesThem(t *testing.T) {
+	t.Parallel()
 	for name, input := range inputs {
 		for _, cacheFolder := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, " ", cacheFolder), func(t *testing.T) {
@@ -134,12 +138,14 @@ func TestHumanInputAndAGoalEndIdlenessThoughTheCacheMissesThem(t *testing.T) {
 }
 
 func TestAGuardSeesInputThatAListPassesOver(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{CacheFolder: true, Conversations: []talk{{ID: "a", Idle: 2*day + 20*time.Minute}}})
 	f.turnOf("a", "chat", 2, 2*day-20*time.Minute)
 	f.expect(asked{Action: "archive", IDs: []string{"a"}, IdleMs: (2 * day).Milliseconds()}, outcomes{"a": "skipped: not-idle"})
 }
 
 func TestAQueuedDeleteLapsesOnInputFromAnywhere(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "chat"}, talk{ID: "webhook"}, talk{ID: "untouched"})
 	stop := f.fakeHost()
 	f.apply(remove(f.all()...))
@@ -151,6 +157,7 @@ func TestAQueuedDeleteLapsesOnInputFromAnywhere(t *testing.T) {
 }
 
 func TestAGoalInARealDSHIsFoundAndEndsIdleness(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "session-a"})
 	dsh := f.startDSH()
 	dsh.Model().Next(dshtest.Failure("The model is away."))
@@ -163,6 +170,7 @@ func TestAGoalInARealDSHIsFoundAndEndsIdleness(t *testing.T) {
 }
 
 func TestAForkWithoutAParentIsAForkAndNoOlderThanItself(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Format: 4, ForkOf: "gone", Uncached: true, Plain: true})
 	header, events, _ := strings.Cut(f.read(f.row("a").Log), "\n")
 	var fields logscript.Object
@@ -173,10 +181,11 @@ func TestAForkWithoutAParentIsAForkAndNoOlderThanItself(t *testing.T) {
 	f.write(f.row("a").Log, string(line)+"\n"+events)
 	f.reopen()
 	assert.True(t, f.row("a").Fork)
-	assert.Empty(t, f.ids(keeper.Filter{IdleMs: day.Milliseconds()}))
+	assert.Empty(t, f.ids(conversations.Filter{IdleMs: day.Milliseconds()}))
 }
 
 func TestATitleThatTheSharedCacheMissedIsListed(t *testing.T) {
+	t.Parallel()
 	for _, plain := range []bool{false, true} {
 		f := open(t, talk{ID: "a", Plain: plain, Turns: 9, ReplyBytes: 3000})
 		f.happen("a", 30*day, [2]string{"session/title", `{"title":"Given last"}`})
@@ -186,6 +195,7 @@ func TestATitleThatTheSharedCacheMissedIsListed(t *testing.T) {
 }
 
 func TestATitleGivenJustBeforeARealDSHQuitsIsListed(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "session-a"}, talk{ID: "session-b"})
 	dsh := f.startDSH()
 	dsh.Call("session.rename", logscript.Object{"sessionId": "session-a", "title": "Given last"}, nil)
@@ -200,6 +210,7 @@ func TestATitleGivenJustBeforeARealDSHQuitsIsListed(t *testing.T) {
 }
 
 func TestADamagedRowKeepsTheTitleOfTheCache(t *testing.T) {
+	t.Parallel()
 	for _, cacheFolder := range []bool{false, true} {
 		f := openSpec(t, sample.Spec{CacheFolder: cacheFolder, Conversations: []talk{{ID: "emptied"}, {ID: "garbled"}}})
 		emptied, garbled := f.row("emptied").Log, f.row("garbled").Log
@@ -213,6 +224,7 @@ func TestADamagedRowKeepsTheTitleOfTheCache(t *testing.T) {
 }
 
 func TestEveryKindOfScheduleRowGuards(t *testing.T) {
+	t.Parallel()
 	reserved := func(task string) string { return fmt.Sprintf("session-schedule-%x", sha256.Sum256([]byte(task))) }
 	const stopped, paused = "skipped: scheduled", "skipped: scheduled-paused"
 	want := outcomes{
@@ -236,6 +248,7 @@ func TestEveryKindOfScheduleRowGuards(t *testing.T) {
 }
 
 func TestDeepJSONInsideAStringOrTheCacheCrashesNothing(t *testing.T) {
+	t.Parallel()
 	deep := strings.Repeat("[", 8_000_000)
 	f := openSpec(t, sample.Spec{CacheFolder: true, Conversations: []talk{{ID: "a"}}})
 	f.happen("a", 0, [2]string{"tool/call", `{"callId":"c","name":"write","arguments":"` + deep + `"}`},
@@ -243,8 +256,8 @@ func TestDeepJSONInsideAStringOrTheCacheCrashesNothing(t *testing.T) {
 	f.write(filepath.Join(f.home.CacheFolder(), "a.json"), deep)
 	f.write(f.home.CacheFile(), `{"tables":{"sessions":{"a":`+deep)
 	assert.Equal(t, "About a", *f.row("a").Title)
-	assert.Equal(t, []string{"a"}, f.foundIDs(keeper.SearchRequest{Text: "write", Tools: true}))
-	reading, err := f.Read(t.Context(), "a", nil)
+	assert.Equal(t, []string{"a"}, f.foundIDs(search.Request{Text: "write", Tools: true}))
+	reading, err := f.Viewer.Read(t.Context(), "a", nil)
 	require.NoError(t, err)
 	_, err = reading.Page(t.Context(), 0, 50)
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/capability/usage"
 	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/keeper"
 )
@@ -22,6 +23,7 @@ func forGood(ids ...string) asked {
 }
 
 func TestUsageIsTheSameWhateverHappensToAConversation(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Title: "secret plan"}, talk{ID: "sub", Owner: "a"}, talk{ID: "b"})
 	spend(spend(f.script("fork"), "m", 900).Event("session/end-seed", logscript.Object{"inherited": true}), "m", 10)
 	same := func(after string) {
@@ -50,7 +52,7 @@ func TestUsageIsTheSameWhateverHappensToAConversation(t *testing.T) {
 
 	require.NoError(t, os.Rename(f.folder("other"), f.folder("renamed")))
 	f.do(relink(f.folder("other"), f.folder("renamed")))
-	inRenamed, err := f.Usage(t.Context(), keeper.UsageRequest{By: "workspace", Workspace: f.folder("renamed")})
+	inRenamed, err := f.Usage.Report(t.Context(), usage.Request{By: "workspace", Workspace: f.folder("renamed")})
 	require.NoError(t, err)
 	require.Len(t, inRenamed.Groups, 1)
 	assert.Equal(t, []any{f.folder("renamed"), int64(1800)}, []any{*inRenamed.Groups[0].Path, inRenamed.Total.Input})
@@ -72,6 +74,7 @@ func TestUsageIsTheSameWhateverHappensToAConversation(t *testing.T) {
 }
 
 func TestAWorkspaceThatIsGoneHasOneRow(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	const account = `{"workspace":{"title":%q,"path":"/gone"},"spent":[{"at":%d,"model":"m","input":5}]}`
 	f.write(f.home.Keeper("usage.json"), fmt.Sprintf(`{"version":1,"conversations":{"a":`+account+`,"b":`+account+`}}`, "old name", 0, "new name", 900_000))
@@ -79,6 +82,7 @@ func TestAWorkspaceThatIsGoneHasOneRow(t *testing.T) {
 }
 
 func TestAForkOfAForkNeverEntersWhatItInherited(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	cut, log := logscript.Object{"inherited": true}, f.script("fork")
 	own := log.Now
@@ -91,16 +95,18 @@ func TestAForkOfAForkNeverEntersWhatItInherited(t *testing.T) {
 }
 
 func TestTheBackgroundKeepsTheLedgerForADeleteElsewhere(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	dir := f.dir("a")
 	f.serve()("the start", ofKind(keeper.EventChanged))
-	require.Eventually(t, func() bool { _, err := os.Stat(f.home.Keeper("usage.json")); return err == nil }, patience, 10*time.Millisecond)
+	require.Eventually(t, func() bool { _, err := os.Stat(f.home.Keeper("usage.json")); return err == nil }, waitLimit, 10*time.Millisecond)
 	require.NoError(t, os.RemoveAll(dir))
 	f.reopen()
 	assert.Equal(t, map[string]int64{"project": 900}, f.inputBy("workspace"))
 }
 
 func TestKeepersAtOnceLoseNothingOfTheLedger(t *testing.T) {
+	t.Parallel()
 	var spec sample.Spec
 	for name := range strings.SplitSeq("abcdef", "") {
 		spec.Workspaces, spec.Conversations = append(spec.Workspaces, name), append(spec.Conversations, talk{ID: name, Folder: name})
@@ -108,10 +114,10 @@ func TestKeepersAtOnceLoseNothingOfTheLedger(t *testing.T) {
 	f := openSpec(t, spec)
 	var keepers sync.WaitGroup
 	for _, workspace := range spec.Workspaces {
-		other, err := keeper.Open(string(f.home))
+		other, err := keeper.OpenFor(f.User, string(f.home))
 		require.NoError(t, err)
 		keepers.Go(func() {
-			_, err := other.Usage(t.Context(), keeper.UsageRequest{By: "day", Workspace: workspace})
+			_, err := other.Usage.Report(t.Context(), usage.Request{By: "day", Workspace: workspace})
 			assert.NoError(t, err)
 		})
 	}
@@ -121,6 +127,7 @@ func TestKeepersAtOnceLoseNothingOfTheLedger(t *testing.T) {
 }
 
 func TestALedgerThatCannotBeReadIsNamedAndLeftAlone(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"{ cut", `{"version":2}`} {
 		f := open(t, talk{ID: "a"}, talk{ID: "b"})
 		f.write(f.home.Keeper("usage.json"), text)
@@ -135,6 +142,7 @@ const frozenLedger = "testdata/stored/ledger-v1/usage.json"
 
 // TestFreezeLedger writes a new fixture to the file that KEEPER_FREEZE_LEDGER names.
 func TestFreezeLedger(t *testing.T) {
+	t.Parallel()
 	out := os.Getenv("KEEPER_FREEZE_LEDGER")
 	if out == "" {
 		t.Skip("run by hand when the ledger's format changes")
@@ -149,17 +157,19 @@ func TestFreezeLedger(t *testing.T) {
 }
 
 func TestTheFrozenLedgerOpensWhole(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "new"})
 	frozen := f.read(frozenLedger)
 	assert.Equal(t, "88ef3a1a192e4830", fmt.Sprintf("%.8x", sha256.Sum256([]byte(frozen))), "users have such files: add a new one, and leave this")
 	f.write(f.home.Keeper("usage.json"), frozen)
 	assert.Equal(t, map[string]int64{"a": 1800, "loose": 1, "new": 900}, f.inputBy("conversation"))
-	assert.Equal(t, keeper.Tokens{Input: 2701, Output: 452, CacheRead: 3, CacheWrite: 4}, f.usage("day").Total)
+	assert.Equal(t, usage.Tokens{Input: 2701, Output: 452, CacheRead: 3, CacheWrite: 4}, f.usage("day").Total)
 	assert.Equal(t, frozenRoot+"/workspaces/project", *f.usage("workspace").Groups[0].Path)
 	assert.Subset(t, leaves(t, []byte(f.read(f.home.Keeper("usage.json")))), leaves(t, []byte(frozen)))
 }
 
 func TestAMissingPriceIsNeverZero(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	spend(spend(f.script("a"), "priced", 1_000_000), "blank", 10)
 	const priced = `{"version":1,"models":{"priced":{"input":1,"output":0},"blank":%s}}`
@@ -178,6 +188,7 @@ func TestAMissingPriceIsNeverZero(t *testing.T) {
 }
 
 func TestDeletingALogWithADamagedHeaderKeepsItsTokens(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	log := f.row("a").Log
 	f.write(log, framed(f.linesOf(log)[1:]))
@@ -187,6 +198,7 @@ func TestDeletingALogWithADamagedHeaderKeepsItsTokens(t *testing.T) {
 }
 
 func TestAnOlderCopyThatIsContinuedCountsOnTopOfWhatItLacks(t *testing.T) {
+	t.Parallel()
 	for _, pause := range []time.Duration{time.Second, 15 * time.Minute, day} {
 		f := open(t, talk{ID: "a"})
 		older := f.export("a")
@@ -209,6 +221,7 @@ func TestAnOlderCopyThatIsContinuedCountsOnTopOfWhatItLacks(t *testing.T) {
 }
 
 func TestWhatWasInTheBinBeforeTheLedgerCounts(t *testing.T) {
+	t.Parallel()
 	for _, isPurged := range []bool{false, true} {
 		f := open(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"})
 		f.do(remove("a"))

@@ -17,7 +17,7 @@ import (
 // before does the user's work once, just before the first step of this kind on a path with this ending.
 func (f *fixture) before(kind, ending string, work func()) {
 	done := false
-	f.t.Cleanup(fsx.Intercept(func(op, path string) error {
+	f.t.Cleanup(fsx.InterceptIn(f.folders, func(op, path string) error {
 		if !done && op == kind && strings.HasSuffix(path, ending) {
 			done = true
 			work()
@@ -58,11 +58,12 @@ func workOnGoal(dsh *dshtest.DSH, id string) {
 }
 
 func TestAMessageSentWhileAMoveCopiesIsKept(t *testing.T) {
+	t.Parallel()
 	for name, dshStays := range map[string]bool{"DSH stays": true, "DSH comes and goes": false} {
 		t.Run(name, func(t *testing.T) {
 			f := twoWorkspaces(t, talk{ID: "a"})
 			var dsh *dshtest.DSH
-			heal := fsx.Intercept(func(op, path string) error {
+			heal := fsx.InterceptIn(f.folders, func(op, path string) error {
 				if dsh == nil && op == "write" && strings.HasSuffix(path, "keeper-moves.json") {
 					if dsh = f.startDSH(); !dshStays {
 						dsh.Say("a", "Meanwhile")
@@ -89,6 +90,7 @@ func TestAMessageSentWhileAMoveCopiesIsKept(t *testing.T) {
 }
 
 func TestAQueuedDeleteLapsesOverAGoalOrAMessageToASubagent(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	dsh := f.startDSH()
 	sayToSubagent := f.delegate(dsh)
@@ -104,9 +106,10 @@ func TestAQueuedDeleteLapsesOverAGoalOrAMessageToASubagent(t *testing.T) {
 }
 
 func TestAConversationThatBeganWithAGoalIsNotTakenForEmpty(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	dsh := f.startDSH()
-	id := dsh.CreateSession(dshtest.NewSession{Cwd: t.TempDir()})
+	id := dsh.CreateSession(dshtest.NewSession{Cwd: tempDir(t)})
 	workOnGoal(dsh, id)
 	dsh.Stop()
 	f.reopen()
@@ -114,6 +117,7 @@ func TestAConversationThatBeganWithAGoalIsNotTakenForEmpty(t *testing.T) {
 }
 
 func TestAMessageToASubagentOutdatesThePreviewOfADelete(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"})
 	request := to("permanent", remove("a"))
 	key := f.preview(request).Items[0].Key
@@ -125,6 +129,7 @@ func TestAMessageToASubagentOutdatesThePreviewOfADelete(t *testing.T) {
 }
 
 func TestABridgedDeletePassesOverWhatIsUsedBeforeItsTurn(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Open: true}, talk{ID: "prompted"}, talk{ID: "goal"}, talk{ID: "future"}, talk{ID: "unused", Open: true})
 	require.NoError(t, os.Chtimes(f.row("future").Log, time.Time{}, time.Now().Add(time.Hour)))
 	dsh := f.startBridgedDSH()
@@ -140,6 +145,7 @@ func TestABridgedDeletePassesOverWhatIsUsedBeforeItsTurn(t *testing.T) {
 }
 
 func TestAMessageSentWhileADeleteStagesItsFilesIsKept(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}})
 	f.before("write", "old0", func() { f.promptUncached("a") })
 	f.expect(to("permanent", withFiles(remove("a"))), outcomes{"a": "skipped: changed-since-preview"})
@@ -147,6 +153,7 @@ func TestAMessageSentWhileADeleteStagesItsFilesIsKept(t *testing.T) {
 }
 
 func TestARewindLeavesAFileThatIsSavedAtTheLastMoment(t *testing.T) {
+	t.Parallel()
 	for step, name := range map[string]string{"replace": "edited.txt", "remove": "made.txt"} {
 		t.Run(step, func(t *testing.T) {
 			f := twoWorkspaces(t, editor...)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestARestoredSubagentFollowsItsParent(t *testing.T) {
+	t.Parallel()
 	for name, together := range map[string]bool{"the parent is there": false, "both come back": true} {
 		t.Run(name, func(t *testing.T) {
 			f := twoWorkspaces(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"}, talk{ID: "subsub", Owner: "sub"})
@@ -35,6 +36,7 @@ func TestARestoredSubagentFollowsItsParent(t *testing.T) {
 }
 
 func TestARestoreAfterARelinkKeepsItsPositionAndItsMarks(t *testing.T) {
+	t.Parallel()
 	for _, state := range []string{"stopped", "bridged"} {
 		t.Run(state, func(t *testing.T) {
 			f := twoWorkspaces(t, talk{ID: "first"}, talk{ID: "a", Archived: true}, talk{ID: "last"}, talk{ID: "theirs", Folder: "other"})
@@ -56,6 +58,7 @@ func TestARestoreAfterARelinkKeepsItsPositionAndItsMarks(t *testing.T) {
 }
 
 func TestAConversationThatCannotFollowIsRestoredAsItWas(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	dir := f.dir("a")
 	f.write(dir+"/keeper-moves.json", "{")
@@ -67,9 +70,10 @@ func TestAConversationThatCannotFollowIsRestoredAsItWas(t *testing.T) {
 }
 
 func TestAnImportNamesADamagedLogWhereTheUserCanFindIt(t *testing.T) {
+	t.Parallel()
 	source := open(t, talk{ID: "a"})
 	lines, members := source.linesOf(source.row("a").Log), membersOf(t, source.export())
-	f, log := openHome(t, t.TempDir()), "entries/1/1/session.jsonl.zstd"
+	f, log := openHome(t, tempDir(t)), "entries/1/1/session.jsonl.zstd"
 	for code, damaged := range map[string]string{
 		"log-not-zstd": "plain text, and long enough", "log-first-frame": framed(lines), "log-no-header": framed(lines[1:2], lines[2:]),
 		"log-retired-keys": framed([]string{strings.Replace(lines[0], "{", `{"sandboxMode":"x",`, 1)}, lines[1:]),

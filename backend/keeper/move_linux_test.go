@@ -11,6 +11,7 @@ import (
 )
 
 func TestAMoveTakesItsFilesToAnotherDrive(t *testing.T) {
+	t.Parallel()
 	drive, err := os.MkdirTemp("/dev/shm", "keeper-test-")
 	if err != nil {
 		t.Skip("needs a second device:", err)

@@ -20,7 +20,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/wording"
 )
 
 func twoWorkspaces(t *testing.T, conversations ...talk) *fixture {
@@ -67,10 +67,11 @@ func continuesIn(t *testing.T, dsh *dshtest.DSH, id, folder string) {
 }
 
 func TestDSHContinuesAfterAMoveARelinkAndARestore(t *testing.T) {
+	t.Parallel()
 	for _, state := range []string{"stopped", "bridged"} {
 		t.Run(state, func(t *testing.T) {
 			f, dsh, ids := writtenByDSH(t)
-			first, second := dsh.Workspaces().Items[0].Path, filepath.Join(t.TempDir(), "第二")
+			first, second := dsh.Workspaces().Items[0].Path, filepath.Join(tempDir(t), "第二")
 			require.NoError(t, os.Mkdir(second, 0o700))
 			dsh.CreateWorkspace(second)
 			if state == "bridged" {
@@ -143,6 +144,7 @@ func TestDSHContinuesAfterAMoveARelinkAndARestore(t *testing.T) {
 }
 
 func TestAMoveChangesOnlyTheHeaderOfEveryGeneration(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Snapshots: 2})
 	noise := make([]byte, 1_500_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
@@ -173,6 +175,7 @@ func TestAMoveChangesOnlyTheHeaderOfEveryGeneration(t *testing.T) {
 }
 
 func TestAMoveTakesTheTickedFilesAndRecordsThem(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"src/made.txt", "touched.txt", "clash.txt"}, Edits: []string{"mine.txt", "given.txt"}})
 	f.write(f.folder("project/touched.txt"), "the user's words")
 	f.write(f.folder("other/clash.txt"), "already here")
@@ -203,13 +206,14 @@ func TestAMoveTakesTheTickedFilesAndRecordsThem(t *testing.T) {
 }
 
 func TestWhatAMoveRefuses(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"}, talk{ID: "locked"}, talk{ID: "there", Folder: "other"},
 		talk{ID: "star", Favorite: true, Archived: true}, talk{ID: "damaged"})
-	_, err := f.SetLocked(t.Context(), []string{"locked"}, true)
+	_, err := f.Marks.SetLocked(t.Context(), []string{"locked"}, true)
 	require.NoError(t, err)
 	f.write(f.row("damaged").Log, "not a log")
 	f.reopen()
-	f.expect(moveTo(t.TempDir(), "a"), outcomes{"a": "skipped: move-no-workspace"})
+	f.expect(moveTo(tempDir(t), "a"), outcomes{"a": "skipped: move-no-workspace"})
 	f.expect(moveTo(f.folder("nowhere"), "a"), outcomes{"a": "skipped: no-such-folder"})
 	f.expect(moveTo(f.folder("other"), "sub", "locked", "there", "star", "gone"), outcomes{
 		"sub": "skipped: move-subagent", "locked": "skipped: locked", "there": "skipped: move-already", "star": "done", "gone": "skipped: not-found",
@@ -221,6 +225,7 @@ func TestWhatAMoveRefuses(t *testing.T) {
 }
 
 func TestAMoveBetweenFoldersWithOneProjectKeyKeepsTheTitleInEitherCache(t *testing.T) {
+	t.Parallel()
 	for _, cacheFolder := range []bool{false, true} {
 		f := openSpec(t, sample.Spec{Workspaces: []string{"a-b", "a/b"}, Conversations: []talk{{ID: "a"}}, CacheFolder: cacheFolder})
 		dir, cache := f.dir("a"), f.home.CacheFile()
@@ -236,6 +241,7 @@ func TestAMoveBetweenFoldersWithOneProjectKeyKeepsTheTitleInEitherCache(t *testi
 }
 
 func TestARelinkKeepsTheWorkspaceOrMergesIt(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a"}, talk{ID: "b", Archived: true}, talk{ID: "sub", Owner: "b"}, talk{ID: "c", Folder: "other"})
 	before := *f.registry().ByPath(f.folder("project"))
 	require.NoError(t, os.Rename(f.folder("project"), f.folder("renamed")))
@@ -252,10 +258,11 @@ func TestARelinkKeepsTheWorkspaceOrMergesIt(t *testing.T) {
 	assert.Equal(t, []string{"b"}, workspaces.Archived)
 
 	_, err := f.Preview(t.Context(), relink(f.folder("renamed"), f.folder("other")))
-	assert.Equal(t, "relink-nothing", keeper.AsReason(err).Code)
+	assert.Equal(t, "relink-nothing", wording.Of(err).Code)
 }
 
 func TestAWorkspaceStaysReportedWhileAConversationIsLeftBehind(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "newer", Format: 5})
 	id := f.registry().Workspaces[0].ID
 	require.NoError(t, os.Rename(f.folder("project"), f.folder("renamed")))
@@ -265,6 +272,7 @@ func TestAWorkspaceStaysReportedWhileAConversationIsLeftBehind(t *testing.T) {
 }
 
 func TestAMoveARelinkAndAnImportWaitInTheQueue(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}}, talk{ID: "b", Folder: "other"}, talk{ID: "c"})
 	zip := f.export("c")
 	f.do(remove("c"))
@@ -286,6 +294,7 @@ func TestAMoveARelinkAndAnImportWaitInTheQueue(t *testing.T) {
 }
 
 func TestAFolderThatLeftALinkBehindIsReportedAsMoved(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	require.NoError(t, os.Rename(f.folder("project"), f.folder("renamed")))
 	if err := os.Symlink(f.folder("renamed"), f.folder("project")); err != nil {
@@ -302,6 +311,7 @@ func TestAFolderThatLeftALinkBehindIsReportedAsMoved(t *testing.T) {
 }
 
 func TestFilesThatSessionToolsMovedAreFound(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Creates: []string{"made.txt"}})
 	f.do(withFiles(moveTo(f.folder("other"), "a")))
 	require.NoError(t, os.Remove(filepath.Join(f.dir("a"), "keeper-moves.json")))

@@ -18,12 +18,14 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 // causes gives each damaged finding's causes by id, after "note" if it is one.
-func causes(findings []keeper.Finding) map[string]string {
+func causes(findings []catalog.Finding) map[string]string {
 	all := map[string]string{}
 	for _, finding := range findings {
 		var codes []string
@@ -83,6 +85,7 @@ func goesOn(dsh *dshtest.DSH, id string) bool {
 }
 
 func TestDoctorAndDSHAgreeOnWhatALogLacksOutsideItself(t *testing.T) {
+	t.Parallel()
 	ids := []string{"sound", "preset", "chosen", "left", "missing", "altered", "misdescribed", "spared", "rewound"}
 	var talks []talk
 	for _, id := range ids {
@@ -144,6 +147,7 @@ func TestDoctorAndDSHAgreeOnWhatALogLacksOutsideItself(t *testing.T) {
 }
 
 func TestAPresetIsGoneOnlyWhereKeeperSeesEveryPlaceItCouldComeFrom(t *testing.T) {
+	t.Parallel()
 	const (
 		row     = "- insert:\n    - id: preset-x\n      name: '@deepseek-ai/dsh-agent-preset'\n      config: {id: mine, plugins: []}\n"
 		bundled = `{"dsh":{"profile":{"bundles":["@deepseek-ai/dsh-web-app","theirs"]}}}`
@@ -151,7 +155,7 @@ func TestAPresetIsGoneOnlyWhereKeeperSeesEveryPlaceItCouldComeFrom(t *testing.T)
 	)
 	for name, c := range map[string]struct {
 		preset string
-		// The patient has format 0. Beside it is one of another format, last used after it unless stale.
+		// The damaged one has format 0. Beside it is one of another format, last used after it unless stale.
 		format        int
 		stale         bool
 		files         map[string]string
@@ -188,6 +192,7 @@ func TestAPresetIsGoneOnlyWhereKeeperSeesEveryPlaceItCouldComeFrom(t *testing.T)
 }
 
 func TestAnAttachmentThatComesBackEndsItsFinding(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	path, picture := f.attachImage("a", 3)
 	f.edit("b", "user/message", "data.content.-1", map[string]any{"type": "file", "attachment": map[string]any{
@@ -200,21 +205,23 @@ func TestAnAttachmentThatComesBackEndsItsFinding(t *testing.T) {
 	assert.Empty(t, f.preview(repair()).Items)
 }
 
-func TestHealthLapsesForALogThatChanges(t *testing.T) {
+func TestHealthExpiresForALogThatChanges(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"}, talk{ID: "later", Format: 9})
-	checked := func() keeper.Checked {
-		checked, err := f.Checked(t.Context())
+	checked := func() doctor.Checked {
+		checked, err := f.Doctor.Checked(t.Context())
 		require.NoError(t, err)
 		return checked
 	}
-	assert.Equal(t, keeper.Checked{Conversations: 3}, checked())
+	assert.Equal(t, doctor.Checked{Conversations: 3}, checked())
 	f.damage()
-	assert.Equal(t, keeper.Checked{Conversations: 3, ReadWhole: 2}, checked())
+	assert.Equal(t, doctor.Checked{Conversations: 3, ReadWhole: 2}, checked())
 	f.addEvent("a", "plan/mode", `{"active":true}`)
-	assert.Equal(t, keeper.Checked{Conversations: 3, ReadWhole: 1}, checked())
+	assert.Equal(t, doctor.Checked{Conversations: 3, ReadWhole: 1}, checked())
 }
 
 func TestAnAttachmentIsPutBackFromDSHsOtherStoreForAllWhoCiteIt(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	f.attachImage("a", 3)
 	path, picture := f.attachImage("b", 3)
@@ -223,7 +230,7 @@ func TestAnAttachmentIsPutBackFromDSHsOtherStoreForAllWhoCiteIt(t *testing.T) {
 	require.Len(t, found, 1)
 	for _, typed := range []string{*found[0].ID, found[0].Path} {
 		f.reopen()
-		ids, err := f.Resolve(t.Context(), keeper.PoolDamage, []string{typed})
+		ids, err := f.Conversations.Resolve(t.Context(), conversations.PoolDamage, []string{typed})
 		require.NoError(t, err)
 		f.do(repair(ids...))
 		assert.Equal(t, picture, f.read(path))

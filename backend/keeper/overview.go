@@ -6,10 +6,13 @@ import (
 	"io/fs"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/system/host"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // Overview is what the window's frame and the tray show.
@@ -19,10 +22,10 @@ type Overview struct {
 	// Bridge says how Keeper's plugin is installed: absent, current, outdated or broken.
 	Bridge string `json:"bridge"`
 	// Warnings name what a DSH update has stopped.
-	Warnings []*Reason `json:"warnings"`
+	Warnings []*wording.Reason `json:"warnings"`
 	// Problems name the files that cannot be read. Each blocks the changes that depend on it.
-	Problems []*Reason `json:"problems"`
-	Settings Settings  `json:"settings"`
+	Problems []*wording.Reason `json:"problems"`
+	Settings state.Settings    `json:"settings"`
 	// Ranges are those of the number settings.
 	Ranges     map[string]state.Range `json:"ranges"`
 	Queue      change.Queue           `json:"queue"`
@@ -36,9 +39,9 @@ type Host struct {
 	// State is stopped, bridged or unbridged.
 	State string `json:"state"`
 	// Reason is Why as an English sentence: why the state is what it is, and what to do about it.
-	Reason string        `json:"reason"`
-	Why    *Reason       `json:"why"`
-	Hosts  []HostProcess `json:"hosts"`
+	Reason string          `json:"reason"`
+	Why    *wording.Reason `json:"why"`
+	Hosts  []HostProcess   `json:"hosts"`
 }
 
 // HostProcess is one running DSH.
@@ -55,21 +58,21 @@ const (
 
 // Overview gives DSH's state, the settings, the queue and the files that cannot be read.
 func (s *Service) Overview(ctx context.Context) (Overview, error) {
-	view, err := s.catalog.View(ctx)
+	view, err := s.Catalog.View(ctx)
 	if err != nil {
 		return Overview{}, err
 	}
 	queue, queueErr := s.Queue()
-	entries, binErr := s.Bin(ctx)
-	warnings, warningsErr := s.warnings()
-	installed, _ := bridge.Inspect(s.home)
+	entries, binErr := s.Bin.List(ctx)
+	warnings, warningsErr := s.Bridge.Warnings()
+	installed, _ := bridge.Inspect(s.Layout())
 	overview := Overview{
 		Bridge: string(installed), Warnings: warnings,
 		Home: s.Home(), Host: hostOf(view.Host), Settings: view.Settings, Ranges: state.SettingRanges(), Queue: queue, BinEntries: len(entries),
-		Problems: reasons(append(unreadable(view), queueErr, binErr, warningsErr, s.catalog.WatchErr())...),
+		Problems: jsonx.Reasons(append(unreadable(view), queueErr, binErr, warningsErr, s.Catalog.WatchErr())...),
 	}
 	for _, entry := range entries {
-		if entry.State == entryReturned {
+		if entry.State == restore.EntryReturned {
 			overview.Returned++
 		}
 	}
@@ -77,9 +80,9 @@ func (s *Service) Overview(ctx context.Context) (Overview, error) {
 }
 
 // Problems names the files that the last list could not read. It reads nothing itself.
-func (s *Service) Problems() []*Reason {
-	if view := s.catalog.Last(); view != nil {
-		return reasons(unreadable(view)...)
+func (s *Service) Problems() []*wording.Reason {
+	if view := s.Catalog.Last(); view != nil {
+		return jsonx.Reasons(unreadable(view)...)
 	}
 	return nil
 }
@@ -102,6 +105,6 @@ func hostOf(status host.Status) Host {
 	}
 	return Host{
 		State: state, Reason: status.Why.Error(), Why: status.Why,
-		Hosts: each(status.Hosts, func(process host.Process) HostProcess { return HostProcess{PID: process.PID} }),
+		Hosts: jsonx.List(status.Hosts, func(process host.Process) HostProcess { return HostProcess{PID: process.PID} }),
 	}
 }

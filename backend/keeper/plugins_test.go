@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/takeover"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 // notepad saves a file with a byte order mark and CRLF.
@@ -22,16 +22,16 @@ func (f *fixture) notepad(path, text string) {
 	f.write(path, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
 }
 
-func (f *fixture) plugins() keeper.Plugins {
+func (f *fixture) plugins() takeover.Plugins {
 	f.t.Helper()
-	found, err := f.Plugins(f.t.Context())
+	found, err := f.Plugins.Find(f.t.Context())
 	require.NoError(f.t, err)
 	return found
 }
 
 func (f *fixture) importFromPlugins(ids ...string) []change.Result {
 	f.t.Helper()
-	items, err := f.ImportFromPlugins(f.t.Context(), ids, nil)
+	items, err := f.Plugins.Import(f.t.Context(), ids, nil)
 	require.NoError(f.t, err)
 	return items
 }
@@ -58,6 +58,7 @@ func (f *fixture) saveSessionTools(trash ...trashEntry) {
 }
 
 func TestThePluginsSettingsAreImportedAndEachBadValueIsNamed(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	forge, config := filepath.Join(f.user, "forge"), f.home.Join("auto-archive", "config.json")
 	f.notepad(filepath.Join(forge, "snapshot-policy.json"), "{\n\"version\":1,\"autoSelect\":true,\"hours\":48}\n")
@@ -67,15 +68,15 @@ func TestThePluginsSettingsAreImportedAndEachBadValueIsNamed(t *testing.T) {
 		"autoArchive":{"enabled":true,"idleDays":21,"checkIntervalMinutes":1.5}, "cacheCleanup":{"enabled":false,"unusedDays":30},
 		"protect":{"pinnedSessions":false,"sessionIds":["session-x"],"workspaces":["D:\\Work, old"]}, "limits":7, "dryRun":true}`)
 	f.set("autoArchiveProtectIds", "mine")
-	want, before := f.Settings(), dshtest.Checksums(t, forge)
+	want, before := f.Settings.Get(), dshtest.Checksums(t, forge)
 	dshFiles := f.dshFiles()
 
 	offers := f.plugins().Offers
 	assert.Equal(t, "plugin-snapshots-stay-off", offers[0].Notes[0].Code)
 	assert.Equal(t, "plugin-archive-stays-off", offers[1].Notes[0].Code)
-	_, err := f.PreviewPluginImport(t.Context(), nil)
+	_, err := f.Plugins.PreviewImport(t.Context(), nil)
 	require.NoError(t, err)
-	assert.Equal(t, want, f.Settings())
+	assert.Equal(t, want, f.Settings.Get())
 
 	var named []string
 	for _, item := range f.importFromPlugins() {
@@ -88,48 +89,51 @@ func TestThePluginsSettingsAreImportedAndEachBadValueIsNamed(t *testing.T) {
 	want.AutoCleanSnapshotsIdleDays = 2
 	want.AutoArchiveIdleDays, want.AutoDropCacheIdleDays, want.AutoArchiveProtectPinned, want.AutoArchivePreviewOnly = 21, 30, false, true
 	want.AutoArchiveProtectIDs, want.AutoArchiveProtectWorkspaces = []string{"mine", "session-x"}, []string{`D:\Work, old`}
-	assert.Equal(t, want, f.Settings())
+	assert.Equal(t, want, f.Settings.Get())
 	assert.Equal(t, before, dshtest.Checksums(t, forge))
 	assert.Equal(t, dshFiles, f.dshFiles())
 
 	f.set("autoArchiveIdleDays", "5")
 	assert.Empty(t, f.plugins().Offers)
 	f.write(config, `{"autoArchive":{"checkIntervalMinutes":90}}`)
-	assert.Equal(t, []keeper.SettingChange{{Key: "autoArchiveCheckMinutes", From: "30", To: "90"}}, f.plugins().Offers[0].Changes)
+	assert.Equal(t, []takeover.Change{{Key: "autoArchiveCheckMinutes", From: "30", To: "90"}}, f.plugins().Offers[0].Changes)
 }
 
 func TestTheForgesCleanupHoursAreRoundedUpToDays(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	policy := filepath.Join(f.user, "forge", "archive-purge-policy.json")
 	f.write(policy, `{"background":{"enabled":false,"hours":25}}`)
 	assert.Empty(t, f.plugins().Offers)
 	f.write(policy, `{"background":{"enabled":true,"hours":25}}`)
-	assert.Equal(t, []keeper.SettingChange{{Key: "autoCleanSnapshotsIdleDays", From: "30", To: "2"}}, f.plugins().Offers[0].Changes)
+	assert.Equal(t, []takeover.Change{{Key: "autoCleanSnapshotsIdleDays", From: "30", To: "2"}}, f.plugins().Offers[0].Changes)
 	f.write(policy, `{"background":{"enabled":true,"hours":-1}}`)
 	assert.Equal(t, "background.hours", f.plugins().Offers[0].Faults[0].Values["key"])
 }
 
 func TestAnImportDoesNotWidenAScheduleThatIsOn(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.write(f.home.Join("auto-archive", "config.json"), `{"autoArchive":{"idleDays":1,"checkIntervalMinutes":90},"dryRun":false}`)
 	f.set("autoArchivePreviewOnly", "true")
 	f.set("autoArchive", "true")
-	want := f.Settings()
+	want := f.Settings.Get()
 	assert.Equal(t, "plugin-rules-held-back", f.plugins().Offers[0].Notes[0].Code)
 	f.importFromPlugins()
 	want.AutoArchiveCheckMinutes = 90
-	assert.Equal(t, want, f.Settings())
+	assert.Equal(t, want, f.Settings.Get())
 
 	f.set("autoArchive", "false")
 	assert.Len(t, f.plugins().Offers[0].Changes, 2)
 }
 
 func TestImportedStarsAndLocksOutlastThePluginsFiles(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "session-a"}, talk{ID: "b"}, talk{ID: "unstarred"}, talk{ID: "own", Favorite: true})
 	stars, locks := filepath.Join(f.user, "forge", "favorites.json"), f.home.SessionToolsState()
 	f.write(stars, `{"favorites":{"a":{"at":"2026-11-01T08:00:00.000Z"},"unstarred":{},"own":{},"elsewhere":{}}}`)
 	f.write(locks, `{"locked":["session-b"]}`)
-	_, err := f.SetFavorite(t.Context(), []string{"unstarred"}, false)
+	_, err := f.Marks.SetFavorite(t.Context(), []string{"unstarred"}, false)
 	require.NoError(t, err)
 	starredAt := f.row("session-a").FavoritedAt
 
@@ -148,6 +152,7 @@ func TestImportedStarsAndLocksOutlastThePluginsFiles(t *testing.T) {
 }
 
 func TestAnEntryOfSessionToolsIsCopiedOnceAndRestoresAsAnyOther(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "Notes", Snapshots: 2}, talk{ID: "b"})
 	logs, file := f.logs(), filepath.Join(*f.row("a").Cwd, "src", "a.txt")
 	entry := f.binInSessionTools("5f2c-entry", "a")
@@ -155,7 +160,7 @@ func TestAnEntryOfSessionToolsIsCopiedOnceAndRestoresAsAnyOther(t *testing.T) {
 	f.editInDSH("forget", "a")
 	before := f.dshFiles()
 
-	full := fsx.Intercept(func(op, path string) error {
+	full := fsx.InterceptIn(f.folders, func(op, path string) error {
 		if op == "write" && strings.HasSuffix(path, "a.txt") {
 			return errors.New("no room")
 		}
@@ -184,6 +189,7 @@ func TestAnEntryOfSessionToolsIsCopiedOnceAndRestoresAsAnyOther(t *testing.T) {
 }
 
 func TestAnEntryWhosePathsLeadElsewhereIsRefused(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"}, talk{ID: "c"})
 	entries := []trashEntry{{"entryId": "../..", "sessionId": "x"}, {"entryId": "empty", "sessionId": "y", "hadSessionDir": true}}
 	for id, file := range map[string]map[string]any{
@@ -204,6 +210,7 @@ func TestAnEntryWhosePathsLeadElsewhereIsRefused(t *testing.T) {
 }
 
 func TestInstalledPluginsAndPendingDeletesAreNamed(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "session-a", Title: "Starred", Favorite: true})
 	f.notepad(f.home.Join("profiles", "web", "package.json"),
 		`{"dependencies":{"dsh-auto-archive":"1","other":"1"},"dsh":{"profile":{"bundles":["@local/session-manager"]}}}`)
@@ -222,7 +229,7 @@ func TestInstalledPluginsAndPendingDeletesAreNamed(t *testing.T) {
 		`dsh plugin --profile PROFILE remove "dsh-archive-favorites-forge"`, `dsh plugin --profile PROFILE remove "dsh-session-tools"`,
 		`dsh plugin --profile web remove "dsh-auto-archive"`, `dsh plugin --profile web remove "@local/session-manager"`,
 	}, commands)
-	assert.Equal(t, []keeper.PendingDelete{
+	assert.Equal(t, []takeover.PendingDelete{
 		{ID: "session-a", Title: new("Starred"), Permanent: true, Present: true, Protected: true}, {ID: "session-gone"},
 	}, found.PendingDeletes)
 	require.Len(t, found.Problems, 1)

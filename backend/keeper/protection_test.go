@@ -27,6 +27,7 @@ func (f *fixture) another() *fixture {
 }
 
 func TestAQueuedDeleteKeepsAFileThatWasTickedByHandAndThenEdited(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Edits: []string{"mine.txt"}}, talk{ID: "b", Edits: []string{"unticked.txt"}})
 	request := to("permanent", withFiles(remove("a", "b")))
 	request.Tick = []string{f.folder("project/mine.txt")}
@@ -40,6 +41,7 @@ func TestAQueuedDeleteKeepsAFileThatWasTickedByHandAndThenEdited(t *testing.T) {
 }
 
 func TestACancelStopsARunningQueueAtTheNextItem(t *testing.T) {
+	t.Parallel()
 	var talks []talk
 	var ids []string
 	for n := range 6 {
@@ -62,6 +64,7 @@ func TestACancelStopsARunningQueueAtTheNextItem(t *testing.T) {
 }
 
 func TestALateMarkOrCancelKeepsTheConversationInKeepersBin(t *testing.T) {
+	t.Parallel()
 	for _, destination := range []string{"permanent", "recycle"} {
 		t.Run(destination, func(t *testing.T) {
 			f := open(t, talk{ID: "starred"}, talk{ID: "locked"}, talk{ID: "sub", Owner: "locked"}, talk{ID: "cancelled"}, talk{ID: "gone"})
@@ -71,8 +74,8 @@ func TestALateMarkOrCancelKeepsTheConversationInKeepersBin(t *testing.T) {
 			other := f.another()
 			f.before("replace", f.home.Registry(), func() {
 				assert.Equal(t, &change.QueueProgress{Done: 4, Total: 4}, other.queue().Running)
-				starred, _ := other.SetFavorite(t.Context(), []string{"starred"}, true)
-				locked, _ := other.SetLocked(t.Context(), []string{"sub"}, true)
+				starred, _ := other.Marks.SetFavorite(t.Context(), []string{"starred"}, true)
+				locked, _ := other.Marks.SetLocked(t.Context(), []string{"sub"}, true)
 				cancelled, _ := other.CancelQueued(t.Context(), []string{"cancelled"})
 				assert.Equal(t, outcomes{"starred": "skipped: mark-late", "sub": "skipped: mark-late", "cancelled": "skipped: cancel-late"},
 					outcomesOf(append(append(starred, locked...), cancelled...)))
@@ -89,6 +92,7 @@ func TestALateMarkOrCancelKeepsTheConversationInKeepersBin(t *testing.T) {
 }
 
 func TestACancelAfterACrashKeepsWhatHadBegun(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	queued(to("permanent", remove("a", "b")))(f)
 	f.stopBefore("move", f.dir("b"), func() { f.runQueue() })
@@ -102,6 +106,7 @@ func TestACancelAfterACrashKeepsWhatHadBegun(t *testing.T) {
 }
 
 func TestASnapshotTakenInTheLastInstantIsKept(t *testing.T) {
+	t.Parallel()
 	f := open(t, snapshots...)
 	folder := filepath.Join(f.dir("a"), "history-file")
 	f.before("move", folder, func() { f.write(filepath.Join(folder, "blobs", "new"), "old bytes") })
@@ -111,6 +116,7 @@ func TestASnapshotTakenInTheLastInstantIsKept(t *testing.T) {
 }
 
 func TestWhatDoesNotMatterStopsNoQueuedChange(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "opened"}, talk{ID: "cleaned", Snapshots: 1}, talk{ID: "moved", Snapshots: 1}, talk{ID: "archived"})
 	queued(moveTo(f.folder("other"), "moved"), remove("opened", "cleaned", "moved", "archived"))(f)
 	f.happen("opened", 0, [2]string{"session/title", `{"title":"Late"}`})
@@ -123,6 +129,7 @@ func TestWhatDoesNotMatterStopsNoQueuedChange(t *testing.T) {
 }
 
 func TestUndoOfAQueuedArchiveThatHasRunBringsTheSnapshotsBack(t *testing.T) {
+	t.Parallel()
 	f := open(t, snapshots...)
 	trash, logs := f.trash(), f.logs()
 	f.AssumeDSH(true)
@@ -138,10 +145,11 @@ func TestUndoOfAQueuedArchiveThatHasRunBringsTheSnapshotsBack(t *testing.T) {
 }
 
 func TestSnapshotsThatWaitForAnUndoStayOnceTheirConversationIsStarred(t *testing.T) {
+	t.Parallel()
 	f := open(t, snapshots...)
 	trash := f.trash()
 	f.do(archiveUntilUndo)
-	require.NoError(t, failureAmong(f.SetFavorite(t.Context(), []string{"a"}, true)))
+	require.NoError(t, failureAmong(f.Marks.SetFavorite(t.Context(), []string{"a"}, true)))
 	require.NoError(t, f.EndUndo(t.Context()))
 	assert.Len(t, f.entries(), 1)
 	assert.NoDirExists(t, trash)
@@ -149,6 +157,7 @@ func TestSnapshotsThatWaitForAnUndoStayOnceTheirConversationIsStarred(t *testing
 
 // TestAFrozenQueuedDeleteSeesLaterWork gives the frozen queue's delete a conversation of today, which has files.
 func TestAFrozenQueuedDeleteSeesLaterWork(t *testing.T) {
+	t.Parallel()
 	frozen, err := os.ReadFile(filepath.Join(frozenV1, "all", "home", "keeper", "queue.json"))
 	require.NoError(t, err)
 	later := time.Now().Add(time.Hour)
@@ -186,6 +195,7 @@ func TestAFrozenQueuedDeleteSeesLaterWork(t *testing.T) {
 }
 
 func TestAFrozenQueueKeepsItsItemsWhenItIsWrittenAgain(t *testing.T) {
+	t.Parallel()
 	f := thaw(t, "all")
 	was := gjson.Get(f.read(f.home.Keeper("queue.json")), "items|@ugly").Raw
 	require.NoError(t, f.DismissNotices(t.Context()))
@@ -194,10 +204,13 @@ func TestAFrozenQueueKeepsItsItemsWhenItIsWrittenAgain(t *testing.T) {
 }
 
 func TestAFrozenJournalDestroysNothingThatWasUsedOrLocked(t *testing.T) {
+	t.Parallel()
 	for name, work := range map[string]func(*fixture){
 		"nothing": nil,
 		"used":    func(f *fixture) { f.promptUncached("sub") },
-		"locked":  func(f *fixture) { require.NoError(t, failureAmong(f.SetLocked(t.Context(), []string{"sub"}, true))) },
+		"locked": func(f *fixture) {
+			require.NoError(t, failureAmong(f.Marks.SetLocked(t.Context(), []string{"sub"}, true)))
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := thaw(t, "journal-delete")
@@ -220,6 +233,7 @@ func TestAFrozenJournalDestroysNothingThatWasUsedOrLocked(t *testing.T) {
 }
 
 func TestABridgedSnapshotCleanupHoldsAConversationThatIsOpen(t *testing.T) {
+	t.Parallel()
 	f := open(t, snapshots...)
 	dsh := f.startBridgedDSH()
 	dsh.Say("a", "Hello")

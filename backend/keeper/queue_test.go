@@ -8,12 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 const waitsForDSH = "queued: queued-dsh-running"
@@ -28,6 +28,7 @@ func (f *fixture) promptUncached(id string) {
 }
 
 func TestTheQueueRunsInOrderOnceDSHHasGone(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b", Snapshots: 1})
 	stop := f.fakeHost()
 	f.do(asked{Action: "clean-snapshots", IDs: []string{"b"}, To: "bin"})
@@ -48,13 +49,14 @@ func TestTheQueueRunsInOrderOnceDSHHasGone(t *testing.T) {
 }
 
 func TestAQueuedChangeLapsesWithANotice(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "prompted"}, talk{ID: "unarchived", Archived: true}, talk{ID: "starred"}, talk{ID: "untouched"})
 	stop := f.fakeHost()
 	f.apply(remove(f.all()...))
 
 	f.promptUncached("prompted")
 	require.NoError(t, registry.Apply(f.home.Registry(), []registry.Edit{{Op: registry.Unarchive, ID: "unarchived"}}))
-	_, err := f.SetFavorite(t.Context(), []string{"starred"}, true)
+	_, err := f.Marks.SetFavorite(t.Context(), []string{"starred"}, true)
 	require.NoError(t, err)
 	stop()
 
@@ -68,6 +70,7 @@ func TestAQueuedChangeLapsesWithANotice(t *testing.T) {
 }
 
 func TestAQueuedChangeCanBeCancelledOrUndone(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "cancelled"}, talk{ID: "undone"}, talk{ID: "twice"})
 	stop := f.fakeHost()
 	f.apply(remove("cancelled"))
@@ -84,6 +87,7 @@ func TestAQueuedChangeCanBeCancelledOrUndone(t *testing.T) {
 }
 
 func TestAHeldLeaseMeansUnsure(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "held", Format: 4}, talk{ID: "other", Format: 4})
 	release := dshtest.HoldLease(t, f.dir("held"))
 	assert.Equal(t, "unbridged", f.overview().Host.State)
@@ -93,9 +97,10 @@ func TestAHeldLeaseMeansUnsure(t *testing.T) {
 }
 
 func TestWhenDSHAppearsMidwayTheRestIsQueuedAndTheBegunItemJournaled(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	var stop func()
-	restoreDisk := fsx.Intercept(func(op, _ string) error {
+	restoreDisk := fsx.InterceptIn(f.folders, func(op, _ string) error {
 		if op == "move" && stop == nil {
 			stop = f.fakeHost()
 		}
@@ -116,6 +121,7 @@ func TestWhenDSHAppearsMidwayTheRestIsQueuedAndTheBegunItemJournaled(t *testing.
 }
 
 func TestTheWishToKeepWinsOverAnEarlierOrLaterWishToDestroy(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "binned"}, talk{ID: "old", Archived: true})
 	f.do(remove("binned"))
 	stop, entry := f.fakeHost(), f.entries()[0].Entry
@@ -127,5 +133,5 @@ func TestTheWishToKeepWinsOverAnEarlierOrLaterWishToDestroy(t *testing.T) {
 
 	stop()
 	assert.Equal(t, outcomes{"binned": "done", "old": "done"}, f.runQueue())
-	assert.Equal(t, []string{"binned", "old"}, f.ids(keeper.Filter{Active: true}))
+	assert.Equal(t, []string{"binned", "old"}, f.ids(conversations.Filter{Active: true}))
 }

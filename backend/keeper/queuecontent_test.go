@@ -15,6 +15,7 @@ import (
 )
 
 func TestAQueuedDeleteSeesAnEditThatKeepsSizeAndTime(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "edited"}, talk{ID: "moved"})
 	notes := filepath.Join(f.dir("edited"), "notes.md")
 	f.write(notes, "- [ ] a")
@@ -33,6 +34,7 @@ func TestAQueuedDeleteSeesAnEditThatKeepsSizeAndTime(t *testing.T) {
 }
 
 func TestAQueueOfTheFirstReleaseDestroysOnlyFilesThatTheLogProves(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "replaced", Creates: []string{"a.txt"}}, talk{ID: "proven", Creates: []string{"b.txt"}})
 	replaced, queue := f.folder("project/a.txt"), change.StoredQueue{Version: 1}
 	for _, id := range f.all() {

@@ -23,6 +23,7 @@ func chmodTree(t *testing.T, root string, mode fs.FileMode) {
 	}))
 }
 
+// This one runs alone, because the user id belongs to the whole process.
 func TestAReadOnlyHomeListsAndSaysWhatItCannotWrite(t *testing.T) {
 	f := open(t, talk{ID: "a"})
 	before, temporary := f.dshFiles(), filepath.Dir(f.user)
@@ -42,6 +43,7 @@ func TestAReadOnlyHomeListsAndSaysWhatItCannotWrite(t *testing.T) {
 }
 
 func TestAMarkThatCannotBeReadStillProtects(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "parent"}, talk{ID: "star", Owner: "parent", Favorite: true})
 	log := f.row("star").Log
 	// A link to itself cannot be opened, even by root.

@@ -10,8 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 type recorded struct {
@@ -23,6 +24,7 @@ type recorded struct {
 }
 
 func TestTheListAgreesWithWhatDSHRecorded(t *testing.T) {
+	t.Parallel()
 	for name, cached := range map[string]bool{"from the cache": true, "from the logs alone": false} {
 		t.Run(name, func(t *testing.T) {
 			f := openHome(t, dshtest.CopyShared(t, "homes/dsh-0.1.0-rc.8/home"))
@@ -47,6 +49,7 @@ func TestTheListAgreesWithWhatDSHRecorded(t *testing.T) {
 }
 
 func TestDamagedHomesListAndSayWhetherDSHStarts(t *testing.T) {
+	t.Parallel()
 	for name, stopsDSH := range map[string]bool{
 		"no-header": true, "one-frame": true, "zeros": true, "plain-as-zstd": true, "both-encodings": true, "copied-folder": true,
 		"moved-folder": true, "two-workspaces": true, "cut-registry": true,
@@ -54,8 +57,8 @@ func TestDamagedHomesListAndSayWhetherDSHStarts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := openHome(t, dshtest.CopyShared(t, filepath.Join("homes", "damaged", name)))
-			assert.Len(t, f.ids(keeper.Filter{}), 2)
-			assert.Equal(t, stopsDSH, slices.ContainsFunc(f.findings(), func(finding keeper.Finding) bool { return finding.StopsDSH }))
+			assert.Len(t, f.ids(conversations.Filter{}), 2)
+			assert.Equal(t, stopsDSH, slices.ContainsFunc(f.findings(), func(finding catalog.Finding) bool { return finding.StopsDSH }))
 		})
 	}
 }

@@ -41,6 +41,7 @@ func aTree(t *testing.T) *fixture {
 }
 
 func TestARelinkMovesAFolderAsATreeAndBack(t *testing.T) {
+	t.Parallel()
 	for source, two := range map[string]string{"code/p": "code/p-two*", "code": "new/p-two*"} {
 		f := aTree(t)
 		target, before := strings.Replace(source, "code", "new", 1), f.places()
@@ -60,6 +61,7 @@ func TestARelinkMovesAFolderAsATreeAndBack(t *testing.T) {
 }
 
 func TestWhatLayInTheBinFollowsATree(t *testing.T) {
+	t.Parallel()
 	f := aTree(t)
 	undo := f.do(rewindTo("top", 1)).Undo
 	f.do(withFiles(remove("docs", "loose")))
@@ -75,6 +77,7 @@ func TestWhatLayInTheBinFollowsATree(t *testing.T) {
 }
 
 func TestARelinkKeepsTheProtectionFromAutoArchive(t *testing.T) {
+	t.Parallel()
 	for name, entry := range map[string]func(*fixture) string{
 		"a path":            func(f *fixture) string { return f.folder("code/p/docs") },
 		"a quoted path":     func(f *fixture) string { return `"` + strings.ToUpper(f.folder("code/p/tools")) + `"` },
@@ -95,12 +98,13 @@ func TestARelinkKeepsTheProtectionFromAutoArchive(t *testing.T) {
 			items := f.do(relink(f.folder("code/p"), f.folder("new"))).Items
 			assert.Equal(t, before, f.eligibility())
 			assert.Contains(t, *items[len(items)-1].Reason, "The protection from auto-archive follows")
-			assert.Len(t, f.Settings().AutoArchiveProtectWorkspaces, 2)
+			assert.Len(t, f.Settings.Get().AutoArchiveProtectWorkspaces, 2)
 		})
 	}
 }
 
 func TestARelinkTakesNoFolderThatDidNotMove(t *testing.T) {
+	t.Parallel()
 	t.Run("into a subfolder", func(t *testing.T) {
 		f := openSpec(t, sample.Spec{Workspaces: []string{"p", "p/app", "p/docs", "p/lib"}, Conversations: []talk{
 			{ID: "top"}, {ID: "there", Folder: "p/app"}, {ID: "stays", Folder: "p/docs"}, {ID: "lib", Folder: "p/lib"},
@@ -134,6 +138,7 @@ func TestARelinkTakesNoFolderThatDidNotMove(t *testing.T) {
 }
 
 func TestAMoveBetweenNestedWorkspacesLeavesWhatIsInPlace(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{Workspaces: []string{"p", "p/tests"}, Conversations: []talk{
 		{ID: "down", Creates: []string{"tests/x.txt", "notes/y.txt"}},
 		{ID: "sub", Owner: "down", Folder: "p/tests"}, {ID: "binned", Owner: "down", Folder: "p/tests/unit"},

@@ -18,10 +18,12 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/unicode/norm"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/transfer"
+	"dsh-keeper/backend/internal/wording"
 )
 
 func TestAnExportHoldsNoProjectFileUnasked(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"}, talk{ID: "b"})
 	f.do(moveTo(f.folder("other"), "a"))
 	for id, name := range map[string]string{"a": "history-file/blobs/1", "sub": "history-file/blobs/2", "b": "some-plugin/.env"} {
@@ -34,21 +36,22 @@ func TestAnExportHoldsNoProjectFileUnasked(t *testing.T) {
 		}
 		return found
 	}
-	out := filepath.Join(t.TempDir(), "plain.zip")
-	plan, err := f.Export(t.Context(), keeper.ExportRequest{All: true, Out: out}, nil)
+	out := filepath.Join(tempDir(t), "plain.zip")
+	plan, err := f.Transfer.Export(t.Context(), transfer.ExportRequest{All: true, Out: out}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, outcomes{"a": "done", "b": "done: export-left-out"}, outcomesOf(plan.Items))
 	assert.Zero(t, count(out, "never read"))
 	whole := f.export()
 	assert.Equal(t, []int{3, 0}, []int{count(whole, "never read"), count(whole, "clutter")})
 
-	target := openHome(t, t.TempDir())
+	target := openHome(t, tempDir(t))
 	target.do(importOf(out))
 	assert.Equal(t, f.all(), target.all())
 	assert.FileExists(t, filepath.Join(target.dir("a"), "keeper-moves.json"))
 }
 
 func TestAnExportImportsHoweverItWasUnzippedOrZippedAgain(t *testing.T) {
+	t.Parallel()
 	source := open(t, talk{ID: "a", Snapshots: 1}, talk{ID: "sub", Owner: "a"})
 	hash := fmt.Sprintf("%x", sha256.Sum256([]byte("attached")))
 	attachment := "attachments/v1/files/" + hash[:2] + "/" + hash + "/résumé 报告.txt"
@@ -71,7 +74,7 @@ func TestAnExportImportsHoweverItWasUnzippedOrZippedAgain(t *testing.T) {
 		return all
 	}
 	inFolder := func(name string) string { return "备份/" + name }
-	unzipped := t.TempDir()
+	unzipped := tempDir(t)
 	for name, data := range renamed(inFolder, "备份/unrelated.txt", "__MACOSX/export.json") {
 		source.write(filepath.Join(unzipped, name), string(data))
 	}
@@ -90,7 +93,7 @@ func TestAnExportImportsHoweverItWasUnzippedOrZippedAgain(t *testing.T) {
 		"Notepad":    zipOf(t, notepad, nil),
 	} {
 		t.Run(how, func(t *testing.T) {
-			f := openHome(t, t.TempDir())
+			f := openHome(t, tempDir(t))
 			f.do(importOf(path))
 			assert.Equal(t, source.logs(), f.logs())
 			assert.Equal(t, "attached", f.read(f.home.Join(attachment)))
@@ -98,11 +101,11 @@ func TestAnExportImportsHoweverItWasUnzippedOrZippedAgain(t *testing.T) {
 	}
 
 	refusal := func(path string) string {
-		_, err := openHome(t, t.TempDir()).Preview(t.Context(), importOf(path))
+		_, err := openHome(t, tempDir(t)).Preview(t.Context(), importOf(path))
 		require.Error(t, err)
-		return keeper.AsReason(err).Code
+		return wording.Of(err).Code
 	}
-	assert.Equal(t, "import-foreign", refusal(t.TempDir()))
+	assert.Equal(t, "import-foreign", refusal(tempDir(t)))
 	assert.Equal(t, "import-several", refusal(zipOf(t, renamed(inFolder, "other/export.json"), nil)))
 	source.write(filepath.Join(unzipped, inFolder(attachment)), "ATTACHED")
 	assert.Equal(t, "import-altered", refusal(unzipped))
@@ -112,6 +115,7 @@ func TestAnExportImportsHoweverItWasUnzippedOrZippedAgain(t *testing.T) {
 }
 
 func TestAnExportThatRepeatsItselfIsRefused(t *testing.T) {
+	t.Parallel()
 	const manifest = "entries/1/manifest.json"
 	exported := open(t, talk{ID: "a"}).export()
 	entries, parts := membersOf(t, exported), membersOf(t, exported)
@@ -119,13 +123,14 @@ func TestAnExportThatRepeatsItselfIsRefused(t *testing.T) {
 	text, _ := sjson.SetRawBytes(parts[manifest], "parts.-1", []byte(gjson.GetBytes(parts[manifest], "parts.0").Raw))
 	withMember(t, parts, manifest, text)
 	for _, path := range []string{zipOf(t, entries, nil), zipOf(t, parts, nil), zipOf(t, membersOf(t, exported), &zip.FileHeader{Name: manifest})} {
-		_, err := keeper.ExportFolders(path)
+		_, err := transfer.Folders(path)
 		require.Error(t, err)
-		assert.Equal(t, "import-repeated", keeper.AsReason(err).Code)
+		assert.Equal(t, "import-repeated", wording.Of(err).Code)
 	}
 }
 
 func TestWhatAFileManagerLeavesBlocksNoRestore(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Snapshots: 1})
 	f.write(filepath.Join(f.dir("a"), ".DS_Store"), "before")
 	f.write(filepath.Join(f.dir("a"), "history-file", "Thumbs.db"), "before")

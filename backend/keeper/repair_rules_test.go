@@ -13,10 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/capability/rewind"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/testkit/logscript"
-	"dsh-keeper/backend/keeper"
 )
 
 type script = logscript.Script
@@ -43,12 +43,12 @@ func (f *fixture) verdictOn(id string) rules.Verdict {
 	return verdict
 }
 
-func (f *fixture) quickDamage() []keeper.Finding {
-	return slices.DeleteFunc(f.findings(), func(finding keeper.Finding) bool { return finding.Kind != "damaged" })
+func (f *fixture) quickDamage() []catalog.Finding {
+	return slices.DeleteFunc(f.findings(), func(finding catalog.Finding) bool { return finding.Kind != "damaged" })
 }
 
 // breachesIn gives the rule behind each finding's first cause.
-func breachesIn(findings []keeper.Finding) map[string]string {
+func breachesIn(findings []catalog.Finding) map[string]string {
 	found := map[string]string{}
 	for _, finding := range findings {
 		if found[*finding.ID] = finding.Why.Code; finding.Why.Cause != nil {
@@ -67,6 +67,7 @@ func rewoundByFirstRelease(s *script) {
 }
 
 func TestARewindClosesACallThatNeverBeganAsDSH02Demands(t *testing.T) {
+	t.Parallel()
 	for format := range 5 {
 		f := open(t, talk{ID: "a", Format: format}, usedBy02)
 		f.rescript("a", func(s *script) { s.Turns("one").Begin().Say("two").Reply("started", "waiting").Call("started") })
@@ -78,12 +79,13 @@ func TestARewindClosesACallThatNeverBeganAsDSH02Demands(t *testing.T) {
 }
 
 func TestTheQuickCheckPointsToTheFirstReleasesClosersAndARepairMendsThem(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "old"}, talk{ID: "new", Format: 4}, talk{ID: "continued"}, talk{ID: "sound"})
 	f.rescript("old", rewoundByFirstRelease)
 	f.rescript("new", rewoundByFirstRelease)
 	// DSH 0.1 goes on with such a log, so that only Keeper's own log says where to look.
 	f.rescript("continued", func(s *script) { s.Turns("zero") })
-	t.Cleanup(keeper.StartLog("1.0.0", "test"))
+	f.startLog()
 	f.do(asked{Action: "rewind", IDs: []string{"continued"}, Rewind: &rewind.Options{Turn: 1}})
 	f.rescript("continued", func(s *script) { rewoundByFirstRelease(s); s.Turns("three") })
 	lines := f.linesOf(f.row("continued").Log)
@@ -103,6 +105,7 @@ func TestTheQuickCheckPointsToTheFirstReleasesClosersAndARepairMendsThem(t *test
 }
 
 func TestMigrationRulesApplyOnlyWhereDSH02IsUsed(t *testing.T) {
+	t.Parallel()
 	faults := map[string]func(*script){
 		"descriptor": func(s *script) {
 			s.Event("subagent/descriptor", `{"version":2,"mode":"one-shot","provider":"spawn"}`).Turns("one")
@@ -137,6 +140,7 @@ func TestMigrationRulesApplyOnlyWhereDSH02IsUsed(t *testing.T) {
 }
 
 func TestTheForgesSnapshotIsFoundAfterARepairHasRenumberedItsTurn(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, usedBy02)
 	path := filepath.Join(*f.row("a").Cwd, "data.txt")
 	arguments := fmt.Sprintf(`{"file_path":%q,"content":"new"}`, path)
@@ -157,6 +161,7 @@ func TestTheForgesSnapshotIsFoundAfterARepairHasRenumberedItsTurn(t *testing.T) 
 }
 
 func TestAnUnknownTypeInTheCurrentFormatIsNoDamageAndStopsNoRepair(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "sound", Format: 4}, talk{ID: "faulty", Format: 4})
 	const later = `"type":"future/thing"`
 	f.rescript("sound", func(s *script) { s.Turns("one").Event("future/thing", `{"a":1}`).Turns("two") })
@@ -173,6 +178,7 @@ func TestAnUnknownTypeInTheCurrentFormatIsNoDamageAndStopsNoRepair(t *testing.T)
 }
 
 func TestWhatARepairLosesAgreesWithItsSteps(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "stray", Format: 4}, talk{ID: "nameless"})
 	f.rescript("stray", func(s *script) { s.Begin().Say("one").Reply().Result("nobody").EndStep().EndTurn().Turns("two") })
 	f.rescript("nameless", func(s *script) { s.Begin().Say("one").Say("injected").Without("data.id").End() })
@@ -193,6 +199,7 @@ func TestWhatARepairLosesAgreesWithItsSteps(t *testing.T) {
 }
 
 func TestABreachThatNoRepairEndsIsReportedAndNeverCalledDone(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.rescript("a", func(s *script) { s.Begin().Say("one").Without("data.content").End() })
 	before, found := f.dshFiles(), f.damage()
@@ -204,6 +211,7 @@ func TestABreachThatNoRepairEndsIsReportedAndNeverCalledDone(t *testing.T) {
 }
 
 func TestARebuiltHeaderKeepsWhatAForkAndASubagentCameFrom(t *testing.T) {
+	t.Parallel()
 	for name, cached := range map[string]bool{"with the cache": true, "from the logs alone": false} {
 		t.Run(name, func(t *testing.T) {
 			f, headers := openHome(t, dshtest.CopyShared(t, "homes/dsh-0.1.0-rc.8/home")), map[string]string{}
@@ -230,6 +238,7 @@ func TestARebuiltHeaderKeepsWhatAForkAndASubagentCameFrom(t *testing.T) {
 }
 
 func TestAnImportRepairsWhatItsNewHomeWouldRefuseOrElseRefusesIt(t *testing.T) {
+	t.Parallel()
 	source := open(t, talk{ID: "reused"}, talk{ID: "closer", Format: 4}, talk{ID: "lossy"}, talk{ID: "hopeless"})
 	source.rescript("reused", func(s *script) { s.Turns("one", "two").Turn--; s.Turns("three") })
 	source.rescript("closer", rewoundByFirstRelease)
@@ -252,6 +261,7 @@ func TestAnImportRepairsWhatItsNewHomeWouldRefuseOrElseRefusesIt(t *testing.T) {
 }
 
 func TestAMoveNeitherAddsABreachNorIsStoppedByAnOldOne(t *testing.T) {
+	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Format: 4})
 	f.rescript("a", func(s *script) { s.Turns("one", "two").Turn--; s.Turns("three") })
 	before := f.verdictOn("a")

@@ -12,19 +12,19 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 func repair(ids ...string) asked { return asked{Action: "repair", IDs: ids} }
 
-func (f *fixture) damage() []keeper.Finding {
+func (f *fixture) damage() []catalog.Finding {
 	f.t.Helper()
-	findings, err := f.CheckDeep(f.t.Context(), nil)
+	findings, err := f.Doctor.CheckDeep(f.t.Context(), nil)
 	require.NoError(f.t, err)
-	return slices.DeleteFunc(findings, func(finding keeper.Finding) bool { return finding.Kind != "damaged" })
+	return slices.DeleteFunc(findings, func(finding catalog.Finding) bool { return finding.Kind != "damaged" })
 }
 
 // nextRequest runs a turn, and gives the messages that the model was sent.
@@ -65,7 +65,7 @@ const (
 )
 
 func showsFault(t *testing.T, home, id string) string {
-	copied := t.TempDir()
+	copied := tempDir(t)
 	require.NoError(t, os.CopyFS(copied, os.DirFS(home)))
 	dsh, err := dshtest.TryStart(t, copied)
 	if err != nil {
@@ -86,6 +86,7 @@ func showsFault(t *testing.T, home, id string) string {
 }
 
 func TestEveryDamagedSampleFailsInDSHUntilItIsRepaired(t *testing.T) {
+	t.Parallel()
 	const neighbour = "session-0bb06b35-044f-4a2b-8e93-4cf16b0563d5"
 	faults := map[string]string{
 		"stale-writer": shut, "false-crash": shut, "numbering-restart": shut, "unknown-event": shut,
@@ -100,7 +101,7 @@ func TestEveryDamagedSampleFailsInDSHUntilItIsRepaired(t *testing.T) {
 			before, prompts := f.dshFiles(), f.promptsIn(id)
 			require.Equal(t, faults[name], showsFault(t, string(f.home), id))
 
-			quick := slices.ContainsFunc(f.findings(), func(finding keeper.Finding) bool { return finding.StopsDSH })
+			quick := slices.ContainsFunc(f.findings(), func(finding catalog.Finding) bool { return finding.StopsDSH })
 			assert.Equal(t, faults[name] == down, quick)
 			damage := f.damage()
 			require.Len(t, damage, 1)
@@ -149,6 +150,7 @@ func TestEveryDamagedSampleFailsInDSHUntilItIsRepaired(t *testing.T) {
 }
 
 func TestWhatDSHWroteIsNoDamage(t *testing.T) {
+	t.Parallel()
 	for _, home := range []string{"homes/dsh-0.1.0-rc.8/home", "homes/damaged/torn-tail"} {
 		assert.Empty(t, openHome(t, dshtest.CopyShared(t, home)).damage(), home)
 	}

@@ -53,6 +53,7 @@ func (s spoiled) take() string {
 }
 
 func TestFaultsOfEachKindAreMendedTogetherWithNoEventLost(t *testing.T) {
+	t.Parallel()
 	kinds := map[string]func(s spoiled){
 		"garbled first frame":     func(s spoiled) { s.write(s.log, "\x00garbage\x28\xB5\x2F\xFD!"+framed(s.events)) },
 		"no header, no cache":     func(s spoiled) { s.write(s.log, framed(s.events[:2], s.events[2:])) },
@@ -122,6 +123,7 @@ func TestFaultsOfEachKindAreMendedTogetherWithNoEventLost(t *testing.T) {
 }
 
 func TestADamagedMiddleIsSetAsideWholeAndStaysReadable(t *testing.T) {
+	t.Parallel()
 	t.Run("bad checksum", func(t *testing.T) {
 		setsAside(t, func(frame []byte) []byte { frame[len(frame)-1]++; return frame })
 	})
@@ -145,7 +147,7 @@ func setsAside(t *testing.T, spoil func(frame []byte) []byte) {
 	assert.Equal(t, []string{"b"}, f.all())
 	entry := f.entries()[0]
 	assert.Equal(t, before, dshtest.Checksums(t, filepath.Join(entry.Path, "1")))
-	reading, err := f.Read(t.Context(), entry.Entry, nil)
+	reading, err := f.Viewer.Read(t.Context(), entry.Entry, nil)
 	require.NoError(t, err)
 	text, err := reading.Markdown(t.Context(), "en")
 	require.NoError(t, err)
@@ -155,6 +157,7 @@ func setsAside(t *testing.T, spoil func(frame []byte) []byte) {
 }
 
 func TestARepairKeepsToTheEncodingThatDSHIsSetTo(t *testing.T) {
+	t.Parallel()
 	for patch, name := range map[string]string{
 		"[] # compression: none": "session.jsonl.zstd",
 		"- id: session-persistence-jsonl\n  config:\n    compression: none\n": "session.jsonl",
@@ -178,10 +181,11 @@ func TestARepairKeepsToTheEncodingThatDSHIsSetTo(t *testing.T) {
 
 	plain := open(t, talk{ID: "a", Plain: true})
 	assert.Empty(t, plain.damage())
-	openHome(t, t.TempDir()).expect(importOf(plain.export()), outcomes{"a": "skipped: arrival-unsound"})
+	openHome(t, tempDir(t)).expect(importOf(plain.export()), outcomes{"a": "skipped: arrival-unsound"})
 }
 
 func TestARunningDSHOpensWhatWasMendedThroughTheBridge(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Turns: 2}, talk{ID: "b"})
 	log := f.row("a").Log
 	lines := f.linesOf(log)
@@ -199,6 +203,7 @@ func TestARunningDSHOpensWhatWasMendedThroughTheBridge(t *testing.T) {
 }
 
 func TestARegistryWithLostKeysStopsDSHUntilItIsMended(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{Workspaces: []string{"project", "other"}, Conversations: []talk{
 		{ID: "a", Archived: true}, {ID: "b", Folder: "other"},
 	}})
@@ -247,6 +252,7 @@ func TestARegistryWithLostKeysStopsDSHUntilItIsMended(t *testing.T) {
 }
 
 func TestALinePastTheLimitIsRefusedAndNotSetAside(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	log := f.row("a").Log
 	// A frame of blocks that each repeat one byte: 4 GiB in 128 KiB.

@@ -16,6 +16,7 @@ import (
 )
 
 func TestAnyDeletedSetReturnsToItsOldOrder(t *testing.T) {
+	t.Parallel()
 	var conversations []talk
 	for i := range 7 {
 		conversations = append(conversations, talk{ID: fmt.Sprint("c", i), Pinned: i == 2, Archived: i == 4})
@@ -36,6 +37,7 @@ func TestAnyDeletedSetReturnsToItsOldOrder(t *testing.T) {
 }
 
 func TestARestoreIsRefusedWithTheEntryKept(t *testing.T) {
+	t.Parallel()
 	editManifest := func(from, to string) func(*fixture, string, string) {
 		return func(f *fixture, entry, _ string) {
 			path := filepath.Join(entry, "manifest.json")
@@ -69,6 +71,7 @@ func TestARestoreIsRefusedWithTheEntryKept(t *testing.T) {
 }
 
 func TestAnEmptiedHomeTakesBackOnlyTheEncodingThatDSHIsSetTo(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Plain: true})
 	f.do(remove("a"))
 	entry := f.entries()[0].Entry
@@ -79,6 +82,7 @@ func TestAnEmptiedHomeTakesBackOnlyTheEncodingThatDSHIsSetTo(t *testing.T) {
 }
 
 func TestAnEntryIsKnownByItsManifestNotItsName(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.do(remove("a"))
 	require.NoError(t, os.Rename(f.entries()[0].Path, f.home.Keeper("bin", "renamed (2)")))
@@ -87,9 +91,10 @@ func TestAnEntryIsKnownByItsManifestNotItsName(t *testing.T) {
 }
 
 func TestSnapshotsAreMeasuredCleanedByAgeAndRestored(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "old", Snapshots: 3, SnapshotBytes: 4000}, talk{ID: "new", Snapshots: 1, Idle: day / 2},
 		talk{ID: "star", Snapshots: 1, Favorite: true}, talk{ID: "unknown", Snapshots: 1, Unprompted: true}, talk{ID: "none"})
-	snapshots, err := f.Snapshots(t.Context())
+	snapshots, err := f.Conversations.Snapshots(t.Context())
 	require.NoError(t, err)
 	require.Len(t, snapshots, 4)
 	largest, logs := snapshots[0], f.logs()
@@ -106,6 +111,7 @@ func TestSnapshotsAreMeasuredCleanedByAgeAndRestored(t *testing.T) {
 }
 
 func TestTwoLongDeletesReturnToTheirOldOrderTogether(t *testing.T) {
+	t.Parallel()
 	var conversations []talk
 	for i := range 112 {
 		conversations = append(conversations, talk{ID: fmt.Sprintf("c%03d", i)})
@@ -119,6 +125,7 @@ func TestTwoLongDeletesReturnToTheirOldOrderTogether(t *testing.T) {
 }
 
 func TestARestoreFollowsTheRelinksThatItMissed(t *testing.T) {
+	t.Parallel()
 	for state, target := range map[string]string{"stopped": "other", "bridged": "renamed"} {
 		t.Run(state+" to "+target, func(t *testing.T) {
 			f := twoWorkspaces(t, talk{ID: "first"}, talk{ID: "a", Title: "Kept", Creates: []string{"src/made.txt"}}, talk{ID: "sub", Owner: "a"}, talk{ID: "last"})

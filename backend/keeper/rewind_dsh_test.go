@@ -79,10 +79,11 @@ func compactsWell(t *testing.T, dsh *dshtest.DSH, id string) {
 }
 
 func TestTheModelForgetsExactlyTheRewoundTurnsAndTheFilesGoBack(t *testing.T) {
+	t.Parallel()
 	const notes = "first line\r\nsecond line\r\n"
 	for _, state := range []string{"stopped", "bridged"} {
 		t.Run(state, func(t *testing.T) {
-			f, folder := openHome(t, t.TempDir()), t.TempDir()
+			f, folder := openHome(t, tempDir(t)), tempDir(t)
 			f.write(filepath.Join(folder, "notes.txt"), notes)
 			original := dshtest.Checksums(t, folder)
 			dsh := f.startDSH()
@@ -144,7 +145,8 @@ func TestTheModelForgetsExactlyTheRewoundTurnsAndTheFilesGoBack(t *testing.T) {
 }
 
 func TestAResendReplacesTheMessageOrChangesNothing(t *testing.T) {
-	f, folder := open(t, talk{ID: "torn", Turns: 2}, talk{ID: "sub", Owner: "torn"}), t.TempDir()
+	t.Parallel()
+	f, folder := open(t, talk{ID: "torn", Turns: 2}, talk{ID: "sub", Owner: "torn"}), tempDir(t)
 	f.tear("torn")
 	f.reopen()
 	dsh := f.startBridgedDSH()

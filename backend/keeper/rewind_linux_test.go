@@ -15,7 +15,8 @@ import (
 )
 
 func TestARewindThatDSHTookButCouldNotSaveIsFinishedLater(t *testing.T) {
-	f, folder := openHome(t, t.TempDir()), t.TempDir()
+	t.Parallel()
+	f, folder := openHome(t, tempDir(t)), tempDir(t)
 	dsh := f.startBridgedDSH()
 	id := dsh.CreateSession(dshtest.NewSession{Cwd: folder})
 	converse(dsh, id, "1")
@@ -29,7 +30,7 @@ func TestARewindThatDSHTookButCouldNotSaveIsFinishedLater(t *testing.T) {
 	fill := func() error {
 		return unix.Prlimit(dsh.PID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(fsx.StampOf(log).Size), Max: usual.Max}, nil)
 	}
-	restore := fsx.Intercept(func(op, path string) error {
+	restore := fsx.InterceptIn(f.folders, func(op, path string) error {
 		if op == "remove" && filepath.Base(path) == "draft.txt" {
 			return fill()
 		}

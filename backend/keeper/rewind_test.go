@@ -37,6 +37,7 @@ func (f *fixture) lines(id string) string {
 }
 
 func TestARewindOnlyAddsToTheLog(t *testing.T) {
+	t.Parallel()
 	for _, c := range []talk{{ID: "a", Turns: 3}, {ID: "a", Turns: 3, Format: 4, Archived: true}, {ID: "a", Turns: 3, Plain: true}} {
 		f := open(t, c)
 		log, untouched := f.row("a").Log, f.dshFiles()
@@ -62,6 +63,7 @@ func TestARewindOnlyAddsToTheLog(t *testing.T) {
 }
 
 func TestARefusedRewindChangesNothingAndIsNeverQueued(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a", Turns: 2}, talk{ID: "torn"}, talk{ID: "leased", Format: 4}, talk{ID: "newer", Format: 5})
 	f.tear("torn")
 	f.reopen()
@@ -103,6 +105,7 @@ func wrecked(t *testing.T) (f *fixture, clean, changed, outside string) {
 }
 
 func TestTheConversationAndTheFilesGoBackEachAlone(t *testing.T) {
+	t.Parallel()
 	f, clean, changed, outside := wrecked(t)
 	filesOnly := rewindTo("a", 2)
 	filesOnly.Rewind.FilesOnly = true
@@ -130,6 +133,7 @@ func TestTheConversationAndTheFilesGoBackEachAlone(t *testing.T) {
 }
 
 func TestAConfirmedRewindTakesTheTicksAndOnlyWhatWasShown(t *testing.T) {
+	t.Parallel()
 	f, clean, changed, _ := wrecked(t)
 	request := rewindTo("a", 2)
 	confirm := func(preview rewind.Preview) change.Plan {

@@ -27,7 +27,7 @@ func shell(command string) dshtest.Reply {
 
 func (f *fixture) queuedIn(id string) (texts []string) {
 	require.NoError(f.t, f.Refresh(f.t.Context()))
-	reading, err := f.Read(f.t.Context(), id, nil)
+	reading, err := f.Viewer.Read(f.t.Context(), id, nil)
 	require.NoError(f.t, err)
 	for _, queued := range reading.Outline().Queued {
 		texts = append(texts, queued.Text)
@@ -36,10 +36,11 @@ func (f *fixture) queuedIn(id string) (texts []string) {
 }
 
 func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
-	f := openHome(t, t.TempDir())
+	t.Parallel()
+	f := openHome(t, tempDir(t))
 	dsh := f.startBridgedDSH()
 	begin := func(files ...string) (id string, at func(string) string) {
-		folder := t.TempDir()
+		folder := tempDir(t)
 		for _, name := range files {
 			f.write(filepath.Join(folder, name), "the user's\n")
 		}
@@ -93,7 +94,7 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 		converse(dsh, id, "2", put("a.txt", "x"), put("b.txt", "x"))
 		saved(id, 2)
 		var once sync.Once
-		restore := fsx.Intercept(func(_, path string) (err error) {
+		restore := fsx.InterceptIn(f.folders, func(_, path string) (err error) {
 			if filepath.Base(path) == "b.txt" {
 				once.Do(func() {
 					dsh.Model().Next(shell("ls > seen"), dshtest.Text("Seen."))
@@ -154,6 +155,7 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 }
 
 func TestARewindThatFailsPutsBackEveryFileThatItCan(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	f.turn("a", 2, func(turn *liveTurn) {
 		for _, name := range []string{"1.txt", "2.txt", "3.txt"} {
@@ -162,7 +164,7 @@ func TestARewindThatFailsPutsBackEveryFileThatItCan(t *testing.T) {
 	})
 	at := func(name string) string { return filepath.Join(*f.row("a").Cwd, name) }
 	first, second, third := at("1.txt"), at("2.txt"), at("3.txt")
-	defer fsx.Intercept(func(_, path string) error {
+	defer fsx.InterceptIn(f.folders, func(_, path string) error {
 		if path != third {
 			return nil
 		}
@@ -173,6 +175,7 @@ func TestARewindThatFailsPutsBackEveryFileThatItCan(t *testing.T) {
 }
 
 func TestFilesAloneDoNotGoBackWithoutAHold(t *testing.T) {
+	t.Parallel()
 	f, clean, _, _ := wrecked(t)
 	filesOnly := rewindTo("a", 2)
 	filesOnly.Rewind.FilesOnly = true

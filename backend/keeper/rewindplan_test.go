@@ -11,7 +11,8 @@ import (
 )
 
 func TestUndoingAnApprovalPutsARealDSHBackInPlanMode(t *testing.T) {
-	f := openHome(t, t.TempDir())
+	t.Parallel()
+	f := openHome(t, tempDir(t))
 	dsh := f.startBridgedDSH()
 	page := dsh.OpenPage()
 	isPlanning := func() bool {
@@ -19,7 +20,7 @@ func TestUndoingAnApprovalPutsARealDSHBackInPlanMode(t *testing.T) {
 		return strings.Contains(requests[len(requests)-1].Body, "You are in plan mode")
 	}
 	approved := func() string {
-		id := dsh.CreateSession(dshtest.NewSession{Cwd: t.TempDir()})
+		id := dsh.CreateSession(dshtest.NewSession{Cwd: tempDir(t)})
 		converse(dsh, id, "1")
 		dsh.EnterPlanMode(id)
 		dsh.Model().Next(dshtest.PlanReview("A plan"), dshtest.Text("Done."))

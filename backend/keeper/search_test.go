@@ -11,8 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/capability/search"
 	"dsh-keeper/backend/internal/testkit/logscript"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // script starts a further conversation in the first workspace's folder.
@@ -21,15 +22,15 @@ func (f *fixture) script(id string) *logscript.Log {
 	return logscript.New(f.t, filepath.Join(f.home.SessionFolder(cwd, id), "session.v4.jsonl.zstd"), id, cwd)
 }
 
-func (f *fixture) search(request keeper.SearchRequest) keeper.Found {
+func (f *fixture) search(request search.Request) search.Result {
 	f.t.Helper()
-	found, err := f.Search(f.t.Context(), request)
+	found, err := f.Search.Find(f.t.Context(), request)
 	require.NoError(f.t, err)
 	return found
 }
 
 // hits gives each as its id, its turn if it has one, and its snippet with the matches in «».
-func (f *fixture) hits(request keeper.SearchRequest) (hits []string) {
+func (f *fixture) hits(request search.Request) (hits []string) {
 	f.t.Helper()
 	for _, hit := range f.search(request).Hits {
 		line := []string{hit.ID, " "}
@@ -46,10 +47,10 @@ func (f *fixture) hits(request keeper.SearchRequest) (hits []string) {
 
 func (f *fixture) find(text string) []string {
 	f.t.Helper()
-	return f.hits(keeper.SearchRequest{Text: text})
+	return f.hits(search.Request{Text: text})
 }
 
-func (f *fixture) foundIDs(request keeper.SearchRequest) (ids []string) {
+func (f *fixture) foundIDs(request search.Request) (ids []string) {
 	f.t.Helper()
 	for _, hit := range f.search(request).Hits {
 		ids = append(ids, hit.ID)
@@ -58,6 +59,7 @@ func (f *fixture) foundIDs(request keeper.SearchRequest) (ids []string) {
 }
 
 func TestSearchTakesAnyLanguageAndCaseAndEverySignAsText(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	log := f.script("a")
 	for _, said := range []string{
@@ -79,12 +81,13 @@ func TestSearchTakesAnyLanguageAndCaseAndEverySignAsText(t *testing.T) {
 		assert.Empty(t, f.find(text), text)
 	}
 	for text, code := range map[string]string{"": "search-empty", strings.Repeat("x", 2001): "search-too-long"} {
-		_, err := f.Search(t.Context(), keeper.SearchRequest{Text: text})
-		assert.Equal(t, code, keeper.AsReason(err).Code)
+		_, err := f.Search.Find(t.Context(), search.Request{Text: text})
+		assert.Equal(t, code, wording.Of(err).Code)
 	}
 }
 
 func TestSearchRanksTitlesThenOneMessageThenTheRest(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	padding := strings.Repeat("填充", 40_000)
 	f.script("apart").Turn("red").End("completed").Turn("fox").End("completed")
@@ -96,39 +99,41 @@ func TestSearchRanksTitlesThenOneMessageThenTheRest(t *testing.T) {
 	assert.Equal(t, "titled «Red» «Fox»", hits[0])
 	assert.Regexp(t, `^together 2 …[填充]{15}«red»[填充]{50} … [填充]{15}«fox»[填充]{50}…$`, hits[1])
 	assert.Equal(t, "apart 1 «red»", hits[2])
-	assert.True(t, f.search(keeper.SearchRequest{Text: "fox", Limit: 2}).More)
-	assert.False(t, f.search(keeper.SearchRequest{Text: "fox", Limit: 3}).More)
+	assert.True(t, f.search(search.Request{Text: "fox", Limit: 2}).More)
+	assert.False(t, f.search(search.Request{Text: "fox", Limit: 3}).More)
 }
 
 func TestSearchFilters(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{Workspaces: []string{"project", "other"}, Conversations: []talk{
 		{ID: "new", Idle: day}, {ID: "starred", Favorite: true, Idle: 10 * day}, {ID: "sub", Owner: "starred", Idle: 10 * day},
 		{ID: "archived", Archived: true, Folder: "other"},
 	}})
 	ago := func(days int) int64 { return time.Now().AddDate(0, 0, -days).UnixMilli() }
-	for want, request := range map[string]keeper.SearchRequest{
+	for want, request := range map[string]search.Request{
 		"new starred archived sub": {}, "archived": {Workspace: "other"}, "new starred sub": {Workspace: "project"},
 		"starred sub": {Favorites: true}, "new": {Since: ago(5)}, "starred archived sub": {Until: ago(5)}, "new starred": {Limit: 2},
 	} {
 		request.Text = "invented"
 		assert.Equal(t, strings.Fields(want), f.foundIDs(request))
 	}
-	_, err := f.Search(t.Context(), keeper.SearchRequest{Text: "x", Workspace: "nowhere"})
-	assert.Equal(t, "workspace-not-found", keeper.AsReason(err).Code)
+	_, err := f.Search.Find(t.Context(), search.Request{Text: "x", Workspace: "nowhere"})
+	assert.Equal(t, "workspace-not-found", wording.Of(err).Code)
 }
 
 func TestSearchLooksAtFilesAndToolsOnlyOnRequest(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "writer", Creates: []string{"harvest.csv"}})
 	f.script("runner").Turn("begin").End("completed").Turn("go on").
 		Call("bash", logscript.Object{"command": `grep "季度" C:\data`}, "Exit STATUS 3", true).End("completed")
 
 	assert.Empty(t, f.find("harvest.csv"))
-	assert.Equal(t, []string{"writer"}, f.foundIDs(keeper.SearchRequest{Text: "harvest.csv", Files: true}))
-	assert.Empty(t, f.hits(keeper.SearchRequest{Text: "exit", Files: true}))
+	assert.Equal(t, []string{"writer"}, f.foundIDs(search.Request{Text: "harvest.csv", Files: true}))
+	assert.Empty(t, f.hits(search.Request{Text: "exit", Files: true}))
 	for text, want := range map[string]string{
 		`"季度" c:\data`: `runner 2 bash grep «"季度"» «C:\data»`, "exit": "runner 2 «Exit» STATUS 3", "begin exit status": "runner 2 «Exit» «STATUS» 3",
 	} {
-		assert.Equal(t, []string{want}, f.hits(keeper.SearchRequest{Text: text, Tools: true}))
+		assert.Equal(t, []string{want}, f.hits(search.Request{Text: text, Tools: true}))
 	}
-	assert.Empty(t, f.hits(keeper.SearchRequest{Text: "callId", Tools: true}), "the log's own JSON is not text")
+	assert.Empty(t, f.hits(search.Request{Text: "callId", Tools: true}), "the log's own JSON is not text")
 }

@@ -7,6 +7,7 @@ import (
 )
 
 func TestSearchFindsAMessageAsItReadsAndAsItIsWritten(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	log := f.script("a")
 	for _, reply := range []string{

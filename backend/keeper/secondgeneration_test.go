@@ -19,15 +19,16 @@ import (
 func (f *fixture) startSecondGeneration(ids ...string) *dshtest.Script {
 	f.t.Helper()
 	require.NoError(f.t, bridge.Install(f.home))
-	dsh, _ := dshtest.StartSecondGeneration(f.t, string(f.home), f.t.TempDir(), "desktop")
+	dsh, _ := dshtest.StartSecondGeneration(f.t, string(f.home), tempDir(f.t), "desktop")
 	for _, id := range ids {
 		dsh.Do(`dsh.store(%q)`, id)
 	}
-	require.Eventually(f.t, func() bool { return len(bridge.Find(f.t.Context(), f.home)) == 1 }, patience, 10*time.Millisecond)
+	require.Eventually(f.t, func() bool { return len(bridge.Find(f.t.Context(), f.home)) == 1 }, waitLimit, 10*time.Millisecond)
 	return dsh
 }
 
 func TestALogThatTheHoldConvertsIsMovedAndDeletedWithItsConversion(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{Workspaces: []string{"old", "new"}, Conversations: []talk{{ID: "moved"}, {ID: "deleted", Ungrouped: true}}})
 	source, target := f.registry().Listing("moved"), f.registry().Workspaces[1]
 	dsh := f.startSecondGeneration("deleted")
@@ -39,7 +40,7 @@ func TestALogThatTheHoldConvertsIsMovedAndDeletedWithItsConversion(t *testing.T)
 			return nil
 		})
 		require.NoError(t, err)
-		converted := filepath.Join(t.TempDir(), id)
+		converted := filepath.Join(tempDir(t), id)
 		f.write(converted, string(frames))
 		dsh.Do(`void dsh.conversions.set(%q, [%q, %q])`, id, converted, filepath.Join(f.dir(id), "session.v4.jsonl.zstd"))
 	}

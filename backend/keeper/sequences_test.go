@@ -48,6 +48,7 @@ func (f *fixture) everyFile() []string {
 }
 
 func TestNoSequenceOfChangesLosesAConversationOrStopsDSH(t *testing.T) {
+	t.Parallel()
 	done := map[string]int{}
 	var f *fixture
 	for seed := range uint64(3) {

@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"runtime/debug"
 	"slices"
@@ -9,10 +10,16 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/health"
 	"dsh-keeper/backend/internal/capability/remove"
-	"dsh-keeper/backend/internal/store/state"
+	"dsh-keeper/backend/internal/capability/restore"
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/system/logbook"
+	"dsh-keeper/backend/internal/wording"
 )
 
 type timing struct {
@@ -44,14 +51,15 @@ const restAfter = 3 * time.Second
 func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	woken := make(chan struct{}, 1)
 	var watching sync.WaitGroup
-	defer s.tracker.Store(nil)
+	defer s.Alerts.Tracker.Store(nil)
 	defer watching.Wait()
-	watching.Go(func() { s.catalog.Watch(ctx, woken) })
-	watching.Go(func() { s.keepIndexed(ctx) })
+	watching.Go(func() { s.Catalog.Watch(ctx, woken) })
+	watching.Go(func() { s.Search.KeepIndexed(ctx, s.timing.reindex, s.Usage.EnterRead) })
 
-	server := server{Service: s, emit: logged(emit), hostSeen: time.Now(), hostChanged: make(chan struct{}, 1)}
-	server.monitor.Grace, server.schedule.alarm.Delay = s.timing.grace, s.timing.firstCheck
-	server.followDSH(ctx, &watching)
+	loop := watcher{Service: s, emit: s.logged(emit), hostSeen: time.Now(), hostChanged: make(chan struct{}, 1)}
+	loop.monitor.Grace = s.timing.grace
+	loop.scheduler = autoarchive.Scheduler{Engine: s.Engine, Alarm: autoarchive.Alarm{Delay: s.timing.firstCheck}, Retry: s.timing.retry}
+	loop.followDSH(ctx, &watching)
 	var gathered, rested <-chan time.Time
 	look := time.After(s.timing.lookForHost)
 	check, pause := time.After(s.timing.firstCheck), s.timing.burst
@@ -65,7 +73,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 			}
 		case <-gathered:
 			began := time.Now()
-			server.takeInChange(ctx)
+			loop.takeInChange(ctx)
 			// A huge home in which DSH keeps writing must not keep a core busy.
 			gathered, pause = nil, min(max(s.timing.burst, 5*time.Since(began)), 5*time.Second)
 			if check == nil {
@@ -73,30 +81,30 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 			}
 		case <-check:
 			check, rested = nil, time.After(restAfter)
-			server.check(ctx)
+			loop.check(ctx)
 		case <-rested:
 			// Go would take minutes to give back what reading a large home needed.
 			debug.FreeOSMemory()
-		case <-server.hostChanged:
-			server.doDueWork(ctx)
+		case <-loop.hostChanged:
+			loop.doDueWork(ctx)
 		case <-look:
 			began := time.Now()
-			server.doDueWork(ctx)
-			look = time.After(server.pauseAfterLook(time.Since(began)))
+			loop.doDueWork(ctx)
+			look = time.After(loop.pauseAfterLook(time.Since(began)))
 		}
 	}
 }
 
 // pauseAfterLook keeps the looks for DSH to a small share of a core, also among many processes or conversations.
-func (s *server) pauseAfterLook(took time.Duration) time.Duration {
+func (s *watcher) pauseAfterLook(took time.Duration) time.Duration {
 	if s.queued {
 		return s.timing.lookForHost
 	}
 	return min(max(s.timing.lookForHost, 500*took), 3*s.timing.lookForHost)
 }
 
-// server is what Serve remembers, so that it reads nothing while nothing changes and reports nothing twice.
-type server struct {
+// watcher is what Serve remembers, so that it reads nothing while nothing changes and reports nothing twice.
+type watcher struct {
 	*Service
 	emit func(Event)
 
@@ -104,10 +112,9 @@ type server struct {
 	lastFailure        string
 	loggedState        string
 
-	installation    bridge.State
-	renewed         bool
-	monitor         connection.Monitor
-	unsavedWarnings *state.Warnings
+	installation bridge.State
+	renewed      bool
+	monitor      connection.Monitor
 
 	hostChanged chan struct{}
 	// way sums up how changes reach DSH. When it changes, what could not run is tried again at once.
@@ -117,10 +124,10 @@ type server struct {
 	undoEnds  []time.Time
 	notBefore time.Time
 
-	schedule schedule
+	scheduler autoarchive.Scheduler
 }
 
-func (s *server) takeInChange(ctx context.Context) {
+func (s *watcher) takeInChange(ctx context.Context) {
 	overview, err := s.Overview(ctx)
 	if err != nil {
 		return
@@ -131,29 +138,29 @@ func (s *server) takeInChange(ctx context.Context) {
 		due, _ := remove.KeptForUndo(current)
 		s.undoEnds = slices.Collect(maps.Values(due))
 	}
-	s.tracker.Load().Configure(alertOptions(overview.Settings))
+	s.Alerts.Tracker.Load().Configure(alerts.OptionsOf(overview.Settings))
 	s.installation = bridge.State(overview.Bridge)
 	s.emit(Event{Kind: EventChanged})
-	nudge(s.index.changed)
+	s.Search.Changed()
 	s.renewBridge(ctx)
-	s.tellPage(ctx)
+	s.Bridge.TellPage(ctx)
 	s.warn(ctx)
-	s.followArchive(ctx)
+	s.scheduler.FollowArchive(ctx)
 
-	entries, _ := s.Bin(ctx)
-	entries = slices.DeleteFunc(entries, func(entry BinEntry) bool { return entry.State != entryReturned })
-	if fresh := unseen(&s.returned, entries, func(entry BinEntry) string { return entry.Entry }); len(fresh) > 0 {
+	entries, _ := s.Bin.List(ctx)
+	entries = slices.DeleteFunc(entries, func(entry restore.BinEntry) bool { return entry.State != restore.EntryReturned })
+	if fresh := unseen(&s.returned, entries, func(entry restore.BinEntry) string { return entry.Entry }); len(fresh) > 0 {
 		s.emit(Event{Kind: EventReturned, Entries: fresh})
 	}
 }
 
-func (s *server) check(ctx context.Context) {
-	findings, err := s.Check(ctx)
+func (s *watcher) check(ctx context.Context) {
+	findings, err := s.Doctor.Check(ctx)
 	if err != nil {
 		return
 	}
-	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Kind == health.Ghost && f.Advice == health.Manual })
-	fresh := unseen(&s.reported, findings, func(f Finding) string {
+	findings = slices.DeleteFunc(findings, func(f catalog.Finding) bool { return f.Kind == health.Ghost && f.Advice == catalog.Manual })
+	fresh := unseen(&s.reported, findings, func(f catalog.Finding) string {
 		if f.ID == nil {
 			return f.Kind + f.Detail
 		}
@@ -175,16 +182,44 @@ func unseen[T any](last *map[string]bool, present []T, key func(T) string) (fres
 }
 
 // renewBridge replaces a plugin that is another build's or damaged. It tries once, so that two Keepers cannot take turns.
-func (s *server) renewBridge(ctx context.Context) {
+func (s *watcher) renewBridge(ctx context.Context) {
 	if s.renewed || s.installation != bridge.Outdated && s.installation != bridge.Broken {
 		return
 	}
 	s.renewed = true
 	// A failure leaves the state as it is, which Overview shows.
-	_ = s.Locked(ctx, func() error {
-		if installed, err := bridge.Inspect(s.home); err != nil || installed == bridge.Absent {
-			return err
+	_ = s.Bridge.Renew(ctx)
+}
+
+func (s *watcher) warn(ctx context.Context) {
+	if fresh := s.monitor.Record(ctx, s.Bridge, s.installation != bridge.Absent); len(fresh) > 0 {
+		s.emit(Event{Kind: EventWarned, Warnings: fresh})
+	}
+}
+
+// logState notes DSH's state, the bridge's and the home's troubles, whenever they differ from the last ones.
+func (s *watcher) logState(overview Overview) {
+	troubles := jsonx.List(slices.Concat(overview.Problems, overview.Warnings), func(why *wording.Reason) string { return why.Code })
+	state := []any{
+		"dsh", overview.Host.State, "why", overview.Host.Why.Code, "bridge", overview.Bridge,
+		"queued", len(overview.Queue.Items), "interrupted", overview.Queue.Interrupted, "troubles", troubles,
+	}
+	if summary := fmt.Sprint(state); summary != s.loggedState {
+		s.loggedState = summary
+		s.User.Log.Info("state", state...)
+	}
+}
+
+// logged notes the events that are neither a state nor a change.
+func (s *Service) logged(emit func(Event)) func(Event) {
+	return func(event Event) {
+		emit(event)
+		switch alert := event.Alert; {
+		case event.Kind == EventAlert && !alert.Repeat:
+			s.User.Log.Info("alert", "kind", alert.Kind, "id", logbook.ID(alert.ID), "source", alert.Source)
+		case event.Kind == EventChecked && event.New > 0:
+			stopsDSH := slices.ContainsFunc(event.Findings, func(finding catalog.Finding) bool { return finding.StopsDSH })
+			s.User.Log.Info("check", "findings", len(event.Findings), "new", event.New, "stopsDsh", stopsDSH)
 		}
-		return bridge.Install(s.home)
-	})
+	}
 }

@@ -14,8 +14,9 @@ import (
 )
 
 func TestListsFollowTheHomeWithNoRefresh(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b", Folder: "other"})
-	log, project, aside := f.row("a").Log, filepath.Dir(f.dir("b")), filepath.Join(t.TempDir(), "project")
+	log, project, aside := f.row("a").Log, filepath.Dir(f.dir("b")), filepath.Join(tempDir(t), "project")
 	require.NoError(t, os.Rename(project, aside))
 	await := f.serve()
 	await("the first check", ofKind(keeper.EventChecked))
@@ -27,6 +28,7 @@ func TestListsFollowTheHomeWithNoRefresh(t *testing.T) {
 }
 
 func TestTheCheckCountsAFindingAsNewOnlyOnce(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b", Ungrouped: true})
 	await := f.serve()
 	assert.Equal(t, 1, await("the first check", ofKind(keeper.EventChecked)).New)
@@ -38,6 +40,7 @@ func TestTheCheckCountsAFindingAsNewOnlyOnce(t *testing.T) {
 }
 
 func TestServeRunsTheQueueByItself(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	stop, await := f.fakeHost(), f.serve()
 	f.expect(archive("a"), outcomes{"a": waitsForDSH})

@@ -1,6 +1,6 @@
-// Package keeper constructs Keeper's parts, and offers them as the one service that the window and the commands call.
+// Package keeper constructs Keeper's parts, hands them out to the window and the commands, and runs Serve.
 //
-// Its values are what the window shows and the commands print, so their JSON is a compatibility promise.
+// The capabilities' values are what the window shows and the commands print, so their JSON is a compatibility promise.
 // Times are Unix milliseconds, a missing value is null, and an empty list is [].
 package keeper
 
@@ -10,42 +10,61 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"sync/atomic"
 
 	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/capability/handover"
+	"dsh-keeper/backend/internal/capability/marks"
+	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/sample"
-	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/capability/search"
+	"dsh-keeper/backend/internal/capability/selftest"
+	"dsh-keeper/backend/internal/capability/settings"
+	"dsh-keeper/backend/internal/capability/takeover"
+	"dsh-keeper/backend/internal/capability/transfer"
+	"dsh-keeper/backend/internal/capability/uninstall"
+	"dsh-keeper/backend/internal/capability/usage"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/system/host"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Service is one open home. Its methods may be called from any goroutine.
+// Service is one open home, with a field for each capability. All may be called from any goroutine.
 type Service struct {
 	// Engine previews, applies and queues every change.
 	*change.Engine
-	home    layout.Home
-	catalog *catalog.Catalog
-	doctor  doctor.Doctor
-	index   *indexer
-	timing  timing
-	tracker atomic.Pointer[alerts.Tracker]
-	window  atomic.Pointer[window]
-	// transcripts are the conversations that are open for reading.
-	transcripts transcript.Shelf
+	Alerts        *alerts.Service
+	AutoArchive   *autoarchive.Service
+	Bin           *restore.Service
+	Bridge        *connection.Service
+	Conversations *conversations.Service
+	Doctor        *doctor.Service
+	Handover      *handover.Service
+	Marks         *marks.Service
+	Plugins       *takeover.Service
+	Search        *search.Service
+	SelfTest      *selftest.Service
+	Settings      *settings.Service
+	Transfer      *transfer.Service
+	Uninstall     *uninstall.Home
+	Usage         *usage.Service
+	Viewer        *viewer.Service
+
+	timing timing
 	// temporary is the folder of a sample home, which Close removes.
 	temporary string
 }
 
-// DefaultHome is the home that DSH itself uses. It may not exist.
-func DefaultHome() (string, error) {
-	home, err := layout.Resolve("")
-	return string(home), err
-}
+// ErrHomeMissing says that there is no such folder.
+const ErrHomeMissing wording.Kind = "home-missing"
 
 // LooksLikeHome says whether DSH has been run on a folder.
 func LooksLikeHome(dir string) bool {
@@ -55,20 +74,26 @@ func LooksLikeHome(dir string) bool {
 
 // Open opens a home, or DSH's own if the path is empty. It reads and creates nothing.
 func Open(path string) (*Service, error) {
+	logPath, _ := logbook.Path()
+	return OpenFor(change.User{Forge: plugins.FindForge(), Log: logbook.Log(), LogPath: logPath}, path)
+}
+
+// OpenFor is Open with other folders than the present user's.
+func OpenFor(user change.User, path string) (*Service, error) {
 	home, err := layout.Resolve(path)
 	if err != nil {
 		return nil, err
 	}
 	switch info, err := os.Stat(string(home)); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, wording.New("home-missing", "path", string(home))
+		return nil, ErrHomeMissing.New("path", string(home))
 	case err != nil:
 		return nil, wording.Of(err)
 	case !info.IsDir():
 		return nil, wording.New("home-not-folder", "path", string(home))
 	}
-	service := &Service{home: home, index: newIndexer(home), timing: usualTiming}
-	service.assemble(host.NewDetector(string(home)))
+	service := &Service{timing: usualTiming}
+	service.assemble(home, user, host.NewDetector(string(home)))
 	return service, nil
 }
 
@@ -91,7 +116,7 @@ func OpenSample() (*Service, error) {
 }
 
 // Home is the open folder.
-func (s *Service) Home() string { return string(s.home) }
+func (s *Service) Home() string { return string(s.Layout()) }
 
 // IsAt says whether a path leads to the open folder.
 func (s *Service) IsAt(path string) bool { return layout.SameFolder(s.Home(), path) }
@@ -104,23 +129,22 @@ func (s *Service) Close() error {
 	return os.RemoveAll(s.temporary)
 }
 
-// OnReading reports progress whenever a list or the index has to read whole logs.
-func (s *Service) OnReading(progress Progress) {
-	s.catalog.OnReading(progress)
-	s.index.progress.Store(&progress)
-}
-
 // Refresh looks at every file again, whatever the watcher saw.
 func (s *Service) Refresh(ctx context.Context) error {
-	_, err := s.catalog.Fresh(ctx)
+	_, err := s.Catalog.Fresh(ctx)
 	return err
 }
 
-// store writes one of Keeper's own files, and lets DSH's page follow even when no tray runs.
-func (s *Service) store(ctx context.Context, write func() error) error {
-	err := s.Locked(ctx, write)
-	if err == nil {
-		s.tellPage(ctx)
+// OpenExisting opens each different home among these folders, where an empty one stands for DSH's own.
+// It also says why the others could not be opened.
+func OpenExisting(folders ...string) (homes []*Service, passedOver []*wording.Reason) {
+	for _, folder := range folders {
+		service, err := Open(folder)
+		if err != nil {
+			passedOver = append(passedOver, wording.Of(err))
+		} else if !slices.ContainsFunc(homes, func(open *Service) bool { return open.IsAt(service.Home()) }) {
+			homes = append(homes, service)
+		}
 	}
-	return err
+	return homes, passedOver
 }

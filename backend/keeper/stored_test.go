@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
@@ -21,7 +22,6 @@ import (
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
 )
 
 const (
@@ -31,6 +31,7 @@ const (
 )
 
 func TestTheFrozenFilesAreAsTheyWereWritten(t *testing.T) {
+	t.Parallel()
 	sum := sha256.Sum256(fmt.Append(nil, dshtest.Checksums(t, frozenV1)))
 	assert.Equal(t, "e9c7b8fe897f8cb5", fmt.Sprintf("%.8x", sum), "users have such files: add a new set, and leave these")
 	sum = sha256.Sum256(fmt.Append(nil, dshtest.Checksums(t, frozenV2)))
@@ -42,7 +43,7 @@ var projectPath = regexp.MustCompile(`"(path|root|movedTo)": "` + frozenRoot + `
 
 // thaw opens a copy of a frozen home. Its conversations' folders do not exist here, but its project files do.
 func thaw(t *testing.T, name string) *fixture {
-	root, err := fsx.RealPath(t.TempDir())
+	root, err := fsx.RealPath(tempDir(t))
 	require.NoError(t, err)
 	require.NoError(t, os.CopyFS(root, os.DirFS(filepath.Join(frozenV1, name))))
 	f := openHome(t, filepath.Join(root, "home"))
@@ -99,13 +100,14 @@ func leaves(t *testing.T, text []byte) map[string]any {
 }
 
 func TestFrozenSettingsMarksAndRecordsOpenWhole(t *testing.T) {
+	t.Parallel()
 	f := thaw(t, "all")
 	f.write(filepath.Join(f.user, "forge", "favorites.json"), `{"version":1,"favorites":{"moved":{"at":"2026-09-21T14:13:20Z"}}}`)
 	assert.Empty(t, f.overview().Problems)
 
-	settings, err := f.ReadSettings()
+	settings, err := f.Settings.Read()
 	f.readsWhole(f.home.Keeper("settings.json"), settings, err)
-	prices, err := f.Prices()
+	prices, err := f.Usage.Prices()
 	f.readsWhole(f.home.Keeper("prices.json"), prices, err)
 	history, err := state.ReadHistory(f.home)
 	f.readsWhole(f.home.Keeper("history.json"), history, err)
@@ -120,7 +122,7 @@ func TestFrozenSettingsMarksAndRecordsOpenWhole(t *testing.T) {
 		f.readsWhole(filepath.Join(f.dir(id), "keeper-moves.json"), map[string]any{"moves": moved}, err)
 	}
 
-	assert.Equal(t, []string{"starred"}, f.ids(keeper.Filter{Favorites: true}), "the forge's star was taken away here")
+	assert.Equal(t, []string{"starred"}, f.ids(conversations.Filter{Favorites: true}), "the forge's star was taken away here")
 	assert.Equal(t, []any{int64(1798555261738), true}, []any{*f.row("starred").FavoritedAt, f.row("starred").Locked})
 	assert.Equal(t, "warning-silent", f.overview().Warnings[0].Code)
 	undo, err := f.RestoreOfRun(t.Context(), f.runs()[0].ID)
@@ -131,6 +133,7 @@ func TestFrozenSettingsMarksAndRecordsOpenWhole(t *testing.T) {
 }
 
 func TestTheFrozenQueueRuns(t *testing.T) {
+	t.Parallel()
 	f := thaw(t, "all")
 	var queue change.StoredQueue
 	_, err := fsx.ReadJSON(f.home.Keeper("queue.json"), &queue)
@@ -142,6 +145,7 @@ func TestTheFrozenQueueRuns(t *testing.T) {
 }
 
 func TestTheFrozenQueueWithABasisIsWrittenAsItWasReadAndRuns(t *testing.T) {
+	t.Parallel()
 	f := thaw(t, "all")
 	frozen := f.read(filepath.Join(frozenV2, "queue.json"))
 	f.write(f.home.Keeper("queue.json"), frozen)
@@ -157,6 +161,7 @@ func TestTheFrozenQueueWithABasisIsWrittenAsItWasReadAndRuns(t *testing.T) {
 }
 
 func TestAFrozenEntryOfEachKindRestores(t *testing.T) {
+	t.Parallel()
 	f, kinds := thaw(t, "all"), []string{}
 	for _, entry := range f.entries() {
 		opened := bin.Open(entry.Path)
@@ -178,6 +183,7 @@ func TestAFrozenEntryOfEachKindRestores(t *testing.T) {
 }
 
 func TestEachFrozenJournalIsFinished(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]struct {
 		folder, file, entry string
 		turnIsRewound       bool
@@ -217,6 +223,7 @@ func TestEachFrozenJournalIsFinished(t *testing.T) {
 }
 
 func TestTheFrozenExportImports(t *testing.T) {
+	t.Parallel()
 	f, request := open(t), importOf(filepath.Join(frozenV1, "export.zip"))
 	request.Folders = map[string]string{frozenRoot + "/workspaces": f.folder("")}
 	f.do(request)
@@ -230,6 +237,7 @@ func TestTheFrozenExportImports(t *testing.T) {
 }
 
 func TestEveryDocumentedFileHasAFrozenOne(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile("../../docs/storage.md")
 	require.NoError(t, err)
 	names := regexp.MustCompile("(?m)^\\| `([\\w-]+\\.json)` \\|").FindAllSubmatch(page, -1)

@@ -17,7 +17,6 @@ import (
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 // frozenRoot is where a frozen home was written, so that its files name no real machine's folders.
@@ -38,6 +37,7 @@ func (f *fixture) attach(id string) {
 
 // TestFreezeStoredFormats writes a new set of fixtures into the folder that KEEPER_FREEZE names.
 func TestFreezeStoredFormats(t *testing.T) {
+	t.Parallel()
 	out := os.Getenv("KEEPER_FREEZE")
 	if out == "" {
 		t.Skip("run by hand when a stored format changes")
@@ -48,7 +48,7 @@ func TestFreezeStoredFormats(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := openToFreeze(t, talk{ID: "a", Turns: 2, Favorite: name == "import", Creates: []string{"made.txt"}}, talk{ID: "sub", Owner: "a"})
 			request, moved := journal.request(f), 0
-			defer fsx.Intercept(func(op, _ string) error {
+			defer fsx.InterceptIn(f.folders, func(op, _ string) error {
 				if op == "move" {
 					if moved++; moved == journal.beforeMove {
 						f.freeze(filepath.Join(out, "journal-"+name))
@@ -112,9 +112,9 @@ func freezeHome(t *testing.T, out string) {
 	f.write(filepath.Join(f.user, "forge", "favorites.json"), `{"version":1,"favorites":{"moved":{"at":"2026-09-21T14:13:20Z"}}}`)
 	f.reopen()
 	for _, mark := range []func() ([]change.Result, error){
-		func() ([]change.Result, error) { return f.SetFavorite(ctx, []string{"starred"}, true) },
-		func() ([]change.Result, error) { return f.SetFavorite(ctx, []string{"moved"}, false) },
-		func() ([]change.Result, error) { return f.SetLocked(ctx, []string{"starred"}, true) },
+		func() ([]change.Result, error) { return f.Marks.SetFavorite(ctx, []string{"starred"}, true) },
+		func() ([]change.Result, error) { return f.Marks.SetFavorite(ctx, []string{"moved"}, false) },
+		func() ([]change.Result, error) { return f.Marks.SetLocked(ctx, []string{"starred"}, true) },
 	} {
 		_, err := mark()
 		require.NoError(t, err)
@@ -127,7 +127,7 @@ func freezeHome(t *testing.T, out string) {
 	f.set("alertSound", "false")
 	f.set("autoArchiveProtectWorkspaces", `["D:\\Work, old"]`)
 	f.do(asked{Action: "auto-archive", IDs: []string{"idle"}})
-	require.NoError(t, f.EditPrices(ctx, func(prices *keeper.Prices) error {
+	require.NoError(t, f.Usage.EditPrices(ctx, func(prices *state.Prices) error {
 		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}
 		return nil
 	}))

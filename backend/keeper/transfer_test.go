@@ -19,17 +19,18 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/sjson"
 
+	"dsh-keeper/backend/internal/capability/transfer"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/wording"
 )
 
 func (f *fixture) export(ids ...string) string {
 	f.t.Helper()
-	out := filepath.Join(f.t.TempDir(), "备份.zip")
-	plan, err := f.Export(f.t.Context(), keeper.ExportRequest{IDs: ids, All: ids == nil, Out: out, WithSnapshots: true}, nil)
+	out := filepath.Join(tempDir(f.t), "备份.zip")
+	plan, err := f.Transfer.Export(f.t.Context(), transfer.ExportRequest{IDs: ids, All: ids == nil, Out: out, WithSnapshots: true}, nil)
 	require.NoError(f.t, err)
 	for _, item := range plan.Items {
 		require.Equal(f.t, "done", item.Status, item.Why)
@@ -64,7 +65,7 @@ func zipOf(t *testing.T, members map[string][]byte, extra *zip.FileHeader) strin
 		require.NoError(t, err)
 	}
 	require.NoError(t, writer.Close())
-	path := filepath.Join(t.TempDir(), "made.zip")
+	path := filepath.Join(tempDir(t), "made.zip")
 	require.NoError(t, os.WriteFile(path, text.Bytes(), 0o600))
 	return path
 }
@@ -96,6 +97,7 @@ func (f *fixture) cite(id, hash string) {
 }
 
 func TestDSHContinuesWhatWasImportedIntoAnEmptyHome(t *testing.T) {
+	t.Parallel()
 	source, dsh, ids := writtenByDSH(t)
 	dsh.Stop()
 	var picture bytes.Buffer
@@ -109,7 +111,7 @@ func TestDSHContinuesWhatWasImportedIntoAnEmptyHome(t *testing.T) {
 	source.cite(ids[3], hash)
 	source.reopen()
 	source.do(archive(ids[2]))
-	_, err := source.SetFavorite(t.Context(), ids[:1], true)
+	_, err := source.Marks.SetFavorite(t.Context(), ids[:1], true)
 	require.NoError(t, err)
 	exported := source.export()
 	for name := range membersOf(t, exported) {
@@ -118,8 +120,8 @@ func TestDSHContinuesWhatWasImportedIntoAnEmptyHome(t *testing.T) {
 
 	for _, state := range []string{"stopped", "bridged"} {
 		t.Run(state, func(t *testing.T) {
-			f, request := openHome(t, t.TempDir()), importOf(exported)
-			request.Folder = t.TempDir()
+			f, request := openHome(t, tempDir(t)), importOf(exported)
+			request.Folder = tempDir(t)
 			var dsh *dshtest.DSH
 			if state == "bridged" {
 				dsh = f.startBridgedDSH()
@@ -149,6 +151,7 @@ func TestDSHContinuesWhatWasImportedIntoAnEmptyHome(t *testing.T) {
 }
 
 func TestAnImportMapsTheFoldersOfAnotherSystem(t *testing.T) {
+	t.Parallel()
 	source := open(t, talk{ID: "a"})
 	const windows = `C:\Users\A\Projects\Shop`
 	old := source.dir("a")
@@ -156,9 +159,9 @@ func TestAnImportMapsTheFoldersOfAnotherSystem(t *testing.T) {
 	require.NoError(t, os.RemoveAll(old))
 	source.reopen()
 	exported, f := source.export("a"), open(t, talk{ID: "b"})
-	folders, err := keeper.ExportFolders(exported)
+	folders, err := transfer.Folders(exported)
 	require.NoError(t, err)
-	assert.Equal(t, []keeper.ExportFolder{{Path: windows, Conversations: 1}}, folders)
+	assert.Equal(t, []transfer.Folder{{Path: windows, Conversations: 1}}, folders)
 
 	request := importOf(exported)
 	f.expect(request, outcomes{"a": "skipped: import-unmapped"})
@@ -173,6 +176,7 @@ func TestAnImportMapsTheFoldersOfAnotherSystem(t *testing.T) {
 }
 
 func TestABadZipIsRefusedWithNothingWritten(t *testing.T) {
+	t.Parallel()
 	const log, manifest = "entries/1/1/session.jsonl.zstd", "entries/1/manifest.json"
 	source := open(t, talk{ID: "a"}, talk{ID: "b"})
 	exported := source.export("a")
@@ -185,10 +189,10 @@ func TestABadZipIsRefusedWithNothingWritten(t *testing.T) {
 			withMember(t, members, manifest, text)
 		}
 	}
-	cut := filepath.Join(t.TempDir(), "cut.zip")
+	cut := filepath.Join(tempDir(t), "cut.zip")
 	source.write(cut, source.read(exported)[:600])
 
-	f := openHome(t, t.TempDir())
+	f := openHome(t, tempDir(t))
 	for name, c := range map[string]struct {
 		spoil func(map[string][]byte)
 		extra *zip.FileHeader
@@ -217,7 +221,7 @@ func TestABadZipIsRefusedWithNothingWritten(t *testing.T) {
 		}
 		_, err := f.Apply(t.Context(), importOf(path), nil)
 		require.Error(t, err, name)
-		assert.Equal(t, c.code, keeper.AsReason(err).Code, name)
+		assert.Equal(t, c.code, wording.Of(err).Code, name)
 		assert.Empty(t, f.dshFiles(), name)
 	}
 
@@ -229,22 +233,24 @@ func TestABadZipIsRefusedWithNothingWritten(t *testing.T) {
 }
 
 func TestAnExportReplacesNoFileUnaskedAndFollowsNoLink(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "linked"})
 	for out, code := range map[string]string{
 		f.export("a"): "export-exists", filepath.Join(f.dir("a"), "x.zip"): "export-into-home", f.folder("nowhere/x.zip"): "no-such-folder",
 	} {
-		_, err := f.Export(t.Context(), keeper.ExportRequest{All: true, Out: out}, nil)
-		assert.Equal(t, code, keeper.AsReason(err).Code)
+		_, err := f.Transfer.Export(t.Context(), transfer.ExportRequest{All: true, Out: out}, nil)
+		assert.Equal(t, code, wording.Of(err).Code)
 	}
 	if os.Symlink(f.home.Registry(), filepath.Join(f.dir("linked"), "link")) != nil {
 		t.Skip("this user may not make links")
 	}
-	plan, err := f.Export(t.Context(), keeper.ExportRequest{All: true, Out: f.folder("all.zip"), WithSnapshots: true}, nil)
+	plan, err := f.Transfer.Export(t.Context(), transfer.ExportRequest{All: true, Out: f.folder("all.zip"), WithSnapshots: true}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, outcomes{"a": "done", "linked": "skipped: path-is-link"}, outcomesOf(plan.Items))
 }
 
 func TestAnExportLeavesOutWhatWouldSpoilTheImport(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "cut"}, talk{ID: "lost"}, talk{ID: "odd"})
 	want, ids := outcomes{"cut": "done: export-attachment", "lost": "done: export-attachment"}, []string{"cut", "lost"}
 	// No name on Windows holds a backslash.
@@ -257,13 +263,13 @@ func TestAnExportLeavesOutWhatWouldSpoilTheImport(t *testing.T) {
 	}
 	f.write(f.home.Join("attachments/v1/objects/aa/"+strings.Repeat("a", 64)), "the start of it")
 	f.reopen()
-	out := filepath.Join(t.TempDir(), "backup.zip")
-	plan, err := f.Export(t.Context(), keeper.ExportRequest{IDs: ids, Out: out, WithSnapshots: true}, nil)
+	out := filepath.Join(tempDir(t), "backup.zip")
+	plan, err := f.Transfer.Export(t.Context(), transfer.ExportRequest{IDs: ids, Out: out, WithSnapshots: true}, nil)
 	require.NoError(t, err)
 	results := outcomes{}
 	for _, item := range plan.Items {
 		results[item.ID] = item.Status + ": " + item.Why.Code
 	}
 	assert.Equal(t, want, results)
-	openHome(t, t.TempDir()).expect(importOf(out), outcomes{"cut": "done: import-into", "lost": "done: import-into"})
+	openHome(t, tempDir(t)).expect(importOf(out), outcomes{"cut": "done: import-into", "lost": "done: import-into"})
 }

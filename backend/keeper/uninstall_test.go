@@ -11,10 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/bridge"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/uninstall"
 )
 
 func TestDSHStartsWithNoTraceOfTheBridgeAfterAnUninstall(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "kept"}, talk{ID: "deleted"})
 	const own = "# my own lines\n[]\n"
 	patch := f.home.Join("cordis.patch.yml")
@@ -24,7 +25,7 @@ func TestDSHStartsWithNoTraceOfTheBridgeAfterAnUninstall(t *testing.T) {
 	dsh := f.startDSH()
 	dsh.Await("the bridge to have its services", func() bool { return !f.preview(restore("deleted")).WillQueue })
 
-	removal := keeper.Uninstall{Homes: []*keeper.Service{f.Service}, RestoreBin: true}.Apply(t.Context(), nil)
+	removal := uninstall.Uninstall{Homes: []*uninstall.Home{f.Uninstall}, RestoreBin: true}.Apply(t.Context(), nil)
 	require.Len(t, removal.Items, 2)
 	for _, item := range removal.Items {
 		assert.Equal(t, "done", item.Status)
@@ -46,12 +47,13 @@ func TestDSHStartsWithNoTraceOfTheBridgeAfterAnUninstall(t *testing.T) {
 }
 
 func TestAnUninstallUndoesNoRepair(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "kept"})
 	f.write(f.home.Registry(), "{ torn")
 	f.do(asked{Action: "repair"})
 	repaired := f.read(f.home.Registry())
 
-	removal := keeper.Uninstall{Homes: []*keeper.Service{f.Service}, RestoreBin: true}.Apply(t.Context(), nil)
+	removal := uninstall.Uninstall{Homes: []*uninstall.Home{f.Uninstall}, RestoreBin: true}.Apply(t.Context(), nil)
 	assert.Empty(t, removal.Items)
 	assert.Equal(t, 1, removal.Homes[0].BinEntries)
 	assert.DirExists(t, removal.Homes[0].Bin)
@@ -59,12 +61,13 @@ func TestAnUninstallUndoesNoRepair(t *testing.T) {
 }
 
 func TestACancelledUninstallRemovesNothingMore(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "one"}, talk{ID: "two"})
 	f.do(remove("one", "two"))
 	f.do(connect)
 	ctx, cancel := context.WithCancel(t.Context())
-	login := keeper.Registration{ID: "login", Find: func() ([]string, error) { return []string{"entry"}, nil }}
-	uninstall := keeper.Uninstall{Homes: []*keeper.Service{f.Service}, Registrations: []keeper.Registration{login}, RestoreBin: true}
+	login := uninstall.Registration{ID: "login", Find: func() ([]string, error) { return []string{"entry"}, nil }}
+	uninstall := uninstall.Uninstall{Homes: []*uninstall.Home{f.Uninstall}, Registrations: []uninstall.Registration{login}, RestoreBin: true}
 	results := outcomesOf(uninstall.Apply(ctx, func(int, int) { cancel() }).Items)
 	assert.Equal(t, "skipped: cancelled", results["bridge"])
 	assert.Equal(t, "skipped: cancelled", results["login"])

@@ -10,12 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/testkit/dshtest"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/wording"
 )
 
 func TestALogLeftOnlyAsACopyIsListedAndGetsItsNameBack(t *testing.T) {
+	t.Parallel()
 	names := []string{
 		"session (conflicted copy).jsonl.zstd", "session.jsonl (Ann's conflicted copy 2026-01-02).zstd", "session.jsonl-DESKTOP-AB12.zstd",
 		"session.jsonl.sync-conflict-20260102-101010-ABCDEFG.zstd", "session.jsonl - 副本 (2).zstd", "session.jsonl copy 2.zstd",
@@ -34,10 +36,10 @@ func TestALogLeftOnlyAsACopyIsListedAndGetsItsNameBack(t *testing.T) {
 		require.NoError(t, os.Rename(log, filepath.Join(filepath.Dir(log), names[i])))
 	}
 	f.reopen()
-	assert.Len(t, f.ids(keeper.Filter{}), len(names))
+	assert.Len(t, f.ids(conversations.Filter{}), len(names))
 	assert.Equal(t, want, causes(f.findings()))
 	for _, finding := range f.damage() {
-		assert.Equal(t, []any{"repair", false, (*keeper.Reason)(nil)}, []any{finding.Advice, finding.StopsDSH, finding.Loses})
+		assert.Equal(t, []any{"repair", false, (*wording.Reason)(nil)}, []any{finding.Advice, finding.StopsDSH, finding.Loses})
 	}
 
 	before := f.logs()
@@ -63,6 +65,7 @@ func TestALogLeftOnlyAsACopyIsListedAndGetsItsNameBack(t *testing.T) {
 }
 
 func TestACopyBesideALogIsANoteOnlyIfItHoldsMore(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "ahead", Turns: 2}, talk{ID: "behind", Turns: 2})
 	copyOf := func(id string) string { return filepath.Join(f.dir(id), "session.jsonl-LAPTOP.zstd") }
 	ahead, behind := f.linesOf(f.row("ahead").Log), f.linesOf(f.row("behind").Log)
@@ -77,6 +80,7 @@ func TestACopyBesideALogIsANoteOnlyIfItHoldsMore(t *testing.T) {
 }
 
 func TestASubagentWhoseParentIsGoneIsListedAndCanStandAlone(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	dsh := f.startDSH()
 	parent := dsh.CreateSession(dshtest.NewSession{WorkspaceID: dsh.Workspaces().Items[0].ID})
@@ -87,7 +91,7 @@ func TestASubagentWhoseParentIsGoneIsListedAndCanStandAlone(t *testing.T) {
 	assert.Empty(t, f.damage())
 	require.NoError(t, os.RemoveAll(f.dir(parent)))
 
-	listed := f.ids(keeper.Filter{})
+	listed := f.ids(conversations.Filter{})
 	require.Len(t, listed, 1)
 	orphan := listed[0]
 	assert.True(t, f.row(orphan).Orphan)
@@ -102,12 +106,14 @@ func TestASubagentWhoseParentIsGoneIsListedAndCanStandAlone(t *testing.T) {
 }
 
 func TestOnlyTheTopOfAnOrphanedFamilyIsAnOrphan(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "top", Owner: "gone"}, talk{ID: "below", Owner: "top"}, talk{ID: "fork", ForkOf: "gone"}, talk{ID: "self", Owner: "self"})
-	assert.ElementsMatch(t, []string{"top", "fork", "self"}, f.ids(keeper.Filter{}))
+	assert.ElementsMatch(t, []string{"top", "fork", "self"}, f.ids(conversations.Filter{}))
 	assert.Equal(t, map[string]string{"top": "note subagent-orphan", "self": "note subagent-orphan"}, causes(f.findings()))
 }
 
 func TestAnyJSONFileThatIsTooDeepIsOneFinding(t *testing.T) {
+	t.Parallel()
 	deep := `{"version":1,"x":` + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000) + "}"
 	for _, name := range []string{
 		"storages/workspace.json", "storages/schedule.json", "storages/session_projcache.json", "storages/session_projcache/sessions/a.json",

@@ -13,14 +13,16 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/capability/usage"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/testkit/logscript"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/wording"
 )
 
-func (f *fixture) usage(by string) keeper.Usage {
+func (f *fixture) usage(by string) usage.Report {
 	f.t.Helper()
-	usage, err := f.Usage(f.t.Context(), keeper.UsageRequest{By: by})
+	usage, err := f.Usage.Report(f.t.Context(), usage.Request{By: by})
 	require.NoError(f.t, err)
 	return usage
 }
@@ -48,6 +50,7 @@ func spend(log *logscript.Log, model string, input int) *logscript.Log {
 }
 
 func TestUsageAgreesWithWhatDSHCounted(t *testing.T) {
+	t.Parallel()
 	f := openHome(t, dshtest.CopyShared(t, "homes/dsh-0.1.0-rc.8/home"))
 	want := map[string]int64{}
 	for id, record := range gjson.Get(f.read(f.home.CacheFile()), "tables.sessions").Map() {
@@ -63,10 +66,11 @@ func TestUsageAgreesWithWhatDSHCounted(t *testing.T) {
 	want["session-dd5c29e4-42c1-4a3e-bb85-113583277efc"] += 120
 	assert.Equal(t, want, f.inputBy("conversation"))
 	assert.Equal(t, map[string]int64{"deepseek-v4-flash": 8640}, f.inputBy("model"))
-	assert.Equal(t, keeper.Tokens{Input: 8640, Output: 1440}, f.usage("day").Total)
+	assert.Equal(t, usage.Tokens{Input: 8640, Output: 1440}, f.usage("day").Total)
 }
 
 func TestEachRequestCountsOnce(t *testing.T) {
+	t.Parallel()
 	f := open(t, talk{ID: "parent"}, talk{ID: "sub", Owner: "parent"}, talk{ID: "subsub", Owner: "sub"})
 	spend(spend(f.script("rewound"), "m", 1), "m", 10).Rewind(2)
 	spend(spend(f.script("fork"), "m", 1).Event("session/end-seed", logscript.Object{"inherited": true}), "m", 10)
@@ -80,6 +84,7 @@ func TestEachRequestCountsOnce(t *testing.T) {
 }
 
 func TestUsageByLocalDayWithPrices(t *testing.T) {
+	t.Parallel()
 	f := open(t)
 	midnight := time.Date(2026, 10, 2, 0, 0, 0, 0, time.Local).UnixMilli()
 	log := f.script("a")
@@ -87,31 +92,32 @@ func TestUsageByLocalDayWithPrices(t *testing.T) {
 	spend(log, "large", 1_000_000).Now = midnight
 	spend(spend(log, "large", 2_000_000), "small", 10)
 	assert.Equal(t, map[string]int64{"2026-10-01": 1_000_000, "2026-10-02": 2_000_010}, f.inputBy("day"))
-	assert.Equal(t, keeper.Rating{CacheHitRate: new(0.75), Unpriced: true}, f.usage("day").Rating)
+	assert.Equal(t, usage.Rating{CacheHitRate: new(0.75), Unpriced: true}, f.usage("day").Rating)
 
-	setPrice := func(price keeper.Price) error {
-		return f.EditPrices(t.Context(), func(prices *keeper.Prices) error { prices.Models["large"] = price; return nil })
+	setPrice := func(price state.Price) error {
+		return f.Usage.EditPrices(t.Context(), func(prices *state.Prices) error { prices.Models["large"] = price; return nil })
 	}
-	require.NoError(t, setPrice(keeper.Price{Input: 2, Output: 8}))
+	require.NoError(t, setPrice(state.Price{Input: 2, Output: 8}))
 	assert.Equal(t, new(6+2.4+18), f.usage("day").Cost, "cached input with no price of its own costs as input")
-	require.NoError(t, setPrice(keeper.Price{Input: 2, Output: 8, CacheRead: new(0.5)}))
+	require.NoError(t, setPrice(state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}))
 	for _, bad := range []float64{-1, math.NaN(), math.Inf(1)} {
-		assert.Equal(t, "price-bad", keeper.AsReason(setPrice(keeper.Price{Output: bad})).Code)
+		assert.Equal(t, "price-bad", wording.Of(setPrice(state.Price{Output: bad})).Code)
 	}
-	first, err := f.Usage(t.Context(), keeper.UsageRequest{By: "model", Until: midnight})
+	first, err := f.Usage.Report(t.Context(), usage.Request{By: "model", Until: midnight})
 	require.NoError(t, err)
-	assert.Equal(t, keeper.Rating{CacheHitRate: new(0.75), Cost: new(2 + 0.8 + 1.5)}, first.Rating)
-	second, err := f.Usage(t.Context(), keeper.UsageRequest{By: "model", Since: midnight})
+	assert.Equal(t, usage.Rating{CacheHitRate: new(0.75), Cost: new(2 + 0.8 + 1.5)}, first.Rating)
+	second, err := f.Usage.Report(t.Context(), usage.Request{By: "model", Since: midnight})
 	require.NoError(t, err)
-	assert.Equal(t, keeper.Rating{CacheHitRate: new(0.75), Cost: new(4 + 1.6 + 3), Unpriced: true}, second.Rating)
+	assert.Equal(t, usage.Rating{CacheHitRate: new(0.75), Cost: new(4 + 1.6 + 3), Unpriced: true}, second.Rating)
 
 	f.write(f.home.Keeper("prices.json"), "{ cut")
 	assert.Len(t, f.usage("day").Coverage.Problems, 1)
-	require.Error(t, setPrice(keeper.Price{}))
+	require.Error(t, setPrice(state.Price{}))
 	assert.Equal(t, "{ cut", f.read(f.home.Keeper("prices.json")))
 }
 
 func TestUsageCSVIsTextInASpreadsheet(t *testing.T) {
+	t.Parallel()
 	f := openSpec(t, sample.Spec{Workspaces: []string{"small", "=big"}, Conversations: []talk{
 		{ID: "a", Title: "=SUM(A1), \"销售\"\n@x"}, {ID: "b", Folder: "=big", Title: "1-2"}, {ID: "sub", Owner: "b", Folder: "=big", Snapshots: 9},
 	}})

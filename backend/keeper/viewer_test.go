@@ -11,22 +11,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/handover"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/testkit/logscript"
-	"dsh-keeper/backend/keeper"
 )
 
-func (f *fixture) reading(id string) *keeper.Reading {
+func (f *fixture) reading(id string) *viewer.Reading {
 	f.t.Helper()
-	reading, err := f.Read(f.t.Context(), id, nil)
+	reading, err := f.Viewer.Read(f.t.Context(), id, nil)
 	require.NoError(f.t, err)
 	return reading
 }
 
-func (f *fixture) shownTurns(id string) (turns []keeper.Turn) {
+func (f *fixture) shownTurns(id string) (turns []viewer.Turn) {
 	f.t.Helper()
-	require.NoError(f.t, f.reading(id).Turns(f.t.Context(), func(turn keeper.Turn) error {
+	require.NoError(f.t, f.reading(id).Turns(f.t.Context(), func(turn viewer.Turn) error {
 		turns = append(turns, turn)
 		return nil
 	}))
@@ -34,6 +35,7 @@ func (f *fixture) shownTurns(id string) (turns []keeper.Turn) {
 }
 
 func TestShownTurnsAgreeWithWhatDSHRecorded(t *testing.T) {
+	t.Parallel()
 	type hashes = map[string]*string
 	var expected struct {
 		Sessions []struct {
@@ -89,6 +91,7 @@ func TestShownTurnsAgreeWithWhatDSHRecorded(t *testing.T) {
 }
 
 func TestEveryDamagedHomesConversationsOpen(t *testing.T) {
+	t.Parallel()
 	homes, err := os.ReadDir(dshtest.Shared(t, "homes/damaged"))
 	require.NoError(t, err)
 	for _, home := range slices.DeleteFunc(homes, func(entry os.DirEntry) bool { return !entry.IsDir() }) {
@@ -99,7 +102,8 @@ func TestEveryDamagedHomesConversationsOpen(t *testing.T) {
 				for _, turn := range f.shownTurns(id) {
 					prompts += len(turn.Prompts)
 				}
-				row, err := f.reading(id).Conversation(t.Context())
+				opened := f.reading(id)
+				row, err := f.Conversations.Row(t.Context(), opened.Conversation, opened.Outline().Why)
 				require.NoError(t, err)
 				if row.Problem != nil {
 					problems++
@@ -115,45 +119,47 @@ func TestEveryDamagedHomesConversationsOpen(t *testing.T) {
 }
 
 func TestAHandoverStartsAConversationInRealDSHOnlyWhenConnectedAndConfirmed(t *testing.T) {
-	f, folder := openHome(t, t.TempDir()), t.TempDir()
+	t.Parallel()
+	f, folder := openHome(t, tempDir(t)), tempDir(t)
 	dsh := f.startDSH()
 	old := dsh.CreateSession(dshtest.NewSession{WorkspaceID: dsh.CreateWorkspace(folder), Preset: "minimal"})
 	dsh.Say(old, "Sort the invoices by date")
 	dsh.Call("session.rename", map[string]any{"sessionId": old, "title": strings.Repeat("数", 26)}, nil)
 	dsh.Await("the title to reach the disk", func() bool { row := f.row(old); return row.Title != nil && len(*row.Title) == 78 })
 
-	request := keeper.HandoverRequest{Language: "zh-CN", Confirmed: true}
-	refused, _ := f.reading(old).StartHandover(t.Context(), request)
+	request := handover.Request{Language: "zh-CN", Confirmed: true}
+	refused, _ := f.startHandover(old, request)
 	assert.Equal(t, outcomes{old: "skipped: handover-not-connected"}, outcomesOf([]change.Result{refused.Result}))
 	assert.Empty(t, f.queue().Items)
 
 	f.connectTo(dsh)
 	f.do(archive(old))
-	preview, _ := f.reading(old).StartHandover(t.Context(), keeper.HandoverRequest{Language: "zh-CN"})
+	preview, _ := f.startHandover(old, handover.Request{Language: "zh-CN"})
 	assert.Equal(t, "planned", preview.Status)
-	empty, _ := f.reading(old).StartHandover(t.Context(), keeper.HandoverRequest{Brief: new(" "), Language: "en", Confirmed: true})
+	empty, _ := f.startHandover(old, handover.Request{Brief: new(" "), Language: "en", Confirmed: true})
 	assert.Equal(t, "handover-empty", empty.Why.Code)
 	require.Len(t, dsh.Sessions(), 1)
 
-	handover, err := f.reading(old).Handover(t.Context(), "zh-CN")
+	brief, err := f.brief(f.reading(old), "zh-CN")
 	require.NoError(t, err)
-	started, url := f.reading(old).StartHandover(t.Context(), request)
+	started, url := f.startHandover(old, request)
 	require.Equal(t, "done", started.Status, started.Why)
 	id := *started.NewID
-	assert.Equal(t, handover.Brief, f.shownTurns(id)[0].Prompts[0].Text)
+	assert.Equal(t, brief.Text, f.shownTurns(id)[0].Prompts[0].Text)
 	assert.Contains(t, url, id)
 	dsh.WaitIdle(id)
 	requests := dsh.Model().Requests()
 	assert.Equal(t, id, requests[len(requests)-1].SessionID)
 	assert.Contains(t, requests[len(requests)-1].Body, "Sort the invoices by date")
 	assert.Equal(t, "新对话-"+strings.Repeat("数", 23), listedBy(dsh, id).Title)
-	assert.Equal(t, handover.Title, listedBy(dsh, id).Title)
+	assert.Equal(t, brief.Title, listedBy(dsh, id).Title)
 	assert.Contains(t, dsh.Workspaces().Items[0].SessionIDs, id)
 	assert.Contains(t, f.lines(id), `"agentPreset":"minimal"`)
 }
 
 func TestAMovedConversationShowsItsFilesWhereTheyNowAre(t *testing.T) {
-	f, from, to := openHome(t, t.TempDir()), t.TempDir(), t.TempDir()
+	t.Parallel()
+	f, from, to := openHome(t, tempDir(t)), tempDir(t), tempDir(t)
 	dir := f.home.SessionFolder(to, "moved")
 	log := logscript.New(t, filepath.Join(dir, "session.v4.jsonl.zstd"), "moved", to).Turn("Edit")
 	for _, name := range []string{"went.txt", "stayed.txt"} {

@@ -25,7 +25,7 @@ type worktreeHome struct {
 
 func openWithWorktree(t *testing.T) *worktreeHome {
 	dshtest.Installed(t)
-	folder := t.TempDir()
+	folder := tempDir(t)
 	var talks []talk
 	for i, id := range []string{"maker", "heir", "tidy"} {
 		talks = append(talks, talk{ID: id, Title: id, Turns: 1, Format: 4, Idle: time.Duration(400-i) * day, Folder: "unlisted", Ungrouped: true})
@@ -68,6 +68,7 @@ func (w *worktreeHome) requireKept(archived ...string) {
 var archiveByHand = asked{Action: "archive", IDs: []string{"maker"}, RemoveWorktrees: true}
 
 func TestIdleAndScheduledArchivesLeaveOutAConversationWithAWorktree(t *testing.T) {
+	t.Parallel()
 	w := openWithWorktree(t).start()
 	idle := asked{Action: "archive", IdleMs: day.Milliseconds(), RemoveWorktrees: true}
 	w.expect(idle, outcomes{"maker": "skipped: has-worktree", "heir": "done", "tidy": "done"})
@@ -82,12 +83,14 @@ func TestIdleAndScheduledArchivesLeaveOutAConversationWithAWorktree(t *testing.T
 }
 
 func TestAConversationWithAWorktreeTakesNoPlaceInARun(t *testing.T) {
+	t.Parallel()
 	w := openWithWorktree(t)
 	w.set("autoArchiveMaxPerRun", "1")
 	w.expect(autoRun, outcomes{"heir": "done"})
 }
 
 func TestAnArchiveByHandSaysThatItMayCostTheWorktree(t *testing.T) {
+	t.Parallel()
 	w := openWithWorktree(t)
 	harmless := w.preview(archiveByHand).Items
 	assert.Equal(t, outcomes{"maker": "planned"}, outcomesOf(harmless), "a stopped DSH removes nothing")
@@ -111,6 +114,7 @@ func TestAnArchiveByHandSaysThatItMayCostTheWorktree(t *testing.T) {
 }
 
 func TestAnArchiveThatNobodyIsWarnedOfKeepsTheWorktree(t *testing.T) {
+	t.Parallel()
 	w := openWithWorktree(t).start()
 	w.dsh.Do(`dsh.registry.pinSession('maker')`)
 	stop := dshtest.FakeHost(t, string(w.home))

@@ -2,10 +2,13 @@ package tray
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/wording"
 )
 
 const (
@@ -17,24 +20,24 @@ const (
 )
 
 // recordAlert keeps a conversation's last ended turn until its next alert.
-func (s *State) recordAlert(tr translator, alert keeper.Alert) *Notification {
-	s.Forget(func(ended keeper.Alert) bool { return ended.Root == alert.Root })
-	if alert.Kind == keeper.AlertResolved {
+func (s *State) recordAlert(tr translator, alert alerts.Alert) *Notification {
+	s.Forget(func(ended alerts.Alert) bool { return ended.Root == alert.Root })
+	if alert.Kind == alerts.Resolved {
 		return nil
 	}
 	notification := alertNotification(tr, alert)
 	if notification.Key == "" {
-		s.Ended = append([]keeper.Alert{alert}, s.Ended...)
+		s.Ended = append([]alerts.Alert{alert}, s.Ended...)
 	}
 	return notification
 }
 
 // Forget removes ended turns. It copies the list, because a menu may still be reading the old one.
-func (s *State) Forget(matches func(keeper.Alert) bool) {
+func (s *State) Forget(matches func(alerts.Alert) bool) {
 	s.Ended = slices.DeleteFunc(slices.Clone(s.Ended), matches)
 }
 
-func alertNotification(tr translator, alert keeper.Alert) *Notification {
+func alertNotification(tr translator, alert alerts.Alert) *Notification {
 	var lines []string
 	for _, detail := range []struct {
 		code  string
@@ -51,7 +54,7 @@ func alertNotification(tr translator, alert keeper.Alert) *Notification {
 		lines = append(lines, tr.text("notify-still-waiting"))
 	}
 	notification := &Notification{Title: tr.alert(alert), Body: strings.Join(lines, "\n"), Target: InDSH(alert.Root)}
-	if alert.Kind != keeper.AlertFinished && alert.Kind != keeper.AlertError {
+	if alert.Kind != alerts.Finished && alert.Kind != alerts.Error {
 		notification.Key = alert.Key
 	}
 	return notification
@@ -63,7 +66,7 @@ func TestNotification(language string) Notification {
 	return Notification{Title: tr.text("notify-test"), Body: tr.text("notify-test-text"), Target: PanelSettings}
 }
 
-func (tr translator) alert(alert keeper.Alert) string {
+func (tr translator) alert(alert alerts.Alert) string {
 	return tr.text("tray-alert-"+alert.Kind, "name", nameOf(alert.Title, alert.Root))
 }
 
@@ -88,19 +91,18 @@ func (s State) latestLines(tr translator) (lines []Line) {
 }
 
 // warningLines gives a short line for each warning. The window shows the full text.
-func warningLines(tr translator, warnings []*keeper.Reason) (lines []Line) {
+func warningLines(tr translator, warnings []*wording.Reason) (lines []Line) {
 	for _, warning := range first(warnings, maxWarningLines) {
-		brief := &keeper.Reason{Code: "tray-" + warning.Code, Values: warning.Values}
-		label := brief.In(string(tr))
-		if label == brief.Code {
-			label = cmp.Or(warning.Cause, warning).In(string(tr))
+		label := cmp.Or(warning.Cause, warning).In(string(tr))
+		if errors.Is(warning, connection.ErrSilent) || errors.Is(warning, connection.ErrNewerFormat) {
+			label = (&wording.Reason{Code: "tray-" + warning.Code, Values: warning.Values}).In(string(tr))
 		}
 		lines = append(lines, Line{shortened(label, maxSentenceColumns), PanelStart})
 	}
 	return lines
 }
 
-func warningsNotification(tr translator, warnings []*keeper.Reason) *Notification {
+func warningsNotification(tr translator, warnings []*wording.Reason) *Notification {
 	sentences := make([]string, len(warnings))
 	for i, warning := range warnings {
 		sentences[i] = warning.In(string(tr))

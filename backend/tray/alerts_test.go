@@ -5,23 +5,24 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
-func alerted(alert keeper.Alert) keeper.Event {
+func alerted(alert alerts.Alert) keeper.Event {
 	return keeper.Event{Kind: keeper.EventAlert, Alert: alert}
 }
 
 func TestASubagentsWaitNamesAndLeadsToItsTopConversation(t *testing.T) {
 	state := openHome()
 	state.Record(checked(1, "ungrouped"), english)
-	wait := keeper.Alert{
-		Kind: keeper.AlertApproval, ID: "child", Root: "top", Key: "k", Repeat: true,
+	wait := alerts.Alert{
+		Kind: alerts.Approval, ID: "child", Root: "top", Key: "k", Repeat: true,
 		Title: new("Tidy\nQuit"), Workspace: new("shed"), Tool: new("bash"),
 	}
-	state.Waiting = []keeper.Alert{wait}
+	state.Waiting = []alerts.Alert{wait}
 
 	assert.Equal(t, &Notification{
 		Title: "Needs approval: Tidy Quit", Body: "Workspace: shed\nTool: bash\nIt is still waiting.", Target: InDSH("top"), Key: "k",
@@ -33,20 +34,20 @@ func TestASubagentsWaitNamesAndLeadsToItsTopConversation(t *testing.T) {
 
 func TestAnEndingIsListedUntilItsConversationGoesOn(t *testing.T) {
 	state := openHome()
-	failed := state.Record(alerted(keeper.Alert{Kind: keeper.AlertError, Root: "a", Key: "k", Message: new("out\nof tea")}), english)
+	failed := state.Record(alerted(alerts.Alert{Kind: alerts.Error, Root: "a", Key: "k", Message: new("out\nof tea")}), english)
 	assert.Equal(t, &Notification{Title: "Failed: a", Body: "out of tea", Target: InDSH("a")}, failed)
-	state.Record(alerted(keeper.Alert{Kind: keeper.AlertFinished, Root: "b"}), english)
+	state.Record(alerted(alerts.Alert{Kind: alerts.Finished, Root: "b"}), english)
 	assert.Equal(t, []Line{{"Finished: b", InDSH("b")}, {"Failed: a", InDSH("a")}}, state.Menu(english).Lines[:2])
 	assert.Equal(t, IconPlain, state.Menu(english).Icon)
 
-	state.Record(alerted(keeper.Alert{Kind: keeper.AlertQuestion, Root: "a", Key: "q"}), english)
+	state.Record(alerted(alerts.Alert{Kind: alerts.Question, Root: "a", Key: "q"}), english)
 	assert.Len(t, state.Ended, 1)
 }
 
 func TestAWarningNamesWhatStoppedEvenWithTheCheckSwitchedOff(t *testing.T) {
 	state := openHome()
 	state.Overview.Settings.CheckAlerts = false
-	warnings := []*keeper.Reason{
+	warnings := []*wording.Reason{
 		wording.New("warning-lost").Because(wording.New("bridge-cannot-archive")), wording.New("warning-format", "version", "5"),
 	}
 	state.Overview.Warnings = warnings

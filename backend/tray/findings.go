@@ -4,25 +4,22 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/catalog"
 )
 
-// Damaged is the kind of finding that Doctor shows.
-const Damaged = "damaged"
-
 // SetDamage replaces the damaged findings, and keeps the others.
-func (s *State) SetDamage(damage []keeper.Finding) {
+func (s *State) SetDamage(damage []catalog.Finding) {
 	s.Findings = withoutNotes(slices.Concat(damage, slices.DeleteFunc(slices.Clone(s.Findings), isDamage)))
 }
 
-func isDamage(finding keeper.Finding) bool { return finding.Kind == Damaged }
+func isDamage(finding catalog.Finding) bool { return finding.Kind == catalog.Damaged }
 
-func withoutNotes(findings []keeper.Finding) []keeper.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(finding keeper.Finding) bool { return finding.Note })
+func withoutNotes(findings []catalog.Finding) []catalog.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(finding catalog.Finding) bool { return finding.Note })
 }
 
 func (s State) stopsDSH() bool {
-	return slices.ContainsFunc(s.Findings, func(finding keeper.Finding) bool { return finding.StopsDSH })
+	return slices.ContainsFunc(s.Findings, func(finding catalog.Finding) bool { return finding.StopsDSH })
 }
 
 func (s State) findingLines(tr translator) []Line {
@@ -38,8 +35,8 @@ func (s State) findingLines(tr translator) []Line {
 	var lines []Line
 	if s.stopsDSH() {
 		lines = append(lines, Line{tr.text("tray-cannot-start"), PanelDoctor})
-	} else if counts[Damaged] > 0 {
-		lines = append(lines, Line{tr.count("tray-damaged", counts[Damaged]), PanelDoctor})
+	} else if counts[catalog.Damaged] > 0 {
+		lines = append(lines, Line{tr.count("tray-damaged", counts[catalog.Damaged]), PanelDoctor})
 	}
 	for _, kind := range []string{"ungrouped", "ghost-cache", "leftover", "missing-folder"} {
 		if counts[kind] > 0 {

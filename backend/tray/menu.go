@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
@@ -38,12 +41,12 @@ type State struct {
 	// Checked says that the check has run, so that no Findings means a clean home.
 	Checked bool
 	// Findings leaves out notes, because a note may be harmless.
-	Findings []keeper.Finding
+	Findings []catalog.Finding
 	// Unseen says that the check found something new, and the user has not looked at its panel since.
 	Unseen bool
 	// Waiting has the unanswered alerts, the oldest first. Ended has the turns that finished or failed lately, the latest first.
-	Waiting, Ended []keeper.Alert
-	Latest         []keeper.Conversation
+	Waiting, Ended []alerts.Alert
+	Latest         []conversations.Conversation
 }
 
 // Menu is the icon's look and its menu: Open first, then the lines, then Quit.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
 )
@@ -66,7 +67,7 @@ func queueRunNotification(tr translator, items []change.Result) *Notification {
 	return nil
 }
 
-func returnedNotification(tr translator, entries []keeper.BinEntry) *Notification {
+func returnedNotification(tr translator, entries []restore.BinEntry) *Notification {
 	if len(entries) == 0 {
 		return nil
 	}

@@ -8,7 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/restore"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -16,13 +21,13 @@ import (
 const english = wording.English
 
 func openHome() State {
-	return State{Overview: &keeper.Overview{Settings: keeper.Settings{CheckAlerts: true}}}
+	return State{Overview: &keeper.Overview{Settings: state.Settings{CheckAlerts: true}}}
 }
 
 func checked(fresh int, kinds ...string) keeper.Event {
 	event := keeper.Event{Kind: keeper.EventChecked, New: fresh}
 	for _, kind := range kinds {
-		event.Findings = append(event.Findings, keeper.Finding{Kind: kind})
+		event.Findings = append(event.Findings, catalog.Finding{Kind: kind})
 	}
 	return event
 }
@@ -94,9 +99,9 @@ func TestFullestMenuFitsAndIsWordedInBothLanguages(t *testing.T) {
 	}
 
 	for range 9 {
-		alert := keeper.Alert{Kind: keeper.AlertQuestion, Title: new("问题")}
+		alert := alerts.Alert{Kind: alerts.Question, Title: new("问题")}
 		state.Waiting, state.Ended = append(state.Waiting, alert), append(state.Ended, alert)
-		state.Latest = append(state.Latest, keeper.Conversation{Title: alert.Title})
+		state.Latest = append(state.Latest, conversations.Conversation{Title: alert.Title})
 		state.Overview.Warnings = append(state.Overview.Warnings, wording.New("warning-silent"))
 	}
 
@@ -131,7 +136,7 @@ func TestQueueRunNamesWhatDidNotRunBeforeWhatDid(t *testing.T) {
 
 func TestReturnedEntryLeadsToTheBin(t *testing.T) {
 	state := openHome()
-	notification := state.Record(keeper.Event{Kind: keeper.EventReturned, Entries: []keeper.BinEntry{
+	notification := state.Record(keeper.Event{Kind: keeper.EventReturned, Entries: []restore.BinEntry{
 		{Entry: "first", Title: new("销售\n数据")}, {Entry: "second", Title: new(" \x00 ")},
 	}}, english)
 	require.NotNil(t, notification)

@@ -1,12 +1,15 @@
 package window
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
 	"time"
 
+	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/system/chime"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
@@ -16,10 +19,10 @@ import (
 type Alerts struct{ shell *Shell }
 
 // List gives the conversations that wait for the user, the oldest first, and then the turns that ended recently.
-func (a *Alerts) List() []keeper.Alert {
+func (a *Alerts) List() []alerts.Alert {
 	a.shell.mutex.Lock()
 	defer a.shell.mutex.Unlock()
-	return append(append([]keeper.Alert{}, a.shell.status.Waiting...), a.shell.status.Ended...)
+	return append(append([]alerts.Alert{}, a.shell.status.Waiting...), a.shell.status.Ended...)
 }
 
 // Open shows a conversation in DSH where the bridge can, and otherwise in Keeper.
@@ -40,16 +43,18 @@ func (a *Alerts) Test() error {
 		if err != nil {
 			err = wording.New("window-no-notification").Because(err)
 		}
-		return struct{}{}, errors.Join(err, a.shell.sound(h, keeper.AlertApproval))
+		return struct{}{}, errors.Join(err, a.shell.sound(h, alerts.Approval))
 	})
 	return err
 }
 
 // DismissWarnings hides the warnings about features that a DSH update has stopped.
-func (a *Alerts) DismissWarnings() error { return Update(a.shell, (*keeper.Service).DismissWarnings) }
+func (a *Alerts) DismissWarnings() error {
+	return Update(a.shell, func(service *keeper.Service, ctx context.Context) error { return service.Bridge.DismissWarnings(ctx) })
+}
 
 // listedFor is how long the tray and the window list an ended turn. An error is more likely to need the user.
-var listedFor = map[string]time.Duration{keeper.AlertFinished: time.Minute, keeper.AlertError: 10 * time.Minute}
+var listedFor = map[string]time.Duration{alerts.Finished: time.Minute, alerts.Error: 10 * time.Minute}
 
 // showAlert does not read the conversation list, which would delay the alert in a large home.
 func (s *Shell) showAlert(h *home, event keeper.Event) {
@@ -57,7 +62,7 @@ func (s *Shell) showAlert(h *home, event keeper.Event) {
 	if notification := s.record(h, event); notification != nil {
 		s.notify(*notification)
 		if err := s.sound(h, alert.Kind); err != nil {
-			keeper.Log().Warn("cannot play a sound", "error", err)
+			logbook.Log().Warn("cannot play a sound", "error", err)
 		}
 	} else {
 		s.screen.Withdraw(alert.Key)
@@ -66,16 +71,16 @@ func (s *Shell) showAlert(h *home, event keeper.Event) {
 	s.drawAlerts()
 	if delay, expires := listedFor[alert.Kind]; expires {
 		time.AfterFunc(delay, func() {
-			s.forget(h, func(ended keeper.Alert) bool { return ended.Root == alert.Root && ended.At == alert.At })
+			s.forget(h, func(ended alerts.Alert) bool { return ended.Root == alert.Root && ended.At == alert.At })
 		})
 	}
 }
 
 func (s *Shell) sound(h *home, kind string) error {
 	switch {
-	case !h.service.Settings().AlertSound:
+	case !h.service.Settings.Get().AlertSound:
 		return nil
-	case kind == keeper.AlertFinished:
+	case kind == alerts.Finished:
 		return s.screen.Play(chime.Finished)
 	}
 	return s.screen.Play(chime.Attention)
@@ -83,24 +88,24 @@ func (s *Shell) sound(h *home, kind string) error {
 
 // readWaiting also removes the notification of an unanswered alert whose kind was switched off.
 func (s *Shell) readWaiting(h *home) {
-	var gone []keeper.Alert
+	var gone []alerts.Alert
 	s.updateStatus(h, func(status *tray.State) {
-		waiting := h.service.Waiting()
-		gone = slices.DeleteFunc(slices.Clone(status.Waiting), func(old keeper.Alert) bool {
-			return slices.ContainsFunc(waiting, func(wait keeper.Alert) bool { return wait.Key == old.Key })
+		waiting := h.service.Alerts.Waiting()
+		gone = slices.DeleteFunc(slices.Clone(status.Waiting), func(old alerts.Alert) bool {
+			return slices.ContainsFunc(waiting, func(wait alerts.Alert) bool { return wait.Key == old.Key })
 		})
 		status.Waiting = waiting
 	})
 	s.withdraw(gone)
 }
 
-func (s *Shell) withdraw(waits []keeper.Alert) {
+func (s *Shell) withdraw(waits []alerts.Alert) {
 	for _, wait := range waits {
 		s.screen.Withdraw(wait.Key)
 	}
 }
 
-func (s *Shell) forget(h *home, matches func(keeper.Alert) bool) {
+func (s *Shell) forget(h *home, matches func(alerts.Alert) bool) {
 	if h.service != nil && h.ctx.Err() == nil {
 		s.updateStatus(h, func(status *tray.State) { status.Forget(matches) })
 		s.drawAlerts()
@@ -120,7 +125,7 @@ func (s *Shell) Follow(target tray.Target) {
 		s.showPanel(string(target))
 		return
 	}
-	s.forget(s.current(), func(ended keeper.Alert) bool { return ended.Root == id })
+	s.forget(s.current(), func(ended alerts.Alert) bool { return ended.Root == id })
 	if !prefersDSH || !s.showInDSH(id) {
 		s.toShow.Store(&id)
 		s.screen.Raise()
@@ -129,7 +134,7 @@ func (s *Shell) Follow(target tray.Target) {
 }
 
 func (s *Shell) showInDSH(id string) bool {
-	url, err := withHome(s, func(h *home) (string, error) { return h.service.OpenInDSH(h.ctx, id) })
+	url, err := withHome(s, func(h *home) (string, error) { return h.service.Bridge.OpenInDSH(h.ctx, id) })
 	if url != "" {
 		s.screen.OpenURL(url)
 	}
@@ -146,5 +151,5 @@ func (s *Shell) registerWithBridge(h *home) {
 	if language == followSystem {
 		language = ""
 	}
-	h.service.SetWindow(executable, language)
+	h.service.Bridge.SetWindow(executable, language)
 }

@@ -8,23 +8,25 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/system/chime"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 )
 
 func hear(shell *Shell, kind, root string) {
-	shell.handle(shell.current(), keeper.Event{Kind: keeper.EventAlert, Alert: keeper.Alert{Kind: kind, Root: root, Key: root}})
+	shell.handle(shell.current(), keeper.Event{Kind: keeper.EventAlert, Alert: alerts.Alert{Kind: kind, Root: root, Key: root}})
 }
 
 func TestMuteSilencesTheSoundAlone(t *testing.T) {
 	newUser(t)
 	shell, screen := startShell(t, cli.Launch{Demo: true})
-	hear(shell, keeper.AlertApproval, "a")
-	hear(shell, keeper.AlertFinished, "b")
+	hear(shell, alerts.Approval, "a")
+	hear(shell, alerts.Finished, "b")
 	require.NoError(t, (&Settings{shell}).Set("alertSound", "false"))
-	hear(shell, keeper.AlertQuestion, "c")
-	hear(shell, keeper.AlertResolved, "a")
+	hear(shell, alerts.Question, "c")
+	hear(shell, alerts.Resolved, "a")
 	require.NoError(t, (&Alerts{shell}).Test())
 
 	assert.Equal(t, []chime.Kind{chime.Attention, chime.Finished}, screen.sounds)
@@ -36,12 +38,12 @@ func TestMuteSilencesTheSoundAlone(t *testing.T) {
 
 func TestFinishedFadesAndAnErrorStaysUntilItIsOpened(t *testing.T) {
 	newUser(t)
-	usual := listedFor[keeper.AlertFinished]
-	listedFor[keeper.AlertFinished] = time.Millisecond
-	t.Cleanup(func() { listedFor[keeper.AlertFinished] = usual })
+	usual := listedFor[alerts.Finished]
+	listedFor[alerts.Finished] = time.Millisecond
+	t.Cleanup(func() { listedFor[alerts.Finished] = usual })
 	shell, screen := startShell(t, cli.Launch{Demo: true})
-	hear(shell, keeper.AlertError, "failed")
-	hear(shell, keeper.AlertFinished, "finished")
+	hear(shell, alerts.Error, "failed")
+	hear(shell, alerts.Finished, "finished")
 	require.Eventually(t, func() bool { return screen.shownMenu().Lines[0].Label == "Failed: failed" }, time.Minute, time.Millisecond)
 
 	// With no bridge, the conversation shows in Keeper.
@@ -69,9 +71,9 @@ func TestLaunchesHandTheirConversationOverAndAHiddenOneRaisesNothing(t *testing.
 func TestTheTrayListsTheLatestConversationsThatAreNotArchived(t *testing.T) {
 	newUser(t)
 	shell, screen := startShell(t, cli.Launch{Demo: true})
-	latest, err := shell.current().service.Conversations(t.Context(), keeper.Filter{Active: true})
+	latest, err := shell.current().service.Conversations.List(t.Context(), conversations.Filter{Active: true})
 	require.NoError(t, err)
-	var listed []keeper.Conversation
+	var listed []conversations.Conversation
 	for _, conversation := range latest {
 		if conversation.Problem == nil {
 			listed = append(listed, conversation)

@@ -3,25 +3,24 @@ package window
 import (
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/keeper"
 )
 
 // AutoArchive reports on the scheduled cleanups.
 type AutoArchive struct{ shell *Shell }
 
 // Status gives the last and next run, and each conversation's eligibility.
-func (a *AutoArchive) Status() (keeper.AutoArchive, error) {
-	return Query(a.shell, (*keeper.Service).AutoArchive)
+func (a *AutoArchive) Status() (autoarchive.Status, error) {
+	return withHome(a.shell, func(h *home) (autoarchive.Status, error) { return h.service.AutoArchive.Status(h.ctx) })
 }
 
 // History gives the last 30 runs.
-func (a *AutoArchive) History() ([]keeper.Run, error) {
-	return Query(a.shell, (*keeper.Service).History)
+func (a *AutoArchive) History() ([]autoarchive.Run, error) {
+	return withHome(a.shell, func(h *home) ([]autoarchive.Run, error) { return h.service.AutoArchive.History(h.ctx) })
 }
 
 // PreviewRun records what a run would do, and changes nothing else.
 func (a *AutoArchive) PreviewRun() (change.Plan, error) {
-	return Query(a.shell, (*keeper.Service).PreviewRun)
+	return withHome(a.shell, func(h *home) (change.Plan, error) { return h.service.AutoArchive.PreviewRun(h.ctx) })
 }
 
 // PreviewSchedule gives what the next run would take with a job switched on.

@@ -8,6 +8,7 @@ import (
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/remove"
+	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
@@ -62,14 +63,14 @@ func (c *Changes) decode(envelope change.Envelope) (change.Request, error) {
 
 // Confirm is Changes.Confirm for a typed request.
 func (s *Shell) Confirm(request change.Request, keys []string) (Plan, error) {
-	return s.runChange(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (Plan, error) {
+	return s.runChange(func(ctx context.Context, service *keeper.Service, progress change.Progress) (Plan, error) {
 		return service.Confirm(ctx, onlyNamed(request), keys, progress)
 	})
 }
 
 // Apply is Changes.Apply for a typed request.
 func (s *Shell) Apply(request change.Request) (Plan, error) {
-	return s.runChange(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (Plan, error) {
+	return s.runChange(func(ctx context.Context, service *keeper.Service, progress change.Progress) (Plan, error) {
 		return service.Apply(ctx, onlyNamed(request), progress)
 	})
 }
@@ -86,7 +87,9 @@ func (c *Changes) Cancel() { c.shell.current().changes.cancel() }
 func (c *Changes) EndUndo() error { return Update(c.shell, (*keeper.Service).EndUndo) }
 
 // Bin lists Keeper's bin.
-func (c *Changes) Bin() ([]keeper.BinEntry, error) { return Query(c.shell, (*keeper.Service).Bin) }
+func (c *Changes) Bin() ([]restore.BinEntry, error) {
+	return withHome(c.shell, func(h *home) ([]restore.BinEntry, error) { return h.service.Bin.List(h.ctx) })
+}
 
 // CancelQueued takes items out of the queue, and fails with the reason of the first that stays.
 func (c *Changes) CancelQueued(ids []string) error {
@@ -139,14 +142,14 @@ func (c *cancellable) cancel() {
 
 const progressInterval = 100 * time.Millisecond
 
-func (s *Shell) progress(work string) keeper.Progress {
+func (s *Shell) progress(work string) change.Progress {
 	return throttled(func(done, total int) {
 		s.screen.Emit("progress", Progress{Work: work, Done: done, Total: total})
 	})
 }
 
 // throttled passes on ten reports a second at most, and always the last, so that the page never shows stale work.
-func throttled(report keeper.Progress) keeper.Progress {
+func throttled(report change.Progress) change.Progress {
 	var mutex sync.Mutex
 	var last time.Time
 	return func(done, total int) {

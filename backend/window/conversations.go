@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
@@ -20,7 +21,7 @@ func (c *Conversations) List(since int64) (Listing, error) {
 		// Reading under the lock keeps an older list from getting a newer version.
 		h.listed.mutex.Lock()
 		defer h.listed.mutex.Unlock()
-		current, err := h.service.Conversations(h.ctx, keeper.Filter{All: true})
+		current, err := h.service.Conversations.List(h.ctx, conversations.Filter{All: true})
 		if err != nil {
 			return Listing{}, err
 		}
@@ -29,8 +30,8 @@ func (c *Conversations) List(since int64) (Listing, error) {
 }
 
 // Workspaces lists DSH's workspaces, empty ones too.
-func (c *Conversations) Workspaces() ([]keeper.Workspace, error) {
-	return Query(c.shell, (*keeper.Service).Workspaces)
+func (c *Conversations) Workspaces() ([]conversations.Workspace, error) {
+	return withHome(c.shell, func(h *home) ([]conversations.Workspace, error) { return h.service.Conversations.Workspaces(h.ctx) })
 }
 
 // Mark applies favorite, unfavorite, lock or unlock, and gives a result for each conversation.
@@ -38,9 +39,9 @@ func (c *Conversations) Mark(action string, ids []string) (plan change.Plan, err
 	err = Update(c.shell, func(service *keeper.Service, ctx context.Context) (err error) {
 		switch action {
 		case "favorite", "unfavorite":
-			plan.Items, err = service.SetFavorite(ctx, ids, action == "favorite")
+			plan.Items, err = service.Marks.SetFavorite(ctx, ids, action == "favorite")
 		case "lock", "unlock":
-			plan.Items, err = service.SetLocked(ctx, ids, action == "lock")
+			plan.Items, err = service.Marks.SetLocked(ctx, ids, action == "lock")
 		default:
 			err = wording.New("window-unknown-mark", "action", action)
 		}
@@ -54,9 +55,9 @@ func (c *Conversations) Mark(action string, ids []string) (plan change.Plan, err
 type Listing struct {
 	Version int64 `json:"version"`
 	// Whole says that Changed is the entire list, and replaces what the page has.
-	Whole   bool                  `json:"whole"`
-	Changed []keeper.Conversation `json:"changed"`
-	Removed []string              `json:"removed"`
+	Whole   bool                         `json:"whole"`
+	Changed []conversations.Conversation `json:"changed"`
+	Removed []string                     `json:"removed"`
 }
 
 // listVersions counts across homes, so that a version from one home is never valid in another.
@@ -71,16 +72,16 @@ type listHistory struct {
 }
 
 type listedRow struct {
-	keeper.Conversation
+	conversations.Conversation
 	version int64
 }
 
-func (l *listHistory) record(current []keeper.Conversation, since int64) Listing {
+func (l *listHistory) record(current []conversations.Conversation, since int64) Listing {
 	version := listVersions.Add(1)
 	if l.first == 0 {
 		l.first, l.removed = version, map[string]int64{}
 	}
-	listing := Listing{Version: version, Whole: since < l.first, Changed: []keeper.Conversation{}, Removed: []string{}}
+	listing := Listing{Version: version, Whole: since < l.first, Changed: []conversations.Conversation{}, Removed: []string{}}
 	rows := make(map[string]listedRow, len(current))
 	for _, conversation := range current {
 		row, known := l.rows[conversation.ID]
@@ -105,4 +106,12 @@ func (l *listHistory) record(current []keeper.Conversation, since int64) Listing
 	}
 	l.rows = rows
 	return listing
+}
+
+// Snapshot is named here because the main package cannot import the capabilities.
+type Snapshot = conversations.Snapshot
+
+// Snapshots measures each conversation's snapshots.
+func (s *Shell) Snapshots() ([]Snapshot, error) {
+	return withHome(s, func(h *home) ([]Snapshot, error) { return h.service.Conversations.Snapshots(h.ctx) })
 }

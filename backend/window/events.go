@@ -1,6 +1,7 @@
 package window
 
 import (
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
@@ -11,11 +12,11 @@ func (s *Shell) serve(h *home) {
 	s.refreshMenu(h)
 	err := h.service.Serve(h.ctx, func(event keeper.Event) { s.handle(h, event) })
 	if err != nil && h.ctx.Err() == nil {
-		keeper.Log().Error("stopped watching the home", "error", err)
+		logbook.Log().Error("stopped watching the home", "error", err)
 		language := s.language()
 		s.notify(tray.Notification{
 			Title: wording.New("notify-not-watching").In(language),
-			Body:  keeper.AsReason(err).In(language),
+			Body:  wording.Of(err).In(language),
 		})
 	}
 }
@@ -50,7 +51,7 @@ func (s *Shell) record(h *home, event keeper.Event) (notification *tray.Notifica
 // notify only logs a failure: some desktops show no notifications, and the tray and the window say the same.
 func (s *Shell) notify(notification tray.Notification) {
 	if err := s.screen.Notify(notification); err != nil {
-		keeper.Log().Warn("cannot show a notification", "error", err)
+		logbook.Log().Warn("cannot show a notification", "error", err)
 	}
 }
 
@@ -64,7 +65,7 @@ func (s *Shell) readOverview(h *home) {
 	h.reading.Lock()
 	defer h.reading.Unlock()
 	if overview, err := h.service.Overview(h.ctx); err == nil {
-		latest := h.service.Latest(tray.MaxLatest)
+		latest := h.service.Conversations.Latest(tray.MaxLatest)
 		s.updateStatus(h, func(status *tray.State) { status.Overview, status.Latest = &overview, latest })
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"sync"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/capability/restore"
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
@@ -17,7 +20,7 @@ import (
 type home struct {
 	path           string
 	sample, picked bool
-	problem        *keeper.Reason
+	problem        *wording.Reason
 
 	service *keeper.Service
 	// ctx ends when the home closes. That stops reading and watching, but no change that the user started.
@@ -34,7 +37,7 @@ type home struct {
 
 func newHome(path string, service *keeper.Service, err error) *home {
 	if err != nil {
-		return &home{path: path, problem: keeper.AsReason(err)}
+		return &home{path: path, problem: wording.Of(err)}
 	}
 	h := &home{path: service.Home(), service: service}
 	h.ctx, h.stop = context.WithCancel(context.Background())
@@ -53,7 +56,8 @@ func openPicked(path string) *home {
 }
 
 func openDefault() *home {
-	path, err := keeper.DefaultHome()
+	own, err := layout.Resolve("")
+	path := string(own)
 	if err != nil {
 		return newHome("", nil, err)
 	}
@@ -74,10 +78,10 @@ func (h *home) close() {
 	h.stop()
 	h.users.Wait()
 	if err := h.endUndo(); err != nil {
-		keeper.Log().Warn("cannot recycle the snapshots that waited for an Undo", "error", err)
+		logbook.Log().Warn("cannot recycle the snapshots that waited for an Undo", "error", err)
 	}
 	if err := h.service.Close(); err != nil {
-		keeper.Log().Warn("cannot close the home", "error", err)
+		logbook.Log().Warn("cannot close the home", "error", err)
 	}
 }
 
@@ -87,8 +91,8 @@ func (h *home) endUndo() error {
 		return nil
 	}
 	// Looking at the bin first keeps a quit from waiting for a huge home to be read.
-	entries, err := h.service.Bin(context.Background())
-	if !slices.ContainsFunc(entries, func(entry keeper.BinEntry) bool { return entry.State == "waiting" }) {
+	entries, err := h.service.Bin.List(context.Background())
+	if !slices.ContainsFunc(entries, func(entry restore.BinEntry) bool { return entry.State == restore.EntryWaiting }) {
 		return err
 	}
 	return h.service.EndUndo(context.Background())
@@ -123,7 +127,7 @@ func (s *Shell) rememberHome(path string) {
 		return
 	}
 	if err := s.preferences.update(func(stored *storedPreferences) { stored.Home = path }); err != nil {
-		keeper.Log().Warn("cannot remember the home", "error", err)
+		logbook.Log().Warn("cannot remember the home", "error", err)
 	}
 }
 
@@ -134,9 +138,9 @@ func (s *Shell) switchTo(next *home) {
 		next.close()
 		return
 	}
-	keeper.Log().Info("home", "picked", next.picked, "sample", next.sample, "error", next.problem)
+	logbook.Log().Info("home", "picked", next.picked, "sample", next.sample, "error", next.problem)
 	if next.service != nil {
-		next.service.OnReading(s.progress("reading"))
+		next.service.Search.OnReading(s.progress("reading"))
 	}
 	s.registerWithBridge(next)
 	s.swap(next).close()
@@ -180,7 +184,7 @@ func (h *Homes) Startup() Startup {
 
 // Overview gives DSH's state, the settings, the queue and the files that cannot be read.
 func (h *Homes) Overview() (keeper.Overview, error) {
-	return Query(h.shell, (*keeper.Service).Overview)
+	return withHome(h.shell, func(open *home) (keeper.Overview, error) { return open.service.Overview(open.ctx) })
 }
 
 // Pick asks for a folder, opens it and remembers it. If that fails, the open home stays.

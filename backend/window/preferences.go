@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 const (
@@ -59,7 +59,7 @@ func loadPreferences() *preferenceFile {
 	if path, err := preferencesPath(); err == nil {
 		text, err := fsx.ReadVersioned(path, preferencesVersion, &file.values)
 		if err != nil {
-			keeper.Log().Warn("cannot use all of the preferences", "error", err)
+			logbook.Log().Warn("cannot use all of the preferences", "error", err)
 			file.unreadable = true
 		}
 		_ = json.Unmarshal(text, &file.keys)

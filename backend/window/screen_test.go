@@ -10,7 +10,7 @@ import (
 
 	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/system/chime"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/tray"
 )
 
@@ -127,5 +127,5 @@ func codeOf(err error) string {
 	if err == nil {
 		return ""
 	}
-	return keeper.AsReason(err).Code
+	return wording.Of(err).Code
 }

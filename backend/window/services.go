@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -32,11 +33,6 @@ func withHome[T any](s *Shell, work func(*home) (T, error)) (T, error) {
 	return work(h)
 }
 
-// Query reads from the open home. Closing the home cancels it.
-func Query[T any](s *Shell, method func(*keeper.Service, context.Context) (T, error)) (T, error) {
-	return withHome(s, func(h *home) (T, error) { return method(h.service, h.ctx) })
-}
-
 // Update writes to the open home and refreshes the tray. Closing the home waits for it.
 func Update(s *Shell, method func(*keeper.Service, context.Context) error) error {
 	_, err := withHome(s, func(h *home) (struct{}, error) {
@@ -47,7 +43,7 @@ func Update(s *Shell, method func(*keeper.Service, context.Context) error) error
 }
 
 // runChange runs a change that the user can cancel, and reports its progress to the page.
-func (s *Shell) runChange(run func(context.Context, *keeper.Service, keeper.Progress) (change.Plan, error)) (change.Plan, error) {
+func (s *Shell) runChange(run func(context.Context, *keeper.Service, change.Progress) (change.Plan, error)) (change.Plan, error) {
 	return withHome(s, func(h *home) (change.Plan, error) {
 		defer s.refreshMenu(h)
 		return run(h.changes.context(), h.service, s.progress("changing"))
@@ -61,7 +57,7 @@ func (s *Shell) pickSaveFile(titleCode, name, extension string) (string, error) 
 
 // FormatError logs a failed call and gives its Reason as JSON text, because Wails turns an object into "[object Object]".
 func FormatError(err error) any {
-	keeper.Log().Warn("call failed", "error", err)
-	text, _ := json.Marshal(keeper.AsReason(err))
+	logbook.Log().Warn("call failed", "error", err)
+	text, _ := json.Marshal(wording.Of(err))
 	return string(text)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"dsh-keeper/backend/internal/system/autostart"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -12,7 +13,7 @@ type Settings struct{ shell *Shell }
 
 // Set changes one setting. The value is written as on the command line: 720, true, bin.
 func (s *Settings) Set(key, value string) error {
-	return Update(s.shell, func(service *keeper.Service, ctx context.Context) error { return service.SetSetting(ctx, key, value) })
+	return Update(s.shell, func(service *keeper.Service, ctx context.Context) error { return service.Settings.Set(ctx, key, value) })
 }
 
 // SavePreferences stores the preferences. They hold for this run even if they cannot be written.
@@ -45,6 +46,6 @@ const hiddenFlag = "--hidden"
 // RepairLogin updates the login entry after the program was moved or renamed.
 func RepairLogin() {
 	if err := autostart.Repair(hiddenFlag); err != nil {
-		keeper.Log().Warn("cannot repair the start at login", "error", err)
+		logbook.Log().Warn("cannot repair the start at login", "error", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"dsh-keeper/backend/internal/capability/transfer"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
@@ -15,9 +16,9 @@ import (
 type Transfer struct{ shell *Shell }
 
 // Export writes a zip. Afterwards Reveal may show it, though it lies outside the home.
-func (t *Transfer) Export(request keeper.ExportRequest) (change.Plan, error) {
-	return t.shell.runChange(func(ctx context.Context, service *keeper.Service, progress keeper.Progress) (change.Plan, error) {
-		plan, err := service.Export(ctx, request, progress)
+func (t *Transfer) Export(request transfer.ExportRequest) (change.Plan, error) {
+	return t.shell.runChange(func(ctx context.Context, service *keeper.Service, progress change.Progress) (change.Plan, error) {
+		plan, err := service.Transfer.Export(ctx, request, progress)
 		if err == nil {
 			t.shell.exported.Store(filepath.Clean(request.Out), true)
 		}
@@ -33,12 +34,14 @@ func (t *Transfer) SuggestExport() (string, error) {
 
 // ExportList writes these conversations as a table with captions in the window's language, and gives its path.
 func (t *Transfer) ExportList(ids []string) (string, error) {
-	return withHome(t.shell, func(h *home) (string, error) { return h.service.ExportList(h.ctx, ids, t.shell.language()) })
+	return withHome(t.shell, func(h *home) (string, error) {
+		return h.service.Conversations.ExportList(h.ctx, ids, t.shell.language())
+	})
 }
 
 // ExportFolders lists the working folders of the conversations in a zip.
-func (t *Transfer) ExportFolders(zip string) ([]keeper.ExportFolder, error) {
-	return keeper.ExportFolders(zip)
+func (t *Transfer) ExportFolders(zip string) ([]transfer.Folder, error) {
+	return transfer.Folders(zip)
 }
 
 // PickFolder asks for the folder that a move, a relink or an import leads to.

@@ -1,14 +1,14 @@
 package window
 
-import "dsh-keeper/backend/keeper"
+import "dsh-keeper/backend/internal/wording"
 
 // Startup is what the page needs before it draws anything.
 type Startup struct {
 	// Home is the folder that is open, or the one that was tried.
 	Home string `json:"home"`
 	// Problem says why no home is open, and is null when one is.
-	Problem *keeper.Reason `json:"problem"`
-	Sample  bool           `json:"sample"`
+	Problem *wording.Reason `json:"problem"`
+	Sample  bool            `json:"sample"`
 	// Picked says that the home was chosen in the window, not found by DSH's rule.
 	Picked bool `json:"picked"`
 	// Version is what --version prints.

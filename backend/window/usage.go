@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"dsh-keeper/backend/internal/capability/usage"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -14,19 +16,19 @@ import (
 type Usage struct{ shell *Shell }
 
 // Report adds up tokens and disk use.
-func (u *Usage) Report(request keeper.UsageRequest) (keeper.Usage, error) {
-	return withHome(u.shell, func(h *home) (keeper.Usage, error) { return h.service.Usage(h.ctx, request) })
+func (u *Usage) Report(request usage.Request) (usage.Report, error) {
+	return withHome(u.shell, func(h *home) (usage.Report, error) { return h.service.Usage.Report(h.ctx, request) })
 }
 
 // Prices gives the prices that the user entered.
-func (u *Usage) Prices() (keeper.Prices, error) {
-	return withHome(u.shell, func(h *home) (keeper.Prices, error) { return h.service.Prices() })
+func (u *Usage) Prices() (state.Prices, error) {
+	return withHome(u.shell, func(h *home) (state.Prices, error) { return h.service.Usage.Prices() })
 }
 
 // SavePrices replaces them all.
-func (u *Usage) SavePrices(entered keeper.Prices) error {
+func (u *Usage) SavePrices(entered state.Prices) error {
 	return Update(u.shell, func(service *keeper.Service, ctx context.Context) error {
-		return service.EditPrices(ctx, func(prices *keeper.Prices) error {
+		return service.Usage.EditPrices(ctx, func(prices *state.Prices) error {
 			*prices = entered
 			return nil
 		})
@@ -39,8 +41,8 @@ func (u *Usage) PickExportPath() (string, error) {
 }
 
 // Export writes a whole report, or its disk use, as CSV. Afterwards Reveal may show the file.
-func (u *Usage) Export(request keeper.UsageRequest, disk bool, path string) error {
-	request.Hasty = false
+func (u *Usage) Export(request usage.Request, disk bool, path string) error {
+	request.NoWait = false
 	usage, err := u.Report(request)
 	if err != nil {
 		return err

@@ -8,12 +8,17 @@ import (
 	"sync/atomic"
 
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/plugins"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/system/host"
 )
 
 // Catalog reads one home, and remembers enough to read only what changed.
 type Catalog struct {
+	// MarkFiles may be changed before the first View.
+	MarkFiles state.MarkFiles
 	home      layout.Home
 	detector  *host.Detector
 	summaries summaries
@@ -28,7 +33,7 @@ type Catalog struct {
 // New makes a Catalog. Nothing is read until a View is asked for.
 func New(home layout.Home, detector *host.Detector) *Catalog {
 	catalog := &Catalog{home: home, detector: detector, summaries: summaries{byLog: map[string]summary{}, endings: map[string]summary{}}}
-	catalog.watcher.home = home
+	catalog.watcher.home, catalog.MarkFiles = home, state.MarkFiles{Home: home, Forge: plugins.FindForge()}
 	catalog.OnReading(func(int, int) {})
 	return catalog
 }
@@ -73,8 +78,9 @@ func (c *Catalog) Invalidate() {
 }
 
 func (c *Catalog) read(ctx context.Context, earlier *View, changed changes) (view *View, err error) {
-	view = &View{Home: c.home, summaries: &c.summaries}
+	view = &View{Home: c.home, MarkFiles: c.MarkFiles, summaries: &c.summaries}
 	view.Stores = readStores(ctx, c.home, earlier.Stores, changed)
+	view.Marks = c.MarkFiles.Read()
 	view.Tree, err = scanTree(ctx, c.home, earlier.Tree, func(folder *Folder) bool {
 		return changed.everything || changed.folders[folder.Dir] || movedOn(folder, earlier.Stores, view.Stores)
 	})
@@ -112,3 +118,18 @@ func (c *Catalog) LookForHost(ctx context.Context) host.Status {
 
 // Bin lists Keeper's bin.
 func (c *Catalog) Bin() ([]*bin.Entry, error) { return c.bin.List(c.home) }
+
+// InBin gives the conversation in the bin entry with this id, or nil. One that was set aside can be read only there.
+func (c *Catalog) InBin(id string) *Conversation {
+	entries, _ := c.Bin()
+	for _, entry := range entries {
+		if entry.Entry != id || len(entry.Parts) == 0 || fsx.Confine(entry.Dir, entry.Path(entry.Parts[0])) != nil {
+			continue
+		}
+		part := entry.Parts[0]
+		if folder := Inspect(c.home, entry.Path(part), c.home.Join(part.Origin)); folder.Log != "" {
+			return &Conversation{Folder: folder, ID: entry.ID, Title: entry.Title, Problem: folder.Fault}
+		}
+	}
+	return nil
+}

@@ -7,6 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/snapshot"
 )
 
@@ -139,4 +140,12 @@ func (c *Conversation) Root() *Conversation {
 		return owners[len(owners)-1]
 	}
 	return c
+}
+
+// WorkspaceTitle is nil for a conversation that belongs to none.
+func (c *Conversation) WorkspaceTitle() *string {
+	if c.Workspace == nil {
+		return nil
+	}
+	return jsonx.OrNull(c.Workspace.Title)
 }

@@ -10,7 +10,6 @@ import (
 	"syscall"
 
 	"dsh-keeper/backend/internal/store/bin"
-	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -86,7 +85,7 @@ func (w *watcher) wanted(view *View, recent []*Folder) map[string]bool {
 	dirs := append([]string{
 		string(home), home.Sessions(), home.Storages(), filepath.Dir(home.CacheFolder()), home.CacheFolder(), bin.Folder(home),
 	}, view.projects...)
-	for _, file := range state.MarksPaths(home) {
+	for _, file := range view.MarkFiles.Paths() {
 		dirs = append(dirs, filepath.Dir(file))
 	}
 	for _, folder := range recent {

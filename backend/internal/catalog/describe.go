@@ -50,12 +50,12 @@ func (v *View) describe(ctx context.Context, progress func(done, total int)) err
 			c.InSidebar = c.InSidebar && !c.Blank
 		}
 	}
-	settled := make([]bool, len(doubted))
-	if err := fsx.OnAllCores(ctx, len(doubted), func(i int) { settled[i] = v.readEnding(doubted[i]) }); err != nil {
+	known := make([]bool, len(doubted))
+	if err := fsx.OnAllCores(ctx, len(doubted), func(i int) { known[i] = v.readEnding(doubted[i]) }); err != nil {
 		return err
 	}
 	for i, c := range doubted {
-		if !settled[i] {
+		if !known[i] {
 			unread = append(unread, c)
 		}
 	}

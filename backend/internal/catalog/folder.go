@@ -101,14 +101,14 @@ func (f *Folder) judge(home layout.Home, place string, bothEncodings bool) *sess
 	case f.headerFault != nil:
 		return f.headerFault
 	case f.Header.Version != f.Name.Format:
-		return fault(true, codeWrongVersion, "version", strconv.Itoa(f.Header.Version))
+		return fault(true, string(errWrongVersion), "version", strconv.Itoa(f.Header.Version))
 	case place != expected && !layout.SameFolder(place, expected):
 		return fault(true, "log-misplaced", "expected", expected)
 	}
 	return nil
 }
 
-const codeWrongVersion = "log-wrong-version"
+const errWrongVersion wording.Kind = "log-wrong-version"
 
 // ID is the header's, or else the one that the folder is named for.
 func (f *Folder) ID() string {

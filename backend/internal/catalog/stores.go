@@ -43,7 +43,6 @@ func readStores(ctx context.Context, home layout.Home, earlier Stores, changed c
 		stores.Registry, stores.RegistryErr = registry.Read(home.Registry())
 		stores.Schedules, stores.ScheduleErr = schedule.Read(home.Schedule())
 	}
-	stores.Marks = state.ReadMarks(home)
 	stores.Settings, stores.SettingsErr = state.ReadSettings(home)
 
 	stamp := fsx.StampOf(home.CacheFile())

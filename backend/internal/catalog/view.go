@@ -3,20 +3,23 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/wording"
 )
 
 // View is a home at one moment. It never changes, and may be shared.
 type View struct {
-	Home layout.Home
-	Host host.Status
+	Home      layout.Home
+	MarkFiles state.MarkFiles
+	Host      host.Status
 	Tree
 	Stores
 	// Conversations are all of them, the latest first.
@@ -105,7 +108,7 @@ func (c *Conversation) problem(laterDSH bool) *sessionlog.Fault {
 		}
 	}
 	// DSH 0.1 does not look at names with a version, so there such a log is only missing from the list.
-	if c.Fault != nil && c.Fault.Why.Code == codeWrongVersion && !laterDSH {
+	if c.Fault != nil && errors.Is(c.Fault.Why, errWrongVersion) && !laterDSH {
 		return &sessionlog.Fault{Why: c.Fault.Why}
 	}
 	return c.Fault

@@ -108,7 +108,7 @@ func (r *run) observeMark(item *Item, mark Mark, was map[string]bool) (map[strin
 	switch {
 	case len(was) == 0:
 	case mark == MarkFavorite || mark == MarkLocked:
-		marks, _ := r.marks.get(state.MarksPaths(r.home), func() (*state.Marks, error) { return state.ReadMarks(r.home), nil })
+		marks, _ := r.marks.get(r.Catalog.MarkFiles.Paths(), func() (*state.Marks, error) { return r.Catalog.MarkFiles.Read(), nil })
 		has = func(id string) bool { return hasMark(marks, mark, id) }
 		// An archive can be undone, and a purge is how a full disk gets room, so neither waits for a broken list.
 		if err = map[Mark]error{MarkFavorite: marks.FavoritesErr, MarkLocked: marks.LocksErr}[mark]; item.pack() == nil && !item.Traits.Concerns.NeedsMarks {

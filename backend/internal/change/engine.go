@@ -3,12 +3,14 @@ package change
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -22,8 +24,9 @@ type Progress func(done, total int)
 // Engine previews, applies and queues the changes to one home.
 type Engine struct {
 	Hooks    Hooks
+	User     User
+	Catalog  *catalog.Catalog
 	home     layout.Home
-	catalog  *catalog.Catalog
 	detector *host.Detector
 	actions  map[string]Action
 	// queueProgress is nil unless this process is running the queue.
@@ -35,16 +38,32 @@ type Hooks struct {
 	Planned func(context.Context, *State, []*Item)
 	// Applied is called after the Engine's lock is released.
 	Applied func(context.Context, []*Item)
-	Log     func(action string, results []Result, err error)
+	// Stored is called after one of Keeper's own files was written.
+	Stored func(context.Context)
 }
 
-// NewEngine takes every action that it is to know.
-func NewEngine(home layout.Home, catalog *catalog.Catalog, detector *host.Detector, hooks Hooks, actions []Action) *Engine {
-	e := &Engine{Hooks: hooks, home: home, catalog: catalog, detector: detector, actions: map[string]Action{}}
+// User is what Keeper uses outside a home.
+type User struct {
+	// Trash is empty for the system's own.
+	Trash string
+	Forge plugins.ForgeFolder
+	// Log writes to the file at LogPath.
+	Log     *slog.Logger
+	LogPath string
+}
+
+// NewEngine knows no action until Register is called.
+func NewEngine(home layout.Home, user User, detector *host.Detector) *Engine {
+	e := &Engine{User: user, Catalog: catalog.New(home, detector), home: home, detector: detector, actions: map[string]Action{}}
+	e.Catalog.MarkFiles.Forge = user.Forge
+	return e
+}
+
+// Register must be called before the Engine is used.
+func (e *Engine) Register(actions []Action) {
 	for _, action := range actions {
 		e.actions[action.Request.Action()] = action
 	}
-	return e
 }
 
 // Layout gives the paths of the Engine's home.
@@ -69,7 +88,7 @@ func (e *Engine) PreviewItems(ctx context.Context, request Request) (items []*It
 	if own := e.actions[request.Action()].Preview; own != nil {
 		return []*Item{own()}, false, nil
 	}
-	view, err := e.catalog.Fresh(ctx)
+	view, err := e.Catalog.Fresh(ctx)
 	if err != nil {
 		return nil, false, err
 	}
@@ -122,7 +141,7 @@ func (e *Engine) apply(ctx context.Context, request Request, keys []string, prog
 		items, err = action.Apply(ctx, e, request, usual)
 	} else {
 		items, err = usual()
-		e.Hooks.Log(request.Action(), Results(items), err)
+		Log(e.User.Log, request.Action(), Results(items), err)
 	}
 	if plan.Items = Results(items); action.Undo != nil {
 		if undo := action.Undo(items); undo != nil {
@@ -203,12 +222,12 @@ type access struct {
 }
 
 func (e *Engine) look(ctx context.Context, next Traits) (now access, err error) {
-	if now.view, err = e.catalog.Fresh(ctx); err != nil {
+	if now.view, err = e.Catalog.Fresh(ctx); err != nil {
 		return now, err
 	}
 	now.store, now.wait = e.storeFor(now.view)
 	if now.recovered, err = e.recoverJournal(ctx, now.view, now.store, now.wait, next); err == nil && len(now.recovered) > 0 {
-		now.view, err = e.catalog.Fresh(ctx)
+		now.view, err = e.Catalog.Fresh(ctx)
 	}
 	return now, err
 }

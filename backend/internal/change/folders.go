@@ -101,7 +101,7 @@ func (r *run) folderHistoryOf(item *Item) (all folderHistory) {
 			}
 		}
 	}
-	entries, _ := r.catalog.Bin()
+	entries, _ := r.Catalog.Bin()
 	for _, entry := range entries {
 		for _, file := range entry.ProjectFiles {
 			if entry.Kind == bin.Rollback && entry.ID == item.ID && file.Name == "" {

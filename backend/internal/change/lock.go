@@ -14,7 +14,7 @@ const lockName = "keeper.lock"
 // Locked runs work while no other Keeper process or goroutine changes the home. Marks and cancels still get through.
 func (e *Engine) Locked(ctx context.Context, work func() error) error {
 	return state.WithLock(ctx, e.home, lockName, func() error {
-		defer e.catalog.Invalidate()
+		defer e.Catalog.Invalidate()
 		return work()
 	})
 }
@@ -37,4 +37,13 @@ func (e *Engine) interrupted() (count int, err error) {
 		e.whileIdle(func() { items, err = e.readJournal() })
 	}
 	return len(items), err
+}
+
+// WriteOwn writes one of Keeper's own files, and lets DSH's page follow even when no tray runs.
+func (e *Engine) WriteOwn(ctx context.Context, write func() error) error {
+	err := e.Locked(ctx, write)
+	if err == nil {
+		e.Hooks.Stored(ctx)
+	}
+	return err
 }

@@ -146,6 +146,6 @@ func (e *Engine) CancelQueued(_ context.Context, ids []string) ([]Result, error)
 			results = append(results, (&Item{ID: id}).Skip(wording.New("not-queued", "id", id)).Result())
 		}
 	}
-	e.Hooks.Log("cancel-queued", results, err)
+	Log(e.User.Log, "cancel-queued", results, err)
 	return results, err
 }

@@ -114,7 +114,7 @@ func (e *Engine) DismissNotices(context.Context) error {
 
 // editQueue reads the file again before it writes, because a cancel may have changed it at any time.
 func (e *Engine) editQueue(edit func(*StoredQueue) (changed bool)) error {
-	defer e.catalog.Invalidate()
+	defer e.Catalog.Invalidate()
 	return state.WithMarksLock(e.home, func() error { return e.rewriteQueue(edit) })
 }
 

@@ -23,7 +23,7 @@ func (e *Engine) RunQueue(ctx context.Context, progress Progress) ([]Result, err
 	})
 	e.queueProgress.CompareAndSwap(last, nil)
 	e.Hooks.Applied(ctx, items)
-	e.Hooks.Log("run-queue", Results(items), err)
+	Log(e.User.Log, "run-queue", Results(items), err)
 	if err == nil {
 		err = e.ExpireUndo(ctx, time.Now())
 	}
@@ -68,7 +68,7 @@ func (e *Engine) runQueue(ctx context.Context, progress Progress) (results []*It
 				blocked[item.ID] = true
 			}
 			if len(withStatus(Done, items)) > 0 || slices.ContainsFunc(items, func(item *Item) bool { return item.prepared }) {
-				if now.view, err = e.catalog.Fresh(context.WithoutCancel(ctx)); err != nil {
+				if now.view, err = e.Catalog.Fresh(context.WithoutCancel(ctx)); err != nil {
 					return err
 				}
 			}

@@ -27,12 +27,12 @@ type State struct {
 
 // CurrentState is for reading, which goes on when the journal cannot be read.
 func (e *Engine) CurrentState(ctx context.Context) (*State, error) {
-	return e.forReading(e.catalog.View(ctx))
+	return e.forReading(e.Catalog.View(ctx))
 }
 
 // FreshState is CurrentState after a look at every file, whatever the watcher saw.
 func (e *Engine) FreshState(ctx context.Context) (*State, error) {
-	return e.forReading(e.catalog.Fresh(ctx))
+	return e.forReading(e.Catalog.Fresh(ctx))
 }
 
 func (e *Engine) forReading(view *catalog.View, err error) (*State, error) {
@@ -46,7 +46,7 @@ func (e *Engine) forReading(view *catalog.View, err error) (*State, error) {
 // stateOf adds to a View what else a plan or a check needs. With an error, the State knows nothing of the journal.
 func (e *Engine) stateOf(view *catalog.View) (*State, error) {
 	unfinished, err := e.Unfinished()
-	return &State{View: view, Now: time.Now(), Unfinished: unfinished, Bin: sync.OnceValues(e.catalog.Bin), Queue: sync.OnceValues(e.StoredQueue)}, err
+	return &State{View: view, Now: time.Now(), Unfinished: unfinished, Bin: sync.OnceValues(e.Catalog.Bin), Queue: sync.OnceValues(e.StoredQueue)}, err
 }
 
 // Select gives an Item for each conversation that a request names or, if it names none, each that selects takes.

@@ -167,7 +167,7 @@ func (r *run) moveAside(ctx context.Context, item *Item, i int) error {
 	if fingerprint(from, item.arrivals()[i].From) != item.arrivals()[i].copied {
 		return wording.New("file-changed-meanwhile", "path", from)
 	}
-	r.catalog.Unwatch(from)
+	r.Catalog.Unwatch(from)
 	return fsx.Move(from, r.stageOf(item).replaced(i))
 }
 
@@ -177,7 +177,7 @@ func (a Arrivals) undo(r *run, item *Item) error {
 	for i, arrival := range slices.Backward(a) {
 		place := r.home.Join(arrival.Place)
 		if !fsx.Exists(at.arriving(i)) {
-			r.catalog.Unwatch(place)
+			r.Catalog.Unwatch(place)
 			if err := fsx.Move(place, at.arriving(i)); err != nil {
 				return err
 			}

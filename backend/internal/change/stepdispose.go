@@ -108,7 +108,7 @@ func (d Dispose) send(ctx context.Context, r *run, dir string, items []*Item) (w
 	if err := r.ifStillWanted(ctx, items, entry.Save); err != nil {
 		return ToBin, err
 	}
-	if err = recycle.Send(dir); err == nil {
+	if err = recycle.Send(dir, r.User.Trash); err == nil {
 		return ToRecycle, nil
 	}
 	if entry.Sent, entry.Refusal = false, wording.Of(err); fsx.Exists(dir) {

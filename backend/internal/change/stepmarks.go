@@ -1,7 +1,5 @@
 package change
 
-import "dsh-keeper/backend/internal/store/state"
-
 // SetMarks stars and locks the conversations with these ids.
 type SetMarks struct {
 	Star []string `json:"star,omitempty"`
@@ -12,10 +10,10 @@ type SetMarks struct {
 func (m SetMarks) finish(r *run, item *Item) {
 	var err error
 	if len(m.Star) > 0 {
-		err = state.SetFavorite(r.home, m.Star, true)
+		err = r.Catalog.MarkFiles.SetFavorite(m.Star, true)
 	}
 	if len(m.Lock) > 0 && err == nil {
-		err = state.SetLocked(r.home, m.Lock, true)
+		err = r.Catalog.MarkFiles.SetLocked(m.Lock, true)
 	}
 	if err != nil {
 		leaveUnfinished(item, err)

@@ -43,7 +43,7 @@ func (r *run) moveParts(item *Item) error {
 		if r.resumed && (fsx.IsAbsent(from) || item.pack() != nil && fsx.Exists(to)) {
 			continue
 		}
-		r.catalog.Unwatch(from)
+		r.Catalog.Unwatch(from)
 		if err := fsx.Move(from, to); err != nil {
 			return err
 		}

@@ -59,7 +59,7 @@ func (e *Engine) pruneProjects(item *Item) {
 
 func (e *Engine) pruneProject(dir string) {
 	if project := filepath.Dir(dir); filepath.Dir(project) == e.home.Sessions() && fsx.IsEmpty(project) {
-		e.catalog.Unwatch(project)
+		e.Catalog.Unwatch(project)
 		_ = fsx.Remove(project)
 	}
 }

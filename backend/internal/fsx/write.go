@@ -3,12 +3,15 @@ package fsx
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync/atomic"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 )
 
@@ -24,19 +27,32 @@ const (
 // ErrChanged says that a file was saved while it was about to be replaced or removed, and is left as it is.
 var ErrChanged = errors.New("the file has changed")
 
-var interceptor atomic.Pointer[func(op, path string) error]
+// interceptors has each live hook, with the starts of the paths that it is for.
+var interceptors sync.Map
 
 // Intercept calls hook before every change to the disk, until the returned function is called.
 // An error from hook fails that change. Tests use it to fill the disk or cut the power at a chosen step.
 // The ops are mkdir, write (a temporary file), replace (path with that file), touch, move and remove.
 func Intercept(hook func(op, path string) error) (restore func()) {
-	interceptor.Store(&hook)
-	return func() { interceptor.Store(nil) }
+	return InterceptIn("", hook)
+}
+
+// InterceptIn is Intercept for the changes below one folder, so that tests can run side by side.
+func InterceptIn(root string, hook func(op, path string) error) (restore func()) {
+	starts := []string{""}
+	if resolved, _ := RealPath(root); root != "" {
+		starts = []string{root + string(filepath.Separator), cmp.Or(resolved, root) + string(filepath.Separator)}
+	}
+	interceptors.Store(&hook, starts)
+	return func() { interceptors.Delete(&hook) }
 }
 
 func intercept(op, path string) error {
-	if hook := interceptor.Load(); hook != nil {
-		if err := (*hook)(op, path); err != nil {
+	for hook, starts := range interceptors.Range {
+		if !slices.ContainsFunc(starts.([]string), func(start string) bool { return strings.HasPrefix(path, start) }) {
+			continue
+		}
+		if err := (*hook.(*func(op, path string) error))(op, path); err != nil {
 			return &fs.PathError{Op: op, Path: path, Err: err}
 		}
 	}

@@ -41,7 +41,7 @@ func TestAHiddenKeeperShowsAllFiveAlertsFromLogsAndFromTheBridge(t *testing.T) {
 	service, err := keeper.Open(home)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = service.Close() })
-	require.NoError(t, service.SetSetting(t.Context(), "checkAlerts", "false"))
+	require.NoError(t, service.Settings.Set(t.Context(), "checkAlerts", "false"))
 	s.launch("--hidden", "--home", home)
 
 	waitsFor := func(line string) {

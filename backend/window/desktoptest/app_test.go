@@ -50,6 +50,6 @@ func (s *session) closeWindow() {
 
 func (s *session) requireCleanExit(app *process) {
 	s.t.Helper()
-	require.True(s.t, app.exitsWithin(patience), "the app still runs")
+	require.True(s.t, app.exitsWithin(waitLimit), "the app still runs")
 	require.Zero(s.t, app.ProcessState.ExitCode())
 }

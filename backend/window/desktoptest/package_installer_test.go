@@ -138,7 +138,7 @@ func installInSharedFolder(t *testing.T) {
 	})
 	assert.Equal(t, 2, i.uninstallInPlace(), "while a command runs")
 	require.NoError(t, watching.Process.Signal(syscall.SIGINT))
-	require.True(t, watching.exitsWithin(patience))
+	require.True(t, watching.exitsWithin(waitLimit))
 	assert.True(t, i.hasBridge())
 
 	patchFile := filepath.Join(w.home, "cordis.patch.yml")

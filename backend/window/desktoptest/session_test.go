@@ -18,8 +18,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// patience is long because WebKit starts slowly on a busy machine. A passing test never waits it out.
-const patience = 90 * time.Second
+// waitLimit is long because WebKit starts slowly on a busy machine. A passing test never waits it out.
+const waitLimit = 90 * time.Second
 
 // session is a display, a window manager, a bus and user folders that nothing else uses.
 type session struct {
@@ -123,7 +123,7 @@ func (s *session) serve(args ...string) string {
 	cmd.ExtraFiles = []*os.File{writer}
 	s.start(cmd)
 	require.NoError(s.t, writer.Close())
-	require.NoError(s.t, reader.SetReadDeadline(time.Now().Add(patience)))
+	require.NoError(s.t, reader.SetReadDeadline(time.Now().Add(waitLimit)))
 	line, err := bufio.NewReader(reader).ReadString('\n')
 	require.NoError(s.t, err, args[0])
 	return strings.TrimSpace(line)
@@ -131,7 +131,7 @@ func (s *session) serve(args ...string) string {
 
 func (s *session) waitFor(what string, happened func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(waitLimit); !happened(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			s.t.Fatal("timed out waiting for " + what)
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"dsh-keeper/backend/cli"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/tray"
 	"dsh-keeper/backend/window"
 )
@@ -57,8 +57,8 @@ func Run(shell *window.Shell, services []any) error {
 	if singleInstance && handOver(settings, a.relaunch) {
 		return nil
 	}
-	keeper.LogStart()
-	defer keeper.Log().Info("quit")
+	logbook.NoteStart()
+	defer logbook.Log().Info("quit")
 	if err := a.prepare(settings); err != nil {
 		return err
 	}

@@ -38,8 +38,8 @@ type iconData struct {
 }
 
 // awaitTray gives Explorer time at login: the tray library asks for its icon once, and after a refusal never again.
-func awaitTray(patience time.Duration) {
-	for deadline := time.Now().Add(patience); !trayTakesIcons() && time.Now().Before(deadline); {
+func awaitTray(waitLimit time.Duration) {
+	for deadline := time.Now().Add(waitLimit); !trayTakesIcons() && time.Now().Before(deadline); {
 		time.Sleep(time.Second)
 	}
 }

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { keeper } from '../../wailsjs/go/models'
+import type { handover } from '../../wailsjs/go/models'
 import * as api from '../shared/backend/api'
 import { reload, useOverview } from '../shared/backend/queries'
 import { copyText } from '../shared/backend/system'
@@ -56,7 +56,7 @@ export function HandoverDialog({ id }: { id: string }) {
 
 interface Props {
   id: string
-  handover: keeper.Handover
+  handover: handover.Brief
   isSending: boolean
   failure: Error | null
   onStart: (brief: string) => void

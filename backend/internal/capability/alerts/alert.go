@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/store/state"
 )
 
 // The kinds of Alert. The first three are waits.
@@ -27,22 +29,28 @@ const (
 
 // Alert is one thing to tell the user. Its texts come from a conversation, and so are untrusted.
 type Alert struct {
-	Kind string
-	// Key is the same for a wait, its repeats and its Resolved.
-	Key string
-	// ID is the conversation. Root is the one at the top when ID is a subagent, and otherwise ID.
-	ID, Root string
-	// Title and Workspace are Root's. They fall back to its id and to its folder's name.
-	Title, Workspace string
-	Tool             string
+	Kind  string  `json:"kind"`
+	ID    string  `json:"id"`
+	Title *string `json:"title"`
+	At    int64   `json:"at"`
+
+	// Key is the same for a wait, its repeats and its end.
+	Key string `json:"key"`
+	// Root is the conversation at the top when ID is a subagent, and otherwise ID. Title and Workspace are Root's, and
+	// fall back to its id and to its folder's name.
+	Root      string  `json:"root"`
+	Workspace *string `json:"workspace"`
+	Tool      *string `json:"tool"`
 	// Message explains an error.
-	Message string
-	// At is when it happened or was repeated, and Since is when the wait began, in Unix milliseconds.
-	At, Since int64
-	Repeat    bool
-	// Source is the one that told first of the wait or of the turn's end.
-	Source string
+	Message *string `json:"message"`
+	// Since is when the wait began. Repeat says that it was announced before.
+	Since  *int64 `json:"since"`
+	Repeat bool   `json:"repeat"`
+	// Source is the one that told first, bridge or log.
+	Source string `json:"source"`
 }
+
+func (a *Alert) since() int64 { return jsonx.OrZero(a.Since) }
 
 // Options are the user's choices.
 type Options struct {
@@ -53,9 +61,9 @@ type Options struct {
 }
 
 type timing struct {
-	// settle is how old an event in a log must be. DSH batches writes for 200 ms, so by then the log also has
+	// minAge is how old an event in a log must be. DSH batches writes for 200 ms, so by then the log also has
 	// a policy's answer, or the start of a queued turn.
-	settle time.Duration
+	minAge time.Duration
 	// bridgeFirst is how long an event in a log waits for a connected bridge, which knows more.
 	bridgeFirst time.Duration
 	// lookForHost is the pause between looks for the DSH of a wait that no bridge vouches for.
@@ -65,7 +73,7 @@ type timing struct {
 }
 
 var usualTiming = timing{
-	settle: 250 * time.Millisecond, bridgeFirst: 1500 * time.Millisecond,
+	minAge: 250 * time.Millisecond, bridgeFirst: 1500 * time.Millisecond,
 	lookForHost: 2 * time.Second, unseenHost: 30 * time.Second,
 }
 
@@ -86,4 +94,12 @@ func (s signal) raise() {
 	case s <- struct{}{}:
 	default:
 	}
+}
+
+// OptionsOf takes them from the settings.
+func OptionsOf(settings state.Settings) Options {
+	return Options{Repeat: time.Duration(settings.AlertRepeatMinutes) * time.Minute, Off: map[string]bool{
+		Approval: !settings.AlertApproval, Question: !settings.AlertQuestion, PlanReview: !settings.AlertPlanReview,
+		Finished: !settings.AlertFinished, Error: !settings.AlertError,
+	}}
 }

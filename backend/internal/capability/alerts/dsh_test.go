@@ -16,7 +16,7 @@ import (
 )
 
 // realTiming gives a DSH on a busy machine time to write down what happens at once.
-var realTiming = timing{settle: time.Second, bridgeFirst: time.Hour, lookForHost: 200 * time.Millisecond}
+var realTiming = timing{minAge: time.Second, bridgeFirst: time.Hour, lookForHost: 200 * time.Millisecond}
 
 // stage is a real DSH with one workspace.
 type stage struct {
@@ -62,13 +62,13 @@ func (s *stage) playEveryKind(t *testing.T, k *keeper, source string) {
 		t.Helper()
 		alert := k.expect(kind, id)
 		assert.Equal(t, source, alert.Source, kind)
-		assert.Equal(t, filepath.Base(s.project), alert.Workspace, kind)
+		assert.Equal(t, filepath.Base(s.project), *alert.Workspace, kind)
 		return alert
 	}
 
 	id := s.begin("Tidy the shed", dshtest.Approval("true"), dshtest.Question("Which shelf?", "Top", "Bottom"))
 	approval := expect(Approval, id)
-	assert.Equal(t, []string{"Tidy the shed", "bash", id}, []string{approval.Title, approval.Tool, approval.Root})
+	assert.Equal(t, []string{"Tidy the shed", "bash", id}, []string{*approval.Title, *approval.Tool, approval.Root})
 	assert.Equal(t, []Alert{approval}, k.Waiting())
 	s.page.Allow(id)
 	assert.Equal(t, approval.Key, expect(Resolved, id).Key)
@@ -83,7 +83,7 @@ func (s *stage) playEveryKind(t *testing.T, k *keeper, source string) {
 	expect(PlanReview, id)
 	s.page.Answer(id)
 	expect(Resolved, id)
-	assert.Contains(t, expect(Error, id).Message, "out of tea")
+	assert.Contains(t, *expect(Error, id).Message, "out of tea")
 
 	cancelled := s.begin("Never mind", dshtest.Approval("true"))
 	expect(Approval, cancelled)
@@ -100,7 +100,7 @@ func (s *stage) playEveryKind(t *testing.T, k *keeper, source string) {
 
 	parent := s.begin("Delegate it", dshtest.Subagent("Do the part"), dshtest.Approval("true"))
 	asked := k.next().Alert
-	assert.Equal(t, []string{Approval, parent, "Delegate it"}, []string{asked.Kind, asked.Root, asked.Title})
+	assert.Equal(t, []string{Approval, parent, "Delegate it"}, []string{asked.Kind, asked.Root, *asked.Title})
 	require.NotEqual(t, parent, asked.ID)
 	s.page.Reject(asked.ID)
 	expect(Resolved, asked.ID)
@@ -115,7 +115,7 @@ func TestRealDSHFromLogs(t *testing.T) {
 	early := s.begin("Before Keeper", dshtest.Approval("true"))
 	s.page.Take(early, "approval/asked")
 	k := startKeeper(t, s.home, realTiming)
-	assert.Equal(t, "Before Keeper", k.expect(Approval, early).Title)
+	assert.Equal(t, "Before Keeper", *k.expect(Approval, early).Title)
 
 	s.page.Reject(early)
 	k.expect(Resolved, early)

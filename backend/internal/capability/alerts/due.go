@@ -53,13 +53,13 @@ func (l *ledger) dueAt(r *report) time.Time {
 	}
 	// Even an old event waits a little: a busy DSH that wrote it late is about to write what followed.
 	age := r.heard.Sub(time.UnixMilli(r.At))
-	return r.heard.Add(min(max(l.timing.settle-age, l.timing.settle/5), l.timing.settle))
+	return r.heard.Add(min(max(l.timing.minAge-age, l.timing.minAge/5), l.timing.minAge))
 }
 
 // show lists a wait under its names, and says whether it is still pending.
 func (l *ledger) show(alert Alert) bool {
 	w := l.waits[alert.Key]
-	if w == nil || w.Since != alert.Since {
+	if w == nil || w.since() != alert.since() {
 		return false
 	}
 	w.Root, w.Title, w.Workspace, w.shown = alert.Root, alert.Title, alert.Workspace, true
@@ -77,4 +77,6 @@ func (l *ledger) waiting() []Alert {
 	return waiting
 }
 
-func byAge(a, b Alert) int { return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.Key, b.Key)) }
+func byAge(a, b Alert) int {
+	return cmp.Or(cmp.Compare(a.since(), b.since()), cmp.Compare(a.Key, b.Key))
+}

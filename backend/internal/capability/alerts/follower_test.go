@@ -99,5 +99,5 @@ func TestAConversationTooOldForAWatchAlerts(t *testing.T) {
 	k := startKeeper(t, home, testTiming)
 	k.frozen.Store(true)
 	old.add(started(1), asked("c1"))
-	assert.Equal(t, "About old", k.expect(Approval, "old").Title)
+	assert.Equal(t, "About old", *k.expect(Approval, "old").Title)
 }

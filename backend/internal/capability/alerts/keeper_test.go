@@ -14,11 +14,11 @@ import (
 	"dsh-keeper/backend/internal/system/host"
 )
 
-// patience only turns a hang into a failure.
-const patience = time.Minute
+// waitLimit only turns a hang into a failure.
+const waitLimit = time.Minute
 
 // testTiming makes no outcome depend on speed: a connected bridge always wins, and an unseen writer never expires.
-var testTiming = timing{settle: 50 * time.Millisecond, bridgeFirst: time.Hour, lookForHost: 50 * time.Millisecond, unseenHost: time.Hour}
+var testTiming = timing{minAge: 50 * time.Millisecond, bridgeFirst: time.Hour, lookForHost: 50 * time.Millisecond, unseenHost: time.Hour}
 
 // keeper runs a Tracker as the service does.
 type keeper struct {
@@ -51,7 +51,7 @@ func startKeeper(t testing.TB, home string, timing timing) *keeper {
 	running.Go(func() { k.keepViewing(ctx, woken) })
 	select {
 	case <-k.Ready():
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		t.Fatal("the first look at the logs never ended")
 	}
 	return k
@@ -65,7 +65,7 @@ func (k *keeper) keepViewing(ctx context.Context, woken <-chan struct{}) {
 		case <-ctx.Done():
 			return
 		case <-woken:
-			time.Sleep(k.timing.settle / 2)
+			time.Sleep(k.timing.minAge / 2)
 			if !k.frozen.Load() {
 				_, _ = k.catalog.View(ctx)
 			}
@@ -81,7 +81,7 @@ func (k *keeper) next() arrival {
 	select {
 	case alert := <-k.alerts:
 		return alert
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		k.t.Fatal("no alert came")
 		return arrival{}
 	}
@@ -97,7 +97,7 @@ func (k *keeper) expect(kind, id string) Alert {
 
 func (k *keeper) await(what string, reached func() bool) {
 	k.t.Helper()
-	require.Eventually(k.t, reached, patience, 5*time.Millisecond, what)
+	require.Eventually(k.t, reached, waitLimit, 5*time.Millisecond, what)
 }
 
 // awaitLedger waits until the Tracker has taken in something that it does not announce.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/jsonx"
 )
 
 // ledger merges what the bridge and the logs say. It reads nothing, not even the clock.
@@ -33,8 +34,8 @@ type report struct {
 func newReport(kind, key string, event bridge.Event, source string, now time.Time) *report {
 	message := []rune(event.Message)
 	return &report{heard: now, Alert: Alert{
-		Kind: kind, Key: key, ID: event.Session, Root: cmp.Or(event.Parent, event.Session), Tool: event.Tool,
-		Message: string(message[:min(len(message), maxMessageRunes)]), At: event.At, Since: event.At, Source: source,
+		Kind: kind, Key: key, ID: event.Session, Root: cmp.Or(event.Parent, event.Session), Tool: jsonx.OrNull(event.Tool),
+		Message: jsonx.OrNull(string(message[:min(len(message), maxMessageRunes)])), At: event.At, Since: jsonx.OrNull(event.At), Source: source,
 	}}
 }
 
@@ -107,7 +108,7 @@ func (l *ledger) begin(event bridge.Event, source string, now time.Time) *wait {
 
 func (l *ledger) hearEnd(event bridge.Event, source string, now time.Time) {
 	// The slower source may tell of an end when the next wait has already begun.
-	ends := func(w *wait) bool { return event.At > w.Since || event.At == w.Since && source == w.Source }
+	ends := func(w *wait) bool { return event.At > w.since() || event.At == w.since() && source == w.Source }
 	switch event.Kind {
 	case bridge.Resolved:
 		key := waitKey(event)

@@ -1,10 +1,12 @@
 package alerts
 
 import (
+	"errors"
 	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/system/host"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // owner is what is known of the DSH in which a wait is pending. In a log, a crash looks just like a wait.
@@ -42,13 +44,13 @@ func (l *ledger) judge(waits []*wait, status host.Status, now time.Time) {
 }
 
 func (l *ledger) ownerRuns(w *wait, status host.Status, now time.Time) bool {
-	o, since := &w.owner, time.UnixMilli(w.Since)
+	o, since := &w.owner, time.UnixMilli(w.since())
 	held := status.Held[o.dir]
 	if o.leased {
 		return held
 	}
 	// Something wrote it while Keeper watched, even if the process list does not show what.
-	justWritten := w.Since >= l.started.UnixMilli() && now.Sub(since) < l.timing.unseenHost
+	justWritten := w.since() >= l.started.UnixMilli() && now.Sub(since) < l.timing.unseenHost
 	if len(o.pids) == 0 {
 		for _, process := range status.Hosts {
 			if !process.Started.After(since) && (!process.Started.IsZero() || justWritten || held) {
@@ -62,9 +64,11 @@ func (l *ledger) ownerRuns(w *wait, status host.Status, now time.Time) bool {
 	}
 	runs := slices.ContainsFunc(status.Hosts, func(process host.Process) bool { return o.mayBe(process.PID) })
 	if len(status.Hosts) == 0 {
-		listFailed := status.Why != nil && status.Why.Code == "host-no-process-list"
+		listFailed := errors.Is(status.Why, errNoProcessList)
 		runs = held || len(o.pids) == 0 && justWritten || listFailed && w.live
 	}
 	o.leased = runs && held
 	return runs
 }
+
+const errNoProcessList wording.Kind = "host-no-process-list"

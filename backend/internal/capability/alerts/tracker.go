@@ -4,10 +4,12 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/jsonx"
 )
 
 // Tracker makes the alerts of one home. Its methods may be called from any goroutine.
@@ -75,7 +77,7 @@ func (t *Tracker) Waiting() []Alert {
 	// DSH often gives a conversation its real title a moment after the first wait.
 	for i := range waiting {
 		if root := t.catalog.Last().Find(waiting[i].Root); root != nil && root.Title != "" {
-			waiting[i].Title = root.Title
+			waiting[i].Title = new(root.Title)
 		}
 	}
 	return waiting
@@ -131,7 +133,7 @@ func (t *Tracker) named(ctx context.Context, alert Alert) (Alert, bool) {
 	if !isWait(alert.Kind) && (root.ID != alert.ID || root.IsSubagent()) {
 		return alert, false
 	}
-	alert.Root, alert.Title, alert.Workspace = root.ID, titleOf(ctx, view, root), workspaceOf(view, root)
+	alert.Root, alert.Title, alert.Workspace = root.ID, jsonx.OrNull(titleOf(ctx, view, root)), jsonx.OrNull(workspaceOf(view, root))
 	if !isWait(alert.Kind) {
 		return alert, true
 	}
@@ -162,4 +164,15 @@ func (t *Tracker) checkHosts(ctx context.Context) {
 		}
 		again = time.After(t.timing.lookForHost)
 	}
+}
+
+// Service holds the Tracker of a home while one runs.
+type Service struct{ Tracker atomic.Pointer[Tracker] }
+
+// Waiting gives the conversations that wait for the user, the oldest first. It is empty while no Tracker runs.
+func (s *Service) Waiting() []Alert {
+	if tracker := s.Tracker.Load(); tracker != nil {
+		return append([]Alert{}, tracker.Waiting()...)
+	}
+	return []Alert{}
 }

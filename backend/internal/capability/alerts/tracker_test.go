@@ -21,8 +21,8 @@ func TestEveryKindComesFromALog(t *testing.T) {
 		log := newLog(t, home, "a", format, nil).add(started(1), called("c1", "bash"), asked("c1"))
 		approval := k.expect(Approval, "a")
 		assert.Equal(t, Alert{
-			Kind: Approval, Key: approval.Key, ID: "a", Root: "a", Title: "About a", Workspace: "garden", Tool: "bash",
-			At: approval.Since, Since: approval.At, Source: FromLog,
+			Kind: Approval, Key: approval.Key, ID: "a", Root: "a", Title: new("About a"), Workspace: new("garden"), Tool: new("bash"),
+			At: *approval.Since, Since: &approval.At, Source: FromLog,
 		}, approval)
 		log.add(decided("c1"))
 		assert.Equal(t, approval.Key, k.expect(Resolved, "a").Key)
@@ -37,7 +37,7 @@ func TestEveryKindComesFromALog(t *testing.T) {
 		log.add(ended(1, "completed"))
 		k.expect(Finished, "a")
 		log.add(prompted(), started(2), failed(2, "out of tea"))
-		assert.Equal(t, "out of tea", k.expect(Error, "a").Message)
+		assert.Equal(t, "out of tea", *k.expect(Error, "a").Message)
 	})
 }
 
@@ -49,7 +49,7 @@ func TestQuietEvents(t *testing.T) {
 		log.add(started(1), asked("policy"), decided("policy"), called("refused", "exit_plan_mode"), log.result("refused"))
 		log.add(ended(1, "aborted"), prompted(), started(2), ended(2, "interrupted"))
 		log.add(prompted(), started(3), prompted(), ended(3, "completed"), started(4), failed(4, "last"))
-		assert.Equal(t, "last", k.expect(Error, "a").Message)
+		assert.Equal(t, "last", *k.expect(Error, "a").Message)
 
 		// A prompt that the user sends after the end does not take it back.
 		log.add(prompted(), started(5), ended(5, "completed"), prompted(), started(6))
@@ -67,7 +67,7 @@ func TestASubagentWaitsUnderItsTopConversationAndEndsQuietly(t *testing.T) {
 		leaf := newLog(t, home, "leaf", format, object{"origin": "subagent", "parentSession": "middle"})
 		leaf.add(started(1), asked("c1"))
 		alert := k.expect(Approval, "leaf")
-		assert.Equal(t, []string{"top", "About top"}, []string{alert.Root, alert.Title})
+		assert.Equal(t, []string{"top", "About top"}, []string{alert.Root, *alert.Title})
 		assert.Nil(t, k.catalog.Last().Find("top"), "no View has these conversations")
 
 		leaf.add(ended(1, "completed"), prompted(), started(2), failed(2, "the parent's business"))
@@ -83,12 +83,12 @@ func TestTheBridgeTellsOfConversationsThatHaveNoLogYet(t *testing.T) {
 	now := time.Now().UnixMilli()
 	k.Hear(bridge.Event{Kind: Approval, PID: 1, Session: "child", Parent: "top", At: now})
 	alert := k.expect(Approval, "child")
-	assert.Equal(t, []string{"top", "Sort the seeds", "project"}, []string{alert.Root, alert.Title, alert.Workspace})
+	assert.Equal(t, []string{"top", "Sort the seeds", "project"}, []string{alert.Root, *alert.Title, *alert.Workspace})
 
 	k.Hear(bridge.Event{Kind: bridge.TurnEnded, PID: 1, Session: "child", Parent: "top", Outcome: "completed", At: now + 1})
 	k.Hear(bridge.Event{Kind: bridge.TurnEnded, PID: 1, Session: "unknown", Outcome: "completed", At: now + 2})
 	k.expect(Resolved, "child")
-	assert.Equal(t, "unknown", k.expect(Finished, "unknown").Title)
+	assert.Equal(t, "unknown", *k.expect(Finished, "unknown").Title)
 }
 
 func TestAtStartOnlyAWaitInARunningDSHShows(t *testing.T) {
@@ -131,7 +131,7 @@ func TestConfigureReachesTheWaitsThatArePending(t *testing.T) {
 	for range 2 {
 		again := k.expect(Approval, "z-newer")
 		assert.True(t, again.Repeat)
-		assert.Equal(t, []any{approval.Key, approval.Since}, []any{again.Key, again.Since})
+		assert.Equal(t, []any{approval.Key, *approval.Since}, []any{again.Key, *again.Since})
 	}
 }
 

@@ -59,8 +59,8 @@ func (p Planner) plan(ctx context.Context, current *change.State, request Reques
 	}
 	verdicts, due := map[string]Verdict{}, []string{}
 	for _, verdict := range Assess(ctx, current, history, JobsOf(current.Settings, request)) {
-		if verdicts[verdict.Conversation.ID] = verdict; verdict.State == Due {
-			due = append(due, verdict.Conversation.ID)
+		if verdicts[verdict.ID] = verdict; verdict.State == Due {
+			due = append(due, verdict.ID)
 		}
 	}
 	if len(request.IDs) == 0 {
@@ -76,8 +76,7 @@ func (p Planner) plan(ctx context.Context, current *change.State, request Reques
 			item.Refuse(wording.New("auto-no-row"))
 			continue
 		}
-		item.Action = verdict.Action
-		if item.Refuse(verdict.Why, guardRules(current)) {
+		if item.Action = verdict.Action; verdict.Why != nil && item.Refuse(verdict.Why) || item.Refuse(guardRules(current)) {
 			continue
 		}
 		switch item.Action {

@@ -14,6 +14,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -34,14 +35,19 @@ const (
 
 // Verdict is what the rules make of one conversation.
 type Verdict struct {
-	Conversation *catalog.Conversation
-	// Action is what is or will be due first: archive, clean-snapshots, or for an archived conversation drop-cache.
-	Action string
-	State  string
-	// Why explains any state but Due.
-	Why error
-	// IdleSince and DueAt are 0 when they are not known.
-	IdleSince, DueAt int64
+	ID    string  `json:"id"`
+	Title *string `json:"title"`
+	// Action is the job that comes first: archive, clean-snapshots, or for an archived conversation drop-cache.
+	Action string `json:"action"`
+	// State is due, deferred (by the limit), waiting, protected or exempt. Reason is Why as an English sentence.
+	State  string          `json:"state"`
+	Reason *string         `json:"reason"`
+	Why    *wording.Reason `json:"why"`
+	// IdleSince is the latest of the last prompt, the last write to the log and the last restore.
+	IdleSince *int64 `json:"idleSince"`
+	DueAt     *int64 `json:"dueAt"`
+
+	conversation *catalog.Conversation
 }
 
 // Jobs are the actions that a run may take.
@@ -51,14 +57,14 @@ type Jobs map[string]bool
 // and the oldest first. It reads only the logs of those that the next run would archive.
 func Assess(ctx context.Context, current *change.State, history state.History, jobs Jobs) []Verdict {
 	restored := restoredAt(history, current.View, current.Now)
-	var verdicts []Verdict
+	verdicts := []Verdict{}
 	for _, c := range current.Conversations {
 		if c.IsListed() && !c.IsSubagent() {
-			verdicts = append(verdicts, firstJob(current, c, idleSince(c, restored[c.ID]), jobs))
+			verdicts = append(verdicts, firstJob(current, c, jsonx.OrNull(idleSince(c, restored[c.ID])), jobs))
 		}
 	}
 	slices.SortStableFunc(verdicts, func(a, b Verdict) int {
-		return cmp.Or(cmp.Compare(a.Action, b.Action), cmp.Compare(a.IdleSince, b.IdleSince))
+		return cmp.Or(cmp.Compare(a.Action, b.Action), cmp.Compare(jsonx.OrZero(a.IdleSince), jsonx.OrZero(b.IdleSince)))
 	})
 	limit, taken := current.Settings.AutoArchiveMaxPerRun, 0
 	for i := range verdicts {
@@ -82,16 +88,16 @@ func Assess(ctx context.Context, current *change.State, history state.History, j
 
 // spareWorktree exempts a conversation that has one from archiving, which leaves it to the other job.
 func spareWorktree(ctx context.Context, current *change.State, verdict *Verdict, jobs Jobs) {
-	why := current.GuardWorktree(ctx, verdict.Conversation)
+	why := current.GuardWorktree(ctx, verdict.conversation)
 	if why == nil {
 		return
 	}
 	others := maps.Clone(jobs)
 	delete(others, change.Archive)
-	if other := firstJob(current, verdict.Conversation, verdict.IdleSince, others); other.State == Due {
+	if other := firstJob(current, verdict.conversation, verdict.IdleSince, others); other.State == Due {
 		*verdict = other
 	} else {
-		verdict.State, verdict.Why, verdict.DueAt = Exempt, why, 0
+		verdict.State, verdict.Why, verdict.DueAt = Exempt, wording.Of(why), nil
 	}
 }
 
@@ -109,9 +115,9 @@ func idleSince(c *catalog.Conversation, restored int64) int64 {
 
 // firstJob gives the verdict of the job that comes to a conversation first. A run does one thing to each, and the next
 // run does the other.
-func firstJob(current *change.State, c *catalog.Conversation, since int64, jobs Jobs) Verdict {
+func firstJob(current *change.State, c *catalog.Conversation, since *int64, jobs Jobs) Verdict {
 	rule := func(action string, days int) Verdict {
-		return judge(current, Verdict{Conversation: c, Action: action, IdleSince: since}, days, jobs)
+		return judge(current, Verdict{ID: c.ID, Title: jsonx.OrNull(c.Title), conversation: c, Action: action, IdleSince: since}, days, jobs)
 	}
 	action, days := change.Archive, current.Settings.AutoArchiveIdleDays
 	if c.Archived {
@@ -122,32 +128,32 @@ func firstJob(current *change.State, c *catalog.Conversation, since int64, jobs 
 		return verdict
 	}
 	other := rule(change.CleanSnapshots, current.Settings.AutoCleanSnapshotsIdleDays)
-	if verdict.State == Exempt || other.State == Due || other.State == Waiting && other.DueAt < verdict.DueAt {
+	if verdict.State == Exempt || other.State == Due || other.State == Waiting && *other.DueAt < jsonx.OrZero(verdict.DueAt) {
 		return other
 	}
 	return verdict
 }
 
 func judge(current *change.State, verdict Verdict, days int, jobs Jobs) Verdict {
-	if verdict.Why = protection(current, verdict); verdict.Why != nil {
+	if verdict.Why = wording.Of(protection(current, verdict)); verdict.Why != nil {
 		verdict.State = Protected
 		return verdict
 	}
-	if verdict.Why = exemption(current, verdict, jobs); verdict.Why != nil {
+	if verdict.Why = wording.Of(exemption(current, verdict, jobs)); verdict.Why != nil {
 		verdict.State = Exempt
 		return verdict
 	}
-	verdict.State, verdict.DueAt = Waiting, verdict.IdleSince+(time.Duration(days)*day).Milliseconds()
-	if current.Now.UnixMilli() <= verdict.DueAt {
+	verdict.State, verdict.DueAt = Waiting, new(*verdict.IdleSince+(time.Duration(days)*day).Milliseconds())
+	if current.Now.UnixMilli() <= *verdict.DueAt {
 		verdict.Why = wording.New("not-idle")
-	} else if verdict.Why = inUse(current, verdict); verdict.Why == nil {
+	} else if verdict.Why = wording.Of(inUse(current, verdict)); verdict.Why == nil {
 		verdict.State = Due
 	}
 	return verdict
 }
 
 func exemption(current *change.State, verdict Verdict, jobs Jobs) error {
-	switch c := verdict.Conversation; {
+	switch c := verdict.conversation; {
 	case c.Problem != nil:
 		return c.Problem.Why
 	case verdict.Action == DropCache && len(current.Records[c.ID]) == 0:
@@ -156,14 +162,14 @@ func exemption(current *change.State, verdict Verdict, jobs Jobs) error {
 		return wording.New("auto-cache-off")
 	case !jobs[verdict.Action]:
 		return wording.New("auto-archive-off")
-	case verdict.IdleSince == 0:
+	case verdict.IdleSince == nil:
 		return wording.New("idle-unknown")
 	}
 	return nil
 }
 
 func inUse(current *change.State, verdict Verdict) error {
-	c := verdict.Conversation
+	c := verdict.conversation
 	// DSH would write the record of an open conversation again.
 	if _, open := current.Host.Resident(c.ID); open && verdict.Action == DropCache {
 		return wording.New("auto-open")
@@ -172,7 +178,7 @@ func inUse(current *change.State, verdict Verdict) error {
 }
 
 func protection(current *change.State, verdict Verdict) error {
-	c, rules := verdict.Conversation, &current.Settings
+	c, rules := verdict.conversation, &current.Settings
 	switch {
 	case rules.AutoArchiveProtectPinned && c.Pinned:
 		return wording.New("archive-pinned")

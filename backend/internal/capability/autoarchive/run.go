@@ -69,7 +69,7 @@ func runAndRecord(ctx context.Context, engine *change.Engine, mode string, work 
 	if len(items) == 0 && ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	engine.Hooks.Log(Name+"/"+mode, change.Results(items), err)
+	change.Log(engine.User.Log, Name+"/"+mode, change.Results(items), err)
 	run.Failure, run.Items = wording.Of(err), make([]state.RunItem, len(items))
 	for i, item := range items {
 		run.Items[i] = state.RunItem{ID: item.ID, Action: item.Action, Status: item.Status, Why: item.Why}

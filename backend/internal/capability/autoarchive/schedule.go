@@ -1,9 +1,14 @@
 package autoarchive
 
 import (
+	"context"
+	"fmt"
+	"slices"
 	"time"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/store/state"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // shortestSleep is the gap between two looks that means that the computer slept.
@@ -63,4 +68,82 @@ func (a *Alarm) Rings(settings state.Settings, lastRunAt int64, now time.Time) b
 		return false
 	}
 	return !next.After(now) || lastRunAt < a.owedSince.UnixMilli()
+}
+
+// Scheduler makes the scheduled runs. It remembers enough that a look at the clock opens no file.
+type Scheduler struct {
+	*change.Engine
+	Alarm Alarm
+	// Retry is the pause after a try.
+	Retry time.Duration
+
+	settings  state.Settings
+	lastRunAt int64
+	// putOff says that the last run could not reach DSH.
+	putOff       bool
+	observeAfter time.Time
+	lastFailure  string
+}
+
+func (s *Scheduler) readSchedule() (state.History, error) {
+	history, err := state.ReadHistory(s.Layout())
+	s.settings, _ = state.ReadSettings(s.Layout())
+	s.lastRunAt = history.LastRunAt
+	return history, err
+}
+
+func (s *Scheduler) isDue() bool { return s.Alarm.Rings(s.settings, s.lastRunAt, time.Now()) }
+
+// FollowArchive notes an unarchive in DSH itself when it happens, once this home has had a run.
+func (s *Scheduler) FollowArchive(ctx context.Context) {
+	history, err := s.readSchedule()
+	now := time.Now()
+	if err != nil || history.LastRunAt == 0 || now.Before(s.observeAfter) || !Observe(&history, s.Catalog.Last(), now) {
+		return
+	}
+	// Taking the lock counts as a change, so a file that cannot be written would be tried without end.
+	if UpdateHistory(ctx, s.Engine, func(*state.History, *change.State) {}) != nil {
+		s.observeAfter = now.Add(s.Retry)
+	}
+}
+
+// RunIfDue makes a scheduled run, and gives what to report. One that DSH's state refused is made up for once DSH is reachable.
+func (s *Scheduler) RunIfDue(ctx context.Context, now time.Time, reachable, notYet bool) (items []change.Result) {
+	s.Alarm.Look(now)
+	if s.putOff && reachable {
+		s.putOff = false
+		s.Alarm.Owe(now)
+	}
+	if notYet || !s.isDue() {
+		return nil
+	}
+	var failure error
+	// If another process is making a run, there is nothing to do or to report.
+	_ = Alone(ctx, s.Engine, func() error {
+		// Another process may just have made this run.
+		if _, failure = s.readSchedule(); failure == nil && s.isDue() {
+			items, failure = s.runScheduled(ctx)
+		}
+		return nil
+	})
+	if failure != nil && ctx.Err() == nil && failure.Error() != s.lastFailure {
+		items = append(items, (&change.Item{Action: Name, Status: change.Failed, Why: wording.Of(failure)}).Result())
+	}
+	s.lastFailure = fmt.Sprint(failure)
+	s.Alarm.Rest(time.Now(), s.Retry)
+	// A try that finds nothing due must not forget the run that is still owed.
+	if !reachable && slices.ContainsFunc(items, func(item change.Result) bool { return item.Status == change.Skipped }) {
+		s.putOff = true
+	}
+	return items
+}
+
+func (s *Scheduler) runScheduled(ctx context.Context) (_ []change.Result, err error) {
+	var plan change.Plan
+	if request := (&Request{Scheduled: true}); s.settings.AutoArchivePreviewOnly {
+		plan, err = RecordPreview(ctx, s.Engine, request)
+	} else {
+		plan, err = s.Apply(ctx, request, nil)
+	}
+	return plan.Items, err
 }

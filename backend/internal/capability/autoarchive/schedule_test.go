@@ -30,21 +30,21 @@ func (c *clock) pass(stretch time.Duration) (runs []time.Duration) {
 }
 
 func TestRunsComeEveryIntervalAndAfterSleep(t *testing.T) {
-	const settle = 8 * time.Second
-	c := clock{alarm: Alarm{Delay: settle}, settings: state.Defaults(), now: time.UnixMilli(1_790_000_000_000)}
+	const delay = 8 * time.Second
+	c := clock{alarm: Alarm{Delay: delay}, settings: state.Defaults(), now: time.UnixMilli(1_790_000_000_000)}
 	assert.Empty(t, c.pass(time.Hour), "the schedule starts off")
 
 	c.settings.AutoArchive = true
 	assert.Equal(t, []time.Duration{0, 30 * time.Minute, time.Hour}, c.pass(65*time.Minute))
 
 	c.now = c.now.Add(5 * time.Minute)
-	assert.Equal(t, []time.Duration{settle}, c.pass(10*time.Minute), "a sleep shorter than the interval")
+	assert.Equal(t, []time.Duration{delay}, c.pass(10*time.Minute), "a sleep shorter than the interval")
 
-	c.alarm = Alarm{Delay: settle}
+	c.alarm = Alarm{Delay: delay}
 	assert.Empty(t, c.pass(10*time.Minute), "a restart keeps the schedule")
 
 	c.now = c.now.Add(-24 * time.Hour)
-	assert.Equal(t, []time.Duration{settle}, c.pass(10*time.Minute), "a clock that was set back")
+	assert.Equal(t, []time.Duration{delay}, c.pass(10*time.Minute), "a clock that was set back")
 }
 
 func TestRunsThatChangeNothingPushOutNoneThatDid(t *testing.T) {

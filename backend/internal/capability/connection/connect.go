@@ -3,20 +3,17 @@ package connection
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// ItemID is the id of the one item of a connect or a disconnect.
-const ItemID = "bridge"
-
-// AnswerPoll is the pause between two looks for DSH's answer.
-const AnswerPoll = 100 * time.Millisecond
+// answerPoll is the pause between two looks for DSH's answer.
+const answerPoll = 100 * time.Millisecond
 
 // ConnectRequest installs the bridge.
 type ConnectRequest struct{ change.Selection }
@@ -30,34 +27,34 @@ type DisconnectRequest struct{ change.Selection }
 // Action implements change.Request.
 func (DisconnectRequest) Action() string { return "disconnect" }
 
-// Connector is handed what it needs of the open home.
-type Connector struct {
-	Catalog *catalog.Catalog
-	Home    layout.Home
-	// Installed is called once the bridge is in place. It gives how long a running DSH may take to load it.
-	Installed func(context.Context) time.Duration
+// Service is Keeper's side of the bridge in one home.
+type Service struct {
+	*change.Engine
+	// Timeout is how long a running DSH may take to load or unload the bridge.
+	Timeout time.Duration
+	window  atomic.Pointer[window]
 }
 
 // Connect declares the action.
-func (c Connector) Connect() change.Action {
-	return c.action(&ConnectRequest{}, c.planConnect, bridge.Install, c.awaitBridge)
+func (s *Service) Connect() change.Action {
+	return s.action(&ConnectRequest{}, s.planConnect, bridge.Install, s.awaitBridge)
 }
 
 // Disconnect declares the action.
-func (c Connector) Disconnect() change.Action {
-	return c.action(&DisconnectRequest{}, c.planDisconnect, bridge.Remove, func(context.Context, *change.Item) {})
+func (s *Service) Disconnect() change.Action {
+	return s.action(&DisconnectRequest{}, s.planDisconnect, bridge.Remove, func(context.Context, *change.Item) {})
 }
 
-func (c Connector) action(request change.Request, plan func(*change.Item), write func(layout.Home) error, then func(context.Context, *change.Item)) change.Action {
+func (s *Service) action(request change.Request, plan func(*change.Item), write func(layout.Home) error, then func(context.Context, *change.Item)) change.Action {
 	preview := func() *change.Item {
-		item := &change.Item{ID: ItemID, Action: request.Action(), Status: change.Planned}
+		item := &change.Item{ID: change.BridgeID, Action: request.Action(), Status: change.Planned}
 		plan(item)
 		return item
 	}
 	apply := func(ctx context.Context, engine *change.Engine, _ change.Request, _ func() ([]*change.Item, error)) (items []*change.Item, err error) {
 		err = engine.Locked(ctx, func() error {
 			if items = append(items, preview()); items[0].Status == change.Planned {
-				items[0].Conclude(write(c.Home))
+				items[0].Conclude(write(s.Layout()))
 			}
 			return nil
 		})
@@ -69,24 +66,24 @@ func (c Connector) action(request change.Request, plan func(*change.Item), write
 				file.Status = item.Status
 			}
 		}
-		engine.Hooks.Log(request.Action(), change.Results(items), err)
+		change.Log(engine.User.Log, request.Action(), change.Results(items), err)
 		return items, err
 	}
 	return change.Action{Request: request, Preview: preview, Apply: apply}
 }
 
-func (c Connector) planDisconnect(item *change.Item) {
-	if installed, err := bridge.Inspect(c.Home); !item.Refuse(err) && installed == bridge.Absent {
+func (s *Service) planDisconnect(item *change.Item) {
+	if installed, err := bridge.Inspect(s.Layout()); !item.Refuse(err) && installed == bridge.Absent {
 		item.Why = wording.New("connect-absent")
 	}
 }
 
-func (c Connector) planConnect(item *change.Item) {
-	changes, err := bridge.Plan(c.Home)
+func (s *Service) planConnect(item *change.Item) {
+	changes, err := bridge.Plan(s.Layout())
 	if item.Refuse(err) {
 		return
 	}
-	if installed, _ := bridge.Inspect(c.Home); installed == bridge.Current {
+	if installed, _ := bridge.Inspect(s.Layout()); installed == bridge.Current {
 		item.Why = wording.New("connect-present")
 	}
 	item.Text = changes.Block
@@ -94,11 +91,12 @@ func (c Connector) planConnect(item *change.Item) {
 }
 
 // awaitBridge says what became of an install, and what the user must do if DSH did not pick it up.
-func (c Connector) awaitBridge(ctx context.Context, item *change.Item) {
-	ctx, stop := context.WithTimeout(ctx, c.Installed(ctx))
+func (s *Service) awaitBridge(ctx context.Context, item *change.Item) {
+	s.TellPage(ctx)
+	ctx, stop := context.WithTimeout(ctx, s.Timeout)
 	defer stop()
-	for ; ctx.Err() == nil; time.Sleep(AnswerPoll) {
-		status := c.Catalog.LookForHost(ctx)
+	for ; ctx.Err() == nil; time.Sleep(answerPoll) {
+		status := s.Catalog.LookForHost(ctx)
 		if status.Stopped {
 			item.Why = wording.New("connect-next-start")
 			return
@@ -110,4 +108,26 @@ func (c Connector) awaitBridge(ctx context.Context, item *change.Item) {
 		}
 	}
 	item.Why, item.NextStep = wording.New("connect-restart"), "restart"
+}
+
+// AwaitUnload says whether every running DSH has let go of the bridge.
+func (s *Service) AwaitUnload(ctx context.Context) bool {
+	deadline := time.Now().Add(s.Timeout)
+	for len(bridge.Find(ctx, s.Layout())) > 0 {
+		if time.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(answerPoll)
+	}
+	return true
+}
+
+// Renew replaces the plugin, if it is installed.
+func (s *Service) Renew(ctx context.Context) error {
+	return s.Locked(ctx, func() error {
+		if installed, err := bridge.Inspect(s.Layout()); err != nil || installed == bridge.Absent {
+			return err
+		}
+		return bridge.Install(s.Layout())
+	})
 }

@@ -2,6 +2,9 @@
 package connection
 
 import (
+	"context"
+	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"time"
@@ -9,14 +12,16 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/wording"
 )
 
+// The warnings that the bridge does not answer, and that DSH writes a format which Keeper does not know.
 const (
-	silentCode = "warning-silent"
-	formatCode = "warning-format"
+	ErrSilent      wording.Kind = "warning-silent"
+	ErrNewerFormat wording.Kind = "warning-format"
 )
 
 // Monitor turns what it sees of DSH into warnings.
@@ -25,6 +30,7 @@ type Monitor struct {
 	Grace time.Duration
 
 	suspected map[string]time.Time
+	unsaved   *state.Warnings
 }
 
 // Suspects says whether a fault is waiting out its Grace, so that Assess should be called again.
@@ -66,7 +72,7 @@ func newerFormat(view *catalog.View) []*wording.Reason {
 	if newest <= sessionlog.NewestFormat {
 		return nil
 	}
-	return []*wording.Reason{wording.New(formatCode, "version", strconv.Itoa(newest))}
+	return []*wording.Reason{ErrNewerFormat.New("version", strconv.Itoa(newest))}
 }
 
 // bridgeFaults also adds to next the capabilities that it sees. While no DSH shows otherwise, the recorded faults hold.
@@ -74,7 +80,7 @@ func bridgeFaults(next *state.Warnings, record state.Warnings, status host.Statu
 	at := slices.IndexFunc(status.Hosts, func(process host.Process) bool { return !process.Scripted && process.HomeKnown })
 	if at < 0 {
 		for _, warning := range record.Warnings {
-			if warning.Why.Code != formatCode {
+			if !errors.Is(&warning.Why, ErrNewerFormat) {
 				faults = append(faults, &warning.Why)
 			}
 		}
@@ -82,7 +88,7 @@ func bridgeFaults(next *state.Warnings, record state.Warnings, status host.Statu
 	}
 	at = slices.IndexFunc(status.Answering, func(client *bridge.Client) bool { return client.PID == status.Hosts[at].PID && client.Current })
 	if at < 0 {
-		return []*wording.Reason{wording.New(silentCode)}
+		return []*wording.Reason{ErrSilent.New()}
 	}
 	for _, capability := range bridge.Capabilities {
 		switch has, had := status.Answering[at].Can[capability], slices.Contains(next.Capabilities, string(capability)); {
@@ -93,4 +99,44 @@ func bridgeFaults(next *state.Warnings, record state.Warnings, status host.Statu
 		}
 	}
 	return faults
+}
+
+// Warnings gives those that were not dismissed.
+func (s *Service) Warnings() ([]*wording.Reason, error) {
+	record, err := state.ReadWarnings(s.Layout())
+	shown := slices.DeleteFunc(record.Warnings, func(warning state.Warning) bool { return warning.Dismissed })
+	return jsonx.List(shown, func(warning state.Warning) *wording.Reason { return &warning.Why }), err
+}
+
+// DismissWarnings hides the present warnings. One that ends and comes again shows again.
+func (s *Service) DismissWarnings(ctx context.Context) error {
+	return s.Locked(ctx, func() error {
+		record, err := state.ReadWarnings(s.Layout())
+		if err != nil {
+			return err
+		}
+		for i := range record.Warnings {
+			record.Warnings[i].Dismissed = true
+		}
+		return state.WriteWarnings(s.Layout(), record)
+	})
+}
+
+// Record stores what a DSH update has stopped, and gives what is new of that.
+func (m *Monitor) Record(ctx context.Context, s *Service, installed bool) []*wording.Reason {
+	record, err := state.ReadWarnings(s.Layout())
+	if m.unsaved != nil {
+		record = *m.unsaved
+	} else if err != nil {
+		return nil
+	}
+	next, fresh := m.Assess(record, s.Catalog.Last(), installed, time.Now())
+	if reflect.DeepEqual(next, record) {
+		return nil
+	}
+	// In a home that cannot be written, the record lives here, or every look would warn anew.
+	if m.unsaved = &next; s.Locked(ctx, func() error { return state.WriteWarnings(s.Layout(), next) }) == nil {
+		m.unsaved = nil
+	}
+	return fresh
 }

@@ -84,13 +84,3 @@ func (d *Doctor) ReadAll(ctx context.Context, view *catalog.View, conversations 
 		}
 	})
 }
-
-// Coverage counts the conversations, and those whose logs were read to their ends and have not changed since.
-func (d *Doctor) Coverage(view *catalog.View) (conversations, read int) {
-	for _, c := range view.Conversations {
-		if reading, current := d.readings.peek(c.Log, c.Stamp); current && reading.whole {
-			read++
-		}
-	}
-	return len(view.Conversations), read
-}

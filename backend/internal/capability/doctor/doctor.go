@@ -3,6 +3,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func (d *Diagnosis) addNote(fault mend.Fault) {
 // lose adds a sentence to Loses, once.
 func (d *Diagnosis) lose(what *wording.Reason) {
 	last := &d.Loses
-	for *last != nil && what != nil && (*last).Code != what.Code {
+	for *last != nil && what != nil && !errors.Is(*last, wording.Kind(what.Code)) {
 		last = &(*last).Cause
 	}
 	if *last == nil {
@@ -133,16 +134,16 @@ func (d *Doctor) Diagnose(ctx context.Context, current *change.State) []*Diagnos
 	var conversations []*Diagnosis
 	around := d.surroundings(current)
 	_ = d.ReadAll(ctx, current.View, slices.Concat(around.lackingPreset(), d.withEarlyCloser(ctx, current.View)), nil)
-	patients := d.patients(ctx, around)
-	for _, patient := range patients {
-		if diagnosis := patient.diagnose(ctx); len(diagnosis.Causes) > 0 {
+	subjects := d.subjects(ctx, around)
+	for _, subject := range subjects {
+		if diagnosis := subject.diagnose(ctx); len(diagnosis.Causes) > 0 {
 			conversations = append(conversations, diagnosis)
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(around.spares)) {
 		conversations = append(conversations, around.spares[path])
 	}
-	return slices.Concat(patchFiles(current), registryFile(current, patients), cacheFile(current), d.nestedFiles(ctx, current), conversations)
+	return slices.Concat(patchFiles(current), registryFile(current, subjects), cacheFile(current), d.nestedFiles(ctx, current), conversations)
 }
 
 // Repair is the name of the action.

@@ -73,7 +73,7 @@ func patchFiles(current *change.State) (all []*Diagnosis) {
 	return all
 }
 
-func registryFile(current *change.State, patients []*patient) []*Diagnosis {
+func registryFile(current *change.State, subjects []*subject) []*Diagnosis {
 	path, causes := current.Home.Registry(), current.Registry.Faults()
 	if why := wording.Of(current.RegistryErr); why != nil && !errors.Is(why, fsx.ErrTooNew) && !errors.Is(why, fsx.ErrTooDeep) {
 		causes = []*wording.Reason{why}
@@ -81,7 +81,7 @@ func registryFile(current *change.State, patients []*patient) []*Diagnosis {
 	if len(causes) == 0 {
 		return nil
 	}
-	mended, err := registry.Mend(path, membersOf(current, patients))
+	mended, err := registry.Mend(path, membersOf(current, subjects))
 	d := aboutFile(current, path, mended.Text)
 	if d.Causes = causes; err != nil {
 		_, unreadable := errors.AsType[*fs.PathError](err)
@@ -99,15 +99,15 @@ func registryFile(current *change.State, patients []*patient) []*Diagnosis {
 }
 
 // membersOf gives the conversations as they are once all is repaired, the latest first.
-func membersOf(current *change.State, patients []*patient) (members []registry.Member) {
+func membersOf(current *change.State, subjects []*subject) (members []registry.Member) {
 	for _, c := range current.Conversations {
-		if c.Header.ID != "" && !c.IsSubagent() && !slices.ContainsFunc(patients, func(p *patient) bool { return p.id == c.ID }) {
+		if c.Header.ID != "" && !c.IsSubagent() && !slices.ContainsFunc(subjects, func(p *subject) bool { return p.id == c.ID }) {
 			members = append(members, registry.Member{ID: c.ID, Path: cmp.Or(c.RealCwd, c.Header.Cwd)})
 		}
 	}
-	for _, patient := range patients {
-		if patient.home != "" {
-			members = append(members, registry.Member{ID: patient.id, Path: patient.home})
+	for _, subject := range subjects {
+		if subject.home != "" {
+			members = append(members, registry.Member{ID: subject.id, Path: subject.home})
 		}
 	}
 	return members

@@ -42,7 +42,7 @@ func (d *Doctor) nestedFiles(ctx context.Context, current *change.State) (all []
 		}
 	}
 
-	others := slices.Concat(plugins.Files(home), jsonIn(home.Keeper()), binFiles(bin.Folder(home)))
+	others := slices.Concat(plugins.Files(home, current.MarkFiles.Forge), jsonIn(home.Keeper()), binFiles(bin.Folder(home)))
 	// An open file keeps DSH on Windows from replacing it, so these are read again only after an error.
 	if current.RegistryErr != nil || current.ScheduleErr != nil {
 		others = append(others, home.Registry(), home.Schedule())

@@ -59,26 +59,26 @@ func (s *surroundings) lackingPreset() []*catalog.Conversation {
 type want struct {
 	mend.Fault
 	loses *wording.Reason
-	// note says that DSH may go on as it is, so that the cure waits until the conversation is named.
+	// note says that DSH may go on as it is, so that the fix waits until the conversation is named.
 	note bool
-	cure func(*outsideCure)
+	fix  func(*outsideFix)
 }
 
-// outsideCure is what a repair changes in a log that is sound in itself.
-type outsideCure struct {
+// outsideFix is what a repair changes in a log that is sound in itself.
+type outsideFix struct {
 	needs.Cure
 	// standAlone makes a subagent a conversation.
 	standAlone bool
 }
 
-func cureOf(wants []want, named bool) outsideCure {
-	cure := outsideCure{Cure: needs.Cure{Drop: map[needs.Attachment]bool{}, Describe: map[needs.Attachment]needs.Shape{}}}
+func fixOf(wants []want, named bool) outsideFix {
+	fix := outsideFix{Cure: needs.Cure{Drop: map[needs.Attachment]bool{}, Describe: map[needs.Attachment]needs.Shape{}}}
 	for _, want := range wants {
 		if named || !want.note {
-			want.cure(&cure)
+			want.fix(&fix)
 		}
 	}
-	return cure
+	return fix
 }
 
 // wantsOf takes a nil reading for a log that has not been read.
@@ -88,7 +88,7 @@ func (s *surroundings) wantsOf(ctx context.Context, c *catalog.Conversation, rea
 	if orphan {
 		wants = append(wants, want{
 			Fault: mend.NewFault("subagent-orphan", "parent", cmp.Or(c.Header.Parent, "?")),
-			note:  true, cure: func(cure *outsideCure) { cure.standAlone = true },
+			note:  true, fix: func(fix *outsideFix) { fix.standAlone = true },
 		})
 	}
 	if read == nil {
@@ -105,7 +105,7 @@ func presetWant(preset string, absence *plugins.Absence, orphan bool) want {
 	values := []string{"preset", preset, "instead", absence.Instead}
 	lack := want{
 		Fault: mend.NewFault("preset-gone", values...), loses: wording.New("preset-gone-loses", values...),
-		note: orphan || !absence.Certain, cure: func(cure *outsideCure) { cure.Preset = absence.Instead },
+		note: orphan || !absence.Certain, fix: func(fix *outsideFix) { fix.Preset = absence.Instead },
 	}
 	if absence.Renamed {
 		lack.Fault, lack.loses = mend.NewFault("preset-renamed", values...), nil
@@ -149,13 +149,13 @@ func (s *surroundings) attachmentWants(ctx context.Context, c *catalog.Conversat
 		case trouble == needs.Misdescribed:
 			wants = append(wants, want{
 				Fault: mend.Fault{Why: why, Repair: wording.New("attachment-describe-repair")},
-				cure:  func(cure *outsideCure) { cure.Describe[a] = stored.Shape },
+				fix:   func(fix *outsideFix) { fix.Describe[a] = stored.Shape },
 			})
 		case trouble != needs.NoTrouble && !s.findSpare(c, a, stored, why):
 			// The model is sent an image's bytes, but only a file's path.
 			wants = append(wants, want{
 				Fault: mend.Fault{Why: why, Repair: wording.New("attachment-drop-repair")}, loses: wording.New("attachment-drop-loses"),
-				note: a.IsFile || s.otherStore, cure: func(cure *outsideCure) { cure.Drop[a] = true },
+				note: a.IsFile || s.otherStore, fix: func(fix *outsideFix) { fix.Drop[a] = true },
 			})
 		}
 	}
@@ -168,7 +168,7 @@ func (s *surroundings) attachmentWants(ctx context.Context, c *catalog.Conversat
 	return wants
 }
 
-// findSpare makes the attachment a finding of its own if a copy can take its place, which cures all who cite it.
+// findSpare makes the attachment a finding of its own if a copy can take its place, which repairs all that cite it.
 func (s *surroundings) findSpare(c *catalog.Conversation, a needs.Attachment, stored needs.Stored, why *wording.Reason) bool {
 	path := a.Path(s.Home)
 	if s.spares[path] == nil {

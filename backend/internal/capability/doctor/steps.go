@@ -19,8 +19,8 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// takeOut plans moving all of the patient into an entry.
-func (p *patient) takeOut(item *change.Item, d *Diagnosis) {
+// takeOut plans moving all of the subject into an entry.
+func (p *subject) takeOut(item *change.Item, d *Diagnosis) {
 	manifest := &change.Pack{Kind: bin.Repair, ID: p.id, Title: d.Title, DeletedAt: p.Now.UnixMilli()}
 	// A DSH that runs in spite of such a fault cannot list its conversations, and so cannot hold one.
 	item.NeedsStopped = d.StopsDSH
@@ -43,8 +43,8 @@ func (p *patient) takeOut(item *change.Item, d *Diagnosis) {
 }
 
 // bringIn plans the mended folder.
-func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
-	if c.outside = cureOf(c.wants, named); c.outside.standAlone {
+func (c *fix) bringIn(ctx context.Context, item *change.Item, named bool) {
+	if c.outside = fixOf(c.wants, named); c.outside.standAlone {
 		c.home = homeOf(c.cwd, "")
 	}
 	place, pack := c.Home.SessionFolder(c.cwd, c.id), change.StepOf[*change.Pack](item)
@@ -69,7 +69,7 @@ func (c *cure) bringIn(ctx context.Context, item *change.Item, named bool) {
 	}
 }
 
-func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate bool) error {
+func (c *fix) build(ctx context.Context, dir string, parts []bin.Part, tolerate bool) error {
 	for generation, planned := range c.logs {
 		// Taking a hold makes DSH close a crashed turn, so the log may have grown since the plan.
 		// Only an older DSH reads an older generation.
@@ -107,7 +107,7 @@ func (c *cure) build(ctx context.Context, dir string, parts []bin.Part, tolerate
 }
 
 // doWithout frees a mended log of what it lacks outside itself.
-func (c *cure) doWithout(ctx context.Context, log string) error {
+func (c *fix) doWithout(ctx context.Context, log string) error {
 	return fsx.WriteStream(log, func(out io.Writer) error {
 		lines := sessionlog.NewWriter(out, c.Compressed)
 		return cmp.Or(c.outside.Apply(ctx, log, lines.Line), lines.Flush())

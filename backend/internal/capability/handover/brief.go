@@ -32,10 +32,10 @@ const (
 // Brief is what a fresh conversation is told.
 type Brief struct {
 	// Title is the new conversation's.
-	Title string
+	Title string `json:"title"`
 	// Turns counts those that were not rewound or withdrawn.
-	Turns int
-	Text  string
+	Turns int    `json:"turns"`
+	Text  string `json:"brief"`
 }
 
 // message is a prompt or a reply, with its turn.

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -49,12 +51,12 @@ func (c Cleaner) plan(ctx context.Context, current *change.State, request Reques
 	if err != nil {
 		return nil, err
 	}
-	ids, byID := request.IDs, map[string]Finding{}
+	ids, byID := request.IDs, map[string]catalog.Finding{}
 	for _, finding := range findings {
 		if request.FindingKind == "" || finding.Kind == request.FindingKind {
-			byID[finding.ID] = finding
-			if len(request.IDs) == 0 && finding.Advice != Manual {
-				ids = append(ids, finding.ID)
+			byID[jsonx.OrZero(finding.ID)] = finding
+			if len(request.IDs) == 0 && finding.Advice != catalog.Manual {
+				ids = append(ids, *finding.ID)
 			}
 		}
 	}
@@ -62,12 +64,12 @@ func (c Cleaner) plan(ctx context.Context, current *change.State, request Reques
 	ungrouped := 0
 	for _, id := range ids {
 		finding, found := byID[id]
-		item := &change.Item{ID: id, Title: finding.Title, Action: cmp.Or(finding.Advice, request.Action()), Status: change.Planned}
+		item := &change.Item{ID: id, Title: jsonx.OrZero(finding.Title), Action: cmp.Or(finding.Advice, request.Action()), Status: change.Planned}
 		items = append(items, item)
 		switch {
 		case !found:
 			item.Satisfy(wording.New("finding-not-found", "id", id))
-		case finding.Advice == Manual:
+		case finding.Advice == catalog.Manual:
 			item.Action = request.Action()
 			item.Skip(wording.New("clean-manual").Because(finding.Why))
 		case finding.Kind != Ungrouped:
@@ -99,9 +101,9 @@ func (c Cleaner) planUngrouped(ctx context.Context, current *change.State, item 
 	}
 }
 
-func planResidue(current *change.State, item *change.Item, finding Finding, to string) {
+func planResidue(current *change.State, item *change.Item, finding catalog.Finding, to string) {
 	pack := &change.Pack{Kind: bin.Cleanup, DeletedAt: current.Now.UnixMilli()}
-	item.Bytes = finding.Usage.Bytes
+	item.Bytes = finding.Bytes
 	item.Set(pack, change.Dispose(to))
 	if finding.Kind == Ghost {
 		item.Refuse(current.SettingsErr, current.RegistryErr)
@@ -109,6 +111,6 @@ func planResidue(current *change.State, item *change.Item, finding Finding, to s
 		return
 	}
 	item.Refuse(current.Marks.FavoritesErr, current.Marks.LocksErr, current.GuardPath(finding.Path))
-	pack.Parts = []bin.Part{{Origin: finding.ID}}
-	item.Holds = []change.Hold{{Dir: finding.ID}}
+	pack.Parts = []bin.Part{{Origin: item.ID}}
+	item.Holds = []change.Hold{{Dir: item.ID}}
 }

@@ -13,6 +13,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -27,7 +28,7 @@ func isAtRest(current *change.State, name, dir string, writtenAt int64) bool {
 	return !resident && !current.Unfinished[name] && !current.MayBeResident(dir, writtenAt) && current.Now.Sub(time.UnixMilli(writtenAt)) >= graceTime
 }
 
-func ghosts(current *change.State) []Finding {
+func ghosts(current *change.State) []catalog.Finding {
 	if !seesEverything(current) {
 		return nil
 	}
@@ -35,35 +36,39 @@ func ghosts(current *change.State) []Finding {
 	for _, folder := range current.Folders {
 		named[layout.DecodeSegment(filepath.Base(folder.Dir))] = folder
 	}
-	var findings []Finding
+	var findings []catalog.Finding
 	for id, records := range current.Records {
 		folder := named[id]
 		if current.Find(id) != nil || folder != nil && (folder.Log != "" || catalog.MayHoldLog(folder.Dir)) {
 			continue
 		}
-		ghost, writtenAt := Finding{Kind: Ghost, ID: id, Path: records[0].Path, Advice: change.Delete, Why: wording.New("ghost")}, int64(0)
+		ghost, writtenAt := catalog.Finding{Kind: Ghost, ID: jsonx.OrNull(id), Path: records[0].Path, Advice: change.Delete, Why: wording.New("ghost")}, int64(0)
+		var createdAt, idleSince int64
 		for _, record := range records {
-			ghost.Title, ghost.Cwd = cmp.Or(ghost.Title, record.Title), cmp.Or(ghost.Cwd, record.Cwd)
-			ghost.CreatedAt, ghost.IdleSince = max(ghost.CreatedAt, record.CreatedAt), max(ghost.IdleSince, record.LastPromptAt)
-			ghost.Usage.Bytes, ghost.Usage.Files = ghost.Usage.Bytes+record.Bytes, ghost.Usage.Files+1
+			ghost.Title, ghost.Cwd = cmp.Or(ghost.Title, jsonx.OrNull(record.Title)), cmp.Or(ghost.Cwd, jsonx.OrNull(record.Cwd))
+			createdAt, idleSince = max(createdAt, record.CreatedAt), max(idleSince, record.LastPromptAt)
+			ghost.Bytes, ghost.Files = ghost.Bytes+record.Bytes, ghost.Files+1
 			if !record.Shared {
 				writtenAt = max(writtenAt, record.Stamp.Time().UnixMilli())
 			}
 		}
-		if !isAtRest(current, id, "", max(writtenAt, ghost.CreatedAt, ghost.IdleSince)) {
+		if !isAtRest(current, id, "", max(writtenAt, createdAt, idleSince)) {
 			continue
 		}
+		ghost.CreatedAt, ghost.IdleSince = jsonx.OrNull(createdAt), jsonx.OrNull(idleSince)
 		ghost.Archived, ghost.Pinned = slices.Contains(current.Registry.Archived, id), slices.Contains(current.Registry.Pinned, id)
 		if current.Settings.SpareMarkedGhosts && (ghost.Archived || ghost.Pinned) {
-			ghost.Advice, ghost.Why = Manual, wording.New("ghost-spared")
+			ghost.Advice, ghost.Why = catalog.Manual, wording.New("ghost-spared")
 		}
-		findings = append(findings, ghost)
+		findings = append(findings, ghost.Because(ghost.Why))
 	}
-	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(findings, func(a, b catalog.Finding) int {
+		return cmp.Or(cmp.Compare(jsonx.OrZero(b.CreatedAt), jsonx.OrZero(a.CreatedAt)), cmp.Compare(jsonx.OrZero(a.ID), jsonx.OrZero(b.ID)))
+	})
 	return findings
 }
 
-func leftovers(current *change.State) []Finding {
+func leftovers(current *change.State) []catalog.Finding {
 	if !seesEverything(current) || current.RegistryErr != nil {
 		return nil
 	}
@@ -78,7 +83,7 @@ func leftovers(current *change.State) []Finding {
 			suspects = append(suspects, file)
 		}
 	}
-	var findings []Finding
+	var findings []catalog.Finding
 	for _, path := range suspects {
 		id, usage := current.Relative(path), fsx.Measure(path)
 		writtenAt := usage.Newest.UnixMilli()
@@ -86,27 +91,27 @@ func leftovers(current *change.State) []Finding {
 		if strings.Contains(id, "/.") && !catalog.IsTombstone(id) || !isAtRest(current, id, path, writtenAt) || catalog.MayHoldLog(path) {
 			continue
 		}
-		leftover := Finding{
-			Kind: Leftover, ID: id, Path: path, Advice: change.Delete, Why: wording.New(leftoverCode(path)),
-			Title: filepath.Base(path), Usage: usage, CreatedAt: writtenAt,
+		leftover := catalog.Finding{
+			Kind: Leftover, ID: &id, Path: path, Advice: change.Delete, Why: wording.New(leftoverCode(path)),
+			Title: new(filepath.Base(path)), Bytes: usage.Bytes, Files: usage.Files, CreatedAt: jsonx.OrNull(writtenAt),
 		}
 		if why := reasonToKeep(current, leftover); why != nil {
-			leftover.Advice, leftover.Why = Manual, leftover.Why.Because(why)
+			leftover.Advice, leftover.Why = catalog.Manual, leftover.Why.Because(why)
 		}
-		findings = append(findings, leftover)
+		findings = append(findings, leftover.Because(leftover.Why))
 	}
 	return findings
 }
 
-func reasonToKeep(current *change.State, leftover Finding) error {
-	id, project := layout.DecodeSegment(filepath.Base(leftover.Path)), strings.Split(leftover.ID, "/")[1]
+func reasonToKeep(current *change.State, leftover catalog.Finding) error {
+	id, project := layout.DecodeSegment(filepath.Base(leftover.Path)), strings.Split(*leftover.ID, "/")[1]
 	_, starred := current.Marks.Favorite(id)
 	switch {
 	case starred:
 		return wording.New("favorite")
 	case current.Marks.Locked(id):
 		return wording.New("locked")
-	case !layout.IsProjectKey(project) && leftover.Usage.Files > 0:
+	case !layout.IsProjectKey(project) && leftover.Files > 0:
 		return wording.New("leftover-foreign")
 	}
 	return nil

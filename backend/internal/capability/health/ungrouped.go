@@ -8,18 +8,18 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-func ungrouped(ctx context.Context, current *change.State) []Finding {
+func ungrouped(ctx context.Context, current *change.State) []catalog.Finding {
 	// Until the registry is initialized, DSH is about to group them all by itself.
 	if !current.Registry.Initialized {
 		return nil
 	}
-	var findings []Finding
+	var findings []catalog.Finding
 	for _, c := range current.Conversations {
 		if c.InSidebar && !c.Archived && c.Workspace == nil && !current.Unfinished[c.ID] {
-			finding := About(Ungrouped, c)
+			finding := catalog.About(Ungrouped, c)
 			advice, why := advise(ctx, current, c)
-			finding.Advice, finding.Why = advice, cause(current, c).Because(why)
-			findings = append(findings, finding)
+			finding.Advice = advice
+			findings = append(findings, finding.Because(cause(current, c).Because(why)))
 		}
 	}
 	return findings
@@ -41,16 +41,16 @@ func cause(current *change.State, c *catalog.Conversation) *wording.Reason {
 // advise gives the advice, and a reason where the cause alone does not explain it.
 func advise(ctx context.Context, current *change.State, c *catalog.Conversation) (advice string, why error) {
 	if c.Problem != nil {
-		return Manual, c.Problem.Why
+		return catalog.Manual, c.Problem.Why
 	}
 	if c.Running {
-		return Manual, change.Busy(c)
+		return catalog.Manual, change.Busy(c)
 	}
 	empty := false
 	if c.LastPromptAt == 0 {
 		summary, err := current.Summary(ctx, c)
 		if err != nil {
-			return Manual, err
+			return catalog.Manual, err
 		}
 		// A conversation that was just opened is about to get its message.
 		empty = summary.IsEmpty() && !current.MayBeResident(c.Dir, c.Stamp.Time().UnixMilli())
@@ -61,11 +61,11 @@ func advise(ctx context.Context, current *change.State, c *catalog.Conversation)
 	case c.RealCwd != "" && current.Registry.ByPath(c.RealCwd) != nil:
 		return attach, nil
 	case c.RealCwd != "" && current.Registry.ByPath(c.Header.Cwd) != nil:
-		return Manual, nil
+		return catalog.Manual, nil
 	case c.Pinned || c.Favorite:
-		return Manual, wording.New("advice-marked")
+		return catalog.Manual, wording.New("advice-marked")
 	case c.ActiveAt == 0 && c.Title == "":
-		return Manual, wording.New("advice-unclear")
+		return catalog.Manual, wording.New("advice-unclear")
 	}
 	return change.Archive, nil
 }

@@ -5,43 +5,98 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/index"
 )
 
-// Query says what to find. A conversation matches when it holds every word, in whichever of its texts.
-type Query struct {
-	Text string
+// Request says what to find, and where. A conversation matches when it holds every word, in whichever of its texts.
+type Request struct {
+	Text string `json:"text"`
 	// Limit is 0 for all.
-	Limit int
+	Limit int `json:"limit"`
 	// Files adds the paths of changed files. Tools adds those, tool calls and their output, for which it reads the logs.
-	Files, Tools bool
+	Files bool `json:"files"`
+	Tools bool `json:"tools"`
+	// Workspace is a workspace's title, id or folder.
+	Workspace string `json:"workspace"`
+	Favorites bool   `json:"favorites"`
+	// Since and Until keep the conversations that were in use between them. Either may be 0.
+	Since int64 `json:"since"`
+	Until int64 `json:"until"`
+	// NoWait answers from what is indexed, rather than wait long for the rest.
+	NoWait bool `json:"noWait"`
 }
 
-// Hit is a conversation, with the text in it that holds most of the words.
+// Hit is a conversation that holds every word.
 type Hit struct {
-	*catalog.Conversation
-	Kind index.Kind
-	// Turn is 0 for a title.
-	Turn           int
-	Snippet, Named []Part
+	ID    string  `json:"id"`
+	Title *string `json:"title"`
+	// Turn is null when the snippet is the title.
+	Turn    *int   `json:"turn"`
+	Snippet string `json:"snippet"`
+
+	// Kind is what the snippet is from: title, prompt, reply, file or tool.
+	Kind string `json:"kind"`
+	// TitleParts and SnippetParts are those texts, split where the matches start and end.
+	TitleParts   []Part `json:"titleParts"`
+	SnippetParts []Part `json:"snippetParts"`
+	// Root is the conversation at the top when ID is a subagent, and otherwise ID. The marks are Root's.
+	Root           string  `json:"root"`
+	Workspace      *string `json:"workspace"`
+	Archived       bool    `json:"archived"`
+	Favorite       bool    `json:"favorite"`
+	LastActivityAt *int64  `json:"lastActivityAt"`
 }
 
 // Result has the best hits first: those with all words in the title, then in one message, then the rest, and last
-// those that only the tools' texts complete. Within each, subagents follow the others, and the order given holds.
+// those that only the tools' texts complete. Within each, subagents follow the others, and the latest come first.
 type Result struct {
-	Hits []Hit
+	Hits []Hit `json:"hits"`
 	// More says that the limit left some out.
-	More bool
-	index.Coverage
+	More     bool             `json:"more"`
+	Coverage catalog.Coverage `json:"coverage"`
 }
 
-// Find searches these conversations.
-func Find(ctx context.Context, store *index.Index, among []*catalog.Conversation, query Query, how index.Reading) (Result, error) {
+// Find brings the index up to date, and finds conversations by what was said in them.
+func (s *Service) Find(ctx context.Context, request Request) (result Result, err error) {
+	result.Hits = []Hit{}
+	result.Coverage, err = s.Consult(ctx, request.Workspace, request.NoWait, func(view *catalog.View, inWorkspace func(*catalog.Conversation) bool, how index.Reading) (index.Coverage, error) {
+		among := slices.DeleteFunc(slices.Clone(view.Conversations), func(c *catalog.Conversation) bool {
+			return !inWorkspace(c.Root()) || request.leavesOut(c)
+		})
+		return result.fill(ctx, s.Index, among, request, how)
+	})
+	return result, err
+}
+
+// FindWithTicket is a Find that Cancel can stop.
+func (s *Service) FindWithTicket(ctx context.Context, ticket int, request Request) (Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s.searches.Store(ticket, cancel)
+	defer s.searches.Delete(ticket)
+	return s.Find(ctx, request)
+}
+
+// Cancel does nothing if that search is over.
+func (s *Service) Cancel(ticket int) {
+	running, _ := s.searches.Load(ticket)
+	if cancel, found := running.(context.CancelFunc); found {
+		cancel()
+	}
+}
+
+func (r Request) leavesOut(c *catalog.Conversation) bool {
+	return r.Favorites && !c.Favorite && !c.Root().Favorite || c.LastActivityAt() < r.Since || r.Until != 0 && c.Header.CreatedAt >= r.Until
+}
+
+func (result *Result) fill(ctx context.Context, store *index.Index, among []*catalog.Conversation, query Request, how index.Reading) (index.Coverage, error) {
 	words, err := parse(query.Text)
 	if err != nil {
-		return Result{}, err
+		return index.Coverage{}, err
 	}
 	among, logs := catalog.IndexedLogs(among)
 	matches := make([]*match, len(among))
@@ -55,13 +110,12 @@ func Find(ctx context.Context, store *index.Index, among []*catalog.Conversation
 		return matches[log].takeBlock(block, query.Files || query.Tools)
 	})
 	if err != nil {
-		return Result{}, err
+		return index.Coverage{}, err
 	}
 	slices.SortStableFunc(matches, func(a, b *match) int { return cmp.Compare(a.rank(), b.rank()) })
 	if query.Tools {
-		scanTools(ctx, matches, query.Limit)
+		scanTools(ctx, matches, max(query.Limit, 0))
 	}
-	result := Result{Coverage: coverage}
 	for _, m := range matches {
 		if !m.isHit() {
 			continue
@@ -71,7 +125,7 @@ func Find(ctx context.Context, store *index.Index, among []*catalog.Conversation
 		}
 		result.Hits = append(result.Hits, m.hit())
 	}
-	return result, ctx.Err()
+	return coverage, ctx.Err()
 }
 
 // match is what one conversation has shown so far.
@@ -124,9 +178,15 @@ func (m *match) rank() int {
 }
 
 func (m *match) hit() Hit {
-	hit := Hit{Conversation: m.Conversation, Kind: index.Title, Named: m.words.highlight(m.Title)}
-	if hit.Snippet = hit.Named; m.best == m.words.all() || m.titled != m.words.all() {
-		hit.Kind, hit.Turn, hit.Snippet = m.kind, m.turn, m.words.highlight(m.excerpt)
+	root, title := m.Root(), m.words.highlight(m.Title)
+	hit := Hit{
+		ID: m.ID, Title: jsonx.OrNull(m.Title), Kind: index.Title.String(), TitleParts: title, SnippetParts: title,
+		Root: root.ID, Workspace: root.WorkspaceTitle(), Archived: root.Archived, Favorite: root.Favorite,
+		LastActivityAt: jsonx.OrNull(m.LastActivityAt()),
 	}
+	if m.best == m.words.all() || m.titled != m.words.all() {
+		hit.Kind, hit.Turn, hit.SnippetParts = m.kind.String(), jsonx.OrNull(m.turn), m.words.highlight(m.excerpt)
+	}
+	hit.Snippet = strings.Join(jsonx.List(hit.SnippetParts, func(part Part) string { return part.Text }), "")
 	return hit
 }

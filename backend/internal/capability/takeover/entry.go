@@ -17,6 +17,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -34,13 +35,18 @@ func isInBin(entries []*bin.Entry, entry plugins.TrashEntry) bool {
 
 // entryOffer leaves out of the entry the files that are not there.
 func entryOffer(entry plugins.TrashEntry) *Offer {
-	offer := &Offer{ID: entry.EntryID, Plugin: plugins.SessionTools, Entry: &entry, digest: entryID(entry)}
-	if offer.Refusal = cmp.Or(fsx.Confine(entry.Root, entry.Dir()), fsx.Confine(entry.Dir(), entry.Session())); offer.Refusal != nil {
+	offer := newOffer(entry.EntryID, plugins.SessionTools, "entry")
+	offer.entry, offer.digest = &entry, entryID(entry)
+	offer.Conversation, offer.Title, offer.DeletedAt = &entry.SessionID, jsonx.OrNull(entry.Title), jsonx.OrNull(entry.DeletedAt)
+	defer func() {
+		offer.Files = jsonx.List(entry.Files, func(file plugins.TrashFile) string { return file.Original })
+	}()
+	if offer.refuse(fsx.Confine(entry.Root, entry.Dir()), fsx.Confine(entry.Dir(), entry.Session())); offer.Refusal != nil {
 		return offer
 	}
 	entry.Files = slices.DeleteFunc(slices.Clone(entry.Files), func(file plugins.TrashFile) bool {
 		kept := entry.Kept(file)
-		offer.Refusal = cmp.Or(offer.Refusal, fsx.Confine(filepath.Join(entry.Dir(), "files"), kept))
+		offer.refuse(fsx.Confine(filepath.Join(entry.Dir(), "files"), kept))
 		if fsx.Exists(kept) {
 			return false
 		}
@@ -49,13 +55,13 @@ func entryOffer(entry plugins.TrashEntry) *Offer {
 	})
 	for _, file := range entry.Files {
 		if !filepath.IsAbs(file.Original) {
-			offer.Refusal = cmp.Or[error](offer.Refusal, wording.New("plugin-foreign-path", "path", file.Original))
+			offer.refuse(wording.New("plugin-foreign-path", "path", file.Original))
 		} else if entry.WorkspacePath != "" {
-			offer.Refusal = cmp.Or(offer.Refusal, fsx.Confine(rootOf(entry, file), file.Original))
+			offer.refuse(fsx.Confine(rootOf(entry, file), file.Original))
 		}
 	}
 	if missing := wording.New("entry-incomplete", "path", entry.Session()); !fsx.Exists(entry.Session()) && len(entry.Files) == 0 {
-		offer.Refusal = cmp.Or[error](offer.Refusal, missing)
+		offer.refuse(missing)
 	} else if !fsx.Exists(entry.Session()) && entry.HadSessionDir {
 		offer.addFault(missing)
 	}

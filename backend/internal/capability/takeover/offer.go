@@ -2,6 +2,7 @@
 package takeover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,29 +11,46 @@ import (
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/store/state"
+	"dsh-keeper/backend/internal/wording"
 )
 
-// Offer is one plugin's settings, its stars or locks, or one entry of session-tools' bin.
+// Offer is a plugin's settings, its stars or locks, or an entry of session-tools' bin, that has not been imported yet.
 type Offer struct {
-	ID, Plugin string
-	// Refusal says why it cannot be imported.
-	Refusal error
-	// Faults name the values and files that an import leaves out because they are bad, and Notes those that it leaves
-	// out by design.
-	Faults, Notes []error
+	ID     string `json:"id"`
+	Plugin string `json:"plugin"`
+	// Kind is settings, marks or entry.
+	Kind    string   `json:"kind"`
+	Changes []Change `json:"changes"`
+	// Marked are the conversations whose stars (the forge) or locks (session-tools) are only in the plugin's file.
+	Marked []string `json:"marked"`
 
-	Changes []Change
+	// Conversation and what follows describe an entry. Files are its project files.
+	Conversation *string  `json:"conversation"`
+	Title        *string  `json:"title"`
+	Bytes        int64    `json:"bytes"`
+	DeletedAt    *int64   `json:"deletedAt"`
+	Files        []string `json:"files"`
 
-	// Marked are the conversations whose stars or locks keep copies.
-	Marked []string
-	keep   func(layout.Home, []string) error
+	// Refusal says why it cannot be imported. An import leaves out the bad values that Faults name, and what Notes name.
+	Refusal *wording.Reason   `json:"refusal"`
+	Faults  []*wording.Reason `json:"faults"`
+	Notes   []*wording.Reason `json:"notes"`
 
-	Entry *plugins.TrashEntry
-	Bytes int64
-
+	keep  func([]string) error
+	entry *plugins.TrashEntry
 	// digest changes when the plugin's values do, and they are then offered again.
 	digest string
 }
+
+func newOffer(id, plugin, kind string) *Offer {
+	return &Offer{
+		ID: id, Plugin: plugin, Kind: kind, Changes: []Change{}, Marked: []string{}, Files: []string{},
+		Faults: []*wording.Reason{}, Notes: []*wording.Reason{},
+	}
+}
+
+// refuse keeps the first reason.
+func (o *Offer) refuse(errs ...error) { o.Refusal = cmp.Or(o.Refusal, wording.Of(cmp.Or(errs...))) }
 
 // Offers gives what has not been imported yet. With an error, it gives as much as can be read.
 func Offers(current *change.State) ([]*Offer, error) {
@@ -55,15 +73,13 @@ func Offers(current *change.State) ([]*Offer, error) {
 	return offers, errors.Join(trashErr, binErr)
 }
 
-// Take imports an offer. The caller holds Keeper's lock.
-func (o *Offer) Take(ctx context.Context, home layout.Home) (err error) {
+// take imports an offer that is not refused. The caller holds Keeper's lock.
+func (o *Offer) take(ctx context.Context, home layout.Home) (err error) {
 	switch {
-	case o.Refusal != nil:
-		return o.Refusal
 	case o.keep != nil:
-		return o.keep(home, o.Marked)
-	case o.Entry != nil:
-		err = copyEntry(ctx, home, *o.Entry)
+		return o.keep(o.Marked)
+	case o.entry != nil:
+		err = copyEntry(ctx, home, *o.entry)
 	case len(o.Changes) > 0:
 		values := map[string]string{}
 		for _, change := range o.Changes {
@@ -75,4 +91,26 @@ func (o *Offer) Take(ctx context.Context, home layout.Home) (err error) {
 		return err
 	}
 	return state.NoteImport(home, o.ID, o.digest)
+}
+
+// marksOffers are the stars and locks in this home that would go with a plugin's file.
+func marksOffers(current *change.State) (offers []*Offer) {
+	stars := newOffer(plugins.Forge+"-stars", plugins.Forge, "marks")
+	locks := newOffer(plugins.SessionTools+"-locks", plugins.SessionTools, "marks")
+	stars.keep, locks.keep = current.MarkFiles.KeepFavorites, current.MarkFiles.KeepLocks
+	for _, c := range current.Conversations {
+		starred, locked := current.Marks.OnlyInPlugins(c.ID)
+		if starred {
+			stars.Marked = append(stars.Marked, c.ID)
+		}
+		if locked {
+			locks.Marked = append(locks.Marked, c.ID)
+		}
+	}
+	for _, offer := range []*Offer{stars, locks} {
+		if len(offer.Marked) > 0 {
+			offers = append(offers, offer)
+		}
+	}
+	return offers
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -18,7 +19,11 @@ import (
 )
 
 // Change is one of Keeper's settings that an import changes. Its values are written as on the command line.
-type Change struct{ Key, From, To string }
+type Change struct {
+	Key  string `json:"key"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
 
 // A mapping leads from a key in a plugin's file to one of Keeper's settings.
 type mapping struct {
@@ -37,15 +42,16 @@ type source struct {
 }
 
 func settingsOffers(current *change.State) []*Offer {
+	forge := current.MarkFiles.Forge
 	return []*Offer{
 		settingsOffer(current, plugins.Forge,
-			source{plugins.ForgeSnapshotPolicyPath(), []mapping{
+			source{forge.Path(plugins.ForgeSnapshotPolicy), []mapping{
 				{theirs: "autoSelect", ours: "snapshotPreTick"}, {theirs: "hours", ours: "snapshotPreTickHours"},
 			}},
-			source{plugins.ForgeDeletePolicyPath(), []mapping{
+			source{forge.Path(plugins.ForgeDeletePolicy), []mapping{
 				{theirs: "autoSelect", ours: "deletePreTick"}, {theirs: "hours", ours: "deletePreTickHours"},
 			}},
-			source{plugins.ForgePurgePolicyPath(), []mapping{
+			source{forge.Path(plugins.ForgePurgePolicy), []mapping{
 				{theirs: "enabled", ours: "archiveRecyclesSnapshots"}, {theirs: "enabled", ours: "dshArchiveRecyclesSnapshots"},
 				{theirs: "background.enabled", ours: "autoCleanSnapshots", leftOff: "plugin-snapshots-stay-off"},
 				{theirs: "background.hours", ours: "autoCleanSnapshotsIdleDays", convert: forgeCleanupDays, rule: true},
@@ -67,7 +73,8 @@ func settingsOffers(current *change.State) []*Offer {
 }
 
 func settingsOffer(current *change.State, plugin string, sources ...source) *Offer {
-	offer, seen := &Offer{ID: plugin + "-settings", Plugin: plugin, Refusal: current.SettingsErr}, sha256.New()
+	offer, seen := newOffer(plugin+"-settings", plugin, "settings"), sha256.New()
+	offer.refuse(current.SettingsErr)
 	for _, source := range sources {
 		config, err := plugins.ReadConfig(source.path)
 		offer.addFault(err)
@@ -95,10 +102,10 @@ func settingsOffer(current *change.State, plugin string, sources ...source) *Off
 
 const errHeldBack wording.Kind = "plugin-rules-held-back"
 
-func isHeldBack(note error) bool { return errors.Is(note, errHeldBack) }
+func isHeldBack(note *wording.Reason) bool { return errors.Is(note, errHeldBack) }
 
-func (o *Offer) addFault(fault error) {
-	if fault != nil && !slices.ContainsFunc(o.Faults, func(known error) bool { return known.Error() == fault.Error() }) {
+func (o *Offer) addFault(err error) {
+	if fault := wording.Of(err); fault != nil && !slices.ContainsFunc(o.Faults, func(known *wording.Reason) bool { return known.Error() == fault.Error() }) {
 		o.Faults = append(o.Faults, fault)
 	}
 }
@@ -130,7 +137,7 @@ func forgeCleanupDays(config plugins.Config, hours gjson.Result) gjson.Result {
 		return gjson.Result{}
 	}
 	if hours.Type == gjson.Null {
-		policy, _ := plugins.ReadConfig(plugins.ForgeSnapshotPolicyPath())
+		policy, _ := plugins.ReadConfig(filepath.Join(filepath.Dir(config.Path), plugins.ForgeSnapshotPolicy))
 		if hours, _ = policy.Get("hours"); hours.Num <= 0 {
 			return gjson.Result{}
 		}

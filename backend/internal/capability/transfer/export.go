@@ -29,17 +29,70 @@ import (
 // ActionExport names an export's items.
 const ActionExport = "export"
 
-// Order says what to export.
-type Order struct {
-	// IDs are the conversations, and nil for all.
-	IDs []string
-	Out string
-	// WithSnapshots adds them, and whatever else a plugin keeps in a conversation's folder. Either may be whole project files.
-	WithSnapshots bool
+// ExportRequest asks for a zip of conversations with their subagents and attachments.
+type ExportRequest struct {
+	IDs []string `json:"ids,omitempty"`
+	// All takes every conversation instead.
+	All bool   `json:"all,omitempty"`
+	Out string `json:"out"`
+	// Replace allows Out to exist.
+	Replace bool `json:"replace,omitempty"`
+	// WithSnapshots adds them, and whatever else plugins keep in the conversations' folders. Either may be whole project files.
+	WithSnapshots bool `json:"withSnapshots,omitempty"`
 }
 
-// Export writes conversations to a zip. With an error, nothing was written.
-func Export(ctx context.Context, current *change.State, order Order, progress func(done, total int)) ([]*change.Item, error) {
+// Service exports from one home.
+type Service struct{ *change.Engine }
+
+// Export writes a zip, in any state of DSH. With an error, cancelling included, it has written nothing.
+func (s *Service) Export(ctx context.Context, request ExportRequest, progress change.Progress) (change.Plan, error) {
+	if request.All {
+		request.IDs = nil
+	} else if len(request.IDs) == 0 {
+		return change.Plan{Items: []change.Result{}}, nil
+	}
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	var err error
+	if request.Out, err = s.exportPath(request); err != nil {
+		return change.Plan{}, err
+	}
+	current, err := s.FreshState(ctx)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	items, err := export(ctx, current, request, progress)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	plan := change.Plan{Items: change.Results(items)}
+	change.Log(s.User.Log, "export", plan.Items, nil)
+	return plan, nil
+}
+
+func (s *Service) exportPath(request ExportRequest) (string, error) {
+	out, err := filepath.Abs(request.Out)
+	if err != nil {
+		return "", err
+	}
+	folder, err := change.RealFolder(filepath.Dir(out))
+	if err != nil {
+		return "", err
+	}
+	out = filepath.Join(folder, filepath.Base(out))
+	for _, owned := range []string{s.Layout().Sessions(), s.Layout().Storages()} {
+		if owned, err := fsx.RealPath(owned); err == nil && fsx.Confine(owned, out) == nil {
+			return "", wording.New("export-into-home", "path", out)
+		}
+	}
+	if fsx.Exists(out) && !request.Replace {
+		return "", wording.New("export-exists", "path", out)
+	}
+	return out, nil
+}
+
+func export(ctx context.Context, current *change.State, order ExportRequest, progress func(done, total int)) ([]*change.Item, error) {
 	if err := cmp.Or(current.GuardStore(), current.RegistryErr, current.Marks.FavoritesErr, current.Marks.LocksErr); err != nil {
 		return nil, err
 	}
@@ -75,7 +128,7 @@ func Export(ctx context.Context, current *change.State, order Order, progress fu
 }
 
 // choose gives the items that get an entry, in their workspaces' order, and the ids of all that is in those.
-func (o Order) choose(items []*change.Item) (taken []*change.Item, ids map[string]bool) {
+func (o ExportRequest) choose(items []*change.Item) (taken []*change.Item, ids map[string]bool) {
 	ids = map[string]bool{}
 	byDepth := slices.DeleteFunc(slices.Clone(items), func(item *change.Item) bool { return item.Conversation == nil })
 	rank := func(c *catalog.Conversation) []int {
@@ -109,7 +162,7 @@ func (o Order) choose(items []*change.Item) (taken []*change.Item, ids map[strin
 
 // filesIn lists what goes from a conversation's folder, and names one thing besides the snapshots that stays behind.
 // A link could lead to anything, credentials included.
-func (o Order) filesIn(folder *catalog.Folder) (names []string, leftOut string, err error) {
+func (o ExportRequest) filesIn(folder *catalog.Folder) (names []string, leftOut string, err error) {
 	dir := folder.Dir
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -144,7 +197,7 @@ func isRecord(folder *catalog.Folder, name string) bool {
 
 type writer struct {
 	*change.State
-	order   Order
+	order   ExportRequest
 	zip     *zip.Writer
 	index   index
 	records map[string][]projcache.Copy

@@ -193,12 +193,13 @@ func (p *importer) attachments(from entry) (steps change.FileChanges) {
 	return steps
 }
 
-// Folder is one that the conversations of an export worked in.
+// Folder is a folder that the conversations of an export worked in.
 type Folder struct {
-	Path, Workspace string
-	Conversations   int
-	// Exists says that this machine has a folder at the same path.
-	Exists bool
+	Path          string `json:"path"`
+	Workspace     string `json:"workspace"`
+	Conversations int    `json:"conversations"`
+	// Exists says that this machine has a folder at the same path, so that an import need not map it.
+	Exists bool `json:"exists"`
 }
 
 // Folders lists the folders that an import must map.
@@ -207,6 +208,7 @@ func Folders(zip string) (folders []Folder, err error) {
 	if err != nil {
 		return nil, err
 	}
+	folders = []Folder{}
 	for _, entry := range archive.entries {
 		cwd := entry.Members[0].Cwd
 		if at := slices.IndexFunc(folders, func(folder Folder) bool { return folder.Path == cwd }); at >= 0 {

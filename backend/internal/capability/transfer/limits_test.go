@@ -25,7 +25,7 @@ func TestAnExportStopsAtTheLimitsOfAnImport(t *testing.T) {
 	require.NoError(t, err)
 	export := func() (string, error) {
 		out := filepath.Join(t.TempDir(), "all.zip")
-		_, err := Export(t.Context(), &change.State{View: view}, Order{Out: out, WithSnapshots: true}, func(int, int) {})
+		_, err := export(t.Context(), &change.State{View: view}, ExportRequest{Out: out, WithSnapshots: true}, func(int, int) {})
 		return out, err
 	}
 	whole, err := export()

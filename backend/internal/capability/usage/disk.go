@@ -7,25 +7,27 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/jsonx"
 )
 
-// Space is what the conversations of a workspace, or of none, take up with their subagents and snapshots.
-type Space struct {
-	Title, Path   string
-	Bytes         int64
-	Conversations int
+// DiskUse is what the conversations of a workspace take up. Key and Path are null for those of none.
+type DiskUse struct {
+	Key           *string `json:"key"`
+	Path          *string `json:"path"`
+	Bytes         int64   `json:"bytes"`
+	Conversations int     `json:"conversations"`
 }
 
-// Disk gives the largest first.
-func Disk(among []*catalog.Conversation) []*Space {
-	spaces := map[*registry.Workspace]*Space{}
+// diskUse gives the largest first.
+func diskUse(among []*catalog.Conversation) []*DiskUse {
+	spaces := map[*registry.Workspace]*DiskUse{}
 	for _, c := range among {
 		root := c.Root()
 		space := spaces[root.Workspace]
 		if space == nil {
-			space = &Space{}
+			space = &DiskUse{}
 			if root.Workspace != nil {
-				space.Title, space.Path = root.Workspace.Title, root.Workspace.Path
+				space.Key, space.Path = root.WorkspaceTitle(), jsonx.OrNull(root.Workspace.Path)
 			}
 			spaces[root.Workspace] = space
 		}
@@ -36,7 +38,9 @@ func Disk(among []*catalog.Conversation) []*Space {
 			space.Conversations++
 		}
 	}
-	return slices.SortedFunc(maps.Values(spaces), func(a, b *Space) int {
-		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Path, b.Path))
+	all := slices.AppendSeq([]*DiskUse{}, maps.Values(spaces))
+	slices.SortFunc(all, func(a, b *DiskUse) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(jsonx.OrZero(a.Path), jsonx.OrZero(b.Path)))
 	})
+	return all
 }

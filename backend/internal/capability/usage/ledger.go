@@ -20,7 +20,7 @@ import (
 
 const (
 	ledgerVersion = 1
-	lockPatience  = 10 * time.Second
+	lockTimeout   = 10 * time.Second
 )
 
 // Ledger keeps what each conversation spent, so that usage outlasts its log. It holds no title and no text.
@@ -87,7 +87,7 @@ func (l *Ledger) enter(ctx context.Context, among []*catalog.Conversation, recor
 	if known, err := l.read(); err != nil || len(known.changedBy(among, records, rootID)) == 0 {
 		return err
 	}
-	ctx, stop := context.WithTimeout(ctx, lockPatience)
+	ctx, stop := context.WithTimeout(ctx, lockTimeout)
 	defer stop()
 	return state.WithLock(ctx, l.home, "usage.lock", func() error { return l.write(among, records, rootID) })
 }

@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/index"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
@@ -25,61 +28,97 @@ const (
 // Ways lists them.
 var Ways = []string{ByDay, ByWorkspace, ByModel, ByConversation}
 
-// Query says what to add up.
-type Query struct {
-	By string
-	// Counts says whether a conversation counts, with its subagents.
-	Counts func(root *catalog.Conversation) bool
-	// Since and Until are times, or 0. Until itself is left out.
-	Since, Until int64
-	// Zone says where days end.
-	Zone   *time.Location
-	Prices map[string]state.Price
+// Request says what to add up.
+type Request struct {
+	By string `json:"by"`
+	// Workspace is a workspace's title, id or folder.
+	Workspace string `json:"workspace"`
+	// Since and Until keep the tokens that were used between them. Either may be 0.
+	Since int64 `json:"since"`
+	Until int64 `json:"until"`
+	// NoWait answers from what is indexed, rather than wait long for the rest.
+	NoWait bool `json:"noWait"`
 }
 
-// Sum is some tokens, and what those of them cost whose model has a price.
-type Sum struct {
-	index.Tokens
-	Cost float64
-	// Priced says that some have a price, and Unpriced that some have none.
-	Priced, Unpriced bool
+// Tokens are counted as DSH reports them: the input leaves out the cache's.
+type Tokens struct {
+	Input      int64 `json:"inputTokens"`
+	Output     int64 `json:"outputTokens"`
+	CacheRead  int64 `json:"cacheReadTokens"`
+	CacheWrite int64 `json:"cacheWriteTokens"`
 }
 
-// Group is one row. Its Key is empty for an unknown model and for the conversations of no workspace.
+// Rating is what follows from some tokens.
+type Rating struct {
+	// CacheHitRate is the share of all that was sent which came from the cache.
+	CacheHitRate *float64 `json:"cacheHitRate"`
+	// Cost is null when none of the models has a price. Unpriced says that it leaves some tokens out.
+	Cost     *float64 `json:"cost"`
+	Unpriced bool     `json:"unpriced"`
+}
+
+// Group is one row of a report.
 type Group struct {
-	Key string
+	// Key is a local date, a workspace's title, a model or an id. It is null for no workspace or an unknown model.
+	Key *string `json:"key"`
+	Tokens
+	Rating
 	// Title is a conversation's, and Path a workspace's folder.
-	Title, Path string
-	// Deleted says that the conversation is no longer in the home.
-	Deleted bool
-	Sum
+	Title *string `json:"title"`
+	Path  *string `json:"path"`
+	// Deleted marks a conversation that only the ledger knows, and that so has no title.
+	Deleted bool `json:"deleted"`
 }
 
-// Report has days in order, and any other groups with the largest first.
+// Report has days in order. Other groups, and Disk, have the largest first.
 type Report struct {
-	Total  Sum
-	Groups []*Group
-	// Models are all that were ever used, whatever the period.
-	Models []string
-	index.Coverage
-	// LedgerErr says why deleted conversations are left out.
-	LedgerErr error
+	Total  Tokens   `json:"total"`
+	Groups []*Group `json:"groups"`
+	By     string   `json:"by"`
+	// Rating is the total's.
+	Rating
+	Currency string `json:"currency"`
+	// Models and Disk do not depend on the period.
+	Models   []string         `json:"models"`
+	Disk     []*DiskUse       `json:"disk"`
+	Coverage catalog.Coverage `json:"coverage"`
 }
 
-// Add adds up the logs and the ledger, which it brings up to date. A subagent counts with the conversation that it works for.
-func Add(ctx context.Context, store *index.Index, ledger *Ledger, view *catalog.View, query Query, how index.Reading) (Report, error) {
+// Service reports on one home.
+type Service struct {
+	*change.Engine
+	Index   *index.Index
+	Ledger  *Ledger
+	Consult func(ctx context.Context, workspace string, noWait bool, read catalog.IndexReader) (catalog.Coverage, error)
+}
+
+// Report brings the index and the ledger up to date, and adds up tokens and disk use.
+func (s *Service) Report(ctx context.Context, request Request) (report Report, err error) {
+	report = Report{By: request.By, Groups: []*Group{}, Models: []string{}}
+	report.Coverage, err = s.Consult(ctx, request.Workspace, request.NoWait, func(view *catalog.View, counts func(*catalog.Conversation) bool, how index.Reading) (index.Coverage, error) {
+		return s.fill(ctx, &report, request, view, counts, how)
+	})
+	return report, err
+}
+
+// fill counts a subagent with the conversation that it works for.
+func (s *Service) fill(ctx context.Context, report *Report, query Request, view *catalog.View, counts func(*catalog.Conversation) bool, how index.Reading) (index.Coverage, error) {
+	// A ledger that cannot be read is named by the report.
+	_ = s.enterBin(ctx)
 	if !slices.Contains(Ways, query.By) {
-		return Report{}, wording.New("usage-bad-grouping", "by", query.By)
+		return index.Coverage{}, wording.New("usage-bad-grouping", "by", query.By)
 	}
-	among, logs := catalog.IndexedLogs(query.Among(view))
-	records, coverage, err := store.Read(ctx, logs, how, nil)
+	counted := slices.DeleteFunc(slices.Clone(view.Conversations), func(c *catalog.Conversation) bool { return !counts(c.Root()) })
+	among, logs := catalog.IndexedLogs(counted)
+	records, coverage, err := s.Index.Read(ctx, logs, how, nil)
 	if err != nil {
-		return Report{}, err
+		return coverage, err
 	}
 	// A home that cannot be written still gets its answer.
-	_ = ledger.Enter(ctx, among, records)
-	kept, err := ledger.accounts()
-	report, groups, models := Report{Coverage: coverage, LedgerErr: err}, map[Group]*Group{}, map[string]bool{}
+	_ = s.Ledger.Enter(ctx, among, records)
+	prices, pricesErr := s.Prices()
+	kept, ledgerErr := s.Ledger.accounts()
+	groups, models := map[groupName]*Group{}, map[string]bool{}
 	count := func(root *catalog.Conversation, all spendings) {
 		for _, spent := range all {
 			if models[spent.Model] = true; spent.At < query.Since || query.Until != 0 && spent.At >= query.Until {
@@ -87,11 +126,11 @@ func Add(ctx context.Context, store *index.Index, ledger *Ledger, view *catalog.
 			}
 			name := query.groupOf(root, spent)
 			if groups[name] == nil {
-				groups[name] = new(name)
+				groups[name] = &Group{Key: jsonx.OrNull(name.key), Title: jsonx.OrNull(name.title), Path: jsonx.OrNull(name.path), Deleted: name.deleted}
 			}
-			price, priced := query.Prices[spent.Model]
-			groups[name].add(spent.Tokens, price, priced)
-			report.Total.add(spent.Tokens, price, priced)
+			price, priced := prices.Models[spent.Model]
+			groups[name].add(&groups[name].Tokens, spent.Tokens, price, priced)
+			report.add(&report.Total, spent.Tokens, price, priced)
 		}
 	}
 	for i, c := range among {
@@ -102,54 +141,84 @@ func Add(ctx context.Context, store *index.Index, ledger *Ledger, view *catalog.
 		count(c.Root(), spent)
 	}
 	kept.deleted(view, func(root *catalog.Conversation, spent spendings) {
-		if query.Counts(root) {
+		if counts(root) {
 			count(root, spent)
 		}
 	})
 	delete(models, "")
-	report.Models = slices.Sorted(maps.Keys(models))
-	report.Groups = slices.SortedFunc(maps.Values(groups), func(a, b *Group) int {
+	report.Models = append(report.Models, slices.Sorted(maps.Keys(models))...)
+	for _, name := range slices.SortedFunc(maps.Keys(groups), func(a, b groupName) int {
 		if query.By == ByDay {
-			return cmp.Compare(a.Key, b.Key)
+			return cmp.Compare(a.key, b.key)
 		}
-		return cmp.Or(cmp.Compare(b.Total(), a.Total()), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Path, b.Path))
-	})
-	return report, nil
+		return cmp.Or(cmp.Compare(groups[b].sum(), groups[a].sum()), cmp.Compare(a.key, b.key), cmp.Compare(a.path, b.path))
+	}) {
+		groups[name].finish(groups[name].Tokens)
+		report.Groups = append(report.Groups, groups[name])
+	}
+	report.finish(report.Total)
+	report.Currency, report.Disk = prices.Currency, diskUse(counted)
+	coverage.Problems = append([]*wording.Reason{wording.Of(pricesErr), wording.Of(ledgerErr)}, coverage.Problems...)
+	return coverage, nil
 }
 
-// Among gives the conversations in the home that count.
-func (q Query) Among(view *catalog.View) []*catalog.Conversation {
-	return slices.DeleteFunc(slices.Clone(view.Conversations), func(c *catalog.Conversation) bool { return !q.Counts(c.Root()) })
+type groupName struct {
+	key, title, path string
+	deleted          bool
 }
 
-func (q Query) groupOf(root *catalog.Conversation, spent index.Spending) Group {
+func (q Request) groupOf(root *catalog.Conversation, spent index.Spending) groupName {
 	switch {
 	case q.By == ByDay:
-		return Group{Key: time.UnixMilli(spent.At).In(q.Zone).Format(time.DateOnly)}
+		return groupName{key: time.UnixMilli(spent.At).Format(time.DateOnly)}
 	case q.By == ByModel:
-		return Group{Key: spent.Model}
+		return groupName{key: spent.Model}
 	case q.By == ByConversation:
-		return Group{Key: root.ID, Title: root.Title, Deleted: root.Dir == ""}
+		return groupName{key: root.ID, title: root.Title, deleted: root.Dir == ""}
 	case root.Workspace == nil:
-		return Group{}
+		return groupName{}
 	}
-	return Group{Key: root.Workspace.Title, Path: root.Workspace.Path}
+	return groupName{key: root.Workspace.Title, path: root.Workspace.Path}
 }
 
-func (s *Sum) add(tokens index.Tokens, price state.Price, priced bool) {
-	s.Add(tokens)
-	s.Priced, s.Unpriced = s.Priced || priced, s.Unpriced || !priced
-	s.Cost += (float64(tokens.Input)*price.Input + float64(tokens.Output)*price.Output +
-		float64(tokens.CacheRead)**cmp.Or(price.CacheRead, &price.Input) +
-		float64(tokens.CacheWrite)**cmp.Or(price.CacheWrite, &price.Input)) / state.PricedTokens
+// add adds more to the tokens that this is the rating of.
+func (r *Rating) add(tokens *Tokens, more index.Tokens, price state.Price, priced bool) {
+	(*index.Tokens)(tokens).Add(more)
+	if r.Unpriced = r.Unpriced || !priced; priced {
+		r.Cost = cmp.Or(r.Cost, new(0.0))
+		*r.Cost += (float64(more.Input)*price.Input + float64(more.Output)*price.Output +
+			float64(more.CacheRead)**cmp.Or(price.CacheRead, &price.Input) +
+			float64(more.CacheWrite)**cmp.Or(price.CacheWrite, &price.Input)) / state.PricedTokens
+	}
 }
 
-func (s *Sum) sent() int64 { return s.Input + s.CacheRead + s.CacheWrite }
+func (r *Rating) finish(tokens Tokens) {
+	if sent := tokens.sum() - tokens.Output; sent != 0 {
+		r.CacheHitRate = new(float64(tokens.CacheRead) / float64(sent))
+	}
+	if r.Cost != nil {
+		// Rounding drops the noise of adding fractions.
+		*r.Cost = math.Round(*r.Cost*1e8) / 1e8
+	}
+}
 
-// HitRate is the share of all that was sent which came from the cache. It is nil when nothing was sent.
-func (s *Sum) HitRate() *float64 {
-	if s.sent() == 0 {
+func (t *Tokens) sum() int64 { return (*index.Tokens)(t).Total() }
+
+// Prices gives none with an error.
+func (s *Service) Prices() (state.Prices, error) { return state.ReadPrices(s.Layout()) }
+
+// EditPrices stores what edit makes of the prices.
+func (s *Service) EditPrices(ctx context.Context, edit func(*state.Prices) error) error {
+	return s.Locked(ctx, func() error { return state.EditPrices(s.Layout(), edit) })
+}
+
+// RemovePrice forgets a model's price.
+func (s *Service) RemovePrice(ctx context.Context, model string) error {
+	return s.EditPrices(ctx, func(prices *state.Prices) error {
+		if _, set := prices.Models[model]; !set {
+			return wording.New("price-not-set", "model", model)
+		}
+		delete(prices.Models, model)
 		return nil
-	}
-	return new(float64(s.CacheRead) / float64(s.sent()))
+	})
 }

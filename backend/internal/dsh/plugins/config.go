@@ -10,15 +10,6 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// ForgeSnapshotPolicyPath is the forge's rule for ticking old snapshots.
-func ForgeSnapshotPolicyPath() string { return forgePath("snapshot-policy.json") }
-
-// ForgeDeletePolicyPath is the forge's rule for ticking old archived conversations.
-func ForgeDeletePolicyPath() string { return forgePath("archive-delete-policy.json") }
-
-// ForgePurgePolicyPath says whether the forge recycles the snapshots of what is archived.
-func ForgePurgePolicyPath() string { return forgePath("archive-purge-policy.json") }
-
 // AutoArchiveConfigPath holds the auto-archive plugin's rules.
 func AutoArchiveConfigPath(home layout.Home) string { return home.Join("auto-archive", "config.json") }
 

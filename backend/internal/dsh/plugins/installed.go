@@ -78,9 +78,9 @@ func manifestPath(home layout.Home, profile string) string {
 }
 
 // Files lists where the plugins and the profiles may have JSON that Keeper reads.
-func Files(home layout.Home) []string {
+func Files(home layout.Home, forge ForgeFolder) []string {
 	paths := []string{
-		ForgeFavoritesPath(), ForgeSnapshotPolicyPath(), ForgeDeletePolicyPath(), ForgePurgePolicyPath(),
+		forge.Path(ForgeFavorites), forge.Path(ForgeSnapshotPolicy), forge.Path(ForgeDeletePolicy), forge.Path(ForgePurgePolicy),
 		AutoArchiveConfigPath(home), home.SessionToolsState(), pendingPath(home),
 	}
 	profiles, _ := os.ReadDir(home.Join("profiles"))

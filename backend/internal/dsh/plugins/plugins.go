@@ -2,6 +2,7 @@
 package plugins
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,26 +14,34 @@ import (
 
 const knownVersion = 1
 
-// ForgeFavoritesPath is the forge's file of stars.
-func ForgeFavoritesPath() string { return forgePath("favorites.json") }
+// ForgeFolder holds the forge's state.
+type ForgeFolder string
 
-// forgePath is under the user's own home, even when DSH's home is elsewhere.
-func forgePath(name string) string {
-	root := os.Getenv("DSH_AFF_STATE_ROOT")
-	if root == "" {
-		user, _ := os.UserHomeDir()
-		root = filepath.Join(user, ".dsh", "data", packages[Forge])
-	}
-	return filepath.Join(root, name)
+// The forge's files: its stars, its rules for ticking old snapshots and old archived conversations, and whether it
+// recycles the snapshots of what is archived.
+const (
+	ForgeFavorites      = "favorites.json"
+	ForgeSnapshotPolicy = "snapshot-policy.json"
+	ForgeDeletePolicy   = "archive-delete-policy.json"
+	ForgePurgePolicy    = "archive-purge-policy.json"
+)
+
+// FindForge gives a folder under the user's own home, even when DSH's home is elsewhere.
+func FindForge() ForgeFolder {
+	user, _ := os.UserHomeDir()
+	return ForgeFolder(cmp.Or(os.Getenv("DSH_AFF_STATE_ROOT"), filepath.Join(user, ".dsh", "data", packages[Forge])))
 }
 
-// ForgeFavorites gives when each conversation was starred in the forge, or 0 if that is not known.
+// Path gives one of its files.
+func (f ForgeFolder) Path(name string) string { return filepath.Join(string(f), name) }
+
+// Favorites gives when each conversation was starred in the forge, or 0 if that is not known.
 // The keys are bare ids, because the forge stores either spelling.
-func ForgeFavorites() (map[string]int64, error) {
+func (f ForgeFolder) Favorites() (map[string]int64, error) {
 	var file struct {
 		Favorites map[string]struct{ At string }
 	}
-	path := ForgeFavoritesPath()
+	path := f.Path(ForgeFavorites)
 	text, err := fsx.ReadVersioned(path, knownVersion, &file)
 	if err != nil {
 		return nil, err

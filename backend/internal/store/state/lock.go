@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	lockRetry    = 10 * time.Millisecond
-	lockPatience = 5 * time.Minute
+	lockRetry   = 10 * time.Millisecond
+	lockTimeout = 5 * time.Minute
 )
 
 // WithLock runs work while no other process or goroutine has the lock file of this name in Keeper's folder.
@@ -26,10 +26,10 @@ func WithLock(ctx context.Context, home layout.Home, name string, work func() er
 	if err := fsx.MkdirAll(home.Keeper()); err != nil {
 		return err
 	}
-	patience, stop := context.WithTimeout(ctx, lockPatience)
+	waitLimit, stop := context.WithTimeout(ctx, lockTimeout)
 	defer stop()
 	lock := flock.New(home.Keeper(name))
-	if _, err := lock.TryLockContext(patience, lockRetry); errors.Is(err, context.DeadlineExceeded) {
+	if _, err := lock.TryLockContext(waitLimit, lockRetry); errors.Is(err, context.DeadlineExceeded) {
 		return wording.New("keeper-busy", "path", lock.Path())
 	} else if err != nil {
 		return err

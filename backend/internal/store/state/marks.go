@@ -38,16 +38,22 @@ type marksFile struct {
 // MarksPath is Keeper's own file of marks.
 func MarksPath(home layout.Home) string { return home.Keeper("marks.json") }
 
-// MarksPaths are all the files that ReadMarks reads.
-func MarksPaths(home layout.Home) []string {
-	return []string{MarksPath(home), plugins.ForgeFavoritesPath(), home.SessionToolsState()}
+// MarkFiles says where the marks of a home are kept.
+type MarkFiles struct {
+	Home  layout.Home
+	Forge plugins.ForgeFolder
 }
 
-// ReadMarks reads as much as can be read.
-func ReadMarks(home layout.Home) *Marks {
-	file, ownErr := readOwnMarks(home)
-	forge, forgeErr := plugins.ForgeFavorites()
-	locked, toolsErr := plugins.SessionToolsLocks(home)
+// Paths are all the files that Read reads.
+func (f MarkFiles) Paths() []string {
+	return []string{MarksPath(f.Home), f.Forge.Path(plugins.ForgeFavorites), f.Home.SessionToolsState()}
+}
+
+// Read reads as much as can be read.
+func (f MarkFiles) Read() *Marks {
+	file, ownErr := readOwnMarks(f.Home)
+	forge, forgeErr := f.Forge.Favorites()
+	locked, toolsErr := plugins.SessionToolsLocks(f.Home)
 	return &Marks{
 		FavoritesErr: errors.Join(ownErr, forgeErr), LocksErr: cmp.Or(toolsErr, ownErr), ownErr: ownErr,
 		stars: markList{file.Favorites, forge, file.UnstarredInForge}, locks: markList{file.Locked, locked, file.UnlockedInSessionTools},
@@ -120,26 +126,26 @@ func (l markList) set(id string, marked bool) {
 }
 
 // SetFavorite stars conversations or takes their stars away.
-func SetFavorite(home layout.Home, ids []string, favorite bool) error {
-	return editMarks(home, func(m *Marks) error { return m.stars.change(m.FavoritesErr, ids, favorite) })
+func (f MarkFiles) SetFavorite(ids []string, favorite bool) error {
+	return f.edit(func(m *Marks) error { return m.stars.change(m.FavoritesErr, ids, favorite) })
 }
 
 // SetLocked locks or unlocks conversations.
-func SetLocked(home layout.Home, ids []string, locked bool) error {
-	return editMarks(home, func(m *Marks) error { return m.locks.change(m.LocksErr, ids, locked) })
+func (f MarkFiles) SetLocked(ids []string, locked bool) error {
+	return f.edit(func(m *Marks) error { return m.locks.change(m.LocksErr, ids, locked) })
 }
 
 // KeepFavorites copies these conversations' stars from the forge's file into Keeper's.
-func KeepFavorites(home layout.Home, ids []string) error {
-	return editMarks(home, func(m *Marks) error {
+func (f MarkFiles) KeepFavorites(ids []string) error {
+	return f.edit(func(m *Marks) error {
 		m.stars.keep(ids)
 		return m.FavoritesErr
 	})
 }
 
 // KeepLocks copies these conversations' locks from session-tools' file into Keeper's.
-func KeepLocks(home layout.Home, ids []string) error {
-	return editMarks(home, func(m *Marks) error {
+func (f MarkFiles) KeepLocks(ids []string) error {
+	return f.edit(func(m *Marks) error {
 		m.locks.keep(ids)
 		return m.LocksErr
 	})
@@ -156,14 +162,14 @@ func (l markList) change(incomplete error, ids []string, marked bool) error {
 	return incomplete
 }
 
-// editMarks saves what edit makes of the marks, unless it fails.
-func editMarks(home layout.Home, edit func(*Marks) error) error {
-	return WithMarksLock(home, func() error {
-		m := ReadMarks(home)
+// edit saves what edit makes of the marks, unless it fails.
+func (f MarkFiles) edit(edit func(*Marks) error) error {
+	return WithMarksLock(f.Home, func() error {
+		m := f.Read()
 		if err := cmp.Or(m.ownErr, edit(m)); err != nil {
 			return err
 		}
-		return editDocument(MarksPath(home), map[string]any{
+		return editDocument(MarksPath(f.Home), map[string]any{
 			"favorites": m.stars.own, "unstarredInForge": m.stars.removed, "locked": m.locks.own, "unlockedInSessionTools": m.locks.removed,
 		})
 	})

@@ -3,16 +3,20 @@ package logbook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -26,8 +30,8 @@ import (
 const (
 	maxMiB = 1
 	// A line is dropped rather than hold up Keeper's work behind a frozen process.
-	lockPatience = time.Second
-	lockRetry    = 2 * time.Millisecond
+	lockTimeout = time.Second
+	lockRetry   = 2 * time.Millisecond
 )
 
 // New makes a logger that writes every error as codes. The file appears with the first line.
@@ -42,7 +46,7 @@ func (f file) Write(line []byte) (int, error) {
 	if err := fsx.MkdirAll(filepath.Dir(string(f))); err != nil {
 		return 0, err
 	}
-	ctx, stop := context.WithTimeout(context.Background(), lockPatience)
+	ctx, stop := context.WithTimeout(context.Background(), lockTimeout)
 	defer stop()
 	lock := flock.New(filepath.Join(filepath.Dir(string(f)), ".lock"))
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
@@ -108,4 +112,43 @@ func Done(path string, actions ...string) map[string]bool {
 		}
 	}
 	return ids
+}
+
+// running is not slog's default logger, to which libraries write text that Keeper has not chosen.
+var running atomic.Pointer[slog.Logger]
+
+// Log is the program's log, which discards all until Start. It turns errors into codes. Give it no other
+// text of a conversation, and no path.
+func Log() *slog.Logger { return cmp.Or(running.Load(), slog.New(slog.DiscardHandler)) }
+
+// Path is the log in the user's configuration folder.
+func Path() (string, error) {
+	folder, err := os.UserConfigDir()
+	return filepath.Join(folder, "dsh-keeper", "logs", "keeper.log"), err
+}
+
+// Start has this process write to the user's log. Each line says who wrote it, since several processes share the file.
+func Start(version, by string) (stop func()) {
+	if path, err := Path(); err == nil {
+		running.Store(New(path).With("version", version, "by", by, "pid", os.Getpid()))
+	}
+	return func() { running.Store(nil) }
+}
+
+// NoteStart notes the start of a process that stays.
+func NoteStart() { Log().Info("start", "system", runtime.GOOS+"/"+runtime.GOARCH) }
+
+// Excerpt is the end of the log.
+type Excerpt struct {
+	Path string `json:"path"`
+	// Lines has the oldest first.
+	Lines []string `json:"lines"`
+}
+
+// Read gives the last lines of the log.
+func Read(count int) (tail Excerpt, err error) {
+	if tail.Path, err = Path(); err == nil {
+		tail.Lines, err = Tail(tail.Path, count)
+	}
+	return tail, err
 }

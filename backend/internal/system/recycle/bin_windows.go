@@ -25,7 +25,7 @@ const (
 
 // send has three defences, because no flag stops Windows from destroying what it cannot recycle:
 // checks beforehand, a veto while it works, and a copy until it confirms.
-func send(path string) error {
+func send(path, _ string) error {
 	if err := binFor(path).accepts(path); err != nil {
 		return err
 	}

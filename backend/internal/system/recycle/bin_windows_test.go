@@ -54,5 +54,5 @@ func TestSettingsComeFromTheRegistry(t *testing.T) {
 	set(volumesKey+guid, "NukeOnDelete", 1)
 	set(volumesKey+guid, "MaxCapacity", 3)
 	assert.Equal(t, bin{fixedDrive: true, offByPolicy: true, deletesAtOnce: true, capacity: 3 * megabyte}, binFor(dir))
-	assertCode(t, "recycle-policy", Send(makeEntry(t, dir, "entry")))
+	assertCode(t, "recycle-policy", Send(makeEntry(t, dir, "entry"), ""))
 }

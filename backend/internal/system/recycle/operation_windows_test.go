@@ -106,7 +106,7 @@ func TestShellThatCannotRecycleLeavesTheFolder(t *testing.T) {
 		t.Skip("needs Wine, whose IFileOperation answers E_NOTIMPL")
 	}
 	path := makeEntry(t, t.TempDir(), "entry")
-	err := Send(path)
+	err := Send(path, "")
 	assertCode(t, "recycle-refused", err)
 	require.ErrorContains(t, err, "0x80004001")
 	assertAloneAndWhole(t, path)
@@ -117,6 +117,6 @@ func TestRealRecycleBin(t *testing.T) {
 		t.Skip("leaves a folder in your Recycle Bin: set KEEPER_TEST_REAL_BIN=1 to run it")
 	}
 	dir := t.TempDir()
-	require.NoError(t, Send(makeEntry(t, dir, "DSH Keeper test")))
+	require.NoError(t, Send(makeEntry(t, dir, "DSH Keeper test"), ""))
 	assert.Empty(t, namesIn(t, dir))
 }

@@ -10,7 +10,8 @@ import (
 )
 
 // Send moves a folder to the system's bin. It never destroys one: after an error the folder is still there, whole.
-func Send(path string) error {
+// On Linux, a trash that is not empty replaces the user's home Trash.
+func Send(path, trash string) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
@@ -27,5 +28,5 @@ func Send(path string) error {
 	if err != nil {
 		return err
 	}
-	return send(filepath.Join(parent, filepath.Base(path)))
+	return send(filepath.Join(parent, filepath.Base(path)), trash)
 }

@@ -99,7 +99,7 @@ func TestConfirmedRecyclingLeavesNoCopy(t *testing.T) {
 	assert.Empty(t, namesIn(t, dir))
 }
 
-func TestSettleMendsACrashAtEveryStep(t *testing.T) {
+func TestRecoverMendsACrashAtEveryStep(t *testing.T) {
 	for name, recycler := range badRecyclers {
 		t.Run(name, func(t *testing.T) {
 			for allowed, crashed := 0, true; crashed; allowed++ {
@@ -122,7 +122,7 @@ func TestSettleMendsACrashAtEveryStep(t *testing.T) {
 	}
 }
 
-func TestSettleTouchesNothingElse(t *testing.T) {
+func TestRecoverTouchesNothingElse(t *testing.T) {
 	dir := t.TempDir()
 	names := []string{".hidden", safetyPrefix, "entry"}
 	for _, name := range names {
@@ -135,7 +135,7 @@ func TestSettleTouchesNothingElse(t *testing.T) {
 
 func TestOnlyAFolderIsSent(t *testing.T) {
 	path := makeEntry(t, t.TempDir(), "entry")
-	assertCode(t, "recycle-not-folder", Send(filepath.Join(path, "manifest.json")))
-	require.ErrorIs(t, Send(filepath.Join(path, "absent")), fs.ErrNotExist)
+	assertCode(t, "recycle-not-folder", Send(filepath.Join(path, "manifest.json"), ""))
+	require.ErrorIs(t, Send(filepath.Join(path, "absent"), ""), fs.ErrNotExist)
 	assertWhole(t, path)
 }

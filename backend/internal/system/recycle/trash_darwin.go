@@ -23,7 +23,7 @@ var loadFoundation = sync.OnceValue(func() error {
 
 // send prefers the system's call, which knows each volume's Trash and lets Finder put the folder back.
 // That call ignores $HOME, so with another home than the account's the folder is renamed into that home's Trash.
-func send(path string) error {
+func send(path, _ string) error {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return err

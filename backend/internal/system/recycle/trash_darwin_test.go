@@ -11,7 +11,7 @@ func TestAnotherHomeUsesItsOwnTrash(t *testing.T) {
 	home, dir := t.TempDir(), t.TempDir()
 	t.Setenv("HOME", home)
 	for _, name := range []string{"entry", "entry 2"} {
-		require.NoError(t, Send(makeEntry(t, dir, "entry")))
+		require.NoError(t, Send(makeEntry(t, dir, "entry"), ""))
 		assertWhole(t, filepath.Join(home, ".Trash", name))
 	}
 }

@@ -18,10 +18,10 @@ import (
 )
 
 // send follows the freedesktop.org Trash specification. It only ever renames, so a folder is never half moved.
-func send(path string) error { return sendOnVolume(path, volumeTop(filepath.Dir(path))) }
+func send(path, trash string) error { return sendOnVolume(path, volumeTop(filepath.Dir(path)), trash) }
 
-func sendOnVolume(path, top string) error {
-	trash, err := homeTrash()
+func sendOnVolume(path, top, trash string) error {
+	trash, err := homeTrash(trash)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,10 @@ func sendOnVolume(path, top string) error {
 	return moveToTrash(path, trash, origin)
 }
 
-func homeTrash() (string, error) {
+func homeTrash(given string) (string, error) {
+	if given != "" {
+		return given, nil
+	}
 	if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
 		return filepath.Join(data, "Trash"), nil
 	}

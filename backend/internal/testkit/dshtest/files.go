@@ -14,13 +14,28 @@ import (
 // IsolateUser gives the test an empty user folder, with its own Trash, settings and forge favourites, and returns it.
 func IsolateUser(t testing.TB) string {
 	user := t.TempDir()
+	isolate(user, t.Setenv)
+	return user
+}
+
+// RunIsolated is IsolateUser for a whole process, whose tests may then run in parallel. TestMain calls it.
+func RunIsolated(m *testing.M) int {
+	user, err := os.MkdirTemp("", "keeper-test-user-")
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(user) }()
+	isolate(user, func(name, value string) { _ = os.Setenv(name, value) })
+	return m.Run()
+}
+
+func isolate(user string, set func(name, value string)) {
 	for name, value := range map[string]string{
 		"HOME": user, "USERPROFILE": user, "DSH_HOME": "", "DSH_AFF_STATE_ROOT": filepath.Join(user, "forge"),
 		"XDG_DATA_HOME": filepath.Join(user, "data"), "XDG_CONFIG_HOME": filepath.Join(user, "config"), "AppData": user,
 	} {
-		t.Setenv(name, value)
+		set(name, value)
 	}
-	return user
 }
 
 // Checksums gives a hash for each file below root, by its path there with forward slashes. A missing root has none.

@@ -12,7 +12,7 @@ const PAUSE_BEFORE_SCAN_MS = 500
 let lastTicket = Date.now()
 
 /** Searches once the typing pauses, and stops a search that a newer one has replaced. */
-export function useSearch(wanted: Omit<SearchRequest, 'hasty'>) {
+export function useSearch(wanted: Omit<SearchRequest, 'noWait'>) {
   const typed = wanted.text.trim()
   const [text, setText] = useState(typed)
   useEffect(() => {
@@ -20,7 +20,7 @@ export function useSearch(wanted: Omit<SearchRequest, 'hasty'>) {
     return () => clearTimeout(timer)
   }, [typed, wanted.tools])
 
-  const request = { ...wanted, text, hasty: true }
+  const request = { ...wanted, text, noWait: true }
   const { data, error, isPending, isPlaceholderData, refetch } = useQuery({
     queryKey: [request.tools ? SCANS : 'home', 'search', request],
     queryFn({ signal }) {

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
-import type { Item } from '../../shared/backend/types'
+import type { TestResult } from '../../shared/backend/types'
 import { toneOf } from '../../shared/changes/tally'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
@@ -28,15 +28,13 @@ export function SelfTestSection() {
   )
 }
 
-function Outcome({ item: { id, status, why } }: { item: Item }) {
+function Outcome({ item: { id, status, why, detail } }: { item: TestResult }) {
   const { t } = useTranslation()
-  // The system's error text is untranslated and only useful in a bug report, so it is folded away.
-  const detail = why?.cause?.code === 'unexpected' && why.cause.values?.detail
   return (
     <div>
       <CardLine
         label={t(`settings.selfTest.tests.${id}`)}
-        remark={explain(detail ? { ...why, cause: undefined } : why)}
+        remark={explain(detail && why ? { ...why, cause: undefined } : why)}
       >
         <Badge tone={status === 'skipped' ? 'quiet' : toneOf(status)}>{t(`settings.selfTest.status.${status}`)}</Badge>
       </CardLine>

@@ -27,7 +27,7 @@ export function UsagePanel() {
   const [view, setView] = useState<(typeof views)[number]>('day')
   const [editing, setEditing] = useState<Prices | null>(null)
   const showsDisk = view === 'disk'
-  const request = { ...scope, by: showsDisk ? 'workspace' : view, hasty: true }
+  const request = { ...scope, by: showsDisk ? 'workspace' : view, noWait: true }
   const { data: usage, error } = useQuery({
     queryKey: ['home', 'usage', request],
     queryFn: () => api.Usage.Report(request),

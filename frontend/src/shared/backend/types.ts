@@ -1,36 +1,37 @@
-import type { change, keeper, state, window, wording } from '../../../wailsjs/go/models'
+import type * as go from '../../../wailsjs/go/models'
 import type { Request } from '../../../wailsjs/go/requests'
 
 // The generated types mark a missing value as optional, but it arrives as null: test with `== null` or `??`.
-export type BinEntry = keeper.BinEntry
-export type Conversation = keeper.Conversation
-export type Coverage = keeper.Coverage
-export type Eligibility = keeper.Eligibility
-export type Finding = keeper.Finding
-export type Hit = keeper.Hit
-export type InstalledPlugin = keeper.InstalledPlugin
-export type Item = change.Result
-export type ItemFile = change.File
-export type Listing = window.Listing
-export type Notice = change.Notice
-export type Offer = keeper.Offer
-export type Overview = keeper.Overview
-export type PendingDelete = keeper.PendingDelete
-export type Plan = change.Plan
-export type Preferences = window.Preferences
-export type Prices = state.Prices
-export type QueueItem = change.QueueItem
-export type Reason = wording.Reason
-export type Removal = keeper.Removal
+export type BinEntry = go.restore.BinEntry
+export type Conversation = go.conversations.Conversation
+export type Coverage = go.catalog.Coverage
+export type Eligibility = go.autoarchive.Verdict
+export type Finding = go.catalog.Finding
+export type Hit = go.search.Hit
+export type InstalledPlugin = go.takeover.InstalledPlugin
+export type Item = go.change.Result
+export type ItemFile = go.change.File
+export type Listing = go.window.Listing
+export type Notice = go.change.Notice
+export type Offer = go.takeover.Offer
+export type Overview = go.keeper.Overview
+export type PendingDelete = go.takeover.PendingDelete
+export type Plan = go.change.Plan
+export type Preferences = go.window.Preferences
+export type Prices = go.state.Prices
+export type QueueItem = go.change.QueueItem
+export type Reason = go.wording.Reason
+export type Removal = go.uninstall.Removal
 export type { Request }
 export type RequestFor<Action> = Extract<Request, { action: Action }>
-export type Run = keeper.Run
-export type SearchRequest = keeper.SearchRequest
-export type Settings = state.Settings
-export type Snapshot = keeper.Snapshot
-export type Startup = window.Startup
-export type Usage = keeper.Usage
-export type UsageGroup = keeper.UsageGroup
+export type Run = go.autoarchive.Run
+export type SearchRequest = go.search.Request
+export type Settings = go.state.Settings
+export type Snapshot = go.conversations.Snapshot
+export type Startup = go.window.Startup
+export type TestResult = go.window.TestResult
+export type Usage = go.usage.Report
+export type UsageGroup = go.usage.Group
 
 /** The payload of the "progress" event. Wails generates no types for events. */
 export interface Progress {

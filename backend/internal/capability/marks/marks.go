@@ -1,0 +1,67 @@
+// Package marks stars and locks conversations.
+package marks
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/wording"
+)
+
+// Service sets the marks of one home.
+type Service struct{ *change.Engine }
+
+// SetFavorite stars conversations or takes their stars away. Like SetLocked, it waits for no change that is under way.
+func (s *Service) SetFavorite(ctx context.Context, ids []string, favorite bool) ([]change.Result, error) {
+	action := map[bool]string{true: "favorite", false: "unfavorite"}[favorite]
+	return s.mark(ctx, action, ids, favorite, s.Catalog.MarkFiles.SetFavorite)
+}
+
+// SetLocked locks conversations against deletion, or unlocks them.
+func (s *Service) SetLocked(ctx context.Context, ids []string, locked bool) ([]change.Result, error) {
+	action := map[bool]string{true: "lock", false: "unlock"}[locked]
+	return s.mark(ctx, action, ids, locked, s.Catalog.MarkFiles.SetLocked)
+}
+
+func (s *Service) mark(ctx context.Context, action string, ids []string, on bool, write func([]string, bool) error) ([]change.Result, error) {
+	view, err := s.Catalog.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	leaving := sync.OnceValue(s.BeingRemoved)
+	known := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return view.Find(id) == nil && (!on || !leaving()[id]) })
+	if len(known) > 0 {
+		if err = write(known, on); err == nil {
+			s.Catalog.Invalidate()
+			s.Hooks.Stored(ctx)
+		}
+	}
+	// A delete reads the marks after it has moved a folder. So one that is in place after the write is safe.
+	leaving = sync.OnceValue(s.BeingRemoved)
+	present := sync.OnceValues(func() (*catalog.View, error) { return s.Catalog.Fresh(ctx) })
+	items := jsonx.List(ids, func(id string) change.Result {
+		item, c := &change.Item{ID: id, Action: action, Status: change.Done}, view.Find(id)
+		if c != nil && !fsx.Exists(c.Dir) {
+			// It may only have moved.
+			if now, err := present(); err == nil {
+				c = now.Find(id)
+			}
+		}
+		switch {
+		case c != nil && fsx.Exists(c.Dir):
+			item.Title = c.Title
+		case on && leaving()[id]:
+			item.Skip(wording.New("mark-late"))
+		default:
+			item.Skip(wording.New("not-found", "id", id))
+		}
+		return item.Result()
+	})
+	change.Log(s.User.Log, action, items, err)
+	return items, err
+}

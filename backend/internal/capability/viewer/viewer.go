@@ -1,0 +1,101 @@
+// Package viewer opens conversations for reading, and writes them as Markdown or turn by turn.
+package viewer
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"regexp"
+	"strings"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/wording"
+)
+
+const (
+	maxCopiedBytes   = 16 << 20
+	maxFileNameBytes = 90
+)
+
+var notInFileName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// Service reads the conversations of one home.
+type Service struct {
+	*change.Engine
+	transcripts transcript.Shelf
+}
+
+// Reading is a conversation that is open, as it was when it was asked for.
+type Reading struct {
+	*transcript.Transcript
+	Conversation *catalog.Conversation
+}
+
+// Read opens any conversation, also by its bin entry's id, or catches up with one that is open. Progress counts bytes, and may be nil.
+func (s *Service) Read(ctx context.Context, id string, progress change.Progress) (*Reading, error) {
+	view, err := s.Catalog.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := view.Find(id)
+	if c == nil {
+		c = s.Catalog.InBin(id)
+	}
+	if c == nil {
+		return nil, wording.New("not-found", "id", id)
+	}
+	if c.Log == "" && c.Problem != nil {
+		return nil, c.Problem.Why
+	}
+	source := transcript.Source{Log: c.Log}
+	for _, member := range c.Family()[1:] {
+		source.Subagents = append(source.Subagents, transcript.Subagent{
+			ID: member.ID, Log: member.Log, CreatedAt: member.Header.CreatedAt, Direct: member.Header.Parent == id,
+		})
+	}
+	opened, err := s.transcripts.Open(ctx, id, source, func(done, total int64) {
+		if progress != nil {
+			progress(int(done), int(total))
+		}
+	})
+	return &Reading{Transcript: opened, Conversation: c}, err
+}
+
+// EndReading frees what Read keeps of a conversation, and stops a Read that is under way.
+func (s *Service) EndReading(id string) { s.transcripts.Close(id) }
+
+// WriteMarkdown writes the conversation, with headings in a language.
+func (r *Reading) WriteMarkdown(ctx context.Context, out io.Writer, language string) error {
+	document := transcript.Document{Title: r.Conversation.Label(), Language: language, IsSubagent: r.Conversation.IsSubagent()}
+	return r.Transcript.WriteMarkdown(ctx, out, document)
+}
+
+// Markdown gives the conversation for the clipboard.
+func (r *Reading) Markdown(ctx context.Context, language string) (string, error) {
+	var text clipboardText
+	err := r.WriteMarkdown(ctx, &text, language)
+	return text.bytes.String(), err
+}
+
+type clipboardText struct{ bytes bytes.Buffer }
+
+func (c *clipboardText) Write(text []byte) (int, error) {
+	if c.bytes.Len()+len(text) > maxCopiedBytes {
+		return 0, wording.New("viewer-too-long-to-copy", "limit", "16 MiB")
+	}
+	return c.bytes.Write(text)
+}
+
+// SaveMarkdown writes the conversation to a file.
+func (r *Reading) SaveMarkdown(ctx context.Context, path, language string) error {
+	return fsx.WriteStream(path, func(out io.Writer) error { return r.WriteMarkdown(ctx, out, language) })
+}
+
+// FileName suggests a Markdown file's name. It starts with a word of ours, so that no title makes it one that Windows reserves.
+func (r *Reading) FileName(word string) string {
+	name := notInFileName.ReplaceAllString(word+" "+r.Conversation.Label(), "-")
+	return strings.Trim(transcript.Cut(name, maxFileNameBytes), "-") + ".md"
+}

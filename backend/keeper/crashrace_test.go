@@ -1,5 +1,0 @@
-//go:build race
-
-package keeper_test
-
-func init() { raceDetectorIsOn = true }
