@@ -1,25 +1,21 @@
-// Package keeper constructs Keeper's parts, hands them out to the window and the commands, and runs Serve.
-//
-// The capabilities' values are what the window shows and the commands print, so their JSON is a compatibility promise.
-// Times are Unix milliseconds, a missing value is null, and an empty list is [].
 package keeper
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"slices"
 
 	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/handover"
+	"dsh-keeper/backend/internal/capability/health"
 	"dsh-keeper/backend/internal/capability/marks"
+	"dsh-keeper/backend/internal/capability/move"
+	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/restore"
-	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/capability/search"
 	"dsh-keeper/backend/internal/capability/selftest"
 	"dsh-keeper/backend/internal/capability/settings"
@@ -30,11 +26,8 @@ import (
 	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dsh/plugins"
-	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/system/host"
-	"dsh-keeper/backend/internal/system/logbook"
-	"dsh-keeper/backend/internal/wording"
 )
 
 // Service is one open home, with a field for each capability. All may be called from any goroutine.
@@ -63,88 +56,54 @@ type Service struct {
 	temporary string
 }
 
-// ErrHomeMissing says that there is no such folder.
-const ErrHomeMissing wording.Kind = "home-missing"
+// assemble builds every part, and hands each what it needs of the others.
+func (s *Service) assemble(home layout.Home, user change.User, detector *host.Detector) {
+	engine := change.NewEngine(home, user, detector)
+	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{}, search.New(engine)
+	s.AutoArchive = &autoarchive.Service{Engine: engine, Unarchive: func(ids change.Selection) change.Request {
+		return &archive.UnarchiveRequest{Selection: ids}
+	}}
+	s.Bin = &restore.Service{Engine: engine}
+	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
+	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
+	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check}
+	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
+	s.Marks = &marks.Service{Engine: engine}
+	s.Plugins = &takeover.Service{Engine: engine}
+	s.SelfTest = &selftest.Service{Engine: engine}
+	s.Settings = &settings.Service{Engine: engine}
+	s.Transfer = &transfer.Service{Engine: engine}
+	s.Uninstall = &uninstall.Home{Engine: engine, RestoreBin: s.Bin.RestoreAll, CountBin: s.Bin.Count, AwaitUnload: s.Bridge.AwaitUnload}
+	s.Usage = &usage.Service{Engine: engine, Index: s.Search.Index, Ledger: usage.NewLedger(home), Consult: s.Search.Consult}
+	s.Viewer = &viewer.Service{Engine: engine}
 
-// LooksLikeHome says whether DSH has been run on a folder.
-func LooksLikeHome(dir string) bool {
-	home := layout.Home(dir)
-	return slices.ContainsFunc([]string{home.Sessions(), home.Storages(), home.Join("profiles")}, fsx.Exists)
+	engine.Hooks = change.Hooks{Planned: s.Usage.EnterFirst, Stored: s.Bridge.TellPage, Applied: func(ctx context.Context, items []*change.Item) {
+		autoarchive.NoteRestored(engine, items)
+		s.Usage.EnterArrived(context.WithoutCancel(ctx), items)
+		s.Search.ForgetRemoved(ctx, items)
+	}}
+	engine.Register(s.actions())
 }
 
-// Open opens a home, or DSH's own if the path is empty. It reads and creates nothing.
-func Open(path string) (*Service, error) {
-	logPath, _ := logbook.Path()
-	return OpenFor(change.User{Forge: plugins.FindForge(), Log: logbook.Log(), LogPath: logPath}, path)
+// actions registers every action. The page's request types are generated from this list too.
+func (s *Service) actions() []change.Action {
+	archiver := archive.Planner{RemoveSnapshots: remove.SnapshotsAfterArchive, ReturnSnapshots: restore.WaitingSnapshots}
+	return []change.Action{
+		archiver.Archive(), archiver.Unarchive(),
+		autoarchive.Planner{Archive: archive.Plan, Snapshots: remove.PlanSnapshots}.Action(),
+		s.Bridge.Connect(), s.Bridge.Disconnect(),
+		health.Cleaner{Archive: archive.Plan, Delete: remove.Plan}.Clean(),
+		move.Move, move.Relink,
+		remove.Delete, remove.CleanSnapshots, remove.Purge, remove.SendOn,
+		restore.Restore,
+		rewind.Rewind,
+		s.Doctor.Doctor.Action(),
+		transfer.Import,
+	}
 }
 
-// OpenFor is Open with other folders than the present user's.
-func OpenFor(user change.User, path string) (*Service, error) {
-	home, err := layout.Resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	switch info, err := os.Stat(string(home)); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, ErrHomeMissing.New("path", string(home))
-	case err != nil:
-		return nil, wording.Of(err)
-	case !info.IsDir():
-		return nil, wording.New("home-not-folder", "path", string(home))
-	}
-	service := &Service{timing: usualTiming}
-	service.assemble(home, user, host.NewDetector(string(home)))
-	return service, nil
-}
-
-// OpenSample generates a home of invented conversations in a temporary folder, and opens it.
-func OpenSample() (*Service, error) {
-	dir, err := os.MkdirTemp("", "dsh-keeper-sample-")
-	if err != nil {
-		return nil, err
-	}
-	var service *Service
-	home, err := sample.Write(dir, 0)
-	if err == nil {
-		service, err = Open(home)
-	}
-	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
-	}
-	service.temporary = dir
-	return service, nil
-}
-
-// Home is the open folder.
-func (s *Service) Home() string { return string(s.Layout()) }
-
-// IsAt says whether a path leads to the open folder.
-func (s *Service) IsAt(path string) bool { return layout.SameFolder(s.Home(), path) }
-
-// Close removes a sample home. Serve must have returned.
-func (s *Service) Close() error {
-	if s.temporary == "" {
-		return nil
-	}
-	return os.RemoveAll(s.temporary)
-}
-
-// Refresh looks at every file again, whatever the watcher saw.
-func (s *Service) Refresh(ctx context.Context) error {
-	_, err := s.Catalog.Fresh(ctx)
-	return err
-}
-
-// OpenExisting opens each different home among these folders, where an empty one stands for DSH's own.
-// It also says why the others could not be opened.
-func OpenExisting(folders ...string) (homes []*Service, passedOver []*wording.Reason) {
-	for _, folder := range folders {
-		service, err := Open(folder)
-		if err != nil {
-			passedOver = append(passedOver, wording.Of(err))
-		} else if !slices.ContainsFunc(homes, func(open *Service) bool { return open.IsAt(service.Home()) }) {
-			homes = append(homes, service)
-		}
-	}
-	return homes, passedOver
+// Requests gives an empty request of each action.
+func Requests() []change.Request {
+	s := Service{Doctor: &doctor.Service{}}
+	return jsonx.List(s.actions(), func(action change.Action) change.Request { return action.Request })
 }

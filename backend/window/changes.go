@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/capability/archive"
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/restore"
@@ -23,6 +24,7 @@ type (
 	RewindRequest  = rewind.Request
 	RewindPreview  = rewind.Preview
 	Plan           = change.Plan
+	Snapshot       = conversations.Snapshot
 )
 
 // Changes previews and applies any action, and manages the queue and the bin.

@@ -108,9 +108,6 @@ func (l *listHistory) record(current []conversations.Conversation, since int64) 
 	return listing
 }
 
-// Snapshot is named here because the main package cannot import the capabilities.
-type Snapshot = conversations.Snapshot
-
 // Snapshots measures each conversation's snapshots.
 func (s *Shell) Snapshots() ([]Snapshot, error) {
 	return withHome(s, func(h *home) ([]Snapshot, error) { return h.service.Conversations.Snapshots(h.ctx) })

@@ -149,3 +149,19 @@ func (c *Conversation) WorkspaceTitle() *string {
 	}
 	return jsonx.OrNull(c.Workspace.Title)
 }
+
+// IsCandidate says whether batch archive offers a conversation once it has been idle for long enough.
+func (c *Conversation) IsCandidate() bool {
+	return !c.Archived && !c.Pinned && !c.Blank && !c.IsSubagent() && c.Header.Cwd != "" && !c.TooNew() &&
+		c.Kin(func(kin *Conversation) bool { return kin.Running }) == nil
+}
+
+// Frees is the space that deleting a conversation gives back.
+func (c *Conversation) Frees() (bytes int64) {
+	for _, member := range c.Family() {
+		for _, folder := range member.Folders() {
+			bytes += folder.Usage.Bytes
+		}
+	}
+	return bytes
+}

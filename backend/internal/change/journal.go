@@ -9,6 +9,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -75,7 +76,7 @@ func writeJournal(home layout.Home, items []*Item) error {
 	if len(items) == 0 {
 		return fsx.Remove(journalPath(home))
 	}
-	return fsx.WriteJSON(journalPath(home), journal{journalVersion, each(items, func(i *Item) *journalItem {
+	return fsx.WriteJSON(journalPath(home), journal{journalVersion, jsonx.List(items, func(i *Item) *journalItem {
 		return &journalItem{i.ID, i.Title, i.Action, journalSteps{
 			i.Timing, i.Holds, i.stageName, i.Entry, i.pack(), i.unpack(), i.arrivals(), i.fileChanges(), i.marker(), i.edits(),
 			StepOf[DropCache](i), StepOf[AddCache](i), StepOf[SetMarks](i), StepOf[TrimEntry](i), StepOf[Dispose](i),

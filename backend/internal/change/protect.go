@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
@@ -134,7 +135,7 @@ func (e *Engine) CancelQueued(_ context.Context, ids []string) ([]Result, error)
 		queue.Items = slices.DeleteFunc(queue.Items, isNamed)
 		return len(cancelled) > 0
 	})
-	results := each(cancelled, func(w Waiting) Result {
+	results := jsonx.List(cancelled, func(w Waiting) Result {
 		item := &Item{ID: w.ID, Title: w.Title, Action: w.Action, Status: Done}
 		if w.Begun || interrupted[w.Item] {
 			item.Skip(wording.New("cancel-late"))

@@ -3,6 +3,7 @@ package change
 import (
 	"errors"
 
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -68,18 +69,18 @@ type File struct {
 
 // Result gives the item as the user sees it.
 func (i *Item) Result() Result {
-	files := each(i.Files, func(f *File) File {
+	files := jsonx.List(i.Files, func(f *File) File {
 		return File{Path: f.Path, Status: f.Status, Reason: f.Why.Sentence(), Why: f.Why, Offered: f.Offered}
 	})
 	return Result{
-		ID: i.ID, Status: i.Status, Reason: i.Why.Sentence(), Files: files, Why: i.Why, Title: orNull(i.Title), Action: i.Action,
-		Bytes: i.Bytes, Subagents: i.Subagents, Went: orNull(i.Went), Text: orNull(i.Text), Key: i.Key(),
+		ID: i.ID, Status: i.Status, Reason: i.Why.Sentence(), Files: files, Why: i.Why, Title: jsonx.OrNull(i.Title), Action: i.Action,
+		Bytes: i.Bytes, Subagents: i.Subagents, Went: jsonx.OrNull(i.Went), Text: jsonx.OrNull(i.Text), Key: i.Key(),
 		Hints: i.Hints, Unqueued: errors.Is(i.Why, errUnqueued), Stale: errors.Is(i.Why, errStale),
 	}
 }
 
 // Results never gives nil, so that an empty list is [] in JSON.
-func Results(items []*Item) []Result { return each(items, (*Item).Result) }
+func Results(items []*Item) []Result { return jsonx.List(items, (*Item).Result) }
 
 // QueueItem is a change that waits for DSH to exit or for a bridge.
 type QueueItem struct {
@@ -130,27 +131,12 @@ func (e *Engine) Queue() (Queue, error) {
 		running = &QueueProgress{begun, len(queue.Items)}
 	}
 	return Queue{
-		Items: each(queue.Items, func(w Waiting) QueueItem {
-			return QueueItem{Item: w.Item, ID: w.ID, Title: orNull(w.Title), Action: w.Action, QueuedAt: w.QueuedAt, Begun: w.Begun}
+		Items: jsonx.List(queue.Items, func(w Waiting) QueueItem {
+			return QueueItem{Item: w.Item, ID: w.ID, Title: jsonx.OrNull(w.Title), Action: w.Action, QueuedAt: w.QueuedAt, Begun: w.Begun}
 		}),
-		Notices: each(queue.Notices, func(n StoredNotice) Notice {
-			return Notice{ID: n.ID, Title: orNull(n.Title), Action: n.Action, At: n.At, Reason: n.Why.Error(), Why: &n.Why}
+		Notices: jsonx.List(queue.Notices, func(n StoredNotice) Notice {
+			return Notice{ID: n.ID, Title: jsonx.OrNull(n.Title), Action: n.Action, At: n.At, Reason: n.Why.Error(), Why: &n.Why}
 		}),
 		Interrupted: interrupted, Running: running,
 	}, errors.Join(queueErr, journalErr)
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-func each[From, To any](all []From, convert func(From) To) []To {
-	converted := make([]To, len(all))
-	for i, one := range all {
-		converted[i] = convert(one)
-	}
-	return converted
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -151,7 +152,7 @@ func (e *Engine) fromQueue(batch []Waiting) (_ Request, err error) {
 	if own, ok := shares[0].(Queueable); ok {
 		own.FromQueue(shares[1:], time.Since(time.UnixMilli(batch[0].QueuedAt)))
 	}
-	return withIDs(shares[0], each(batch, func(waiting Waiting) string { return waiting.ID })), nil
+	return withIDs(shares[0], jsonx.List(batch, func(waiting Waiting) string { return waiting.ID })), nil
 }
 
 // take links a newly planned item to the waiting one, and refuses it unless it is what the user agreed to.

@@ -137,3 +137,9 @@ func (s *State) HoldsOfKin(c *catalog.Conversation) (all []Hold) {
 func (s *State) MemberOf(c *catalog.Conversation) bin.Member {
 	return bin.Member{ID: c.ID, Archived: c.Archived, Pinned: c.Pinned, Place: s.Registry.PlacementOf(c.ID)}
 }
+
+// Refresh looks at every file again, whatever the watcher saw.
+func (e *Engine) Refresh(ctx context.Context) error {
+	_, err := e.Catalog.Fresh(ctx)
+	return err
+}

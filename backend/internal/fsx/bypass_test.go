@@ -25,7 +25,7 @@ var mayWrite = map[string]string{
 	"internal/store/index/":       "the index is rebuilt when it is damaged",
 	"internal/system/recycle/":    "the system's bin has its own records, and a safety copy counts only after a rename",
 	"internal/capability/sample/": "it makes new homes",
-	"keeper/service.go":           "it makes and removes the sample home",
+	"keeper/open.go":              "it makes and removes the sample home",
 	"internal/system/chime/":      "it plays a temporary file",
 	"internal/system/console/":    "it opens the console",
 	"internal/testkit/":           "no part of the product",

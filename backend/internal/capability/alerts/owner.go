@@ -1,7 +1,6 @@
 package alerts
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -64,7 +63,7 @@ func (l *ledger) ownerRuns(w *wait, status host.Status, now time.Time) bool {
 	}
 	runs := slices.ContainsFunc(status.Hosts, func(process host.Process) bool { return o.mayBe(process.PID) })
 	if len(status.Hosts) == 0 {
-		listFailed := errors.Is(status.Why, errNoProcessList)
+		listFailed := status.Why.Is(errNoProcessList)
 		runs = held || len(o.pids) == 0 && justWritten || listFailed && w.live
 	}
 	o.leased = runs && held

@@ -72,16 +72,10 @@ func reversible(items []*change.Item) (ids, pinned []string) {
 	return ids, pinned
 }
 
-// IsCandidate says whether batch archive offers a conversation once it has been idle for long enough.
-func IsCandidate(c *catalog.Conversation) bool {
-	return !c.Archived && !c.Pinned && !c.Blank && !c.IsSubagent() && c.Header.Cwd != "" && !c.TooNew() &&
-		c.Kin(func(kin *catalog.Conversation) bool { return kin.Running }) == nil
-}
-
 // archive takes the named conversations, or else the idle candidates that are not favourites.
 func (p Planner) archive(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
 	items := current.Select(request.Action(), request.IDs, func(c *catalog.Conversation) bool {
-		return request.IdleMs > 0 && IsCandidate(c) && !c.Favorite && current.GuardIdle(ctx, c, request.IdleMs) == nil
+		return request.IdleMs > 0 && c.IsCandidate() && !c.Favorite && current.GuardIdle(ctx, c, request.IdleMs) == nil
 	})
 	for _, item := range items {
 		c := item.Conversation

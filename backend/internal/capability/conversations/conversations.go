@@ -16,9 +16,7 @@ import (
 // Service is handed what it needs of other capabilities.
 type Service struct {
 	*change.Engine
-	IsCandidate func(*catalog.Conversation) bool
-	Frees       func(*catalog.Conversation) int64
-	Findings    func(context.Context) ([]catalog.Finding, error)
+	Findings func(context.Context) ([]catalog.Finding, error)
 }
 
 // Conversation is one row of every list.
@@ -118,8 +116,8 @@ func (s *Service) row(current *change.State, queue *change.StoredQueue, c *catal
 		Bytes: c.Usage.Bytes, Files: c.Usage.Files, Log: c.Log,
 		CreatedAt: jsonx.OrNull(c.Header.CreatedAt), LastActivityAt: jsonx.OrNull(c.LastActivityAt()),
 		IdleSince: jsonx.OrNull(c.IdleSince()), FavoritedAt: jsonx.OrNull(c.FavoritedAt),
-		Running: c.Running, Candidate: s.IsCandidate(c),
-		FreesBytes: s.Frees(c), Undeletable: wording.Of(current.GuardDelete(c)),
+		Running: c.Running, Candidate: c.IsCandidate(),
+		FreesBytes: c.Frees(), Undeletable: wording.Of(current.GuardDelete(c)),
 	}
 	if c.Log == "" {
 		row.Log = c.Dir

@@ -139,18 +139,8 @@ func Plan(current *change.State, item *change.Item, to string) {
 		uncached.IDs = append(uncached.IDs, member.ID)
 	}
 	item.Set(pack, uncached, change.Dispose(to))
-	item.Bytes, item.Subagents = Frees(c), len(pack.Members)-1
+	item.Bytes, item.Subagents = c.Frees(), len(pack.Members)-1
 	if current.CacheErr != nil {
 		item.Why = wording.New("cache-not-cleaned").Because(current.CacheErr)
 	}
-}
-
-// Frees is the space that deleting a conversation gives back.
-func Frees(c *catalog.Conversation) (bytes int64) {
-	for _, member := range c.Family() {
-		for _, folder := range member.Folders() {
-			bytes += folder.Usage.Bytes
-		}
-	}
-	return bytes
 }

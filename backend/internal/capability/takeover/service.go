@@ -19,24 +19,11 @@ type Service struct{ *change.Engine }
 
 // Plugins is what the four community plugins have left in this home.
 type Plugins struct {
-	Installed      []InstalledPlugin `json:"installed"`
-	Offers         []*Offer          `json:"offers"`
-	PendingDeletes []PendingDelete   `json:"pendingDeletes"`
+	Installed      []plugins.Installation `json:"installed"`
+	Offers         []*Offer               `json:"offers"`
+	PendingDeletes []PendingDelete        `json:"pendingDeletes"`
 	// Problems name the files that cannot be read.
 	Problems []*wording.Reason `json:"problems"`
-}
-
-// InstalledPlugin is a plugin in one of DSH's profiles.
-type InstalledPlugin struct {
-	// Plugin is forge, auto-archive, session-manager or session-tools.
-	Plugin  string `json:"plugin"`
-	Package string `json:"package"`
-	Profile string `json:"profile"`
-	// Reason is Why as an English sentence: what it does behind Keeper's back.
-	Reason string          `json:"reason"`
-	Why    *wording.Reason `json:"why"`
-	// Remove is the command that uninstalls it.
-	Remove string `json:"remove"`
 }
 
 // PendingDelete is a conversation that session-manager deletes when DSH next starts with that plugin.
@@ -60,7 +47,7 @@ func (s *Service) Find(ctx context.Context) (Plugins, error) {
 	offers, offersErr := Offers(current)
 	pending, pendingErr := plugins.PendingDeletes(s.Layout())
 	return Plugins{
-		Installed: jsonx.List(installed, installedOf), Offers: append([]*Offer{}, offers...), Problems: jsonx.Reasons(installedErr, offersErr, pendingErr),
+		Installed: installed, Offers: append([]*Offer{}, offers...), Problems: jsonx.Reasons(installedErr, offersErr, pendingErr),
 		PendingDeletes: jsonx.List(pending, func(one plugins.PendingDelete) PendingDelete {
 			row := PendingDelete{ID: one.ID, RequestedAt: jsonx.OrNull(one.RequestedAt), Permanent: !one.MoveToTrash}
 			if c := current.Find(one.ID); c != nil {
@@ -69,13 +56,6 @@ func (s *Service) Find(ctx context.Context) (Plugins, error) {
 			return row
 		}),
 	}, nil
-}
-
-func installedOf(found plugins.Installation) InstalledPlugin {
-	why := wording.New("plugin-" + found.Plugin)
-	return InstalledPlugin{
-		Plugin: found.Plugin, Package: found.Package, Profile: found.Profile, Reason: why.Error(), Why: why, Remove: found.RemoveCommand(),
-	}
 }
 
 const actionTakeOver = "import"

@@ -10,6 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // The plugins whose jobs Keeper does.
@@ -26,15 +27,27 @@ var packages = map[string]string{
 }
 
 // Installation is one of the plugins in one of DSH's profiles.
-type Installation struct{ Plugin, Package, Profile string }
+type Installation struct {
+	// Plugin is forge, auto-archive, session-manager or session-tools.
+	Plugin  string `json:"plugin"`
+	Package string `json:"package"`
+	Profile string `json:"profile"`
+	// Reason is Why as an English sentence: what it does behind Keeper's back.
+	Reason string          `json:"reason"`
+	Why    *wording.Reason `json:"why"`
+	// Remove is the command that uninstalls it.
+	Remove string `json:"remove"`
+}
 
 // Installed looks at every profile that can be read.
 func Installed(home layout.Home) (found []Installation, err error) {
+	found = []Installation{}
 	profiles, err := readProfiles(home)
 	for _, profile := range profiles {
 		for _, plugin := range []string{Forge, AutoArchive, SessionManager, SessionTools} {
 			if name := packages[plugin]; slices.Contains(profile.packages, name) {
-				found = append(found, Installation{Plugin: plugin, Package: name, Profile: profile.name})
+				why := wording.New("plugin-" + plugin)
+				found = append(found, Installation{plugin, name, profile.name, why.Error(), why, removeCommand(profile.name, name)})
 			}
 		}
 	}
@@ -92,11 +105,10 @@ func Files(home layout.Home, forge ForgeFolder) []string {
 
 var plainName = regexp.MustCompile(`^[\pL\pN._-]+$`)
 
-// RemoveCommand is for the user to run. A profile's name that some shell could misread is left for them to fill in.
-func (i Installation) RemoveCommand() string {
-	profile := i.Profile
+// removeCommand is for the user to run. A profile's name that some shell could misread is left for them to fill in.
+func removeCommand(profile, name string) string {
 	if !plainName.MatchString(profile) {
 		profile = "PROFILE"
 	}
-	return `dsh plugin --profile ` + profile + ` remove "` + i.Package + `"`
+	return `dsh plugin --profile ` + profile + ` remove "` + name + `"`
 }

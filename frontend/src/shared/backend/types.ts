@@ -8,7 +8,7 @@ export type Coverage = go.catalog.Coverage
 export type Eligibility = go.autoarchive.Verdict
 export type Finding = go.catalog.Finding
 export type Hit = go.search.Hit
-export type InstalledPlugin = go.takeover.InstalledPlugin
+export type InstalledPlugin = go.plugins.Installation
 export type Item = go.change.Result
 export type ItemFile = go.change.File
 export type Listing = go.window.Listing
@@ -20,6 +20,7 @@ export type Plan = go.change.Plan
 export type Preferences = go.window.Preferences
 export type Prices = go.state.Prices
 export type QueueItem = go.change.QueueItem
+export type Range = go.state.Range
 export type Reason = go.wording.Reason
 export type Removal = go.uninstall.Removal
 export type { Request }

@@ -1,7 +1,7 @@
 import { useMutation, useMutationState } from '@tanstack/react-query'
 import * as api from '../backend/api'
 import { overviewQuery, queryClient, reload, useOverview } from '../backend/queries'
-import type { Settings } from '../backend/types'
+import type { Range, Settings } from '../backend/types'
 import { reportFailure } from '../controls/toasts'
 
 export type SettingOf<T> = { [K in keyof Settings]: Settings[K] extends T ? K : never }[keyof Settings]
@@ -18,7 +18,7 @@ export function useSettings(): Settings {
 }
 
 /** The values that a number setting may have. */
-export const useRange = (name: SettingOf<number>) => useOverview().ranges[name]
+export const useRange = (name: SettingOf<number>) => (useOverview().ranges as Record<SettingOf<number>, Range>)[name]
 
 /** Waits for pending saves, because a click that leaves a field fires before its value is stored. False if one failed. */
 export function settingsSaved(): Promise<boolean> {
