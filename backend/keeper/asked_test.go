@@ -60,7 +60,7 @@ func (f *fixture) PreviewRewind(ctx context.Context, request asked) (rewind.Prev
 }
 
 func (f *fixture) RestoreOfRun(ctx context.Context, id string) (asked, error) {
-	request, err := f.Service.AutoArchive.RestoreOfRun(ctx, id)
+	request, err := f.AutoArchive.RestoreOfRun(ctx, id)
 	if err != nil {
 		return asked{}, err
 	}

@@ -120,7 +120,7 @@ func TestOpenShowsAConversationAtTheFirstLaunchAndAtASecond(t *testing.T) {
 	page, home := s.newPage(), s.sampleHome()
 	_, err := home.Overview(t.Context())
 	require.NoError(t, err)
-	latest := home.Latest(2)
+	latest := home.Conversations.Latest(2)
 
 	s.open("--home", home.Home(), "--open", latest[0].ID)
 	page.waitForHeading(*latest[0].Title)

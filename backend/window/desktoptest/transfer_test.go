@@ -28,7 +28,7 @@ func TestAZipChosenInTheSystemDialogIsImported(t *testing.T) {
 	page, from, zip, home := s.newPage(), s.sampleHome(), filepath.Join(s.user, "a.zip"), t.TempDir()
 	_, err := from.Overview(t.Context())
 	require.NoError(t, err)
-	_, err = from.Export(t.Context(), transfer.ExportRequest{IDs: []string{from.Latest(1)[0].ID}, Out: zip}, nil)
+	_, err = from.Transfer.Export(t.Context(), transfer.ExportRequest{IDs: []string{from.Conversations.Latest(1)[0].ID}, Out: zip}, nil)
 	require.NoError(t, err)
 	s.open("--home", home)
 

@@ -16,7 +16,7 @@ const findingsPanel = "Cache & ungrouped"
 func TestClosedWindowLeavesATrayWhoseCountsOpenTheirPanel(t *testing.T) {
 	s := newSession(t)
 	page, tray, home := s.newPage(), s.newTrayHost(), s.sampleHome()
-	findings, err := home.Check(t.Context())
+	findings, err := home.Doctor.Check(t.Context())
 	require.NoError(t, err)
 	ungrouped := 0
 	for _, finding := range findings {
@@ -79,7 +79,7 @@ func TestDismissingAChineseNotificationLeavesTheWindowClosed(t *testing.T) {
 func TestSwitchedOffAlertsLeaveTheTrayQuiet(t *testing.T) {
 	s := newSession(t)
 	tray, dunst, home := s.newTrayHost(), s.newDunst(), s.sampleHome()
-	require.NoError(t, home.SetSetting(t.Context(), "checkAlerts", "false"))
+	require.NoError(t, home.Settings.Set(t.Context(), "checkAlerts", "false"))
 	s.open("--home", home.Home())
 
 	tray.waitForLine("Ungrouped conversations: ")
