@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -152,6 +153,10 @@ func lintGo() error {
 	return errors.Join(failures...)
 }
 
+// sequential matches the packages that mostly parse, which the race detector slows tenfold. Other packages' tests run
+// what is concurrent in them under it.
+var sequential = regexp.MustCompile(`/internal/(dsh|testkit)/|/(rollback|handover|sample)$`)
+
 func testGo(args []string) error {
 	if err := inOrder(func() error { return needPackages(goTestPackages) }, needCompiler, needPageTools); err != nil {
 		return err
@@ -160,11 +165,20 @@ func testGo(args []string) error {
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 {
-		// The slowest package starts first, so that the others run beside it.
-		args = []string{"./backend/keeper", "./..."}
+	test := func(args ...string) error {
+		return program(append([]string{"go", "test", "-vet=off", "-timeout=1h"}, args...)...).with(append(env, browserEnvironment()...)...).run()
 	}
-	return program(append([]string{"go", "test", "-race", "-timeout=1h"}, args...)...).with(append(env, browserEnvironment()...)...).run()
+	if len(args) > 0 {
+		return test(append([]string{"-race"}, args...)...)
+	}
+	all := strings.Fields(program("go", "list", "./...").answer())
+	concurrent := slices.DeleteFunc(slices.Clone(all), sequential.MatchString)
+	return errors.Join(
+		// The slowest package starts first, so that the others run beside it.
+		test(append([]string{"-race", "./backend/keeper"}, concurrent...)...),
+		test(slices.DeleteFunc(all, func(name string) bool { return !sequential.MatchString(name) })...),
+		test("./backend/keeper", "-run", "^TestEveryChangeSurvives"),
+	)
 }
 
 const (
