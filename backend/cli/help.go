@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"dsh-keeper/backend/internal/jsonx"
 )
 
 // sections order the list of commands. Those that none names come last.
@@ -51,10 +53,7 @@ func examplesOf(command *cobra.Command) []example {
 }
 
 func needsSubcommand(group *cobra.Command, _ []string) error {
-	var names []string
-	for _, command := range group.Commands() {
-		names = append(names, command.Name())
-	}
+	names := jsonx.List(group.Commands(), (*cobra.Command).Name)
 	return fmt.Errorf("%s needs a subcommand: %s", group.Name(), strings.Join(names, ", "))
 }
 

@@ -89,7 +89,8 @@ func findFile(typed string, listed []change.File, conversations []conversations.
 }
 
 func filesAt(listed []change.File, path string) (found []change.File) {
-	path = resolved(path)
+	// A rewind also lists files that are gone.
+	path = fsx.Resolve(path)
 	for _, file := range listed {
 		// Rel ignores case where the system does.
 		if relative, _ := filepath.Rel(path, file.Path); relative == "." {
@@ -97,15 +98,4 @@ func filesAt(listed []change.File, path string) (found []change.File) {
 		}
 	}
 	return found
-}
-
-// resolved follows the links in as much of a path as exists. A rewind also lists files that are gone.
-func resolved(path string) string {
-	if target, err := fsx.RealPath(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
 }

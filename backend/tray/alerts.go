@@ -8,6 +8,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -103,10 +104,7 @@ func warningLines(tr translator, warnings []*wording.Reason) (lines []Line) {
 }
 
 func warningsNotification(tr translator, warnings []*wording.Reason) *Notification {
-	sentences := make([]string, len(warnings))
-	for i, warning := range warnings {
-		sentences[i] = warning.In(string(tr))
-	}
+	sentences := jsonx.List(warnings, func(warning *wording.Reason) string { return warning.In(string(tr)) })
 	return &Notification{Title: tr.text("notify-warned"), Body: firstFew(tr, sentences), Target: PanelStart}
 }
 

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -34,9 +35,7 @@ func (p *storedPreferences) normalize() {
 	if !slices.Contains([]string{"light", "dark"}, p.Theme) {
 		p.Theme = followSystem
 	}
-	if p.Panel == "" {
-		p.Panel = "start"
-	}
+	p.Panel = cmp.Or(p.Panel, "start")
 }
 
 type preferenceFile struct {

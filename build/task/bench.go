@@ -1,8 +1,6 @@
 package main
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -24,7 +22,7 @@ func runBenchmark(args []string) error {
 	if err != nil {
 		return err
 	}
-	generator, err := hashOf("backend/internal/testkit/heavy/*.go")
+	generator, err := checksum([]string{"backend/internal/testkit/heavy/*.go"})
 	if err != nil {
 		return err
 	}
@@ -42,17 +40,4 @@ func runBenchmark(args []string) error {
 		program("go", "build", "-o", built("bench"), "./backend/internal/testkit/bench", "./backend/internal/testkit/bench/floor").run,
 		program(append(measure, args...)...).in(startedIn).run,
 	)
-}
-
-func hashOf(pattern string) (string, error) {
-	paths, err := filepath.Glob(pattern)
-	hash := sha256.New()
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return "", err
-		}
-		hash.Write(data)
-	}
-	return fmt.Sprintf("%.6x", hash.Sum(nil)), err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -52,9 +53,7 @@ func installNode() (string, error) {
 			return fromCondaForge(folder, fmt.Sprint("nodejs=", nodeForDSH.major))
 		}
 		how := map[string]string{"windows": "winget install OpenJS.NodeJS.LTS", "darwin": "brew install node"}[runtime.GOOS]
-		if how == "" {
-			how = fmt.Sprint("nvm install ", nodeForDSH.major)
-		}
+		how = cmp.Or(how, fmt.Sprint("nvm install ", nodeForDSH.major))
 		return missing(fmt.Sprintf("Node.js %d or newer", nodeForDSH.major), how)
 	})
 	if runtime.GOOS == "windows" {

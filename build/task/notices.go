@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -83,10 +84,7 @@ func addPageLicences(texts map[string]string) error {
 		if each.Text == "" && each.Identifier == "" {
 			return fmt.Errorf("%s names no licence, so it cannot be shipped", each.Name)
 		}
-		if each.Text == "" {
-			each.Text = "Its package has no licence file. It declares this licence: " + each.Identifier
-		}
-		texts[each.Name+" "+each.Version] = each.Text
+		texts[each.Name+" "+each.Version] = cmp.Or(each.Text, "Its package has no licence file. It declares this licence: "+each.Identifier)
 	}
 	return err
 }

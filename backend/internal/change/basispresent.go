@@ -19,6 +19,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/store/snapshot"
 	"dsh-keeper/backend/internal/store/state"
@@ -235,10 +236,7 @@ type reread[T any] struct {
 }
 
 func (r *reread[T]) get(paths []string, read func() (T, error)) (T, error) {
-	stamps := make([]fsx.Stamp, len(paths))
-	for i, path := range paths {
-		stamps[i] = fsx.StampOf(path)
-	}
+	stamps := jsonx.List(paths, fsx.StampOf)
 	if !slices.Equal(stamps, r.stamps) || r.err != nil {
 		r.stamps = stamps
 		r.value, r.err = read()

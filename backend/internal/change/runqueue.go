@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -174,9 +175,7 @@ func (w Waiting) take(ctx context.Context, item *Item, request Request) {
 	if w.Begun && item.Status == Skipped && (errors.Is(item.Why, bin.ErrNotFound) || errors.Is(item.Why, errNotFound)) {
 		item.Satisfied, item.Why = true, nil
 	}
-	if item.Title == "" {
-		item.Title = w.Title
-	}
+	item.Title = cmp.Or(item.Title, w.Title)
 }
 
 // waits says that an item belongs in the queue. One that has begun waits in the journal instead.

@@ -15,6 +15,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -206,10 +207,7 @@ func (b bridgeStore) mark(ctx context.Context, a *Append) error {
 	if marker == nil {
 		return err
 	}
-	nodes := make([]int64, len(marker.Surface))
-	for at, seq := range marker.Surface {
-		nodes[at] = int64(seq)
-	}
+	nodes := jsonx.List(marker.Surface, func(seq int) int64 { return int64(seq) })
 	return b.client.Rewind(ctx, a.ID, bridge.Marker{
 		ID: marker.Marker, Text: rules.MarkerText, Format: marker.folder.Header.Version,
 		Surface: nodes, Start: int64(marker.Start), End: int64(marker.End), Cancels: a.Cancels, PlanMode: marker.PlanMode,

@@ -33,3 +33,14 @@ func Confine(root, path string) error {
 	}
 	return nil
 }
+
+// Resolve follows the links in as much of a path as exists.
+func Resolve(path string) string {
+	if target, err := RealPath(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
+	}
+	return path
+}

@@ -48,18 +48,12 @@ func (d onDisk) writtenBy(s *step) bool {
 	return d.exists() && at >= s.Time-coarsestClock.Milliseconds() && at <= s.EndedAt
 }
 
-// realPath resolves the links in as much of a path as exists.
+// realPath leaves a relative path alone, which would otherwise be read from the folder that Keeper runs in.
 func realPath(path string) string {
 	if !filepath.IsAbs(path) {
 		return path
 	}
-	if resolved, err := fsx.RealPath(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
+	return fsx.Resolve(path)
 }
 
 // within gives a path relative to a folder that it lies in. Both have their links resolved.

@@ -59,18 +59,5 @@ func callText(call event.Call) string {
 	if arguments.Type == gjson.String && fsx.IsJSON([]byte(arguments.Str)) {
 		arguments = gjson.Parse(arguments.Str)
 	}
-	return strings.Join(appendValues([]string{call.Tool}, arguments, maxDepth), " ")
-}
-
-// maxDepth is where arguments are taken as they are written. Each level reads all that is below it again.
-const maxDepth = 8
-
-func appendValues(texts []string, value gjson.Result, depth int) []string {
-	if value.Type != gjson.JSON || depth == 0 {
-		return append(texts, value.String())
-	}
-	for _, inner := range value.ForEach {
-		texts = appendValues(texts, inner, depth-1)
-	}
-	return texts
+	return strings.Join(event.CallWords(call.Tool, arguments), " ")
 }

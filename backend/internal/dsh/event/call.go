@@ -103,3 +103,21 @@ func ResultOf(line []byte) Result {
 	result.CallID = cmp.Or(sourceID, result.CallID)
 	return result
 }
+
+// maxArgumentDepth is where arguments are taken as they are written. Each level reads all that is below it again.
+const maxArgumentDepth = 8
+
+// CallWords gives a tool's name and then the values of its arguments, free of JSON's escapes.
+func CallWords(tool string, arguments gjson.Result) []string {
+	return appendValues([]string{tool}, arguments, maxArgumentDepth)
+}
+
+func appendValues(texts []string, value gjson.Result, depth int) []string {
+	if value.Type != gjson.JSON || depth == 0 {
+		return append(texts, value.String())
+	}
+	for _, inner := range value.ForEach {
+		texts = appendValues(texts, inner, depth-1)
+	}
+	return texts
+}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/dsh/event"
 )
 
 var (
@@ -43,21 +45,9 @@ func (p *pending) asCommand() *Command {
 		// The files that it merely passes to DSH's tools are in the log, and do not count as named.
 		command.parsed = !loadsModule.MatchString(code) && !reachesOut.MatchString(literals.ReplaceAllString(code, ""))
 	default:
-		command.Text = strings.Join(appendTexts([]string{p.Tool}, p.arguments, maxArgumentDepth), "\n")
+		command.Text = strings.Join(event.CallWords(p.Tool, p.arguments), "\n")
 	}
 	return command
-}
-
-const maxArgumentDepth = 8
-
-func appendTexts(texts []string, value gjson.Result, depth int) []string {
-	if value.Type != gjson.JSON || depth == 0 {
-		return append(texts, value.String())
-	}
-	for _, inner := range value.ForEach {
-		texts = appendTexts(texts, inner, depth-1)
-	}
-	return texts
 }
 
 // followJobs notes where all that ran in the background is over: DSH has no job left, or has loaded the log afresh.

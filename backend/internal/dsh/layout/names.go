@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -48,9 +49,7 @@ func ProjectKey(cwd string) string {
 		joined += "-"
 	}
 	key := strings.TrimLeft(escape(joined), "-")
-	if key == "" {
-		key = "root"
-	}
+	key = cmp.Or(key, "root")
 	return "--" + key[:min(len(key), maxKeyLength)] + "--"
 }
 

@@ -1,9 +1,11 @@
 package rules_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -133,7 +135,7 @@ func TestRealDSHAgreesOnMutatedLogsAndLoadsTheirRepairs(t *testing.T) {
 			repairs++
 		}
 	}
-	refusals, refused := dshtest.Refusals(t, home.Sessions()), 0
+	refusals, refused := loaderRefusals(t, home.Sessions()), 0
 	require.Len(t, refusals, len(trials))
 	for at, each := range trials {
 		why := refusals[fmt.Sprint("log-", at)]
@@ -146,3 +148,31 @@ func TestRealDSHAgreesOnMutatedLogsAndLoadsTheirRepairs(t *testing.T) {
 }
 
 const mutations = 400
+
+const loadAll = `
+import { Context } from '@deepseek-ai/cordis'
+import Sessions from '@deepseek-ai/dsh-session'
+import Store from '@deepseek-ai/dsh-session-persistence-jsonl'
+const context = new Context()
+await context.plugin(Sessions)
+await context.plugin(Store, { root: process.argv[1] })
+const refusals = {}
+for (const { id } of await context.sessionPersistence.list()) {
+  refusals[id] = await context.sessionPersistence.inspect(id).then(() => '', String)
+}
+process.stdout.write(JSON.stringify(refusals), () => process.exit())
+`
+
+// loaderRefusals runs DSH's own loader, and nothing else of DSH, on every log in a sessions folder. It gives the error for
+// each id, which is empty for a log that loads.
+func loaderRefusals(t testing.TB, sessions string) (byID map[string]string) {
+	t.Helper()
+	node, install := dshtest.Installed(t)
+	command := exec.CommandContext(t.Context(), node, "--input-type=module", "--eval", loadAll, sessions)
+	var problems strings.Builder
+	command.Dir, command.Stderr = install, &problems
+	output, err := command.Output()
+	require.NoError(t, err, problems.String())
+	require.NoError(t, json.Unmarshal(output, &byID))
+	return byID
+}

@@ -78,3 +78,9 @@ func (d *DSH) Await(what string, reached func() bool) {
 	d.t.Helper()
 	require.NoError(d.t, d.child.await(what, reached))
 }
+
+// EnterPlanMode runs /plan, after which a PlanReview reply waits for the user.
+func (d *DSH) EnterPlanMode(id string) {
+	d.t.Helper()
+	d.Command(id, "/plan")
+}
