@@ -31,7 +31,7 @@ var bridgeSentences = map[string]string{
 	"absent":   "The bridge is not installed. 'dsh-keeper bridge install' adds it.",
 	"current":  "The bridge is installed and up to date.",
 	"outdated": "The bridge is another Keeper version's. 'dsh-keeper bridge install' updates it.",
-	"broken":   "The bridge is damaged. 'dsh-keeper bridge install' mends it.",
+	"broken":   "The bridge is damaged. 'dsh-keeper bridge install' repairs it.",
 }
 
 func (in *invocation) printHost(ctx context.Context, _ []string) error {

@@ -41,7 +41,7 @@ func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs,
 			plan, err = in.service.Apply(ctx, request, in.progress("Working"))
 		}
 		if err == nil && yes && request.Action() == doctor.Repair {
-			// Or the warnings that follow would name the files that were just mended.
+			// Or the warnings that follow would name the files that were just repaired.
 			err = in.service.Refresh(ctx)
 		}
 		if err != nil {

@@ -90,7 +90,7 @@ var examples = map[string][]example{
 	},
 	"repair": {
 		{"Preview every repair", "repair --all"},
-		{"Mend one conversation", "repair 76c1eda3 --yes"},
+		{"Repair one conversation", "repair 76c1eda3 --yes"},
 	},
 	"host":          {{"Will a change apply at once, or wait?", "host"}},
 	"bridge status": {{"Works with DSH stopped too", "bridge status"}},

@@ -96,7 +96,7 @@ func (in *invocation) sayNextSteps(findings []catalog.Finding) {
 }
 
 func (in *invocation) repair() *cobra.Command {
-	command := in.changingWith("repair (ID... | --all)", "Mend what 'check --deep' finds. An ID may also be a finding's path", idsOr("all"),
+	command := in.changingWith("repair (ID... | --all)", "Repair what 'check --deep' finds. An ID may also be a finding's path", idsOr("all"),
 		func(ctx context.Context, typed []string) (change.Request, error) {
 			if len(typed) == 0 {
 				// The plan would read the same logs, but with no progress to show.

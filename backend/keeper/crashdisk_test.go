@@ -115,7 +115,7 @@ type gist []string
 var (
 	accidental = regexp.MustCompile(`\b([0-9a-f]{8}(-[0-9a-f-]{27})?|\d{13}|\d{4}-\d\d-\d\d(T[\d:.]+Z|-\d{6}(-\d)?))\b`)
 	temporary  = regexp.MustCompile(`\.keeper-\d+\.tmp`)
-	// hashLeft may be that of a mended registry, which has the time in it.
+	// hashLeft may be that of a repaired registry, which has the time in it.
 	hashLeft = regexp.MustCompile(`"left": "\w+"`)
 	// inTrash has the number that a name gets when a stopped try had reserved it.
 	inTrash = regexp.MustCompile(`(Trash/files/[^/]* \*) \d`)

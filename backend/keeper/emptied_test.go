@@ -95,7 +95,7 @@ func TestOnlyTheFoldersThatTheSpanMadeGoWithItsFiles(t *testing.T) {
 			mkdir := func(name string) { require.NoError(t, os.MkdirAll(at(name), 0o700)) }
 			mkdir("mine")
 			mkdir("redone")
-			if fsx.Born(at("mine")).IsZero() {
+			if fsx.CreationTime(at("mine")).IsZero() {
 				t.Skip("this file system does not say when a folder was made")
 			}
 			f.turn("a", 2, func(turn *liveTurn) { turn.run("mkdir earlier", func() { mkdir("earlier") }) })

@@ -55,7 +55,7 @@ func TestARewindOnlyAddsToTheLog(t *testing.T) {
 		fold, end, err := surface.Read(t.Context(), log)
 		require.NoError(t, errors.Join(err, fold.Flaw))
 		assert.False(t, end.Torn)
-		assert.Equal(t, []surface.Fate{surface.Seen, surface.Rewound}, []surface.Fate{fold.TurnFate(1), fold.TurnFate(2)})
+		assert.Equal(t, []surface.Visibility{surface.Seen, surface.Rewound}, []surface.Visibility{fold.TurnVisibility(1), fold.TurnVisibility(2)})
 		f.expect(rewindTo("a", 2), outcomes{"a": "skipped: rewind-already"})
 		assert.Equal(t, after, f.read(log))
 		assert.Equal(t, "stopped", f.overview().Host.State, "Keeper's own marker is no sign of a DSH")

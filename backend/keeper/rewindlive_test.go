@@ -123,7 +123,7 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 		request := rewindTo(id, 2)
 		request.Rewind.FilesOnly = filesOnly
 		f.do(request)
-		if !fsx.Born(at("")).IsZero() {
+		if !fsx.CreationTime(at("")).IsZero() {
 			assert.NoDirExists(t, at("new"))
 		}
 		converse(dsh, id, "3", put("read.txt", "unseen"), put("new/deep/made.txt", "again"))

@@ -89,7 +89,7 @@ func TestADeepPatchIsRefusedAndLeftAlone(t *testing.T) {
 		path := home.Join(layout.PatchName)
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 		requireReason(t, Install(home), "bridge-patch-deep")
-		repair, err := MendPatch(path, nil)
+		repair, err := RepairPatch(path, nil)
 		require.NoError(t, err)
 		requireReason(t, repair.Broken, "bridge-patch-deep")
 		kept, err := os.ReadFile(path)

@@ -24,8 +24,8 @@ type PatchRepair struct {
 	Broken *wording.Reason
 }
 
-// MendPatch gives nil for a file that DSH starts from. A relative plugin is looked for from each of the bases.
-func MendPatch(path string, bases []string) (*PatchRepair, error) {
+// RepairPatch gives nil for a file that DSH starts from. A relative plugin is looked for from each of the bases.
+func RepairPatch(path string, bases []string) (*PatchRepair, error) {
 	data, err := fsx.ReadFile(path)
 	if err != nil {
 		return nil, err

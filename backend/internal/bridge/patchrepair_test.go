@@ -30,7 +30,7 @@ func TestRepairingAPatchLeavesTheRestOfTheText(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "here.js"), nil, 0o600))
 	for text, want := range patchRepairs {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		repair, err := MendPatch(path, []string{dir})
+		repair, err := RepairPatch(path, []string{dir})
 		require.NoError(t, err)
 		if want == "" {
 			assert.Nil(t, repair, text)

@@ -10,8 +10,8 @@ import (
 
 func stateFolder(home layout.Home) string { return filepath.Dir(presenceFolder(home)) }
 
-// Remains gives every path that holds something of the plugin's, also those that no block names any more.
-func Remains(home layout.Home) (paths []string) {
+// InstalledPaths gives every path that holds something of the plugin's, also those that no block names any more.
+func InstalledPaths(home layout.Home) (paths []string) {
 	if installed, _ := Inspect(home); installed != Absent {
 		paths = append(paths, home.Join(layout.PatchName))
 	}

@@ -163,7 +163,7 @@ func (p LogPosition) usedSince(ctx context.Context, now LogPosition) (used bool,
 			return used, nil
 		}
 	}
-	// It was moved, mended or converted, so only the events' times can tell.
+	// It was moved, repaired or converted, so only the events' times can tell.
 	summary, err := sessionlog.Summarize(ctx, now.path, sessionlog.Summary{})
 	return summary.AskedAt > p.Modified, err
 }

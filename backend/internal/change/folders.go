@@ -58,7 +58,7 @@ func (r *run) removeEmptied(item *Item) {
 }
 
 func (d folderHistory) made(folder string, since int64) bool {
-	born, since := fsx.Born(folder).UnixMilli(), cmp.Or(since, d.began)
+	born, since := fsx.CreationTime(folder).UnixMilli(), cmp.Or(since, d.began)
 	// A command that names it may have removed the one that was there.
 	replaced := slices.ContainsFunc(d.commands, func(command *filecalls.Command) bool {
 		return command.Time >= since && command.Time-clockTick <= born && command.Names(folder) != filecalls.NamesNothing

@@ -201,7 +201,7 @@ func (e *Engine) dropEmptyEntry(item *Item) error {
 	}
 	entry := bin.Open(dir)
 	if entry == nil || item.pack() != nil && entry.IsEmptyDraft() {
-		return bin.Dissolve(dir)
+		return bin.RemoveEmptied(dir)
 	}
 	return nil
 }

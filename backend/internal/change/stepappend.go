@@ -185,7 +185,7 @@ func (f fileStore) Append(ctx context.Context, a *Append) error {
 func (b bridgeStore) Append(ctx context.Context, a *Append) error {
 	err := b.mark(ctx, a)
 	if errors.Is(err, bridge.ErrLogChanged) {
-		// In loading the log, DSH may have mended or migrated it.
+		// In loading the log, DSH may have repaired or migrated it.
 		err = b.mark(ctx, a)
 	}
 	if !isUnavailable(err) {

@@ -83,7 +83,7 @@ func (d Dispose) send(ctx context.Context, r *run, dir string, items []*Item) (w
 	if d == ToPermanent && ctx.Err() == nil {
 		var renamed string
 		err := r.ifStillWanted(ctx, items, func() (err error) {
-			renamed, err = bin.Doom(dir)
+			renamed, err = bin.RenameForRemoval(dir)
 			return err
 		})
 		if err == nil {

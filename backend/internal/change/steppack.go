@@ -76,7 +76,7 @@ func (r *run) returnParts(item *Item) error {
 	return nil
 }
 
-// resumeRepair leaves in DSH a copy that was used after the crash, because the mended one is older.
+// resumeRepair leaves in DSH a copy that was used after the crash, because the repaired one is older.
 func (r *run) resumeRepair(ctx context.Context, item *Item) error {
 	if item.pack() == nil || item.pack().Kind != bin.Repair {
 		return nil

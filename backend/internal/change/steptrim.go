@@ -8,7 +8,7 @@ type TrimEntry string
 func (t TrimEntry) finish(r *run, item *Item) {
 	dir, err := r.entryDir(string(t))
 	if entry := bin.Open(dir); err == nil && entry == nil {
-		err = bin.Dissolve(dir)
+		err = bin.RemoveEmptied(dir)
 	} else if err == nil {
 		if err = entry.Err; err == nil {
 			err = entry.Trim(item.appliedFiles(), len(item.arrivals()) > 0)

@@ -15,7 +15,7 @@ import (
 func (e *Engine) removeTemporary(journaled []*Item) {
 	_ = recycle.Recover(bin.Folder(e.home))
 	_ = bin.FinishDestroying(e.home)
-	_ = fsx.RemoveAll(bin.Workbench(e.home))
+	_ = fsx.RemoveAll(bin.StagingFolder(e.home))
 
 	// A mark or a cancel may be writing there.
 	_ = state.WithMarksLock(e.home, func() error { return fsx.Sweep(e.home.Keeper()) })

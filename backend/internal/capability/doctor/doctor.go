@@ -11,7 +11,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/needs"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
@@ -49,7 +49,7 @@ func (d *Diagnosis) sentences() []*wording.Reason {
 }
 
 // addNote adds what may be no damage. Notes come after all else.
-func (d *Diagnosis) addNote(fault mend.Fault) {
+func (d *Diagnosis) addNote(fault logrepair.Fault) {
 	if d.unasked == nil {
 		d.Note, d.unasked = len(d.Causes) == 0, append([]*wording.Reason{}, d.sentences()...)
 	}
@@ -67,7 +67,7 @@ func (d *Diagnosis) lose(what *wording.Reason) {
 	}
 }
 
-func (d *Diagnosis) add(faults ...mend.Fault) {
+func (d *Diagnosis) add(faults ...logrepair.Fault) {
 	for _, fault := range faults {
 		d.Causes, d.Repairs = withNew(d.Causes, fault.Why), withNew(d.Repairs, fault.Repair)
 	}
@@ -85,7 +85,7 @@ type Doctor struct {
 	readings memo[*reading]
 	endings  memo[bool]
 	// reports are by DSH 0.1's rules, and upgradedReports by those of 0.2.
-	reports, upgradedReports memo[*mend.Report]
+	reports, upgradedReports memo[*logrepair.Report]
 	// live goes by log, and stored by attachment.
 	live    memo[[]needs.Attachment]
 	stored  memo[needs.Stored]
@@ -116,12 +116,14 @@ func (m *memo[T]) of(ctx context.Context, path string, read func(context.Context
 	return value
 }
 
-func (d *Doctor) examine(ctx context.Context, path string, upgraded bool) *mend.Report {
+func (d *Doctor) examine(ctx context.Context, path string, upgraded bool) *logrepair.Report {
 	reports := &d.reports
 	if upgraded {
 		reports = &d.upgradedReports
 	}
-	report := reports.of(ctx, path, func(ctx context.Context, path string) *mend.Report { return mend.Examine(ctx, path, upgraded) })
+	report := reports.of(ctx, path, func(ctx context.Context, path string) *logrepair.Report {
+		return logrepair.Examine(ctx, path, upgraded)
+	})
 	// Permissions change with no trace in a file's stamp.
 	if report.Unread != nil && !sessionlog.IsPastLimit(report.Unread) {
 		reports.known.Delete(path)

@@ -10,7 +10,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
@@ -50,22 +50,22 @@ func patchFiles(current *change.State) (all []*Diagnosis) {
 		bases = append(bases, filepath.Dir(path))
 	}
 	for _, path := range paths {
-		repair, err := bridge.MendPatch(path, bases)
+		repair, err := bridge.RepairPatch(path, bases)
 		if err != nil || repair == nil {
 			continue
 		}
 		d := aboutFile(current, path, repair.Text)
 		if repair.Wide {
-			d.add(mend.NewFault("patch-wide", "path", path))
+			d.add(logrepair.NewFault("patch-wide", "path", path))
 		}
 		if repair.Empty {
-			d.add(mend.NewFault("patch-empty", "path", path))
+			d.add(logrepair.NewFault("patch-empty", "path", path))
 		}
 		for _, plugin := range repair.Missing {
-			d.add(mend.NewFault("patch-missing", "path", path, "plugin", plugin))
+			d.add(logrepair.NewFault("patch-missing", "path", path, "plugin", plugin))
 		}
 		if repair.Broken != nil {
-			d.add(mend.Fault{Why: repair.Broken, Repair: wording.New("patch-broken-repair")})
+			d.add(logrepair.Fault{Why: repair.Broken, Repair: wording.New("patch-broken-repair")})
 			d.Loses = wording.New("patch-broken-loses")
 		}
 		all = append(all, d)
@@ -81,18 +81,18 @@ func registryFile(current *change.State, subjects []*subject) []*Diagnosis {
 	if len(causes) == 0 {
 		return nil
 	}
-	mended, err := registry.Mend(path, membersOf(current, subjects))
-	d := aboutFile(current, path, mended.Text)
+	repaired, err := registry.Repair(path, membersOf(current, subjects))
+	d := aboutFile(current, path, repaired.Text)
 	if d.Causes = causes; err != nil {
 		_, unreadable := errors.AsType[*fs.PathError](err)
 		d.StopsDSH, d.plan = !unreadable, nil
 		return []*Diagnosis{d}
 	}
 	d.Repairs = []*wording.Reason{wording.New("registry-repair")}
-	if mended.Regrouped {
+	if repaired.Regrouped {
 		d.Repairs, d.Loses = append(d.Repairs, wording.New("registry-regroup-repair")), wording.New("registry-loses-titles")
 	}
-	if mended.LostMarks {
+	if repaired.LostMarks {
 		d.Loses = wording.New("registry-loses-marks")
 	}
 	return []*Diagnosis{d}
@@ -119,7 +119,7 @@ func cacheFile(current *change.State) []*Diagnosis {
 		return nil
 	}
 	diagnosis := aboutFile(current, current.Home.CacheFile(), nil)
-	diagnosis.add(mend.NewFault("cache-stops-dsh", "path", diagnosis.Path))
+	diagnosis.add(logrepair.NewFault("cache-stops-dsh", "path", diagnosis.Path))
 	diagnosis.Loses = wording.New("cache-loses")
 	return []*Diagnosis{diagnosis}
 }

@@ -10,7 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
@@ -36,7 +36,7 @@ func (d *Doctor) nestedFiles(ctx context.Context, current *change.State) (all []
 	for _, path := range caches {
 		if d.isTooDeep(ctx, path) {
 			diagnosis := aboutFile(current, path, nil)
-			diagnosis.add(mend.Fault{Why: fsx.TooDeep(path), Repair: wording.New("cache-stops-dsh-repair")})
+			diagnosis.add(logrepair.Fault{Why: fsx.TooDeep(path), Repair: wording.New("cache-stops-dsh-repair")})
 			diagnosis.StopsDSH, diagnosis.Loses = false, wording.New("cache-loses")
 			all = append(all, diagnosis)
 		}

@@ -10,7 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/needs"
 	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/fsx"
@@ -57,7 +57,7 @@ func (s *surroundings) lackingPreset() []*catalog.Conversation {
 
 // want is one thing that a conversation lacks, and how it does without.
 type want struct {
-	mend.Fault
+	logrepair.Fault
 	loses *wording.Reason
 	// note says that DSH may go on as it is, so that the fix waits until the conversation is named.
 	note bool
@@ -66,13 +66,13 @@ type want struct {
 
 // outsideFix is what a repair changes in a log that is sound in itself.
 type outsideFix struct {
-	needs.Cure
+	needs.Fixes
 	// standAlone makes a subagent a conversation.
 	standAlone bool
 }
 
 func fixOf(wants []want, named bool) outsideFix {
-	fix := outsideFix{Cure: needs.Cure{Drop: map[needs.Attachment]bool{}, Describe: map[needs.Attachment]needs.Shape{}}}
+	fix := outsideFix{Fixes: needs.Fixes{Drop: map[needs.Attachment]bool{}, Describe: map[needs.Attachment]needs.Shape{}}}
 	for _, want := range wants {
 		if named || !want.note {
 			want.fix(&fix)
@@ -87,7 +87,7 @@ func (s *surroundings) wantsOf(ctx context.Context, c *catalog.Conversation, rea
 	orphan := c.IsOrphan() && s.ListErr == nil && !s.Segments && !s.Unfinished[c.Header.Parent]
 	if orphan {
 		wants = append(wants, want{
-			Fault: mend.NewFault("subagent-orphan", "parent", cmp.Or(c.Header.Parent, "?")),
+			Fault: logrepair.NewFault("subagent-orphan", "parent", cmp.Or(c.Header.Parent, "?")),
 			note:  true, fix: func(fix *outsideFix) { fix.standAlone = true },
 		})
 	}
@@ -104,11 +104,11 @@ func (s *surroundings) wantsOf(ctx context.Context, c *catalog.Conversation, rea
 func presetWant(preset string, absence *plugins.Absence, orphan bool) want {
 	values := []string{"preset", preset, "instead", absence.Instead}
 	lack := want{
-		Fault: mend.NewFault("preset-gone", values...), loses: wording.New("preset-gone-loses", values...),
+		Fault: logrepair.NewFault("preset-gone", values...), loses: wording.New("preset-gone-loses", values...),
 		note: orphan || !absence.Certain, fix: func(fix *outsideFix) { fix.Preset = absence.Instead },
 	}
 	if absence.Renamed {
-		lack.Fault, lack.loses = mend.NewFault("preset-renamed", values...), nil
+		lack.Fault, lack.loses = logrepair.NewFault("preset-renamed", values...), nil
 	}
 	if !absence.Certain {
 		lack.Why = wording.New("preset-unseen", values...)
@@ -148,13 +148,13 @@ func (s *surroundings) attachmentWants(ctx context.Context, c *catalog.Conversat
 		switch {
 		case trouble == needs.Misdescribed:
 			wants = append(wants, want{
-				Fault: mend.Fault{Why: why, Repair: wording.New("attachment-describe-repair")},
+				Fault: logrepair.Fault{Why: why, Repair: wording.New("attachment-describe-repair")},
 				fix:   func(fix *outsideFix) { fix.Describe[a] = stored.Shape },
 			})
 		case trouble != needs.NoTrouble && !s.findSpare(c, a, stored, why):
 			// The model is sent an image's bytes, but only a file's path.
 			wants = append(wants, want{
-				Fault: mend.Fault{Why: why, Repair: wording.New("attachment-drop-repair")}, loses: wording.New("attachment-drop-loses"),
+				Fault: logrepair.Fault{Why: why, Repair: wording.New("attachment-drop-repair")}, loses: wording.New("attachment-drop-loses"),
 				note: a.IsFile || s.otherStore, fix: func(fix *outsideFix) { fix.Drop[a] = true },
 			})
 		}
@@ -177,7 +177,7 @@ func (s *surroundings) findSpare(c *catalog.Conversation, a needs.Attachment, st
 			return false
 		}
 		d := &Diagnosis{ID: s.Relative(path), Title: cmp.Or(a.Name, filepath.Base(path)), Path: path}
-		d.add(mend.Fault{Why: why, Repair: wording.New("attachment-spare-repair", "spare", spare)})
+		d.add(logrepair.Fault{Why: why, Repair: wording.New("attachment-spare-repair", "spare", spare)})
 		d.plan = func(item *change.Item, _ bool) {
 			planFile(s.State, item, d, change.FileStep{Path: path, Root: s.Home.Attachments(), Expect: stored.Digest, Stream: fsx.From(spare), Mode: 0o600})
 			item.AnyState = true

@@ -12,7 +12,7 @@ import (
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -21,31 +21,31 @@ import (
 type fix struct {
 	*subject
 	// logs has one for each generation, the highest first.
-	logs      []*mend.Report
+	logs      []*logrepair.Report
 	cwd       string
 	createdAt int64
 	// identity is for a log that has lost its header, and headerLost says that no other copy has one either.
-	identity   mend.Identity
+	identity   logrepair.Identity
 	headerLost bool
 	// unmendable counts the older generations that are too damaged to come along.
 	unmendable int
 	// leftOut counts the lines that only a losing copy has.
 	leftOut int
 	// weighed are all the files that it was made from, and outside what it changes for what the log lacks.
-	weighed []*mend.Report
+	weighed []*logrepair.Report
 	outside outsideFix
 }
 
-// planRepair fails when the conversation cannot be mended without loss.
-func (p *subject) planRepair(ctx context.Context, reports []*mend.Report) (*fix, error) {
+// planRepair fails when the conversation cannot be repaired without loss.
+func (p *subject) planRepair(ctx context.Context, reports []*logrepair.Report) (*fix, error) {
 	if len(reports) == 0 {
 		return nil, wording.New("changed-since-preview")
 	}
-	holdsNothing := func(r *mend.Report) bool { return r.IsEmpty() || r.ID() != "" && r.ID() != p.id }
+	holdsNothing := func(r *logrepair.Report) bool { return r.IsEmpty() || r.ID() != "" && r.ID() != p.id }
 	if useful := slices.DeleteFunc(slices.Clone(reports), holdsNothing); len(useful) > 0 {
 		reports = useful
 	}
-	slices.SortStableFunc(reports, func(a, b *mend.Report) int { return cmp.Or(b.Format-a.Format, p.compare(b, a)) })
+	slices.SortStableFunc(reports, func(a, b *logrepair.Report) int { return cmp.Or(b.Format-a.Format, p.compare(b, a)) })
 	c := &fix{subject: p, weighed: reports}
 	for _, report := range reports {
 		switch last := len(c.logs) - 1; {
@@ -77,11 +77,11 @@ func homeOf(cwd, origin string) string {
 }
 
 // compare prefers the copy that contains the other, then the later used, then the one that lies where DSH expects it.
-func (p *subject) compare(a, b *mend.Report) int {
+func (p *subject) compare(a, b *logrepair.Report) int {
 	if a.Format != b.Format {
 		return 0
 	}
-	rank := func(r, other *mend.Report) []bool {
+	rank := func(r, other *logrepair.Report) []bool {
 		expected := p.Home.SessionFolder(gjson.GetBytes(r.Header, "cwd").Str, p.id)
 		return []bool{r.Fatal == nil, r.Lacks(other) == 0, r.LastTime > other.LastTime, filepath.Dir(r.Path) == expected, r.Header != nil}
 	}
@@ -95,8 +95,8 @@ func (p *subject) compare(a, b *mend.Report) int {
 }
 
 // identify takes the folder and time from a header, else from the cache, else from what has the same project key.
-func (c *fix) identify(reports []*mend.Report) error {
-	if at := slices.IndexFunc(reports, func(r *mend.Report) bool { return r.Header != nil }); at >= 0 {
+func (c *fix) identify(reports []*logrepair.Report) error {
+	if at := slices.IndexFunc(reports, func(r *logrepair.Report) bool { return r.Header != nil }); at >= 0 {
 		c.cwd, c.createdAt = gjson.GetBytes(reports[at].Header, "cwd").Str, gjson.GetBytes(reports[at].Header, "createdAt").Int()
 		return nil
 	}
@@ -128,13 +128,13 @@ func (c *fix) identify(reports []*mend.Report) error {
 }
 
 // trace works out the rest of a lost header, from another copy's or else from the logs of the same folder.
-func (c *fix) trace(ctx context.Context, reports []*mend.Report) {
-	c.identity = mend.Identity{ID: c.id, Cwd: c.cwd, CreatedAt: c.createdAt}
-	lost := slices.IndexFunc(c.logs, func(r *mend.Report) bool { return r.Header == nil })
+func (c *fix) trace(ctx context.Context, reports []*logrepair.Report) {
+	c.identity = logrepair.Identity{ID: c.id, Cwd: c.cwd, CreatedAt: c.createdAt}
+	lost := slices.IndexFunc(c.logs, func(r *logrepair.Report) bool { return r.Header == nil })
 	if lost < 0 {
 		return
 	}
-	if at := slices.IndexFunc(reports, func(r *mend.Report) bool { return r.Header != nil }); at >= 0 {
+	if at := slices.IndexFunc(reports, func(r *logrepair.Report) bool { return r.Header != nil }); at >= 0 {
 		kept := gjson.ParseBytes(reports[at].Header)
 		c.identity = c.logs[lost].Trace(ctx, c.identity, nil)
 		c.identity.Parent, c.identity.Preset = kept.Get("parentSession").Str, kept.Get("agentPreset").Str
@@ -150,7 +150,7 @@ func (c *fix) trace(ctx context.Context, reports []*mend.Report) {
 	c.identity, c.headerLost = c.logs[lost].Trace(ctx, c.identity, others), true
 }
 
-func (c *fix) header(log *mend.Report) []byte {
+func (c *fix) header(log *logrepair.Report) []byte {
 	header := log.Header
 	if header == nil {
 		header = log.RebuildHeader(c.identity)

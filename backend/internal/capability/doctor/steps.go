@@ -10,7 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -42,7 +42,7 @@ func (p *subject) takeOut(item *change.Item, d *Diagnosis) {
 	}
 }
 
-// bringIn plans the mended folder.
+// bringIn plans the repaired folder.
 func (c *fix) bringIn(ctx context.Context, item *change.Item, named bool) {
 	if c.outside = fixOf(c.wants, named); c.outside.standAlone {
 		c.home = homeOf(c.cwd, "")
@@ -95,7 +95,7 @@ func (c *fix) build(ctx context.Context, dir string, parts []bin.Part, tolerate 
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
 			_, isLog := sessionlog.ParseName(entry.Name())
-			isLog = isLog || slices.ContainsFunc(c.weighed, func(r *mend.Report) bool { return r.Path == filepath.Join(folder, entry.Name()) })
+			isLog = isLog || slices.ContainsFunc(c.weighed, func(r *logrepair.Report) bool { return r.Path == filepath.Join(folder, entry.Name()) })
 			if target := filepath.Join(dir, entry.Name()); !isLog && !fsx.Exists(target) && filepath.Dir(folder) != c.Home.Sessions() {
 				if err := fsx.CopyTree(filepath.Join(folder, entry.Name()), target); err != nil {
 					return err
@@ -106,7 +106,7 @@ func (c *fix) build(ctx context.Context, dir string, parts []bin.Part, tolerate 
 	return nil
 }
 
-// doWithout frees a mended log of what it lacks outside itself.
+// doWithout frees a repaired log of what it lacks outside itself.
 func (c *fix) doWithout(ctx context.Context, log string) error {
 	return fsx.WriteStream(log, func(out io.Writer) error {
 		lines := sessionlog.NewWriter(out, c.Compressed)

@@ -11,12 +11,12 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// subject is one conversation with all its folders and stray logs. Faults hide each other, so it is mended in one go.
+// subject is one conversation with all its folders and stray logs. Faults hide each other, so it is repaired in one go.
 type subject struct {
 	*change.State
 	doctor *Doctor
@@ -130,7 +130,7 @@ var repairs = map[string]string{
 }
 
 func (d *Diagnosis) addVisible(why *wording.Reason, stopsDSH bool) {
-	fault := mend.Fault{Why: why}
+	fault := logrepair.Fault{Why: why}
 	if code, known := repairs[why.Code]; known {
 		fault.Repair = wording.New(code)
 	}
@@ -188,7 +188,7 @@ func (p *subject) diagnose(ctx context.Context) *Diagnosis {
 	p.rivals = nil
 	p.addWants(ctx, d)
 	if unknown := fix.logs[0].Unknown; len(unknown) > 0 {
-		d.addNote(mend.NewFault("mend-unknown", "path", fix.logs[0].Path, "types", strings.Join(unknown, ", ")))
+		d.addNote(logrepair.NewFault("mend-unknown", "path", fix.logs[0].Path, "types", strings.Join(unknown, ", ")))
 	}
 	d.plan = func(item *change.Item, named bool) {
 		p.takeOut(item, d)
@@ -212,7 +212,7 @@ func (p *subject) addWants(ctx context.Context, d *Diagnosis) {
 		}
 	}
 	for _, rival := range p.rivals {
-		d.addNote(mend.Fault{Why: wording.New("log-rival-copy", "path", rival), Repair: wording.New("repair-keep-fuller")})
+		d.addNote(logrepair.Fault{Why: wording.New("log-rival-copy", "path", rival), Repair: wording.New("repair-keep-fuller")})
 	}
 	if len(p.rivals) > 0 {
 		if fix, err := p.fixWith(ctx, p.rivals); err == nil && fix.leftOut > 0 {
@@ -228,7 +228,7 @@ func (p *subject) rivalsIf(named bool) []string {
 	return nil
 }
 
-func (p *subject) examineAll(ctx context.Context, further []string) (reports []*mend.Report) {
+func (p *subject) examineAll(ctx context.Context, further []string) (reports []*logrepair.Report) {
 	for _, log := range append(p.logs(), further...) {
 		reports = append(reports, p.doctor.examine(ctx, log, p.Upgraded))
 	}
@@ -244,7 +244,7 @@ func (p *subject) fixWith(ctx context.Context, further []string) (*fix, error) {
 }
 
 // outOfReach says why Keeper should not touch it: what it cannot read may be sound.
-func (p *subject) outOfReach(reports []*mend.Report) *wording.Reason {
+func (p *subject) outOfReach(reports []*logrepair.Report) *wording.Reason {
 	for _, folder := range p.folders() {
 		if folder.Fault != nil && (folder.Fault.Unreadable || folder.TooNew()) {
 			return folder.Fault.Why

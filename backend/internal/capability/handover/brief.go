@@ -67,7 +67,7 @@ func Write(ctx context.Context, conversation *transcript.Transcript, title, lang
 	if err := conversation.Walk(ctx, kinds, past.add); err != nil {
 		return Brief{}, err
 	}
-	standing, err := conversation.Standing(ctx)
+	standing, err := conversation.WorkState(ctx)
 	if err != nil {
 		return Brief{}, err
 	}
@@ -99,7 +99,7 @@ func Write(ctx context.Context, conversation *transcript.Transcript, title, lang
 }
 
 func (h *history) add(entry transcript.Entry) error {
-	if surface.Fate(entry.Fate).Undone() {
+	if surface.Visibility(entry.Visibility).Undone() {
 		return nil
 	}
 	switch entry.Kind {

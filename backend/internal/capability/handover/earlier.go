@@ -73,7 +73,7 @@ type earlier struct {
 	title string
 	// kept has the requirements, and every line that the user added, wherever it stood.
 	kept, progress []string
-	standing       transcript.Standing
+	standing       transcript.WorkState
 }
 
 // read takes a message apart if it is a brief, and says whether it was.
@@ -168,7 +168,7 @@ func (e *earlier) asked() string {
 }
 
 // fillIn adds the earlier files, and the earlier lists where the conversation has made none of its own.
-func (e *earlier) fillIn(standing *transcript.Standing) {
+func (e *earlier) fillIn(standing *transcript.WorkState) {
 	if len(standing.Todos) == 0 {
 		standing.Todos = e.standing.Todos
 	}

@@ -110,7 +110,7 @@ func (w *writer) withRest(lines []string, total int) []string {
 }
 
 // resume names the task in progress, or else the first that is open.
-func (w *writer) resume(standing transcript.Standing, finished bool) string {
+func (w *writer) resume(standing transcript.WorkState, finished bool) string {
 	tasks := slices.Concat(standing.Todos, standing.Team)
 	at := slices.IndexFunc(tasks, func(task transcript.Task) bool { return task.Status == transcript.InProgress })
 	if at < 0 {

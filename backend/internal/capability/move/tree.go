@@ -133,7 +133,7 @@ func (t tree) place(current *change.State, b *branch) *registry.Placement {
 	case b.workspace != nil:
 		return current.Registry.SuccessorOf(b.workspace, b.to)
 	case b.to == t.to || current.Registry.ByPath(b.to) != nil:
-		return current.Registry.Spot(b.to, filepath.Base(b.to))
+		return current.Registry.PlacementAtEnd(b.to, filepath.Base(b.to))
 	}
 	return nil
 }

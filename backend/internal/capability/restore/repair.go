@@ -9,7 +9,7 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// undoRepair is the one restore that may bring a fault back. It does so only while the mended version is unchanged,
+// undoRepair is the one restore that may bring a fault back. It does so only while the repaired version is unchanged,
 // and keeps that in a new entry.
 func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	p.planFiles(item, entry)

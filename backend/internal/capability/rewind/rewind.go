@@ -145,7 +145,7 @@ func planMarker(ctx context.Context, current *change.State, asked *Options, item
 	if c.IsSubagent() && !current.Host.Stopped {
 		return 0, wording.New("rewind-subagent")
 	}
-	// Mending drops bytes, which is left to DSH. A connected one does it as it loads the log.
+	// Repairing drops bytes, which is left to DSH. A connected one does it as it loads the log.
 	if end.Torn && current.Host.Stopped {
 		return 0, wording.New("rewind-torn")
 	}

@@ -98,7 +98,7 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 		for _, ran := range log.Shell {
 			if isLate(ran.Call) {
 				f.commands = append(f.commands, command{ran, member})
-			} else if ran.Lingers && (ran.Until == 0 || member == c && ran.Until >= from) && (member == c || ran.Seq >= log.Seed.Count) {
+			} else if ran.MayKeepRunning && (ran.Until == 0 || member == c && ran.Until >= from) && (member == c || ran.Seq >= log.Seed.Count) {
 				// Only what it did from the point on counts.
 				ran.Time = f.pointAt
 				f.commands = append(f.commands, command{ran, member})

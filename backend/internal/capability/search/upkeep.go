@@ -51,7 +51,7 @@ func (s *Service) summary(ctx context.Context, folder *catalog.Folder) (sessionl
 
 // reading skips long work only while Serve is there to do the rest.
 func (s *Service) reading(noWait bool) index.Reading {
-	how := index.Reading{Hasty: noWait && s.serving.Load()}
+	how := index.Reading{NoWait: noWait && s.serving.Load()}
 	if progress := s.progress.Load(); progress != nil {
 		how.Progress = *progress
 	}

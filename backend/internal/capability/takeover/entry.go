@@ -83,7 +83,7 @@ func rootOf(entry plugins.TrashEntry, file plugins.TrashFile) string {
 
 // copyEntry builds the entry outside the bin, so that it arrives there whole or not at all.
 func copyEntry(ctx context.Context, home layout.Home, from plugins.TrashEntry) (err error) {
-	staged := bin.Workbench(home)
+	staged := bin.StagingFolder(home)
 	if err := fsx.RemoveAll(staged); err != nil {
 		return err
 	}

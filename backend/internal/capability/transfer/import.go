@@ -175,7 +175,7 @@ func (p *importer) regroup(from entry, cwd string) (edits change.Edits) {
 		if cwd == top.Cwd {
 			title = cmp.Or(from.Workspace, title)
 		}
-		place := p.Registry.Spot(cwd, title)
+		place := p.Registry.PlacementAtEnd(cwd, title)
 		edits = []registry.Edit{{Op: registry.Open, Place: place}, {Op: registry.Attach, ID: top.ID, Place: place}}
 	}
 	for _, member := range from.Members {

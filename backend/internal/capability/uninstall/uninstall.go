@@ -104,7 +104,7 @@ func removed(item *change.Item, places []string) change.Result {
 
 // removeBridge gives no item, and creates nothing, in a home that has nothing of the bridge.
 func (s *Home) removeBridge(ctx context.Context, apply bool) []change.Result {
-	places := bridge.Remains(s.Layout())
+	places := bridge.InstalledPaths(s.Layout())
 	if len(places) == 0 {
 		return nil
 	}

@@ -45,7 +45,7 @@ func (r *Reading) Turns(ctx context.Context, visit func(Turn) error) error {
 	prompts := []Prompt{}
 	kinds := []string{transcript.KindTurn, transcript.KindPrompt, transcript.KindReply, transcript.KindEnd}
 	return r.Walk(ctx, kinds, func(entry transcript.Entry) error {
-		undone := surface.Fate(entry.Fate).Undone()
+		undone := surface.Visibility(entry.Visibility).Undone()
 		switch entry.Kind {
 		case transcript.KindTurn:
 			startedAt = entry.Time

@@ -25,7 +25,7 @@ var notInFileName = regexp.MustCompile(`[^\pL\pN]+`)
 // Service reads the conversations of one home.
 type Service struct {
 	*change.Engine
-	transcripts transcript.Shelf
+	transcripts transcript.Cache
 }
 
 // Reading is a conversation that is open, as it was when it was asked for.

@@ -24,9 +24,9 @@ const (
 type Command struct {
 	Call
 	Text string
-	// Lingers says that it may have kept running after its result, up to the event with the number Until if that is not 0.
-	Lingers bool
-	Until   int64
+	// MayKeepRunning says that it may have kept running after its result, up to the event with the number Until if that is not 0.
+	MayKeepRunning bool
+	Until          int64
 
 	cwd    string
 	isJob  bool

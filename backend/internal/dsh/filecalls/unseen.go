@@ -35,11 +35,11 @@ func mayChangeUnseen(tool string) bool {
 // asCommand gives a call of such a tool.
 func (p *pending) asCommand() *Command {
 	command := &Command{Call: p.Call, cwd: p.cwd, isJob: p.arguments.Get("run_in_background").Bool()}
-	command.Lingers = command.isJob || strings.HasPrefix(p.Tool, "terminal_")
+	command.MayKeepRunning = command.isJob || strings.HasPrefix(p.Tool, "terminal_")
 	switch code := p.text("code"); {
 	case slices.Contains(shellTools, p.Tool):
 		command.Text = cmp.Or(p.text("command"), p.text("cmd"), p.text("text"))
-		command.Lingers = command.Lingers || detaches.MatchString(command.Text)
+		command.MayKeepRunning = command.MayKeepRunning || detaches.MatchString(command.Text)
 	case p.Tool == "run_code":
 		command.Text = p.Tool + "\n" + code
 		// The files that it merely passes to DSH's tools are in the log, and do not count as named.
@@ -63,7 +63,7 @@ func (r *Reader) followJobs(kind string, line []byte) {
 	}
 	r.jobs = 0
 	for _, command := range r.Shell {
-		if command.Lingers && command.Until == 0 && (kind != "job/settled" || command.isJob) {
+		if command.MayKeepRunning && command.Until == 0 && (kind != "job/settled" || command.isJob) {
 			command.Until = gjson.GetBytes(line, "seq").Int()
 		}
 	}

@@ -57,11 +57,11 @@ func copyLog(source, target, id, cwd string) error {
 	return KeepTime(source, target)
 }
 
-// Nudge is how much later a rebuilt log's time is than its original's. The present would count as a use of the
+// RebuildTimeOffset is how much later a rebuilt log's time is than its original's. The present would count as a use of the
 // conversation, and the same time would keep readers on the old content.
-const Nudge = time.Millisecond
+const RebuildTimeOffset = time.Millisecond
 
 // KeepTime dates a rebuilt log.
 func KeepTime(original, rebuilt string) error {
-	return fsx.SetTime(rebuilt, fsx.StampOf(original).Time().Add(Nudge))
+	return fsx.SetTime(rebuilt, fsx.StampOf(original).Time().Add(RebuildTimeOffset))
 }

@@ -67,8 +67,8 @@ func (l *Live) Attachments() (all []Attachment) {
 	return all
 }
 
-// Cure removes a log's references to what is gone. It takes no event out and renumbers none.
-type Cure struct {
+// Fixes removes a log's references to what is gone. It takes no event out and renumbers none.
+type Fixes struct {
 	// Preset, unless empty, is selected by one more event. The header stays, because it tells how the conversation began.
 	Preset string
 	// Drop are the attachments that give way to a sentence, and Describe those whose references are put right.
@@ -77,10 +77,10 @@ type Cure struct {
 }
 
 // IsEmpty says that it changes nothing.
-func (c Cure) IsEmpty() bool { return c.Preset == "" && len(c.Drop)+len(c.Describe) == 0 }
+func (c Fixes) IsEmpty() bool { return c.Preset == "" && len(c.Drop)+len(c.Describe) == 0 }
 
 // Apply passes on each line of a sound log as it is after the fixes, the header first.
-func (c Cure) Apply(ctx context.Context, path string, sink func(line []byte) error) error {
+func (c Fixes) Apply(ctx context.Context, path string, sink func(line []byte) error) error {
 	live, err := ReadLive(ctx, path)
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (c Cure) Apply(ctx context.Context, path string, sink func(line []byte) err
 	return sink(fmt.Appendf(nil, `{"type":%q,"seq":%d,"time":%d,"data":{"agentPreset":%s}}`, presetSelected, live.nextSeq, live.lastTime, preset))
 }
 
-func (c Cure) rewrite(line []byte, blocks []block) (_ []byte, err error) {
+func (c Fixes) rewrite(line []byte, blocks []block) (_ []byte, err error) {
 	set := func(path string, value any) {
 		if err == nil {
 			line, err = sjson.SetBytes(line, path, value)
@@ -124,7 +124,7 @@ func (c Cure) rewrite(line []byte, blocks []block) (_ []byte, err error) {
 }
 
 // recount keeps an offload on the same images when earlier ones of their message are dropped.
-func (c Cure) recount(line []byte, live *Live) (_ []byte, err error) {
+func (c Fixes) recount(line []byte, live *Live) (_ []byte, err error) {
 	for t, target := range gjson.GetBytes(line, "data.targets").Array() {
 		for i, index := range target.Get("imageIndexes").Array() {
 			now := index.Int()

@@ -41,7 +41,7 @@ func TestFixesDropOnlyWhatTheModelIsSentAndKeepOffloadsOnTheirImages(t *testing.
 	assert.Equal(t, []string{"a", "c", "d"}, names)
 
 	var fixed []string
-	require.NoError(t, Cure{Preset: "next", Drop: all.Cited}.Apply(t.Context(), path, func(line []byte) error {
+	require.NoError(t, Fixes{Preset: "next", Drop: all.Cited}.Apply(t.Context(), path, func(line []byte) error {
 		fixed = append(fixed, string(line))
 		return nil
 	}))

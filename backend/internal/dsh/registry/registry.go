@@ -34,11 +34,11 @@ type Workspace struct {
 type Registry struct {
 	// Initialized is false until DSH has grouped conversations by their folders, which it does once.
 	Initialized bool
-	// Unsettled is true when DSH was interrupted in a change of its own, which it finishes at its next start.
-	Unsettled  bool
-	Workspaces []*Workspace
-	Archived   []string
-	Pinned     []string
+	// HasPendingMutation is true when DSH was interrupted in a change of its own, which it finishes at its next start.
+	HasPendingMutation bool
+	Workspaces         []*Workspace
+	Archived           []string
+	Pinned             []string
 
 	path  string
 	order []string
@@ -75,14 +75,14 @@ func Read(path string) (*Registry, error) {
 		return &Registry{path: path}, wording.New("registry-foreign", "path", path)
 	}
 	registry := &Registry{
-		Initialized: file.Global.Initialized,
-		Unsettled:   file.Global.PendingMutation != nil,
-		Archived:    file.Global.ArchivedSessionIDs,
-		Pinned:      file.Global.PinnedSessionIDs,
-		path:        path,
-		order:       file.Global.WorkspaceIDs,
-		text:        text,
-		marked:      fsx.HasByteOrderMark(path),
+		Initialized:        file.Global.Initialized,
+		HasPendingMutation: file.Global.PendingMutation != nil,
+		Archived:           file.Global.ArchivedSessionIDs,
+		Pinned:             file.Global.PinnedSessionIDs,
+		path:               path,
+		order:              file.Global.WorkspaceIDs,
+		text:               text,
+		marked:             fsx.HasByteOrderMark(path),
 	}
 	for id := range gjson.GetBytes(text, "tables.workspaces").ForEach {
 		workspace := file.Tables.Workspaces[id.Str]
@@ -116,7 +116,7 @@ func (r *Registry) find(matches func(*Workspace) bool) *Workspace {
 
 // Editable refuses a registry that only DSH should touch next.
 func (r *Registry) Editable() error {
-	if r.Unsettled {
+	if r.HasPendingMutation {
 		return wording.New("registry-unsettled", "path", r.path)
 	}
 	return nil
@@ -138,7 +138,7 @@ func (r *Registry) Faults() []*wording.Reason {
 			fault("registry-same-path", workspace.Path)
 		}
 		paths[workspace.Path] = true
-		if r.Initialized && !r.Unsettled && !slices.Contains(r.order, workspace.ID) {
+		if r.Initialized && !r.HasPendingMutation && !slices.Contains(r.order, workspace.ID) {
 			fault("registry-bad-order", workspace.ID)
 		}
 		for _, id := range workspace.SessionIDs {

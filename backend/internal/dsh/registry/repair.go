@@ -18,8 +18,8 @@ import (
 // Member is a conversation that could be in a workspace, with its folder as the registry would spell it.
 type Member struct{ ID, Path string }
 
-// Mended is a registry that DSH starts from.
-type Mended struct {
+// Repaired is a registry that DSH starts from.
+type Repaired struct {
 	Text []byte
 	// Regrouped says that workspaces were lost, and rebuilt from the members. LostMarks says that the archive list may be.
 	Regrouped, LostMarks bool
@@ -48,11 +48,11 @@ func idsIn(list gjson.Result) []string {
 	return ids
 }
 
-// Mend keeps all that can be read of a registry, unknown keys too, and works out the rest from the conversations.
-func Mend(path string, members []Member) (Mended, error) {
+// Repair keeps all that can be read of a registry, unknown keys too, and works out the rest from the conversations.
+func Repair(path string, members []Member) (Repaired, error) {
 	text, err := fsx.ReadText(path)
 	if err != nil {
-		return Mended{}, err
+		return Repaired{}, err
 	}
 	// Text that someone typed or pasted ahead of the object is skipped, so that the object can still be read.
 	text = text[max(bytes.IndexByte(text, '{'), 0):]
@@ -92,7 +92,7 @@ func Mend(path string, members []Member) (Mended, error) {
 	maps.Copy(document, fields{"unit": fields{"name": unitName, "version": unitVersion}, "global": global, "tables": tables})
 	repaired, err := json.MarshalIndent(document, "", "  ")
 	keptArchived := fsx.IsJSON(text) || archived.IsArray() && fsx.IsJSON([]byte(archived.Raw))
-	return Mended{append(repaired, '\n'), m.lost, !keptArchived}, err
+	return Repaired{append(repaired, '\n'), m.lost, !keptArchived}, err
 }
 
 type repairer struct {

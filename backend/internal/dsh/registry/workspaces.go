@@ -8,17 +8,17 @@ import (
 	"github.com/tidwall/sjson"
 )
 
-// Spot gives the end of the list of a folder's workspace, which an Open makes if there is none.
-func (r *Registry) Spot(path, title string) *Placement {
+// PlacementAtEnd gives the end of the list of a folder's workspace, which an Open makes if there is none.
+func (r *Registry) PlacementAtEnd(path, title string) *Placement {
 	if workspace := r.ByPath(path); workspace != nil {
 		return &Placement{WorkspaceID: workspace.ID, Path: path, Title: workspace.Title, NearEnd: true}
 	}
 	return &Placement{WorkspaceID: uuid.NewString(), Path: path, Title: title, NearEnd: true}
 }
 
-// SuccessorOf is Spot for the folder that a workspace's own has become.
+// SuccessorOf is PlacementAtEnd for the folder that a workspace's own has become.
 func (r *Registry) SuccessorOf(workspace *Workspace, path string) *Placement {
-	place := r.Spot(path, workspace.Title)
+	place := r.PlacementAtEnd(path, workspace.Title)
 	if r.ByPath(path) == nil {
 		place.WorkspaceID = standInID(workspace.ID, path)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -128,7 +128,7 @@ func TestRealDSHAgreesOnMutatedLogsAndLoadsTheirRepairs(t *testing.T) {
 	for range mutations {
 		lines, what := mutate(random, logs[random.IntN(len(logs))])
 		path := store(lines, what)
-		if report := mend.Examine(t.Context(), path, true); !loads(lines) && report.Fatal == nil && report.Left == nil {
+		if report := logrepair.Examine(t.Context(), path, true); !loads(lines) && report.Fatal == nil && report.Left == nil {
 			_, text := repaired(t, path, true)
 			require.Empty(t, verdictOn(linesOf(text)), what)
 			store(linesOf(text), "the repair of "+what)

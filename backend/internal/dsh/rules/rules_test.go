@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/event"
-	"dsh-keeper/backend/internal/dsh/mend"
+	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/testkit/logscript"
 	"dsh-keeper/backend/internal/wording"
@@ -69,8 +69,8 @@ func TestEachRuleRefusesInTheDSHThatHasIt(t *testing.T) {
 	each(t, beyondRepair, func(t *testing.T, c ruleCase, s *script) { refuses(t, c, s) })
 }
 
-func repaired(t *testing.T, path string, upgraded bool) (*mend.Report, string) {
-	report := mend.Examine(t.Context(), path, upgraded)
+func repaired(t *testing.T, path string, upgraded bool) (*logrepair.Report, string) {
+	report := logrepair.Examine(t.Context(), path, upgraded)
 	require.Nil(t, report.Fatal)
 	require.Nil(t, report.Unread)
 	var text bytes.Buffer
@@ -142,7 +142,7 @@ func TestARepairForDSH01FixesWhatItRefusesAndNothingElse(t *testing.T) {
 
 func TestWhatCannotBeRepairedIsSaidToBeLeft(t *testing.T) {
 	each(t, beyondRepair, func(t *testing.T, c ruleCase, s *script) {
-		report := mend.Examine(t.Context(), s.Write(), true)
+		report := logrepair.Examine(t.Context(), s.Write(), true)
 		require.NotNil(t, report.Left)
 		assert.Equal(t, string(c.rule), report.Left.Cause.Code)
 	})

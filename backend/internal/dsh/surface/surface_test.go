@@ -23,9 +23,9 @@ func code(err error) string {
 	return wording.Of(err).Code
 }
 
-func visibilities(fold *surface.Fold, turns int) (all []surface.Fate) {
+func visibilities(fold *surface.Fold, turns int) (all []surface.Visibility) {
 	for turn := range turns {
-		all = append(all, fold.TurnFate(turn+1))
+		all = append(all, fold.TurnVisibility(turn+1))
 	}
 	return all
 }
@@ -50,7 +50,7 @@ func TestOnlyHumanInputIsAPrompt(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{"first 1 false", "steering 1 true", fmt.Sprintf("legacy-message:talk:%d 1 true", legacy)}, prompts)
-	assert.Equal(t, surface.Rewound, fold.Fate(first))
+	assert.Equal(t, surface.Rewound, fold.Visibility(first))
 	assert.True(t, fold.Add([]byte(l.Lines[first+1])).Repeat)
 	assert.NoError(t, fold.Flaw)
 }
@@ -75,7 +75,7 @@ func TestTheSamePointAgainAddsNothingUntilThereIsMoreToHide(t *testing.T) {
 	l.turns("four")
 	assert.Equal(t, 1, l.mustCut(2, "", false))
 	assert.Equal(t, []string{"one"}, l.prompts())
-	assert.Equal(t, []surface.Fate{surface.Seen, surface.Rewound, surface.Rewound, surface.Rewound}, visibilities(l.fold(), 4))
+	assert.Equal(t, []surface.Visibility{surface.Seen, surface.Rewound, surface.Rewound, surface.Rewound}, visibilities(l.fold(), 4))
 }
 
 func TestAMidTurnMessageIsUndoneFromThereAndWithdrawnWithItsTurn(t *testing.T) {
@@ -90,14 +90,14 @@ func TestAMidTurnMessageIsUndoneFromThereAndWithdrawnWithItsTurn(t *testing.T) {
 	l.mustCut(0, "steering", false)
 	assert.Equal(t, []string{"first"}, l.prompts())
 	fold := l.fold()
-	assert.Equal(t, []surface.Fate{surface.Seen, surface.Rewound}, visibilities(fold, 2))
-	assert.Equal(t, surface.Seen, fold.Fate(early-1), "a tool/call")
-	assert.Equal(t, surface.Rewound, fold.Fate(late-1), "a tool/call")
+	assert.Equal(t, []surface.Visibility{surface.Seen, surface.Rewound}, visibilities(fold, 2))
+	assert.Equal(t, surface.Seen, fold.Visibility(early-1), "a tool/call")
+	assert.Equal(t, surface.Rewound, fold.Visibility(late-1), "a tool/call")
 
 	l.turns("three")
 	l.mustCut(0, "steering", true)
 	assert.Equal(t, []string{"three"}, l.prompts())
-	assert.Equal(t, []surface.Fate{surface.Withdrawn, surface.Rewound, surface.Seen}, visibilities(l.fold(), 3))
+	assert.Equal(t, []surface.Visibility{surface.Withdrawn, surface.Rewound, surface.Seen}, visibilities(l.fold(), 3))
 }
 
 func TestASpanGoesByPositionAfterAResultWasPruned(t *testing.T) {
@@ -110,11 +110,11 @@ func TestASpanGoesByPositionAfterAResultWasPruned(t *testing.T) {
 	l.StartTurn().Replace("tool/result", object{}, pruned, pruned).Raw("data", gjson.Get(l.Lines[pruned+1], "data").Raw)
 	shorter := l.Last()
 	l.EndTurn()
-	assert.Equal(t, surface.Seen, l.fold().Fate(pruned))
+	assert.Equal(t, surface.Seen, l.fold().Visibility(pruned))
 	l.mustCut(2, "", false)
 	assert.Contains(t, l.Nodes, shorter)
 	l.mustCut(1, "", true)
-	assert.Equal(t, surface.Withdrawn, l.fold().Fate(pruned))
+	assert.Equal(t, surface.Withdrawn, l.fold().Visibility(pruned))
 }
 
 func TestACrashedTurnIsClosedBeforeTheMarker(t *testing.T) {

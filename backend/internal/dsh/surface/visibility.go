@@ -6,24 +6,24 @@ import (
 	"strings"
 )
 
-// Fate says whether the model still sees a message or a turn. A later line can change it.
-type Fate string
+// Visibility says whether the model still sees a message or a turn. A later line can change it.
+type Visibility string
 
 // The visibilities. What was rewound or withdrawn stays so, whatever later replaces its marker.
 const (
-	Seen      Fate = ""
-	Rewound   Fate = "rewound"
-	Withdrawn Fate = "withdrawn"
+	Seen      Visibility = ""
+	Rewound   Visibility = "rewound"
+	Withdrawn Visibility = "withdrawn"
 	// Compacted messages still count as part of the conversation: the model has a summary of them.
-	Compacted Fate = "compacted"
+	Compacted Visibility = "compacted"
 )
 
 // Undone says whether the user took it back, in either way.
-func (f Fate) Undone() bool { return f == Rewound || f == Withdrawn }
+func (f Visibility) Undone() bool { return f == Rewound || f == Withdrawn }
 
-// Fate says whether the model still sees an event. One that is no message, such as a tool/call, shares that of the
+// Visibility says whether the model still sees an event. One that is no message, such as a tool/call, shares that of the
 // message before it in its turn, or else of its turn.
-func (f *Fold) Fate(seq int) Fate {
+func (f *Fold) Visibility(seq int) Visibility {
 	within := sort.Search(len(f.turns), func(at int) bool { return f.turns[at].startSeq > seq }) - 1
 	for index := f.firstFrom(seq+1) - 1; index >= 0; index-- {
 		found := f.messages[index]
@@ -40,11 +40,11 @@ func (f *Fold) Fate(seq int) Fate {
 	if within < 0 {
 		return Seen
 	}
-	return f.TurnFate(f.turns[within].number)
+	return f.TurnVisibility(f.turns[within].number)
 }
 
-// TurnFate is that of a turn's first message. So a turn that was undone only from its middle on is Seen.
-func (f *Fold) TurnFate(number int) Fate {
+// TurnVisibility is that of a turn's first message. So a turn that was undone only from its middle on is Seen.
+func (f *Fold) TurnVisibility(number int) Visibility {
 	startSeq, found := f.turnStart(number)
 	if !found {
 		return Seen
@@ -64,7 +64,7 @@ func (f *Fold) TurnFate(number int) Fate {
 	return Seen
 }
 
-func (f *Fold) visibilityOf(index int) Fate {
+func (f *Fold) visibilityOf(index int) Visibility {
 	if marker := f.markerOver(index); marker != nil {
 		return visibilityUnder(marker)
 	}
@@ -74,7 +74,7 @@ func (f *Fold) visibilityOf(index int) Fate {
 	return Seen
 }
 
-func visibilityUnder(marker *message) Fate {
+func visibilityUnder(marker *message) Visibility {
 	if strings.HasPrefix(marker.id, withdrawalPrefix) {
 		return Withdrawn
 	}

@@ -8,8 +8,8 @@ import (
 
 const cacheSize = 3
 
-// Shelf keeps the transcripts that were last used, so that each page does not read a whole log. Its zero value is ready.
-type Shelf struct {
+// Cache keeps the transcripts that were last used, so that each page does not read a whole log. Its zero value is ready.
+type Cache struct {
 	mutex sync.Mutex
 	// open has the latest last.
 	open []*cached
@@ -23,7 +23,7 @@ type cached struct {
 }
 
 // Open gives a conversation's transcript, up to date.
-func (s *Shelf) Open(ctx context.Context, id string, source Source, progress func(done, total int64)) (*Transcript, error) {
+func (s *Cache) Open(ctx context.Context, id string, source Source, progress func(done, total int64)) (*Transcript, error) {
 	found := s.take(id)
 	reading, stop := context.WithCancel(found.closed)
 	defer stop()
@@ -31,7 +31,7 @@ func (s *Shelf) Open(ctx context.Context, id string, source Source, progress fun
 	return &found.Transcript, found.Update(reading, source, progress)
 }
 
-func (s *Shelf) take(id string) *cached {
+func (s *Cache) take(id string) *cached {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	found := s.remove(id)
@@ -44,7 +44,7 @@ func (s *Shelf) take(id string) *cached {
 }
 
 // Close forgets a transcript, and stops an Open that is still reading it.
-func (s *Shelf) Close(id string) {
+func (s *Cache) Close(id string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if found := s.remove(id); found != nil {
@@ -52,7 +52,7 @@ func (s *Shelf) Close(id string) {
 	}
 }
 
-func (s *Shelf) remove(id string) *cached {
+func (s *Cache) remove(id string) *cached {
 	at := slices.IndexFunc(s.open, func(other *cached) bool { return other.id == id })
 	if at < 0 {
 		return nil

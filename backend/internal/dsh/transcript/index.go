@@ -54,7 +54,7 @@ type place struct {
 	seq  int
 }
 
-func (p place) visibility() surface.Fate { return p.fold.Fate(p.seq) }
+func (p place) visibility() surface.Visibility { return p.fold.Visibility(p.seq) }
 
 // mark is an entry without its text.
 type mark struct {

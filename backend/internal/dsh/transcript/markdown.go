@@ -61,8 +61,8 @@ func (w *markdownWriter) item(text string) {
 }
 
 func (w *markdownWriter) withVisibility(label string, entry Entry) string {
-	if surface.Fate(entry.Fate).Undone() {
-		return "~~" + label + "~~ (" + w.say("markdown-"+entry.Fate) + ")"
+	if surface.Visibility(entry.Visibility).Undone() {
+		return "~~" + label + "~~ (" + w.say("markdown-"+entry.Visibility) + ")"
 	}
 	return label
 }

@@ -21,24 +21,24 @@ type Task struct {
 	ID, Text, Status, Owner string
 }
 
-// Standing is the state of the work, leaving out all that was rewound or withdrawn.
-type Standing struct {
+// WorkState is the state of the work, leaving out all that was rewound or withdrawn.
+type WorkState struct {
 	Todos, Team []Task
 	Files       []File
 }
 
-// Standing gives the latest to-do list, each team task as it last was, and the files changed.
-func (t *Transcript) Standing(ctx context.Context) (Standing, error) {
+// WorkState gives the latest to-do list, each team task as it last was, and the files changed.
+func (t *Transcript) WorkState(ctx context.Context) (WorkState, error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	var changes []change
 	for at, turn := range t.main.turns {
-		if !turn.fold.TurnFate(turn.number).Undone() {
+		if !turn.fold.TurnVisibility(turn.number).Undone() {
 			changes = append(changes, t.changesIn(at)...)
 		}
 	}
 	changes = slices.DeleteFunc(changes, func(done change) bool { return done.visibility().Undone() })
-	work := Standing{Files: filesOf(changes)}
+	work := WorkState{Files: filesOf(changes)}
 
 	var places []sessionlog.Place
 	for _, note := range t.main.notes {
@@ -51,7 +51,7 @@ func (t *Transcript) Standing(ctx context.Context) (Standing, error) {
 	return work, err
 }
 
-func (s *Standing) note(data gjson.Result) {
+func (s *WorkState) note(data gjson.Result) {
 	found := data.Get("task")
 	if !found.Exists() {
 		s.Todos = nil

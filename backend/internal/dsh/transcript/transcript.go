@@ -84,7 +84,7 @@ func (t *Transcript) Outline() Outline {
 	for at, turn := range t.main.turns {
 		outline.Turns[at] = Heading{
 			Turn: turn.number, First: turn.first, Prompt: turn.prompt, Outcome: turn.outcome,
-			Fate: string(turn.fold.TurnFate(turn.number)), Files: len(filesOf(t.changesIn(at))),
+			Visibility: string(turn.fold.TurnVisibility(turn.number)), Files: len(filesOf(t.changesIn(at))),
 		}
 	}
 	return outline
@@ -169,7 +169,7 @@ func (t *Transcript) read(ctx context.Context, indexes []int, trim func(*Entry))
 func (t *Transcript) describe(index int) Entry {
 	mark := t.main.entries[index]
 	entry := Entry{
-		Index: index, Kind: mark.kind, Time: mark.time, ID: mark.id, Outcome: mark.outcome, Fate: string(mark.visibility()),
+		Index: index, Kind: mark.kind, Time: mark.time, ID: mark.id, Outcome: mark.outcome, Visibility: string(mark.visibility()),
 		Attachments: []Attachment{}, Files: []File{}, Subagents: []string{},
 	}
 	if mark.turn < 0 {
@@ -178,7 +178,7 @@ func (t *Transcript) describe(index int) Entry {
 	turn := t.main.turns[mark.turn]
 	entry.Turn = turn.number
 	if mark.kind == KindTurn || mark.kind == KindEnd {
-		entry.Fate = string(turn.fold.TurnFate(turn.number))
+		entry.Visibility = string(turn.fold.TurnVisibility(turn.number))
 	}
 	if mark.kind == KindEnd {
 		entry.Outcome, entry.Files = turn.outcome, filesOf(t.changesIn(mark.turn))

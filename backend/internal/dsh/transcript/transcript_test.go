@@ -44,7 +44,7 @@ func entriesOf(t *testing.T, conversation *Transcript) (all []Entry) {
 // sketch gives a line for each entry.
 func sketch(t *testing.T, conversation *Transcript) (lines []string) {
 	for _, e := range entriesOf(t, conversation) {
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(e.Turn, e.Kind, e.Name, e.Summary, e.Text, e.Outcome, e.Fate)), " "))
+		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(e.Turn, e.Kind, e.Name, e.Summary, e.Text, e.Outcome, e.Visibility)), " "))
 	}
 	return lines
 }
@@ -64,7 +64,7 @@ func TestEntriesFollowAGrowingLog(t *testing.T) {
 		assert.Equal(t, want, sketch(t, update(t, conversation, Source{Log: log.Path})))
 		assert.Equal(t, want, sketch(t, open(t, log.Path)))
 		assert.Equal(t, Outline{Entries: 11, Queued: []Queued{}, Turns: []Heading{
-			{Turn: 1, Prompt: "Fix it", Outcome: "aborted"}, {Turn: 2, First: 7, Prompt: "Again", Outcome: "completed", Fate: "rewound"},
+			{Turn: 1, Prompt: "Fix it", Outcome: "aborted"}, {Turn: 2, First: 7, Prompt: "Again", Outcome: "completed", Visibility: "rewound"},
 		}}, conversation.Outline())
 
 		call, err := conversation.Whole(t.Context(), 4)
@@ -194,7 +194,7 @@ func TestEverySampleFormatReads(t *testing.T) {
 
 func TestClosingStopsAnOpenAndTheNextStartsAfresh(t *testing.T) {
 	log := newLog(t, "session.v4.jsonl.zstd").Turn("One").End("completed").Turn("Two").End("completed")
-	var cache Shelf
+	var cache Cache
 	_, err := cache.Open(t.Context(), "talk", Source{Log: log.Path}, func(int64, int64) { cache.Close("talk") })
 	require.ErrorIs(t, err, context.Canceled)
 	conversation, err := cache.Open(t.Context(), "talk", Source{Log: log.Path}, func(int64, int64) {})

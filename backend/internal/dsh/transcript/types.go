@@ -56,18 +56,18 @@ type Heading struct {
 	// Prompt is the start of its first prompt.
 	Prompt  string `json:"prompt"`
 	Outcome string `json:"outcome"`
-	// Fate is empty, rewound, withdrawn or compacted.
-	Fate  string `json:"fate"`
-	Files int    `json:"files"`
+	// Visibility is empty, rewound, withdrawn or compacted.
+	Visibility string `json:"fate"`
+	Files      int    `json:"files"`
 }
 
 // Entry is one thing to read. All of its texts are untrusted.
 type Entry struct {
-	Index int    `json:"index"`
-	Kind  string `json:"kind"`
-	Turn  int    `json:"turn"`
-	Time  int64  `json:"time"`
-	Fate  string `json:"fate"`
+	Index      int    `json:"index"`
+	Kind       string `json:"kind"`
+	Turn       int    `json:"turn"`
+	Time       int64  `json:"time"`
+	Visibility string `json:"fate"`
 	// ID is a prompt's message id.
 	ID string `json:"id"`
 	// Name is a call's tool, or the source of some context or of a prompt that was not typed in DSH.

@@ -33,8 +33,8 @@ type Entry struct {
 // Folder is the bin itself.
 func Folder(home layout.Home) string { return home.Keeper("bin") }
 
-// Workbench is where an entry is assembled before it enters the bin.
-func Workbench(home layout.Home) string { return home.Keeper("import.tmp") }
+// StagingFolder is where an entry is assembled before it enters the bin.
+func StagingFolder(home layout.Home) string { return home.Keeper("import.tmp") }
 
 // NewName makes an entry's id, and a folder name by which the user can recognise it in the system's bin.
 func NewName(title string) (id, folder string) {
@@ -60,7 +60,7 @@ func Draft(dir string, manifest Manifest, records []projcache.Copy) (*Entry, err
 		err = entry.Save()
 	}
 	if err != nil {
-		_ = Dissolve(dir)
+		_ = RemoveEmptied(dir)
 		return nil, err
 	}
 	return entry, nil
@@ -114,8 +114,8 @@ func (e *Entry) IsEmptyDraft() bool {
 		!slices.ContainsFunc(e.ProjectFiles, func(file ProjectFile) bool { return file.Name != "" && fsx.Exists(e.CopyOf(file)) })
 }
 
-// Dissolve removes an entry whose parts are elsewhere. It removes only Keeper's own files, whatever else is there.
-func Dissolve(dir string) error {
+// RemoveEmptied removes an entry whose parts are elsewhere. It removes only Keeper's own files, whatever else is there.
+func RemoveEmptied(dir string) error {
 	for _, name := range []string{RecordsFile, ManifestFile} {
 		if err := fsx.Remove(filepath.Join(dir, name)); err != nil {
 			return err
@@ -130,15 +130,15 @@ func Dissolve(dir string) error {
 
 // Destroy removes an entry for good.
 func Destroy(dir string) error {
-	renamed, err := Doom(dir)
+	renamed, err := RenameForRemoval(dir)
 	if err != nil {
 		return err
 	}
 	return fsx.RemoveAll(renamed)
 }
 
-// Doom renames an entry that is about to be removed, so that half an entry is never offered for a restore.
-func Doom(dir string) (renamed string, err error) {
+// RenameForRemoval renames an entry that is about to be removed, so that half an entry is never offered for a restore.
+func RenameForRemoval(dir string) (renamed string, err error) {
 	id, _ := NewName("")
 	renamed = filepath.Join(filepath.Dir(dir), purgePrefix+id)
 	return renamed, fsx.Move(dir, renamed)

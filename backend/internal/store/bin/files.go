@@ -48,7 +48,7 @@ func (e *Entry) Trim(restored []string, asCopies bool) error {
 		return Destroy(e.Dir)
 	}
 	if len(kept) == 0 {
-		return Dissolve(e.Dir)
+		return RemoveEmptied(e.Dir)
 	}
 	for _, part := range e.Parts {
 		if asCopies && fsx.Confine(e.Dir, e.Path(part)) == nil {

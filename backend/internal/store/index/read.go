@@ -19,13 +19,13 @@ const longWork = 16 << 20
 type Reading struct {
 	// Progress counts logs, and is called only during long work. It may be nil.
 	Progress func(done, total int)
-	// Hasty leaves long work to another reader, and answers from what there is.
-	Hasty bool
+	// NoWait leaves long work to another reader, and answers from what there is.
+	NoWait bool
 }
 
 // Coverage says what an answer leaves out.
 type Coverage struct {
-	// Pending counts those of the Logs that were left unread because of Hasty.
+	// Pending counts those of the Logs that were left unread because of NoWait.
 	Pending, Logs int
 	// Problems name the logs that could not be read, or not all of them.
 	Problems []*wording.Reason
@@ -51,7 +51,7 @@ func (x *Index) Read(ctx context.Context, logs []Log, how Reading, visit func(lo
 		}
 	}
 	coverage := Coverage{Pending: len(behind), Logs: len(logs)}
-	if how.Hasty && work > longWork {
+	if how.NoWait && work > longWork {
 		// Waiting does not help a log whose file cannot be stored.
 		behind = slices.DeleteFunc(behind, func(i int) bool { return !x.cached(x.nameOf(logs[i])).unsaved })
 	}

@@ -55,5 +55,5 @@ func (g *growth) unexplained(logs []Log, now time.Time) string {
 
 // wasWrittenByKeeper recognises the growth of a log that Keeper rebuilt or rewound.
 func wasWrittenByKeeper(before, now Log) bool {
-	return now.ModTime.Sub(before.ModTime) == moves.Nudge || surface.GrewByMarker(now.Path, before.Size)
+	return now.ModTime.Sub(before.ModTime) == moves.RebuildTimeOffset || surface.GrewByMarker(now.Path, before.Size)
 }

@@ -16,7 +16,7 @@ import (
 const (
 	// openFor lets the page load its list, and Keeper make its first check.
 	openFor    = 12 * time.Second
-	settleFor  = 12 * time.Second
+	warmUp     = 12 * time.Second
 	observeFor = 30 * time.Second
 )
 
@@ -48,7 +48,7 @@ func (b *bench) atRest(h *home, program string, flags []string, observed time.Du
 			time.Sleep(openFor)
 			d.closeWindow()
 		}
-		time.Sleep(settleFor)
+		time.Sleep(warmUp)
 		processes := family(must(process.NewProcess(int32(pid))))
 		if len(processes) < 2 {
 			panic(program + " has quit, or has no page")

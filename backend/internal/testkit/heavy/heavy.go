@@ -73,7 +73,7 @@ type Home struct {
 	Plain []string
 }
 
-// plan is what is settled about a conversation before its log is written.
+// plan is what is decided about a conversation before its log is written.
 type plan struct {
 	sample.Conversation
 	number  int

@@ -1,4 +1,4 @@
-package mend
+package logrepair
 
 import (
 	"bytes"
@@ -205,7 +205,7 @@ func TestABadMarkerStillHidesItsTurn(t *testing.T) {
 			events, fold, _ := repaired(t, s.Write())
 			assert.Equal(t, s.Nodes, fold.Surface())
 			assert.Equal(t, "user/message", events[int64(s.Last())].Get("type").Str)
-			assert.Equal(t, surface.Rewound, fold.TurnFate(2))
+			assert.Equal(t, surface.Rewound, fold.TurnVisibility(2))
 		})
 	}
 }

@@ -1,6 +1,6 @@
-// Package mend writes a log without what keeps DSH from loading or continuing it. The rules say what that is, and how
+// Package logrepair writes a log without what keeps DSH from loading or continuing it. The rules say what that is, and how
 // each breach ends. It makes up no message and no tool's answer, and cuts off no later turn.
-package mend
+package logrepair
 
 import (
 	"bytes"
