@@ -82,9 +82,7 @@ func (p presence) readAnswer(body io.Reader, into any) error {
 	switch {
 	case answer.Error != nil:
 		return answer.Error.asError()
-	case err != nil || answer.Value == nil:
-		return p.lost()
-	case into != nil && json.Unmarshal(answer.Value, into) != nil:
+	case err != nil, answer.Value == nil, into != nil && json.Unmarshal(answer.Value, into) != nil:
 		return p.lost()
 	}
 	return nil

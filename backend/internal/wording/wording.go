@@ -3,6 +3,7 @@
 package wording
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"io/fs"
@@ -63,20 +64,13 @@ func (r *Reason) Because(cause error) *Reason {
 
 // In gives the sentence in a language, and its cause's.
 func (r *Reason) In(language string) string {
-	if r.Cause != nil {
-		return r.own(language) + " " + r.Cause.In(language)
-	}
-	return r.own(language)
-}
-
-func (r *Reason) own(language string) string {
-	sentence, known := sentences()[language][r.Code]
-	if !known {
-		return r.Code
-	}
-	return placeholder.ReplaceAllStringFunc(sentence, func(match string) string {
+	sentence := placeholder.ReplaceAllStringFunc(cmp.Or(sentences()[language][r.Code], r.Code), func(match string) string {
 		return r.Values[match[2:len(match)-2]]
 	})
+	if r.Cause != nil {
+		return sentence + " " + r.Cause.In(language)
+	}
+	return sentence
 }
 
 func (r *Reason) Error() string { return r.In(English) }

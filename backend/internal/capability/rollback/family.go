@@ -46,13 +46,6 @@ type history struct {
 	ready        bool
 }
 
-func (h *history) prepare() {
-	if !h.ready {
-		h.ready, h.now = true, readFromDisk(h.path)
-		h.inferStates()
-	}
-}
-
 // family is what a conversation and its subagents did.
 type family struct {
 	files map[string]*history
@@ -61,12 +54,13 @@ type family struct {
 	// commands are those that they ran after the point, or that may still have been running then.
 	commands []command
 	unread   []*wording.Reason
-	places   places
+	// spelled holds each file's first spelling, so that a Windows log which was imported elsewhere still names one file.
+	spelled, resolved map[string]string
 }
 
 // readFamily fails only for the conversation's own log. The point lies just before the event numbered from.
 func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation, from int64) (*family, error) {
-	f := &family{files: map[string]*history{}}
+	f := &family{files: map[string]*history{}, spelled: map[string]string{}, resolved: map[string]string{}}
 	var steps []*step
 	for _, member := range c.Family() {
 		log, err := readLog(ctx, member, from)
@@ -88,7 +82,7 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 		}
 		for _, s := range log.steps {
 			if member == c || !s.inherited {
-				s.logged, s.Path, s.late = s.Path, f.places.of(log, s), isLate(s.Call)
+				s.logged, s.Path, s.late = s.Path, f.locate(log, s), isLate(s.Call)
 				if s.unlogged {
 					s.late = s.Time >= f.pointAt
 				}

@@ -58,24 +58,15 @@ func readLog(ctx context.Context, c *catalog.Conversation, point int64) (*conver
 	return log, err
 }
 
-// places finds where the files that events name are now.
-type places struct {
-	// spelled holds each file's first spelling, so that a Windows log which was imported elsewhere still names one file.
-	spelled  map[string]string
-	resolved map[string]string
-}
-
-func (p *places) of(log *conversationLog, s *step) string {
-	if p.spelled == nil {
-		p.spelled, p.resolved = map[string]string{}, map[string]string{}
-	}
+// locate finds where the file that a step names is now.
+func (f *family) locate(log *conversationLog, s *step) string {
 	key := filecalls.Key(s.Path)
-	p.spelled[key] = cmp.Or(p.spelled[key], s.Path)
-	path := log.moves.Locate(p.spelled[key], s.Time)
-	if p.resolved[path] == "" {
-		p.resolved[path] = realPath(path)
+	f.spelled[key] = cmp.Or(f.spelled[key], s.Path)
+	path := log.moves.Locate(f.spelled[key], s.Time)
+	if f.resolved[path] == "" {
+		f.resolved[path] = realPath(path)
 	}
-	return p.resolved[path]
+	return f.resolved[path]
 }
 
 // fileKey is the same for two paths of this machine that name one file.

@@ -8,11 +8,12 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 )
 
-// otherWriters finds, for each walk, another conversation that changed its file after the walk's first step.
-// It reads only the logs that were written since then, of conversations whose folder holds such a file.
-func (f *family) otherWriters(ctx context.Context, view *catalog.View, c *catalog.Conversation, walks []*walk) (
-	map[*walk]*catalog.Conversation, error,
-) {
+// checkOtherWriters finds, for each walk that needs it, another conversation that changed its file after the walk's
+// first step. It reads only the logs that were written since then, of conversations whose folder holds such a file.
+func (f *family) checkOtherWriters(ctx context.Context, view *catalog.View, c *catalog.Conversation, walks []*walk,
+	needs func(*walk) bool,
+) (map[*walk]*catalog.Conversation, error) {
+	walks = slices.DeleteFunc(slices.Clone(walks), func(w *walk) bool { return !needs(w) })
 	writers, ours := map[*walk]*catalog.Conversation{}, c.Family()
 	byFile := map[string]*walk{}
 	for _, w := range walks {
@@ -25,9 +26,10 @@ func (f *family) otherWriters(ctx context.Context, view *catalog.View, c *catalo
 		// A log that is damaged still tells what came before the damage.
 		log, _ := readLog(ctx, other, 0)
 		for _, s := range log.steps {
-			w := byFile[fileKey(f.places.of(log, s))]
+			w := byFile[fileKey(f.locate(log, s))]
 			if w != nil && writers[w] == nil && !s.inherited && s.Time > w.steps[w.first].Time && !w.has(s) {
 				writers[w] = other
+				w.markChanged()
 			}
 		}
 	}
@@ -48,16 +50,4 @@ func mayHaveWritten(other *catalog.Conversation, walks []*walk) bool {
 // has says whether a fork's history holds its own copy of its parent's step.
 func (h *history) has(theirs *step) bool {
 	return slices.ContainsFunc(h.steps, func(s *step) bool { return s.ID == theirs.ID && s.Time == theirs.Time })
-}
-
-// checkOtherWriters adds what other conversations' logs say to the walks that need it, and gives who changed which file.
-func (f *family) checkOtherWriters(ctx context.Context, view *catalog.View, c *catalog.Conversation, walks []*walk,
-	needs func(*walk) bool,
-) (map[*walk]*catalog.Conversation, error) {
-	open := slices.DeleteFunc(slices.Clone(walks), func(w *walk) bool { return !needs(w) })
-	writers, err := f.otherWriters(ctx, view, c, open)
-	for w := range writers {
-		w.markChanged()
-	}
-	return writers, err
 }

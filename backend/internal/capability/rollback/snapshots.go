@@ -26,21 +26,18 @@ func (l *conversationLog) attachSnapshots(view *catalog.View) error {
 	records, err := snapshot.Read(l.of.Snapshots())
 	own, fromParents := groupByFile(records), groupByFile(l.parentsRecords(view))
 	var kept []*step
-	covered := map[filecalls.Call]map[string]bool{}
+	covered := map[filecalls.Call][]string{}
 	for _, s := range l.steps {
 		key := filecalls.Key(s.Path)
 		// A patch may change one file twice, and has one record for both.
-		if covered[s.Call][key] {
+		if slices.Contains(covered[s.Call], key) {
 			continue
 		}
 		if s.record = own.claim(s); s.record == nil && s.inherited {
 			s.record = fromParents.claim(s)
 		}
 		if s.record != nil && s.record.CallID != "" && s.Tool == "apply_patch" {
-			if covered[s.Call] == nil {
-				covered[s.Call] = map[string]bool{}
-			}
-			covered[s.Call][key] = true
+			covered[s.Call] = append(covered[s.Call], key)
 		}
 		kept = append(kept, s)
 	}

@@ -21,7 +21,7 @@ var (
 // state is what is known of a file at one moment. The zero state knows nothing.
 type state struct {
 	absent bool
-	// sum identifies the bytes. gist identifies the text, whatever its line endings, byte order mark and final newline.
+	// sum identifies the bytes. textSum identifies the text, whatever its line endings, byte order mark and final newline.
 	sum, textSum string
 	// load gives the bytes or, with a doubt, something close to them. A long history does not hold every version.
 	load  func() string

@@ -31,7 +31,10 @@ type walk struct {
 
 // back gives the file as it was before the step with this index.
 func (h *history) back(first int) *walk {
-	h.prepare()
+	if !h.ready {
+		h.ready, h.now = true, readFromDisk(h.path)
+		h.inferStates()
+	}
 	w := &walk{history: h, first: first, at: h.now.state}
 	for i := len(h.steps) - 1; i >= first; i-- {
 		i = w.stepBack(i)

@@ -66,21 +66,19 @@ func (b *Inbox) splice(data gjson.Result, inputs []Input, at int64) {
 		b.Broken = true
 		return
 	}
-	var inserted []Queued
-	for _, input := range inputs {
-		inserted = append(inserted, Queued{
-			ID: input.ID, Target: target, Speaker: input.Speaker, Producer: input.Producer, Text: input.Text(), Seq: b.nextSeq - 1, Time: at,
-		})
-	}
 	if b.queues == nil {
 		b.queues, b.ids = map[string][]Queued{}, map[string]bool{}
 	}
 	for _, leaving := range queue[start : start+removed] {
 		delete(b.ids, leaving.ID)
 	}
-	for _, entering := range inserted {
-		b.Broken = b.Broken || b.ids[entering.ID]
-		b.ids[entering.ID] = true
+	var inserted []Queued
+	for _, input := range inputs {
+		b.Broken = b.Broken || b.ids[input.ID]
+		b.ids[input.ID] = true
+		inserted = append(inserted, Queued{
+			ID: input.ID, Target: target, Speaker: input.Speaker, Producer: input.Producer, Text: input.Text(), Seq: b.nextSeq - 1, Time: at,
+		})
 	}
 	b.queues[target] = slices.Replace(queue, int(start), int(start+removed), inserted...)
 }

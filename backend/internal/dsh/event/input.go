@@ -50,16 +50,6 @@ func inputIn(message gjson.Result) Input {
 	return input
 }
 
-// queuedIn reads a message that enters the inbox. Context never asks for a turn of its own, so an unclear one that
-// does is taken for a chat channel's.
-func queuedIn(message gjson.Result, target string) Input {
-	input := inputIn(message)
-	if input.unclear && target == NextTurn {
-		input.Speaker = Human
-	}
-	return input
-}
-
 // IsPrompt says that the message asks for work, whoever sent it.
 func (i Input) IsPrompt() bool { return i.Speaker == Human || i.Speaker == Automated }
 
@@ -80,7 +70,12 @@ func Inserted(eventType string, line []byte) []Input {
 	}
 	var inputs []Input
 	for _, message := range get(line, "data.inserted").Array() {
-		inputs = append(inputs, queuedIn(message, get(line, "data.target").Str))
+		input := inputIn(message)
+		// Context never asks for a turn of its own, so an unclear message that does is taken for a chat channel's.
+		if input.unclear && get(line, "data.target").Str == NextTurn {
+			input.Speaker = Human
+		}
+		inputs = append(inputs, input)
 	}
 	return inputs
 }

@@ -27,9 +27,6 @@ func (l *lateResults) observe(kind string, line []byte, at int, closing bool) {
 		l.endedStep, l.endedAt = gjson.GetBytes(line, step).Raw, at
 	case kind == "tool/result" && !closing && l.endedStep != "" && gjson.GetBytes(line, step).Raw == l.endedStep &&
 		!gjson.GetBytes(line, "surfaceOp").IsObject():
-		if l.lateRows == nil {
-			l.lateRows = map[int][]int{}
-		}
 		l.lateRows[l.endedAt] = append(l.lateRows[l.endedAt], at)
 	}
 }

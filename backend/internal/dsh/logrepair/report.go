@@ -105,7 +105,7 @@ func Examine(ctx context.Context, path string, upgraded bool) *Report {
 	if !isLog {
 		name, _ = sessionlog.ParseCopyName(filepath.Base(path))
 	}
-	r := &Report{Path: path, Format: name.Format, upgraded: upgraded}
+	r := &Report{Path: path, Format: name.Format, upgraded: upgraded, lateResults: lateResults{lateRows: map[int][]int{}}}
 	junk, afterJunk, unnumbered := 0, false, false
 	garbled, err := sessionlog.ReadLoosely(ctx, path, func(line []byte) error {
 		switch kind := event.Type(line); {

@@ -187,7 +187,7 @@ func (j *Judge) checkAnswer(id value) (isSound bool) {
 	switch failed := answer.get("isError"); {
 	case j.data.get("error").exists() && !failed.isTrue():
 		j.strictBreach(Message, failed, set(failed, true))
-	case failed.exists() && !failed.isTrue() && !failed.startsWith('f'):
+	case failed.exists() && !failed.isBool():
 		j.strictBreach(Message, failed, remove(failed))
 	}
 	return true

@@ -41,7 +41,7 @@ func depth(j *Judge, v value) {
 }
 
 func seededFlag(j *Judge, v value) {
-	if !v.isTrue() && !v.startsWith('f') {
+	if !v.isBool() {
 		j.breach(Field, v, set(v, false))
 	}
 }
@@ -79,12 +79,6 @@ func (j *Judge) addHeader() {
 // isAtSeedLength says that migration will put the cut of a format 0 or 1 fork before the event in hand.
 func (j *Judge) isAtSeedLength() bool {
 	return j.format < streamFormat && j.seed.Count > 0 && j.seed.Count == int64(j.NextSeq())
-}
-
-func (j *Judge) passSeedLength() {
-	if j.isAtSeedLength() {
-		j.compaction = nil
-	}
 }
 
 func (j *Judge) isCut() bool { return j.format >= streamFormat && event.IsCut(j.kind.name, j.line) }

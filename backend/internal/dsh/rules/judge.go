@@ -149,7 +149,9 @@ func (j *Judge) Accept() {
 		j.addHeader()
 		return
 	}
-	j.passSeedLength()
+	if j.isAtSeedLength() {
+		j.compaction = nil
+	}
 	seq, time := j.NextSeq(), j.event.get("time")
 	j.traits = append(j.traits, plainEvent)
 	if j.isPacked() {

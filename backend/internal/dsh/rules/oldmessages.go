@@ -1,8 +1,6 @@
 package rules
 
-import (
-	"cmp"
-)
+import "cmp"
 
 // This file has the messages, blocks and sources that DSH 0.2 migrates from formats 0 to 2.
 

@@ -150,7 +150,7 @@ var (
 	name        = where(value.isName)
 	anyObject   = where(value.isObject)
 	flag        = where(value.isTrue)
-	boolean     = where(func(v value) bool { return v.isTrue() || v.startsWith('f') })
+	boolean     = where(value.isBool)
 	filled      = where(value.hasMembers)
 	count       = atLeast(0)
 	positive    = atLeast(1)

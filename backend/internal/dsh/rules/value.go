@@ -36,6 +36,7 @@ func (v value) isArray() bool  { return v.startsWith('[') }
 func (v value) isString() bool { return v.startsWith('"') }
 func (v value) isTrue() bool   { return v.startsWith('t') }
 func (v value) isNull() bool   { return v.startsWith('n') }
+func (v value) isBool() bool   { return v.isTrue() || v.startsWith('f') }
 
 // isName is true for a string that is not empty.
 func (v value) isName() bool { return v.isString() && len(v.raw()) > len(`""`) }

@@ -125,8 +125,7 @@ func (b *backwards) lastStart() int {
 
 func (b *backwards) decode(frame []byte) ([]byte, error) {
 	decoder, _ := decoders.Get().(*zstd.Decoder)
-	defer decoders.Put(decoder)
-	defer func() { _ = decoder.Reset(nil) }()
+	defer release(decoder)
 	if err := decoder.Reset(bytes.NewReader(frame)); err != nil {
 		return nil, err
 	}

@@ -28,6 +28,11 @@ var decoders = sync.Pool{New: func() any {
 	return decoder
 }}
 
+func release(decoder *zstd.Decoder) {
+	_ = decoder.Reset(nil)
+	decoders.Put(decoder)
+}
+
 // frameCutter passes on the bytes of one zstd frame at a time. The decoder alone would run frames together, and
 // where each one ends is what tells a torn tail from damage and lets a later read resume.
 type frameCutter struct {
@@ -122,10 +127,7 @@ func (f *frames) next() (io.Reader, error) {
 // isTorn says whether err only means that the file ends inside a frame.
 func (f *frames) isTorn(err error) bool { return f.cutter.torn || errors.Is(err, errTorn) }
 
-func (f *frames) close() {
-	_ = f.decoder.Reset(nil)
-	decoders.Put(f.decoder)
-}
+func (f *frames) close() { release(f.decoder) }
 
 var encoder = sync.OnceValue(func() *zstd.Encoder {
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(true))

@@ -39,7 +39,7 @@ func ReadLoosely(ctx context.Context, path string, visit func(line []byte) error
 		return false, explain(eachLine(ctx, transform.NewReader(source, unicode.BOMOverride(transform.Nop)), visit), path, 0)
 	}
 	decoder, _ := decoders.Get().(*zstd.Decoder)
-	defer (&frames{decoder: decoder}).close()
+	defer release(decoder)
 	if err = decoder.Reset(source); err == nil {
 		err = eachLine(ctx, decoder, visit)
 	}

@@ -38,7 +38,7 @@ func Salvage(ctx context.Context, path string, from Cursor, visit func(line []by
 		return End{Cursor: from}, err
 	}
 	defer func() { _ = file.Close() }()
-	scan := &scanner{ctx: ctx, whole: from.Offset}
+	scan := &scanner{ctx: ctx, file: file, whole: from.Offset}
 	var first error
 	scan.visit = func(line []byte) error {
 		if fsx.IsTooDeep(line) {
@@ -49,11 +49,11 @@ func Salvage(ctx context.Context, path string, from Cursor, visit func(line []by
 		return nil
 	}
 	if !holdsFrames(file, path) {
-		err = scan.plain(readerAt(file, scan.whole))
+		err = scan.plain()
 		return End{Cursor: cursorAt(file, scan.whole), Torn: scan.torn}, cmp.Or(ctx.Err(), first, explain(err, path, scan.whole))
 	}
 	for range maxGaps {
-		err = scan.compressed(file, readerAt(file, scan.whole))
+		err = scan.compressed()
 		first = cmp.Or(first, explain(err, path, scan.whole))
 		if err == nil || ctx.Err() != nil {
 			break

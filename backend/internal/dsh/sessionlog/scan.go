@@ -68,15 +68,11 @@ func Scan(ctx context.Context, path string, from Cursor, visit func(line []byte)
 		return End{Cursor: from}, err
 	}
 	defer func() { _ = file.Close() }()
-	if _, err := file.Seek(from.Offset, io.SeekStart); err != nil {
-		return End{Cursor: from}, err
-	}
-	scan := scanner{ctx: ctx, visit: withinDepth(visit), whole: from.Offset}
-	source := bufio.NewReaderSize(file, bufferBytes)
+	scan := scanner{ctx: ctx, file: file, visit: withinDepth(visit), whole: from.Offset}
 	if isCompressed(path) {
-		err = scan.compressed(file, source)
+		err = scan.compressed()
 	} else {
-		err = scan.plain(source)
+		err = scan.plain()
 	}
 	return End{Cursor: cursorAt(file, scan.whole), Torn: scan.torn}, explain(err, path, scan.whole)
 }
@@ -111,6 +107,7 @@ func withinDepth(visit func(line []byte) error) func(line []byte) error {
 
 type scanner struct {
 	ctx   context.Context
+	file  *os.File
 	visit func(line []byte) error
 	line  []byte
 	// whole is the offset up to which everything was complete.
@@ -120,8 +117,8 @@ type scanner struct {
 	torn    bool
 }
 
-func (s *scanner) plain(source *bufio.Reader) error {
-	err := s.lines(source, func(length int) { s.whole += int64(length) })
+func (s *scanner) plain() error {
+	err := s.lines(readerAt(s.file, s.whole), func(length int) { s.whole += int64(length) })
 	if errors.Is(err, errPartialLine) {
 		s.torn = true
 		return nil
@@ -129,8 +126,8 @@ func (s *scanner) plain(source *bufio.Reader) error {
 	return err
 }
 
-func (s *scanner) compressed(file *os.File, source *bufio.Reader) error {
-	log := openFrames(source, s.whole)
+func (s *scanner) compressed() error {
+	log := openFrames(readerAt(s.file, s.whole), s.whole)
 	defer log.close()
 	text := bufio.NewReaderSize(nil, bufferBytes)
 	for {
@@ -145,7 +142,7 @@ func (s *scanner) compressed(file *os.File, source *bufio.Reader) error {
 		}
 		if log.isTorn(err) {
 			// DSH takes this for a torn tail too, and would cut off the later frames with it.
-			if wholeFrameFrom(file, s.whole+1, log.cutter.offset) >= 0 {
+			if wholeFrameFrom(s.file, s.whole+1, log.cutter.offset) >= 0 {
 				return errFalseTail
 			}
 			s.torn = true

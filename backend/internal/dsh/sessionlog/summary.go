@@ -52,7 +52,7 @@ func (s *Summary) Fold(line []byte) error {
 	if !fsx.IsJSON(line) {
 		return errNotJSON
 	}
-	kind := gjson.GetBytes(line, "type").Str
+	kind := event.Type(line)
 	switch kind {
 	case "turn/start":
 		s.Started, s.TurnOpen = true, true

@@ -100,7 +100,8 @@ func (l *Log) Cut(point Point, only bool, now int64, cancels ...string) (*Cut, e
 		own, later := l.liveTurns(point, only)
 		cut.Surface, cut.Start, cut.End, cut.Turns, cut.LaterTurns = l.Surface(), hidden[0], hidden[len(hidden)-1], own+later, later
 		if cut.PlanMode = l.leftPlanMode(point, only); cut.PlanMode {
-			cut.Lines = l.extend(cut.Lines, l.enterPlanMode(now))
+			// DSH writes the same when plan mode is chosen between turns.
+			cut.Lines = l.extend(cut.Lines, l.next(planModeEvent, now, map[string]any{"active": true}))
 		}
 		cut.Lines = l.extend(cut.Lines, l.judge.Marker(cut.Marker, hidden, now))
 	case len(cut.Lines) == closers:

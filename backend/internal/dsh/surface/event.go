@@ -46,12 +46,13 @@ type Event struct {
 	Repeat bool
 }
 
-func (f *Fold) identify(found *Event, line []byte) {
+// identify sets a message's role and id. It gives the calls that a reply makes, or the one that a result answers.
+func (f *Fold) identify(found *Event, line []byte) (calls []string) {
 	switch input := f.speakers.Add(found.Type, line); {
 	case found.Type == "assistant/message":
-		found.Role = Reply
+		found.Role, calls = Reply, event.CallsIn(line)
 	case found.Type == "tool/result":
-		found.Role = Result
+		found.Role, calls = Result, []string{event.ResultOf(line).CallID}
 	case !event.IsInput(found.Type):
 		found.Role = System
 	case input.IsMarker():
@@ -66,16 +67,5 @@ func (f *Fold) identify(found *Event, line []byte) {
 	default:
 		found.Role, found.ID = Prompt, input.ID
 	}
-}
-
-// callsIn gives the calls that a reply makes, or the one that a result answers.
-func callsIn(role Role, line []byte) []string {
-	switch role {
-	case Result:
-		return []string{event.ResultOf(line).CallID}
-	case Reply:
-		return event.CallsIn(line)
-	default:
-		return nil
-	}
+	return calls
 }

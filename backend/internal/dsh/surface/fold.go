@@ -88,11 +88,11 @@ func (f *Fold) Add(line []byte) Event {
 func (f *Fold) addMessage(found *Event, line []byte) {
 	operation := gjson.GetBytes(line, "surfaceOp")
 	found.Replaces = operation.IsObject()
-	f.identify(found, line)
+	calls := f.identify(found, line)
 	found.MidTurn = found.Role == Prompt && f.spoken
 	f.messages = append(f.messages, message{
 		seq: found.Seq, turn: found.Turn, role: found.Role, replaces: found.Replaces, midTurn: found.MidTurn,
-		id: found.ID, calls: callsIn(found.Role, line), head: found.Type == "system/message" && len(f.visible) == 0,
+		id: found.ID, calls: calls, head: found.Type == "system/message" && len(f.visible) == 0,
 	})
 	if found.Replaces {
 		f.replace(operation)

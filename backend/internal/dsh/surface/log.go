@@ -2,6 +2,8 @@ package surface
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -39,6 +41,12 @@ func (l *Log) add(line []byte) {
 	if found.Type == planModeEvent && !found.Repeat {
 		l.modes = append(l.modes, planMode{seq: found.Seq, turn: found.Turn, active: gjson.GetBytes(line, "data.active").Bool()})
 	}
+}
+
+// next builds an event that is no message.
+func (l *Log) next(kind string, at int64, data map[string]any) []byte {
+	text, _ := json.Marshal(data)
+	return fmt.Appendf(nil, `{"type":%q,"seq":%d,"time":%d,"data":%s}`, kind, l.nextSeq, at, text)
 }
 
 // extend takes in a new event, and puts it after the earlier ones.

@@ -1,9 +1,6 @@
 package surface
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 const planModeEvent = "plan/mode"
 
@@ -33,9 +30,4 @@ func (l *Log) leftPlanMode(point Point, only bool) bool {
 		}
 	}
 	return false
-}
-
-// enterPlanMode gives the event that DSH writes when plan mode is chosen between turns.
-func (l *Log) enterPlanMode(now int64) []byte {
-	return fmt.Appendf(nil, `{"type":%q,"seq":%d,"time":%d,"data":{"active":true}}`, planModeEvent, l.nextSeq, now)
 }

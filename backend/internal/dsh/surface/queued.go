@@ -1,7 +1,6 @@
 package surface
 
 import (
-	"encoding/json"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/event"
@@ -30,15 +29,9 @@ func (l *Log) cancel(lines []byte, ids []string, now int64) []byte {
 	// From the end, so that each index still holds.
 	for _, queued := range slices.Backward(l.inbox.Waiting()) {
 		if slices.Contains(ids, queued.ID) {
-			line, _ := json.Marshal(struct {
-				Type string         `json:"type"`
-				Seq  int            `json:"seq"`
-				Time int64          `json:"time"`
-				Data map[string]any `json:"data"`
-			}{"agent/inbox/spliced", l.nextSeq, max(now, queued.Time), map[string]any{
+			lines = l.extend(lines, l.next("agent/inbox/spliced", max(now, queued.Time), map[string]any{
 				"target": queued.Target, "start": queued.Index, "removedCount": 1, "inserted": []any{}, "outcome": "canceled",
-			}})
-			lines = l.extend(lines, line)
+			}))
 		}
 	}
 	return lines

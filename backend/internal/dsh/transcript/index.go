@@ -226,12 +226,10 @@ func (x *index) addInput(line []byte, next mark, found surface.Event, input even
 }
 
 // isWorthReading is false for a reply that only calls tools.
-func isWorthReading(reply gjson.Result) (worth bool) {
-	reply.Get("content").ForEach(func(_, block gjson.Result) bool {
-		worth = strings.TrimSpace(block.Get("text").Str) != "" || block.Get("attachment").Exists()
-		return !worth
+func isWorthReading(reply gjson.Result) bool {
+	return slices.ContainsFunc(reply.Get("content").Array(), func(block gjson.Result) bool {
+		return strings.TrimSpace(block.Get("text").Str) != "" || block.Get("attachment").Exists()
 	})
-	return worth
 }
 
 func (x *index) answer(line []byte, at sessionlog.Place) {

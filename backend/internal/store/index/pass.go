@@ -140,7 +140,10 @@ func (p *pass) spending(line string, usage gjson.Result, model string) Spending 
 	if p.inherited || p.seed.Count > 0 && at < p.createdAt {
 		return Spending{}
 	}
-	return spendingOf(usage, model, at)
+	count := func(key string) int64 { return max(usage.Get(key).Int(), 0) }
+	return Spending{At: at - at%Slot, Model: model, Tokens: Tokens{
+		count("inputTokens"), count("outputTokens"), count("cacheReadTokens"), count("cacheWriteTokens"),
+	}}
 }
 
 func (p *pass) followFiles(kind string, line []byte) {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 )
 
 // Slot is how long a Spending lasts: short enough that none spans midnight, in any time zone.
@@ -76,11 +74,4 @@ func (t *tally) add(next Spending) {
 func (t *tally) endStep() {
 	t.add(t.streamed)
 	t.streamed = Spending{}
-}
-
-func spendingOf(usage gjson.Result, model string, at int64) Spending {
-	count := func(key string) int64 { return max(usage.Get(key).Int(), 0) }
-	return Spending{At: at - at%Slot, Model: model, Tokens: Tokens{
-		count("inputTokens"), count("outputTokens"), count("cacheReadTokens"), count("cacheWriteTokens"),
-	}}
 }

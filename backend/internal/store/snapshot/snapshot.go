@@ -24,16 +24,15 @@ type Tally struct {
 
 // Count tallies a folder.
 func Count(folder string) Tally {
-	var tally Tally
+	records, _ := Read(folder)
+	tally := Tally{Records: len(records)}
 	blobs, _ := os.ReadDir(filepath.Join(folder, "blobs"))
 	for _, blob := range blobs {
 		if !blob.IsDir() {
 			tally.Blobs++
 		}
 	}
-	records, _ := Read(folder)
 	for _, record := range records {
-		tally.Records++
 		tally.LastAt = max(tally.LastAt, record.Time)
 	}
 	return tally

@@ -114,17 +114,6 @@ func (l markList) keep(ids []string) {
 	}
 }
 
-func (l markList) set(id string, marked bool) {
-	if _, already := l.own[id]; marked && !already {
-		l.own[id] = time.Now().UnixMilli()
-	} else if !marked {
-		delete(l.own, id)
-		if at, inPlugin := l.plugins[layout.Bare(id)]; inPlugin {
-			l.removed[id] = at
-		}
-	}
-}
-
 // SetFavorite stars conversations or takes their stars away.
 func (f MarkFiles) SetFavorite(ids []string, favorite bool) error {
 	return f.edit(func(m *Marks) error { return m.stars.change(m.FavoritesErr, ids, favorite) })
@@ -153,13 +142,20 @@ func (f MarkFiles) KeepLocks(ids []string) error {
 
 // change can add a mark while a plugin's file is unreadable, but cannot tell then whether one is really gone.
 func (l markList) change(incomplete error, ids []string, marked bool) error {
+	if !marked && incomplete != nil {
+		return incomplete
+	}
 	for _, id := range ids {
-		l.set(id, marked)
+		if _, already := l.own[id]; marked && !already {
+			l.own[id] = time.Now().UnixMilli()
+		} else if !marked {
+			delete(l.own, id)
+			if at, inPlugin := l.plugins[layout.Bare(id)]; inPlugin {
+				l.removed[id] = at
+			}
+		}
 	}
-	if marked {
-		return nil
-	}
-	return incomplete
+	return nil
 }
 
 // edit saves what edit makes of the marks, unless it fails.

@@ -10,9 +10,9 @@ import (
 // Assuming makes a Detector that asks running in place of the system, for tests that look thousands of times.
 func Assuming(running func() bool) *Detector {
 	return &Detector{
-		findHosts: func(context.Context) ([]foundHost, error) {
+		findHosts: func(context.Context) ([]Process, error) {
 			if running() {
-				return []foundHost{{Process: Process{PID: 1, HomeKnown: true}}}, nil
+				return []Process{{PID: 1, HomeKnown: true}}, nil
 			}
 			return nil, nil
 		},

@@ -12,10 +12,10 @@ import (
 )
 
 // withBridged adds the hosts that answer through a bridge, whatever their command lines look like.
-func withBridged(hosts []foundHost, answering []*bridge.Client) []foundHost {
+func withBridged(hosts []Process, answering []*bridge.Client) []Process {
 	for _, client := range answering {
-		if !slices.ContainsFunc(hosts, func(host foundHost) bool { return host.PID == client.PID }) {
-			hosts = append(hosts, foundHost{Process: Process{PID: client.PID, HomeKnown: true}})
+		if !slices.ContainsFunc(hosts, func(host Process) bool { return host.PID == client.PID }) {
+			hosts = append(hosts, Process{PID: client.PID, HomeKnown: true})
 		}
 	}
 	return hosts

@@ -32,6 +32,7 @@ type Process struct {
 	Scripted bool
 	// HomeKnown is false for one that may run on another home.
 	HomeKnown bool
+	desktop   bool
 }
 
 // Status is the result of one Detect.
@@ -63,7 +64,7 @@ func (s Status) Since() time.Time {
 
 // Detector watches one home. It is safe for concurrent use.
 type Detector struct {
-	findHosts   func(context.Context) ([]foundHost, error)
+	findHosts   func(context.Context) ([]Process, error)
 	findBridges func(context.Context) []*bridge.Client
 	now         func() time.Time
 
@@ -74,7 +75,7 @@ type Detector struct {
 // NewDetector makes a Detector for a home, which need not exist yet.
 func NewDetector(home string) *Detector {
 	return &Detector{
-		findHosts:   func(ctx context.Context) ([]foundHost, error) { return findHosts(ctx, home) },
+		findHosts:   func(ctx context.Context) ([]Process, error) { return findHosts(ctx, home) },
 		findBridges: func(ctx context.Context) []*bridge.Client { return bridge.Find(ctx, layout.Home(home)) },
 		now:         time.Now,
 	}
@@ -86,7 +87,7 @@ func (d *Detector) Appeared(ctx context.Context, known ...int) bool {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	hosts, err := d.look(ctx, answering)
-	return err != nil || slices.ContainsFunc(hosts, func(host foundHost) bool { return !slices.Contains(known, host.PID) })
+	return err != nil || slices.ContainsFunc(hosts, func(host Process) bool { return !slices.Contains(known, host.PID) })
 }
 
 // Detect weighs all the evidence. Growth is measured against the previous call's logs.
@@ -102,9 +103,7 @@ func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 	growing := d.growth.unexplained(logs, d.now())
 	d.mutex.Unlock()
 
-	for _, host := range hosts {
-		status.Hosts = append(status.Hosts, host.Process)
-	}
+	status.Hosts = hosts
 	switch {
 	case err != nil:
 		status.Why = wording.New("host-no-process-list", "detail", err.Error())
@@ -122,7 +121,7 @@ func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 	return status
 }
 
-func (d *Detector) look(ctx context.Context, answering []*bridge.Client) ([]foundHost, error) {
+func (d *Detector) look(ctx context.Context, answering []*bridge.Client) ([]Process, error) {
 	hosts, err := d.findHosts(ctx)
 	hosts = withBridged(hosts, answering)
 	if err == nil {
@@ -131,14 +130,14 @@ func (d *Detector) look(ctx context.Context, answering []*bridge.Client) ([]foun
 	return hosts, err
 }
 
-func describe(hosts []foundHost) *wording.Reason {
+func describe(hosts []Process) *wording.Reason {
 	pids := make([]string, len(hosts))
 	for i, host := range hosts {
 		pids[i] = strconv.Itoa(host.PID)
 	}
 	code := "host-running"
 	switch {
-	case !slices.ContainsFunc(hosts, func(host foundHost) bool { return host.HomeKnown }):
+	case !slices.ContainsFunc(hosts, func(host Process) bool { return host.HomeKnown }):
 		code = "host-home-unknown"
 	case len(hosts) > 1:
 		code = "host-several"

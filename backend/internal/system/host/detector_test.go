@@ -17,7 +17,7 @@ import (
 type scene struct {
 	*Detector
 	t     *testing.T
-	hosts []foundHost
+	hosts []Process
 	err   error
 	clock time.Time
 	log   Log
@@ -28,7 +28,7 @@ func newScene(t *testing.T) *scene {
 	s.log = Log{Dir: t.TempDir(), Path: "session.jsonl", Size: 100, ModTime: s.clock}
 	s.Detector = &Detector{
 		findBridges: func(context.Context) []*bridge.Client { return nil },
-		findHosts:   func(context.Context) ([]foundHost, error) { return s.hosts, s.err },
+		findHosts:   func(context.Context) ([]Process, error) { return s.hosts, s.err },
 		now:         func() time.Time { return s.clock },
 	}
 	return s
@@ -77,7 +77,7 @@ func TestTouchedNewAndReorderedLogsAreNotGrowth(t *testing.T) {
 
 func TestAHostsLastWritesAreItsOwnEvenWhenSeenLate(t *testing.T) {
 	s := newScene(t)
-	s.hosts = []foundHost{{Process: Process{PID: 7, HomeKnown: true}}}
+	s.hosts = []Process{{PID: 7, HomeKnown: true}}
 	stale := s.log
 	s.expect("host-running", stale)
 	s.write()
@@ -91,7 +91,7 @@ func TestAHostsLastWritesAreItsOwnEvenWhenSeenLate(t *testing.T) {
 func TestAHostSeenByAppearedExplainsGrowth(t *testing.T) {
 	s := newScene(t)
 	s.expect("host-stopped", s.log)
-	s.hosts = []foundHost{{Process: Process{PID: 7, HomeKnown: true}}}
+	s.hosts = []Process{{PID: 7, HomeKnown: true}}
 	assert.True(t, s.Appeared(t.Context()))
 	s.write()
 	s.hosts = nil
@@ -112,7 +112,7 @@ func TestDoubtIsNeverStopped(t *testing.T) {
 	s.expect("host-no-process-list", s.log)
 	assert.True(t, s.Appeared(t.Context()))
 
-	s.err, s.hosts = nil, []foundHost{{Process: Process{PID: 7}}}
+	s.err, s.hosts = nil, []Process{{PID: 7}}
 	assert.Zero(t, s.expect("host-home-unknown", s.log).Since())
 	assert.True(t, s.Appeared(t.Context()))
 }

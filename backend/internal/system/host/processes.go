@@ -10,30 +10,24 @@ import (
 
 const retryDelay = 25 * time.Millisecond
 
-// foundHost is a DSH process that may be using our home.
-type foundHost struct {
-	Process
-	desktop bool
-}
-
 // findHosts keeps no verdict between calls: a process can become DSH by exec, and pids are reused.
-func findHosts(ctx context.Context, home string) ([]foundHost, error) {
+func findHosts(ctx context.Context, home string) ([]Process, error) {
 	pids, err := process.PidsWithContext(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var hosts []foundHost
+	var hosts []Process
 	for _, pid := range pids {
 		// NewProcess would read far more than the command line, which rules out nearly all.
 		if host, counts := examine(ctx, &process.Process{Pid: pid}, home); counts {
 			hosts = append(hosts, host)
 		}
 	}
-	slices.SortFunc(hosts, func(a, b foundHost) int { return a.PID - b.PID })
+	slices.SortFunc(hosts, func(a, b Process) int { return a.PID - b.PID })
 	return hosts, nil
 }
 
-func examine(ctx context.Context, p *process.Process, ourHome string) (foundHost, bool) {
+func examine(ctx context.Context, p *process.Process, ourHome string) (Process, bool) {
 	host, counts := examineOnce(ctx, p, ourHome)
 	if counts && !host.HomeKnown {
 		// A process that is just starting or exiting has no environment to read.
@@ -43,18 +37,18 @@ func examine(ctx context.Context, p *process.Process, ourHome string) (foundHost
 	return host, counts
 }
 
-func examineOnce(ctx context.Context, p *process.Process, ourHome string) (host foundHost, counts bool) {
+func examineOnce(ctx context.Context, p *process.Process, ourHome string) (host Process, counts bool) {
 	args := arguments(ctx, p)
 	command, isHost := recognise(args, func() string { return workingDir(ctx, p) })
 	if !isHost || isForkOfParent(ctx, p, args) {
-		return foundHost{}, false
+		return Process{}, false
 	}
 	same, known := sameFolder(asSeenBy(p, homeOf(ctx, p, command)), ourHome)
 	// Another user's DSH counts only when it is known to share our home, as under sudo.
 	if !same && (known || belongsToOtherUser(ctx, p)) {
-		return foundHost{}, false
+		return Process{}, false
 	}
-	host = foundHost{Process: Process{PID: int(p.Pid), Scripted: command.scripted, HomeKnown: known}, desktop: command.desktop}
+	host = Process{PID: int(p.Pid), Scripted: command.scripted, HomeKnown: known, desktop: command.desktop}
 	if started, err := p.CreateTimeWithContext(ctx); err == nil {
 		host.Started = time.UnixMilli(started)
 	}

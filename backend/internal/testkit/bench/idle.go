@@ -5,8 +5,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"os"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -57,7 +55,8 @@ func (b *bench) atRest(h *home, program string, flags []string, observed time.Du
 		used.logOpens = countLogOpens(h.layout(), func() { time.Sleep(observed) })
 		used.corePercent = 100 * (busySeconds(processes) - before) / observed.Seconds()
 		for _, member := range processes {
-			share := memoryShare(member)
+			// The proportional size, in KiB, counts a page that several processes share only once among them.
+			share := float64((*must(member.MemoryMaps(true)))[0].Pss) / 1024
 			log.Printf("  %.0f MiB: %s", share, must(member.Name()))
 			used.mebibytes += share
 		}
@@ -80,12 +79,4 @@ func busySeconds(processes []*process.Process) (total float64) {
 		total += times.User + times.System
 	}
 	return total
-}
-
-var proportionalSize = regexp.MustCompile(`(?m)^Pss: +(\d+) kB`)
-
-// memoryShare counts a page that several processes share only once among them.
-func memoryShare(member *process.Process) (mebibytes float64) {
-	summary := must(os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", member.Pid)))
-	return must(strconv.ParseFloat(string(proportionalSize.FindSubmatch(summary)[1]), 64)) / 1024
 }

@@ -108,11 +108,7 @@ func (b *bench) report(job, keeper, baseline, result, aim string, holds bool) {
 	b.add(job, keeper, baseline, result, aim, verdict)
 }
 
-// note reports a figure that has no aim.
-func (b *bench) note(job, keeper, baseline, result string) {
-	b.add(job, keeper, baseline, result, "", "")
-}
-
+// add takes the six cells of a result. A figure that has no aim leaves the last two empty.
 func (b *bench) add(cells ...string) {
 	line := "| " + strings.Join(cells, " | ") + " |"
 	log.Print(line)

@@ -38,12 +38,12 @@ func (b *bench) trigram() {
 	b.beside("`search`, a rare word, against a trigram query", times[0], times[1])
 	b.beside("`search`, two Chinese characters, against SQLite's scan", times[2], times[3])
 	size := fsx.StampOf(database).Size
-	b.note("Index size, against the trigram index's", humanize.Bytes(uint64(h.indexBytes())), humanize.Bytes(uint64(size)),
-		fmt.Sprintf("%.1f%% against %.1f%% of the logs", h.percentOfLogs(h.indexBytes()), h.percentOfLogs(size)))
+	b.add("Index size, against the trigram index's", humanize.Bytes(uint64(h.indexBytes())), humanize.Bytes(uint64(size)),
+		fmt.Sprintf("%.1f%% against %.1f%% of the logs", h.percentOfLogs(h.indexBytes()), h.percentOfLogs(size)), "", "")
 }
 
 func (b *bench) beside(name string, keeper, other time.Duration) {
-	b.note(name, seconds(keeper), seconds(other), fmt.Sprintf("%.1f× as long", keeper.Seconds()/other.Seconds()))
+	b.add(name, seconds(keeper), seconds(other), fmt.Sprintf("%.1f× as long", keeper.Seconds()/other.Seconds()), "", "")
 }
 
 // writeTexts writes each indexed passage after its log's number, with the separators of sqlite3's ASCII mode.

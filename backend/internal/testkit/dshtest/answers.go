@@ -1,7 +1,6 @@
 package dshtest
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -108,12 +107,8 @@ func (p *Page) Answer(id string) {
 func (p *Page) respond(request Frame, value object) {
 	t := p.dsh.t
 	t.Helper()
-	body, err := json.Marshal(object{"type": "client-response", "rpcId": request.RPCID, "result": object{"ok": true, "value": value}})
-	require.NoError(t, err)
-	response, err := client.Post(p.dsh.url+"/api/respond", "application/json", bytes.NewReader(body))
-	require.NoError(t, err)
-	defer func() { _ = response.Body.Close() }()
+	message := object{"type": "client-response", "rpcId": request.RPCID, "result": object{"ok": true, "value": value}}
 	var receipt object
-	require.NoError(t, json.NewDecoder(response.Body).Decode(&receipt))
+	require.NoError(t, p.dsh.post("respond", message, &receipt))
 	require.Equal(t, true, receipt["accepted"], "DSH's receipt: %v", receipt)
 }

@@ -3,6 +3,7 @@ package dshtest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -31,18 +32,7 @@ func (d *DSH) TryCall(method string, params, into any) error {
 	if params == nil {
 		params = struct{}{}
 	}
-	request, err := json.Marshal(map[string]any{"type": "client-request", "rpcId": "test", "method": method, "payload": params})
-	if err != nil {
-		return err
-	}
-	response, err := client.Post(d.url+"/api/"+method, "application/json", bytes.NewReader(request))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s: %s", method, response.Status)
-	}
+	request := object{"type": "client-request", "rpcId": "test", "method": method, "payload": params}
 	var answer struct {
 		Result struct {
 			OK    bool
@@ -50,7 +40,7 @@ func (d *DSH) TryCall(method string, params, into any) error {
 			Error RefusalError
 		}
 	}
-	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
+	if err := d.post(method, request, &answer); err != nil {
 		return fmt.Errorf("%s: %w", method, err)
 	}
 	if !answer.Result.OK {
@@ -60,4 +50,20 @@ func (d *DSH) TryCall(method string, params, into any) error {
 		return nil
 	}
 	return json.Unmarshal(answer.Result.Value, into)
+}
+
+func (d *DSH) post(route string, message object, answer any) error {
+	body, err := json.Marshal(message)
+	if err != nil {
+		return err
+	}
+	response, err := client.Post(d.url+"/api/"+route, "application/json", bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return errors.New(response.Status)
+	}
+	return json.NewDecoder(response.Body).Decode(answer)
 }

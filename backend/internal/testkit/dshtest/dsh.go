@@ -5,7 +5,6 @@ package dshtest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +15,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/fsx"
 )
 
 const (
@@ -120,9 +121,7 @@ func (d *DSH) Model() *Model { return d.model }
 // Shared gives a path under the folder "shared" beside the checkout, and skips the test when it is absent.
 func Shared(t testing.TB, rel string) string {
 	t.Helper()
-	root, err := checkoutRoot()
-	require.NoError(t, err)
-	path := filepath.Join(filepath.Dir(root), "shared", filepath.FromSlash(rel))
+	path := inCheckout(t, "../shared/"+rel)
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("needs %s, which is not part of the repository", path)
 	}
@@ -132,13 +131,12 @@ func Shared(t testing.TB, rel string) string {
 // packageDir is read before any test can change the working directory.
 var packageDir, _ = os.Getwd()
 
-func checkoutRoot() (string, error) {
-	for dir := packageDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			return dir, nil
-		}
+func inCheckout(t testing.TB, rel string) string {
+	dir := packageDir
+	for ; !fsx.Exists(filepath.Join(dir, "go.mod")); dir = filepath.Dir(dir) {
+		require.NotEqual(t, dir, filepath.Dir(dir), "no go.mod above %q", packageDir)
 	}
-	return "", fmt.Errorf("no go.mod above %q", packageDir)
+	return filepath.Join(dir, rel)
 }
 
 // Installed gives Node's path and the folder that holds DSH's node_modules. It skips the test when they are absent.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -51,11 +50,9 @@ type HookedWrite struct {
 func WriteThroughHooks(t testing.TB, home, id string, writes ...HookedWrite) {
 	t.Helper()
 	node, _ := Installed(t)
-	root, err := checkoutRoot()
-	require.NoError(t, err)
 	input, err := json.Marshal(writes)
 	require.NoError(t, err)
-	plugin := filepath.Join(root, "backend", "internal", "bridge", "plugin")
+	plugin := inCheckout(t, "backend/internal/bridge/plugin")
 	command := exec.CommandContext(t.Context(), node, "--input-type=module", "--eval", hookDriver, plugin, home, id)
 	command.Stdin = bytes.NewReader(input)
 	output, err := command.CombinedOutput()

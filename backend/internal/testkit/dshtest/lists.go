@@ -2,14 +2,13 @@ package dshtest
 
 // Session is a row of DSH's own list, which includes archived, blank and subagent conversations.
 type Session struct {
-	ID        string `json:"sessionId"`
-	Title     string `json:"-"`
-	Cwd       string `json:"cwd"`
-	UpdatedAt int64  `json:"updatedAt"`
-	Running   bool   `json:"running"`
-	Blank     bool   `json:"blank"`
-	Origin    string `json:"origin"`
-	ParentID  string `json:"parentSessionId"`
+	ID       string `json:"sessionId"`
+	Title    string `json:"-"`
+	Cwd      string `json:"cwd"`
+	Running  bool   `json:"running"`
+	Blank    bool   `json:"blank"`
+	Origin   string `json:"origin"`
+	ParentID string `json:"parentSessionId"`
 }
 
 // Workspace is a folder with its conversations, in the order that DSH shows them.

@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -66,8 +64,7 @@ func (s *Script) Do(expression string, values ...any) string {
 func StartSecondGeneration(t testing.TB, home, project, profile string) (_ *Script, address string) {
 	t.Helper()
 	node, install := Installed(t)
-	_, here, _, _ := runtime.Caller(0)
-	main := filepath.Join(filepath.Dir(here), "..", "..", "bridge", "testdata", "fake", "main.js")
+	main := inCheckout(t, "backend/internal/bridge/testdata/fake/main.js")
 	command := exec.Command(node, main, install, home, project, profile)
 	command.Env = append(os.Environ(), "ELECTRON_RUN_AS_NODE=1")
 	script := StartScript(t, command)
