@@ -95,6 +95,7 @@ linters:
           files: ["**/backend/internal/system/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
+            - dsh-keeper/backend/internal/system/sessionbus
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
