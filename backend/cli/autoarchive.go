@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/store/state"
@@ -41,19 +43,15 @@ var runListing = listing[autoarchive.Run]{
 func (in *invocation) autoArchiveCommands() []*cobra.Command {
 	run := func(ctx context.Context, _ []string) (change.Request, error) {
 		status, err := in.service.AutoArchive.Status(ctx)
-		deferred := 0
-		for _, row := range status.Conversations {
-			if row.State == autoarchive.Deferred {
-				deferred++
-			}
-		}
-		if deferred > 0 {
-			in.tell("Over the limit of one run, and left for later ones: %d.", deferred)
+		deferred := slices.DeleteFunc(status.Conversations, func(row autoarchive.Verdict) bool { return row.State != autoarchive.Deferred })
+		if len(deferred) > 0 {
+			in.tell("Over the limit of one run, and left for later ones: %d.", len(deferred))
 		}
 		return &autoarchive.Request{}, err
 	}
 	restore := func(ctx context.Context, args []string) (change.Request, error) {
-		return in.service.AutoArchive.RestoreOfRun(ctx, args[0])
+		ids, err := in.service.AutoArchive.Restorable(ctx, args[0])
+		return &archive.UnarchiveRequest{Selection: change.Selection{IDs: ids}}, err
 	}
 	return []*cobra.Command{
 		group("auto-archive", "Archive idle conversations by the saved rules, which 'config' sets",
@@ -64,7 +62,6 @@ func (in *invocation) autoArchiveCommands() []*cobra.Command {
 		runListing.command(in, "history", "List the last 30 runs of auto-archive", func(ctx context.Context) ([]autoarchive.Run, error) {
 			return in.service.AutoArchive.History(ctx)
 		}),
-		in.plugins(),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
 )
 
 var entryListing = listing[restore.BinEntry]{
@@ -24,12 +25,9 @@ var entryListing = listing[restore.BinEntry]{
 
 func (in *invocation) bin() *cobra.Command {
 	everything := func(ctx context.Context, _ []string) (change.Request, error) {
-		request := &remove.PurgeRequest{Selection: change.Selection{IDs: []string{}}}
 		entries, err := in.service.Bin.List(ctx)
-		for _, entry := range entries {
-			request.IDs = append(request.IDs, entry.Entry)
-		}
-		return request, err
+		ids := jsonx.List(entries, func(entry restore.BinEntry) string { return entry.Entry })
+		return &remove.PurgeRequest{Selection: change.Selection{IDs: ids}}, err
 	}
 	return group("bin", "List, restore or purge what is in Keeper's bin. An ID is an entry's or its conversation's",
 		entryListing.command(in, "list", "List the entries", func(ctx context.Context) ([]restore.BinEntry, error) {

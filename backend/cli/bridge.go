@@ -6,20 +6,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/internal/capability/connection"
-	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/keeper"
 )
 
 func (in *invocation) bridge() *cobra.Command {
-	subcommand := func(use, short string, request change.Request) *cobra.Command {
-		return in.changingWith(use, short, cobra.NoArgs, func(context.Context, []string) (change.Request, error) {
-			return request, nil
-		})
-	}
 	return group("bridge", "Keeper's plugin in DSH, through which changes show in a running DSH at once",
 		in.command("status", "Tell whether the plugin is installed, and whether DSH answers", cobra.NoArgs, in.printHost),
-		subcommand("install", "Add the plugin to this home, or bring it up to date", &connection.ConnectRequest{}),
-		subcommand("remove", "Take the plugin out of this home", &connection.DisconnectRequest{}),
+		in.changing("install", "Add the plugin to this home, or bring it up to date", cobra.NoArgs, conversations.PoolConversations, &connection.ConnectRequest{}),
+		in.changing("remove", "Take the plugin out of this home", cobra.NoArgs, conversations.PoolConversations, &connection.DisconnectRequest{}),
 	)
 }
 

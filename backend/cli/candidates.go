@@ -10,7 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/capability/autoarchive"
 	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/restore"
+	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
 )
@@ -43,20 +47,18 @@ func conversationsThat(admits func(conversations.Conversation) bool) source {
 	}
 }
 
-func withSnapshots(ctx context.Context, service *keeper.Service) (found []candidate) {
+func withSnapshots(ctx context.Context, service *keeper.Service) []candidate {
 	snapshots, _ := service.Conversations.Snapshots(ctx)
-	for _, snapshot := range snapshots {
-		found = append(found, candidate{spellings(&snapshot.ID), snapshot.Title})
-	}
-	return found
+	return jsonx.List(snapshots, func(snapshot conversations.Snapshot) candidate {
+		return candidate{spellings(&snapshot.ID), snapshot.Title}
+	})
 }
 
-func binEntries(ctx context.Context, service *keeper.Service) (found []candidate) {
+func binEntries(ctx context.Context, service *keeper.Service) []candidate {
 	entries, _ := service.Bin.List(ctx)
-	for _, entry := range entries {
-		found = append(found, candidate{append([]string{entry.Entry}, spellings(entry.ID)...), entry.Title})
-	}
-	return found
+	return jsonx.List(entries, func(entry restore.BinEntry) candidate {
+		return candidate{append([]string{entry.Entry}, spellings(entry.ID)...), entry.Title}
+	})
 }
 
 func findingsThatAreDamage(damage bool) source {
@@ -71,37 +73,33 @@ func findingsThatAreDamage(damage bool) source {
 	}
 }
 
-func queued(_ context.Context, service *keeper.Service) (found []candidate) {
+func queued(_ context.Context, service *keeper.Service) []candidate {
 	queue, _ := service.Queue()
-	for _, item := range queue.Items {
-		found = append(found, candidate{append([]string{item.Item}, spellings(&item.ID)...), new(item.Action + " " + text(item.Title))})
-	}
-	return found
+	return jsonx.List(queue.Items, func(item change.QueueItem) candidate {
+		return candidate{append([]string{item.Item}, spellings(&item.ID)...), new(item.Action + " " + text(item.Title))}
+	})
 }
 
-func runs(ctx context.Context, service *keeper.Service) (found []candidate) {
+func runs(ctx context.Context, service *keeper.Service) []candidate {
 	history, _ := service.AutoArchive.History(ctx)
-	for _, run := range history {
-		found = append(found, candidate{[]string{run.ID}, new(date(&run.At))})
-	}
-	return found
+	return jsonx.List(history, func(run autoarchive.Run) candidate {
+		return candidate{[]string{run.ID}, new(date(&run.At))}
+	})
 }
 
 // workspaces go by their ids where a title is no plain word.
-func workspaces(ctx context.Context, service *keeper.Service) (found []candidate) {
+func workspaces(ctx context.Context, service *keeper.Service) []candidate {
 	all, _ := service.Conversations.Workspaces(ctx)
-	for _, workspace := range all {
-		found = append(found, candidate{[]string{workspace.Title, workspace.ID}, &workspace.Title})
-	}
-	return found
+	return jsonx.List(all, func(workspace conversations.Workspace) candidate {
+		return candidate{[]string{workspace.Title, workspace.ID}, &workspace.Title}
+	})
 }
 
-func pricedModels(_ context.Context, service *keeper.Service) (found []candidate) {
+func pricedModels(_ context.Context, service *keeper.Service) []candidate {
 	prices, _ := service.Usage.Prices()
-	for _, model := range slices.Sorted(maps.Keys(prices.Models)) {
-		found = append(found, candidate{[]string{model}, &prices.Currency})
-	}
-	return found
+	return jsonx.List(slices.Sorted(maps.Keys(prices.Models)), func(model string) candidate {
+		return candidate{[]string{model}, &prices.Currency}
+	})
 }
 
 func settingKeys(*cobra.Command, []string, string) (keys []string, _ cobra.ShellCompDirective) {

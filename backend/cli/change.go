@@ -25,7 +25,7 @@ func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs,
 	command = in.command(use, short, args, func(ctx context.Context, typed []string) error {
 		request, err := ask(ctx, typed)
 		var keys []string
-		if files := filesGivenTo(command); err == nil && len(files) > 0 {
+		if files, _ := command.Flags().GetStringArray(fileFlag); err == nil && len(files) > 0 {
 			keys, err = in.tickOnly(ctx, request, files)
 		}
 		if err != nil {

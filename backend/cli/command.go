@@ -21,11 +21,9 @@ func (in *invocation) command(use, short string, args cobra.PositionalArgs, work
 		defer func() { _ = in.service.Close() }()
 		ctx, stop := interruptible()
 		defer stop()
-		in.service.Search.OnReading(in.progress("Reading"))
+		in.service.Catalog.OnReading(in.progress("Reading"))
 		err = work(ctx, args)
-		for _, problem := range in.service.Problems() {
-			in.tell("warning: %s", problem)
-		}
+		in.warn(in.service.Problems())
 		return failed(err)
 	}}
 }

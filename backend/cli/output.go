@@ -18,6 +18,7 @@ import (
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/system/sheet"
+	"dsh-keeper/backend/internal/wording"
 )
 
 const (
@@ -39,6 +40,21 @@ func (in *invocation) printJSON(value any) error {
 	encoder := json.NewEncoder(in.stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
+}
+
+// printLine prints a value as JSON, or else the line that stands for it.
+func (in *invocation) printLine(value any, line string) error {
+	if in.json {
+		return in.printJSON(value)
+	}
+	_, err := fmt.Fprintln(in.stdout, sheet.OneLine(line))
+	return err
+}
+
+func (in *invocation) warn(problems []*wording.Reason) {
+	for _, problem := range problems {
+		in.tell("warning: %s", problem)
+	}
 }
 
 // listing says how to print a list: under key in JSON, or else as a table.

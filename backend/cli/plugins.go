@@ -55,14 +55,10 @@ func (in *invocation) printPlugins(ctx context.Context, _ []string) error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range found.Problems {
-		in.tell("warning: %s", problem)
-	}
+	in.warn(found.Problems)
 	if in.json {
 		for _, offer := range found.Offers {
-			for _, fault := range offer.Faults {
-				in.tell("warning: %s", fault)
-			}
+			in.warn(offer.Faults)
 		}
 		return in.printJSON(found)
 	}

@@ -77,9 +77,7 @@ func (r removalReport) outcome(item change.Result) *wording.Reason {
 	if result != change.Planned && result != change.Done {
 		result = "undone"
 	}
-	sentence := wording.New("removal-"+item.Action+"-"+result, "name", name)
-	sentence.Cause = item.Why
-	return sentence
+	return wording.New("removal-"+item.Action+"-"+result, "name", name).Because(item.Why)
 }
 
 func (r removalReport) whatStays(home uninstall.LeftInAHome) []*wording.Reason {

@@ -23,7 +23,7 @@ type rewindFlags struct {
 	attach           []string
 }
 
-func (in *invocation) rewindCommands() []*cobra.Command {
+func (in *invocation) rewind() *cobra.Command {
 	var given rewindFlags
 	command := in.changingWith("rewind ID (--turn N | --message M)", "Take a conversation and its files back to just before a turn or message",
 		given.check, func(ctx context.Context, typed []string) (change.Request, error) {
@@ -47,7 +47,7 @@ func (in *invocation) rewindCommands() []*cobra.Command {
 	command.MarkFlagsMutuallyExclusive("turn", "message")
 	command.MarkFlagsMutuallyExclusive("no-files", "files-only")
 	command.MarkFlagsMutuallyExclusive("only", "files-only", "resend")
-	return []*cobra.Command{command}
+	return command
 }
 
 func (f *rewindFlags) check(command *cobra.Command, args []string) error {

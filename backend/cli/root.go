@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -30,7 +29,7 @@ func (in *invocation) root() *cobra.Command {
 		},
 		RunE: func(*cobra.Command, []string) error {
 			if version {
-				return failed(in.printVersion())
+				return failed(in.printLine(map[string]string{"version": Version}, "dsh-keeper "+Version))
 			}
 			return failed(in.desktop.OpenWindow(in.Launch))
 		},
@@ -47,9 +46,9 @@ func (in *invocation) root() *cobra.Command {
 		in.list(), in.check(), in.host(), in.archive(), in.unarchive(), in.delete(),
 		in.clean(), in.snapshots(), in.bin(), in.queue(), in.config(), in.bridge(), in.watch(),
 		in.move(), in.relink(), in.export(), in.importZip(), in.repair(), in.search(), in.usage(), in.prices(),
-		in.uninstall(), in.selfTest(), in.log(),
+		in.uninstall(), in.selfTest(), in.log(), in.show(), in.handover(), in.rewind(), in.plugins(),
 	)
-	root.AddCommand(slices.Concat(in.marks(), in.viewerCommands(), in.rewindCommands(), in.autoArchiveCommands())...)
+	root.AddCommand(slices.Concat(in.marks(), in.autoArchiveCommands())...)
 	return root
 }
 
@@ -58,12 +57,4 @@ func opensWindow(args []string) bool {
 	root := new(invocation).root()
 	// --help is not among the flags yet, and so is an error here.
 	return root.ParseFlags(args) == nil && root.Flags().NArg() == 0 && root.ValidateFlagGroups() == nil && !root.Flags().Changed("version")
-}
-
-func (in *invocation) printVersion() error {
-	if in.json {
-		return in.printJSON(map[string]string{"version": Version})
-	}
-	_, err := fmt.Fprintln(in.stdout, "dsh-keeper", Version)
-	return err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/internal/capability/search"
-	"dsh-keeper/backend/internal/catalog"
 )
 
 var hitListing = listing[search.Hit]{
@@ -31,7 +30,7 @@ func (in *invocation) search() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defer in.warnOf(found.Coverage)
+		defer in.warn(found.Coverage.Problems)
 		if in.json {
 			return in.printJSON(found)
 		}
@@ -57,10 +56,4 @@ func (in *invocation) search() *cobra.Command {
 		return checkPeriod(request.Since, request.Until)
 	}
 	return command
-}
-
-func (in *invocation) warnOf(coverage catalog.Coverage) {
-	for _, problem := range coverage.Problems {
-		in.tell("warning: %s", problem)
-	}
 }

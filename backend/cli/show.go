@@ -14,13 +14,10 @@ import (
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/system/sheet"
 	"dsh-keeper/backend/internal/wording"
 )
-
-func (in *invocation) viewerCommands() []*cobra.Command {
-	return []*cobra.Command{in.show(), in.handover()}
-}
 
 // reading makes a command that reads the one conversation that its argument names.
 func (in *invocation) reading(use, short string, work func(context.Context, *viewer.Reading) error) *cobra.Command {
@@ -90,10 +87,7 @@ func writeTurnsAsJSON(ctx context.Context, out io.Writer, reading *viewer.Readin
 func writeTurns(ctx context.Context, out io.Writer, reading *viewer.Reading, conversation conversations.Conversation) error {
 	_, _ = fmt.Fprintln(out, sheet.OneLine(text(conversation.Title)+"  "+conversation.ID))
 	err := reading.Turns(ctx, func(turn viewer.Turn) error {
-		state := "open"
-		if turn.Outcome != nil {
-			state = *turn.Outcome
-		}
+		state := cmp.Or(jsonx.OrZero(turn.Outcome), "open")
 		lines := []string{"", sheet.OneLine(fmt.Sprintf("Turn %d  %s  %s", turn.Turn, date(turn.StartedAt), state)) + ifRewound(turn.Rewound)}
 		for _, prompt := range turn.Prompts {
 			name := prompt.ID

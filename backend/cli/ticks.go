@@ -23,11 +23,6 @@ func addFile(command *cobra.Command, excludes ...string) {
 	}
 }
 
-func filesGivenTo(command *cobra.Command) []string {
-	files, _ := command.Flags().GetStringArray(fileFlag)
-	return files
-}
-
 // tickOnly does what a user does in the window: it previews, and ticks these files and no other. It gives the preview's keys.
 func (in *invocation) tickOnly(ctx context.Context, request change.Request, typed []string) (keys []string, err error) {
 	ticks := change.TicksOf(request)

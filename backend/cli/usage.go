@@ -30,7 +30,7 @@ func (in *invocation) usage() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defer in.warnOf(report.Coverage)
+		defer in.warn(report.Coverage.Problems)
 		switch {
 		case in.json:
 			return in.printJSON(report)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +11,6 @@ import (
 
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/system/logbook"
-	"dsh-keeper/backend/internal/system/sheet"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -68,14 +66,6 @@ func (w *watcher) hear(ctx context.Context, event keeper.Event) error {
 		return w.printLine(event.Alert, alertLine(event.Alert))
 	}
 	return nil
-}
-
-func (w *watcher) printLine(value any, line string) error {
-	if w.json {
-		return w.printJSON(value)
-	}
-	_, err := fmt.Fprintln(w.stdout, sheet.OneLine(line))
-	return err
 }
 
 func alertLine(alert alerts.Alert) string {

@@ -60,11 +60,8 @@ func (f *fixture) PreviewRewind(ctx context.Context, request asked) (rewind.Prev
 }
 
 func (f *fixture) RestoreOfRun(ctx context.Context, id string) (asked, error) {
-	request, err := f.AutoArchive.RestoreOfRun(ctx, id)
-	if err != nil {
-		return asked{}, err
-	}
-	return recode[asked](change.Encode(request)), nil
+	ids, err := f.AutoArchive.Restorable(ctx, id)
+	return asked{Action: change.Unarchive, IDs: ids}, err
 }
 
 func TestEveryRequestKeepsItsFlatJSON(t *testing.T) {

@@ -376,13 +376,13 @@ func setPrice(f *fixture) error {
 var needNoScenario = strings.Fields(`
 	Apply Confirm Serve Close Home IsAt Overview Preview Problems Queue Refresh
 	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
-	Alerts.Waiting AutoArchive.History AutoArchive.PreviewRun AutoArchive.RestoreOfRun AutoArchive.Status
-	Bin.Count Bin.List Bin.Restorable Bin.RestoreAll
+	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
+	Bin.List Bin.Restorable Bin.RestoreAll
 	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
 	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Handover.Brief Handover.Start
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
-	Search.Cancel Search.Changed Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.KeepIndexed Search.OnReading
+	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.KeepIndexed
 	Usage.EnterArrived Usage.EnterFirst Usage.EnterRead Usage.Prices Usage.Report
 	AssumeDSH Decoded Hurry PlannedActions SetTimeouts
 `)

@@ -93,7 +93,7 @@ func TestAStoppedIndexGoesOnWithTheLogsThatAreLeft(t *testing.T) {
 		f.script(id).Turn("hello").Reply(strings.Repeat("x", each), "").End("completed")
 	}
 	ctx, stop := context.WithCancel(t.Context())
-	f.Search.OnReading(func(done, _ int) {
+	f.Catalog.OnReading(func(done, _ int) {
 		if done > 0 {
 			stop()
 		}

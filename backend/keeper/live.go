@@ -16,19 +16,8 @@ func (s *watcher) followDSH(ctx context.Context, background *sync.WaitGroup) {
 	tracker.Configure(alerts.OptionsOf(s.Settings.Get()))
 	s.Alerts.Tracker.Store(tracker)
 
-	ready := sync.OnceFunc(func() { s.emit(Event{Kind: EventReady}) })
 	background.Go(func() {
-		select {
-		case <-tracker.Ready():
-			ready()
-		case <-ctx.Done():
-		}
-	})
-	background.Go(func() {
-		tracker.Run(ctx, func(alert alerts.Alert) {
-			ready()
-			s.emit(Event{Kind: EventAlert, Alert: alert})
-		})
+		tracker.Run(ctx, func() { s.emit(Event{Kind: EventReady}) }, func(alert alerts.Alert) { s.emit(Event{Kind: EventAlert, Alert: alert}) })
 	})
 	background.Go(func() {
 		bridge.Follow(ctx, s.Layout(), func(event bridge.Event) {
@@ -39,10 +28,7 @@ func (s *watcher) followDSH(ctx context.Context, background *sync.WaitGroup) {
 					background.Go(func() { s.recycleSnapshotsOf(ctx, event.Session) })
 				}
 			case bridge.Connected, bridge.Disconnected, bridge.Activity:
-				select {
-				case s.hostChanged <- struct{}{}:
-				default:
-				}
+				s.hostChanged.Raise()
 			}
 		})
 	})

@@ -49,14 +49,14 @@ const restAfter = 3 * time.Second
 // Serve follows the home and DSH, checks and indexes the home, and runs the queue and auto-archive when it may, until ctx ends.
 // It calls emit from several goroutines, so that no alert waits for other work.
 func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
-	woken := make(chan struct{}, 1)
+	woken := make(catalog.Signal, 1)
 	var watching sync.WaitGroup
 	defer s.Alerts.Tracker.Store(nil)
 	defer watching.Wait()
 	watching.Go(func() { s.Catalog.Watch(ctx, woken) })
 	watching.Go(func() { s.Search.KeepIndexed(ctx, s.timing.reindex, s.Usage.EnterRead) })
 
-	loop := watcher{Service: s, emit: s.logged(emit), hostSeen: time.Now(), hostChanged: make(chan struct{}, 1)}
+	loop := watcher{Service: s, emit: s.logged(emit), hostSeen: time.Now(), hostChanged: make(catalog.Signal, 1)}
 	loop.monitor.Grace = s.timing.grace
 	loop.scheduler = autoarchive.Scheduler{Engine: s.Engine, Alarm: autoarchive.Alarm{Delay: s.timing.firstCheck}, Retry: s.timing.retry}
 	loop.followDSH(ctx, &watching)
@@ -116,7 +116,7 @@ type watcher struct {
 	renewed      bool
 	monitor      connection.Monitor
 
-	hostChanged chan struct{}
+	hostChanged catalog.Signal
 	// way sums up how changes reach DSH. When it changes, what could not run is tried again at once.
 	way       string
 	hostSeen  time.Time
@@ -141,7 +141,7 @@ func (s *watcher) takeInChange(ctx context.Context) {
 	s.Alerts.Tracker.Load().Configure(alerts.OptionsOf(overview.Settings))
 	s.installation = bridge.State(overview.Bridge)
 	s.emit(Event{Kind: EventChanged})
-	s.Search.Changed()
+	s.Search.Changed.Raise()
 	s.renewBridge(ctx)
 	s.Bridge.TellPage(ctx)
 	s.warn(ctx)

@@ -60,9 +60,7 @@ type Service struct {
 func (s *Service) assemble(home layout.Home, user change.User, detector *host.Detector) {
 	engine := change.NewEngine(home, user, detector)
 	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{}, search.New(engine)
-	s.AutoArchive = &autoarchive.Service{Engine: engine, Unarchive: func(ids change.Selection) change.Request {
-		return &archive.UnarchiveRequest{Selection: ids}
-	}}
+	s.AutoArchive = &autoarchive.Service{Engine: engine}
 	s.Bin = &restore.Service{Engine: engine}
 	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
@@ -73,7 +71,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.SelfTest = &selftest.Service{Engine: engine}
 	s.Settings = &settings.Service{Engine: engine}
 	s.Transfer = &transfer.Service{Engine: engine}
-	s.Uninstall = &uninstall.Home{Engine: engine, RestoreBin: s.Bin.RestoreAll, CountBin: s.Bin.Count, AwaitUnload: s.Bridge.AwaitUnload}
+	s.Uninstall = &uninstall.Home{Engine: engine, RestoreBin: s.Bin.RestoreAll, Restorable: s.Bin.Restorable, AwaitUnload: s.Bridge.AwaitUnload}
 	s.Usage = &usage.Service{Engine: engine, Index: s.Search.Index, Ledger: usage.NewLedger(home), Consult: s.Search.Consult}
 	s.Viewer = &viewer.Service{Engine: engine}
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/jsonx"
 )
 
 // SetDamage replaces the damaged findings, and keeps the others.
@@ -47,11 +48,7 @@ func (s State) findingLines(tr translator) []Line {
 }
 
 func (s State) findingSummary(tr translator) string {
-	var labels []string
-	for _, line := range s.findingLines(tr) {
-		labels = append(labels, line.Label)
-	}
-	return strings.Join(labels, "\n")
+	return strings.Join(jsonx.List(s.findingLines(tr), func(line Line) string { return line.Label }), "\n")
 }
 
 func (s State) findingsNotification(tr translator) *Notification {

@@ -6,6 +6,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -71,10 +72,7 @@ func returnedNotification(tr translator, entries []restore.BinEntry) *Notificati
 	if len(entries) == 0 {
 		return nil
 	}
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = nameOf(entry.Title, entry.Entry)
-	}
+	names := jsonx.List(entries, func(entry restore.BinEntry) string { return nameOf(entry.Title, entry.Entry) })
 	body := firstFew(tr, names) + "\n" + tr.text("notify-put-back")
 	return &Notification{Title: tr.text("notify-returned"), Body: body, Target: PanelBin}
 }

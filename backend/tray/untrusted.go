@@ -1,10 +1,13 @@
 package tray
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
+
+	"dsh-keeper/backend/internal/jsonx"
 )
 
 const (
@@ -16,12 +19,7 @@ const (
 
 // nameOf gives a title, or else the id, as one short line.
 func nameOf(title *string, id string) string {
-	if title != nil {
-		if name := oneLine(*title); name != "" {
-			return name
-		}
-	}
-	return oneLine(id)
+	return cmp.Or(oneLine(jsonx.OrZero(title)), oneLine(id))
 }
 
 func oneLine(text string) string { return shortened(text, maxNameColumns) }

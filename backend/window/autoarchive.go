@@ -20,7 +20,9 @@ func (a *AutoArchive) History() ([]autoarchive.Run, error) {
 
 // PreviewRun records what a run would do, and changes nothing else.
 func (a *AutoArchive) PreviewRun() (change.Plan, error) {
-	return withHome(a.shell, func(h *home) (change.Plan, error) { return h.service.AutoArchive.PreviewRun(h.ctx) })
+	return withHome(a.shell, func(h *home) (change.Plan, error) {
+		return h.service.Apply(h.ctx, &autoarchive.Request{PreviewOnly: true}, nil)
+	})
 }
 
 // PreviewSchedule gives what the next run would take with a job switched on.

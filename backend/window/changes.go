@@ -32,35 +32,27 @@ type Changes struct{ shell *Shell }
 
 // Preview plans a change and writes nothing.
 func (c *Changes) Preview(envelope change.Envelope) (Plan, error) {
-	return withHome(c.shell, func(h *home) (Plan, error) {
-		request, err := h.service.Decode(envelope)
-		if err != nil {
-			return Plan{}, err
-		}
-		return h.service.Preview(h.ctx, onlyNamed(request))
+	return c.decoded(envelope, func(request change.Request) (Plan, error) {
+		return withHome(c.shell, func(h *home) (Plan, error) { return h.service.Preview(h.ctx, onlyNamed(request)) })
 	})
 }
 
 // Confirm applies those items of a preview whose keys are still the same.
 func (c *Changes) Confirm(envelope change.Envelope, keys []string) (Plan, error) {
-	request, err := c.decode(envelope)
-	if err != nil {
-		return Plan{}, err
-	}
-	return c.shell.Confirm(request, keys)
+	return c.decoded(envelope, func(request change.Request) (Plan, error) { return c.shell.Confirm(request, keys) })
 }
 
 // Apply makes a change with no preview.
 func (c *Changes) Apply(envelope change.Envelope) (Plan, error) {
-	request, err := c.decode(envelope)
+	return c.decoded(envelope, c.shell.Apply)
+}
+
+func (c *Changes) decoded(envelope change.Envelope, use func(change.Request) (Plan, error)) (Plan, error) {
+	request, err := withHome(c.shell, func(h *home) (change.Request, error) { return h.service.Decode(envelope) })
 	if err != nil {
 		return Plan{}, err
 	}
-	return c.shell.Apply(request)
-}
-
-func (c *Changes) decode(envelope change.Envelope) (change.Request, error) {
-	return withHome(c.shell, func(h *home) (change.Request, error) { return h.service.Decode(envelope) })
+	return use(request)
 }
 
 // Confirm is Changes.Confirm for a typed request.

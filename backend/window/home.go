@@ -56,12 +56,9 @@ func openPicked(path string) *home {
 }
 
 func openDefault() *home {
-	own, err := layout.Resolve("")
-	path := string(own)
-	if err != nil {
-		return newHome("", nil, err)
-	}
-	return openFolder(path)
+	// If this fails, opening fails for the same reason.
+	own, _ := layout.Resolve("")
+	return openFolder(string(own))
 }
 
 func openSample() *home {
@@ -140,7 +137,7 @@ func (s *Shell) switchTo(next *home) {
 	}
 	logbook.Log().Info("home", "picked", next.picked, "sample", next.sample, "error", next.problem)
 	if next.service != nil {
-		next.service.Search.OnReading(s.progress("reading"))
+		next.service.Catalog.OnReading(s.progress("reading"))
 	}
 	s.registerWithBridge(next)
 	s.swap(next).close()

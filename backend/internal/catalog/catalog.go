@@ -38,8 +38,11 @@ func New(home layout.Home, detector *host.Detector) *Catalog {
 	return catalog
 }
 
-// OnReading reports progress whenever a View has to read whole logs.
+// OnReading reports progress whenever a View or the index has to read whole logs.
 func (c *Catalog) OnReading(progress func(done, total int)) { c.progress.Store(&progress) }
+
+// Progress gives what OnReading was given.
+func (c *Catalog) Progress() func(done, total int) { return *c.progress.Load() }
 
 // View gives the home as it is. While Watch runs, it reads only what the watcher saw change.
 func (c *Catalog) View(ctx context.Context) (*View, error) {
@@ -89,7 +92,7 @@ func (c *Catalog) read(ctx context.Context, earlier *View, changed changes) (vie
 	}
 	c.summaries.keepOnly(view.Folders)
 	view.Host = c.detector.Detect(ctx, view.logs())
-	return view, view.build(ctx, *c.progress.Load())
+	return view, view.build(ctx, c.Progress())
 }
 
 func (t Tree) logs() []host.Log {

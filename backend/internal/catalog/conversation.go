@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"time"
@@ -122,12 +123,7 @@ func (c *Conversation) Kin(matches func(*Conversation) bool) *Conversation {
 }
 
 // Label names it in a sentence.
-func (c *Conversation) Label() string {
-	if c.Title != "" {
-		return c.Title
-	}
-	return c.ID
-}
+func (c *Conversation) Label() string { return cmp.Or(c.Title, c.ID) }
 
 // IsProtected says whether it or any of its kin is a favourite.
 func (c *Conversation) IsProtected() bool {

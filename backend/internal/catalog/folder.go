@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -111,12 +112,7 @@ func (f *Folder) judge(home layout.Home, place string, bothEncodings bool) *sess
 const errWrongVersion wording.Kind = "log-wrong-version"
 
 // ID is the header's, or else the one that the folder is named for.
-func (f *Folder) ID() string {
-	if f.Header.ID != "" {
-		return f.Header.ID
-	}
-	return layout.DecodeSegment(filepath.Base(f.Dir))
-}
+func (f *Folder) ID() string { return cmp.Or(f.Header.ID, layout.DecodeSegment(filepath.Base(f.Dir))) }
 
 // Format is the log's format.
 func (f *Folder) Format() int { return max(f.Name.Format, f.Header.Version) }

@@ -16,6 +16,17 @@ type Listener interface {
 	Viewed(view *View)
 }
 
+// Signal wakes a goroutine. It needs a buffer of one.
+type Signal chan struct{}
+
+// Raise never blocks, and does nothing to a nil Signal.
+func (s Signal) Raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
 // Listen sets the one Listener, or with nil removes it. It hears of the present View too.
 func (c *Catalog) Listen(listener Listener) {
 	w := &c.watcher

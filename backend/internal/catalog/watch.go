@@ -32,7 +32,7 @@ type watcher struct {
 	system  *systemWatcher
 	changed changes
 	failure error
-	woken   chan<- struct{}
+	woken   Signal
 	// refuse lets a test run out of watches.
 	refuse func(dir string) error
 
@@ -43,7 +43,7 @@ type watcher struct {
 }
 
 // Watch follows the home until ctx ends. Whenever a new View would differ, it sends on woken, without waiting.
-func (c *Catalog) Watch(ctx context.Context, woken chan<- struct{}) {
+func (c *Catalog) Watch(ctx context.Context, woken Signal) {
 	w := &c.watcher
 	system, err := newSystemWatcher(w.home.Sessions())
 	w.note(func(*changes) { w.system, w.failure, w.woken = system, w.explain(string(w.home), err), woken })
@@ -147,14 +147,7 @@ func (w *watcher) running() (system *systemWatcher) {
 	return system
 }
 
-func (w *watcher) wake() {
-	w.note(func(*changes) {
-		select {
-		case w.woken <- struct{}{}:
-		default:
-		}
-	})
-}
+func (w *watcher) wake() { w.note(func(*changes) { w.woken.Raise() }) }
 
 // note runs under the watcher's lock.
 func (w *watcher) note(update func(*changes)) {

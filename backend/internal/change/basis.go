@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -67,11 +66,6 @@ type changedError struct{ why *wording.Reason }
 func (c changedError) Error() string { return c.why.Error() }
 
 func (c changedError) Unwrap() error { return c.why }
-
-func isChanged(err error) bool {
-	_, changed := errors.AsType[changedError](err)
-	return changed
-}
 
 // verify is the one test of whether something that matters has changed since the user agreed to an item. If nothing
 // has, the present becomes the item's Basis. What has only gone is no change, because nothing of it can be lost.

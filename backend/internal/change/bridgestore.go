@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -83,7 +82,7 @@ func (b bridgeStore) Hold(ctx context.Context, item *Item) (func(), error) {
 		return b.files.Hold(ctx, item)
 	}
 	release, err := b.client.Hold(ctx, ids)
-	if err != nil && !isBusy(err) {
+	if err != nil && !is[*bridge.BusyError](err) {
 		return nil, later(err)
 	}
 	return release, err
@@ -102,7 +101,7 @@ func heldIDs(item *Item) (ids []string) {
 func (b bridgeStore) Edit(ctx context.Context, edits []registry.Edit) error {
 	for i, edit := range edits {
 		// Forgetting takes DSH several writes, so even its first refusal may come halfway.
-		if err := b.edit(ctx, edit); err != nil && (i > 0 || edit.Op == registry.Forget || isUnavailable(err)) {
+		if err := b.edit(ctx, edit); err != nil && (i > 0 || edit.Op == registry.Forget || is[*bridge.UnavailableError](err)) {
 			return later(err)
 		} else if err != nil {
 			return err
@@ -180,16 +179,6 @@ func (b bridgeStore) residue(dropped []projcache.Copy) []projcache.Copy {
 	// A DSH that does write the single file has just taken these ids out of it.
 	remaining, _ := projcache.ReadSingle(b.files.home.CacheFile())
 	return filter(dropped, func(record projcache.Copy) bool { return record.File != "" || remaining[record.ID] != nil })
-}
-
-func isBusy(err error) bool {
-	_, busy := errors.AsType[*bridge.BusyError](err)
-	return busy
-}
-
-func isUnavailable(err error) bool {
-	_, unavailable := errors.AsType[*bridge.UnavailableError](err)
-	return unavailable
 }
 
 func later(cause error) error { return WaitError{wording.New("queued").Because(cause)} }

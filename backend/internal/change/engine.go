@@ -21,6 +21,13 @@ const UndoWindow = 10 * time.Minute
 // Progress reports long work. It may be called from any goroutine.
 type Progress func(done, total int)
 
+// Report does nothing for a nil Progress.
+func (p Progress) Report(done, total int) {
+	if p != nil {
+		p(done, total)
+	}
+}
+
 // Engine previews, applies and queues the changes to one home.
 type Engine struct {
 	Hooks    Hooks
@@ -95,7 +102,7 @@ func (e *Engine) PreviewItems(ctx context.Context, request Request) (items []*It
 	if items, err = e.plan(ctx, view, request, false); err != nil {
 		return nil, false, err
 	}
-	queue, err := readQueue(e.home)
+	queue, err := e.StoredQueue()
 	if err != nil {
 		return nil, false, err
 	}
@@ -173,7 +180,7 @@ func (e *Engine) ExpireUndo(ctx context.Context, until time.Time) error {
 // applyItems plans a request again and carries it out or queues it. Unless keys is nil, it takes only the items with those keys.
 func (e *Engine) applyItems(ctx context.Context, request Request, keys []string, progress Progress) (items []*Item, err error) {
 	err = e.Locked(ctx, func() error {
-		queue, err := readQueue(e.home)
+		queue, err := e.StoredQueue()
 		if err != nil {
 			return err
 		}
@@ -284,9 +291,8 @@ func (e *Engine) carryOut(ctx context.Context, now access, items []*Item, progre
 		total += len(item.Then)
 	}
 	halfDone := func() {
-		if halves++; progress != nil {
-			progress(halves/2, total)
-		}
+		halves++
+		progress.Report(halves/2, total)
 	}
 	for _, group := range byStore(items, now.store, now.view) {
 		if group.store == nil {

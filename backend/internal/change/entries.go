@@ -29,6 +29,8 @@ type openEntry struct {
 	records map[string][]projcache.Copy
 }
 
+var entryPrefixes = map[bin.Kind]string{bin.Snapshots: "Snapshots ", bin.Repair: "Repair ", bin.Rollback: "Files "}
+
 // nameEntries gives each new entry its folder, and each part its name there.
 func nameEntries(items []*Item) {
 	var cleanupID, cleanup string
@@ -38,13 +40,9 @@ func nameEntries(items []*Item) {
 		if pack == nil {
 			continue
 		}
-		switch {
-		case pack.Kind == bin.Snapshots:
-			pack.Entry, item.Entry = bin.NewName("Snapshots " + pack.Title)
-		case pack.Kind == bin.Repair:
-			pack.Entry, item.Entry = bin.NewName("Repair " + pack.Title)
-		case pack.Kind == bin.Rollback:
-			pack.Entry, item.Entry = bin.NewName("Files " + pack.Title)
+		switch prefix := entryPrefixes[pack.Kind]; {
+		case prefix != "":
+			pack.Entry, item.Entry = bin.NewName(prefix + pack.Title)
 		case pack.Kind != bin.Cleanup:
 			pack.Entry, item.Entry = bin.NewName(cmp.Or(pack.Title, "DSH conversation"))
 		default:

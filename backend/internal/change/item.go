@@ -1,6 +1,8 @@
 package change
 
 import (
+	"slices"
+
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -142,6 +144,13 @@ func (i *Item) Refuse(refusals ...error) bool {
 func (i *Item) end(status string, why error) *Item {
 	i.Status, i.Why, i.Hints = status, wording.Of(why), Hints{}
 	return i
+}
+
+// Remark puts these sentences, in their order, before the item's Why.
+func (i *Item) Remark(sentences ...*wording.Reason) {
+	for _, sentence := range slices.Backward(sentences) {
+		i.Why = &wording.Reason{Code: sentence.Code, Values: sentence.Values, Cause: i.Why}
+	}
 }
 
 // Conclude ends an item that its caller carried out itself.

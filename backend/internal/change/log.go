@@ -26,14 +26,11 @@ func Log(log *slog.Logger, action string, items []Result, err error) {
 		return
 	}
 	counts := map[string]int{}
-	var done, others []Result
 	for _, item := range items {
-		if counts[item.Status]++; item.Status == Done {
-			done = append(done, item)
-		} else {
-			others = append(others, item)
-		}
+		counts[item.Status]++
 	}
+	done := filter(items, func(item Result) bool { return item.Status == Done })
+	others := filter(items, func(item Result) bool { return item.Status != Done })
 	summary := []any{"action", action, "error", wording.Of(err)}
 	for _, status := range slices.Sorted(maps.Keys(counts)) {
 		summary = append(summary, status, counts[status])

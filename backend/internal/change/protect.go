@@ -35,7 +35,7 @@ func (r *run) cancelled(item *Item) error {
 }
 
 func (e *Engine) waitingItems() (map[string]bool, error) {
-	queue, err := readQueue(e.home)
+	queue, err := e.StoredQueue()
 	items := map[string]bool{}
 	for _, waiting := range queue.Items {
 		items[waiting.Item] = true

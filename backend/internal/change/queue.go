@@ -55,9 +55,10 @@ type StoredNotice struct {
 
 func queuePath(home layout.Home) string { return home.Keeper("queue.json") }
 
-func readQueue(home layout.Home) (*StoredQueue, error) {
+// StoredQueue reads the queue. With an error it is empty.
+func (e *Engine) StoredQueue() (*StoredQueue, error) {
 	var queue StoredQueue
-	if _, err := fsx.ReadVersioned(queuePath(home), queueVersion, &queue); err != nil {
+	if _, err := fsx.ReadVersioned(queuePath(e.home), queueVersion, &queue); err != nil {
 		return &StoredQueue{}, err
 	}
 	queue.index()
@@ -101,9 +102,6 @@ func (q *StoredQueue) save(home layout.Home) error {
 	return fsx.WriteJSON(queuePath(home), q)
 }
 
-// StoredQueue reads the queue. With an error it is empty.
-func (e *Engine) StoredQueue() (*StoredQueue, error) { return readQueue(e.home) }
-
 // DismissNotices forgets all notices.
 func (e *Engine) DismissNotices(context.Context) error {
 	return e.editQueue(func(queue *StoredQueue) bool {
@@ -120,7 +118,7 @@ func (e *Engine) editQueue(edit func(*StoredQueue) (changed bool)) error {
 
 // rewriteQueue is editQueue for a caller that has the marks' lock.
 func (e *Engine) rewriteQueue(edit func(*StoredQueue) (changed bool)) error {
-	queue, err := readQueue(e.home)
+	queue, err := e.StoredQueue()
 	if err != nil || !edit(queue) {
 		return err
 	}

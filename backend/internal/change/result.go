@@ -122,7 +122,7 @@ type Queue struct {
 
 // Queue gives what waits for DSH, and the notices about what did not run.
 func (e *Engine) Queue() (Queue, error) {
-	queue, queueErr := readQueue(e.home)
+	queue, queueErr := e.StoredQueue()
 	interrupted, journalErr := e.interrupted()
 	running := e.queueProgress.Load()
 	// Another process's run shows only in the items that it has begun.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
@@ -186,7 +187,7 @@ func (r *run) commit(ctx context.Context, items []*Item) {
 	}
 	err := r.store.Check(ctx)
 	if err == nil && len(edit.registry) > 0 {
-		if err = r.store.Edit(ctx, edit.registry); err != nil && !isWait(err) {
+		if err = r.store.Edit(ctx, edit.registry); err != nil && !is[WaitError](err) {
 			for _, item := range slices.Backward(items) {
 				r.abandon(item, err)
 			}
@@ -205,7 +206,7 @@ func (r *run) commit(ctx context.Context, items []*Item) {
 		switch moved := item.moves(); {
 		case item.marker() != nil:
 			item.Status = Done
-		case moved && (err != nil || isWait(cacheErr)):
+		case moved && (err != nil || is[WaitError](cacheErr)):
 			item.journaled = true
 			item.end(Queued, wording.New("queued-unconfirmed").Because(cmp.Or(err, cacheErr)))
 		case err != nil:
@@ -227,11 +228,11 @@ func (r *run) abandon(item *Item, cause error) {
 		return
 	}
 	switch {
-	case isWait(cause):
+	case is[WaitError](cause):
 		item.end(Queued, cause)
 	case r.resumed:
 		leaveUnfinished(item, cause)
-	case isBusy(cause) || isChanged(cause):
+	case is[*bridge.BusyError](cause) || is[changedError](cause):
 		item.Skip(cause)
 	default:
 		item.end(Failed, cause)

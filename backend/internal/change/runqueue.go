@@ -19,9 +19,8 @@ func (e *Engine) RunQueue(ctx context.Context, progress Progress) ([]Result, err
 	var last *QueueProgress
 	items, err := e.runQueue(ctx, func(done, total int) {
 		last = &QueueProgress{done, total}
-		if e.queueProgress.Store(last); progress != nil {
-			progress(done, total)
-		}
+		e.queueProgress.Store(last)
+		progress.Report(done, total)
 	})
 	e.queueProgress.CompareAndSwap(last, nil)
 	e.Hooks.Applied(ctx, items)
@@ -34,7 +33,7 @@ func (e *Engine) RunQueue(ctx context.Context, progress Progress) ([]Result, err
 
 func (e *Engine) runQueue(ctx context.Context, progress Progress) (results []*Item, err error) {
 	err = e.Locked(ctx, func() error {
-		if _, err := readQueue(e.home); err != nil {
+		if _, err := e.StoredQueue(); err != nil {
 			return err
 		}
 		now, err := e.look(ctx, Traits{})
@@ -45,7 +44,7 @@ func (e *Engine) runQueue(ctx context.Context, progress Progress) (results []*It
 		tried, blocked := map[string]bool{}, map[string]bool{}
 		for ctx.Err() == nil {
 			// Items may be cancelled at any time.
-			queue, err := readQueue(e.home)
+			queue, err := e.StoredQueue()
 			pending := filter(queue.Items, func(waiting Waiting) bool { return !tried[waiting.Item] })
 			if len(pending) == 0 {
 				return err

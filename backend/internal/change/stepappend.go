@@ -100,7 +100,7 @@ func (a *Append) do(ctx context.Context, r *run, item *Item) error {
 func (a *Append) rewind(ctx context.Context, r *run, item *Item) error {
 	if store, bridged := r.store.(bridgeStore); bridged {
 		resume, err := store.client.Pause(ctx, a.ID)
-		if isUnavailable(err) || isBusy(err) && r.resumed {
+		if is[*bridge.UnavailableError](err) || is[*bridge.BusyError](err) && r.resumed {
 			return later(err)
 		} else if err != nil {
 			return err
@@ -137,7 +137,7 @@ func (a *Append) resume(ctx context.Context, r *run, item *Item) error {
 		return a.rewind(ctx, r, item)
 	}
 	// A file error, such as a full disk, may pass, so the item is tried again later.
-	if _, ofDisk := errors.AsType[*fs.PathError](err); err == nil || ofDisk || isWait(err) {
+	if err == nil || is[*fs.PathError](err) || is[WaitError](err) {
 		return err
 	}
 	item.Why = wording.New("append-lapsed").Because(err)
@@ -188,7 +188,7 @@ func (b bridgeStore) Append(ctx context.Context, a *Append) error {
 		// In loading the log, DSH may have repaired or migrated it.
 		err = b.mark(ctx, a)
 	}
-	if !isUnavailable(err) {
+	if !is[*bridge.UnavailableError](err) {
 		return err
 	}
 	// Only the answer may have been lost, and the files must not come forward again if the marker is there.

@@ -24,7 +24,7 @@ type Dispose string
 func (d Dispose) finish(ctx context.Context, r *run, dir string, done []*Item) {
 	isNew, inJournal := done[0].pack() != nil, done[0].needsJournal()
 	went, err := d.send(ctx, r, dir, done)
-	if isChanged(err) {
+	if is[changedError](err) {
 		err = keep(dir, done, err)
 	}
 	for _, item := range done {

@@ -86,7 +86,7 @@ func (r *run) resumeRepair(ctx context.Context, item *Item) error {
 	if !slices.ContainsFunc(item.pack().Parts, isLeft) {
 		return nil
 	}
-	if err := r.verifyNow(ctx, item); !isChanged(err) {
+	if err := r.verifyNow(ctx, item); !is[changedError](err) {
 		return err
 	}
 	item.pack().Parts = slices.DeleteFunc(item.pack().Parts, isLeft)

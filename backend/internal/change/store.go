@@ -55,9 +55,10 @@ func (w WaitError) Error() string { return w.Why.Error() }
 
 func (w WaitError) Unwrap() error { return w.Why }
 
-func isWait(err error) bool {
-	_, waits := errors.AsType[WaitError](err)
-	return waits
+// is says whether an error is or wraps one of this type.
+func is[E error](err error) bool {
+	_, found := errors.AsType[E](err)
+	return found
 }
 
 // firstLeasedFormat is the first log format of a DSH that takes leases.

@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -21,7 +20,7 @@ func (s *State) Worktree(ctx context.Context, c *catalog.Conversation) (path str
 	}
 	summary, err := s.Summary(ctx, c)
 	// Damage is no reason to refuse: DSH cannot read past it either.
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || ctx.Err() != nil {
+	if is[*fs.PathError](err) || ctx.Err() != nil {
 		return "", err
 	}
 	return summary.Worktree, nil

@@ -86,16 +86,6 @@ const (
 	maxMessageRunes = 500
 )
 
-// signal wakes a goroutine, and never blocks the sender.
-type signal chan struct{}
-
-func (s signal) raise() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
-}
-
 // OptionsOf takes them from the settings.
 func OptionsOf(settings state.Settings) Options {
 	return Options{Repeat: time.Duration(settings.AlertRepeatMinutes) * time.Minute, Off: map[string]bool{

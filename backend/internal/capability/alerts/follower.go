@@ -25,7 +25,7 @@ const fileTimeSlack = 2 * time.Second
 type follower struct {
 	started time.Time
 	tell    func(dir string, events []bridge.Event)
-	woken   signal
+	woken   catalog.Signal
 	// tails are by folder. Only a log that a running DSH may have written gets one.
 	tails map[string]*tail
 
@@ -34,16 +34,12 @@ type follower struct {
 	view    *catalog.View
 }
 
-func newFollower(started time.Time, tell func(string, []bridge.Event)) *follower {
-	return &follower{started: started, tell: tell, woken: make(signal, 1), tails: map[string]*tail{}, written: map[string]bool{}}
-}
-
 // Written implements catalog.Listener.
 func (f *follower) Written(dir string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.written[dir] = true
-	f.woken.raise()
+	f.woken.Raise()
 }
 
 // Viewed implements catalog.Listener.
@@ -51,7 +47,7 @@ func (f *follower) Viewed(view *catalog.View) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.view = view
-	f.woken.raise()
+	f.woken.Raise()
 }
 
 func (f *follower) run(ctx context.Context, caughtUp func()) {

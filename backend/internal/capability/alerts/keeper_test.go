@@ -45,12 +45,14 @@ func startKeeper(t testing.TB, home string, timing timing) *keeper {
 	k.stop = func() { cancel(); running.Wait() }
 	t.Cleanup(k.stop)
 
-	woken := make(chan struct{}, 1)
+	woken, ready := make(chan struct{}, 1), make(chan struct{})
 	running.Go(func() { reader.Watch(ctx, woken) })
-	running.Go(func() { k.Run(ctx, func(alert Alert) { k.alerts <- arrival{alert, time.Now()} }) })
+	running.Go(func() {
+		k.Run(ctx, func() { close(ready) }, func(alert Alert) { k.alerts <- arrival{alert, time.Now()} })
+	})
 	running.Go(func() { k.keepViewing(ctx, woken) })
 	select {
-	case <-k.Ready():
+	case <-ready:
 	case <-time.After(waitLimit):
 		t.Fatal("the first look at the logs never ended")
 	}

@@ -16,9 +16,8 @@ import (
 type Tracker struct {
 	catalog *catalog.Catalog
 	timing  timing
-	ready   chan struct{}
 	// changed wakes the announcer, and doubted the look for hosts.
-	changed, doubted signal
+	changed, doubted catalog.Signal
 
 	mutex  sync.Mutex
 	ledger *ledger
@@ -30,36 +29,36 @@ func New(reader *catalog.Catalog) *Tracker { return newTracker(reader, usualTimi
 func newTracker(reader *catalog.Catalog, timing timing) *Tracker {
 	return &Tracker{
 		catalog: reader, timing: timing, ledger: newLedger(timing, time.Now()),
-		ready: make(chan struct{}), changed: make(signal, 1), doubted: make(signal, 1),
+		changed: make(catalog.Signal, 1), doubted: make(catalog.Signal, 1),
 	}
 }
 
 // Run calls emit, from one goroutine, until ctx ends. It runs once, beside the catalog's Watch and its listener.
-func (t *Tracker) Run(ctx context.Context, emit func(Alert)) {
-	logs := newFollower(t.ledger.started, t.hearLog)
+// It calls ready first, when its first look at the logs is over.
+func (t *Tracker) Run(ctx context.Context, ready func(), emit func(Alert)) {
+	logs := &follower{started: t.ledger.started, tell: t.hearLog, woken: make(catalog.Signal, 1), tails: map[string]*tail{}, written: map[string]bool{}}
 	t.catalog.Listen(logs)
 	defer t.catalog.Listen(nil)
 
 	// A long log or a slow process list must not hold up what the bridge says.
 	var background sync.WaitGroup
 	defer background.Wait()
-	background.Go(func() { logs.run(ctx, sync.OnceFunc(func() { close(t.ready) })) })
+	caughtUp := make(chan struct{})
+	background.Go(func() { logs.run(ctx, sync.OnceFunc(func() { close(caughtUp) })) })
 	background.Go(func() { t.checkHosts(ctx) })
 	select {
 	case <-ctx.Done():
-	case <-t.ready:
+	case <-caughtUp:
+		ready()
 		t.announce(ctx, emit)
 	}
 }
-
-// Ready is closed when the first look at the logs is over. Nothing is emitted before that.
-func (t *Tracker) Ready() <-chan struct{} { return t.ready }
 
 // Hear takes an event from the bridge.
 func (t *Tracker) Hear(event bridge.Event) {
 	t.update(func(l *ledger) { l.hearBridge(event, time.Now()) })
 	if event.Kind == bridge.Disconnected {
-		t.doubted.raise()
+		t.doubted.Raise()
 	}
 }
 
@@ -88,7 +87,7 @@ func (t *Tracker) hearLog(dir string, events []bridge.Event) {
 		for _, event := range events {
 			l.hearLog(event, dir, time.Now())
 			if isWait(event.Kind) {
-				t.doubted.raise()
+				t.doubted.Raise()
 			}
 		}
 	})
@@ -98,7 +97,7 @@ func (t *Tracker) update(change func(*ledger)) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	change(t.ledger)
-	t.changed.raise()
+	t.changed.Raise()
 }
 
 func (t *Tracker) announce(ctx context.Context, emit func(Alert)) {

@@ -101,9 +101,8 @@ func (p Planner) archive(ctx context.Context, current *change.State, request Req
 			p.addSnapshots(current, item, request.OfferUndo)
 		}
 		if worktree != "" && request.RemoveWorktrees {
-			warning := wording.New("worktree-forfeited", "path", worktree)
-			warning.Cause = item.Why
-			item.Why, item.Worktree, item.RemovesWorktree = warning, worktree, true
+			item.Remark(wording.New("worktree-forfeited", "path", worktree))
+			item.Worktree, item.RemovesWorktree = worktree, true
 			change.StepOf[change.Edits](item)[0].Announced = true
 		}
 	}

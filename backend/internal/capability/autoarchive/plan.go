@@ -25,6 +25,8 @@ type Request struct {
 	Job string `json:"-"`
 	// Scheduled says that the schedule asks, not the user. The caller is then inside Alone already.
 	Scheduled bool `json:"-"`
+	// PreviewOnly records what the run would do, and changes nothing else.
+	PreviewOnly bool `json:"-"`
 }
 
 // Action implements change.Request.

@@ -15,24 +15,24 @@ import (
 )
 
 // apply records a run in the history.
-func apply(ctx context.Context, engine *change.Engine, request change.Request, usual func() ([]*change.Item, error)) (items []*change.Item, err error) {
-	if request.(*Request).Scheduled {
-		return runAndRecord(ctx, engine, Scheduled, usual)
+func apply(ctx context.Context, engine *change.Engine, request change.Request, work func() ([]*change.Item, error)) (items []*change.Item, err error) {
+	asked, mode := request.(*Request), Manual
+	if asked.PreviewOnly {
+		mode, work = Previewed, func() ([]*change.Item, error) {
+			items, _, err := engine.PreviewItems(ctx, request)
+			return items, err
+		}
+	} else if asked.Scheduled {
+		mode = Scheduled
+	}
+	if asked.Scheduled {
+		return runAndRecord(ctx, engine, mode, work)
 	}
 	err = Alone(ctx, engine, func() error {
-		items, err = runAndRecord(ctx, engine, Manual, usual)
+		items, err = runAndRecord(ctx, engine, mode, work)
 		return err
 	})
 	return items, err
-}
-
-// RecordPreview records what a run would do, and changes nothing else. The caller is inside Alone.
-func RecordPreview(ctx context.Context, engine *change.Engine, request *Request) (change.Plan, error) {
-	items, err := runAndRecord(ctx, engine, Previewed, func() ([]*change.Item, error) {
-		items, _, err := engine.PreviewItems(ctx, request)
-		return items, err
-	})
-	return change.Plan{Items: change.Results(items)}, err
 }
 
 // Alone refuses while any process makes a run. The engine's lock is not held from a run's plan to its record.

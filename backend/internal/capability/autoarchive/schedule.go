@@ -122,7 +122,8 @@ func (s *Scheduler) RunIfDue(ctx context.Context, now time.Time, reachable, notY
 	_ = Alone(ctx, s.Engine, func() error {
 		// Another process may just have made this run.
 		if _, failure = s.readSchedule(); failure == nil && s.isDue() {
-			items, failure = s.runScheduled(ctx)
+			plan, err := s.Apply(ctx, &Request{Scheduled: true, PreviewOnly: s.settings.AutoArchivePreviewOnly}, nil)
+			items, failure = plan.Items, err
 		}
 		return nil
 	})
@@ -136,14 +137,4 @@ func (s *Scheduler) RunIfDue(ctx context.Context, now time.Time, reachable, notY
 		s.putOff = true
 	}
 	return items
-}
-
-func (s *Scheduler) runScheduled(ctx context.Context) (_ []change.Result, err error) {
-	var plan change.Plan
-	if request := (&Request{Scheduled: true}); s.settings.AutoArchivePreviewOnly {
-		plan, err = RecordPreview(ctx, s.Engine, request)
-	} else {
-		plan, err = s.Apply(ctx, request, nil)
-	}
-	return plan.Items, err
 }

@@ -13,10 +13,7 @@ import (
 )
 
 // Service reports on the runs in one home.
-type Service struct {
-	*change.Engine
-	Unarchive func(change.Selection) change.Request
-}
+type Service struct{ *change.Engine }
 
 // Status is the schedule, and what the rules make of each conversation.
 type Status struct {
@@ -91,8 +88,8 @@ func runOf(view *catalog.View, stored state.Run) Run {
 	return run
 }
 
-// RestoreOfRun gives the request that unarchives what a run archived. The unique start of the run's id will do.
-func (s *Service) RestoreOfRun(ctx context.Context, typed string) (change.Request, error) {
+// Restorable gives what a run archived and is still archived. The unique start of the run's id will do.
+func (s *Service) Restorable(ctx context.Context, typed string) ([]string, error) {
 	runs, err := s.History(ctx)
 	if err != nil {
 		return nil, err
@@ -105,14 +102,5 @@ func (s *Service) RestoreOfRun(ctx context.Context, typed string) (change.Reques
 	if at < 0 {
 		return nil, wording.New("auto-no-run", "id", typed)
 	}
-	return s.Unarchive(change.Selection{IDs: runs[at].Restorable}), nil
-}
-
-// PreviewRun is the window's Run now while Preview only is on: it records what a run would do, and changes nothing else.
-func (s *Service) PreviewRun(ctx context.Context) (plan change.Plan, err error) {
-	err = Alone(ctx, s.Engine, func() error {
-		plan, err = RecordPreview(ctx, s.Engine, &Request{})
-		return err
-	})
-	return plan, err
+	return runs[at].Restorable, nil
 }

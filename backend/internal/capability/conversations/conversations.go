@@ -94,7 +94,7 @@ func (s *Service) List(ctx context.Context, filter Filter) ([]Conversation, erro
 	rows := []Conversation{}
 	for _, c := range source {
 		if c != nil && filter.admits(current, c) && inWorkspace(c) {
-			rows = append(rows, s.row(current, queue, c))
+			rows = append(rows, rowOf(current, queue, c))
 		}
 	}
 	return rows, nil
@@ -108,7 +108,7 @@ func (f Filter) admits(current *change.State, c *catalog.Conversation) bool {
 	return f.IdleMs == 0 || c.IdleOver(time.Duration(f.IdleMs)*time.Millisecond, current.Now)
 }
 
-func (s *Service) row(current *change.State, queue *change.StoredQueue, c *catalog.Conversation) Conversation {
+func rowOf(current *change.State, queue *change.StoredQueue, c *catalog.Conversation) Conversation {
 	row := Conversation{
 		ID: c.ID, Title: jsonx.OrNull(c.Title), Cwd: jsonx.OrNull(c.Header.Cwd), Workspace: c.WorkspaceTitle(),
 		Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Blank: c.Blank,
@@ -175,7 +175,7 @@ func (s *Service) Row(ctx context.Context, c *catalog.Conversation, problem *wor
 		return Conversation{}, err
 	}
 	queue, _ := s.StoredQueue()
-	found := s.row(current, queue, c)
+	found := rowOf(current, queue, c)
 	if found.Why == nil {
 		found.Why, found.Problem = problem, problem.Sentence()
 	}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/needs"
 	"dsh-keeper/backend/internal/dsh/rules"
@@ -66,7 +67,7 @@ func (d *Doctor) withEarlyCloser(ctx context.Context, view *catalog.View) (found
 }
 
 // ReadAll is the deep check. It streams these conversations' logs and attachments on all cores, after which Diagnose knows their faults.
-func (d *Doctor) ReadAll(ctx context.Context, view *catalog.View, conversations []*catalog.Conversation, progress func(done, total int)) error {
+func (d *Doctor) ReadAll(ctx context.Context, view *catalog.View, conversations []*catalog.Conversation, progress change.Progress) error {
 	// The largest first, so that no core is left with one at the end.
 	bySize := slices.SortedFunc(slices.Values(conversations), func(a, b *catalog.Conversation) int { return cmp.Compare(b.Stamp.Size, a.Stamp.Size) })
 	var done atomic.Int64
@@ -79,8 +80,6 @@ func (d *Doctor) ReadAll(ctx context.Context, view *catalog.View, conversations 
 				d.isTooDeep(ctx, snapshotManifest(c))
 			}
 		}
-		if count := int(done.Add(1)); progress != nil {
-			progress(count, len(bySize))
-		}
+		progress.Report(int(done.Add(1)), len(bySize))
 	})
 }

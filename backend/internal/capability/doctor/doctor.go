@@ -211,9 +211,7 @@ func (d *Diagnosis) item(current *change.State, named bool) *change.Item {
 	if !named && d.unasked != nil {
 		sentences = d.unasked
 	}
-	for _, sentence := range slices.Backward(sentences) {
-		item.Why = &wording.Reason{Code: sentence.Code, Values: sentence.Values, Cause: item.Why}
-	}
+	item.Remark(sentences...)
 	if !item.Refuse(current.GuardFinished(d.ID)) {
 		d.plan(item, named)
 	}

@@ -14,6 +14,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -44,11 +45,8 @@ func planFile(current *change.State, item *change.Item, d *Diagnosis, step chang
 }
 
 func patchFiles(current *change.State) (all []*Diagnosis) {
-	var bases []string
 	paths := current.Home.PatchFiles()
-	for _, path := range paths {
-		bases = append(bases, filepath.Dir(path))
-	}
+	bases := jsonx.List(paths, filepath.Dir)
 	for _, path := range paths {
 		repair, err := bridge.RepairPatch(path, bases)
 		if err != nil || repair == nil {

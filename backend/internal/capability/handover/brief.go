@@ -92,7 +92,11 @@ func Write(ctx context.Context, conversation *transcript.Transcript, title, lang
 	page.section("brief-requirements", page.requirements(past.requirements), "\n\n")
 	page.section("brief-todos", page.tasks(standing.Todos), "\n")
 	page.section("brief-tasks", page.tasks(standing.Team), "\n")
-	page.section("brief-progress", past.earlier.progressUnless(page.messages(past.progress)), "\n\n")
+	progress := page.messages(past.progress)
+	if len(progress) == 0 {
+		progress = past.earlier.progress
+	}
+	page.section("brief-progress", progress, "\n\n")
 	page.section("markdown-files", page.files(standing.Files), "\n")
 	page.section("brief-resume", []string{page.resume(standing, past.finished)}, "")
 	return Brief{Title: newTitle(title, language), Turns: past.turns, Text: page.String()}, nil
@@ -138,7 +142,7 @@ func (h *history) add(entry transcript.Entry) error {
 
 // newTitle fits what DSH keeps of a title. Handing over again does not stack the prefix.
 func newTitle(title, language string) string {
-	for _, earlier := range []string{wording.English, wording.Chinese} {
+	for _, earlier := range languages {
 		title = strings.TrimPrefix(title, wording.New("handover-title").In(earlier))
 	}
 	return strings.TrimSpace(transcript.Cut(wording.New("handover-title", "title", title).In(language), maxTitleBytes))

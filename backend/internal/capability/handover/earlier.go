@@ -180,11 +180,3 @@ func (e *earlier) fillIn(standing *transcript.WorkState) {
 	})
 	standing.Files = append(untouchedSince, standing.Files...)
 }
-
-// progressUnless gives the earlier replies only if there are no newer ones.
-func (e *earlier) progressUnless(newer []string) []string {
-	if len(newer) > 0 {
-		return newer
-	}
-	return e.progress
-}

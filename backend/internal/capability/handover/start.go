@@ -103,8 +103,7 @@ func (s *Service) Start(ctx context.Context, log *transcript.Transcript, c *cata
 	}
 	item.Why = remark
 	if url, err = s.OpenInDSH(ctx, id); err != nil {
-		item.Why = wording.New("handover-not-shown")
-		item.Why.Cause = remark
+		item.Remark(wording.New("handover-not-shown"))
 	}
 	s.awaitLog(ctx, id)
 	return Item{Result: item.Result(), NewID: &id}, url

@@ -125,11 +125,3 @@ func (s *Service) RestoreAll(ctx context.Context, apply bool, progress change.Pr
 	}
 	return plan.Items
 }
-
-// Count gives the number of entries, and of those that are Restorable.
-func (s *Service) Count(ctx context.Context) (all, restorable int, err error) {
-	entries, err := s.List(ctx)
-	// What keeps them from being restored is said when that is tried.
-	ids, _ := s.Restorable(ctx)
-	return len(entries), len(ids), err
-}

@@ -82,9 +82,7 @@ func planFiles(ctx context.Context, current *change.State, request Request, item
 	if back.RanShell {
 		shown.Remarks = append(shown.Remarks, wording.New("rewind-shell"))
 	}
-	for _, remark := range slices.Backward(shown.Remarks) {
-		item.Why = &wording.Reason{Code: remark.Code, Values: remark.Values, Cause: item.Why}
-	}
+	item.Remark(shown.Remarks...)
 	for _, file := range back.Files {
 		if request.forDialog {
 			shown.Files = append(shown.Files, fileOf(file))

@@ -18,31 +18,21 @@ import (
 // Service searches one home, and decides when its index is written.
 type Service struct {
 	*change.Engine
-	Index    *index.Index
-	progress atomic.Pointer[change.Progress]
+	Index *index.Index
 	// inUse is set by search, usage and Serve. Until then, nothing is stored.
 	inUse, serving atomic.Bool
-	// changed wakes the background work after its pause, and wanted at once.
-	changed, wanted chan struct{}
+	// Changed wakes KeepIndexed after its pause, and wanted at once.
+	Changed, wanted catalog.Signal
 	// searches has the function that cancels each search under way, by its ticket.
 	searches sync.Map
 }
 
 // New lets the engine's catalog use the index too.
 func New(engine *change.Engine) *Service {
-	s := &Service{Engine: engine, Index: index.New(engine.Layout()), changed: make(chan struct{}, 1), wanted: make(chan struct{}, 1)}
+	s := &Service{Engine: engine, Index: index.New(engine.Layout()), Changed: make(catalog.Signal, 1), wanted: make(catalog.Signal, 1)}
 	engine.Catalog.UseIndex(s.summary)
 	return s
 }
-
-// OnReading reports progress whenever a list or the index has to read whole logs.
-func (s *Service) OnReading(progress change.Progress) {
-	s.Catalog.OnReading(progress)
-	s.progress.Store(&progress)
-}
-
-// Changed tells KeepIndexed that the home has changed.
-func (s *Service) Changed() { wake(s.changed) }
 
 // summary spares the catalog a log that the index has read, and lets one pass serve both.
 func (s *Service) summary(ctx context.Context, folder *catalog.Folder) (sessionlog.Summary, bool) {
@@ -51,11 +41,7 @@ func (s *Service) summary(ctx context.Context, folder *catalog.Folder) (sessionl
 
 // reading skips long work only while Serve is there to do the rest.
 func (s *Service) reading(noWait bool) index.Reading {
-	how := index.Reading{NoWait: noWait && s.serving.Load()}
-	if progress := s.progress.Load(); progress != nil {
-		how.Progress = *progress
-	}
-	return how
+	return index.Reading{NoWait: noWait && s.serving.Load(), Progress: s.Catalog.Progress()}
 }
 
 func (s *Service) keepOnly(view *catalog.View) error {
@@ -64,13 +50,6 @@ func (s *Service) keepOnly(view *catalog.View) error {
 		return wording.New("index-not-cleared").Because(err)
 	}
 	return nil
-}
-
-func wake(signal chan<- struct{}) {
-	select {
-	case signal <- struct{}{}:
-	default:
-	}
 }
 
 // Consult lets read answer from the index, and says what the answer leaves out.
@@ -87,7 +66,7 @@ func (s *Service) Consult(ctx context.Context, workspace string, noWait bool, re
 	problems := jsonx.Reasons(s.keepOnly(view))
 	found, err := read(view, inWorkspace, s.reading(noWait))
 	if found.Pending > 0 {
-		wake(s.wanted)
+		s.wanted.Raise()
 	}
 	found.Problems = slices.DeleteFunc(append(problems, found.Problems...), func(why *wording.Reason) bool { return why == nil })
 	return catalog.Coverage(found), err
@@ -122,7 +101,7 @@ func (s *Service) KeepIndexed(ctx context.Context, pause time.Duration, read fun
 		if view, err := s.Catalog.View(ctx); err == nil {
 			// Windows does not remove a file that a scanner has open, and a deleted conversation's text must not stay.
 			if s.keepOnly(view) != nil {
-				wake(s.changed)
+				s.Changed.Raise()
 			}
 			// Whoever asks the index is told what went wrong.
 			among, logs := catalog.IndexedLogs(view.Conversations)
@@ -138,7 +117,7 @@ func (s *Service) KeepIndexed(ctx context.Context, pause time.Duration, read fun
 // awaitWork pauses first, because each update of a log that DSH keeps writing replaces that log's whole file.
 func (s *Service) awaitWork(ctx context.Context, pause time.Duration) bool {
 	var changed <-chan struct{}
-	for paused := time.After(pause); ; changed = s.changed {
+	for paused := time.After(pause); ; changed = s.Changed {
 		select {
 		case <-paused:
 		case <-changed:

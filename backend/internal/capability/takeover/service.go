@@ -62,19 +62,13 @@ const actionTakeOver = "import"
 
 // PreviewImport plans importing these offers, or all if ids is nil. The unique start of an id will do.
 func (s *Service) PreviewImport(ctx context.Context, ids []string) ([]change.Result, error) {
-	return s.eachOffer(ctx, ids, nil, func(item *change.Item, offer *Offer) {})
+	return s.eachOffer(ctx, ids, false, nil)
 }
 
 // Import copies offers into Keeper's settings, marks and bin. It changes nothing of DSH's or the plugins'.
 func (s *Service) Import(ctx context.Context, ids []string, progress change.Progress) (items []change.Result, err error) {
 	err = s.WriteOwn(ctx, func() error {
-		items, err = s.eachOffer(ctx, ids, progress, func(item *change.Item, offer *Offer) {
-			if ctx.Err() != nil {
-				item.Skip(wording.New("cancelled"))
-			} else {
-				item.Conclude(offer.take(ctx, s.Layout()))
-			}
-		})
+		items, err = s.eachOffer(ctx, ids, true, progress)
 		return err
 	})
 	change.Log(s.User.Log, "import-from-plugins", items, err)
@@ -82,7 +76,7 @@ func (s *Service) Import(ctx context.Context, ids []string, progress change.Prog
 }
 
 // eachOffer gives an Item for each offer, and a skipped one for each bad value or file.
-func (s *Service) eachOffer(ctx context.Context, ids []string, progress change.Progress, take func(*change.Item, *Offer)) ([]change.Result, error) {
+func (s *Service) eachOffer(ctx context.Context, ids []string, apply bool, progress change.Progress) ([]change.Result, error) {
 	current, err := s.FreshState(ctx)
 	if err != nil {
 		return nil, err
@@ -100,15 +94,15 @@ func (s *Service) eachOffer(ctx context.Context, ids []string, progress change.P
 		item := importItem(offer)
 		if items = append(items, item); offer.Refusal != nil {
 			item.Refuse(offer.Refusal)
-		} else {
-			take(item, offer)
+		} else if apply && ctx.Err() != nil {
+			item.Skip(wording.New("cancelled"))
+		} else if apply {
+			item.Conclude(offer.take(ctx, s.Layout()))
 		}
 		for _, fault := range offer.Faults {
 			skip(offer.ID, fault)
 		}
-		if progress != nil {
-			progress(done+1, len(offers))
-		}
+		progress.Report(done+1, len(offers))
 	}
 	for _, id := range missing {
 		skip(id, wording.New("plugin-not-offered", "id", id).Because(unread))
@@ -140,21 +134,14 @@ func pickOffers(offers []*Offer, typed []string) (picked []*Offer, missing []str
 }
 
 func importItem(offer *Offer) *change.Item {
-	item := &change.Item{ID: offer.ID, Action: actionTakeOver, Status: change.Planned, Bytes: offer.Bytes}
-	if offer.entry != nil {
-		item.Title = offer.entry.Title
-	}
+	item := &change.Item{ID: offer.ID, Title: jsonx.OrZero(offer.Title), Action: actionTakeOver, Status: change.Planned, Bytes: offer.Bytes}
 	if len(offer.Marked) > 0 {
 		item.Why = wording.New("plugin-keeps-"+offer.Plugin, "number", strconv.Itoa(len(offer.Marked)))
 	}
-	for _, note := range slices.Backward(offer.Notes) {
-		remark := *note
-		remark.Cause, item.Why = item.Why, &remark
-	}
+	item.Remark(offer.Notes...)
 	if len(offer.Changes) > 0 {
 		changes := jsonx.List(offer.Changes, func(change Change) string { return change.Key + " = " + change.To })
-		sets := wording.New("plugin-sets", "settings", strings.Join(changes, ", "))
-		sets.Cause, item.Why = item.Why, sets
+		item.Remark(wording.New("plugin-sets", "settings", strings.Join(changes, ", ")))
 	}
 	return item
 }

@@ -14,6 +14,7 @@ import (
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/plugins"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -150,10 +151,7 @@ func forgeCleanupDays(config plugins.Config, hours gjson.Result) gjson.Result {
 
 // joined adds to a list, so that an import takes no protection away.
 func joined(ours, theirs string) gjson.Result {
-	var entries []string
-	for _, entry := range append(gjson.Parse(ours).Array(), gjson.Parse(theirs).Array()...) {
-		entries = append(entries, entry.Str)
-	}
-	text, _ := json.Marshal(append([]string{}, entries...))
+	entries := append(gjson.Parse(ours).Array(), gjson.Parse(theirs).Array()...)
+	text, _ := json.Marshal(jsonx.List(entries, func(entry gjson.Result) string { return entry.Str }))
 	return gjson.ParseBytes(text)
 }

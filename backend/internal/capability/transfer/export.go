@@ -51,9 +51,6 @@ func (s *Service) Export(ctx context.Context, request ExportRequest, progress ch
 	} else if len(request.IDs) == 0 {
 		return change.Plan{Items: []change.Result{}}, nil
 	}
-	if progress == nil {
-		progress = func(int, int) {}
-	}
 	var err error
 	if request.Out, err = s.exportPath(request); err != nil {
 		return change.Plan{}, err
@@ -92,7 +89,7 @@ func (s *Service) exportPath(request ExportRequest) (string, error) {
 	return out, nil
 }
 
-func export(ctx context.Context, current *change.State, order ExportRequest, progress func(done, total int)) ([]*change.Item, error) {
+func export(ctx context.Context, current *change.State, order ExportRequest, progress change.Progress) ([]*change.Item, error) {
 	if err := cmp.Or(current.GuardStore(), current.RegistryErr, current.Marks.FavoritesErr, current.Marks.LocksErr); err != nil {
 		return nil, err
 	}
@@ -112,7 +109,7 @@ func export(ctx context.Context, current *change.State, order ExportRequest, pro
 			if err := w.entry(ctx, item); err != nil {
 				return err
 			}
-			progress(done+1, len(taken))
+			progress.Report(done+1, len(taken))
 		}
 		if _, err := w.addJSON(indexName, w.index); err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -30,9 +29,7 @@ func (p *importer) repair(ctx context.Context, dir string, item *change.Item) er
 	if err != nil {
 		return err
 	}
-	for _, loss := range slices.Backward(log.Reasons()) {
-		item.Why = loss.Because(item.Why)
-	}
-	item.Why = wording.New("import-repaired").Because(item.Why)
+	item.Remark(log.Reasons()...)
+	item.Remark(wording.New("import-repaired"))
 	return fsx.SetTime(folder.Log, folder.Stamp.Time().Add(moves.RebuildTimeOffset))
 }

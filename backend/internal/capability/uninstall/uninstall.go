@@ -17,7 +17,7 @@ import (
 type Home struct {
 	*change.Engine
 	RestoreBin  func(ctx context.Context, apply bool, progress change.Progress) []change.Result
-	CountBin    func(context.Context) (all, restorable int, err error)
+	Restorable  func(context.Context) ([]string, error)
 	AwaitUnload func(context.Context) bool
 }
 
@@ -129,10 +129,12 @@ func (s *Home) removeBridge(ctx context.Context, apply bool) []change.Result {
 }
 
 func (s *Home) leftBehind(ctx context.Context) LeftInAHome {
-	entries, restorable, binErr := s.CountBin(ctx)
+	entries, binErr := s.Catalog.Bin()
+	// What keeps them from being restored is said when that is tried.
+	restorable, _ := s.Restorable(ctx)
 	queue, queueErr := s.Queue()
 	return LeftInAHome{
-		Home: string(s.Layout()), Bin: s.Layout().Keeper("bin"), BinEntries: entries, Restorable: restorable,
+		Home: string(s.Layout()), Bin: s.Layout().Keeper("bin"), BinEntries: len(entries), Restorable: len(restorable),
 		Queued: len(queue.Items) + queue.Interrupted, Problems: jsonx.Reasons(binErr, queueErr),
 	}
 }

@@ -59,7 +59,7 @@ func (s *Service) EnterArrived(ctx context.Context, items []*change.Item) {
 	var ids []string
 	for _, item := range items {
 		for _, arrival := range change.StepOf[change.Arrivals](item) {
-			if item.Status == change.Done && s.Ledger.Has(arrival.ID) {
+			if item.Status == change.Done && s.Ledger.has(arrival.ID) {
 				ids = append(ids, arrival.ID)
 			}
 		}

@@ -109,8 +109,8 @@ func (l *Ledger) write(among []*catalog.Conversation, records []*index.Record, r
 	return err
 }
 
-// Has says whether a conversation has an account.
-func (l *Ledger) Has(id string) bool {
+// has says whether a conversation has an account.
+func (l *Ledger) has(id string) bool {
 	known, _ := l.accounts()
 	return len(known[id].Spent) > 0
 }

@@ -56,11 +56,7 @@ func (s *Service) Read(ctx context.Context, id string, progress change.Progress)
 			ID: member.ID, Log: member.Log, CreatedAt: member.Header.CreatedAt, Direct: member.Header.Parent == id,
 		})
 	}
-	opened, err := s.transcripts.Open(ctx, id, source, func(done, total int64) {
-		if progress != nil {
-			progress(int(done), int(total))
-		}
-	})
+	opened, err := s.transcripts.Open(ctx, id, source, func(done, total int64) { progress.Report(int(done), int(total)) })
 	return &Reading{Transcript: opened, Conversation: c}, err
 }
 
