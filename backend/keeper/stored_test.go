@@ -179,7 +179,7 @@ func TestAFrozenEntryOfEachKindRestores(t *testing.T) {
 		assert.Len(t, dshtest.Checksums(t, filepath.Join(f.dir(id), "history-file")), 2, id)
 	}
 	assert.Contains(t, f.read(f.home.CacheFile()), `"ghost"`)
-	assert.Equal(t, []string{"repaired"}, f.startFaults(), "the repair is undone")
+	assert.Equal(t, []string{"mended"}, f.startFaults(), "the repair is undone")
 }
 
 func TestEachFrozenJournalIsFinished(t *testing.T) {

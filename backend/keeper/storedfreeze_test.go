@@ -104,7 +104,7 @@ func freezeHome(t *testing.T, out string) {
 	made := func(name string) []string { return []string{name + ".txt"} }
 	f := openToFreeze(t,
 		talk{ID: "starred", Title: "销售数据分析"}, talk{ID: "deleted", Pinned: true, Snapshots: 1, Creates: made("deleted")}, talk{ID: "sub", Owner: "deleted"},
-		talk{ID: "cleaned", Snapshots: 1}, talk{ID: "rewound", Creates: made("rewound")}, talk{ID: "repaired"}, talk{ID: "moved", Creates: made("moved")},
+		talk{ID: "cleaned", Snapshots: 1}, talk{ID: "rewound", Creates: made("rewound")}, talk{ID: "mended"}, talk{ID: "moved", Creates: made("moved")},
 		talk{ID: "clashed", Creates: made("clashed")}, talk{ID: "relinked", Folder: "old"}, talk{ID: "idle", Idle: 900 * day},
 		talk{ID: "waiting", Archived: true}, talk{ID: "ghost", Ghost: true})
 	ctx := t.Context()
@@ -139,8 +139,8 @@ func freezeHome(t *testing.T, out string) {
 	f.do(asked{Action: "clean-snapshots", IDs: []string{"cleaned"}, To: "bin"})
 	f.do(clean("ghost"))
 	f.do(rewindTo("rewound", 1))
-	f.write(f.row("repaired").Log, framed(f.linesOf(f.row("repaired").Log)))
-	f.do(repair("repaired"))
+	f.write(f.row("mended").Log, framed(f.linesOf(f.row("mended").Log)))
+	f.do(repair("mended"))
 	f.do(withFiles(moveTo(f.folder("other"), "moved")))
 	f.do(withFiles(remove("clashed")))
 	f.write(f.folder("project/clashed.txt"), "in the way")
