@@ -10,7 +10,6 @@ import (
 
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/conversations"
-	"dsh-keeper/backend/internal/capability/marks"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/wording"
@@ -97,15 +96,15 @@ func (in *invocation) delete() *cobra.Command {
 }
 
 func (in *invocation) marks() []*cobra.Command {
-	mark := func(use, short string, set func(*marks.Service, context.Context, []string, bool) ([]change.Result, error), on bool) *cobra.Command {
-		return in.atOnce(use, short, conversations.PoolConversations, func(ctx context.Context, ids []string) ([]change.Result, error) {
-			return set(in.service.Marks, ctx, ids, on)
+	mark := func(action, short string) *cobra.Command {
+		return in.atOnce(action+" ID...", short, conversations.PoolConversations, func(ctx context.Context, ids []string) ([]change.Result, error) {
+			return in.service.Marks.Set(ctx, action, ids)
 		})
 	}
 	return []*cobra.Command{
-		mark("favorite ID...", "Star conversations, which protects them and their snapshots from deletion", (*marks.Service).SetFavorite, true),
-		mark("unfavorite ID...", "Take conversations' stars away", (*marks.Service).SetFavorite, false),
-		mark("lock ID...", "Lock conversations against being deleted or moved", (*marks.Service).SetLocked, true),
-		mark("unlock ID...", "Let locked conversations be deleted and moved again", (*marks.Service).SetLocked, false),
+		mark("favorite", "Star conversations, which protects them and their snapshots from deletion"),
+		mark("unfavorite", "Take conversations' stars away"),
+		mark("lock", "Lock conversations against being deleted or moved"),
+		mark("unlock", "Let locked conversations be deleted and moved again"),
 	}
 }

@@ -138,7 +138,7 @@ func TestTheWindowSeveralCommandsAndABusyDSHShareOneHome(t *testing.T) {
 				break
 			}
 		}
-		_, err := window.Marks.SetLocked(t.Context(), []string{"marked"}, true)
+		_, err := window.Marks.Set(t.Context(), "lock", []string{"marked"})
 		assert.NoError(t, err)
 		s.spawn("queue", "run")
 	})

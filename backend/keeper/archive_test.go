@@ -81,7 +81,7 @@ func TestConfirmAppliesOnlyWhatIsInBothPlans(t *testing.T) {
 	for _, item := range f.preview(request).Items {
 		keys = append(keys, item.Key)
 	}
-	_, err := f.Marks.SetFavorite(t.Context(), []string{"starred-since"}, true)
+	_, err := f.Marks.Set(t.Context(), "favorite", []string{"starred-since"})
 	require.NoError(t, err)
 	f.do(archive("archived-since"))
 

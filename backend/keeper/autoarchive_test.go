@@ -66,7 +66,7 @@ func TestTheRulesSayWhyEachConversationIsDueOrNot(t *testing.T) {
 	for _, id := range []string{"written", "sub"} {
 		require.NoError(t, os.Chtimes(f.row(id).Log, time.Time{}, time.Now().Add(-day)))
 	}
-	_, err := f.Marks.SetLocked(t.Context(), []string{"locked"}, true)
+	_, err := f.Marks.Set(t.Context(), "lock", []string{"locked"})
 	require.NoError(t, err)
 	f.set("autoArchiveProtectIds", "ABC1")
 	f.set("autoArchiveProtectWorkspaces", `WORKSPACES\client work\, `+f.registry().ByPath(*f.row("loose").Cwd).ID)

@@ -300,9 +300,9 @@ func (t *trial) act(activity string, cancel func()) {
 	case "snapshot":
 		t.write(filepath.Join(t.dir(t.id), "history-file", "blobs", "new"), "old bytes")
 	case "star":
-		marked, err = t.other.Marks.SetFavorite(ctx, ids, true)
+		marked, err = t.other.Marks.Set(ctx, "favorite", ids)
 	case "lock":
-		marked, err = t.other.Marks.SetLocked(ctx, ids, true)
+		marked, err = t.other.Marks.Set(ctx, "lock", ids)
 	case "cancel":
 		if waiting := t.queue().Items; len(waiting) > 0 {
 			marked, err = t.other.CancelQueued(ctx, []string{waiting[0].Item})

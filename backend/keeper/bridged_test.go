@@ -238,7 +238,7 @@ func TestDSHsPageLearnsOfMarksAndTheViewSwitchWithNoTray(t *testing.T) {
 	f.expect(connect, outcomes{"bridge": "done: connect-next-start"})
 
 	f.reopen()
-	_, err := f.Marks.SetLocked(t.Context(), []string{"a"}, true)
+	_, err := f.Marks.Set(t.Context(), "lock", []string{"a"})
 	require.NoError(t, err)
 	f.set("hideUngrouped", "false")
 	assert.Equal(t, bridge.PageState{Language: "zh-CN", Executable: f.row("a").Log, Favorites: []string{"b"}, Locked: []string{"a"}},

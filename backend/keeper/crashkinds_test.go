@@ -346,9 +346,9 @@ var scenarios = map[string]scenario{
 	"change a setting": {setUp: (*fixture).dropCacheToBin, method: "Settings.Set", call: func(f *fixture) error {
 		return f.Settings.Set(f.t.Context(), "deleteTo", "recycle")
 	}},
-	"star": {method: "Marks.SetFavorite", call: func(f *fixture) error { return failureAmong(f.Marks.SetFavorite(f.t.Context(), []string{"a"}, true)) }},
-	"lock": {talks: []talk{{ID: "a", Favorite: true}}, method: "Marks.SetLocked", call: func(f *fixture) error {
-		return failureAmong(f.Marks.SetLocked(f.t.Context(), []string{"a"}, true))
+	"star": {method: "Marks.Set", call: func(f *fixture) error { return failureAmong(f.Marks.Set(f.t.Context(), "favorite", []string{"a"})) }},
+	"lock": {talks: []talk{{ID: "a", Favorite: true}}, method: "Marks.Set", call: func(f *fixture) error {
+		return failureAmong(f.Marks.Set(f.t.Context(), "lock", []string{"a"}))
 	}},
 	"set a price": {method: "Usage.EditPrices", call: setPrice},
 	"remove a price": {

@@ -62,7 +62,7 @@ func TestRecoveryDestroysNothingThatWasLockedMeanwhile(t *testing.T) {
 	f := open(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"})
 	logs := f.logs()
 	require.True(t, f.killedIn(to("permanent", remove("a")), 2))
-	require.NoError(t, failureAmong(f.Marks.SetLocked(t.Context(), []string{"sub"}, true)))
+	require.NoError(t, failureAmong(f.Marks.Set(t.Context(), "lock", []string{"sub"})))
 	f.stopBefore("remove", "journal.json", func() { f.runQueue() })
 
 	assert.Equal(t, outcomes{"a": "done: kept-used-meanwhile"}, f.runQueue())

@@ -69,7 +69,7 @@ func TestUnstarringAForgeFavouriteLeavesTheForgesFileAlone(t *testing.T) {
 	f := open(t, talk{ID: "session-a"})
 	path, text := filepath.Join(f.user, "forge", "favorites.json"), `{"version":1,"favorites":{"session-a":{"at":"2026-11-01T08:00:00.000Z"}}}`
 	f.write(path, text)
-	_, err := f.Marks.SetFavorite(t.Context(), []string{"session-a"}, false)
+	_, err := f.Marks.Set(t.Context(), "unfavorite", []string{"session-a"})
 	require.NoError(t, err)
 	assert.False(t, f.row("session-a").Favorite)
 	assert.Equal(t, text, f.read(path))

@@ -111,7 +111,7 @@ func TestKeepersThatChangeOneHomeAtOnceLoseNoChange(t *testing.T) {
 		require.NoError(t, err)
 		all.Go(func() {
 			_, archiveErr := other.Apply(t.Context(), archive(id).typed(other), nil)
-			_, starErr := other.Marks.SetFavorite(t.Context(), []string{id}, true)
+			_, starErr := other.Marks.Set(t.Context(), "favorite", []string{id})
 			assert.NoError(t, archiveErr)
 			assert.NoError(t, starErr)
 		})

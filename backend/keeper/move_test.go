@@ -209,7 +209,7 @@ func TestWhatAMoveRefuses(t *testing.T) {
 	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"}, talk{ID: "locked"}, talk{ID: "there", Folder: "other"},
 		talk{ID: "star", Favorite: true, Archived: true}, talk{ID: "damaged"})
-	_, err := f.Marks.SetLocked(t.Context(), []string{"locked"}, true)
+	_, err := f.Marks.Set(t.Context(), "lock", []string{"locked"})
 	require.NoError(t, err)
 	f.write(f.row("damaged").Log, "not a log")
 	f.reopen()

@@ -133,7 +133,7 @@ func TestImportedStarsAndLocksOutlastThePluginsFiles(t *testing.T) {
 	stars, locks := filepath.Join(f.user, "forge", "favorites.json"), f.home.SessionToolsState()
 	f.write(stars, `{"favorites":{"a":{"at":"2026-11-01T08:00:00.000Z"},"unstarred":{},"own":{},"elsewhere":{}}}`)
 	f.write(locks, `{"locked":["session-b"]}`)
-	_, err := f.Marks.SetFavorite(t.Context(), []string{"unstarred"}, false)
+	_, err := f.Marks.Set(t.Context(), "unfavorite", []string{"unstarred"})
 	require.NoError(t, err)
 	starredAt := f.row("session-a").FavoritedAt
 

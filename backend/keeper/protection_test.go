@@ -74,8 +74,8 @@ func TestALateMarkOrCancelKeepsTheConversationInKeepersBin(t *testing.T) {
 			other := f.another()
 			f.before("replace", f.home.Registry(), func() {
 				assert.Equal(t, &change.QueueProgress{Done: 4, Total: 4}, other.queue().Running)
-				starred, _ := other.Marks.SetFavorite(t.Context(), []string{"starred"}, true)
-				locked, _ := other.Marks.SetLocked(t.Context(), []string{"sub"}, true)
+				starred, _ := other.Marks.Set(t.Context(), "favorite", []string{"starred"})
+				locked, _ := other.Marks.Set(t.Context(), "lock", []string{"sub"})
 				cancelled, _ := other.CancelQueued(t.Context(), []string{"cancelled"})
 				assert.Equal(t, outcomes{"starred": "skipped: mark-late", "sub": "skipped: mark-late", "cancelled": "skipped: cancel-late"},
 					outcomesOf(append(append(starred, locked...), cancelled...)))
@@ -149,7 +149,7 @@ func TestSnapshotsThatWaitForAnUndoStayOnceTheirConversationIsStarred(t *testing
 	f := open(t, snapshots...)
 	trash := f.trash()
 	f.do(archiveUntilUndo)
-	require.NoError(t, failureAmong(f.Marks.SetFavorite(t.Context(), []string{"a"}, true)))
+	require.NoError(t, failureAmong(f.Marks.Set(t.Context(), "favorite", []string{"a"})))
 	require.NoError(t, f.EndUndo(t.Context()))
 	assert.Len(t, f.entries(), 1)
 	assert.NoDirExists(t, trash)
@@ -209,7 +209,7 @@ func TestAFrozenJournalDestroysNothingThatWasUsedOrLocked(t *testing.T) {
 		"nothing": nil,
 		"used":    func(f *fixture) { f.promptUncached("sub") },
 		"locked": func(f *fixture) {
-			require.NoError(t, failureAmong(f.Marks.SetLocked(t.Context(), []string{"sub"}, true)))
+			require.NoError(t, failureAmong(f.Marks.Set(t.Context(), "lock", []string{"sub"})))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

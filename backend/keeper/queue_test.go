@@ -56,7 +56,7 @@ func TestAQueuedChangeLapsesWithANotice(t *testing.T) {
 
 	f.promptUncached("prompted")
 	require.NoError(t, registry.Apply(f.home.Registry(), []registry.Edit{{Op: registry.Unarchive, ID: "unarchived"}}))
-	_, err := f.Marks.SetFavorite(t.Context(), []string{"starred"}, true)
+	_, err := f.Marks.Set(t.Context(), "favorite", []string{"starred"})
 	require.NoError(t, err)
 	stop()
 

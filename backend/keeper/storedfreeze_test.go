@@ -112,9 +112,9 @@ func freezeHome(t *testing.T, out string) {
 	f.write(filepath.Join(f.user, "forge", "favorites.json"), `{"version":1,"favorites":{"moved":{"at":"2026-09-21T14:13:20Z"}}}`)
 	f.reopen()
 	for _, mark := range []func() ([]change.Result, error){
-		func() ([]change.Result, error) { return f.Marks.SetFavorite(ctx, []string{"starred"}, true) },
-		func() ([]change.Result, error) { return f.Marks.SetFavorite(ctx, []string{"moved"}, false) },
-		func() ([]change.Result, error) { return f.Marks.SetLocked(ctx, []string{"starred"}, true) },
+		func() ([]change.Result, error) { return f.Marks.Set(ctx, "favorite", []string{"starred"}) },
+		func() ([]change.Result, error) { return f.Marks.Set(ctx, "unfavorite", []string{"moved"}) },
+		func() ([]change.Result, error) { return f.Marks.Set(ctx, "lock", []string{"starred"}) },
 	} {
 		_, err := mark()
 		require.NoError(t, err)

@@ -111,7 +111,7 @@ func TestDSHContinuesWhatWasImportedIntoAnEmptyHome(t *testing.T) {
 	source.cite(ids[3], hash)
 	source.reopen()
 	source.do(archive(ids[2]))
-	_, err := source.Marks.SetFavorite(t.Context(), ids[:1], true)
+	_, err := source.Marks.Set(t.Context(), "favorite", ids[:1])
 	require.NoError(t, err)
 	exported := source.export()
 	for name := range membersOf(t, exported) {

@@ -8,7 +8,6 @@ import (
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -37,14 +36,7 @@ func (c *Conversations) Workspaces() ([]conversations.Workspace, error) {
 // Mark applies favorite, unfavorite, lock or unlock, and gives a result for each conversation.
 func (c *Conversations) Mark(action string, ids []string) (plan change.Plan, err error) {
 	err = Update(c.shell, func(service *keeper.Service, ctx context.Context) (err error) {
-		switch action {
-		case "favorite", "unfavorite":
-			plan.Items, err = service.Marks.SetFavorite(ctx, ids, action == "favorite")
-		case "lock", "unlock":
-			plan.Items, err = service.Marks.SetLocked(ctx, ids, action == "lock")
-		default:
-			err = wording.New("window-unknown-mark", "action", action)
-		}
+		plan.Items, err = service.Marks.Set(ctx, action, ids)
 		return err
 	})
 	return plan, err

@@ -4,6 +4,7 @@ package marks
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -16,27 +17,21 @@ import (
 // Service sets the marks of one home.
 type Service struct{ *change.Engine }
 
-// SetFavorite stars conversations or takes their stars away. Like SetLocked, it waits for no change that is under way.
-func (s *Service) SetFavorite(ctx context.Context, ids []string, favorite bool) ([]change.Result, error) {
-	action := map[bool]string{true: "favorite", false: "unfavorite"}[favorite]
-	return s.mark(ctx, action, ids, favorite, s.Catalog.MarkFiles.SetFavorite)
-}
-
-// SetLocked locks conversations against deletion, or unlocks them.
-func (s *Service) SetLocked(ctx context.Context, ids []string, locked bool) ([]change.Result, error) {
-	action := map[bool]string{true: "lock", false: "unlock"}[locked]
-	return s.mark(ctx, action, ids, locked, s.Catalog.MarkFiles.SetLocked)
-}
-
-func (s *Service) mark(ctx context.Context, action string, ids []string, on bool, write func([]string, bool) error) ([]change.Result, error) {
+// Set applies favorite, unfavorite, lock or unlock. It waits for no change that is under way.
+func (s *Service) Set(ctx context.Context, action string, ids []string) ([]change.Result, error) {
+	mark, off := strings.CutPrefix(action, "un")
+	write := map[string]func([]string, bool) error{"favorite": s.Catalog.MarkFiles.SetFavorite, "lock": s.Catalog.MarkFiles.SetLocked}[mark]
+	if write == nil {
+		return nil, wording.New("window-unknown-mark", "action", action)
+	}
 	view, err := s.Catalog.View(ctx)
 	if err != nil {
 		return nil, err
 	}
 	leaving := sync.OnceValue(s.BeingRemoved)
-	known := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return view.Find(id) == nil && (!on || !leaving()[id]) })
+	known := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return view.Find(id) == nil && (off || !leaving()[id]) })
 	if len(known) > 0 {
-		if err = write(known, on); err == nil {
+		if err = write(known, !off); err == nil {
 			s.Catalog.Invalidate()
 			s.Hooks.Stored(ctx)
 		}
@@ -55,7 +50,7 @@ func (s *Service) mark(ctx context.Context, action string, ids []string, on bool
 		switch {
 		case c != nil && fsx.Exists(c.Dir):
 			item.Title = c.Title
-		case on && leaving()[id]:
+		case !off && leaving()[id]:
 			item.Skip(wording.New("mark-late"))
 		default:
 			item.Skip(wording.New("not-found", "id", id))
