@@ -80,6 +80,8 @@ func TestWhatRealDSHChangedComesBackWithSnapshotsAndWithout(t *testing.T) {
 		want[name] = "exact ticked"
 	}
 	want["shared.txt"] = "exact rollback-changed-by"
+	// A program can reach files past DSH's tools, so nothing proves that this one did not exist before.
+	want["coded.txt"] = "approximate ticked rollback-after-command"
 	said, outcomes := plans()
 	assert.Equal(t, want, said)
 	assert.Equal(t, originals, outcomes)
@@ -99,9 +101,10 @@ func TestWhatRealDSHChangedComesBackWithSnapshotsAndWithout(t *testing.T) {
 	}
 	want["written.txt"], want["shared.txt"] = "approximate rollback-spelling", "approximate rollback-changed-by rollback-keeps-later"
 	originals["written.txt"], originals["shared.txt"] = "one\ntwo\n", strings.Replace(numbered(20), "line 18", "theirs", 1)
-	for _, edited := range []string{"bom.txt", "code.txt", "crlf.txt", "dollar.txt", "editor.txt", "mixed.txt"} {
+	for _, edited := range []string{"bom.txt", "crlf.txt", "dollar.txt", "editor.txt", "mixed.txt"} {
 		want[edited] = textOnly
 	}
+	want["code.txt"] = "approximate ticked rollback-after-command rollback-text-only"
 	// DSH's edit drops these two things, and its log has no trace of them.
 	originals["bom.txt"], originals["mixed.txt"] = "one\ntwo\n", "one\r\ntwo\r\nthree\r\n"
 	said, outcomes = plans()
