@@ -19,6 +19,8 @@ type document struct {
 type node struct {
 	keyStart, keyEnd, start, end int32
 	parent, next                 int32
+	// first is the value's first byte, which tells its type.
+	first byte
 }
 
 // parse indexes a line that is a JSON object, which ends the use of all values of the line before. It checks the
@@ -42,7 +44,7 @@ func (d *document) parse(line []byte) (root value, ok bool) {
 			at++
 			first = d.next(&at)
 		}
-		member.start = int32(at)
+		member.start, member.first = int32(at), first
 		switch {
 		case first == '{' || first == '[':
 			d.nodes, parent = append(d.nodes, member), int32(len(d.nodes))
@@ -69,7 +71,7 @@ func (d *document) parse(line []byte) (root value, ok bool) {
 }
 
 // closer gives the bracket that ends an object or an array. In ASCII it is two after the one that opens it.
-func (d *document) closer(open int32) byte { return d.line[d.nodes[open].start] + 2 }
+func (d *document) closer(open int32) byte { return d.nodes[open].first + 2 }
 
 // next skips white space, and gives the byte after it, or 0 at the end.
 func (d *document) next(at *int) byte {

@@ -46,8 +46,10 @@ func objectOf(list []field, isExact bool) shape {
 		}
 		var seen uint32
 		for member := range v.members {
-			key := member.key()
-			at := slices.IndexFunc(list, func(f field) bool { return f.key == string(key) })
+			key, at := member.key(), len(list)-1
+			for at >= 0 && list[at].key != string(key) {
+				at--
+			}
 			if at >= 0 {
 				seen |= 1 << at
 				j.checkField(&list[at], member)

@@ -28,7 +28,7 @@ func (v value) raw() []byte {
 }
 
 func (v value) startsWith(first byte) bool {
-	return v.exists() && v.doc.line[v.doc.nodes[v.at].start] == first
+	return v.exists() && v.doc.nodes[v.at].first == first
 }
 
 func (v value) isObject() bool { return v.startsWith('{') }
@@ -99,15 +99,16 @@ func (v value) get(key string) value {
 	if !v.exists() {
 		return v
 	}
-	found := value{v.doc, v.at, key}
-	if v.isObject() {
-		for member := range v.members {
-			if string(member.key()) == key {
-				found = member
-			}
+	nodes, found := v.doc.nodes, int32(-1)
+	for at, end := v.at+1, nodes[v.at].next; at < end && nodes[v.at].first == '{'; at = nodes[at].next {
+		if member := &nodes[at]; int(member.keyEnd-member.keyStart) == len(key) && string(v.doc.line[member.keyStart:member.keyEnd]) == key {
+			found = at
 		}
 	}
-	return found
+	if found < 0 {
+		return value{v.doc, v.at, key}
+	}
+	return value{doc: v.doc, at: found}
 }
 
 // members yields an object's or an array's.
