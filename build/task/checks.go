@@ -171,7 +171,11 @@ func testGo(args []string) error {
 	if len(args) > 0 {
 		return test(append([]string{"-race"}, args...)...)
 	}
-	all := strings.Fields(program("go", "list", "./...").answer())
+	var listed strings.Builder
+	if err := program("go", "list", "./...").runTo(&listed); err != nil {
+		return err
+	}
+	all := strings.Fields(listed.String())
 	concurrent := slices.DeleteFunc(slices.Clone(all), sequential.MatchString)
 	return errors.Join(
 		// The slowest package starts first, so that the others run beside it.
