@@ -77,7 +77,16 @@ var agreements = map[string]agreement{
 		f.write(f.row(id).Log, framed(f.linesOf(f.row(id).Log)))
 		return repair(id)
 	}},
+	// DSH runs with this fault, so its repair can go through the bridge.
+	"repair from a fuller copy": {stoppedBy: "prompt snapshot", request: func(f *fixture, id string) asked {
+		lines := f.linesOf(f.row(id).Log)
+		more := fmt.Sprintf(`{"type":"plan/mode","seq":%d,"time":1,"data":{"active":true}}`, len(lines)-1)
+		f.write(filepath.Join(f.dir(id), fullerCopy), framed(lines[:1], lines[1:], []string{more}))
+		return repair(id)
+	}},
 }
+
+const fullerCopy = "session (conflicted copy).jsonl.zstd"
 
 const (
 	afterPreview = "after the preview"
@@ -327,6 +336,7 @@ func (t *trial) state() string {
 	text, _ := os.ReadFile(t.file)
 	facts := []any{string(text)}
 	for _, row := range rows {
+		facts = append(facts, fsx.Exists(filepath.Join(filepath.Dir(row.Log), fullerCopy)))
 		if facts = append(facts, row.Log, row.Archived, row.Workspace != nil, row.Problem != nil); t.action == "rewind" {
 			facts = append(facts, strings.Contains(t.lines(row.ID), rules.MarkerText))
 		}
