@@ -137,10 +137,14 @@ func lintGo() error {
 	if err := needWindowLibraries(); err != nil {
 		return err
 	}
+	cache, err := lintCache()
+	if err != nil {
+		return err
+	}
 	var failures []error
 	// These are the targets that are built too, so that each is compiled once.
 	for _, target := range [][2]string{{"linux", runtime.GOARCH}, {"windows", "amd64"}, {"darwin", macArch}} {
-		system, run := target[0], program(linter, "run", "--allow-serial-runners")
+		system, run := target[0], program(linter, "run", "--allow-serial-runners").with("GOLANGCI_LINT_CACHE="+cache)
 		if system == runtime.GOOS || system == "windows" {
 			run.args = append(run.args, "--build-tags", devTags+","+packageTestTags)
 		}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -26,7 +27,7 @@ func (c command) in(dir string) command {
 }
 
 func (c command) with(env ...string) command {
-	c.env = env
+	c.env = slices.Concat(c.env, env)
 	return c
 }
 

@@ -80,6 +80,16 @@ func goLinter() (string, error) {
 	return filepath.Join(folder, "bin", executable("golangci-lint")), err
 }
 
+// lintCache gives each checkout its own. The linter stores findings with their absolute paths, so a shared cache reports
+// another checkout's files, and misses their nolint comments once those files are gone.
+func lintCache() (string, error) {
+	checkout, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return cached(fmt.Sprintf("lint-cache-%.6x", sha256.Sum256([]byte(checkout))), func(string) error { return nil })
+}
+
 // dshEnvironment installs real DSH and a Node that runs it, and gives the variables by which the tests find them.
 func dshEnvironment() ([]string, error) {
 	node, err := findNodeForDSH()
