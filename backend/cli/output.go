@@ -17,6 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/system/console"
 	"dsh-keeper/backend/internal/system/sheet"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -36,8 +37,11 @@ func (in *invocation) say(format string, values ...any) {
 	_, _ = fmt.Fprintln(in.stdout, sheet.OneLine(fmt.Sprintf(format, values...)))
 }
 
+// jsonOutput is where all JSON goes, also what is written in pieces.
+func (in *invocation) jsonOutput() io.Writer { return console.ForJSON(in.stdout) }
+
 func (in *invocation) printJSON(value any) error {
-	encoder := json.NewEncoder(in.stdout)
+	encoder := json.NewEncoder(in.jsonOutput())
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
 }

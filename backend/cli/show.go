@@ -49,7 +49,7 @@ func (in *invocation) show() *cobra.Command {
 		}
 		out, write := bufio.NewWriter(in.stdout), writeTurns
 		if in.json {
-			write = writeTurnsAsJSON
+			out, write = bufio.NewWriter(in.jsonOutput()), writeTurnsAsJSON
 		}
 		return cmp.Or(write(ctx, out, reading, conversation), out.Flush())
 	})

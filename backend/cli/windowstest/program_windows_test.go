@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,7 +86,7 @@ type answer struct {
 }
 
 func (h home) start(args ...string) (wait func() answer) {
-	command := exec.CommandContext(h.t.Context(), os.Getenv("KEEPER_TEST_PROGRAM"), append([]string{"--json", "--home", h.typed}, args...)...)
+	command := h.command(args...)
 	var output, errors bytes.Buffer
 	command.Stdout, command.Stderr, command.Dir = &output, &errors, h.dir
 	require.NoError(h.t, command.Start())
