@@ -8,6 +8,9 @@ function controlAt({ target }: Event) {
   return target instanceof Element ? (target.closest('label') ?? target.closest(CONTROLS)) : null
 }
 
+/** WebKit ends a composition before the key that ends it, and then tells only by the code. */
+const isForInputMethod = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229
+
 function swallow(event: Event) {
   event.preventDefault()
   event.stopPropagation()
@@ -31,6 +34,10 @@ export function ignoreAccidentalInput() {
 
   // The focus stays in the field, with its error. Leaving would drop the entry, and the button use the old one.
   listen('mousedown', (event) => isBlocked(event) && event.preventDefault())
+
+  // Enter, Escape and the arrows also pick or drop a Chinese word. No handler of the page gets such a key, and the input
+  // method still does.
+  listen('keydown', (event) => isForInputMethod(event) && event.stopImmediatePropagation())
 
   // When a control goes, the focus passes to a neighbour, which a key that is still held would press too.
   listen('keydown', (event) => {

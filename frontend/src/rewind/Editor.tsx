@@ -52,7 +52,6 @@ export function Editor({ message, draft, original, takesFocus, onClose }: Props)
   const send = () => question.set({ kind: 'resend', message, draft })
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.nativeEvent.isComposing) return
     // The reader's own keys, such as Escape and Home, are not meant while typing.
     event.stopPropagation()
     if (event.key === 'Escape') onClose()

@@ -46,8 +46,6 @@ export function SearchPanel() {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    // These keys also pick a Chinese word. WebKit ends the composition first, and tells only by the code.
-    if (event.nativeEvent.isComposing || event.keyCode === 229) return
     const step = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : 0
     if (step) setCurrentId(hits[current + step]?.id ?? currentId)
     else if (event.key === 'Enter' && hits[current] && !isBehind) open(hits[current])

@@ -19,8 +19,8 @@ export function Modal({ title, children, onClose }: Props) {
   const { watch, hasChanges } = useTyping()
   const [isAsking, setAsking] = useState(false)
   function onEscape(event: KeyboardEvent) {
-    // An input method's Escape has the code 229, and a held key was meant for what it closed first.
-    const isOurs = event.keyCode !== 229 && !event.isComposing && !event.repeat
+    // A held key was meant for what it closed first.
+    const isOurs = !event.repeat
     if (isOurs && !hasChanges()) return
     event.preventDefault()
     if (isOurs && onClose) setAsking(true)

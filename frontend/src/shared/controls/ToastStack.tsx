@@ -8,8 +8,8 @@ import './overlays.css'
 
 /** Dismisses the focused message, or else the newest. Whatever else uses an Escape prevents its default. */
 function dismissOnEscape(event: KeyboardEvent) {
-  // An input method's Escape has the code 229, and a held key was meant for what it closed first.
-  if (event.key !== 'Escape' || event.defaultPrevented || event.repeat || event.keyCode === 229) return
+  // A held key was meant for what it closed first.
+  if (event.key !== 'Escape' || event.defaultPrevented || event.repeat) return
   const focused = document.activeElement?.closest<HTMLElement>('.toast')?.dataset.slot
   const toast = toasts.get().find(({ slot }) => slot === focused) ?? toasts.get().at(-1)
   if (toast) endToast(toast)

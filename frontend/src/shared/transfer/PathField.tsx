@@ -47,9 +47,7 @@ export function PathField({ label, value, placeholder, pick, onChange, onSubmit 
         aria-invalid={isRefused}
         value={draft ?? value}
         onChange={(event) => setDraft(event.target.value)}
-        onKeyDown={(event) =>
-          event.key === 'Enter' && event.keyCode !== 229 && (draft === null ? onSubmit?.() : takeDraft())
-        }
+        onKeyDown={({ key }) => key === 'Enter' && (draft === null ? onSubmit?.() : takeDraft())}
         onBlur={takeDraft}
       />
       <Button onClick={() => void pick().then((path) => path && take(path, true), reportFailure)}>
