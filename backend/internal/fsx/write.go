@@ -237,7 +237,10 @@ func remove(path string, how func(string) error) error {
 	return retryWhileBusy(func() error { return how(path) })
 }
 
-func retryWhileBusy(attempt func() error) error {
+func retryWhileBusy(attempt func() error) error { return Retry(isBusy, attempt) }
+
+// Retry repeats an attempt for about a second, while its error says that another program has a file open.
+func Retry(isBusy func(error) bool, attempt func() error) error {
 	for try := 1; ; try++ {
 		err := attempt()
 		if err == nil || try == busyTries || !isBusy(err) {

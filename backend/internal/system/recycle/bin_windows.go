@@ -1,6 +1,7 @@
 package recycle
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"strconv"
@@ -21,23 +22,30 @@ const (
 	// binPathUnits is the most that a folder's path in the bin takes: C:\$Recycle.Bin\<SID>\$R123456.
 	binPathUnits = 76
 	megabyte     = 1 << 20
+	// leastDefaultPercent is the smallest share of a drive that Windows gives a bin whose size was never set.
+	leastDefaultPercent = 5
 )
 
 // send has three defences, because no flag stops Windows from destroying what it cannot recycle:
 // checks beforehand, a veto while it works, and a copy until it confirms.
 func send(path, _ string) error {
-	if err := binFor(path).accepts(path); err != nil {
+	drive := binFor(path)
+	size, err := drive.accepts(path)
+	if err != nil {
 		return err
 	}
-	return withSafetyCopy(path, func(path string) error { return recycleWith(newFileOperation, path) })
+	return systemRoom.use(drive, path, size, func() error {
+		return withSafetyCopy(path, func(path string) error { return recycleWith(newFileOperation, path) })
+	})
 }
 
 // bin is what Windows says about one drive's Recycle Bin.
 type bin struct {
+	root          string
 	fixedDrive    bool
 	offByPolicy   bool
 	deletesAtOnce bool
-	// capacity is in bytes, and zero when unknown.
+	// capacity is in bytes.
 	capacity uint64
 }
 
@@ -50,17 +58,24 @@ func binFor(path string) bin {
 	}
 	settings := volumesKey + volumeGUID(root)
 	b := bin{
+		root:          windows.UTF16PtrToString(root),
 		fixedDrive:    windows.GetDriveType(root) == windows.DRIVE_FIXED,
 		offByPolicy:   policy("NoRecycleFiles") != 0,
 		deletesAtOnce: number(registry.CURRENT_USER, settings, "NukeOnDelete") != 0,
 		capacity:      number(registry.CURRENT_USER, settings, "MaxCapacity") * megabyte,
 	}
 	var driveBytes uint64
-	if percent := policy("RecycleBinSize"); percent != 0 && windows.GetDiskFreeSpaceEx(root, nil, &driveBytes, nil) == nil {
-		b.capacity = driveBytes / 100 * percent
+	_ = windows.GetDiskFreeSpaceEx(root, nil, &driveBytes, nil)
+	if percent := policy("RecycleBinSize"); percent != 0 || b.capacity == 0 {
+		b.capacity = driveBytes / 100 * cmp.Or(percent, leastDefaultPercent)
 	}
 	return b
 }
+
+// usable leaves a margin for Windows counting whole clusters.
+func (b bin) usable() uint64 { return b.capacity / 10 * 9 }
+
+func (b bin) megabytes() string { return strconv.FormatUint(b.capacity/megabyte, 10) }
 
 // volumeGUID gives the {…} of \\?\Volume{…}\, or "".
 func volumeGUID(root *uint16) string {
@@ -86,18 +101,17 @@ func number(root registry.Key, path, name string) uint64 {
 	return value
 }
 
-// accepts refuses what Windows is known to destroy instead of recycling.
-func (b bin) accepts(path string) error {
+// accepts refuses what Windows is known to destroy instead of recycling, and gives the folder's size.
+func (b bin) accepts(path string) (size uint64, err error) {
 	switch {
 	case !b.fixedDrive:
-		return wording.New("recycle-drive", "path", path)
+		return 0, wording.New("recycle-drive", "path", path)
 	case b.offByPolicy:
-		return wording.New("recycle-policy", "path", path)
+		return 0, wording.New("recycle-policy", "path", path)
 	case b.deletesAtOnce:
-		return wording.New("recycle-bin-off", "path", path)
+		return 0, wording.New("recycle-bin-off", "path", path)
 	}
-	var size uint64
-	err := filepath.WalkDir(path, func(item string, entry fs.DirEntry, err error) error {
+	err = filepath.WalkDir(path, func(item string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -110,11 +124,10 @@ func (b bin) accepts(path string) error {
 		}
 		return err
 	})
-	// The margin is for Windows counting whole clusters.
-	if err == nil && b.capacity != 0 && size > b.capacity/10*9 {
-		return wording.New("recycle-too-large", "path", path, "limit", strconv.FormatUint(b.capacity/megabyte, 10))
+	if err == nil && size > b.usable() {
+		err = wording.New("recycle-too-large", "path", path, "limit", b.megabytes())
 	}
-	return err
+	return size, err
 }
 
 func units(text string) int { return len(utf16.Encode([]rune(text))) }

@@ -12,18 +12,24 @@ import (
 	"golang.org/x/sys/windows/registry"
 )
 
+func (b bin) refusal(path string) error {
+	_, err := b.accepts(path)
+	return err
+}
+
+var roomy = bin{fixedDrive: true, capacity: 2 * megabyte}
+
 func TestBinRefusesWhatWindowsWouldDestroy(t *testing.T) {
 	path := makeEntry(t, t.TempDir(), "entry")
 	require.NoError(t, os.WriteFile(filepath.Join(path, "large"), make([]byte, megabyte), 0o600))
-	require.NoError(t, bin{fixedDrive: true}.accepts(path))
-	require.NoError(t, bin{fixedDrive: true, capacity: 2 * megabyte}.accepts(path))
+	require.NoError(t, roomy.refusal(path))
 	for code, refusing := range map[string]bin{
 		"recycle-drive":     {},
 		"recycle-policy":    {fixedDrive: true, offByPolicy: true},
 		"recycle-bin-off":   {fixedDrive: true, deletesAtOnce: true},
 		"recycle-too-large": {fixedDrive: true, capacity: megabyte},
 	} {
-		assertCode(t, code, refusing.accepts(path))
+		assertCode(t, code, refusing.refusal(path))
 	}
 }
 
@@ -31,9 +37,9 @@ func TestPathLengthCountsUTF16Units(t *testing.T) {
 	path := makeEntry(t, t.TempDir(), strings.Repeat("e", binPathUnits))
 	longest := filepath.Join(path, "销"+strings.Repeat("x", maxPathUnits-units(path)-2))
 	require.NoError(t, os.WriteFile(longest, nil, 0o600))
-	require.NoError(t, bin{fixedDrive: true}.accepts(path))
+	require.NoError(t, roomy.refusal(path))
 	require.NoError(t, os.WriteFile(longest+"x", nil, 0o600))
-	assertCode(t, "recycle-path-too-long", bin{fixedDrive: true}.accepts(path))
+	assertCode(t, "recycle-path-too-long", roomy.refusal(path))
 }
 
 func TestSettingsComeFromTheRegistry(t *testing.T) {
@@ -49,10 +55,12 @@ func TestSettingsComeFromTheRegistry(t *testing.T) {
 		t.Cleanup(func() { _, _ = key.DeleteValue(name), key.Close() })
 		require.NoError(t, key.SetDWordValue(name, value))
 	}
-	assert.Equal(t, bin{fixedDrive: true}, binFor(dir))
+	unset := binFor(dir)
+	assert.NotZero(t, unset.capacity, "a bin whose size was never set has a limit too")
+	assert.Equal(t, bin{root: filepath.VolumeName(dir) + `\`, fixedDrive: true, capacity: unset.capacity}, unset)
 	set(policyKey, "NoRecycleFiles", 1)
 	set(volumesKey+guid, "NukeOnDelete", 1)
 	set(volumesKey+guid, "MaxCapacity", 3)
-	assert.Equal(t, bin{fixedDrive: true, offByPolicy: true, deletesAtOnce: true, capacity: 3 * megabyte}, binFor(dir))
+	assert.Equal(t, bin{root: unset.root, fixedDrive: true, offByPolicy: true, deletesAtOnce: true, capacity: 3 * megabyte}, binFor(dir))
 	assertCode(t, "recycle-policy", Send(makeEntry(t, dir, "entry"), ""))
 }

@@ -77,6 +77,7 @@ type resultError uint32
 // The copy engine's own results, from sherrors.h, and the form in which an HRESULT wraps a system error.
 const (
 	errSourceInUse resultError = 0x80270027
+	errFolderInUse resultError = 0x80270028
 	errMustDestroy resultError = 0x80270036
 	errTooLarge    resultError = 0x80270037
 	errPathTooLong resultError = 0x80270038
@@ -94,8 +95,8 @@ func (r resultError) Error() string {
 // explain puts into words the failures that a user can do something about.
 func explain(path string, failure error) error {
 	switch result, _ := errors.AsType[resultError](failure); result {
-	case errSourceInUse, errOfSystem | resultError(windows.ERROR_SHARING_VIOLATION):
-		return wording.New("recycle-in-use", "path", path)
+	case errSourceInUse, errFolderInUse, errOfSystem | resultError(windows.ERROR_SHARING_VIOLATION):
+		return errInUse.New("path", path)
 	case errMustDestroy, errTooLarge, errNoBin:
 		return wording.New("recycle-would-destroy", "path", path)
 	case errPathTooLong:

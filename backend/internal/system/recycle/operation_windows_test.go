@@ -24,6 +24,7 @@ const (
 	findsItTooDeep
 	findsItTooLarge
 	keepsTheSink
+	findsTheFolderOpen
 )
 
 func shellFunction(t *testing.T, name string) *windows.LazyProc {
@@ -65,6 +66,17 @@ func TestTheShellsRefusalsAreExplained(t *testing.T) {
 		assertCode(t, code, withSafetyCopy(path, fakeShell(t, behaviour, "")))
 		assertAloneAndWhole(t, path)
 	}
+}
+
+func TestAFolderInUseIsTriedAgainAndRecycledWhole(t *testing.T) {
+	dir, inBin := t.TempDir(), filepath.Join(t.TempDir(), "recycled")
+	tries := []uintptr{findsItOpen, findsTheFolderOpen, recycles}
+	require.NoError(t, withSafetyCopy(makeEntry(t, dir, "entry"), func(path string) error {
+		defer func() { tries = tries[1:] }()
+		return fakeShell(t, tries[0], inBin)(path)
+	}))
+	assertWhole(t, inBin)
+	assert.Empty(t, namesIn(t, dir))
 }
 
 func TestTheSinkLivesWhileTheShellHoldsIt(t *testing.T) {

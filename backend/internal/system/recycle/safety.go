@@ -17,6 +17,9 @@ const (
 	scrapPrefix  = ".keeper-scrap-"
 )
 
+// errInUse is often only a virus scanner's glance, and so is tried again.
+const errInUse wording.Kind = "recycle-in-use"
+
 // hardLink is replaced in tests, to stand for a file system without hard links.
 var hardLink = os.Link
 
@@ -46,7 +49,13 @@ func withSafetyCopy(path string, recycler func(path string) error) error {
 	if err := makeSafetyCopy(path); err != nil {
 		return err
 	}
-	refusal := recycler(path)
+	refusal := fsx.Retry(func(err error) bool { return errors.Is(err, errInUse) }, func() error {
+		// An earlier try may have taken a part, and only the whole may be recycled.
+		if err := copyMissing(sibling(path, safetyPrefix), path); err != nil {
+			return err
+		}
+		return recycler(path)
+	})
 	if refusal == nil && fsx.Exists(path) {
 		refusal = wording.New("recycle-unconfirmed", "path", path)
 	}

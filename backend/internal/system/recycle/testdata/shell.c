@@ -7,7 +7,7 @@
 
 /* In the order of the constants in operation_windows_test.go. */
 enum behaviour { RECYCLES, CANNOT_RECYCLE, DESTROYS_UNANNOUNCED, FAILS_HALFWAY, STAYS_SILENT, ABORTS, FINDS_IT_OPEN, FINDS_IT_TOO_DEEP,
-                 FINDS_IT_TOO_LARGE, KEEPS_THE_SINK };
+                 FINDS_IT_TOO_LARGE, KEEPS_THE_SINK, FINDS_THE_FOLDER_OPEN };
 
 static enum behaviour behaviour;
 static WCHAR bin[MAX_PATH];
@@ -69,6 +69,10 @@ static HRESULT act_on(const WCHAR *path) {
     case FINDS_IT_OPEN:
         IFileOperationProgressSink_PostDeleteItem(sink, intent, item, COPYENGINE_E_SHARING_VIOLATION_SRC, NULL);
         return COPYENGINE_E_CANCELLED;
+    case FINDS_THE_FOLDER_OPEN:
+        destroy(path, L"\\logs");
+        IFileOperationProgressSink_PostDeleteItem(sink, intent, item, COPYENGINE_E_SHARING_VIOLATION_DEST, NULL);
+        return COPYENGINE_E_CANCELLED;
     case FINDS_IT_TOO_DEEP:
         return COPYENGINE_E_RECYCLE_PATH_TOO_LONG;
     case FINDS_IT_TOO_LARGE:
@@ -120,3 +124,11 @@ __declspec(dllexport) void NewOperation(enum behaviour how, const WCHAR *destina
 
 /* COM lets a holder give up its reference at any time, also after the operation has ended. */
 __declspec(dllexport) ULONG ReleaseKeptSink(void) { return IFileOperationProgressSink_Release(sink); }
+
+/* Answers as SHQueryRecycleBinW does, with the SDK's layout of the structure. */
+__declspec(dllexport) HRESULT WINAPI QueryBin(const WCHAR *root, SHQUERYRBINFO *info) {
+    if (info->cbSize != sizeof *info) return E_INVALIDARG;
+    info->i64Size = 5LL << 30;
+    info->i64NumItems = 7;
+    return S_OK;
+}
