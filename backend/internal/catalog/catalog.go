@@ -28,6 +28,8 @@ type Catalog struct {
 
 	reading sync.Mutex
 	last    atomic.Pointer[View]
+	// cacheDue says that a later reading of the single cache file has been arranged.
+	cacheDue atomic.Bool
 }
 
 // New makes a Catalog. Nothing is read until a View is asked for.
@@ -55,6 +57,7 @@ func (c *Catalog) View(ctx context.Context) (*View, error) {
 	if changed.nothing() {
 		return earlier, nil
 	}
+	changed.cacheRests = c.letsCacheRest(earlier, changed)
 	view, err := c.read(ctx, earlier, changed)
 	if err != nil {
 		c.Invalidate()

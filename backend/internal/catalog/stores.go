@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/projcache"
@@ -28,11 +29,12 @@ type Stores struct {
 	SettingsErr error
 
 	// stamps are the registry's and the schedule's.
-	stamps      [2]fsx.Stamp
-	shared      map[string]*projcache.Record
-	sharedErr   error
-	sharedStamp fsx.Stamp
-	own         map[string]*projcache.Record
+	stamps       [2]fsx.Stamp
+	shared       map[string]*projcache.Record
+	sharedErr    error
+	sharedStamp  fsx.Stamp
+	sharedReadAt time.Time
+	own          map[string]*projcache.Record
 }
 
 // readStores reads Keeper's files afresh, and of DSH's only what changed: on Windows, DSH cannot replace an open file.
@@ -45,12 +47,15 @@ func readStores(ctx context.Context, home layout.Home, earlier Stores, changed c
 	}
 	stores.Settings, stores.SettingsErr = state.ReadSettings(home)
 
-	stamp := fsx.StampOf(home.CacheFile())
+	stamp := earlier.sharedStamp
+	if !changed.cacheRests {
+		stamp = fsx.StampOf(home.CacheFile())
+	}
 	if stamp == earlier.sharedStamp && !changed.everything && !changed.cacheFolder && earlier.CacheErr == nil {
 		return stores
 	}
 	if stamp != earlier.sharedStamp || earlier.sharedErr != nil {
-		stores.sharedStamp = stamp
+		stores.sharedStamp, stores.sharedReadAt = stamp, time.Now()
 		stores.shared, stores.sharedErr = projcache.ReadSingle(home.CacheFile())
 	}
 	var err error

@@ -13,6 +13,19 @@ import (
 // ReadJSON decodes a file into value and returns its text, which is nil when there is no such file.
 func ReadJSON(path string, value any) ([]byte, error) {
 	text, err := ReadText(path)
+	return decodeJSON(path, text, err, value)
+}
+
+// ReadSavedJSON is ReadJSON for a file that DSH may be saving. It also says whether the file starts with a byte order
+// mark, which Keeper reads past and DSH does not.
+func ReadSavedJSON(path string, value any) (text []byte, marked bool, err error) {
+	AwaitSaves(path)
+	text, marked, err = readText(path)
+	text, err = decodeJSON(path, text, err, value)
+	return text, marked, err
+}
+
+func decodeJSON(path string, text []byte, err error, value any) ([]byte, error) {
 	// A link to an unplugged drive must not be read as an empty file.
 	if errors.Is(err, fs.ErrNotExist) && !IsLink(path) {
 		return nil, nil

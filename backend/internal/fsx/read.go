@@ -40,24 +40,17 @@ func ReadFile(path string) ([]byte, error) {
 
 // ReadText reads a whole file as UTF-8, honouring the byte order mark that Notepad may have added.
 func ReadText(path string) ([]byte, error) {
-	data, err := ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := readText(path)
 	return text, err
 }
 
-// HasByteOrderMark says whether a file of JSON starts with one, which Keeper reads past and DSH does not.
-func HasByteOrderMark(path string) bool {
-	file, err := Open(path)
-	if err != nil {
-		return false
+func readText(path string) (text []byte, marked bool, err error) {
+	data, err := ReadFile(path)
+	if err != nil || len(data) == 0 || data[0] < utf8.RuneSelf {
+		return data, false, err
 	}
-	defer func() { _ = file.Close() }()
-	var first [1]byte
-	_, _ = file.Read(first[:])
-	return first[0] >= utf8.RuneSelf
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, true, err
 }
 
 // Exists says whether anything is at path, a broken link included.

@@ -24,7 +24,7 @@ const (
 	busyPause = 10 * time.Millisecond
 )
 
-// ErrChanged says that a file was saved while it was about to be replaced or removed, and is left as it is.
+// ErrChanged says that a file was saved while it was being read, or was about to be replaced or removed. It is left as it is.
 var ErrChanged = errors.New("the file has changed")
 
 // interceptors has each live hook, with the starts of the paths that it is for.

@@ -3,6 +3,7 @@ package projcache
 import (
 	"bytes"
 	"errors"
+	"math"
 	"path/filepath"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,12 +24,15 @@ type Copy struct {
 // CopyOut copies all that the cache holds about these ids, by id. A broken single file gives no records.
 func CopyOut(home layout.Home, ids map[string]bool) (map[string][]Copy, error) {
 	copies := map[string][]Copy{}
-	err := walk(home.CacheFile(), walker{record: func(id string, value jsontext.Value) error {
-		if ids[id] {
-			copies[id] = []Copy{{ID: id, Data: bytes.Clone(value)}}
-		}
-		return nil
-	}})
+	err := untilUnchanged(home.CacheFile(), func() error {
+		clear(copies)
+		return walk(home.CacheFile(), walker{record: whole(func(id string, value jsontext.Value) error {
+			if ids[id] {
+				copies[id] = []Copy{{ID: id, Data: bytes.Clone(value)}}
+			}
+			return nil
+		})})
+	})
 	if isBroken(err) {
 		clear(copies)
 	} else if err != nil {
@@ -93,10 +97,37 @@ func (c Copy) pathIn(home layout.Home) (string, bool) {
 	return filepath.Join(home.CacheFolder(), c.File), recordFile.MatchString(c.File) && filepath.Base(c.File) == c.File
 }
 
-// isWellFormed guards the single file, where one malformed record makes DSH refuse them all.
+// isWellFormed holds a record to DSH's schema, because one malformed record in the single file stops DSH from starting.
 func (c Copy) isWellFormed() bool {
+	if !fsx.IsJSON(c.Data) {
+		return false
+	}
 	record := gjson.ParseBytes(c.Data)
-	return fsx.IsJSON(c.Data) && record.Get("identity.createdAt").Type == gjson.Number && record.Get("rows").IsObject()
+	identity, rows := record.Get("identity"), record.Get("rows")
+	isCount := func(value gjson.Result) bool { return isInteger(value, 0) }
+	optional := func(key string, fits func(gjson.Result) bool) bool {
+		return !identity.Get(key).Exists() || fits(identity.Get(key))
+	}
+	ok := rows.IsObject() && isCount(identity.Get("createdAt")) && hasUniqueKeys(record) && hasUniqueKeys(identity) &&
+		optional("cwd", func(cwd gjson.Result) bool { return cwd.Type == gjson.String }) &&
+		optional("formatVersion", isCount) && optional("inheritedEventCount", isCount) && optional("isSeeded", gjson.Result.IsBool)
+	for _, row := range rows.ForEach {
+		ok = ok && isCount(row.Get("ver")) && isInteger(row.Get("seq"), -1) && row.Get("val").Exists() && hasUniqueKeys(row)
+	}
+	return ok
+}
+
+func isInteger(value gjson.Result, least float64) bool {
+	return value.Type == gjson.Number && value.Num == math.Trunc(value.Num) && value.Num >= least && value.Num <= maxSafeInteger
+}
+
+// hasUniqueKeys matters because Keeper reads the first of two, and DSH the last.
+func hasUniqueKeys(object gjson.Result) bool {
+	count := 0
+	for range object.ForEach {
+		count++
+	}
+	return count == len(object.Map())
 }
 
 func isBroken(err error) bool {

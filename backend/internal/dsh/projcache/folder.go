@@ -1,12 +1,14 @@
 package projcache
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/fsx"
@@ -61,11 +63,30 @@ func readRecord(folder string, file folderFile, earlier *Record) *Record {
 	if file.residue {
 		return record
 	}
-	if text, err := fsx.ReadText(path); err == nil && fsx.IsJSON(text) {
-		document := gjson.ParseBytes(text)
-		if version := document.Get("version").Int(); version >= oldestVersion && version <= newestVersion {
-			record.parse(document.Get("record"))
+	// One that has changed since the last look is likely to be saved again.
+	if earlier != nil {
+		fsx.AwaitSaves(path)
+	}
+	if text, err := fsx.ReadText(path); err == nil {
+		if parsed := *record; parsed.parseFile(text) {
+			return &parsed
 		}
 	}
 	return record
+}
+
+func (r *Record) parseFile(text []byte) (ok bool) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), tolerant...)
+	var version int64
+	_, err := members(decoder, func(name []byte) error {
+		switch string(name) {
+		case "record":
+			_, err := r.parse(decoder)
+			return err
+		case "version":
+			return withValue(decoder, func(value gjson.Result) { version = value.Int() })
+		}
+		return skip(decoder)
+	})
+	return err == nil && atEnd(decoder) && version >= oldestVersion && version <= newestVersion
 }

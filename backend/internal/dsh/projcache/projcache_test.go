@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	record = `{"identity":{"createdAt":5,"cwd":"/p"},"rows":{"title":{"val":"数据"},"sessionListMetadata":{"val":{"lastPromptAt":9}}}}`
+	record = `{"identity":{"createdAt":5,"cwd":"/p"},"rows":{"title":{"ver":1,"seq":2,"val":"数据"},"sessionListMetadata":{"ver":1,"seq":2,"val":{"lastPromptAt":9}}}}`
 	single = `{"unit":{"name":"session_projcache","version":3},"later":[1],"tables":{"other":{"a":1},"sessions":{"a":` + record + `,"b":` + record + `}}}`
 )
 

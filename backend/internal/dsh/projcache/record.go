@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -47,19 +48,43 @@ type Record struct {
 	usable   bool
 }
 
-func (r *Record) parse(record gjson.Result) {
-	identity, listing := record.Get("identity"), record.Get("rows.sessionListMetadata.val")
+// parse passes over the decoder's next value once, and gives its size.
+func (r *Record) parse(decoder *jsontext.Decoder) (size int64, err error) {
+	var titleSeq, listingSeq int64
+	row := func(name []byte) error {
+		switch string(name) {
+		case "title":
+			return withValue(decoder, func(row gjson.Result) { r.Title, titleSeq = strings.Clone(row.Get("val").Str), row.Get("seq").Int() })
+		case "sessionListMetadata":
+			return withValue(decoder, func(row gjson.Result) {
+				listing := row.Get("val")
+				r.Listed, r.Blank, r.LastPromptAt = listing.IsObject(), listing.Get("blank").Bool(), listing.Get("lastPromptAt").Int()
+				listingSeq = row.Get("seq").Int()
+			})
+		}
+		return skip(decoder)
+	}
+	size, err = members(decoder, func(name []byte) error {
+		switch string(name) {
+		case "identity":
+			return withValue(decoder, r.takeIdentity)
+		case "rows":
+			_, err := members(decoder, row)
+			return err
+		}
+		return skip(decoder)
+	})
+	r.Seq = min(titleSeq, listingSeq)
+	return size, err
+}
+
+func (r *Record) takeIdentity(identity gjson.Result) {
+	r.usable = identity.IsObject()
 	r.CreatedAt = identity.Get("createdAt").Int()
-	// Cloned, or each record would keep all its JSON alive.
+	// Cloned, or each record would keep the JSON around it alive.
 	r.Cwd = strings.Clone(identity.Get("cwd").Str)
-	r.Title = strings.Clone(record.Get("rows.title.val").Str)
 	r.Format = int(identity.Get("formatVersion").Int())
 	r.isSeeded = identity.Get("isSeeded").Bool()
-	r.Listed = listing.IsObject()
-	r.Blank = listing.Get("blank").Bool()
-	r.LastPromptAt = listing.Get("lastPromptAt").Int()
-	r.Seq = min(record.Get("rows.title.seq").Int(), record.Get("rows.sessionListMetadata.seq").Int())
-	r.usable = identity.IsObject()
 }
 
 // Describes says whether the record was made from the log with this header. Only then does its title count.

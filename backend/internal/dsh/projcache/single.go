@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
@@ -18,23 +17,36 @@ import (
 
 const recordTable jsontext.Pointer = "/tables/sessions"
 
-// tolerant accepts what JavaScript writes, such as half an emoji at the end of a cut excerpt.
-var tolerant = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
+// readTries is generous: a second try begins right after a save, and Keeper reads the file faster than DSH writes it.
+const readTries = 5
 
 // ReadSingle reads the records in the single file, by id. A missing file has none.
 func ReadSingle(path string) (map[string]*Record, error) {
-	stamp := fsx.StampOf(path)
-	records := map[string]*Record{}
-	err := walk(path, walker{record: func(id string, value jsontext.Value) error {
-		record := &Record{ID: id, Path: path, Stamp: stamp, Shared: true, Bytes: int64(len(value))}
-		record.parse(gjson.ParseBytes(value))
-		records[id] = record
-		return nil
-	}})
+	var records map[string]*Record
+	err := untilUnchanged(path, func() error {
+		records = map[string]*Record{}
+		stamp := fsx.StampOf(path)
+		return walk(path, walker{record: func(id string, decoder *jsontext.Decoder) (err error) {
+			record := &Record{ID: id, Path: path, Stamp: stamp, Shared: true}
+			records[id] = record
+			record.Bytes, err = record.parse(decoder)
+			return err
+		}})
+	})
 	if err != nil {
 		return nil, err
 	}
 	return records, nil
+}
+
+// untilUnchanged begins a reading again when DSH has replaced the file under it.
+func untilUnchanged(path string, read func() error) error {
+	for range readTries {
+		if err := read(); !errors.Is(err, fsx.ErrChanged) {
+			return err
+		}
+	}
+	return wording.New("cache-kept-changing", "path", path)
 }
 
 // editSingle adds the records that are not there yet, and passes the others through edit, whose nil drops one.
@@ -54,13 +66,13 @@ func editSingle(path string, add map[string][]byte, edit func(id string, record 
 		}
 		return walk(path, walker{
 			other: encoder.WriteToken,
-			record: func(id string, value jsontext.Value) error {
+			record: whole(func(id string, value jsontext.Value) error {
 				delete(add, id)
 				if value = edit(id, value); value == nil {
 					return nil
 				}
 				return write(id, value)
-			},
+			}),
 			tableEnd: func() error {
 				for _, id := range slices.Sorted(maps.Keys(add)) {
 					if err := write(id, add[id]); err != nil {
@@ -79,25 +91,44 @@ func editSingle(path string, add map[string][]byte, edit func(id string, record 
 
 // walker receives each record, the end of the records, and every other token. The last two may be nil.
 type walker struct {
-	record   func(id string, value jsontext.Value) error
+	record   func(id string, decoder *jsontext.Decoder) error
 	tableEnd func() error
 	other    func(jsontext.Token) error
 }
 
+// whole makes a receiver of records of one that takes their text.
+func whole(take func(id string, value jsontext.Value) error) func(string, *jsontext.Decoder) error {
+	return func(id string, decoder *jsontext.Decoder) error {
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		return take(id, value)
+	}
+}
+
+// walk never has the file open while it parses, so that DSH can replace it. It then gives fsx.ErrChanged.
 func walk(path string, visitor walker) error {
-	file, err := fsx.Open(path)
+	file, err := fsx.InPieces(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	defer func() { _ = file.Close() }()
 	decoder := jsontext.NewDecoder(file, tolerant...)
 	if err = visitor.document(decoder); err == nil {
-		if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		if _, err = decoder.ReadToken(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil {
 			return ErrBroken.New("path", path)
 		}
+	}
+	// The decoder calls it a syntax error when reading fails inside a value.
+	if unread, failed := errors.AsType[*fs.PathError](err); failed {
+		return unread
+	} else if errors.Is(err, fsx.ErrChanged) {
+		return fsx.ErrChanged
 	}
 	syntax, broken := errors.AsType[*jsontext.SyntacticError](err)
 	// The decoder does not export this error.
@@ -135,12 +166,7 @@ func (w walker) table(decoder *jsontext.Decoder) error {
 		if err != nil {
 			return err
 		}
-		id := name.String()
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return err
-		}
-		if err := w.record(id, value); err != nil {
+		if err := w.record(name.String(), decoder); err != nil {
 			return err
 		}
 	}

@@ -64,7 +64,7 @@ func Read(path string) (*Registry, error) {
 		}
 		Tables struct{ Workspaces map[string]Workspace }
 	}
-	text, err := fsx.ReadJSON(path, &file)
+	text, marked, err := fsx.ReadSavedJSON(path, &file)
 	if err != nil || text == nil {
 		return &Registry{path: path, text: []byte(unstarted)}, err
 	}
@@ -82,7 +82,7 @@ func Read(path string) (*Registry, error) {
 		path:               path,
 		order:              file.Global.WorkspaceIDs,
 		text:               text,
-		marked:             fsx.HasByteOrderMark(path),
+		marked:             marked,
 	}
 	for id := range gjson.GetBytes(text, "tables.workspaces").ForEach {
 		workspace := file.Tables.Workspaces[id.Str]

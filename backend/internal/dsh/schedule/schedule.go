@@ -48,7 +48,7 @@ func Read(path string) (map[string]Task, error) {
 		Unit   struct{ Version int }
 		Tables struct{ Tasks map[string]row }
 	}
-	if _, err := fsx.ReadJSON(path, &file); err != nil {
+	if _, _, err := fsx.ReadSavedJSON(path, &file); err != nil {
 		return nil, err
 	}
 	if file.Unit.Version > unitVersion {
