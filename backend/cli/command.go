@@ -24,6 +24,9 @@ func (in *invocation) command(use, short string, args cobra.PositionalArgs, work
 		in.service.Catalog.OnReading(in.progress("Reading"))
 		err = work(ctx, args)
 		in.warn(in.service.Problems())
+		if view := in.service.Catalog.Last(); err == nil && view != nil && view.Host.ReadOnly {
+			in.tell("warning: %s", view.Host.Why)
+		}
 		return failed(err)
 	}}
 }

@@ -43,6 +43,9 @@ func (w *watcher) hear(ctx context.Context, event keeper.Event) error {
 	if event.Kind == keeper.EventChanged {
 		overview, _ := w.service.Overview(ctx)
 		troubles = slices.Concat(overview.Problems, overview.Warnings)
+		if overview.Host.ReadOnly {
+			troubles = append(troubles, overview.Host.Why)
+		}
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()

@@ -49,6 +49,9 @@ func OpenFor(user change.User, path string) (*Service, error) {
 	case !info.IsDir():
 		return nil, wording.New("home-not-folder", "path", string(home))
 	}
+	if fsx.InWSL(string(home)) {
+		fsx.Forbid(string(home), fsx.ErrInWSL)
+	}
 	service := &Service{timing: usualTiming}
 	service.assemble(home, user, host.NewDetector(string(home)))
 	return service, nil

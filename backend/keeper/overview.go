@@ -38,6 +38,8 @@ type Overview struct {
 type Host struct {
 	// State is stopped, bridged or unbridged.
 	State string `json:"state"`
+	// ReadOnly says that Keeper changes nothing in this home, and cannot tell whether DSH runs.
+	ReadOnly bool `json:"readOnly"`
 	// Reason is Why as an English sentence: why the state is what it is, and what to do about it.
 	Reason string          `json:"reason"`
 	Why    *wording.Reason `json:"why"`
@@ -104,7 +106,7 @@ func hostOf(status host.Status) Host {
 		state = HostBridged
 	}
 	return Host{
-		State: state, Reason: status.Why.Error(), Why: status.Why,
+		State: state, ReadOnly: status.ReadOnly, Reason: status.Why.Error(), Why: status.Why,
 		Hosts: jsonx.List(status.Hosts, func(process host.Process) HostProcess { return HostProcess{PID: process.PID} }),
 	}
 }

@@ -20,7 +20,8 @@ const maxWatchedFolders = 1000
 func (w *watcher) cover(view *View) {
 	recent, older := splitByAge(view.Folders)
 	unwatched := w.wanted(view, recent)
-	if system := w.running(); system != nil {
+	// WSL sends no notices of changes, so all its folders are polled.
+	if system := w.running(); system != nil && !view.Host.ReadOnly {
 		w.watchOnly(system, unwatched)
 	}
 	for _, folder := range older {

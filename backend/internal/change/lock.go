@@ -21,6 +21,11 @@ func (e *Engine) Locked(ctx context.Context, work func() error) error {
 
 // whileIdle runs read unless a change is under way, and says whether it did.
 func (e *Engine) whileIdle(read func()) bool {
+	// Even trying the lock would make its file.
+	if e.detector.ReadOnly() != nil {
+		read()
+		return true
+	}
 	lock := flock.New(e.home.Keeper(lockName))
 	defer func() { _ = lock.Close() }()
 	if free, err := lock.TryRLock(); err == nil && !free {

@@ -27,6 +27,10 @@ func (s *Service) Check(ctx context.Context) ([]catalog.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Its folders and its running DSH are out of sight, so the findings would be false.
+	if current.Host.ReadOnly {
+		return nil, current.Host.Why
+	}
 	if err := s.Doctor.ReadAll(ctx, current.View, s.awaitingMigration(current), nil); err != nil {
 		return nil, err
 	}
@@ -49,7 +53,7 @@ func (s *Service) awaitingMigration(current *change.State) []*catalog.Conversati
 // CheckDeep is Check after reading every log whole.
 func (s *Service) CheckDeep(ctx context.Context, progress change.Progress) ([]catalog.Finding, error) {
 	view, err := s.Catalog.Fresh(ctx)
-	if err == nil {
+	if err == nil && !view.Host.ReadOnly {
 		err = s.Doctor.ReadAll(ctx, view, view.Conversations, progress)
 	}
 	if err != nil {

@@ -110,6 +110,10 @@ type draft struct {
 func newDraft(path string) *draft {
 	folder, pattern := filepath.Dir(path), filepath.Base(path)+".*"+draftSuffix
 	d := &draft{path: path, size: int64(prefixBytes)}
+	if fsx.InWSL(folder) {
+		d.err = fsx.ErrInWSL.New()
+		return d
+	}
 	if d.file, d.err = os.CreateTemp(folder, pattern); errors.Is(d.err, fs.ErrNotExist) {
 		// Not MkdirAll: the home may have gone, and Keeper never makes one.
 		_, _ = os.Mkdir(filepath.Dir(folder), 0o700), os.Mkdir(folder, 0o700)

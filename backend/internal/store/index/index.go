@@ -82,7 +82,11 @@ func (x *Index) KeepOnly(logs []Log) error {
 	for _, log := range logs {
 		wanted[x.nameOf(log)] = true
 	}
-	entries, _ := os.ReadDir(x.folder)
+	var entries []fs.DirEntry
+	// What lies there is the Linux build's, which names its files otherwise.
+	if !fsx.InWSL(x.folder) {
+		entries, _ = os.ReadDir(x.folder)
+	}
 	present := make(map[string]bool, len(entries))
 	var failures []error
 	for _, entry := range entries {

@@ -23,6 +23,9 @@ func WithLock(ctx context.Context, home layout.Home, name string, work func() er
 	if !fsx.Exists(string(home)) {
 		return wording.New("home-missing", "path", string(home))
 	}
+	if fsx.InWSL(string(home)) {
+		return fsx.ErrInWSL.New()
+	}
 	if err := fsx.MkdirAll(home.Keeper()); err != nil {
 		return err
 	}

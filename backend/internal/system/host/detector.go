@@ -14,6 +14,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/lease"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -39,6 +40,8 @@ type Process struct {
 type Status struct {
 	// Stopped is true only when nothing suggests a running DSH.
 	Stopped bool
+	// ReadOnly says that DSH's state cannot be known from this system, and that nothing in the home may be changed.
+	ReadOnly bool
 	// Bridge is the way into DSH when exactly one runs, with this Keeper's plugin. Otherwise it is nil.
 	Bridge *bridge.Client
 	// Answering are all the bridges that answer, usable or not.
@@ -67,6 +70,7 @@ type Detector struct {
 	findHosts   func(context.Context) ([]Process, error)
 	findBridges func(context.Context) []*bridge.Client
 	now         func() time.Time
+	inWSL       bool
 
 	mutex  sync.Mutex
 	growth growth
@@ -78,7 +82,16 @@ func NewDetector(home string) *Detector {
 		findHosts:   func(ctx context.Context) ([]Process, error) { return findHosts(ctx, home) },
 		findBridges: func(ctx context.Context) []*bridge.Client { return bridge.Find(ctx, layout.Home(home)) },
 		now:         time.Now,
+		inWSL:       fsx.InWSL(home),
 	}
+}
+
+// ReadOnly gives the reason why nothing in the home may be changed from this system, or nil.
+func (d *Detector) ReadOnly() error {
+	if d.inWSL {
+		return fsx.ErrInWSL.New()
+	}
+	return nil
 }
 
 // Appeared says whether a DSH runs besides the known ones. It fails closed: a process list that cannot be read counts.
@@ -87,11 +100,14 @@ func (d *Detector) Appeared(ctx context.Context, known ...int) bool {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	hosts, err := d.look(ctx, answering)
-	return err != nil || slices.ContainsFunc(hosts, func(host Process) bool { return !slices.Contains(known, host.PID) })
+	return d.inWSL || err != nil || slices.ContainsFunc(hosts, func(host Process) bool { return !slices.Contains(known, host.PID) })
 }
 
 // Detect weighs all the evidence. Growth is measured against the previous call's logs.
 func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
+	if d.inWSL {
+		return Status{ReadOnly: true, Why: fsx.ErrInWSL.New()}
+	}
 	dirs := make([]string, len(logs))
 	for i, log := range logs {
 		dirs[i] = log.Dir

@@ -122,3 +122,11 @@ func TestSinceIsTheEarliestKnownStart(t *testing.T) {
 	status := Status{Hosts: []Process{{Started: time.Unix(20, 0)}, {Started: early}, {}}}
 	assert.Equal(t, early, status.Since())
 }
+
+func TestAHomeInsideWSLIsNeverCalledStopped(t *testing.T) {
+	detector := Assuming(func() bool { return false })
+	detector.inWSL = true
+	status := detector.Detect(t.Context(), nil)
+	assert.Equal(t, []bool{false, true, true}, []bool{status.Stopped, status.ReadOnly, detector.Appeared(t.Context())})
+	assert.Equal(t, "home-in-wsl", status.Why.Code)
+}

@@ -9,6 +9,7 @@ import { CardLine } from '../panel/CardLine'
 export function BridgeLine({ offersRemoval }: { offersRemoval?: boolean }) {
   const { t } = useTranslation()
   const { bridge, host } = useOverview()
+  if (host.readOnly) return null
   const state = bridge === 'current' && host.state !== 'stopped' ? host.state : bridge
   return (
     <CardLine label={t(`bridge.state.${state}`)} remark={t(`bridge.means.${state}`)}>

@@ -4,10 +4,10 @@ import './host.css'
 
 export function HostState() {
   const { t } = useTranslation()
-  const { state } = useOverview().host
+  const { state, readOnly } = useOverview().host
   return (
     <span className="host-state" data-state={state}>
-      {t(`frame.host.${state}`)}
+      {t(`frame.host.${readOnly ? 'readOnly' : state}`)}
     </span>
   )
 }
