@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -9,7 +10,9 @@ import (
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/store/bin"
 )
 
 var entryListing = listing[restore.BinEntry]{
@@ -33,8 +36,29 @@ func (in *invocation) bin() *cobra.Command {
 		entryListing.command(in, "list", "List the entries", func(ctx context.Context) ([]restore.BinEntry, error) {
 			return in.service.Bin.List(ctx)
 		}),
-		in.changing("restore ID...", "Put entries back in DSH", cobra.MinimumNArgs(1), conversations.PoolBin, &restore.Request{}),
+		in.changingWith("restore ID|FOLDER...", "Put entries back in DSH, also from a folder that lies anywhere", cobra.MinimumNArgs(1), in.restoreRequest),
 		in.changing("purge ID...", "Delete entries for good", cobra.MinimumNArgs(1), conversations.PoolBin, &remove.PurgeRequest{}),
 		in.changingWith("empty", "Delete all entries for good", cobra.NoArgs, everything),
 	)
+}
+
+func (in *invocation) restoreRequest(ctx context.Context, typed []string) (change.Request, error) {
+	request := &restore.Request{}
+	for _, word := range typed {
+		if isEntryPath(word) {
+			request.IDs = append(request.IDs, absolute(word))
+			continue
+		}
+		ids, err := in.service.Conversations.Resolve(ctx, conversations.PoolBin, []string{word})
+		if err != nil {
+			return nil, err
+		}
+		request.IDs = append(request.IDs, ids...)
+	}
+	return request, nil
+}
+
+// isEntryPath takes a bare word for a path only if an entry is there, so that a folder of that name cannot hide an id.
+func isEntryPath(word string) bool {
+	return word != "" && (word == "." || filepath.Base(word) != word || fsx.Exists(filepath.Join(word, bin.ManifestFile)))
 }

@@ -3,6 +3,8 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -149,4 +151,17 @@ func TestOnlyALineWithNothingToPrintOpensTheWindow(t *testing.T) {
 	} {
 		assert.Equal(t, want, opensWindow(strings.Fields(line)), line)
 	}
+}
+
+func TestBinRestoreTakesAFolderBesideAnID(t *testing.T) {
+	s := newShell(t)
+	s.json("delete aa2 --to bin --yes", "")
+	elsewhere := t.TempDir()
+	require.NoError(t, os.Rename(s.json("bin list", "entries.0.path").Str, filepath.Join(elsewhere, "recovered")))
+	s.json("delete old --to bin --yes", "")
+	// A folder that is no entry does not hide the id of the same name.
+	require.NoError(t, os.Mkdir(filepath.Join(elsewhere, "old"), 0o700))
+	t.Chdir(elsewhere)
+	assert.Equal(t, `["done","done"]`, s.json("bin restore recovered old --yes", "items.#.status").Raw)
+	assert.Equal(t, "[]", s.json("bin list", "entries").Raw)
 }

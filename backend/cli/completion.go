@@ -56,7 +56,7 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"delete":     all, "move": all, "export": all,
 		"handover": inTurn(all), "rewind": inTurn(all),
 		"show":                 inTurn(in.offer(conversationsThat(func(row) bool { return true }), binEntries)),
-		"bin restore":          in.offer(binEntries),
+		"bin restore":          orFolders(in.offer(binEntries)),
 		"bin purge":            in.offer(binEntries),
 		"snapshots clean":      in.offer(withSnapshots),
 		"clean":                in.offer(findingsThatAreDamage(false)),
@@ -92,6 +92,16 @@ var (
 	folders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	zips    = cobra.FixedCompletions([]string{"zip"}, cobra.ShellCompDirectiveFilterFileExt)
 )
+
+// orFolders completes a word that has begun as a path.
+func orFolders(other cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if strings.ContainsAny(typed, `/\`) {
+			return folders(command, args, typed)
+		}
+		return other(command, args, typed)
+	}
+}
 
 // inTurn completes each argument in its own way, and offers nothing after the last.
 func inTurn(each ...cobra.CompletionFunc) cobra.CompletionFunc {

@@ -43,7 +43,7 @@ var examples = map[string][]example{
 		{"Delete one into Keeper's bin", "delete 76c1eda3 --to bin --yes"},
 	},
 	"bin list":       {{"What can be restored", "bin list"}},
-	"bin restore":    {{"Put a conversation back in DSH", "bin restore 76c1eda3 --yes"}},
+	"bin restore":    {{"Put a conversation back in DSH", "bin restore 76c1eda3 --yes"}, {"Check one that you took out of the system's bin", "bin restore ./recovered"}},
 	"bin purge":      {{"Delete one entry for good", "bin purge 76c1eda3 --yes"}},
 	"bin empty":      {{"Preview deleting every entry for good", "bin empty"}},
 	"snapshots list": {{"The largest first", "snapshots list"}},

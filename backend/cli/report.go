@@ -89,7 +89,7 @@ func summary(plan change.Plan) string {
 			"\n'dsh-keeper bridge install' connects, so that changes show in a running DSH at once."
 	}
 	if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return text(item.Went) == "recycle" }) {
-		line += "\nTo get something back, restore it from the system's bin, then run 'dsh-keeper bin restore ID --yes'."
+		line += "\nTo get something back, restore it from the system's bin, then run 'dsh-keeper bin restore ID --yes'.\nIf it lands elsewhere, give its folder in place of the ID."
 	}
 	if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return text(item.Went) == "bin" }) {
 		line += "\nTo get something back from Keeper's bin, run 'dsh-keeper bin restore ID --yes'."

@@ -225,6 +225,10 @@ var scenarios = map[string]scenario{
 		f.write(f.folder("project/made.txt"), "another")
 		return asking(restore("a"), f.relinked())(f)
 	}},
+	"restore from a folder": {talks: family[:2], prelude: fetchOnly, parts: []variant{fetchOnly}, request: func(f *fixture) asked {
+		f.do(withFiles(remove("a")))
+		return restore(f.carryOff(f.folder("other/carried off")))
+	}},
 	"empty the bin": {talks: pair, request: onEntries("purge", remove("a", "b")), parts: []variant{nthItem(0), nthItem(1)}},
 	"send on":       {setUp: needsTrash, request: onEntries("send-on", remove("a"))},
 

@@ -50,6 +50,12 @@ func (t *Transfer) PickFolder() (string, error) {
 	return t.shell.screen.PickFolder(wording.New("window-pick-folder").In(t.shell.language()))
 }
 
+// PickEntry asks for the folder of a bin entry that lies anywhere.
+func (t *Transfer) PickEntry() (string, error) {
+	<-t.shell.started
+	return t.shell.screen.PickFolder(wording.New("window-pick-entry").In(t.shell.language()))
+}
+
 // PickZip asks for the zip to import.
 func (t *Transfer) PickZip() (string, error) {
 	<-t.shell.started

@@ -92,6 +92,9 @@ func (e *Engine) PreviewItems(ctx context.Context, request Request) (items []*It
 	if e.namesNothing(request) {
 		return nil, false, nil
 	}
+	if err := e.detector.ReadOnly(); err != nil {
+		return nil, false, err
+	}
 	if own := e.actions[request.Action()].Preview; own != nil {
 		return []*Item{own()}, false, nil
 	}
@@ -194,6 +197,7 @@ func (e *Engine) applyItems(ctx context.Context, request Request, keys []string,
 		if keys != nil {
 			confirm(ctx, items, request, keys)
 		}
+		fetchAll(ctx, items)
 		if queue.overrule(items) {
 			if err := e.editQueue(func(stored *StoredQueue) bool { return stored.overrule(items) }); err != nil {
 				return err

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"context"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -31,6 +32,8 @@ type Item struct {
 	Holds []Hold
 	// Precondition checks what is known only when the item's turn comes, such as how an earlier item ended.
 	Precondition func() error
+	// Fetch copies what the item needs from outside the home, once it is confirmed: that may be gone when the queue runs.
+	Fetch func(context.Context) error
 	// Before writes to Keeper's own files what must be there if the item is done, and does no harm if it is not.
 	Before func() error
 	// Afterwards runs once the item is done, and not after a crash. Its failure is only a remark.
@@ -157,6 +160,19 @@ func (i *Item) Remark(sentences ...*wording.Reason) {
 func (i *Item) Conclude(err error) {
 	if i.Status = Done; err != nil {
 		i.end(Failed, err)
+	}
+}
+
+func fetchAll(ctx context.Context, items []*Item) {
+	for _, item := range items {
+		if item.Status != Planned || item.Fetch == nil {
+			continue
+		}
+		if err := item.Fetch(ctx); err != nil && ctx.Err() != nil {
+			item.Skip(ctx.Err())
+		} else if err != nil {
+			item.end(Failed, err)
+		}
 	}
 }
 

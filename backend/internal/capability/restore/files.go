@@ -2,6 +2,7 @@ package restore
 
 import (
 	"cmp"
+	"io"
 	"path/filepath"
 
 	"dsh-keeper/backend/internal/change"
@@ -44,7 +45,8 @@ func (p planner) fileStep(entry *bin.Entry, file bin.ProjectFile) (change.FileSt
 		if kept, err = fsx.Hash(entry.CopyOf(file)); kept == "" || fsx.Confine(entry.Dir, entry.CopyOf(file)) != nil {
 			return step, cmp.Or(err, error(wording.New("entry-incomplete", "path", entry.CopyOf(file))))
 		}
-		step.Stream = fsx.From(entry.CopyOf(file))
+		// An entry from a folder is read from its verified copy, which is made later.
+		step.Stream = func(out io.Writer) error { return fsx.From(entry.CopyOf(file))(out) }
 	}
 	// Only the undoing of a rollback or repair replaces a file, because only that keeps what it replaces.
 	asLeft := now == "" || now == file.Left && (entry.Kind == bin.Rollback || entry.Kind == bin.Repair)

@@ -25,7 +25,8 @@ const (
 	ErrNoConversation wording.Kind = "restore-no-conversation"
 )
 
-// Request puts back entries of Keeper's bin, named by their own or their conversations' ids.
+// Request puts back entries of Keeper's bin, named by their own or their conversations' ids. An absolute path in
+// place of an id names an entry that lies anywhere, which is only read.
 type Request struct{ change.Selection }
 
 // Action implements change.Request.
@@ -59,15 +60,23 @@ func newPlanner(current *change.State) planner {
 
 func planEntries(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
 	entries := map[*change.Item]*bin.Entry{}
-	items, err := current.SelectEntries(request.Action(), request.IDs, func(item *change.Item, entry *bin.Entry) { entries[item] = entry })
+	folders, err := openFolders(ctx, current, request.IDs)
+	if err != nil {
+		return nil, err
+	}
+	items, err := folders.SelectEntries(request.Action(), folders.ids, func(item *change.Item, entry *bin.Entry) {
+		entries[item] = entry
+		folders.aim(item, entry)
+	})
 	slices.SortStableFunc(items, func(a, b *change.Item) int { return slices.Compare(turn(entries[a]), turn(entries[b])) })
 	plans := newPlanner(current)
 	for _, item := range items {
 		if entry := entries[item]; entry != nil {
 			plans.plan(ctx, item, entry)
+			folders.remark(item, entry)
 		}
 	}
-	return items, cmp.Or(err, ctx.Err())
+	return append(items, folders.refused...), cmp.Or(err, ctx.Err())
 }
 
 // turn brings back the latest delete first, from the top down, so that each position is in the list that it was

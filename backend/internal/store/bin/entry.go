@@ -41,12 +41,16 @@ func NewName(title string) (id, folder string) {
 	var random [4]byte
 	_, _ = rand.Read(random[:])
 	id = hex.EncodeToString(random[:])
+	return id, folderName(title, id)
+}
+
+func folderName(title, id string) string {
 	// Dots go too: a leading one hides the folder, and Windows takes "NUL.txt 1a2b" for a device.
 	words := strings.FieldsFunc(title, func(r rune) bool {
 		return !unicode.IsGraphic(r) || unicode.IsSpace(r) || strings.ContainsRune(`<>:"/\|?*.`, r)
 	})
 	short := []rune(strings.Join(words, " "))
-	return id, strings.TrimSpace(strings.TrimSpace(string(short[:min(len(short), maxTitleRunes)])) + " " + id)
+	return strings.TrimSpace(strings.TrimSpace(string(short[:min(len(short), maxTitleRunes)])) + " " + id)
 }
 
 // Draft starts an entry. The manifest is written first, so that no part ever lacks one.

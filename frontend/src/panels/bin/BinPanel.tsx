@@ -1,9 +1,9 @@
-import { BookOpen, Recycle, Trash2, Undo2 } from 'lucide-react'
+import { BookOpen, FolderOpen, Recycle, Trash2, Undo2 } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useBinEntries, useConversations, useOverview } from '../../shared/backend/queries'
 import type { BinEntry } from '../../shared/backend/types'
-import { applyWithResults, review } from '../../shared/changes/changes'
+import { applyWithResults, review, reviewAll } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { SearchField } from '../../shared/controls/SearchField'
@@ -100,6 +100,9 @@ export function BinPanel() {
       )}
       <Toolbar summary={entries.data && t('bin.amount', amountOf(rows))}>
         <SearchField value={query} onChange={setQuery} />
+        <Button icon={FolderOpen} onClick={() => reviewAll({ action: 'restore' })}>
+          {t('bin.fromFolder.open')}
+        </Button>
       </Toolbar>
       <Table
         label={t('bin.list')}

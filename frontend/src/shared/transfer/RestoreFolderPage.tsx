@@ -1,0 +1,16 @@
+import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import * as api from '../backend/api'
+import { Preview } from '../changes/Preview'
+import { PathField } from './PathField'
+
+/** Restores a bin entry that lies anywhere. Its folder is only read. */
+export function RestoreFolderPage() {
+  const { t } = useTranslation()
+  const [folder, setFolder] = useState('')
+  return (
+    <Preview request={{ action: 'restore', ids: [folder] }} missing={!folder && t('bin.fromFolder.missing')}>
+      <PathField label={t('bin.fromFolder.label')} value={folder} pick={api.Transfer.PickEntry} onChange={setFolder} />
+    </Preview>
+  )
+}
