@@ -10,7 +10,6 @@ import (
 var benchPackages = slices.Concat(desktopPackages, []systemPackage{
 	{"ripgrep", hasProgram("rg")},
 	{"zstd", hasProgram("zstd")},
-	{"sqlite3", hasProgram("sqlite3")},
 	{"time", hasProgram("time")},
 })
 

@@ -25,7 +25,7 @@ type row struct {
 var rows = []row{
 	{"list", (*bench).list}, {"read", (*bench).read}, {"search", (*bench).search}, {"usage", (*bench).usage},
 	{"tenfold", (*bench).tenfold}, {"batch", (*bench).batch}, {"memory", (*bench).memory}, {"size", (*bench).indexSize},
-	{"idle", (*bench).idle}, {"trigram", (*bench).trigram},
+	{"idle", (*bench).idle},
 }
 
 // bench is one run.
@@ -105,12 +105,7 @@ func (b *bench) report(job, keeper, baseline, result, aim string, holds bool) {
 	if holds {
 		verdict = "yes"
 	}
-	b.add(job, keeper, baseline, result, aim, verdict)
-}
-
-// add takes the six cells of a result. A figure that has no aim leaves the last two empty.
-func (b *bench) add(cells ...string) {
-	line := "| " + strings.Join(cells, " | ") + " |"
+	line := "| " + strings.Join([]string{job, keeper, baseline, result, aim, verdict}, " | ") + " |"
 	log.Print(line)
 	b.results = append(b.results, line)
 }
