@@ -71,7 +71,7 @@ func (f *rewindFlags) message() (*rewind.Resend, error) {
 		if err != nil {
 			return nil, err
 		}
-		resend.Attachments = append(resend.Attachments, rewind.Attachment{Name: filepath.Base(path), Data: data})
+		resend.Attachments = append(resend.Attachments, bridge.Attachment{Name: filepath.Base(path), Data: data})
 	}
 	return resend, nil
 }

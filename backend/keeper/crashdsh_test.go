@@ -34,7 +34,7 @@ func init() {
 	if json.Unmarshal([]byte(os.Getenv(victimVariable)), &v) != nil {
 		return
 	}
-	fsx.Intercept(func(op, _ string) error {
+	fsx.InterceptIn("", func(op, _ string) error {
 		if op == "move" {
 			if v.BeforeMove--; v.BeforeMove == 0 {
 				self, _ := os.FindProcess(os.Getpid())

@@ -1,6 +1,8 @@
 package keeper_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -102,7 +104,8 @@ func TestARunningDSHsFilesAreUntouchedUntilItExits(t *testing.T) {
 	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"}, talk{ID: "c", Ungrouped: true}, talk{ID: "busy"})
 	dsh := f.startDSH()
-	assert.Equal(t, []keeper.HostProcess{{PID: dsh.PID()}}, f.overview().Host.Hosts)
+	hosts, _ := json.Marshal(f.overview().Host.Hosts)
+	assert.JSONEq(t, fmt.Sprintf(`[{"pid":%d}]`, dsh.PID()), string(hosts))
 	before, await := f.dshFiles(), f.serve()
 	f.expect(archive("a"), outcomes{"a": waitsForDSH})
 	f.expect(remove("b"), outcomes{"b": waitsForDSH})

@@ -1,8 +1,10 @@
 package keeper
 
 import (
+	"context"
 	"time"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/system/host"
 )
 
@@ -26,7 +28,15 @@ func (s *Service) Decoded() int64 { return s.Search.Index.Decoded() }
 
 // AssumeDSH has the service take it that DSH runs unbridged, or is stopped, without reading the process list.
 func (s *Service) AssumeDSH(running bool) {
-	s.assemble(s.Layout(), s.User, host.Assuming(func() bool { return running }))
+	detector := host.NewDetector(s.Home())
+	detector.FindBridges = func(context.Context) []*bridge.Client { return nil }
+	detector.FindHosts = func(context.Context) ([]host.Process, error) {
+		if running {
+			return []host.Process{{PID: 1, HomeKnown: true}}, nil
+		}
+		return nil, nil
+	}
+	s.assemble(s.Layout(), s.User, detector)
 }
 
 // PlannedActions lists the actions that have a planner.

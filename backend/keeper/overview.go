@@ -41,12 +41,7 @@ type Host struct {
 	// Reason is Why as an English sentence: why the state is what it is, and what to do about it.
 	Reason string          `json:"reason"`
 	Why    *wording.Reason `json:"why"`
-	Hosts  []HostProcess   `json:"hosts"`
-}
-
-// HostProcess is one running DSH.
-type HostProcess struct {
-	PID int `json:"pid"`
+	Hosts  []host.Process  `json:"hosts"`
 }
 
 // The states of a Host.
@@ -103,8 +98,5 @@ func hostOf(status host.Status) Host {
 	} else if status.Bridge != nil {
 		state = HostBridged
 	}
-	return Host{
-		State: state, Reason: status.Why.Error(), Why: status.Why,
-		Hosts: jsonx.List(status.Hosts, func(process host.Process) HostProcess { return HostProcess{PID: process.PID} }),
-	}
+	return Host{State: state, Reason: status.Why.Error(), Why: status.Why, Hosts: append([]host.Process{}, status.Hosts...)}
 }

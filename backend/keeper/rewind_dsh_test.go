@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -155,7 +156,7 @@ func TestAResendReplacesTheMessageOrChangesNothing(t *testing.T) {
 	converse(dsh, id, "2", dshtest.ToolCall("write", map[string]any{"file_path": "draft.txt", "content": "x"}))
 	resend := rewindTo(id, 2)
 
-	resend.Rewind.Resend = &rewind.Resend{Text: "ASK-again", Attachments: []rewind.Attachment{{Name: "a.bin", Data: []byte{0, 1}}}}
+	resend.Rewind.Resend = &rewind.Resend{Text: "ASK-again", Attachments: []bridge.Attachment{{Name: "a.bin", Data: []byte{0, 1}}}}
 	f.expect(resend, outcomes{id: "failed: bridge-attachment-kind"})
 	assert.NotContains(t, f.lines(id), rules.MarkerText)
 	assert.FileExists(t, filepath.Join(folder, "draft.txt"))

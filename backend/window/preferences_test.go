@@ -54,7 +54,7 @@ func TestUnreadablePreferencesAreSetAsideNotOverwritten(t *testing.T) {
 func TestFailedSaveNamesTheFileAndHoldsForThisRun(t *testing.T) {
 	path := storePreferences(t, `{"theme":"light"}`)
 	file := loadPreferences()
-	defer fsx.Intercept(func(_, _ string) error { return fs.ErrPermission })()
+	defer fsx.InterceptIn("", func(_, _ string) error { return fs.ErrPermission })()
 
 	require.ErrorContains(t, file.update(goDark), path)
 	assert.Equal(t, "dark", file.get().Theme)

@@ -228,7 +228,7 @@ func TestABrokenInstallationIsRepaired(t *testing.T) {
 func TestAtEveryStepTheOneRowHasItsWholePackage(t *testing.T) {
 	home := homeWithPatch(t, usersEntry)
 	older, steps := olderPackage(), 0
-	defer fsx.Intercept(func(_, path string) error {
+	defer fsx.InterceptIn("", func(_, path string) error {
 		steps++
 		patch, reason := readPatch(home)
 		require.Nil(t, reason)
@@ -245,7 +245,7 @@ func TestAtEveryStepTheOneRowHasItsWholePackage(t *testing.T) {
 
 func TestPageStateIsWrittenOnlyWhenItChanges(t *testing.T) {
 	home, writes := layout.Home(t.TempDir()), 0
-	defer fsx.Intercept(func(op, _ string) error {
+	defer fsx.InterceptIn("", func(op, _ string) error {
 		if op == "write" {
 			writes++
 		}

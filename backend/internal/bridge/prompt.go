@@ -35,8 +35,8 @@ type Prompt struct {
 
 // Attachment is a file. Its content, and not its name, tells whether it is an image.
 type Attachment struct {
-	Name string
-	Data []byte
+	Name string `json:"name"`
+	Data []byte `json:"data" ts_type:"string"`
 }
 
 // part is a piece of a message as DSH's API has it, with a file's bytes in place of its receipt.

@@ -88,28 +88,26 @@ func (f *Folder) count(info fs.FileInfo) {
 }
 
 func (f *Folder) judge(home layout.Home, place string, bothEncodings bool) *sessionlog.Fault {
-	fault := func(stopsDSH bool, code string, values ...string) *sessionlog.Fault {
-		return &sessionlog.Fault{Why: wording.New(code, append(values, "path", f.Log)...), StopsDSH: stopsDSH}
+	fault := func(stopsDSH bool, kind wording.Kind, values ...string) *sessionlog.Fault {
+		return &sessionlog.Fault{Why: kind.New(append(values, "path", f.Log)...), StopsDSH: stopsDSH}
 	}
 	expected := home.SessionFolder(f.Header.Cwd, f.Header.ID)
 	switch {
 	case f.TooNew():
 		return fault(false, "log-too-new", "version", strconv.Itoa(f.Format()))
 	case f.OnlyCopy && (f.headerFault == nil || !f.headerFault.Unreadable):
-		return fault(false, "log-only-copy")
+		return fault(false, sessionlog.ErrOnlyCopy)
 	case bothEncodings:
-		return fault(true, "log-both-encodings")
+		return fault(true, sessionlog.ErrBothEncodings)
 	case f.headerFault != nil:
 		return f.headerFault
 	case f.Header.Version != f.Name.Format:
-		return fault(true, string(errWrongVersion), "version", strconv.Itoa(f.Header.Version))
+		return fault(true, sessionlog.ErrWrongVersion, "version", strconv.Itoa(f.Header.Version))
 	case place != expected && !layout.SameFolder(place, expected):
-		return fault(true, "log-misplaced", "expected", expected)
+		return fault(true, sessionlog.ErrMisplaced, "expected", expected)
 	}
 	return nil
 }
-
-const errWrongVersion wording.Kind = "log-wrong-version"
 
 // ID is the header's, or else the one that the folder is named for.
 func (f *Folder) ID() string { return cmp.Or(f.Header.ID, layout.DecodeSegment(filepath.Base(f.Dir))) }

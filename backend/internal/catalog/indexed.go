@@ -5,7 +5,6 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/store/index"
-	"dsh-keeper/backend/internal/wording"
 )
 
 // UseIndex lets lists ask the index before they read a whole log. It must be called before the first View.
@@ -27,15 +26,6 @@ func IndexedLogs(all []*Conversation) ([]*Conversation, []index.Log) {
 		}
 	}
 	return logged, logs
-}
-
-// Coverage says what a search or a usage report leaves out.
-type Coverage struct {
-	// Pending counts the logs that the index has yet to read, of all the Logs. It is 0 unless the request had NoWait.
-	Pending int `json:"pending"`
-	Logs    int `json:"logs"`
-	// Problems name the files that could not be read.
-	Problems []*wording.Reason `json:"problems"`
 }
 
 // IndexReader answers a question from the index, about the conversations of a workspace.

@@ -12,7 +12,6 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/system/host"
-	"dsh-keeper/backend/internal/wording"
 )
 
 // View is a home at one moment. It never changes, and may be shared.
@@ -103,12 +102,12 @@ func (c *Conversation) problem(laterDSH bool) *sessionlog.Fault {
 		// DSH passes over a log with no header or under another name, so only two that it reads clash.
 		clash := slices.IndexFunc(c.Copies, func(other *Folder) bool { return other.Header.ID != "" && !other.OnlyCopy })
 		return &sessionlog.Fault{
-			Why:      wording.New("log-duplicate", "path", c.Dir, "other", c.Copies[max(clash, 0)].Dir),
+			Why:      sessionlog.ErrDuplicate.New("path", c.Dir, "other", c.Copies[max(clash, 0)].Dir),
 			StopsDSH: clash >= 0 || c.Fault != nil && c.Fault.StopsDSH,
 		}
 	}
 	// DSH 0.1 does not look at names with a version, so there such a log is only missing from the list.
-	if c.Fault != nil && errors.Is(c.Fault.Why, errWrongVersion) && !laterDSH {
+	if c.Fault != nil && errors.Is(c.Fault.Why, sessionlog.ErrWrongVersion) && !laterDSH {
 		return &sessionlog.Fault{Why: c.Fault.Why}
 	}
 	return c.Fault

@@ -30,14 +30,9 @@ var ErrChanged = errors.New("the file has changed")
 // interceptors has each live hook, with the starts of the paths that it is for.
 var interceptors sync.Map
 
-// Intercept calls hook before every change to the disk, until the returned function is called.
+// InterceptIn calls hook before every change below root, or anywhere if that is empty, until restore is called.
 // An error from hook fails that change. Tests use it to fill the disk or cut the power at a chosen step.
 // The ops are mkdir, write (a temporary file), replace (path with that file), touch, move and remove.
-func Intercept(hook func(op, path string) error) (restore func()) {
-	return InterceptIn("", hook)
-}
-
-// InterceptIn is Intercept for the changes below one folder, so that tests can run side by side.
 func InterceptIn(root string, hook func(op, path string) error) (restore func()) {
 	starts := []string{""}
 	if resolved, _ := RealPath(root); root != "" {

@@ -93,7 +93,7 @@ func (d *Doctor) rivalsOf(ctx context.Context, c *catalog.Conversation) []string
 
 func faultOf(current *change.State, c *catalog.Conversation) *sessionlog.Fault {
 	if c.Problem == nil && !current.HasEncodingOf(c.Folder) {
-		return &sessionlog.Fault{Why: wording.New("log-other-encoding", "path", c.Log), StopsDSH: true}
+		return &sessionlog.Fault{Why: sessionlog.ErrOtherEncoding.New("path", c.Log), StopsDSH: true}
 	}
 	return c.Problem
 }
@@ -121,18 +121,23 @@ func (p *subject) logs() (paths []string) {
 }
 
 // repairs gives what is done about each fault that headers and names show.
-var repairs = map[string]string{
-	"log-not-zstd": "repair-reframe", "log-first-frame": "repair-reframe", "log-damaged": "repair-reframe",
-	"log-other-encoding": "repair-reframe", "log-no-header": "repair-reframe", "log-retired-keys": "repair-retired-keys",
-	"log-both-encodings": "repair-keep-fuller", "log-duplicate": "repair-keep-fuller",
-	"log-wrong-version": "repair-rename", "log-misplaced": "repair-place", "log-stray": "repair-place",
-	"log-only-copy": "repair-name-copy",
+var repairs = map[string][]wording.Kind{
+	"repair-reframe":      {sessionlog.ErrNotZstd, sessionlog.ErrFirstFrame, sessionlog.ErrDamaged, sessionlog.ErrOtherEncoding, sessionlog.ErrNoHeader},
+	"repair-retired-keys": {sessionlog.ErrRetiredKeys},
+	"repair-keep-fuller":  {sessionlog.ErrBothEncodings, sessionlog.ErrDuplicate},
+	"repair-rename":       {sessionlog.ErrWrongVersion},
+	"repair-place":        {sessionlog.ErrMisplaced, errStray},
+	"repair-name-copy":    {sessionlog.ErrOnlyCopy},
 }
+
+const errStray wording.Kind = "log-stray"
 
 func (d *Diagnosis) addVisible(why *wording.Reason, stopsDSH bool) {
 	fault := logrepair.Fault{Why: why}
-	if code, known := repairs[why.Code]; known {
-		fault.Repair = wording.New(code)
+	for repair, kinds := range repairs {
+		if slices.ContainsFunc(kinds, func(kind wording.Kind) bool { return why.Is(kind) }) {
+			fault.Repair = wording.New(repair)
+		}
 	}
 	d.add(fault)
 	d.StopsDSH = d.StopsDSH || stopsDSH
@@ -142,7 +147,7 @@ func (p *subject) diagnose(ctx context.Context) *Diagnosis {
 	d := &Diagnosis{ID: p.id}
 	for _, stray := range p.strays {
 		d.Path, d.Title = stray, filepath.Base(stray)
-		d.addVisible(wording.New("log-stray", "path", stray), true)
+		d.addVisible(errStray.New("path", stray), true)
 	}
 	for _, c := range slices.Backward(p.known) {
 		d.Conversation, d.Title = c, c.Title

@@ -15,10 +15,7 @@ func planResend(ctx context.Context, current *change.State, resend *Resend, item
 	if resend == nil {
 		return nil
 	}
-	prompt := bridge.Prompt{Text: resend.Text}
-	for _, attachment := range resend.Attachments {
-		prompt.Attachments = append(prompt.Attachments, bridge.Attachment(attachment))
-	}
+	prompt := bridge.Prompt{Text: resend.Text, Attachments: resend.Attachments}
 	client := current.Host.Bridge
 	switch err := withinLimits(prompt); {
 	case err != nil:

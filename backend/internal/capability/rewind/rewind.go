@@ -6,6 +6,7 @@ import (
 	"context"
 	"strconv"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/store/bin"
@@ -44,14 +45,8 @@ type Options struct {
 
 // Resend is the message that takes the place of the rewound ones.
 type Resend struct {
-	Text        string       `json:"text"`
-	Attachments []Attachment `json:"attachments"`
-}
-
-// Attachment is a file that goes with a message.
-type Attachment struct {
-	Name string `json:"name"`
-	Data []byte `json:"data" ts_type:"string"`
+	Text        string              `json:"text"`
+	Attachments []bridge.Attachment `json:"attachments"`
 }
 
 // Rewind declares the action.

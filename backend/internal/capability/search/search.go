@@ -56,8 +56,8 @@ type Hit struct {
 type Result struct {
 	Hits []Hit `json:"hits"`
 	// More says that the limit left some out.
-	More     bool             `json:"more"`
-	Coverage catalog.Coverage `json:"coverage"`
+	More     bool           `json:"more"`
+	Coverage index.Coverage `json:"coverage"`
 }
 
 // Find brings the index up to date, and finds conversations by what was said in them.

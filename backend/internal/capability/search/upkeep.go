@@ -53,15 +53,15 @@ func (s *Service) keepOnly(view *catalog.View) error {
 }
 
 // Consult lets read answer from the index, and says what the answer leaves out.
-func (s *Service) Consult(ctx context.Context, workspace string, noWait bool, read catalog.IndexReader) (catalog.Coverage, error) {
+func (s *Service) Consult(ctx context.Context, workspace string, noWait bool, read catalog.IndexReader) (index.Coverage, error) {
 	s.inUse.Store(true)
 	view, err := s.Catalog.View(ctx)
 	if err != nil {
-		return catalog.Coverage{}, err
+		return index.Coverage{}, err
 	}
 	inWorkspace, err := view.InWorkspace(workspace)
 	if err != nil {
-		return catalog.Coverage{}, err
+		return index.Coverage{}, err
 	}
 	problems := jsonx.Reasons(s.keepOnly(view))
 	found, err := read(view, inWorkspace, s.reading(noWait))
@@ -69,7 +69,7 @@ func (s *Service) Consult(ctx context.Context, workspace string, noWait bool, re
 		s.wanted.Raise()
 	}
 	found.Problems = slices.DeleteFunc(append(problems, found.Problems...), func(why *wording.Reason) bool { return why == nil })
-	return catalog.Coverage(found), err
+	return found, err
 }
 
 // ForgetRemoved takes out of the index the logs that are gone. Any change may have finished an interrupted delete.

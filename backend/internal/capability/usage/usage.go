@@ -79,9 +79,9 @@ type Report struct {
 	Rating
 	Currency string `json:"currency"`
 	// Models and Disk do not depend on the period.
-	Models   []string         `json:"models"`
-	Disk     []*DiskUse       `json:"disk"`
-	Coverage catalog.Coverage `json:"coverage"`
+	Models   []string       `json:"models"`
+	Disk     []*DiskUse     `json:"disk"`
+	Coverage index.Coverage `json:"coverage"`
 }
 
 // Service reports on one home.
@@ -89,7 +89,7 @@ type Service struct {
 	*change.Engine
 	Index   *index.Index
 	Ledger  *Ledger
-	Consult func(ctx context.Context, workspace string, noWait bool, read catalog.IndexReader) (catalog.Coverage, error)
+	Consult func(ctx context.Context, workspace string, noWait bool, read catalog.IndexReader) (index.Coverage, error)
 }
 
 // Report brings the index and the ledger up to date, and adds up tokens and disk use.

@@ -115,7 +115,7 @@ func TestATurnThatAnotherWriterClosedAndWentPastKeepsItsReply(t *testing.T) {
 	events, fold, _ := repaired(t, logOf(t, first.Lines[:shared], second.Lines, first.Lines[shared:]))
 	last := events[int64(fold.Surface()[len(fold.Surface())-1])]
 	assert.Equal(t, "On it. 3", last.Get("data.message.content.0.text").Str+" "+last.Get("data.turn").Raw)
-	assert.Zero(t, fold.OpenTurn())
+	assert.Zero(t, fold.Add([]byte(`{"type":"probe"}`)).Turn, "a next event lies in no turn")
 }
 
 func TestEveryFieldThatHoldsANumberFollowsItsEvent(t *testing.T) {

@@ -86,11 +86,11 @@ func HeaderIn(path string, source io.Reader) (Header, *Fault) {
 	case errors.Is(err, io.EOF) || errors.Is(err, errLongLine) || log.isTorn(err):
 		return parseHeader(path, nil)
 	case err != nil:
-		return Header{}, &Fault{Why: wording.New("log-not-zstd", "path", path), StopsDSH: true}
+		return Header{}, &Fault{Why: ErrNotZstd.New("path", path), StopsDSH: true}
 	}
 	header, fault := parseHeader(path, line)
 	if !alone {
-		fault = &Fault{Why: wording.New("log-first-frame", "path", path), StopsDSH: true}
+		fault = &Fault{Why: ErrFirstFrame.New("path", path), StopsDSH: true}
 	}
 	return header, fault
 }
@@ -128,10 +128,10 @@ func parseHeader(path string, line []byte) (Header, *Fault) {
 		ApprovalPolicy jsontext.Value `json:"approvalPolicy"`
 	}
 	if json.Unmarshal(line, &parsed, asJavaScript) != nil || parsed.Type != "session" || parsed.ID == "" {
-		return Header{}, &Fault{Why: wording.New("log-no-header", "path", path)}
+		return Header{}, &Fault{Why: ErrNoHeader.New("path", path)}
 	}
 	if parsed.SandboxMode != nil || parsed.ApprovalPolicy != nil {
-		return parsed.Header, &Fault{Why: wording.New("log-retired-keys", "path", path), StopsDSH: true}
+		return parsed.Header, &Fault{Why: ErrRetiredKeys.New("path", path), StopsDSH: true}
 	}
 	return parsed.Header, nil
 }

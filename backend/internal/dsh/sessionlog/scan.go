@@ -87,7 +87,7 @@ func explain(err error, path string, offset int64) error {
 	case errors.Is(err, errDeepLine):
 		return fsx.TooDeep(path)
 	}
-	return wording.New("log-damaged", "path", path, "offset", strconv.FormatInt(offset, 10), "detail", err.Error())
+	return ErrDamaged.New("path", path, "offset", strconv.FormatInt(offset, 10), "detail", err.Error())
 }
 
 // IsPastLimit says that a reader stopped at a line which is too long or too deep for Keeper, and which DSH may read.

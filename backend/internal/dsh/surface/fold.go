@@ -133,9 +133,6 @@ func (f *Fold) flaw(format string, values ...any) {
 	}
 }
 
-// OpenTurn is the turn that has not ended, or 0. On disk, a crash looks the same as a running turn.
-func (f *Fold) OpenTurn() int { return f.openTurn }
-
 // NextSeq is the number that the next event takes.
 func (f *Fold) NextSeq() int { return f.nextSeq }
 

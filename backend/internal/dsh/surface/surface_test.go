@@ -135,7 +135,7 @@ func TestACrashedTurnIsClosedBeforeTheMarker(t *testing.T) {
 		assert.Contains(t, added[1], `"The tool call was interrupted before the Harness recorded it as started. Retry it if it is still needed."`)
 		assert.Contains(t, added[2], `"data":{"step":1,"turn":2}`)
 		assert.Contains(t, added[3], `"data":{"reason":{"kind":"interrupted"},"turn":2}`)
-		assert.Zero(t, l.fold().OpenTurn())
+		assert.Zero(t, l.fold().Add([]byte(`{"type":"probe"}`)).Turn, "a next event lies in no turn")
 	}
 }
 

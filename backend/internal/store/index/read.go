@@ -26,9 +26,10 @@ type Reading struct {
 // Coverage says what an answer leaves out.
 type Coverage struct {
 	// Pending counts those of the Logs that were left unread because of NoWait.
-	Pending, Logs int
+	Pending int `json:"pending"`
+	Logs    int `json:"logs"`
 	// Problems name the logs that could not be read, or not all of them.
-	Problems []*wording.Reason
+	Problems []*wording.Reason `json:"problems"`
 }
 
 // Read brings the logs' files up to date on all cores, and gives a Record for each log that it could read.

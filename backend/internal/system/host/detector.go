@@ -26,12 +26,12 @@ type Log struct {
 
 // Process is one running DSH. Started is zero when the system does not tell.
 type Process struct {
-	PID     int
-	Started time.Time
+	PID     int       `json:"pid"`
+	Started time.Time `json:"-"`
 	// Scripted is true for a DSH that a program drives, such as a headless one.
-	Scripted bool
+	Scripted bool `json:"-"`
 	// HomeKnown is false for one that may run on another home.
-	HomeKnown bool
+	HomeKnown bool `json:"-"`
 	desktop   bool
 }
 
@@ -64,8 +64,9 @@ func (s Status) Since() time.Time {
 
 // Detector watches one home. It is safe for concurrent use.
 type Detector struct {
-	findHosts   func(context.Context) ([]Process, error)
-	findBridges func(context.Context) []*bridge.Client
+	// FindHosts and FindBridges ask the system.
+	FindHosts   func(context.Context) ([]Process, error)
+	FindBridges func(context.Context) []*bridge.Client
 	now         func() time.Time
 
 	mutex  sync.Mutex
@@ -75,15 +76,15 @@ type Detector struct {
 // NewDetector makes a Detector for a home, which need not exist yet.
 func NewDetector(home string) *Detector {
 	return &Detector{
-		findHosts:   func(ctx context.Context) ([]Process, error) { return findHosts(ctx, home) },
-		findBridges: func(ctx context.Context) []*bridge.Client { return bridge.Find(ctx, layout.Home(home)) },
+		FindHosts:   func(ctx context.Context) ([]Process, error) { return findHosts(ctx, home) },
+		FindBridges: func(ctx context.Context) []*bridge.Client { return bridge.Find(ctx, layout.Home(home)) },
 		now:         time.Now,
 	}
 }
 
 // Appeared says whether a DSH runs besides the known ones. It fails closed: a process list that cannot be read counts.
 func (d *Detector) Appeared(ctx context.Context, known ...int) bool {
-	answering := d.findBridges(ctx)
+	answering := d.FindBridges(ctx)
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	hosts, err := d.look(ctx, answering)
@@ -96,7 +97,7 @@ func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 	for i, log := range logs {
 		dirs[i] = log.Dir
 	}
-	status := Status{Held: lease.Held(dirs), Answering: d.findBridges(ctx)}
+	status := Status{Held: lease.Held(dirs), Answering: d.FindBridges(ctx)}
 
 	d.mutex.Lock()
 	hosts, err := d.look(ctx, status.Answering)
@@ -122,7 +123,7 @@ func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 }
 
 func (d *Detector) look(ctx context.Context, answering []*bridge.Client) ([]Process, error) {
-	hosts, err := d.findHosts(ctx)
+	hosts, err := d.FindHosts(ctx)
 	hosts = withBridged(hosts, answering)
 	if err == nil {
 		d.growth.noteHosts(len(hosts) > 0, d.now())

@@ -27,8 +27,8 @@ func newScene(t *testing.T) *scene {
 	s := &scene{t: t, clock: time.Unix(1_800_000_000, 0)}
 	s.log = Log{Dir: t.TempDir(), Path: "session.jsonl", Size: 100, ModTime: s.clock}
 	s.Detector = &Detector{
-		findBridges: func(context.Context) []*bridge.Client { return nil },
-		findHosts:   func(context.Context) ([]Process, error) { return s.hosts, s.err },
+		FindBridges: func(context.Context) []*bridge.Client { return nil },
+		FindHosts:   func(context.Context) ([]Process, error) { return s.hosts, s.err },
 		now:         func() time.Time { return s.clock },
 	}
 	return s

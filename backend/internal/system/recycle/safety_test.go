@@ -105,7 +105,7 @@ func TestRecoverMendsACrashAtEveryStep(t *testing.T) {
 			for allowed, crashed := 0, true; crashed; allowed++ {
 				path := makeEntry(t, t.TempDir(), "entry")
 				steps := 0
-				restore := fsx.Intercept(func(string, string) error {
+				restore := fsx.InterceptIn("", func(string, string) error {
 					if steps++; steps > allowed {
 						return errors.New("power cut")
 					}

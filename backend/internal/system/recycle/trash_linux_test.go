@@ -68,7 +68,7 @@ func TestLongestNameIsCutBetweenCharacters(t *testing.T) {
 
 func TestFailedMoveLeavesTheFolderAndNoRecord(t *testing.T) {
 	trash, path := privateTrash(t), makeEntry(t, t.TempDir(), "entry")
-	defer fsx.Intercept(func(op, _ string) error {
+	defer fsx.InterceptIn("", func(op, _ string) error {
 		if op == "move" {
 			return syscall.EROFS
 		}

@@ -4,7 +4,7 @@ import type { Request } from '../../../wailsjs/go/requests'
 // The generated types mark a missing value as optional, but it arrives as null: test with `== null` or `??`.
 export type BinEntry = go.restore.BinEntry
 export type Conversation = go.conversations.Conversation
-export type Coverage = go.catalog.Coverage
+export type Coverage = go.index.Coverage
 export type Eligibility = go.autoarchive.Verdict
 export type Finding = go.catalog.Finding
 export type Hit = go.search.Hit
