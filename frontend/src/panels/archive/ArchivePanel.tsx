@@ -1,10 +1,13 @@
 import { Archive, Download } from 'lucide-react'
 import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
+import * as api from '../../shared/backend/api'
 import { useConversations } from '../../shared/backend/queries'
+import { announceExport } from '../../shared/backend/system'
 import { applyWithUndo } from '../../shared/changes/changes'
 import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
+import { reportFailure } from '../../shared/controls/toasts'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { conversationRow } from '../../shared/conversations/rows'
 import { amountOf, needsTicks } from '../../shared/panel/amounts'
@@ -16,7 +19,6 @@ import { keysOf } from '../../shared/table/row'
 import { sortRows, type Sort } from '../../shared/table/sort'
 import { useTicks } from '../../shared/table/ticks'
 import { HOUR, isIdleOver } from '../../shared/time'
-import { exportList } from './exportList'
 
 const longestIdleFirst: Sort = { column: 'idle', descending: true }
 
@@ -40,6 +42,11 @@ export function ArchivePanel() {
       idleMs: archiveIdleHours * HOUR,
       withSnapshots: archiveRecyclesSnapshots,
     })
+  const exportList = () =>
+    api.Transfer.ExportList(keysOf(sortRows(rows, longestIdleFirst))).then(
+      (path) => announceExport(t('archive.exported', { count: rows.length }), path),
+      reportFailure,
+    )
 
   return (
     <Panel id="archive">
@@ -64,7 +71,7 @@ export function ArchivePanel() {
             <Button
               icon={Download}
               disabledBecause={rows.length === 0 && t('archive.nothingToExport')}
-              onClick={() => exportList(keysOf(sortRows(rows, longestIdleFirst)))}
+              onClick={() => void exportList()}
             >
               {t('archive.export')}
             </Button>

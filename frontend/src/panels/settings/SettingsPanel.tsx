@@ -1,54 +1,104 @@
-import type { ComponentType } from 'react'
+import { Bell } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import * as api from '../../shared/backend/api'
+import { useStartup } from '../../shared/backend/startup'
+import { BridgeLine } from '../../shared/bridge/BridgeLine'
+import { LoginLine } from '../../shared/bridge/LoginLine'
+import { Button } from '../../shared/controls/Button'
+import { reportFailure } from '../../shared/controls/toasts'
+import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Panel, Section } from '../../shared/panel/Panel'
+import { HoursSetting } from '../../shared/settings/HoursSetting'
+import { showPanel } from '../../shared/settings/preferences'
 import { PluginsSection } from '../plugins/PluginsSection'
-import { AboutSection } from './AboutSection'
-import { AlertsSection } from './AlertsSection'
-import { AppearanceSection } from './AppearanceSection'
-import { HomeSection } from './HomeSection'
-import {
-  ArchivingSection,
-  AutoArchiveSection,
-  BridgeSection,
-  CheckSection,
-  DeletingSection,
-  SnapshotsSection,
-} from './sections'
+import { HomeLine } from './HomeLine'
+import { AlertKindsLine, DeleteToLine, NumberLine, PreferenceLine, PreTickLine, SwitchLine } from './lines'
+import { LogLine } from './LogLine'
+import { RemoveLine } from './RemoveLine'
 import { SelfTestSection } from './SelfTestSection'
 import './settings.css'
 
-/** Top to bottom. Each one's title is settings.sections.<name>. */
-const sections: Record<string, ComponentType> = {
-  appearance: AppearanceSection,
-  home: HomeSection,
-  bridge: BridgeSection,
-  alerts: AlertsSection,
-  archiving: ArchivingSection,
-  autoArchive: AutoArchiveSection,
-  deleting: DeletingSection,
-  snapshots: SnapshotsSection,
-  check: CheckSection,
-}
+// Each language has its native name, so that its speakers can find it.
+const languages = [
+  { value: 'en', label: 'English' },
+  { value: 'zh-CN', label: '简体中文' },
+]
 
 export function SettingsPanel() {
+  const { t } = useTranslation()
+  const { version } = useStartup()
+  const themes = ['light', 'dark'].map((value) => ({ value, label: t(`settings.themes.${value}`) }))
   return (
     <Panel id="settings">
       <Page>
-        <Cards sections={sections} />
+        <Card name="appearance">
+          <PreferenceLine name="language" options={languages} />
+          <PreferenceLine name="theme" options={themes} />
+        </Card>
+        <Card name="home">
+          <HomeLine />
+        </Card>
+        <Card name="bridge">
+          <BridgeLine offersRemoval />
+          <LoginLine />
+        </Card>
+        <Card name="alerts">
+          <AlertKindsLine />
+          <SwitchLine name="alertSound">
+            <Button icon={Bell} onClick={() => void api.Alerts.Test().catch(reportFailure)}>
+              {t('alerts.test')}
+            </Button>
+          </SwitchLine>
+          <NumberLine name="alertRepeatMinutes" />
+        </Card>
+        <Card name="archiving">
+          <CardLine label={t('settings.archiveIdleHours')} remark={t('settings.remarks.archiveIdleHours')}>
+            <HoursSetting name="archiveIdleHours" label={t('settings.archiveIdleHours')} />
+          </CardLine>
+          <SwitchLine name="archiveRecyclesSnapshots" />
+        </Card>
+        <Card name="autoArchive">
+          <CardLine label={t('settings.autoArchive.label')} remark={t('settings.autoArchive.means')}>
+            <Button onClick={() => showPanel('autoarchive')}>{t('settings.autoArchive.open')}</Button>
+          </CardLine>
+        </Card>
+        <Card name="deleting">
+          <DeleteToLine />
+          <NumberLine name="maxDeletePerRequest" />
+          <PreTickLine name="deletePreTick" />
+        </Card>
+        <Card name="snapshots">
+          <NumberLine name="snapshotLimitMiB" />
+          <SwitchLine name="dshArchiveRecyclesSnapshots" />
+          <PreTickLine name="snapshotPreTick" />
+        </Card>
+        <Card name="check">
+          <SwitchLine name="checkAlerts" />
+          <SwitchLine name="hideUngrouped" />
+          <SwitchLine name="spareMarkedGhosts" />
+        </Card>
         <PluginsSection />
-        <Cards sections={{ selfTest: SelfTestSection, about: AboutSection }} />
+        <Card name="selfTest">
+          <SelfTestSection />
+        </Card>
+        <Card name="about">
+          <CardLine label={t('settings.version')}>
+            <span className="selectable">{version}</span>
+          </CardLine>
+          <LogLine />
+          <RemoveLine />
+        </Card>
       </Page>
     </Panel>
   )
 }
 
-function Cards({ sections }: { sections: Record<string, ComponentType> }) {
+function Card({ name, children }: { name: string; children: ReactNode }) {
   const { t } = useTranslation()
-  return Object.entries(sections).map(([name, Content]) => (
-    <Section key={name} title={t(`settings.sections.${name}`)}>
-      <div className="card">
-        <Content />
-      </div>
+  return (
+    <Section title={t(`settings.sections.${name}`)}>
+      <div className="card">{children}</div>
     </Section>
-  ))
+  )
 }

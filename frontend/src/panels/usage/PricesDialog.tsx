@@ -9,6 +9,7 @@ import { Callout } from '../../shared/controls/Callout'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { explain } from '../../shared/wording/i18n'
 import { priceKinds, readPrice, typedOf } from './prices'
+import { FigureTable } from './tables'
 
 interface Props {
   saved: Prices
@@ -45,6 +46,19 @@ export function PricesDialog({ saved, models, onClose }: Props) {
     })
   }
 
+  const fieldsOf = ({ model, texts, wrong }: (typeof rows)[number]) =>
+    priceKinds.map((kind) => (
+      <input
+        className="field"
+        inputMode="decimal"
+        aria-label={`${model}: ${t(`usage.figures.${kind}Tokens`)}`}
+        aria-invalid={wasTried && wrong.includes(kind)}
+        placeholder={kind.startsWith('cache') ? texts.input : undefined}
+        value={texts[kind]}
+        onChange={({ target }) => setTyped(new Map(typed).set(model, { ...texts, [kind]: target.value }))}
+      />
+    ))
+
   return (
     <Modal title={t('usage.prices.title')} onClose={onClose}>
       <ModalPage
@@ -59,42 +73,14 @@ export function PricesDialog({ saved, models, onClose }: Props) {
         }
       >
         <form id={formId} className="prices" onSubmit={save}>
-          <table className="figure-table">
-            <thead>
-              <tr>
-                <th scope="col">{t('usage.views.model')}</th>
-                {priceKinds.map((kind) => (
-                  <th key={kind} scope="col">
-                    {t(`usage.figures.${kind}Tokens`)}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {rows.map(({ model, texts, wrong }) => (
-                <tr key={model}>
-                  <th scope="row" className="clipped" title={model}>
-                    {model}
-                  </th>
-                  {priceKinds.map((kind) => (
-                    <td key={kind}>
-                      <input
-                        className="field"
-                        inputMode="decimal"
-                        aria-label={`${model}: ${t(`usage.figures.${kind}Tokens`)}`}
-                        aria-invalid={wasTried && wrong.includes(kind)}
-                        placeholder={kind.startsWith('cache') ? texts.input : undefined}
-                        value={texts[kind]}
-                        onChange={({ target }) =>
-                          setTyped(new Map(typed).set(model, { ...texts, [kind]: target.value }))
-                        }
-                      />
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <FigureTable
+            headings={[t('usage.views.model'), ...priceKinds.map((kind) => t(`usage.figures.${kind}Tokens`))]}
+            items={rows}
+            rowsPerPage={Infinity}
+            name={({ model }) => model}
+            hint={({ model }) => model}
+            figures={fieldsOf}
+          />
           <label className="inline">
             {t('usage.prices.currency')}
             <input className="field" value={currency} onChange={({ target }) => setCurrency(target.value)} />

@@ -12,7 +12,7 @@ import { reportFailure } from '../../shared/controls/toasts'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
-import { formatBriefly, formatBytes } from '../../shared/wording/format'
+import { formatBriefly } from '../../shared/wording/format'
 import { DayChart } from './DayChart'
 import { figureLabel, figureNames, formatFigure } from './figures'
 import { PricesDialog } from './PricesDialog'
@@ -62,7 +62,7 @@ export function UsagePanel() {
         ) : !usage ? (
           <Reading />
         ) : showsDisk ? (
-          <Disk usage={usage} />
+          <DiskTable disk={usage.disk} />
         ) : (
           <Tokens usage={usage} />
         )}
@@ -114,19 +114,6 @@ function Tokens({ usage }: { usage: Usage }) {
       </dl>
       {usage.by === 'day' && <DayChart days={usage.groups} />}
       <TokenTable key={usage.by} usage={usage} />
-    </>
-  )
-}
-
-function Disk({ usage: { disk } }: { usage: Usage }) {
-  const { t } = useTranslation()
-  if (disk.length === 0) return <Empty>{t('conversation.none')}</Empty>
-  return (
-    <>
-      <p className="muted">
-        {t('usage.diskNote', { size: formatBytes(disk.reduce((sum, { bytes }) => sum + bytes, 0)) })}
-      </p>
-      <DiskTable disk={disk} />
     </>
   )
 }

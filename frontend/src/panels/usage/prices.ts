@@ -27,14 +27,5 @@ export function readPrice(typed: TypedPrice): { price?: Price; wrong: PriceKind[
     (kind) => (kind === 'input' || kind === 'output' || given.includes(kind)) && !isAmount(tidy(typed[kind])),
   )
   if (wrong.length > 0) return { wrong }
-  const amount = (kind: PriceKind) => (given.includes(kind) ? Number(tidy(typed[kind])) : undefined)
-  return {
-    price: {
-      input: amount('input')!,
-      output: amount('output')!,
-      cacheRead: amount('cacheRead'),
-      cacheWrite: amount('cacheWrite'),
-    },
-    wrong,
-  }
+  return { price: Object.fromEntries(given.map((kind) => [kind, Number(tidy(typed[kind]))])) as Price, wrong }
 }

@@ -2,13 +2,13 @@ import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Usage, UsageGroup } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
+import { Empty } from '../../shared/controls/Placeholder'
 import { nameOf } from '../../shared/conversations/rows'
 import { timeOfDate } from '../../shared/indexed/period'
+import { totalBytes } from '../../shared/table/row'
 import { formatBytes, formatCount, formatDay, formatShare } from '../../shared/wording/format'
 import { openViewer } from '../../viewer/open'
 import { figureLabel, figureNames, formatFigure } from './figures'
-
-const ROWS_PER_PAGE = 100
 
 export function TokenTable({ usage: { by, groups, currency } }: { usage: Usage }) {
   const { t } = useTranslation()
@@ -36,19 +36,23 @@ export function TokenTable({ usage: { by, groups, currency } }: { usage: Usage }
 
 export function DiskTable({ disk }: { disk: Usage['disk'] }) {
   const { t } = useTranslation()
-  const total = disk.reduce((sum, { bytes }) => sum + bytes, 0)
+  if (disk.length === 0) return <Empty>{t('conversation.none')}</Empty>
+  const total = totalBytes(disk)
   return (
-    <FigureTable
-      headings={[t('usage.views.workspace'), t('usage.conversations'), t('usage.size'), t('usage.share')]}
-      items={disk}
-      name={({ key }) => key ?? t('conversations.ungrouped')}
-      hint={({ path }) => path}
-      figures={({ conversations, bytes }) => [
-        formatCount(conversations),
-        formatBytes(bytes),
-        formatShare(bytes / (total || 1)),
-      ]}
-    />
+    <>
+      <p className="muted">{t('usage.diskNote', { size: formatBytes(total) })}</p>
+      <FigureTable
+        headings={[t('usage.views.workspace'), t('usage.conversations'), t('usage.size'), t('usage.share')]}
+        items={disk}
+        name={({ key }) => key ?? t('conversations.ungrouped')}
+        hint={({ path }) => path}
+        figures={({ conversations, bytes }) => [
+          formatCount(conversations),
+          formatBytes(bytes),
+          formatShare(bytes / (total || 1)),
+        ]}
+      />
+    </>
   )
 }
 
@@ -57,12 +61,13 @@ interface Props<T> {
   items: T[]
   name: (item: T) => ReactNode
   hint: (item: T) => string | undefined
-  figures: (item: T) => string[]
+  figures: (item: T) => ReactNode[]
+  rowsPerPage?: number
 }
 
-function FigureTable<T>({ headings, items, name, hint, figures }: Props<T>) {
+export function FigureTable<T>({ headings, items, name, hint, figures, rowsPerPage = 100 }: Props<T>) {
   const { t } = useTranslation()
-  const [limit, setLimit] = useState(ROWS_PER_PAGE)
+  const [limit, setLimit] = useState(rowsPerPage)
   return (
     <>
       <table className="figure-table">

@@ -4,6 +4,8 @@ import {
   ArchiveRestore,
   BookOpen,
   Copy,
+  FileArchive,
+  FolderInput,
   FolderOpen,
   Lock,
   LockOpen,
@@ -21,7 +23,6 @@ import { applyWithUndo, review } from '../changes/changes'
 import { reportFailure } from '../controls/toasts'
 import type { MenuItem } from '../table/row'
 import { explain } from '../wording/i18n'
-import { transferItems } from './transferItems'
 
 const markOne = (action: string, id: string) =>
   api.Conversations.Mark(action, [id])
@@ -50,6 +51,20 @@ export const copyPathItem = (path: string): MenuItem => ({
 
 /** For a row that is no conversation. */
 export const pathItems = (path: string): MenuItem[] => [copyPathItem(path), openLocationItem(path)]
+
+/** The row menu's items that take a conversation elsewhere. A subagent goes only with its conversation. */
+function transferItems({ id, origin, locked, queued }: Conversation): MenuItem[] {
+  if (origin === 'subagent') return []
+  return [
+    {
+      label: t('transfer.move.button'),
+      icon: FolderInput,
+      disabledBecause: locked ? t('transfer.move.locked') : queued ? t('conversation.alreadyQueued') : undefined,
+      run: () => review({ action: 'move', ids: [id] }),
+    },
+    { label: t('transfer.export.button'), icon: FileArchive, run: () => review({ action: 'export', ids: [id] }) },
+  ]
+}
 
 /** `ofList` are the items that one list adds. */
 export function conversationMenu(conversation: Conversation, ofList: MenuItem[] = []): MenuItem[][] {

@@ -1,7 +1,5 @@
-import { ChevronDown, ChevronRight, Ellipsis } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
+import { ChevronDown, ChevronRight } from 'lucide-react'
 import { Badge } from '../controls/Badge'
-import { IconButton } from '../controls/Button'
 import { formatCount } from '../wording/format'
 import { Cells } from './Cells'
 import type { Group } from './groups'
@@ -10,15 +8,7 @@ import type { Row } from './row'
 import { RowTick } from './RowTick'
 import type { Ticks } from './ticks'
 
-interface Props {
-  group: Group<Row>
-  order: ColumnId[]
-  ticks?: Ticks
-  hasMenu: boolean
-}
-
-export function GroupContent({ group, order, ticks, hasMenu }: Props) {
-  const { t } = useTranslation()
+export function GroupContent({ group, order, ticks }: { group: Group<Row>; order: ColumnId[]; ticks?: Ticks }) {
   return (
     <>
       {ticks && <RowTick row={group} ticked={ticks.has(group)} inPart={group.members.some(ticks.has)} />}
@@ -28,9 +18,7 @@ export function GroupContent({ group, order, ticks, hasMenu }: Props) {
         lead={group.isOpen ? <ChevronDown /> : <ChevronRight />}
         badges={() => <Badge>{formatCount(group.members.length)}</Badge>}
       />
-      <div role="gridcell" className="row-actions">
-        {hasMenu && <IconButton icon={Ellipsis} tabIndex={-1} aria-haspopup="menu" label={t('table.menu')} />}
-      </div>
+      <div role="gridcell" className="row-actions" />
     </>
   )
 }

@@ -48,7 +48,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
   const sorted = useMemo(() => sortRows(props.rows, sort), [props.rows, sort])
   const { lines: rows, toggle } = useGroups(sorted, sort, grouping)
   const [menu, setMenu] = useState<{ key: string; x: number; y: number } | null>(null)
-  const menuRow = menu && rows.find((row) => row.key === menu.key)
+  const menuRow = menu && sorted.find((row) => row.key === menu.key)
   const grid = useRef<HTMLDivElement>(null)
   const gridId = useId()
   const focusGrid = () => grid.current?.focus({ preventScroll: true })
@@ -93,7 +93,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
 
   function openMenu(index: number, x: number, y: number) {
     cursor.moveTo(index)
-    if (grouping?.menu || !isGroup(rows[index]!)) setMenu({ key: rows[index]!.key, x, y })
+    if (!isGroup(rows[index]!)) setMenu({ key: rows[index]!.key, x, y })
   }
 
   function onRowClick(index: number, event: MouseEvent) {
@@ -171,7 +171,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
                 }}
               >
                 {isGroup(row) ? (
-                  <GroupContent group={row} order={order} ticks={ticks} hasMenu={!!grouping?.menu} />
+                  <GroupContent group={row} order={order} ticks={ticks} />
                 ) : (
                   <RowContent
                     row={row}
@@ -199,7 +199,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
           label={menuRow.name}
           x={menu.x}
           y={menu.y}
-          groups={isGroup(menuRow) ? [grouping?.menu?.(menuRow) ?? []] : props.menu(menuRow)}
+          groups={props.menu(menuRow)}
           onClose={() => setMenu(null)}
           returnFocus={focusGrid}
         />

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'react'
-import { totalBytes, type MenuItem, type Row } from './row'
+import { totalBytes, type Row } from './row'
 import { sortRows, type Sort } from './sort'
 import type { Ticks } from './ticks'
 
@@ -8,7 +8,6 @@ export interface Grouping<R extends Row> {
   of: (row: R) => { key: string; name: string }
   /** Groups start folded, unless this is set, as it should be during a search. */
   unfolded?: boolean
-  menu?: (group: Group<R>) => MenuItem[]
 }
 
 /** A row that sums up others. Its id is the key that the grouping gave. */

@@ -4,7 +4,7 @@ import { switchHome, useStartup } from '../../shared/backend/startup'
 import { Button } from '../../shared/controls/Button'
 import { CardLine } from '../../shared/panel/CardLine'
 
-export function HomeSection() {
+export function HomeLine() {
   const { t } = useTranslation()
   const { home, sample, picked } = useStartup()
   return (

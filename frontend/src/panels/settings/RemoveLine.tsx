@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import { queryClient, reload } from '../../shared/backend/queries'
+import { useStartup } from '../../shared/backend/startup'
 import type { Item, Removal } from '../../shared/backend/types'
 import { ItemList } from '../../shared/changes/ItemList'
 import { toneOf } from '../../shared/changes/tally'
@@ -19,7 +20,21 @@ import { explain } from '../../shared/wording/i18n'
 
 const isRestore = (item: Item) => item.action === 'restore'
 
-export function RemoveDialog({ onClose }: { onClose: () => void }) {
+export function RemoveLine() {
+  const { t } = useTranslation()
+  const { sample } = useStartup()
+  const [isRemoving, setRemoving] = useState(false)
+  return (
+    <CardLine label={t('settings.remove.label')} remark={t('settings.remove.means')}>
+      <Button disabledBecause={sample && t('settings.remove.notInSample')} onClick={() => setRemoving(true)}>
+        {t('settings.remove.open')}
+      </Button>
+      {isRemoving && <RemoveDialog onClose={() => setRemoving(false)} />}
+    </CardLine>
+  )
+}
+
+function RemoveDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation()
   const removal = useMutation({
     mutationFn: (restoreBin: boolean) => api.Uninstall.Apply(restoreBin),
