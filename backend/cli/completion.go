@@ -73,10 +73,10 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 }
 
 func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
-	switch value := flag.Value.(type) {
-	case choiceFlag:
+	switch value, isChoice := flag.Value.(choiceFlag); {
+	case isChoice:
 		return cobra.FixedCompletions(value.choices, noFileNames)
-	case idleFlag, timeFlag:
+	case flag.Value.Type() == "duration", flag.Value.Type() == "date":
 		return cobra.FixedCompletions([]string{"36h", "7d", "14d", "30d", "90d"}, noFileNames)
 	}
 	return map[string]cobra.CompletionFunc{

@@ -22,14 +22,20 @@ const (
 
 var durationSyntax = regexp.MustCompile(`^(\d+(?:\.\d+)?) *([mhd])$`)
 
-// idleFlag is a duration in milliseconds. It is never 0 once set, because 0 means that there is no threshold.
-type idleFlag struct{ into *int64 }
+// parsedFlag has no default, and its value has a form of its own, which the help names.
+type parsedFlag struct {
+	form string
+	set  func(typed string) error
+}
 
-func (idleFlag) Type() string { return "duration" }
+func (f parsedFlag) Type() string { return f.form }
 
-func (idleFlag) String() string { return "" }
+func (parsedFlag) String() string { return "" }
 
-func (f idleFlag) Set(typed string) error {
+func (f parsedFlag) Set(typed string) error { return f.set(typed) }
+
+// setDuration stores milliseconds, and never 0, which means that there is no threshold.
+func setDuration(into *int64, typed string) error {
 	// A capital M may mean months.
 	match := durationSyntax.FindStringSubmatch(strings.NewReplacer("D", "d", "H", "h").Replace(strings.TrimSpace(typed)))
 	if match == nil {
@@ -40,12 +46,13 @@ func (f idleFlag) Set(typed string) error {
 	if duration > float64(maxDuration) {
 		return errors.New("the longest duration is 36500d")
 	}
-	*f.into = max(time.Duration(duration).Milliseconds(), 1)
+	*into = max(time.Duration(duration).Milliseconds(), 1)
 	return nil
 }
 
 func addIdle(command *cobra.Command, into *int64, usage string) {
-	command.Flags().Var(idleFlag{into}, "idle", usage+" (like 90m, 36h or 14d)")
+	set := func(typed string) error { return setDuration(into, typed) }
+	command.Flags().Var(parsedFlag{"duration", set}, "idle", usage+" (like 90m, 36h or 14d)")
 }
 
 type choiceFlag struct {

@@ -24,30 +24,22 @@ func (in *invocation) prices() *cobra.Command {
 
 func (in *invocation) setPrice() *cobra.Command {
 	var price state.Price
-	var cacheRead, cacheWrite float64
 	var currency string
 	var command *cobra.Command
 	command = in.command("set MODEL --input P --output P", "Enter a model's prices for a million tokens", cobra.ExactArgs(1),
 		func(ctx context.Context, args []string) error {
-			given := command.Flags().Changed
-			if given("cache-read") {
-				price.CacheRead = &cacheRead
-			}
-			if given("cache-write") {
-				price.CacheWrite = &cacheWrite
-			}
 			return in.printPrices(in.service.Usage.EditPrices(ctx, func(prices *state.Prices) error {
-				if prices.Models[strings.TrimSpace(args[0])] = price; given("currency") {
+				if prices.Models[strings.TrimSpace(args[0])] = price; command.Flags().Changed("currency") {
 					prices.Currency = currency
 				}
 				return nil
 			}))
 		})
 	flags := command.Flags()
-	flags.Var((*priceFlag)(&price.Input), "input", "input that the cache did not hold")
-	flags.Var((*priceFlag)(&price.Output), "output", "output")
-	flags.Var((*priceFlag)(&cacheRead), "cache-read", "input read from the cache (default: as input)")
-	flags.Var((*priceFlag)(&cacheWrite), "cache-write", "input written to the cache (default: as input)")
+	flags.Var(priceFlag(func(p float64) { price.Input = p }), "input", "input that the cache did not hold")
+	flags.Var(priceFlag(func(p float64) { price.Output = p }), "output", "output")
+	flags.Var(priceFlag(func(p float64) { price.CacheRead = &p }), "cache-read", "input read from the cache (default: as input)")
+	flags.Var(priceFlag(func(p float64) { price.CacheWrite = &p }), "cache-write", "input written to the cache (default: as input)")
 	flags.StringVar(&currency, "currency", "", "the label of all prices, like USD")
 	_, _ = command.MarkFlagRequired("input"), command.MarkFlagRequired("output")
 	return command
@@ -81,18 +73,14 @@ func (in *invocation) printPrices(changeErr error) error {
 }
 
 // priceFlag takes a price as the window does. A comma is refused, because it may mark decimals or thousands.
-type priceFlag float64
-
-func (*priceFlag) Type() string { return "P" }
-
-func (*priceFlag) String() string { return "" }
-
-func (p *priceFlag) Set(typed string) error {
-	// A Chinese keyboard gives full-width digits and stops.
-	price, err := strconv.ParseFloat(strings.TrimSpace(strings.ReplaceAll(norm.NFKC.String(typed), "。", ".")), 64)
-	if err != nil {
-		return errors.New("write a price like 2.5, with a point for decimals and no comma or currency sign")
-	}
-	*p = priceFlag(price)
-	return nil
+func priceFlag(store func(float64)) parsedFlag {
+	return parsedFlag{"P", func(typed string) error {
+		// A Chinese keyboard gives full-width digits and stops.
+		price, err := strconv.ParseFloat(strings.TrimSpace(strings.ReplaceAll(norm.NFKC.String(typed), "。", ".")), 64)
+		if err != nil {
+			return errors.New("write a price like 2.5, with a point for decimals and no comma or currency sign")
+		}
+		store(price)
+		return nil
+	}}
 }

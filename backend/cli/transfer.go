@@ -48,27 +48,23 @@ func exportHolds(withSnapshots bool) string {
 
 func (in *invocation) importZip() *cobra.Command {
 	var to string
-	folders := folderMap{}
+	folders := map[string]string{}
 	command := in.changingWith("import FILE.zip", "Bring in the conversations of an export, zipped or not", cobra.ExactArgs(1),
 		func(_ context.Context, zip []string) (change.Request, error) {
 			return &transfer.ImportRequest{Source: absolute(zip[0]), Folder: absolute(to), Folders: folders}, nil
 		})
 	command.Flags().StringVar(&to, "to", "", "the folder for all that --map does not cover")
-	command.Flags().Var(folders, "map", "put what worked in or below OLD in NEW; may be repeated")
+	command.Flags().Var(folderMapFlag(folders), "map", "put what worked in or below OLD in NEW; may be repeated")
 	return command
 }
 
-type folderMap map[string]string
-
-func (folderMap) Type() string { return "OLD=NEW" }
-
-func (folderMap) String() string { return "" }
-
-func (m folderMap) Set(typed string) error {
-	from, to, _ := strings.Cut(typed, "=")
-	if from == "" || to == "" {
-		return errors.New("write the folder in the export, =, and the folder here")
-	}
-	m[from] = absolute(to)
-	return nil
+func folderMapFlag(into map[string]string) parsedFlag {
+	return parsedFlag{"OLD=NEW", func(typed string) error {
+		from, to, _ := strings.Cut(typed, "=")
+		if from == "" || to == "" {
+			return errors.New("write the folder in the export, =, and the folder here")
+		}
+		into[from] = absolute(to)
+		return nil
+	}}
 }

@@ -2,6 +2,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -50,11 +51,7 @@ func (m *Monitor) Assess(record state.Warnings, view *catalog.View, installed bo
 			next.Warnings = append(next.Warnings, record.Warnings[at])
 			continue
 		}
-		since, known := m.suspected[key]
-		if !known {
-			since = now
-		}
-		if now.Sub(since) < m.Grace {
+		if since := cmp.Or(m.suspected[key], now); now.Sub(since) < m.Grace {
 			suspected[key] = since
 		} else {
 			next.Warnings, fresh = append(next.Warnings, state.Warning{Why: *fault}), append(fresh, fault)

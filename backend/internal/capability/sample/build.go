@@ -29,7 +29,7 @@ type Spec struct {
 	CacheFolder bool
 }
 
-// Conversation describes one conversation. Only ID is needed.
+// Conversation describes one conversation. Only ID or Title is needed.
 type Conversation struct {
 	ID, Title string
 	// Folder is the name of its folder, by default the first workspace's.
@@ -74,17 +74,12 @@ type builder struct {
 
 // Build writes dir/home and dir/workspaces, and gives the home.
 func Build(dir string, spec Spec) (string, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
 	dir, err := filepath.Abs(dir)
-	if err == nil {
-		// The registry holds resolved paths.
-		dir, err = fsx.RealPath(dir)
-	}
 	if err != nil {
 		return "", err
 	}
+	// The registry holds resolved paths.
+	dir = fsx.Resolve(dir)
 	b := &builder{home: layout.Home(filepath.Join(dir, "home")), workspaces: filepath.Join(dir, "workspaces"), now: time.Now()}
 	if len(spec.Workspaces) == 0 {
 		spec.Workspaces = []string{"project"}
@@ -92,6 +87,7 @@ func Build(dir string, spec Spec) (string, error) {
 	spec.Conversations = slices.Clone(spec.Conversations)
 	for i := range spec.Conversations {
 		c := &spec.Conversations[i]
+		c.ID = cmp.Or(c.ID, idOf(c.Title))
 		c.Folder, c.Idle, c.Turns = cmp.Or(c.Folder, spec.Workspaces[0]), cmp.Or(c.Idle, 30*day), max(c.Turns, 1)
 	}
 	b.mkdir(b.home.Sessions())

@@ -36,11 +36,6 @@ func Write(dir string, extra int) (string, error) {
 			Title: fmt.Sprint("Generated conversation ", i+1), Folder: spec.Workspaces[i%3], Idle: 15*day + time.Duration(i)*25*time.Minute,
 		})
 	}
-	for i := range spec.Conversations {
-		if c := &spec.Conversations[i]; c.ID == "" {
-			c.ID = idOf(c.Title)
-		}
-	}
 	return Build(dir, spec)
 }
 

@@ -94,7 +94,7 @@ func (o *Offer) take(ctx context.Context, home layout.Home) (err error) {
 }
 
 // marksOffers are the stars and locks in this home that would go with a plugin's file.
-func marksOffers(current *change.State) (offers []*Offer) {
+func marksOffers(current *change.State) []*Offer {
 	stars := newOffer(plugins.Forge+"-stars", plugins.Forge, "marks")
 	locks := newOffer(plugins.SessionTools+"-locks", plugins.SessionTools, "marks")
 	stars.keep, locks.keep = current.MarkFiles.KeepFavorites, current.MarkFiles.KeepLocks
@@ -107,10 +107,5 @@ func marksOffers(current *change.State) (offers []*Offer) {
 			locks.Marked = append(locks.Marked, c.ID)
 		}
 	}
-	for _, offer := range []*Offer{stars, locks} {
-		if len(offer.Marked) > 0 {
-			offers = append(offers, offer)
-		}
-	}
-	return offers
+	return slices.DeleteFunc([]*Offer{stars, locks}, func(offer *Offer) bool { return len(offer.Marked) == 0 })
 }

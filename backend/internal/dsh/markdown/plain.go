@@ -13,7 +13,7 @@ var strayBold = regexp.MustCompile(`([^[:ascii:]])\*\*|\*\*([^[:ascii:]])`)
 // Plain gives a message as it reads, without its marks and its links' addresses. One that has no mark inside a line
 // comes back as it is.
 func Plain(message string) string {
-	if !mayHaveMarks(message) {
+	if !strings.ContainsAny(message, "*`_[\\~&<") {
 		return message
 	}
 	source := []byte(message)
@@ -50,13 +50,4 @@ func Plain(message string) string {
 		return strings.TrimSpace(strayBold.ReplaceAllString(text, "$1$2"))
 	}
 	return strings.TrimSpace(plain.String())
-}
-
-func mayHaveMarks(message string) bool {
-	for _, mark := range []byte("*`_[\\~&<") {
-		if strings.IndexByte(message, mark) >= 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -105,13 +105,14 @@ func (l markList) onlyInPlugin(id string) bool {
 	return marked && !own
 }
 
-// keep copies a plugin's marks, each with its time if it has one.
-func (l markList) keep(ids []string) {
+// keep copies a plugin's marks, each with its time if it has one. It fails if the list is incomplete.
+func (l markList) keep(incomplete error, ids []string) error {
 	for _, id := range ids {
 		if at, marked := l.has(id); marked {
 			l.own[id] = cmp.Or(at, time.Now().UnixMilli())
 		}
 	}
+	return incomplete
 }
 
 // SetFavorite stars conversations or takes their stars away.
@@ -126,18 +127,12 @@ func (f MarkFiles) SetLocked(ids []string, locked bool) error {
 
 // KeepFavorites copies these conversations' stars from the forge's file into Keeper's.
 func (f MarkFiles) KeepFavorites(ids []string) error {
-	return f.edit(func(m *Marks) error {
-		m.stars.keep(ids)
-		return m.FavoritesErr
-	})
+	return f.edit(func(m *Marks) error { return m.stars.keep(m.FavoritesErr, ids) })
 }
 
 // KeepLocks copies these conversations' locks from session-tools' file into Keeper's.
 func (f MarkFiles) KeepLocks(ids []string) error {
-	return f.edit(func(m *Marks) error {
-		m.locks.keep(ids)
-		return m.LocksErr
-	})
+	return f.edit(func(m *Marks) error { return m.locks.keep(m.LocksErr, ids) })
 }
 
 // change can add a mark while a plugin's file is unreadable, but cannot tell then whether one is really gone.

@@ -95,13 +95,7 @@ func (h *home) largest() *catalog.Conversation {
 	return slices.MaxFunc(free, func(a, b *catalog.Conversation) int { return cmp.Compare(a.Stamp.Size, b.Stamp.Size) })
 }
 
-func (h *home) indexBytes() int64 { return fsx.Measure(h.layout().Keeper("index")).Bytes }
-
 func (h *home) dropIndex() { check(os.RemoveAll(h.layout().Keeper("index"))) }
-
-func (h *home) percentOfLogs(bytes int64) float64 {
-	return 100 * float64(bytes) / float64(h.Compressed)
-}
 
 // rareHits is how many conversations say a rare word.
 func (h *home) rareHits() int { return (h.Conversations + heavy.RareEvery - 1) / heavy.RareEvery }

@@ -126,8 +126,8 @@ func (b *bench) batch() {
 
 func (b *bench) indexSize() {
 	h := b.indexed(usual)
-	bytes := h.indexBytes()
-	share := h.percentOfLogs(bytes)
+	bytes := fsx.Measure(h.layout().Keeper("index")).Bytes
+	share := 100 * float64(bytes) / float64(h.Compressed)
 	b.report("Index size", humanize.Bytes(uint64(bytes)), humanize.Bytes(uint64(h.Compressed)), fmt.Sprintf("%.1f%%", share), "< 10%", bytes > 0 && share < 10)
 }
 
