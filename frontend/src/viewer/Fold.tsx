@@ -23,7 +23,7 @@ export function Fold({ name, label, children }: { name: string; label: ReactNode
         {isOpen ? <ChevronDown /> : <ChevronRight />}
         {label}
       </button>
-      {isOpen && <div className="fold-body">{children}</div>}
+      {isOpen && <div className="stack fold-body">{children}</div>}
     </div>
   )
 }

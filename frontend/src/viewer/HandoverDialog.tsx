@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useMutation, useQuery, type UseMutationResult } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { handover } from '../../wailsjs/go/models'
@@ -41,7 +41,7 @@ export function HandoverDialog({ id }: { id: string }) {
   return (
     <Modal title={t('handover.title')} onClose={start.isPending ? undefined : close}>
       {data ? (
-        <Brief handover={data} isSending={start.isPending} failure={start.error} onStart={start.mutate} id={id} />
+        <Brief id={id} handover={data} start={start} />
       ) : (
         <ModalPage
           description={error ? explain(error) : t('common.reading')}
@@ -57,17 +57,15 @@ export function HandoverDialog({ id }: { id: string }) {
 interface Props {
   id: string
   handover: handover.Brief
-  isSending: boolean
-  failure: Error | null
-  onStart: (brief: string) => void
+  start: UseMutationResult<void, Error, string>
 }
 
-function Brief({ id, handover, isSending, failure, onStart }: Props) {
+function Brief({ id, handover, start }: Props) {
   const { t } = useTranslation()
   const [brief, setBrief] = useState(handover.brief)
   const { host, bridge } = useOverview()
   const isConnected = host.state === 'bridged'
-  const sending = isSending && t('handover.sending')
+  const sending = start.isPending && t('handover.sending')
   const buttons = (
     <>
       <Button onClick={() => copyText(brief)}>{t('handover.copy')}</Button>
@@ -81,7 +79,7 @@ function Brief({ id, handover, isSending, failure, onStart }: Props) {
         disabledBecause={
           sending || (!isConnected && t('handover.notConnected')) || (!brief.trim() && t('handover.empty'))
         }
-        onClick={() => onStart(brief)}
+        onClick={() => start.mutate(brief)}
       >
         {t('handover.start')}
       </Button>
@@ -98,9 +96,9 @@ function Brief({ id, handover, isSending, failure, onStart }: Props) {
         onChange={(event) => setBrief(event.target.value)}
       />
       {!isConnected && <Callout action={bridge === 'absent' && connect}>{t('handover.notConnected')}</Callout>}
-      {failure && (
+      {start.error && (
         <div role="alert">
-          <Callout isWarning>{explain(failure)}</Callout>
+          <Callout isWarning>{explain(start.error)}</Callout>
         </div>
       )}
     </ModalPage>

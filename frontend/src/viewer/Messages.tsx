@@ -9,10 +9,9 @@ import { reportFailure } from '../shared/controls/toasts'
 import { explain } from '../shared/wording/i18n'
 import { Attachments } from './Attachments'
 import { clippedTexts } from './cut'
-import { isUndone } from './undone'
 import { Fold, useUnfolded } from './Fold'
 import { Markdown } from './Markdown'
-import { Shown, useWhole, type Entry } from './queries'
+import { isUndone, Shown, useWhole, type Entry } from './queries'
 
 /** A long message shows its start until the user asks for the rest. */
 function useLongText(entry: Entry, loadsAtOnce = false) {
@@ -39,7 +38,7 @@ export function Prompt({ entry }: { entry: Entry }) {
     !isSubagent && entry.name && t(entry.automated ? 'viewer.automated' : 'viewer.channel', { source: entry.name })
   return (
     <article aria-label={sender || t(isSubagent ? 'viewer.task' : 'viewer.you')}>
-      <div className="prompt">
+      <div className="stack prompt">
         {sender && <bdi className="sender clipped">{sender}</bdi>}
         <div className="said plain-text selectable" dir="auto">
           {shown.text}

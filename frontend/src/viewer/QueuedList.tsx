@@ -9,8 +9,10 @@ export function QueuedList({ queued, caption }: { queued: transcript.Queued[]; c
   const captionId = useId()
   if (queued.length === 0) return null
   return (
-    <div className="queued-input">
-      <p id={captionId}>{caption}</p>
+    <div className="stack queued-input">
+      <p id={captionId} className="muted">
+        {caption}
+      </p>
       <div role="region" aria-labelledby={captionId} tabIndex={0}>
         {queued.map(({ id, text, automated }) => (
           <div key={id} className="plain-text selectable" dir="auto">

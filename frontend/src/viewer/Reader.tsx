@@ -5,12 +5,11 @@ import { useTranslation } from 'react-i18next'
 import { resends } from '../rewind/rewind'
 import { IconButton } from '../shared/controls/Button'
 import { explain } from '../shared/wording/i18n'
-import { isUndone } from './undone'
 import { Unfolded } from './Fold'
 import { Folded } from './Folded'
 import { Prompt, Reply } from './Messages'
 import type { Visit } from './open'
-import { useEntries, type Entry, type Outline } from './queries'
+import { isUndone, useEntries, type Entry, type Outline } from './queries'
 import { tabIntoView } from './tabIntoView'
 import { TurnEnd, TurnStart } from './Turn'
 import { TurnList } from './TurnList'
@@ -90,7 +89,7 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
   }
 
   return (
-    <div className="reader" onKeyDown={onTab}>
+    <div className="panel-body reader" onKeyDown={onTab}>
       <div
         ref={list}
         className="entries"

@@ -33,7 +33,7 @@ export function TurnEnd({ entry }: { entry: Entry }) {
   const { outcome, files, subagents, text } = entry
   const ending = !outcome ? (isRunning ? 'running' : 'open') : endings.includes(outcome) ? outcome : 'other'
   return (
-    <div className="turn-end">
+    <div className="stack turn-end">
       {files?.length > 0 && <ChangedFiles entry={entry} conversationId={id} />}
       {subagents?.map((subagent) => (
         <SubagentLink key={subagent} id={subagent} turn={entry.turn} />

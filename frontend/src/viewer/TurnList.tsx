@@ -2,8 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { FilePen, TriangleAlert } from 'lucide-react'
 import { useEffect, useId, useRef, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
-import { isUndone } from './undone'
-import type { Heading } from './queries'
+import { isUndone, type Heading } from './queries'
 
 const LINE_HEIGHT = 28
 

@@ -72,3 +72,6 @@ export function useDiff(end: Entry, path: string) {
 
 export const useImage = (id: string) =>
   useQuery({ queryKey: ['image', id], gcTime: KEEP_MS, queryFn: () => api.Viewer.AttachedImage(id) })
+
+/** Rewound or withdrawn. A compacted turn is not undone. */
+export const isUndone = ({ fate }: { fate: string }) => fate === 'rewound' || fate === 'withdrawn'

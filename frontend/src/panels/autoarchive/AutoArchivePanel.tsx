@@ -74,9 +74,7 @@ export function AutoArchivePanel() {
           {deferred > 0 && ` · ${t('autoarchive.deferred', { count: deferred })}`}
         </span>
       </Footer>
-      {!previewRun.isIdle && (
-        <PreviewedRun items={previewRun.data?.items} error={previewRun.error} onClose={previewRun.reset} />
-      )}
+      {!previewRun.isIdle && <PreviewedRun run={previewRun} />}
     </Panel>
   )
 }

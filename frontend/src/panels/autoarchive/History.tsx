@@ -20,7 +20,7 @@ export function History() {
   const { data: runs, error } = useRuns()
   if (error || !runs?.length) {
     return (
-      <div className="table">
+      <div className="panel-body">
         {error ? <Unreadable cause={error} /> : runs ? <Empty>{t('autoarchive.history.empty')}</Empty> : <Reading />}
       </div>
     )

@@ -1,27 +1,21 @@
 import { useTranslation } from 'react-i18next'
-import type { Item } from '../../shared/backend/types'
 import { ItemList } from '../../shared/changes/ItemList'
 import { byStatus } from '../../shared/changes/tally'
 import { Button } from '../../shared/controls/Button'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { explain } from '../../shared/wording/i18n'
-
-interface Props {
-  /** Undefined until the run is over. */
-  items?: Item[]
-  error: Error | null
-  onClose: () => void
-}
+import type { usePreviewRun } from './backend'
 
 /** The result of a run while Preview only is on. */
-export function PreviewedRun({ items, error, onClose }: Props) {
+export function PreviewedRun({ run: { data, error, reset } }: { run: ReturnType<typeof usePreviewRun> }) {
   const { t } = useTranslation()
+  const items = data?.items
   const outcome = items ? t('autoarchive.previewed', { count: byStatus(items).planned.length }) : t('changes.planning')
   return (
-    <Modal title={t('autoarchive.settings.autoArchivePreviewOnly')} onClose={onClose}>
+    <Modal title={t('autoarchive.settings.autoArchivePreviewOnly')} onClose={reset}>
       <ModalPage
         description={error ? explain(error) : outcome}
-        buttons={<Button onClick={onClose}>{t('common.close')}</Button>}
+        buttons={<Button onClick={reset}>{t('common.close')}</Button>}
       >
         {!!items?.length && <ItemList items={items} />}
       </ModalPage>

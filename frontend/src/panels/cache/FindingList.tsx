@@ -3,10 +3,13 @@ import { BrushCleaning, Link } from 'lucide-react'
 import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useFindings, useOverview } from '../../shared/backend/queries'
+import { reveal } from '../../shared/backend/system'
 import type { Finding } from '../../shared/backend/types'
 import { review, reviewConnect } from '../../shared/changes/changes'
+import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
+import { FindingCause } from '../../shared/conversations/FindingCause'
 import { findingRow, type FindingRow } from '../../shared/conversations/findings'
 import { copyPathItem, pathItems } from '../../shared/conversations/menu'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
@@ -15,7 +18,6 @@ import { Footer } from '../../shared/panel/Panel'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useSettings } from '../../shared/settings/useSettings'
 import { useTicks } from '../../shared/table/ticks'
-import { FindingNote } from './FindingNote'
 import { isSpared, relink, UNGROUPED_LIMIT } from './findings'
 
 function findingMenu({ finding, conversation }: FindingRow) {
@@ -87,6 +89,34 @@ export function FindingList({ kind }: { kind: string }) {
           <span className="muted">{t('cache.limited', { limit: UNGROUPED_LIMIT })}</span>
         )}
       </Footer>
+    </>
+  )
+}
+
+/** A finding's advice and its cause. */
+function FindingNote({ finding, isSpared }: { finding: Finding; isSpared: boolean }) {
+  const { t } = useTranslation()
+  const advice = isSpared ? 'spared' : finding.advice
+  const isGhost = finding.kind === 'ghost-cache'
+  return (
+    <>
+      <Badge tone={advice === 'delete' ? 'danger' : advice === 'attach' || advice === 'archive' ? 'accent' : 'quiet'}>
+        {t(`cache.advice.${advice}`)}
+      </Badge>
+      {isGhost && finding.pinned && <Badge>{t('conversation.marks.pinned')}</Badge>}
+      {isGhost && finding.archived && <Badge>{t('conversation.marks.archived')}</Badge>}
+      {finding.kind === 'missing-folder' && (
+        <Button kind="link" tabIndex={-1} onClick={() => relink(finding)}>
+          {t('transfer.relink.button')}
+        </Button>
+      )}
+      {finding.kind === 'leftover' && (
+        <Button kind="link" tabIndex={-1} onClick={() => reveal(finding.path)}>
+          {t('common.openLocation')}
+        </Button>
+      )}
+      {/* Last, because in a narrow window it runs out of sight. */}
+      <FindingCause finding={finding} />
     </>
   )
 }

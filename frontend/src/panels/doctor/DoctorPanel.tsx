@@ -111,8 +111,8 @@ function Healthy({ check: { state, read, unread } }: { check: DeepCheck }) {
   const { t } = useTranslation()
   const depth = state === 'running' ? 'soFar' : state !== 'finished' ? 'quick' : unread > 0 ? 'outdated' : 'deep'
   return (
-    <div className="placeholder healthy">
-      <CircleCheck />
+    <div className="panel-body placeholder healthy">
+      <CircleCheck className="accent" />
       <h2>{t(`doctor.healthy.${depth}.title`)}</h2>
       <p>{t(`doctor.healthy.${depth}.text`, { read, total: read + unread })}</p>
     </div>

@@ -3,7 +3,7 @@ import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { reload, useOverview } from '../../shared/backend/queries'
-import type { QueueItem } from '../../shared/backend/types'
+import type { QueueItem, Notice } from '../../shared/backend/types'
 import { ConnectOffer } from '../../shared/bridge/ConnectOffer'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
@@ -18,7 +18,8 @@ import { Footer, Panel } from '../../shared/panel/Panel'
 import { keysOf, type Row } from '../../shared/table/row'
 import { Table } from '../../shared/table/Table'
 import { useTicks } from '../../shared/table/ticks'
-import { Notices } from './Notices'
+import { explain } from '../../shared/wording/i18n'
+import './queue.css'
 
 interface QueueRow extends ListedRow {
   item: QueueItem
@@ -96,5 +97,29 @@ export function QueuePanel() {
         }
       />
     </Panel>
+  )
+}
+
+const dismiss = () => void api.Changes.DismissNotices().catch(reportFailure).then(reload)
+
+/** The queued changes that were skipped or failed. */
+function Notices({ notices }: { notices: Notice[] }) {
+  const { t } = useTranslation()
+  const heading = t('queue.notices', { count: notices.length })
+  return (
+    <Callout isWarning action={<Button onClick={dismiss}>{t('common.dismiss')}</Button>}>
+      <strong>{heading}</strong>
+      <ul className="notices" tabIndex={0} aria-label={heading}>
+        {notices.map((notice, place) => (
+          <li key={place}>
+            {t('queue.notice', {
+              action: t(`changes.action.${notice.action}`),
+              name: nameOf(notice, t),
+              why: explain(notice.why ?? notice.reason),
+            })}
+          </li>
+        ))}
+      </ul>
+    </Callout>
   )
 }

@@ -22,7 +22,7 @@ export function HitLine({ id, hit, isCurrent, onOpen }: Props) {
     if (isCurrent) line.current?.scrollIntoView({ block: 'nearest' })
   }, [isCurrent])
   return (
-    <div ref={line} id={id} role="option" className="hit" aria-selected={isCurrent} onClick={onOpen}>
+    <div ref={line} id={id} role="option" className="stack hit" aria-selected={isCurrent} onClick={onOpen}>
       <div className="inline">
         <strong className="clipped">{hit.title ? <Marked parts={hit.titleParts} /> : nameOf(hit, t)}</strong>
         {hit.favorite && <Star className="warning" role="img" aria-label={t('conversation.favorite')} />}

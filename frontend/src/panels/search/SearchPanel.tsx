@@ -90,7 +90,7 @@ export function SearchPanel() {
         ))}
       </Toolbar>
       {found && <Gaps coverage={found.coverage} />}
-      <div className="hits">
+      <div className="panel-body hits">
         {isBehind && <ProgressBar label={t('search.searching')} progress={null} />}
         {error ? (
           <Unreadable cause={error} onRetry={retry} />

@@ -126,7 +126,7 @@ function Details({ removal: { items, homes }, willRestore }: { removal: Removal;
   const { t } = useTranslation()
   const removed = items.filter((item) => !isRestore(item))
   return (
-    <div className="removal selectable" role="group" tabIndex={0} aria-label={t('settings.remove.title')}>
+    <div className="stack removal selectable" role="group" tabIndex={0} aria-label={t('settings.remove.title')}>
       {homes.map(({ home, bin, binEntries, restorable, queued, problems }) => (
         <Fragment key={home}>
           {restorable > 0 && !willRestore && (

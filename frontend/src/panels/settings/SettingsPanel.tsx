@@ -2,7 +2,7 @@ import { Bell } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
-import { useStartup } from '../../shared/backend/startup'
+import { useStartup, switchHome } from '../../shared/backend/startup'
 import { BridgeLine } from '../../shared/bridge/BridgeLine'
 import { LoginLine } from '../../shared/bridge/LoginLine'
 import { Button } from '../../shared/controls/Button'
@@ -12,7 +12,6 @@ import { Page, Panel, Section } from '../../shared/panel/Panel'
 import { HoursSetting } from '../../shared/settings/HoursSetting'
 import { showPanel } from '../../shared/settings/preferences'
 import { PluginsSection } from '../plugins/PluginsSection'
-import { HomeLine } from './HomeLine'
 import { AlertKindsLine, DeleteToLine, NumberLine, PreferenceLine, PreTickLine, SwitchLine } from './lines'
 import { LogLine } from './LogLine'
 import { RemoveLine } from './RemoveLine'
@@ -100,5 +99,22 @@ function Card({ name, children }: { name: string; children: ReactNode }) {
     <Section title={t(`settings.sections.${name}`)}>
       <div className="card">{children}</div>
     </Section>
+  )
+}
+
+function HomeLine() {
+  const { t } = useTranslation()
+  const { home, sample, picked } = useStartup()
+  return (
+    <CardLine
+      label={<p className="selectable">{home}</p>}
+      remark={t(sample ? 'settings.home.isSample' : 'settings.home.holdsSettings')}
+    >
+      {(sample || picked) && (
+        <Button onClick={() => void switchHome(api.Homes.OpenDefault)}>{t('frame.defaultHome')}</Button>
+      )}
+      {!sample && <Button onClick={() => void switchHome(api.Homes.OpenSample)}>{t('frame.sampleHome')}</Button>}
+      <Button onClick={() => void switchHome(api.Homes.Pick)}>{t('frame.pickHome')}</Button>
+    </CardLine>
   )
 }

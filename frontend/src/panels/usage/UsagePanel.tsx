@@ -56,7 +56,7 @@ export function UsagePanel() {
         {controls}
       </Toolbar>
       {usage && <Gaps coverage={usage.coverage} />}
-      <div className="usage" role="region" aria-label={t(`usage.views.${view}`)} tabIndex={0}>
+      <div className="panel-body usage" role="region" aria-label={t(`usage.views.${view}`)} tabIndex={0}>
         {error ? (
           <Unreadable cause={error} />
         ) : !usage ? (

@@ -27,5 +27,6 @@ export function readPrice(typed: TypedPrice): { price?: Price; wrong: PriceKind[
     (kind) => (kind === 'input' || kind === 'output' || given.includes(kind)) && !isAmount(tidy(typed[kind])),
   )
   if (wrong.length > 0) return { wrong }
-  return { price: Object.fromEntries(given.map((kind) => [kind, Number(tidy(typed[kind]))])) as Price, wrong }
+  const price: Partial<Price> = Object.fromEntries(given.map((kind) => [kind, Number(tidy(typed[kind]))]))
+  return { price: price as Price, wrong }
 }

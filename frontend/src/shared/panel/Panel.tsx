@@ -1,8 +1,7 @@
 import { useId, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { Problems } from './Problems'
+import { Problems, Warnings } from './Problems'
 import { RefreshButton } from './RefreshButton'
-import { Warnings } from './Warnings'
 import './panel.css'
 
 /** A panel's frame. The locale file named `id` gives its `title`, and in `refreshed` what Refresh reads again. */

@@ -1,6 +1,9 @@
 import { useTranslation } from 'react-i18next'
-import { useOverview } from '../backend/queries'
+import * as api from '../backend/api'
+import { useOverview, reload } from '../backend/queries'
+import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
+import { reportFailure } from '../controls/toasts'
 import { explain } from '../wording/i18n'
 
 const MOST_SHOWN = 3
@@ -16,6 +19,21 @@ export function Problems() {
         <p key={place}>{explain(problem)}</p>
       ))}
       <p className="muted">{t('frame.unreadableMeans')}</p>
+    </Callout>
+  )
+}
+
+/** Names what a DSH update has stopped. Dismissing them clears the tray's warning too. */
+export function Warnings() {
+  const { t } = useTranslation()
+  const { warnings } = useOverview()
+  if (warnings.length === 0) return null
+  const dismiss = () => void api.Alerts.DismissWarnings().then(reload, reportFailure)
+  return (
+    <Callout isWarning action={<Button onClick={dismiss}>{t('common.dismiss')}</Button>}>
+      {warnings.map((warning, place) => (
+        <p key={place}>{explain(warning)}</p>
+      ))}
     </Callout>
   )
 }

@@ -1,11 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useId, useMemo, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react'
 import { Empty, Reading, Unreadable } from '../controls/Placeholder'
-import { GroupContent } from './GroupContent'
 import { isGroup, ticksWithGroups, useGroups, type Grouping } from './groups'
 import { Header } from './Header'
 import type { MenuItem, Row } from './row'
-import { RowContent, type RowExtras } from './RowContent'
+import { GroupContent, RowContent, type RowExtras } from './RowContent'
 import { RowMenu } from './RowMenu'
 import { sortRows, type Sort } from './sort'
 import type { Ticks } from './ticks'
@@ -127,7 +126,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
   } as CSSProperties
 
   return (
-    <div className={props.details ? 'table has-details' : 'table'}>
+    <div className={props.details ? 'panel-body has-details' : 'panel-body'}>
       <div
         ref={grid}
         role={grouping ? 'treegrid' : 'grid'}

@@ -1,2 +1,0 @@
-/** Rewound or withdrawn. A compacted turn is not undone. */
-export const isUndone = ({ fate }: { fate: string }) => fate === 'rewound' || fate === 'withdrawn'
