@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
@@ -15,7 +16,14 @@ import (
 func TestTheSingleCacheFileIsReadRarelyWhileDSHRuns(t *testing.T) {
 	t.Parallel()
 	running, home := true, layout.Home(t.TempDir())
-	c := New(home, host.Assuming(func() bool { return running }))
+	detector := host.NewDetector(home)
+	detector.FindHosts = func(context.Context) ([]host.Process, error) {
+		if running {
+			return []host.Process{{PID: 1, HomeKnown: true}}, nil
+		}
+		return nil, nil
+	}
+	c := New(home, detector)
 	// With a watch, a View reads only what it is told has changed.
 	system, err := newSystemWatcher(home.Sessions())
 	require.NoError(t, err)

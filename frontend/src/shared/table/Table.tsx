@@ -1,11 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useId, useMemo, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react'
 import { Empty, Reading, Unreadable } from '../controls/Placeholder'
-import { GroupContent } from './GroupContent'
 import { isGroup, ticksWithGroups, useGroups, type Grouping } from './groups'
 import { Header } from './Header'
 import type { MenuItem, Row } from './row'
-import { RowContent, type RowExtras } from './RowContent'
+import { GroupContent, RowContent, type RowExtras } from './RowContent'
 import { RowMenu } from './RowMenu'
 import { sortRows, type Sort } from './sort'
 import type { Ticks } from './ticks'
@@ -48,7 +47,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
   const sorted = useMemo(() => sortRows(props.rows, sort), [props.rows, sort])
   const { lines: rows, toggle } = useGroups(sorted, sort, grouping)
   const [menu, setMenu] = useState<{ key: string; x: number; y: number } | null>(null)
-  const menuRow = menu && rows.find((row) => row.key === menu.key)
+  const menuRow = menu && sorted.find((row) => row.key === menu.key)
   const grid = useRef<HTMLDivElement>(null)
   const gridId = useId()
   const focusGrid = () => grid.current?.focus({ preventScroll: true })
@@ -93,7 +92,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
 
   function openMenu(index: number, x: number, y: number) {
     cursor.moveTo(index)
-    if (grouping?.menu || !isGroup(rows[index]!)) setMenu({ key: rows[index]!.key, x, y })
+    if (!isGroup(rows[index]!)) setMenu({ key: rows[index]!.key, x, y })
   }
 
   function onRowClick(index: number, event: MouseEvent) {
@@ -127,7 +126,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
   } as CSSProperties
 
   return (
-    <div className={props.details ? 'table has-details' : 'table'}>
+    <div className={props.details ? 'panel-body has-details' : 'panel-body'}>
       <div
         ref={grid}
         role={grouping ? 'treegrid' : 'grid'}
@@ -171,7 +170,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
                 }}
               >
                 {isGroup(row) ? (
-                  <GroupContent group={row} order={order} ticks={ticks} hasMenu={!!grouping?.menu} />
+                  <GroupContent group={row} order={order} ticks={ticks} />
                 ) : (
                   <RowContent
                     row={row}
@@ -199,7 +198,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
           label={menuRow.name}
           x={menu.x}
           y={menu.y}
-          groups={isGroup(menuRow) ? [grouping?.menu?.(menuRow) ?? []] : props.menu(menuRow)}
+          groups={props.menu(menuRow)}
           onClose={() => setMenu(null)}
           returnFocus={focusGrid}
         />
