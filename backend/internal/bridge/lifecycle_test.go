@@ -20,7 +20,7 @@ func TestARunningDSHFollowsInstallUpdateAndRemoval(t *testing.T) {
 	t.Parallel()
 	home := homeWithPatch(t, "[]\r\n")
 	heard := listen(t, home)
-	dsh := dshtest.Start(t, string(home))
+	dsh := dshtest.StartWhole(t, string(home))
 	approving := dsh.CreateSession(dshtest.NewSession{Cwd: t.TempDir()})
 	asking := dsh.CreateSession(dshtest.NewSession{Cwd: t.TempDir()})
 	page := dsh.OpenPage()

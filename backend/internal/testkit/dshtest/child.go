@@ -47,13 +47,13 @@ func (c *child) kill() {
 // await polls for a condition, and gives up when the process exits.
 func (c *child) await(what string, reached func() bool) error {
 	deadline := time.After(patience)
-	for !reached() {
+	for pause := firstPause; !reached(); pause = min(pause*5/4, longestPause) {
 		select {
 		case <-c.exited:
 			return fmt.Errorf("the process exited while waiting for %s:\n%s", what, c.output.String())
 		case <-deadline:
 			return fmt.Errorf("gave up waiting for %s:\n%s", what, c.output.String())
-		case <-time.After(pollPause):
+		case <-time.After(pause):
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,8 +22,9 @@ import (
 
 const (
 	// patience only turns a hang into a failure with DSH's output.
-	patience  = 2 * time.Minute
-	pollPause = 15 * time.Millisecond
+	patience = 2 * time.Minute
+	// Answering a poll takes DSH from the work that is awaited, so the pauses grow.
+	firstPause, longestPause = 15 * time.Millisecond, 100 * time.Millisecond
 )
 
 var announcedURL = regexp.MustCompile(`dsh web: (http://127\.0\.0\.1:\d+)\s`)
@@ -43,15 +45,29 @@ func Start(t testing.TB, home string) *DSH {
 	return dsh
 }
 
+// StartWhole is Start with the plugins that no test uses, which take a third of the time.
+func StartWhole(t testing.TB, home string) *DSH {
+	t.Helper()
+	dsh, err := start(t, home)
+	require.NoError(t, err)
+	return dsh
+}
+
 // TryStart is Start for a home on which DSH may refuse to boot. The error has DSH's output.
 func TryStart(t testing.TB, home string) (*DSH, error) {
+	t.Helper()
+	return start(t, home, "--patch", inCheckout(t, "backend/internal/testkit/dshtest/unused.patch.yml"))
+}
+
+func start(t testing.TB, home string, flags ...string) (*DSH, error) {
 	t.Helper()
 	home, err := filepath.Abs(home)
 	if err != nil {
 		return nil, err
 	}
 	d := &DSH{t: t, model: newModel(t)}
-	command := dshCommand(context.Background(), t, home, d.model, "web", "--no-open", "--port", "0")
+	args := slices.Concat([]string{"web"}, flags, []string{"--no-open", "--port", "0"})
+	command := dshCommand(context.Background(), t, home, d.model, args...)
 	if d.child, err = startChild(command); err != nil {
 		return nil, err
 	}
