@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -88,5 +89,9 @@ func TestDSHsOwnSampleRecordsRead(t *testing.T) {
 	for _, record := range shared {
 		assert.True(t, record.usable)
 	}
+	require.NoError(t, walk(filepath.Join(samples, "projcache-v7-single-file.json"), walker{record: whole(func(id string, value jsontext.Value) error {
+		assert.True(t, Copy{Data: value}.isWellFormed(), id)
+		return nil
+	})}))
 	assert.True(t, own["projcache-v5-record.json"].usable)
 }
