@@ -16,7 +16,7 @@ import (
 func TestTheSingleCacheFileIsReadRarelyWhileDSHRuns(t *testing.T) {
 	t.Parallel()
 	running, home := true, layout.Home(t.TempDir())
-	detector := host.NewDetector(home)
+	detector := host.NewDetector(string(home))
 	detector.FindHosts = func(context.Context) ([]host.Process, error) {
 		if running {
 			return []host.Process{{PID: 1, HomeKnown: true}}, nil
