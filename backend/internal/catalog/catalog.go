@@ -85,11 +85,21 @@ func (c *Catalog) Invalidate() {
 
 func (c *Catalog) read(ctx context.Context, earlier *View, changed changes) (view *View, err error) {
 	view = &View{Home: c.home, MarkFiles: c.MarkFiles, summaries: &c.summaries}
+	known, stale := earlier.Tree, func(folder *Folder) bool {
+		return changed.everything || changed.folders[folder.Dir] || movedOn(folder, earlier.Stores, view.Stores)
+	}
+	// One core parses the single cache file, so the others look into the folders meanwhile. The folders are listed again
+	// afterwards: a conversation that began in between would otherwise pass for a record with no log.
+	var ahead sync.WaitGroup
+	if len(known.Folders) == 0 && fsx.Exists(c.home.CacheFile()) {
+		stale = func(*Folder) bool { return false }
+		ahead.Go(func() { known, err = scanTree(ctx, c.home, Tree{}, stale) })
+	}
 	view.Stores = readStores(ctx, c.home, earlier.Stores, changed)
 	view.Marks = c.MarkFiles.Read()
-	view.Tree, err = scanTree(ctx, c.home, earlier.Tree, func(folder *Folder) bool {
-		return changed.everything || changed.folders[folder.Dir] || movedOn(folder, earlier.Stores, view.Stores)
-	})
+	if ahead.Wait(); err == nil {
+		view.Tree, err = scanTree(ctx, c.home, known, stale)
+	}
 	if err != nil {
 		return nil, err
 	}

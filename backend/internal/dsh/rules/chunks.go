@@ -9,11 +9,13 @@ type attempt struct {
 }
 
 var (
-	packed     = inStep.with(fields{"index": count, "dt": listOf(integer)})
-	parts      = allOf(filled, listOf(text))
+	packed     = inStep.with(fields{"index": count, "dt": uniformOr(onlyCounts, listOf(integer))})
+	parts      = allOf(filled, uniformOr(onlyStrings, listOf(text)))
 	packedText = exact(fields{"type": anything, "seq0": anything, "time0": integer, "data": exact(packed.with(fields{"texts": parts}))})
 	packedCall = exact(fields{"type": anything, "seq0": anything, "time0": integer, "data": exact(packed.with(fields{"args": parts, "id": text, "name?": text}))})
 )
+
+var chunkTraits = slices.Repeat([]trait{chunkEvent}, 256)
 
 // chunkCount is how many events the line in hand stands for.
 func (j *Judge) chunkCount() int {
@@ -31,8 +33,10 @@ func (j *Judge) checkChunk() {
 		packedText(j, j.event)
 	}
 	count := j.chunkCount()
-	if gaps := j.data.get("dt"); j.isPacked() && gaps.length() != count-1 {
-		j.breach(Field, gaps, set(gaps, make([]int, count-1)).losing())
+	if j.isPacked() {
+		if gaps := j.data.get("dt"); gaps.length() != count-1 {
+			j.breach(Field, gaps, set(gaps, make([]int, count-1)).losing())
+		}
 	}
 	j.requireStep()
 	first := j.NextSeq()
@@ -48,8 +52,8 @@ func (j *Judge) addChunk() {
 	}
 	first := j.NextSeq() - 1
 	j.traits = j.traits[:first]
-	for range j.chunkCount() {
-		j.traits = append(j.traits, chunkEvent)
+	for left := j.chunkCount(); left > 0; left -= len(chunkTraits) {
+		j.traits = append(j.traits, chunkTraits[:min(left, len(chunkTraits))]...)
 	}
 	j.attempt.seqs = j.attempt.seqs.with(first, j.NextSeq()-1)
 	j.attempt.finished = j.data.get("chunk").get("type").is("finish")
@@ -59,7 +63,7 @@ func (j *Judge) addChunk() {
 func (j *Judge) checkCitedChunks() {
 	sources, cited := j.event.get("sourceEventSeqs"), j.cited
 	switch {
-	case sources.isArray() && !sources.first().exists():
+	case sources.isArray() && !sources.hasMembers():
 	case !slices.Equal(cited, j.attempt.seqs):
 		j.strictBreach(Chunks, sources, set(sources, j.attempt.seqs.list()))
 	case len(cited) > 0:

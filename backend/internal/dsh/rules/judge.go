@@ -72,11 +72,11 @@ func (j *Judge) Check(line []byte) []Breach {
 		j.checkHeader()
 		return j.breaches
 	}
-	if j.format == 0 {
-		j.modernize()
+	kind := eventTypes[string(j.event.get("type").chars())]
+	if j.format == 0 && (kind == nil || !kind.isChunk) && j.modernize() {
+		kind = eventTypes[j.event.get("type").text()]
 	}
-	j.data = j.event.get("data")
-	if kind := eventTypes[string(j.event.get("type").chars())]; kind != nil && kind.first <= j.format && j.format <= kind.last {
+	if j.data = j.event.get("data"); kind != nil && kind.first <= j.format && j.format <= kind.last {
 		j.kind = kind
 	}
 	if seq := j.ownSeq(); seq.count() != j.NextSeq() {
@@ -87,7 +87,7 @@ func (j *Judge) Check(line []byte) []Breach {
 	return j.breaches
 }
 
-func (j *Judge) isPacked() bool { return j.kind != nil && event.IsPacked(j.kind.name) }
+func (j *Judge) isPacked() bool { return j.kind != nil && j.kind.isPacked }
 
 func (j *Judge) ownSeq() value {
 	if j.isPacked() {

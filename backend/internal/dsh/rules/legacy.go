@@ -18,19 +18,21 @@ var formerNames = map[string]string{
 }
 
 // modernize brings an event of the earliest shapes up to date, as DSH does before it checks one of format 0.
-func (j *Judge) modernize() {
+func (j *Judge) modernize() (changed bool) {
 	// The second round is for the data of a type that the first has renamed.
 	for range 2 {
 		fixes := j.updates(j.event.get("type"), j.event.get("data"))
 		if len(fixes) == 0 {
-			return
+			break
 		}
 		line := bytes.Clone(j.line)
 		for _, fix := range fixes {
 			line = fix.Apply(line)
 		}
 		j.event, _ = j.parse(line)
+		changed = true
 	}
+	return changed
 }
 
 func lacks(v value, keys ...string) bool {

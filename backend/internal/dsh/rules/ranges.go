@@ -21,6 +21,17 @@ func (r ranges) with(first, last int) ranges {
 
 // rangesIn reads a list of seqs and pairs of them. It passes over members that are neither.
 func rangesIn(list value) (found ranges, isSound bool) {
+	if list.uniform() == onlyCounts {
+		seq := 0
+		for _, c := range list.raw()[1:] {
+			if digit := c - '0'; digit <= 9 {
+				seq = seq*10 + int(digit)
+			} else {
+				found, seq = found.with(seq, seq), 0
+			}
+		}
+		return found, true
+	}
 	isSound = list.isArray()
 	hasPair, rises := false, true
 	for member := range list.members {
@@ -44,6 +55,9 @@ func rangesIn(list value) (found ranges, isSound bool) {
 
 // below gives the seqs under a limit in rising order, each once.
 func (r ranges) below(limit int) (merged ranges) {
+	if len(r) == 0 || len(r) == 1 && r[0].last < limit {
+		return slices.Clone(r)
+	}
 	for _, next := range slices.SortedFunc(slices.Values(r), func(a, b stretch) int { return cmp.Compare(a.first, b.first) }) {
 		if len(merged) > 0 {
 			next.first = max(next.first, merged[len(merged)-1].last+1)

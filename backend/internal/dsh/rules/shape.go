@@ -15,6 +15,7 @@ type fields map[string]shape
 
 type field struct {
 	key      string
+	tag      uint32
 	optional bool
 	shape    shape
 }
@@ -22,7 +23,7 @@ type field struct {
 func (f fields) sorted() (list []field) {
 	for _, key := range slices.Sorted(maps.Keys(f)) {
 		name, optional := strings.CutSuffix(key, "?")
-		list = append(list, field{name, optional, f[key]})
+		list = append(list, field{name, tagOf(name), optional, f[key]})
 	}
 	return list
 }
@@ -45,9 +46,10 @@ func objectOf(list []field, isExact bool) shape {
 			return
 		}
 		var seen uint32
-		for member := range v.members {
-			key, at := member.key(), len(list)-1
-			for at >= 0 && list[at].key != string(key) {
+		// An iterator here would add a twentieth to a deep check.
+		for next, end := v.at+1, v.doc.nodes[v.at].next; next < end; next = v.doc.nodes[next].next {
+			member, tag, at := value{doc: v.doc, at: next}, v.doc.nodes[next].keyTag, len(list)-1
+			for at >= 0 && (list[at].tag != tag || list[at].key != string(member.key())) {
 				at--
 			}
 			if at >= 0 {
@@ -94,6 +96,15 @@ func listOf(item shape) shape {
 			if !j.isOverBreachLimit() {
 				item(j, member)
 			}
+		}
+	}
+}
+
+// uniformOr spares a list of this kind the check of each member, which it would pass.
+func uniformOr(kind uniformity, list shape) shape {
+	return func(j *Judge, v value) {
+		if v.uniform() != kind {
+			list(j, v)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/dsh/event"
 )
 
 // The formats in which something changed.
@@ -27,6 +29,7 @@ type eventType struct {
 	// check reports breaches, and follow takes the event in whatever they were. Either may be nil.
 	check, follow       func(*Judge)
 	isMessage, isInStep bool
+	isChunk, isPacked   bool
 }
 
 var eventTypes = map[string]*eventType{}
@@ -57,6 +60,7 @@ func init() {
 	} {
 		for name := range strings.FieldsSeq(group.names) {
 			eventTypes[name] = &eventType{name: name, first: group.first, last: group.last, payload: payloads[name]}
+			eventTypes[name].isChunk, eventTypes[name].isPacked = group.last < streamFormat, event.IsPacked(name)
 		}
 	}
 	for _, group := range []struct {

@@ -54,8 +54,16 @@ func (v value) chars() []byte {
 	return chars
 }
 
-func (v value) text() string        { return string(v.chars()) }
-func (v value) is(text string) bool { return v.isString() && string(v.chars()) == text }
+func (v value) text() string { return string(v.chars()) }
+
+func (v value) is(text string) bool {
+	// An escape is longer than its character.
+	raw := v.raw()
+	if len(raw) < len(text)+2 || raw[0] != '"' || text != "" && raw[1] != text[0] && raw[1] != '\\' {
+		return false
+	}
+	return string(v.chars()) == text
+}
 
 func (v value) number() (float64, bool) {
 	raw := v.raw()
@@ -69,7 +77,6 @@ func (v value) number() (float64, bool) {
 // integer accepts what JavaScript calls a safe integer.
 func (v value) integer() (int64, bool) {
 	// Most of a log's values are short runs of digits, on which strconv would take a tenth of a deep check.
-	const safeDigits = 15
 	raw, whole := v.raw(), int64(0)
 	for _, digit := range raw {
 		if digit < '0' || digit > '9' || len(raw) > safeDigits {
@@ -99,10 +106,16 @@ func (v value) get(key string) value {
 	if !v.exists() {
 		return v
 	}
-	nodes, found := v.doc.nodes, int32(-1)
-	for at, end := v.at+1, nodes[v.at].next; at < end && nodes[v.at].first == '{'; at = nodes[at].next {
-		if member := &nodes[at]; int(member.keyEnd-member.keyStart) == len(key) && string(v.doc.line[member.keyStart:member.keyEnd]) == key {
-			found = at
+	nodes, found, tag := v.doc.nodes, int32(-1), tagOf(key)
+	own := &nodes[v.at]
+	if own.keyBits&bitOf(tag) == 0 {
+		return value{v.doc, v.at, key}
+	}
+	for at := v.at + 1; at < own.next; at = nodes[at].next {
+		if member := &nodes[at]; member.keyTag == tag && string(v.doc.line[member.keyStart:member.keyEnd]) == key {
+			if found = at; !own.sharesBit {
+				break
+			}
 		}
 	}
 	if found < 0 {
@@ -116,22 +129,34 @@ func (v value) members(yield func(value) bool) {
 	if !v.exists() {
 		return
 	}
-	nodes := v.doc.nodes
-	for at := v.at + 1; at < nodes[v.at].next && yield(value{doc: v.doc, at: at}); {
-		at = nodes[at].next
+	for at, end := v.doc.inside(v.at); at < end && yield(value{doc: v.doc, at: at}); {
+		at = v.doc.nodes[at].next
 	}
 }
 
-func (v value) hasMembers() bool { return v.exists() && v.doc.nodes[v.at].next > v.at+1 }
+func (v value) uniform() uniformity {
+	if !v.exists() {
+		return mixed
+	}
+	return v.doc.nodes[v.at].uniform
+}
+
+func (v value) hasMembers() bool {
+	return v.uniform() != mixed || v.exists() && v.doc.nodes[v.at].next > v.at+1
+}
 
 func (v value) first() value {
 	if !v.isArray() || !v.hasMembers() {
 		return value{v.doc, v.at, "0"}
 	}
-	return value{doc: v.doc, at: v.at + 1}
+	at, _ := v.doc.inside(v.at)
+	return value{doc: v.doc, at: at}
 }
 
 func (v value) length() (length int) {
+	if v.uniform() != mixed {
+		return int(v.doc.nodes[v.at].length)
+	}
 	for range v.members {
 		length++
 	}

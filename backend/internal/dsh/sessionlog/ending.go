@@ -6,8 +6,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/klauspost/compress/zstd"
-
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/fsx"
 )
@@ -29,7 +27,8 @@ func SummarizeEnding(path string, afterSeq, activeAfter int64) (all Summary, fou
 		return Summary{}, false
 	}
 	defer func() { _ = file.Close() }()
-	log := backwards{file: file, compressed: isCompressed(path)}
+	log := backwards{file: file, compressed: isCompressed(path), decoder: borrowDecoder()}
+	defer log.decoder.release()
 	if log.from, err = file.Seek(0, io.SeekEnd); err != nil {
 		return Summary{}, false
 	}
@@ -65,7 +64,8 @@ func EndsWith(path, text string) bool {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	log := backwards{file: file, compressed: isCompressed(path)}
+	log := backwards{file: file, compressed: isCompressed(path), decoder: borrowDecoder()}
+	defer log.decoder.release()
 	log.from, err = file.Seek(0, io.SeekEnd)
 	for read := 0; err == nil && (read == 0 || !log.compressed && read < lastLines); read++ {
 		var last []byte
@@ -80,6 +80,7 @@ func EndsWith(path, text string) bool {
 type backwards struct {
 	file       io.ReaderAt
 	compressed bool
+	decoder    *decoder
 	// window is the file's bytes at from, up to what was given last.
 	window []byte
 	from   int64
@@ -113,7 +114,19 @@ func (b *backwards) previous() (text []byte, err error) {
 // lastStart may take bytes inside a frame for the start of one. They then do not decode.
 func (b *backwards) lastStart() int {
 	if b.compressed {
-		return bytes.LastIndex(b.window, frameMagic)
+		// Searching forward is many times as fast as bytes.LastIndex, but for a long way.
+		last := -1
+		for from := max(len(b.window)-firstWindowBytes, 0); ; from = last + 1 {
+			at := bytes.Index(b.window[from:], frameMagic)
+			if at < 0 {
+				break
+			}
+			last = from + at
+		}
+		if last < 0 {
+			return bytes.LastIndex(b.window, frameMagic)
+		}
+		return last
 	}
 	if len(b.window) > 0 {
 		if end := bytes.LastIndexByte(b.window[:len(b.window)-1], '\n'); end >= 0 || b.from == 0 {
@@ -124,13 +137,15 @@ func (b *backwards) lastStart() int {
 }
 
 func (b *backwards) decode(frame []byte) ([]byte, error) {
-	decoder, _ := decoders.Get().(*zstd.Decoder)
-	defer release(decoder)
-	if err := decoder.Reset(bytes.NewReader(frame)); err != nil {
+	if text, ok := b.decoder.small(frame); ok && b.decoded+int64(len(text)) < maxEndingBytes {
+		b.decoded += int64(len(text))
+		return text, nil
+	}
+	if err := b.decoder.Reset(bytes.NewReader(frame)); err != nil {
 		return nil, err
 	}
 	b.text.Reset()
-	size, err := b.text.ReadFrom(io.LimitReader(decoder, maxEndingBytes))
+	size, err := b.text.ReadFrom(io.LimitReader(b.decoder, maxEndingBytes))
 	if b.decoded += size; b.decoded >= maxEndingBytes {
 		return nil, errFarBack
 	}

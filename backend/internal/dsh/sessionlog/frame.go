@@ -12,6 +12,9 @@ import (
 // maxWindowBytes is zstd's own default limit, which DSH's reader has too.
 const maxWindowBytes = 128 << 20
 
+// smallTextBytes is the most text that is decoded at once.
+const smallTextBytes = 256 << 10
+
 const (
 	blockHeaderSize = 3
 	checksumSize    = 4
@@ -23,14 +26,61 @@ var (
 	errNotFrame = errors.New("no zstd frame starts here")
 )
 
+// decoder streams a frame, or decodes a small one at once.
+type decoder struct {
+	*zstd.Decoder
+	text []byte
+}
+
 var decoders = sync.Pool{New: func() any {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
-	return decoder
+	reader, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes), zstd.WithDecodeAllCapLimit(true))
+	return &decoder{Decoder: reader, text: make([]byte, smallTextBytes)}
 }}
 
-func release(decoder *zstd.Decoder) {
-	_ = decoder.Reset(nil)
-	decoders.Put(decoder)
+func borrowDecoder() *decoder {
+	borrowed, _ := decoders.Get().(*decoder)
+	return borrowed
+}
+
+func (d *decoder) release() {
+	_ = d.Reset(nil)
+	decoders.Put(d)
+}
+
+// small gives a frame's text, which is valid until the next call. It declines a frame that is large or has any fault,
+// so that streaming alone says what is wrong.
+func (d *decoder) small(frame []byte) (text []byte, ok bool) {
+	// A stream that was left unfinished would keep DecodeAll waiting.
+	_ = d.Reset(nil)
+	text, err := d.DecodeAll(frame, d.text[:0])
+	return text, err == nil
+}
+
+// wholeFrame gives the frame that data starts with, or nil unless all of it is there.
+func wholeFrame(data []byte) []byte {
+	var header zstd.Header
+	if header.Decode(data) != nil || header.Skippable {
+		return nil
+	}
+	for end := header.HeaderSize; end+blockHeaderSize <= len(data); {
+		size, last := blockSize(data[end:], header.HasCheckSum)
+		if end += size; last && end <= len(data) {
+			return data[:end]
+		}
+	}
+	return nil
+}
+
+// blockSize counts a block's header, and after the last block the frame's checksum.
+func blockSize(start []byte, checksum bool) (size int, last bool) {
+	header := int(start[0]) | int(start[1])<<8 | int(start[2])<<16
+	if size, last = header>>3, header&1 == 1; header>>1&3 == runLengthBlock {
+		size = 1
+	}
+	if last && checksum {
+		size += checksumSize
+	}
+	return blockHeaderSize + size, last
 }
 
 // frameCutter passes on the bytes of one zstd frame at a time. The decoder alone would run frames together, and
@@ -84,16 +134,7 @@ func (c *frameCutter) startBlock() error {
 	if err != nil {
 		return err
 	}
-	header := int(start[0]) | int(start[1])<<8 | int(start[2])<<16
-	size := header >> 3
-	if header>>1&3 == runLengthBlock {
-		size = 1
-	}
-	c.last = header&1 == 1
-	c.pending = blockHeaderSize + size
-	if c.last && c.checksum {
-		c.pending += checksumSize
-	}
+	c.pending, c.last = blockSize(start, c.checksum)
 	return nil
 }
 
@@ -108,12 +149,11 @@ func (c *frameCutter) endedEarly(err error) error {
 // frames decodes a compressed log one frame at a time.
 type frames struct {
 	cutter  frameCutter
-	decoder *zstd.Decoder
+	decoder *decoder
 }
 
 func openFrames(source *bufio.Reader, offset int64) *frames {
-	decoder, _ := decoders.Get().(*zstd.Decoder)
-	return &frames{cutter: frameCutter{source: source, offset: offset}, decoder: decoder}
+	return &frames{cutter: frameCutter{source: source, offset: offset}, decoder: borrowDecoder()}
 }
 
 // next gives the text of the following frame.
@@ -124,10 +164,28 @@ func (f *frames) next() (io.Reader, error) {
 	return f.decoder, f.decoder.Reset(&f.cutter)
 }
 
+// nextSmall is a quicker next for nearly all frames: small and sound ones of whole lines. Otherwise it does not move.
+func (f *frames) nextSmall() (text []byte, ok bool) {
+	source := f.cutter.source
+	// If this read fails, next repeats it and reports why.
+	_, _ = source.Peek(1)
+	buffered, _ := source.Peek(source.Buffered())
+	frame := wholeFrame(buffered)
+	if frame == nil {
+		return nil, false
+	}
+	if text, ok = f.decoder.small(frame); !ok || len(text) == 0 || text[len(text)-1] != '\n' {
+		return nil, false
+	}
+	_, _ = source.Discard(len(frame))
+	f.cutter.offset += int64(len(frame))
+	return text, true
+}
+
 // isTorn says whether err only means that the file ends inside a frame.
 func (f *frames) isTorn(err error) bool { return f.cutter.torn || errors.Is(err, errTorn) }
 
-func (f *frames) close() { release(f.decoder) }
+func (f *frames) close() { f.decoder.release() }
 
 var encoder = sync.OnceValue(func() *zstd.Encoder {
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(true))

@@ -97,6 +97,10 @@ func HeaderIn(path string, source io.Reader) (Header, *Fault) {
 
 // readFirstFrame gives the frame's first line, and whether the frame is exactly that one whole line.
 func readFirstFrame(log *frames) (line []byte, alone bool, err error) {
+	if text, ok := log.nextSmall(); ok {
+		end := bytes.IndexByte(text, '\n') + 1
+		return text[:end], end == len(text), nil
+	}
 	frame, err := log.next()
 	if err != nil {
 		return nil, false, err

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -38,8 +37,8 @@ func ReadLoosely(ctx context.Context, path string, visit func(line []byte) error
 	if start < 0 {
 		return false, explain(eachLine(ctx, transform.NewReader(source, unicode.BOMOverride(transform.Nop)), visit), path, 0)
 	}
-	decoder, _ := decoders.Get().(*zstd.Decoder)
-	defer release(decoder)
+	decoder := borrowDecoder()
+	defer decoder.release()
 	if err = decoder.Reset(source); err == nil {
 		err = eachLine(ctx, decoder, visit)
 	}

@@ -121,7 +121,7 @@ func ReadAt(ctx context.Context, path string, places []Place, visit func(index i
 		if err := reader.moveTo(places[index]); err != nil || fsx.IsTooDeep(reader.line) {
 			return wording.New("log-rewritten", "path", path)
 		}
-		visit(index, bytes.TrimRight(reader.line, "\r\n"))
+		visit(index, withoutLineEnd(reader.line))
 	}
 	return nil
 }

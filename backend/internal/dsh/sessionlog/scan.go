@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"strconv"
 
 	"dsh-keeper/backend/internal/fsx"
@@ -15,9 +16,10 @@ import (
 )
 
 const (
-	maxLineBytes = 128 << 20
-	bufferBytes  = 64 << 10
-	tailBytes    = 32
+	maxLineBytes  = 128 << 20
+	hugeLineBytes = 4 << 20
+	bufferBytes   = 64 << 10
+	tailBytes     = 32
 )
 
 var (
@@ -131,13 +133,20 @@ func (s *scanner) compressed() error {
 	defer log.close()
 	text := bufio.NewReaderSize(nil, bufferBytes)
 	for {
+		s.inFrame = 0
+		if small, ok := log.nextSmall(); ok {
+			if err := s.linesOf(small); err != nil {
+				return err
+			}
+			s.whole = log.cutter.offset
+			continue
+		}
 		frame, err := log.next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err == nil {
 			text.Reset(frame)
-			s.inFrame = 0
 			err = s.lines(text, func(length int) { s.inFrame += int64(length) })
 		}
 		if log.isTorn(err) {
@@ -155,6 +164,27 @@ func (s *scanner) compressed() error {
 	}
 }
 
+func (s *scanner) linesOf(text []byte) error {
+	for line := range bytes.Lines(text) {
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+		if err := s.visit(withoutLineEnd(line)); err != nil {
+			return err
+		}
+		s.inFrame += int64(len(line))
+	}
+	return s.ctx.Err()
+}
+
+func withoutLineEnd(line []byte) []byte {
+	end := len(line)
+	for end > 0 && (line[end-1] == '\n' || line[end-1] == '\r') {
+		end--
+	}
+	return line[:end]
+}
+
 func (s *scanner) lines(text *bufio.Reader, visited func(length int)) (err error) {
 	for s.ctx.Err() == nil {
 		s.line, err = readLine(text, s.line[:0], maxLineBytes)
@@ -166,7 +196,7 @@ func (s *scanner) lines(text *bufio.Reader, visited func(length int)) (err error
 		case err != nil:
 			return err
 		}
-		if err := s.visit(bytes.TrimRight(s.line, "\r\n")); err != nil {
+		if err := s.visit(withoutLineEnd(s.line)); err != nil {
 			return err
 		}
 		visited(len(s.line))
@@ -185,5 +215,30 @@ func readLine(text *bufio.Reader, line []byte, limit int) ([]byte, error) {
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line, err
 		}
+		if len(line) >= hugeLineBytes && cap(line)-len(line) < text.Size() {
+			return readHugeLine(text, line, limit)
+		}
 	}
+}
+
+// readHugeLine goes on with a line without growing it step by step, which would leave several times its size as garbage.
+// It frees memory at once, since the collector would first let the heap double.
+func readHugeLine(text *bufio.Reader, start []byte, limit int) (line []byte, err error) {
+	debug.FreeOSMemory()
+	defer debug.FreeOSMemory()
+	parts, size := [][]byte{start}, len(start)
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var part []byte
+		part, err = text.ReadSlice('\n')
+		if size += len(part); size > limit {
+			return nil, errLongLine
+		}
+		parts = append(parts, bytes.Clone(part))
+	}
+	// The room to spare is for the lines that repeat this message.
+	line = make([]byte, 0, size+2*bufferBytes)
+	for _, part := range parts {
+		line = append(line, part...)
+	}
+	return line, err
 }
