@@ -5,6 +5,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/projcache"
@@ -17,10 +20,27 @@ import (
 type bridgeStore struct {
 	files  fileStore
 	client *bridge.Client
+
+	holds int
+	// pids were the machine's processes at checkedAt, when DSH was last found alone.
+	pids      []int32
+	checkedAt time.Time
+	// attached are the ids whose headers DSH has read for the last Edit, as they joined a workspace.
+	attached []string
+	// unshown have entered the home since DSH's sidebar was last told, at shownAt.
+	unshown []string
+	shownAt time.Time
 }
 
+const (
+	// checkHoldsFor is less than any DSH takes from its launch to its first reading of the home.
+	checkHoldsFor = 250 * time.Millisecond
+	// showEvery spares DSH a list of the whole home for each conversation that enters it.
+	showEvery = 5 * time.Second
+)
+
 // Batch is 1 because DSH takes edits one by one, and a refusal must concern one item alone.
-func (bridgeStore) Batch() int { return 1 }
+func (*bridgeStore) Batch() int { return 1 }
 
 var capabilityFor = map[registry.Op]bridge.Capability{
 	registry.Archive: bridge.CanArchive, registry.Unarchive: bridge.CanUnarchive, registry.Pin: bridge.CanPin,
@@ -28,7 +48,7 @@ var capabilityFor = map[registry.Op]bridge.Capability{
 	registry.Open: bridge.CanWorkspace, registry.Succeed: bridge.CanWorkspace,
 }
 
-func (b bridgeStore) Admit(item *Item) error {
+func (b *bridgeStore) Admit(item *Item) error {
 	if item.NeedsStopped {
 		return WaitError{wording.New("queued-needs-stopped")}
 	}
@@ -65,27 +85,42 @@ func (b bridgeStore) Admit(item *Item) error {
 	return nil
 }
 
-func (b bridgeStore) Check(ctx context.Context) error {
-	if b.files.detector.Appeared(ctx, b.client.PID) {
-		return WaitError{wording.New("queued-second-dsh")}
+// Check reads every process's command line only when the last look is stale: that takes longer than DSH takes for an edit.
+func (b *bridgeStore) Check(ctx context.Context) error {
+	now := time.Now()
+	pids, err := process.PidsWithContext(ctx)
+	if err != nil || !slices.Equal(pids, b.pids) || now.Sub(b.checkedAt) >= checkHoldsFor {
+		if b.pids = nil; b.files.detector.Appeared(ctx, b.client.PID) {
+			return WaitError{wording.New("queued-second-dsh")}
+		}
+		b.pids, b.checkedAt = pids, now
+	} else if b.holds == 0 {
+		return nil
 	}
 	if err := b.client.Check(ctx); err != nil {
+		b.pids = nil
 		return later(err)
 	}
 	return nil
 }
 
 // Hold leaves the leases of conversations to DSH, which takes them for its hold. A leftover has no id to hold.
-func (b bridgeStore) Hold(ctx context.Context, item *Item) (func(), error) {
+func (b *bridgeStore) Hold(ctx context.Context, item *Item) (func(), error) {
 	ids := heldIDs(item)
 	if len(ids) == 0 && item.marker() == nil {
 		return b.files.Hold(ctx, item)
 	}
 	release, err := b.client.Hold(ctx, ids)
-	if err != nil && !is[*bridge.BusyError](err) {
+	if is[*bridge.BusyError](err) {
+		return nil, err
+	} else if err != nil {
 		return nil, later(err)
 	}
-	return release, err
+	b.holds++
+	return func() {
+		b.holds--
+		release()
+	}, nil
 }
 
 // heldIDs gives none for an append, which DSH makes itself and so must be able to load the conversation.
@@ -98,7 +133,8 @@ func heldIDs(item *Item) (ids []string) {
 	return ids
 }
 
-func (b bridgeStore) Edit(ctx context.Context, edits []registry.Edit) error {
+func (b *bridgeStore) Edit(ctx context.Context, edits []registry.Edit) error {
+	b.attached = nil
 	for i, edit := range edits {
 		// Forgetting takes DSH several writes, so even its first refusal may come halfway.
 		if err := b.edit(ctx, edit); err != nil && (i > 0 || edit.Op == registry.Forget || is[*bridge.UnavailableError](err)) {
@@ -110,7 +146,7 @@ func (b bridgeStore) Edit(ctx context.Context, edits []registry.Edit) error {
 	return nil
 }
 
-func (b bridgeStore) edit(ctx context.Context, edit registry.Edit) error {
+func (b *bridgeStore) edit(ctx context.Context, edit registry.Edit) error {
 	switch edit.Op {
 	case registry.Archive:
 		if !edit.Announced {
@@ -135,7 +171,7 @@ func (b bridgeStore) edit(ctx context.Context, edit registry.Edit) error {
 }
 
 // attach finds the spot in the registry's file, which DSH has written by the time it answers.
-func (b bridgeStore) attach(ctx context.Context, edit registry.Edit) error {
+func (b *bridgeStore) attach(ctx context.Context, edit registry.Edit) error {
 	current, err := registry.Read(b.files.home.Registry())
 	if err != nil {
 		return err
@@ -144,12 +180,15 @@ func (b bridgeStore) attach(ctx context.Context, edit registry.Edit) error {
 	if workspace == nil {
 		return nil
 	}
+	if !slices.Contains(workspace.SessionIDs, edit.ID) {
+		b.attached = append(b.attached, edit.ID)
+	}
 	others := slices.DeleteFunc(workspace.SessionIDs, func(id string) bool { return id == edit.ID })
 	before := append(others, "")[edit.Place.IndexIn(others)]
 	return b.client.Attach(ctx, edit.ID, workspace.ID, before)
 }
 
-func (b bridgeStore) EditCache(ctx context.Context, edit CacheEdit) error {
+func (b *bridgeStore) EditCache(ctx context.Context, edit CacheEdit) error {
 	if len(edit.Gone) > 0 {
 		if err := b.client.DropCache(ctx, edit.Gone); err != nil {
 			return later(err)
@@ -159,7 +198,9 @@ func (b bridgeStore) EditCache(ctx context.Context, edit CacheEdit) error {
 		}
 	}
 	if moved := slices.Collect(maps.Keys(edit.Moved)); len(moved) > 0 {
-		if err := cmp.Or(b.client.RereadHeaders(ctx, moved), b.client.DropCache(ctx, moved)); err != nil {
+		// DSH 0.1 reads a whole log for its header.
+		unread := filter(moved, func(id string) bool { return !slices.Contains(b.attached, id) })
+		if err := cmp.Or(b.client.RereadHeaders(ctx, unread), b.client.DropCache(ctx, moved)); err != nil {
 			return later(err)
 		}
 	}
@@ -167,12 +208,22 @@ func (b bridgeStore) EditCache(ctx context.Context, edit CacheEdit) error {
 	if len(edit.Back) > 0 {
 		_ = b.client.RebuildCache(ctx, edit.Back)
 	}
-	_ = b.client.Refresh(ctx, edit.Back, filter(edit.Gone, func(id string) bool { return !slices.Contains(edit.Staying, id) }))
+	_ = b.client.Refresh(ctx, nil, filter(edit.Gone, func(id string) bool { return !slices.Contains(edit.Staying, id) }))
+	if b.unshown = append(b.unshown, edit.Back...); time.Since(b.shownAt) >= showEvery {
+		b.finish(ctx)
+	}
 	return nil
 }
 
+func (b *bridgeStore) finish(ctx context.Context) {
+	if len(b.unshown) > 0 {
+		_ = b.client.Refresh(ctx, b.unshown, nil)
+		b.unshown, b.shownAt = nil, time.Now()
+	}
+}
+
 // residue gives the records that DSH cannot drop: backup files, and those in a single file that it no longer writes.
-func (b bridgeStore) residue(dropped []projcache.Copy) []projcache.Copy {
+func (b *bridgeStore) residue(dropped []projcache.Copy) []projcache.Copy {
 	if !fsx.Exists(b.files.home.CacheFolder()) {
 		return nil
 	}

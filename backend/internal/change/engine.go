@@ -249,7 +249,7 @@ func (e *Engine) storeFor(view *catalog.View) (store Store, wait error) {
 	case view.Host.Stopped:
 		return files, nil
 	case view.Host.Bridge != nil:
-		return bridgeStore{files, view.Host.Bridge}, nil
+		return &bridgeStore{files: files, client: view.Host.Bridge}, nil
 	case len(view.Host.Answering) > 0:
 		return nil, wording.New("queued").Because(view.Host.Why)
 	}

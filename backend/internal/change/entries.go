@@ -141,7 +141,9 @@ func (r *run) closeEntries(ctx context.Context, items []*Item) {
 		if over := !item.journaled && (item.Status == Done || !r.resumed); over && r.dropStage(item) != nil {
 			item.journaled = true
 		}
-		r.halfDone()
+		if item.Entry != "" {
+			r.halfDone()
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ type run struct {
 	lastTry bool
 	// present is the home before a resumed run.
 	present *catalog.View
-	// halfDone is called twice for each item.
+	// halfDone is called twice for each item: as it begins, and once its entry is dealt with or at once if it has none.
 	halfDone func()
 
 	entries entries
@@ -65,6 +65,9 @@ func (e *Engine) execute(ctx context.Context, store Store, items []*Item, halfDo
 	}
 }
 
+// A finisher is a Store that puts some work off until a run's last item.
+type finisher interface{ finish(context.Context) }
+
 func (r *run) carryOut(ctx context.Context, items []*Item) {
 	if r.halfDone == nil {
 		r.halfDone = func() {}
@@ -72,6 +75,9 @@ func (r *run) carryOut(ctx context.Context, items []*Item) {
 	r.entries = r.newEntries(items, r.resumed)
 	for batch := range slices.Chunk(items, r.store.Batch()) {
 		r.batch(ctx, batch)
+	}
+	if store, putsOff := r.store.(finisher); putsOff {
+		store.finish(context.WithoutCancel(ctx))
 	}
 	r.closeEntries(ctx, items)
 }
@@ -95,7 +101,9 @@ func (r *run) batch(ctx context.Context, items []*Item) {
 		} else {
 			r.abandon(item, err)
 		}
-		r.halfDone()
+		if r.halfDone(); item.Entry == "" {
+			r.halfDone()
+		}
 	}
 	if len(begun) > 0 {
 		begun = r.keepWanted(through, begun)

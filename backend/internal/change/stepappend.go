@@ -98,7 +98,7 @@ func (a *Append) do(ctx context.Context, r *run, item *Item) error {
 // rewind changes an item's files and then its log. A connected DSH must have the conversation loaded for that, so it
 // pauses it in place of the usual hold. If anything fails, the files are back before a turn can start.
 func (a *Append) rewind(ctx context.Context, r *run, item *Item) error {
-	if store, bridged := r.store.(bridgeStore); bridged {
+	if store, bridged := r.store.(*bridgeStore); bridged {
 		resume, err := store.client.Pause(ctx, a.ID)
 		if is[*bridge.UnavailableError](err) || is[*bridge.BusyError](err) && r.resumed {
 			return later(err)
@@ -182,7 +182,7 @@ func (f fileStore) Append(ctx context.Context, a *Append) error {
 	})
 }
 
-func (b bridgeStore) Append(ctx context.Context, a *Append) error {
+func (b *bridgeStore) Append(ctx context.Context, a *Append) error {
 	err := b.mark(ctx, a)
 	if errors.Is(err, bridge.ErrLogChanged) {
 		// In loading the log, DSH may have repaired or migrated it.
@@ -202,7 +202,7 @@ func (b bridgeStore) Append(ctx context.Context, a *Append) error {
 	return later(err)
 }
 
-func (b bridgeStore) mark(ctx context.Context, a *Append) error {
+func (b *bridgeStore) mark(ctx context.Context, a *Append) error {
 	marker, err := a.pending(ctx, b.files.home)
 	if marker == nil {
 		return err

@@ -24,7 +24,8 @@ type row struct {
 
 var rows = []row{
 	{"list", (*bench).list}, {"read", (*bench).read}, {"search", (*bench).search}, {"usage", (*bench).usage},
-	{"tenfold", (*bench).tenfold}, {"batch", (*bench).batch}, {"memory", (*bench).memory}, {"size", (*bench).indexSize},
+	{"tenfold", (*bench).tenfold}, {"batch", (*bench).batch}, {"bridged", (*bench).bridged},
+	{"memory", (*bench).memory}, {"size", (*bench).indexSize},
 	{"idle", (*bench).idle},
 }
 
