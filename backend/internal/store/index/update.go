@@ -1,9 +1,11 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"dsh-keeper/backend/internal/fsx"
 )
@@ -47,8 +49,14 @@ func (x *Index) update(ctx context.Context, log Log, visit func(*Block) bool) (*
 
 // Peek gives each log's Record, or nil if it cannot be read. It stores nothing.
 func (x *Index) Peek(ctx context.Context, logs []Log) []*Record {
-	records := make([]*Record, len(logs))
-	_ = fsx.OnAllCores(ctx, len(logs), func(i int) {
+	records, order := make([]*Record, len(logs)), make([]int, len(logs))
+	for i := range order {
+		order[i] = i
+	}
+	// The largest go first, so that no core is left alone with one at the end.
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(logs[b].Stamp.Size, logs[a].Stamp.Size) })
+	_ = fsx.OnAllCores(ctx, len(logs), func(next int) {
+		i := order[next]
 		log := logs[i]
 		log.Stamp = fsx.StampOf(log.Path)
 		if records[i], _ = x.current(log, nil); records[i] != nil {
