@@ -2,11 +2,12 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,61 +59,93 @@ func (in *invocation) show() *cobra.Command {
 }
 
 // writeTurnsAsJSON writes the object in pieces, because a conversation may be larger than memory should be.
-func writeTurnsAsJSON(ctx context.Context, out io.Writer, reading *viewer.Reading, conversation conversations.Conversation) error {
-	var piece strings.Builder
-	encoder := json.NewEncoder(&piece)
-	encoder.SetEscapeHTML(false)
-	write := func(before string, value any, after string) error {
-		piece.Reset()
-		if err := encoder.Encode(value); err != nil {
-			return err
-		}
-		_, err := io.WriteString(out, before+strings.TrimSuffix(piece.String(), "\n")+after)
+func writeTurnsAsJSON(ctx context.Context, out *bufio.Writer, reading *viewer.Reading, conversation conversations.Conversation) error {
+	if err := writeJSON(out, `{"conversation":`, conversation); err != nil {
 		return err
 	}
-	if err := write(`{"conversation":`, conversation, `,"turns":[`); err != nil {
-		return err
-	}
+	_, _ = out.WriteString(`,"turns":[`)
 	separator := ""
 	err := reading.Turns(ctx, func(turn viewer.Turn) error {
 		defer func() { separator = "," }()
-		return write(separator, turn, "")
+		texts := []*string{}
+		for i := range turn.Prompts {
+			texts = append(texts, &turn.Prompts[i].Text)
+		}
+		return writeJSON(out, separator, &turn, append(texts, turn.Reply)...)
 	})
 	if err != nil {
 		return err
 	}
-	return write(`],"queued":`, reading.Outline().Queued, "}\n")
+	queued, texts := reading.Outline().Queued, []*string{}
+	for i := range queued {
+		texts = append(texts, &queued[i].Text)
+	}
+	err = writeJSON(out, `],"queued":`, queued, texts...)
+	_, _ = out.WriteString("}\n")
+	return err
 }
 
-func writeTurns(ctx context.Context, out io.Writer, reading *viewer.Reading, conversation conversations.Conversation) error {
+// writeJSON takes these texts out of a value, in the order of its fields, and encodes them piece by piece in their
+// places. The encoder would hold several copies of a long one.
+func writeJSON(out *bufio.Writer, before string, value any, texts ...*string) error {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	placeholder, taken := rand.Text(), []string{}
+	for _, text := range texts {
+		if text != nil {
+			taken, *text = append(taken, *text), placeholder
+		}
+	}
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	around := strings.Split(before+strings.TrimSuffix(buffer.String(), "\n"), placeholder)
+	for i, text := range taken {
+		_, _ = out.WriteString(around[i])
+		for piece := range transcript.Pieces(text) {
+			buffer.Reset()
+			if err := encoder.Encode(piece); err != nil {
+				return err
+			}
+			_, _ = out.Write(buffer.Bytes()[len(`"`) : buffer.Len()-len("\"\n")])
+		}
+	}
+	_, err := out.WriteString(around[len(taken)])
+	return err
+}
+
+func writeTurns(ctx context.Context, out *bufio.Writer, reading *viewer.Reading, conversation conversations.Conversation) error {
 	_, _ = fmt.Fprintln(out, sheet.OneLine(text(conversation.Title)+"  "+conversation.ID))
+	section := func(heading string, text *string) {
+		if text != nil {
+			_, _ = fmt.Fprintln(out, heading)
+			transcript.WriteIndented(out, "    ", *text)
+		}
+	}
 	err := reading.Turns(ctx, func(turn viewer.Turn) error {
 		state := cmp.Or(jsonx.OrZero(turn.Outcome), "open")
-		lines := []string{"", sheet.OneLine(fmt.Sprintf("Turn %d  %s  %s", turn.Turn, date(turn.StartedAt), state)) + ifRewound(turn.Rewound)}
+		// The writer keeps its first error, so a closed pipe ends the reading at the next turn.
+		_, err := fmt.Fprintln(out, "\n"+sheet.OneLine(fmt.Sprintf("Turn %d  %s  %s", turn.Turn, date(turn.StartedAt), state))+ifRewound(turn.Rewound))
 		for _, prompt := range turn.Prompts {
 			name := prompt.ID
 			if prompt.Source != nil {
 				name = strings.TrimSpace(name + " from " + *prompt.Source)
 			}
-			lines = append(lines, "  Message "+sheet.OneLine(name)+ifRewound(prompt.Rewound)+":", indent(prompt.Text))
+			section("  Message "+sheet.OneLine(name)+ifRewound(prompt.Rewound)+":", &prompt.Text)
 		}
-		if turn.Reply != nil {
-			lines = append(lines, "  Reply:", indent(*turn.Reply))
-		}
-		if turn.Error != nil {
-			lines = append(lines, "  Error:", indent(*turn.Error))
-		}
+		section("  Reply:", turn.Reply)
+		section("  Error:", turn.Error)
 		for _, file := range turn.Files {
-			lines = append(lines, "  File "+file.Change+": "+sheet.OneLine(file.Path))
+			_, _ = fmt.Fprintln(out, "  File "+file.Change+": "+sheet.OneLine(file.Path))
 		}
 		for _, id := range turn.Subagents {
-			lines = append(lines, "  Subagent: "+sheet.OneLine(id))
+			_, _ = fmt.Fprintln(out, "  Subagent: "+sheet.OneLine(id))
 		}
-		_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
 		return err
 	})
 	for _, queued := range reading.Outline().Queued {
-		_, _ = fmt.Fprintf(out, "\nQueued in DSH, not yet sent:\n%s\n", indent(queued.Text))
+		section("\nQueued in DSH, not yet sent:", &queued.Text)
 	}
 	return err
 }
@@ -122,8 +155,4 @@ func ifRewound(rewound bool) string {
 		return " (rewound)"
 	}
 	return ""
-}
-
-func indent(text string) string {
-	return "    " + strings.ReplaceAll(strings.TrimSpace(transcript.Printable(text)), "\n", "\n    ")
 }

@@ -35,19 +35,23 @@ func (m *match) takeTools(ctx context.Context) (isHit bool) {
 	passage := index.Passage{Kind: index.Tool}
 	// The index has read the same log, and names it if it is damaged.
 	_, _ = sessionlog.Salvage(ctx, m.Log, sessionlog.Cursor{}, func(line []byte, _ sessionlog.Place) {
+		var text string
 		switch kind := event.Type(line); {
 		case kind == "turn/start":
 			passage.Turn = int(gjson.GetBytes(line, "data.turn").Int())
 			return
 		case event.IsCall(kind):
-			passage.Set(callText(event.CallOf(line)))
+			text = callText(event.CallOf(line))
 		case event.IsResult(kind):
-			passage.Set(event.Text(event.ResultOf(line).Content, "\n"))
+			text = event.Text(event.ResultOf(line).Content, "\n")
 		default:
 			return
 		}
-		if m.take(&passage, m.words.all()); m.best == m.words.all() {
-			stop()
+		for part := range index.Parts(text) {
+			passage.Set(part)
+			if m.take(&passage, m.words.all()); m.best == m.words.all() {
+				stop()
+			}
 		}
 	})
 	return m.isHit()

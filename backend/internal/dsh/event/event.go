@@ -6,9 +6,11 @@
 package event
 
 import (
+	"bytes"
 	"strings"
 	"unsafe"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
@@ -57,13 +59,32 @@ func Text(content gjson.Result, separator string) string {
 	var texts []string
 	for _, block := range content.ForEach {
 		if block.Get("type").Str == "text" {
-			texts = append(texts, block.Get("text").Str)
+			texts = append(texts, BlockText(block))
 		}
 	}
-	if len(texts) == 1 {
-		return strings.Clone(texts[0])
-	}
 	return strings.Join(texts, separator)
+}
+
+// BlockText gives a copy of a block's text. Of a long one it makes only that copy, where gjson would make three.
+func BlockText(block gjson.Result) string {
+	const longBytes = 1 << 20
+	if len(block.Raw) < longBytes || !block.IsObject() {
+		return text(block.Get("text"))
+	}
+	// A decoder reads a bytes.Buffer in place.
+	members := jsontext.NewDecoder(bytes.NewBuffer(unsafe.Slice(unsafe.StringData(block.Raw), len(block.Raw))),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	_, err := members.ReadToken()
+	for err == nil && members.PeekKind() == '"' {
+		key, _ := members.ReadToken()
+		wanted := key.Kind() == '"' && key.String() == "text"
+		var raw jsontext.Value
+		if raw, err = members.ReadValue(); wanted && raw.Kind() == '"' {
+			unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
+			return unsafe.String(unsafe.SliceData(unquoted), len(unquoted))
+		}
+	}
+	return text(block.Get("text"))
 }
 
 // get does not copy what it finds, as gjson.GetBytes would: one result can be most of a log.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"dsh-keeper/backend/internal/fsx"
@@ -114,6 +115,12 @@ func ReadAt(ctx context.Context, path string, places []Place, visit func(index i
 		reader.log, reader.text = openFrames(reader.source, 0), bufio.NewReaderSize(nil, bufferBytes)
 		defer reader.log.close()
 	}
+	defer func() {
+		if cap(reader.line) >= hugeLineBytes {
+			reader.line = nil
+			debug.FreeOSMemory()
+		}
+	}()
 	for _, index := range order {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxLineBytes  = 128 << 20
-	hugeLineBytes = 4 << 20
+	hugeLineBytes = 8 << 20
 	bufferBytes   = 64 << 10
 	tailBytes     = 32
 )
@@ -199,7 +199,10 @@ func (s *scanner) lines(text *bufio.Reader, visited func(length int)) (err error
 		if err := s.visit(withoutLineEnd(s.line)); err != nil {
 			return err
 		}
-		visited(len(s.line))
+		if visited(len(s.line)); len(s.line) >= hugeLineBytes {
+			// The visit's copies would otherwise pile up, since the next lines often repeat the message.
+			debug.FreeOSMemory()
+		}
 	}
 	return s.ctx.Err()
 }

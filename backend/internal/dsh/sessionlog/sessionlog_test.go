@@ -179,3 +179,19 @@ func TestACopysNameTellsItsFormatAndEncoding(t *testing.T) {
 		assert.False(t, isCopy, file)
 	}
 }
+
+func TestFramesAndLinesOfAnySizeReadAlikeAndKeepTheirChecksums(t *testing.T) {
+	for _, size := range []int{1, smallTextBytes - 1, smallTextBytes, hugeLineBytes + 3*bufferBytes} {
+		line := strings.Repeat("x", size) + "\n"
+		log := framed(header, line, "last\n")
+		text, end, err := linesOf(t, writeLog(t, "session.jsonl.zstd", log), Cursor{})
+		require.NoError(t, err, size)
+		assert.Zero(t, strings.Compare(header+line+"last\n", text), size)
+		assert.Equal(t, int64(len(log)), end.Cursor.Offset, size)
+
+		log[len(framed(header, line))-1]++
+		_, end, err = linesOf(t, writeLog(t, "session.jsonl.zstd", log), Cursor{})
+		assert.Equal(t, "log-damaged", wording.Of(err).Code, size)
+		assert.Equal(t, int64(len(framed(header))), end.Cursor.Offset, size)
+	}
+}

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"cmp"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -23,12 +25,18 @@ type content struct {
 
 // contentOf copies what it gives.
 func contentOf(blocks gjson.Result) content {
+	found := besideText(blocks)
+	found.text = event.Text(blocks, "\n\n")
+	return found
+}
+
+func besideText(blocks gjson.Result) content {
 	var thoughts []string
-	found := content{text: event.Text(blocks, "\n\n"), attachments: []Attachment{}}
+	found := content{attachments: []Attachment{}}
 	for _, block := range blocks.Array() {
 		switch kind := block.Get("type").Str; kind {
 		case "reasoning":
-			thoughts = append(thoughts, strings.Clone(block.Get("text").Str))
+			thoughts = append(thoughts, event.BlockText(block))
 		case "image", "file":
 			found.attachments = append(found.attachments, Attachment{
 				ID:   strings.Clone(block.Get("attachment.attachmentId").Str),
@@ -52,7 +60,7 @@ func (e *Entry) fill(line []byte) {
 		e.Text, e.Reasoning, e.Attachments = said.text, said.reasoning, said.attachments
 	default:
 		input := event.InputOf(event.Type(line), line)
-		e.Text, e.Attachments, e.Automated = input.Text(), contentOf(input.Content).attachments, input.Speaker == event.Automated
+		e.Text, e.Attachments, e.Automated = input.Text(), besideText(input.Content).attachments, input.Speaker == event.Automated
 		if e.Kind != KindCheckpoint && input.Producer != event.User && !input.IsLateAnswer() {
 			e.Name = excerpt(input.Producer)
 		}
@@ -101,6 +109,20 @@ func Cut(text string, bytes int) string {
 		bytes--
 	}
 	return text[:bytes]
+}
+
+// Pieces gives a text in parts, so that a long one can be written out without a copy of all of it.
+func Pieces(text string) iter.Seq[string] {
+	const pieceBytes = 64 << 10
+	return func(yield func(string) bool) {
+		for text != "" {
+			// Nothing but stray bytes of broken characters can be cut anywhere.
+			piece := cmp.Or(Cut(text, pieceBytes), text[:min(len(text), pieceBytes)])
+			if text = text[len(piece):]; !yield(piece) {
+				return
+			}
+		}
+	}
 }
 
 // excerpt is the start of a text, on one line.

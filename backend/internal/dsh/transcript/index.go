@@ -228,7 +228,7 @@ func (x *index) addInput(line []byte, next mark, found surface.Event, input even
 // isWorthReading is false for a reply that only calls tools.
 func isWorthReading(reply gjson.Result) bool {
 	return slices.ContainsFunc(reply.Get("content").Array(), func(block gjson.Result) bool {
-		return strings.TrimSpace(block.Get("text").Str) != "" || block.Get("attachment").Exists()
+		return strings.TrimSpace(event.BlockText(block)) != "" || block.Get("attachment").Exists()
 	})
 }
 

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bufio"
 	"regexp"
 	"strings"
 	"unicode"
@@ -15,17 +16,34 @@ var (
 	// briefMark matches what starts a heading or an item of a brief.
 	briefMark = regexp.MustCompile(`^(?:#{1,6} |- (?:\[[ x]\] )?)`)
 	lineBreak = regexp.MustCompile(`[ \t]*\n\s*`)
-	backticks = regexp.MustCompile("`+")
 )
 
 // Printable drops the characters that would control a terminal or turn text round, and keeps lines and tabs.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+		if isUnprintable(r) {
 			return -1
 		}
 		return r
 	}, text)
+}
+
+func isUnprintable(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r))
+}
+
+// WriteIndented writes what is Printable of a text, trimmed, with a prefix before each line and a line end after the last.
+func WriteIndented(out *bufio.Writer, prefix, text string) {
+	writePrefixed(out, prefix, strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || isUnprintable(r) }))
+}
+
+func writePrefixed(out *bufio.Writer, prefix, text string) {
+	lines := strings.NewReplacer("\n", "\n"+prefix)
+	_, _ = out.WriteString(prefix)
+	for piece := range Pieces(text) {
+		_, _ = lines.WriteString(out, Printable(piece))
+	}
+	_ = out.WriteByte('\n')
 }
 
 // Quote makes a block quotation of a text.
@@ -106,8 +124,14 @@ func fenced(info, code string) string {
 
 // fenceFor gives more backticks than the code has in a row.
 func fenceFor(code string, least int) string {
-	for _, run := range backticks.FindAllString(code, -1) {
-		least = max(least, len(run)+1)
+	run := 0
+	for _, r := range code {
+		if r == '`' {
+			run++
+			least = max(least, run+1)
+		} else if !isUnprintable(r) {
+			run = 0
+		}
 	}
 	return strings.Repeat("`", least)
 }

@@ -89,7 +89,11 @@ func (w *markdownWriter) write(entry Entry) error {
 		} else {
 			w.speak(cmp.Or(Entry{Name: literal(entry.Name), Automated: entry.Automated}.Speaker(w.Language), w.say("markdown-you")), entry)
 		}
-		w.block(Quote(verbatim(entry.Text)))
+		if len(entry.Text) > longMessageBytes {
+			w.writeLong("> ", entry.Text)
+		} else {
+			w.block(Quote(verbatim(entry.Text)))
+		}
 	case KindReply:
 		if entry.Text != "" {
 			w.speak(w.say("markdown-reply"), entry)
@@ -111,8 +115,22 @@ func (w *markdownWriter) write(entry Entry) error {
 	return nil
 }
 
+// longMessageBytes is the size past which a message becomes a code block, which needs no copy of it.
+const longMessageBytes = 1 << 20
+
+func (w *markdownWriter) writeLong(prefix, text string) {
+	fence := fenceFor(text, 3)
+	w.block(prefix + fence)
+	writePrefixed(w.out, prefix, strings.Trim(text, "\n"))
+	writePrefixed(w.out, prefix, fence)
+}
+
 // writeReply sets a reply apart as a whole if one of its headings names a speaker.
 func (w *markdownWriter) writeReply(text string) {
+	if len(text) > longMessageBytes {
+		w.writeLong("", text)
+		return
+	}
 	page, headings := rewrite(text)
 	if slices.ContainsFunc(headings, namesSpeaker) {
 		page = Quote(page)

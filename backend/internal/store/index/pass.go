@@ -25,7 +25,7 @@ const maxCallBytes = 1 << 20
 // pass takes a log's lines into a Record and into blocks. It looks only at the events that hold what it needs.
 type pass struct {
 	*Record
-	// emit is nil when only the Record is wanted.
+	// emit is nil when only the title and the tokens are wanted. Such a Record must not be stored.
 	emit    func(*Block)
 	block   Block
 	passage Passage
@@ -85,8 +85,10 @@ func (p *pass) add(line []byte) {
 		p.tally = tally{model: p.model}
 	}
 	p.inherited = p.seed.Inherits(kind, line)
-	if input := p.speakers.Add(kind, line); input.IsPrompt() {
-		p.addText(Prompt, input.Text())
+	if p.emit != nil {
+		if input := p.speakers.Add(kind, line); input.IsPrompt() {
+			p.addText(Prompt, input.Text())
+		}
 	}
 	if sessionlog.Summarizes(kind) {
 		p.Damaged = p.Fold(line) != nil || p.Damaged
@@ -116,7 +118,9 @@ func (p *pass) add(line []byte) {
 	case "compaction/summary", "compact/summary":
 		p.tally.add(p.spending(text, gjson.Get(text, "data.usage"), cmp.Or(gjson.Get(text, "data.model").Str, p.model)))
 	default:
-		p.followFiles(kind, line)
+		if p.emit != nil {
+			p.followFiles(kind, line)
+		}
 	}
 }
 
@@ -126,7 +130,9 @@ func (p *pass) closeStep() {
 }
 
 func (p *pass) reply(line string, message gjson.Result) {
-	p.addText(Reply, event.Text(message.Get("content"), "\n"))
+	if p.emit != nil {
+		p.addText(Reply, event.Text(message.Get("content"), "\n"))
+	}
 	p.setModel(message.Get("source.model").Str)
 	if usage := gjson.Get(line, "data.usage"); usage.IsObject() {
 		p.streamed = Spending{}
@@ -175,13 +181,19 @@ func (p *pass) followFiles(kind string, line []byte) {
 
 // addText keeps a text. What a subagent inherited is left out, since its parent is always there to be found.
 func (p *pass) addText(kind Kind, text string) {
-	if text == "" || p.emit == nil || p.subagent && p.inherited {
+	if text == "" || p.subagent && p.inherited {
 		return
 	}
 	p.passage.Kind, p.passage.Turn = kind, int(p.turn)
-	p.passage.Set(withVariants(kind, text))
-	if p.block.add(&p.passage); len(p.block.Text) >= blockBytes {
-		p.flush()
+	for part := range Parts(text) {
+		if len(part) == len(text) {
+			p.passage.Set(withVariants(kind, part))
+		} else {
+			p.passage.Set(withoutVariantMarks(part))
+		}
+		if p.block.add(&p.passage); len(p.block.Text) >= blockBytes {
+			p.flush()
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/binary"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,6 +33,33 @@ type Passage struct {
 	Folded []byte
 	// spelling holds each character that folding changed, after its distance in Folded from the one before.
 	spelling []byte
+}
+
+const (
+	partBytes = 1 << 20
+	// overlapBytes is more than a search's longest phrase takes in any spelling.
+	overlapBytes = 16 << 10
+)
+
+// Parts gives a text whole, or a long one in overlapping parts, so that folding it takes little memory.
+func Parts(text string) iter.Seq[string] {
+	startOf := func(at int) int {
+		for back := range utf8.UTFMax {
+			if utf8.RuneStart(text[at-back]) {
+				return at - back
+			}
+		}
+		return at
+	}
+	return func(yield func(string) bool) {
+		from := 0
+		for ; len(text)-from > partBytes; from = startOf(from + partBytes - overlapBytes) {
+			if !yield(text[from:startOf(from+partBytes)]) {
+				return
+			}
+		}
+		yield(text[from:])
+	}
 }
 
 // Set folds a text into the Passage, whose memory it uses again.

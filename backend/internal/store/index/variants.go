@@ -15,7 +15,7 @@ func withVariants(kind Kind, text string) string {
 	if kind != Prompt && kind != Reply {
 		return text
 	}
-	text = strings.ReplaceAll(text, string(Variant), " ")
+	text = withoutVariantMarks(text)
 	shown, other := text, markdown.Plain(text)
 	if other == text {
 		return text
@@ -38,3 +38,5 @@ func withVariants(kind Kind, text string) string {
 	}
 	return all.String()
 }
+
+func withoutVariantMarks(text string) string { return strings.ReplaceAll(text, string(Variant), " ") }

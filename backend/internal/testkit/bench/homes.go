@@ -11,10 +11,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/testkit/heavy"
@@ -29,6 +34,7 @@ var (
 	singleCache = heavy.Spec{Conversations: 2000, MeanBytes: 1, SingleCache: true}
 	hugeCache   = heavy.Spec{Conversations: 2000, MeanBytes: 1, SingleCache: true, RecordBytes: 240_000}
 	hugeLog     = heavy.Spec{Conversations: 1, MeanBytes: 510_000_000}
+	oneShort    = heavy.Spec{Conversations: 1, MeanBytes: 100}
 	manyFrames  = heavy.Spec{Conversations: 1, MeanBytes: 280_000_000}
 )
 
@@ -81,6 +87,29 @@ func (h *home) reset() {
 	}))
 	// Otherwise the next command's first sync would pay for the copy.
 	syscall.Sync()
+}
+
+// addLongMessage lengthens the one conversation's prompt or reply, in each of the lines in which DSH writes it.
+func (h *home) addLongMessage(speaker string, bytes int) {
+	const sentence = "Some *Words*, a \"quotation\" and 一句话.\n"
+	paths := map[string][]string{
+		"prompt": {"data.inserted.0.content.0.text", "data.content.0.text"},
+		"reply":  {"data.chunk.block.text", "data.message.content.0.text"},
+	}[speaker]
+	log := h.largest().Log
+	var frames []byte
+	must(sessionlog.Scan(context.Background(), log, sessionlog.Cursor{}, func(line []byte) error {
+		for _, path := range paths {
+			if text := gjson.GetBytes(line, path); text.Exists() {
+				line = must(sjson.SetBytes(line, path, strings.Repeat(sentence, bytes/len(sentence))+text.Str))
+			}
+		}
+		frames = sessionlog.AppendFrame(frames, append(slices.Clone(line), '\n'))
+		return nil
+	}))
+	// The log is a hard link to the generated one.
+	check(os.Remove(log))
+	check(os.WriteFile(log, frames, 0o600))
 }
 
 func (h *home) layout() layout.Home { return layout.Home(h.Path) }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -62,9 +63,9 @@ func (b *bench) list() {
 	inApp := b.listing(h)
 	inApp.args[0] = b.program("app")
 	times := b.race(quickRounds*b.rounds, b.floor(h), b.listing(h), b.checking(h), b.floor(single), b.listing(single), inApp)
-	b.atMost(3, "`list --all`", times[1], times[0])
+	b.atMost(2, "`list --all`", times[1], times[0])
 	b.atMost(3, "`check`", times[2], times[0])
-	b.atMost(3, "`list --all`, single-file cache", times[4], times[3])
+	b.atMost(2, "`list --all`, single-file cache", times[4], times[3])
 	b.atMost(3, "`list --all`, by the program with the window", times[5], times[0])
 }
 
@@ -138,6 +139,11 @@ func (b *bench) memory() {
 		check(os.RemoveAll(h.layout().CacheFolder()))
 		b.peak(fmt.Sprintf("a log of %s and %s frames", humanize.Bytes(uint64(h.Compressed)), humanize.Comma(h.Frames)), h)
 	}
+	for _, speaker := range []string{"prompt", "reply"} {
+		h := b.home(oneShort)
+		h.addLongMessage(speaker, 50_000_000/b.shrink)
+		b.peak("a "+speaker+" of "+humanize.Bytes(uint64(50_000_000/b.shrink)), h)
+	}
 	h := b.home(hugeCache)
 	b.peak("a single-file cache of "+humanize.Bytes(uint64(fsx.StampOf(h.layout().CacheFile()).Size)), h)
 }
@@ -151,11 +157,15 @@ func (b *bench) peak(what string, h *home) {
 		b.listing(h), b.checking(h, "--deep"), b.indexing(h),
 		b.keeper(h, "search", "--json", "--tools", heavy.RareWord).prints(`"snippet"`, h.rareHits()),
 		b.keeper(h, "show", id).prints("Reply:", 0),
+		b.keeper(h, "show", "--json", id).prints(`"reply":"`, 0),
+		b.keeper(h, "show", "--markdown", id).prints("## Turn", 0),
 		b.keeper(h, "delete", "--json", "--yes", id).prints(`"status":"done"`, 1),
 	} {
 		name, record := j.args[3], filepath.Join(b.scratch, "peak")
-		if strings.Contains(strings.Join(j.args, " "), "--tools") {
-			name += " --tools"
+		for _, flag := range []string{"--tools", "--markdown", "--json"} {
+			if slices.Contains(j.args, flag) && (flag != "--json" || name == "show") {
+				name += " " + flag
+			}
 		}
 		// A child's own count would start at this program's size. That of GNU time's child starts at almost nothing.
 		j.args = append([]string{"time", "--format=%M", "--output=" + record}, j.args...)
