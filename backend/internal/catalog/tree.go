@@ -38,7 +38,7 @@ type place struct {
 // scanTree lists every project, and looks again into each folder that is new or stale.
 func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*Folder) bool) (Tree, error) {
 	var tree Tree
-	places := tree.list(home)
+	places := tree.list(ctx, home)
 	known := make(map[string]*Folder, len(earlier.Folders))
 	for _, folder := range earlier.Folders {
 		known[folder.Dir] = folder
@@ -58,17 +58,22 @@ func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*F
 	return tree, err
 }
 
-func (t *Tree) list(home layout.Home) []place {
+func (t *Tree) list(ctx context.Context, home layout.Home) []place {
 	var places []place
 	projects, err := os.ReadDir(home.Sessions())
 	t.ListErr, t.Segments = err, fsx.Exists(home.Segments())
+	var entered []place
 	for _, entry := range projects {
-		project, isFolder := enter(place{dir: home.Sessions()}, entry)
-		if !isFolder || !layout.IsProject(entry.Name()) {
-			continue
+		if project, isFolder := enter(place{dir: home.Sessions()}, entry); isFolder && layout.IsProject(entry.Name()) {
+			entered, t.projects = append(entered, project), append(t.projects, project.dir)
 		}
-		t.projects = append(t.projects, project.dir)
-		children, err := os.ReadDir(project.dir)
+	}
+	listings, failures := make([][]fs.DirEntry, len(entered)), make([]error, len(entered))
+	if err := fsx.OnAllCores(ctx, len(entered), func(i int) { listings[i], failures[i] = os.ReadDir(entered[i].dir) }); err != nil {
+		return nil
+	}
+	for i, project := range entered {
+		children, err := listings[i], failures[i]
 		if err != nil && project.link != "" {
 			t.ListErr = wording.New("folder-linked", "path", project.link).Because(err)
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {

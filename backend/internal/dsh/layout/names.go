@@ -62,18 +62,17 @@ func IsProjectKey(name string) bool {
 
 // escape walks UTF-16 code units, because DSH is written in JavaScript.
 func escape(text string) string {
-	var name strings.Builder
-	name.Grow(len(text))
-	for _, unit := range utf16.Encode([]rune(text)) {
-		switch {
-		case unit >= 'a' && unit <= 'z', unit >= 'A' && unit <= 'Z', unit >= '0' && unit <= '9',
-			unit == '.', unit == '_', unit == '-':
-			name.WriteByte(byte(unit))
-		default:
-			fmt.Fprintf(&name, "~%04X", unit)
+	name := make([]byte, 0, len(text))
+	for _, r := range text {
+		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '.' || r == '_' || r == '-' {
+			name = append(name, byte(r))
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			name = fmt.Appendf(name, "~%04X", unit)
 		}
 	}
-	return name.String()
+	return string(name)
 }
 
 // Bare drops the "session-" that DSH's window puts before an id.

@@ -97,7 +97,12 @@ func (b *backwards) previous() (text []byte, err error) {
 		if b.read += more; more == 0 || b.read > maxEndingBytes {
 			return nil, errFarBack
 		}
-		b.from, b.window = b.from-more, append(make([]byte, more, int(more)+len(b.window)), b.window...)
+		// Reusing the room moves what is left of the window towards the end.
+		room := b.decoder.window
+		if size := int(more) + len(b.window); size > len(room) {
+			room = make([]byte, size)
+		}
+		b.from, b.window = b.from-more, append(room[:more], b.window...)
 		if _, err := b.file.ReadAt(b.window[:more], b.from); err != nil {
 			return nil, err
 		}
@@ -114,23 +119,21 @@ func (b *backwards) previous() (text []byte, err error) {
 // lastStart may take bytes inside a frame for the start of one. They then do not decode.
 func (b *backwards) lastStart() int {
 	if b.compressed {
-		// Searching forward is many times as fast as bytes.LastIndex, but for a long way.
-		last := -1
-		for from := max(len(b.window)-firstWindowBytes, 0); ; from = last + 1 {
-			at := bytes.Index(b.window[from:], frameMagic)
-			if at < 0 {
-				break
-			}
-			last = from + at
-		}
-		if last < 0 {
-			return bytes.LastIndex(b.window, frameMagic)
-		}
-		return last
+		return lastIndex(b.window, frameMagic)
 	}
 	if len(b.window) > 0 {
 		if end := bytes.LastIndexByte(b.window[:len(b.window)-1], '\n'); end >= 0 || b.from == 0 {
 			return end + 1
+		}
+	}
+	return -1
+}
+
+// lastIndex is several times as fast as bytes.LastIndex where the first byte is rare.
+func lastIndex(data, sought []byte) int {
+	for at := len(data); at >= 0; {
+		if at = bytes.LastIndexByte(data[:at], sought[0]); at >= 0 && bytes.HasPrefix(data[at:], sought) {
+			return at
 		}
 	}
 	return -1

@@ -29,12 +29,13 @@ var (
 // decoder streams a frame, or decodes a small one at once.
 type decoder struct {
 	*zstd.Decoder
-	text []byte
+	// text and window are room for a small frame's text, and for the end of a log.
+	text, window []byte
 }
 
 var decoders = sync.Pool{New: func() any {
 	reader, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes), zstd.WithDecodeAllCapLimit(true))
-	return &decoder{Decoder: reader, text: make([]byte, smallTextBytes)}
+	return &decoder{Decoder: reader, text: make([]byte, smallTextBytes), window: make([]byte, bufferBytes)}
 }}
 
 func borrowDecoder() *decoder {
