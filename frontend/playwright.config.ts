@@ -16,7 +16,7 @@ export default defineConfig({
     actionTimeout: 30_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: findProgram('chromium', 'chromium-browser', 'google-chrome'),
+      executablePath: findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'),
       // Coloured fringes on text suit one screen only, and swell the README's picture.
       args: ['--disable-lcd-text'],
     },

@@ -8,6 +8,8 @@ import { expect } from '@playwright/test'
 import { builtProgram, freePort } from './processes'
 import type { Sandbox } from './sandbox'
 
+const unusedPlugins = join(import.meta.dirname, '../../../backend/internal/testkit/dshtest/unused.patch.yml')
+
 const command = {
   command: 'true',
   description: 'Run a command that needs approval',
@@ -49,8 +51,11 @@ async function startModel(answer: Answer): Promise<string> {
 /** Boots real DSH on the sandbox's home. It ends with the sandbox. By default its model asks for an approval. */
 export async function startDsh(sandbox: Sandbox, answer: Answer = () => ({ name: 'bash', input: command })) {
   const [model, port] = await Promise.all([startModel(answer), freePort()])
-  const script = join(builtProgram('KEEPER_TEST_DSH'), 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
-  const dsh = sandbox.start(builtProgram('KEEPER_TEST_NODE'), [script, 'web', '--no-open', '--port', String(port)], {
+  const install = builtProgram('KEEPER_TEST_DSH')
+  const script = join(install, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
+  const args = [script, 'web', '--patch', unusedPlugins, '--no-open', '--port', String(port)]
+  const dsh = sandbox.start(builtProgram('KEEPER_TEST_NODE'), args, {
+    NODE_COMPILE_CACHE: join(install, 'compiled'),
     DSH_HOME: sandbox.home,
     DSH_TELEMETRY_DISABLED: '1',
     DEEPSEEK_API_KEY: 'mock',

@@ -1,6 +1,9 @@
-import AxeBuilder from '@axe-core/playwright'
+import { createRequire } from 'node:module'
 import { expect, type Locator, type Page } from '@playwright/test'
+import type { Result, RunOptions } from 'axe-core'
 import type { Conversation, Finding, Plan, Request, Snapshot } from '../../src/shared/backend/types'
+
+const axeScript = createRequire(import.meta.url).resolve('axe-core/axe.min.js')
 
 /** Keeper's window, as a user finds things in it. Hidden panels match nothing. */
 export class KeeperWindow {
@@ -69,21 +72,19 @@ export class KeeperWindow {
 
   /** Fails on any finding of axe, in either theme. A theme changes only colours, so the dark one needs only that rule. */
   async expectAccessible() {
-    await this.useTheme('light')
-    const light = await new AxeBuilder({ page: this.page })
-      .setLegacyMode()
-      .options({ resultTypes: ['violations'] })
-      .analyze()
+    if (!(await this.page.evaluate("'axe' in window"))) await this.page.addScriptTag({ path: axeScript })
     await this.useTheme('dark')
-    // The first run left axe in the page.
-    const dark = await this.page.evaluate<typeof light>(
-      `axe.run({ runOnly: ['color-contrast'], resultTypes: ['violations'] })`,
-    )
+    const dark = await this.violations({ runOnly: ['color-contrast'] })
     await this.useTheme('light')
-    const found = [...light.violations, ...dark.violations]
-    expect(found.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
-      [],
+    expect([...(await this.violations({})), ...dark]).toEqual([])
+  }
+
+  private async violations(options: RunOptions) {
+    // The rest of the result is large, and slow to bring out of the page.
+    const found = await this.page.evaluate<Result[]>(
+      `axe.run(${JSON.stringify({ ...options, resultTypes: ['violations'] })}).then(({ violations }) => violations)`,
     )
+    return found.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))
   }
 
   private async useTheme(theme: 'light' | 'dark') {
