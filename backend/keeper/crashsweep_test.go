@@ -1,6 +1,3 @@
-// The race detector makes this six times slower, and other tests take it through the same changes.
-//go:build !race
-
 package keeper_test
 
 import "testing"

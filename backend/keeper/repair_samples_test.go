@@ -96,6 +96,7 @@ func TestEveryDamagedSampleFailsInDSHUntilItIsRepaired(t *testing.T) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(faults)) {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			f := openHome(t, dshtest.CopyShared(t, "homes/damaged/"+name))
 			id := slices.DeleteFunc(f.all(), func(id string) bool { return id == neighbour })[0]
 			before, prompts := f.dshFiles(), f.promptsIn(id)

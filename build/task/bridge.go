@@ -11,22 +11,37 @@ const bridgeFolder = "backend/internal/bridge"
 // needPageTools is for the bridge, which has no packages of its own and borrows the page's.
 func needPageTools() error { return inOrder(needNodeForPage, installPagePackages) }
 
-func bridgeTool(script string, args ...string) command {
+func pageTool(script string, args ...string) command {
 	path := filepath.Join(checkout, pageFolder, "node_modules", filepath.FromSlash(script))
-	return program(append([]string{"node", path}, args...)...).in(bridgeFolder)
+	return program(append([]string{"node", path}, args...)...)
 }
 
-func lintBridge() error {
-	if err := needPageTools(); err != nil {
-		return err
+// lintScripts lints the page or the bridge. No rule looks beyond its own file, so only changed files are read again.
+func lintScripts(folder string) func() error {
+	return func() error {
+		cache, err := lintCache()
+		if err != nil {
+			return err
+		}
+		run := func(name, script string, args ...string) error {
+			place := filepath.Join(cache, filepath.Base(folder)+"."+name)
+			return pageTool(script, append(args, "--cache", "--cache-strategy", "content", "--cache-location", place, ".")...).
+				in(folder).shownAs(name).run()
+		}
+		return errors.Join(run("eslint", "eslint/bin/eslint.js"), run("prettier", "prettier/bin/prettier.cjs", "--check"))
 	}
-	return errors.Join(
-		bridgeTool("eslint/bin/eslint.js", ".").run(),
-		bridgeTool("prettier/bin/prettier.cjs", "--check", ".").run(),
-	)
 }
 
-func checkBridgeTypes() error { return inOrder(needPageTools, bridgeTool("typescript/bin/tsc").run) }
+func checkTypes(folder string) func() error {
+	return func() error {
+		cache, err := lintCache()
+		if err != nil {
+			return err
+		}
+		place := filepath.Join(cache, filepath.Base(folder)+".tsbuildinfo")
+		return pageTool("typescript/bin/tsc", "--incremental", "--tsBuildInfoFile", place).in(folder).shownAs("tsc").run()
+	}
+}
 
 // browserEnvironment names the browser in which the Go tests open DSH's page. Without one, they skip.
 func browserEnvironment() []string {

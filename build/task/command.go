@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
 // command is a program to run, in the checkout's root unless dir is set.
@@ -17,6 +20,8 @@ type command struct {
 	args []string
 	dir  string
 	env  []string
+	// shown stands in the output for a line that is too long to read.
+	shown string
 }
 
 func program(args ...string) command { return command{args: args} }
@@ -28,6 +33,11 @@ func (c command) in(dir string) command {
 
 func (c command) with(env ...string) command {
 	c.env = slices.Concat(c.env, env)
+	return c
+}
+
+func (c command) shownAs(line string) command {
+	c.shown = line
 	return c
 }
 
@@ -45,11 +55,19 @@ func (c command) run() error { return c.runTo(os.Stdout) }
 func (c command) runQuietly() error { return c.runTo(io.Discard) }
 
 func (c command) runTo(output io.Writer) error {
-	line := strings.Join(append([]string{filepath.Base(c.args[0])}, c.args[1:]...), " ")
+	line := cmp.Or(c.shown, strings.Join(append([]string{filepath.Base(c.args[0])}, c.args[1:]...), " "))
 	fmt.Println("$", line)
 	cmd := c.prepare()
 	cmd.Stdout, cmd.Stderr = output, os.Stderr
-	if err := cmd.Run(); err != nil {
+	if running != nil {
+		if cmd.Stderr = io.MultiWriter(os.Stderr, running); output == os.Stdout {
+			cmd.Stdout = io.MultiWriter(output, running)
+		}
+		// A service that the command leaves running would keep the pipes open.
+		cmd.WaitDelay = 5 * time.Second
+		defer func() { running.cpu += cpuTime(cmd.ProcessState) }()
+	}
+	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return fmt.Errorf("%s: %w", line, err)
 	}
 	return nil

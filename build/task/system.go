@@ -32,8 +32,8 @@ var (
 		{"dbus", hasProgram("dbus-daemon")},
 		{"fonts-noto-cjk", func() bool { return program("fc-list", "Noto Sans CJK SC").answer() != "" }},
 	}
-	chromiumNames   = []string{"chromium", "chromium-browser", "google-chrome"}
-	chromium        = systemPackage{"chromium", hasProgram(chromiumNames...)}
+	chromiumNames   = []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"}
+	chromium        = systemPackage{chromiumPackage(), hasProgram(chromiumNames...)}
 	entryValidator  = systemPackage{"desktop-file-utils", hasProgram("desktop-file-validate")}
 	goTestPackages  = []systemPackage{chromium, entryValidator}
 	browserPackages = slices.Concat(displayPackages, []systemPackage{chromium})
@@ -47,6 +47,14 @@ var (
 		entryValidator, {"libglib2.0-bin", hasProgram("gio")}, {"git", hasProgram("git")},
 	})
 )
+
+// chromiumPackage prefers the headless shell, which opens a page in far less time. Ubuntu does not have it.
+func chromiumPackage() string {
+	if exists("/etc/dpkg/origins/ubuntu") {
+		return "chromium"
+	}
+	return "chromium-headless-shell"
+}
 
 func hasProgram(anyOf ...string) func() bool {
 	return func() bool { return slices.ContainsFunc(anyOf, onPath) }

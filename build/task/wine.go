@@ -45,7 +45,7 @@ func testInWine(args []string) error {
 		},
 		func() (err error) {
 			for _, args := range runs {
-				err = errors.Join(err, withFixedHeap(program(slices.Concat(test, args)...)).with(slices.Concat(prefix.env, env)...).run())
+				err = errors.Join(err, withFixedHeap(program(slices.Concat(test, args)...)).with(slices.Concat(prefix.env, env, lessCollecting)...).run())
 			}
 			return err
 		},
