@@ -46,6 +46,7 @@ var examples = map[string][]example{
 	"bin restore":    {{"Put a conversation back in DSH", "bin restore 76c1eda3 --yes"}, {"Check one that you took out of the system's bin", "bin restore ./recovered"}},
 	"bin purge":      {{"Delete one entry for good", "bin purge 76c1eda3 --yes"}},
 	"bin empty":      {{"Preview deleting every entry for good", "bin empty"}},
+	"checkpoint":     {{"Record the folder that you are in", "checkpoint ."}},
 	"snapshots list": {{"The largest first", "snapshots list"}},
 	"snapshots clean": {
 		{"Preview those of conversations that are a month idle", "snapshots clean --idle 30d"},

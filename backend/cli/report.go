@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/system/sheet"
 )
 
 var itemListing = listing[change.Result]{
@@ -26,12 +27,22 @@ var itemListing = listing[change.Result]{
 
 // report prints a preview or a result, and fails if any item was skipped or failed.
 func (in *invocation) report(plan change.Plan) error {
-	if err := itemListing.print(in, plan.Items); err != nil {
+	rows, remarks := plan.Items, []string(nil)
+	if !in.json {
+		rows, remarks = remarksApart(rows)
+	}
+	if err := itemListing.print(in, rows); err != nil {
 		return err
 	}
 	if !in.json && len(plan.Items) > 0 {
 		for _, item := range plan.Items {
 			in.printFiles(item)
+		}
+		for i, remark := range remarks {
+			if i == 0 {
+				in.say("")
+			}
+			in.say("%s", sheet.OneLine(remark))
 		}
 		_, _ = fmt.Fprintf(in.stdout, "\n%s\n", summary(plan))
 	}
@@ -52,18 +63,13 @@ func (in *invocation) judge(plan change.Plan) (err error) {
 	return err
 }
 
-var fileListing = listing[change.File]{
-	captions: "STATUS FILE NOTE",
-	cells:    func(file change.File) []string { return []string{file.Status, file.Path, text(file.Reason)} },
-}
-
 // printFiles shows an item's project files, or what connecting writes.
 func (in *invocation) printFiles(item change.Result) {
 	if item.Text != nil {
 		_, _ = fmt.Fprintf(in.stdout, "\nThe plugin's folder: %s\nThe block in %s:\n\n%s", item.Files[0].Path, item.Files[1].Path, *item.Text)
 	} else if len(item.Files) > 0 {
 		_, _ = fmt.Fprintln(in.stdout)
-		_ = fileListing.print(in, item.Files)
+		in.printFileLines(item.Files)
 	}
 }
 

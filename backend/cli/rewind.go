@@ -39,10 +39,12 @@ func (in *invocation) rewind() *cobra.Command {
 	flags.BoolVar(&given.noFiles, "no-files", false, "leave the files as they are")
 	flags.BoolVar(&given.FilesOnly, "files-only", false, "leave the conversation as it is")
 	flags.BoolVar(&given.Force, "force", false, "also restore files in conflict, approximate ones and those outside the workspace")
-	flags.BoolVar(&given.Only, "only", false, "withdraw that one turn; later turns and all files stay")
+	flags.BoolVar(&given.Only, "only", false, "withdraw that one turn; later turns stay, and so do all files without --with-files")
+	flags.BoolVar(&given.TurnFiles, "with-files", false, "with --only: take that turn's changes out of the files too")
 	flags.StringVar(&given.text, "resend", "", "then send this text; needs a running, connected DSH")
 	flags.StringArrayVar(&given.attach, "attach", nil, "send this file with it; up to 10, of 8 MB each")
-	addFile(command, "no-files", "force", "only")
+	addFile(command, "no-files", "force")
+	command.MarkFlagsMutuallyExclusive("no-files", "with-files")
 	command.MarkFlagsOneRequired("turn", "message")
 	command.MarkFlagsMutuallyExclusive("turn", "message")
 	command.MarkFlagsMutuallyExclusive("no-files", "files-only")
@@ -52,7 +54,7 @@ func (in *invocation) rewind() *cobra.Command {
 
 func (f *rewindFlags) check(command *cobra.Command, args []string) error {
 	changed := command.Flags().Changed
-	f.resends = changed("resend")
+	f.resends, f.TurnFiles = changed("resend"), f.Only && (f.TurnFiles || changed(fileFlag))
 	switch {
 	case changed("turn") && f.Turn < 1:
 		return errors.New("--turn counts from 1")

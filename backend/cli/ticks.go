@@ -84,12 +84,18 @@ func findFile(typed string, listed []change.File, conversations []conversations.
 }
 
 func filesAt(listed []change.File, path string) (found []change.File) {
-	// A rewind also lists files that are gone.
-	path = fsx.Resolve(path)
-	for _, file := range listed {
-		// Rel ignores case where the system does.
-		if relative, _ := filepath.Rel(path, file.Path); relative == "." {
-			found = append(found, file)
+	// A rewind also lists files that are gone, links, and two names that differ only in their letter case.
+	unfollowed := filepath.Join(fsx.Resolve(filepath.Dir(path)), filepath.Base(path))
+	// Rel ignores case where the system does.
+	leadsTo := func(from, to string) bool { relative, _ := filepath.Rel(from, to); return relative == "." }
+	resolved := fsx.Resolve(path)
+	for _, matches := range []func(string) bool{
+		func(listed string) bool { return listed == unfollowed },
+		func(listed string) bool { return leadsTo(unfollowed, listed) },
+		func(listed string) bool { return leadsTo(resolved, listed) },
+	} {
+		if found = slices.DeleteFunc(slices.Clone(listed), func(file change.File) bool { return !matches(file.Path) }); len(found) > 0 {
+			break
 		}
 	}
 	return found

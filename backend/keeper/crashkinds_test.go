@@ -19,6 +19,7 @@ import (
 	"dsh-keeper/backend/internal/capability/uninstall"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
 )
@@ -288,6 +289,18 @@ var scenarios = map[string]scenario{
 	"roll back files alone": {
 		talks: editor, request: asking(withFiles(asked{Action: "rewind", IDs: []string{"a"}, Rewind: &rewind.Options{Turn: 1, FilesOnly: true}})),
 	},
+	"rewind from checkpoints": {setUp: wreckedByACommand, request: asking(filesBackTo("a", 2))},
+	"take a checkpoint": {method: "Checkpoints.Take", ignored: checkpointScrap, call: func(f *fixture) error {
+		_, err := f.Checkpoints.Take(f.t.Context(), f.folder("other"))
+		return err
+	}},
+	"clean checkpoints": {method: "Checkpoints.Clean", setUp: wreckedByACommand, scrap: checkpointScrap, call: func(f *fixture) error {
+		_, err := f.Checkpoints.Clean(f.t.Context(), fsx.Resolve(f.folder("project")))
+		return err
+	}},
+	"switch checkpoints off": {method: "Checkpoints.SwitchOn", call: func(f *fixture) error {
+		return f.Checkpoints.SwitchOn(f.t.Context(), f.folder("project"), false)
+	}},
 	"withdraw": {
 		talks: editor, request: asking(asked{Action: "rewind", IDs: []string{"a"}, Rewind: &rewind.Options{Turn: 1, Only: true}}),
 	},
@@ -383,6 +396,7 @@ var needNoScenario = strings.Fields(`
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
 	Bin.List Bin.Restorable Bin.RestoreAll
 	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
+	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
 	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Handover.Brief Handover.Start
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read

@@ -32,6 +32,7 @@ func (s *watcher) doDueWork(ctx context.Context) {
 	if items := s.scheduler.RunIfDue(ctx, now, way != HostUnbridged, notYet); len(items) > 0 {
 		s.emit(Event{Kind: EventAutoArchived, Items: items})
 	}
+	s.Checkpoints.TidyWhileServing(ctx, now)
 	if now.Before(s.notBefore) {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/capability/checkpoints"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/doctor"
@@ -38,6 +39,7 @@ type Service struct {
 	AutoArchive   *autoarchive.Service
 	Bin           *restore.Service
 	Bridge        *connection.Service
+	Checkpoints   *checkpoints.Service
 	Conversations *conversations.Service
 	Doctor        *doctor.Service
 	Handover      *handover.Service
@@ -63,6 +65,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.AutoArchive = &autoarchive.Service{Engine: engine}
 	s.Bin = &restore.Service{Engine: engine}
 	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
+	s.Checkpoints = &checkpoints.Service{Engine: engine}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
 	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check}
 	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
@@ -79,6 +82,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 		autoarchive.NoteRestored(engine, items)
 		s.Usage.EnterArrived(context.WithoutCancel(ctx), items)
 		s.Search.ForgetRemoved(ctx, items)
+		s.Checkpoints.ForgetRemoved(ctx, items)
 	}}
 	engine.Register(s.actions())
 }

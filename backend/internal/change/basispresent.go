@@ -58,7 +58,7 @@ func (r *run) observe(item *Item, was *Basis) (now *Basis, err error) {
 	for _, file := range item.fileChanges() {
 		// Once the item is prepared, each file is compared just before it is replaced instead.
 		if _, seen := was.Files[file.Path]; seen && !r.resumed && !item.prepared {
-			if now.Files[file.Path], err = fsx.Hash(file.Path); err != nil {
+			if now.Files[file.Path], err = file.look(); err != nil {
 				return nil, err
 			}
 		}

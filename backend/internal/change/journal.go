@@ -14,7 +14,8 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-const journalVersion = 1
+// journalVersion 2 has Exact file steps, which version 1 would misread. A journal with none is written as version 1.
+const journalVersion = 2
 
 // journal lists the items that may be half done. The file exists only while there are some.
 type journal struct {
@@ -76,7 +77,13 @@ func writeJournal(home layout.Home, items []*Item) error {
 	if len(items) == 0 {
 		return fsx.Remove(journalPath(home))
 	}
-	return fsx.WriteJSON(journalPath(home), journal{journalVersion, jsonx.List(items, func(i *Item) *journalItem {
+	version := 1
+	for _, item := range items {
+		if slices.ContainsFunc(item.fileChanges(), func(file FileStep) bool { return file.Exact }) {
+			version = journalVersion
+		}
+	}
+	return fsx.WriteJSON(journalPath(home), journal{version, jsonx.List(items, func(i *Item) *journalItem {
 		return &journalItem{i.ID, i.Title, i.Action, journalSteps{
 			i.Timing, i.Holds, i.stageName, i.Entry, i.pack(), i.unpack(), i.arrivals(), i.fileChanges(), i.marker(), i.edits(),
 			StepOf[DropCache](i), StepOf[AddCache](i), StepOf[SetMarks](i), StepOf[TrimEntry](i), StepOf[Dispose](i),

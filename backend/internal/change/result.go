@@ -60,6 +60,9 @@ type File struct {
 	Why    *wording.Reason `json:"why"`
 	// Offered says that the user may tick or untick it.
 	Offered bool `json:"offered"`
+	// Source says what tells of its change: checkpoint, snapshot or log. In a rewind, Effect is restore, remove or merge.
+	Source string `json:"source,omitempty"`
+	Effect string `json:"effect,omitempty"`
 	// Seen is the SHA-256 of the content that the plan was made from, or empty where there was no file.
 	Seen string `json:"-"`
 
@@ -70,7 +73,7 @@ type File struct {
 // Result gives the item as the user sees it.
 func (i *Item) Result() Result {
 	files := jsonx.List(i.Files, func(f *File) File {
-		return File{Path: f.Path, Status: f.Status, Reason: f.Why.Sentence(), Why: f.Why, Offered: f.Offered}
+		return File{Path: f.Path, Status: f.Status, Reason: f.Why.Sentence(), Why: f.Why, Offered: f.Offered, Source: f.Source, Effect: f.Effect}
 	})
 	return Result{
 		ID: i.ID, Status: i.Status, Reason: i.Why.Sentence(), Files: files, Why: i.Why, Title: jsonx.OrNull(i.Title), Action: i.Action,

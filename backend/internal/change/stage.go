@@ -32,6 +32,7 @@ func nameStages(items []*Item) {
 	for _, item := range items {
 		if len(item.fileChanges())+len(item.arrivals()) > 0 || item.marker() != nil {
 			item.stageName = shortID()
+			item.fileChanges().sort()
 		}
 	}
 }

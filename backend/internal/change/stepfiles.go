@@ -32,7 +32,11 @@ type FileStep struct {
 	// Content gives the new bytes, or else Stream does. With neither, the file is taken away.
 	Content func() ([]byte, error) `json:"-"`
 	Stream  func(io.Writer) error  `json:"-"`
-	// Mode is for a file that does not exist now. One that does keeps its own.
+	// Exact says that the path may be or become a link or folder, and that the letter case of its name counts.
+	// Expect is then what Look sees, and Becomes is set for a new link or folder.
+	Exact   bool   `json:"exact,omitempty"`
+	Becomes string `json:"becomes,omitempty"`
+	// Mode is for a file that does not exist now. One that does keeps its own, unless the step is Exact.
 	Mode fs.FileMode `json:"mode,omitempty"`
 	// MovedTo is an earlier step's path, which must have this file's bytes before it is taken away.
 	MovedTo string `json:"movedTo,omitempty"`
@@ -73,7 +77,7 @@ func (c FileChanges) prepare(_ context.Context, r *run, item *Item) error {
 	at := r.stageOf(item)
 	for i := range c {
 		file := &c[i]
-		if err := fsx.Confine(file.Root, file.Path); err != nil {
+		if err := fsx.Confine(file.Root, file.Path); err != nil && !file.Exact {
 			return err
 		}
 		if fill := file.fill(); fill != nil {
@@ -82,22 +86,17 @@ func (c FileChanges) prepare(_ context.Context, r *run, item *Item) error {
 			}
 		}
 		kept := bin.ProjectFile{Path: file.Path, Root: file.Root}
+		var err error
+		if kept.Was, err = file.keepOld(at.oldFile(i)); err != nil {
+			return err
+		}
 		if file.Expect != "" {
-			info, err := os.Lstat(file.Path)
-			if err == nil {
-				err = fsx.Copy(file.Path, at.oldFile(i))
-			}
-			if err != nil {
-				return err
-			}
-			if copied, err := fsx.Hash(at.oldFile(i)); err != nil || copied != file.Expect {
-				return cmp.Or(err, file.changedMeanwhile())
-			}
-			file.oldMode = info.Mode().Perm()
 			kept.Name, kept.Mode = bin.CopyName(i, file.Path), file.oldMode
 		}
-		var err error
-		if kept.Left, err = fsx.Hash(at.newFile(i)); err != nil {
+		if !file.Exact {
+			kept.Was = ""
+		}
+		if kept.Left, err = file.wanted(at.newFile(i)); err != nil {
 			return err
 		}
 		if item.pack() != nil {
@@ -105,6 +104,27 @@ func (c FileChanges) prepare(_ context.Context, r *run, item *Item) error {
 		}
 	}
 	return nil
+}
+
+// keepOld copies what is at the path, and says what that is.
+func (f *FileStep) keepOld(copied string) (was string, err error) {
+	if f.Expect == "" {
+		return bin.WasNothing, nil
+	}
+	info, err := os.Lstat(f.Path)
+	if err != nil {
+		return "", err
+	}
+	if f.oldMode = info.Mode().Perm(); !isFile(f.Expect) {
+		return f.keepOther(copied)
+	}
+	if err := fsx.Copy(f.Path, copied); err != nil {
+		return "", err
+	}
+	if sum, err := fsx.Hash(copied); err != nil || sum != f.Expect {
+		return "", cmp.Or(err, f.changedMeanwhile())
+	}
+	return bin.WasFile, nil
 }
 
 // oldCopy is where a file's old bytes lie once the item has begun.
@@ -157,10 +177,13 @@ func (r *run) applyFiles(item *Item) error {
 			item.Why = wording.Of(file.changedMeanwhile())
 		}
 	}
-	return nil
+	return item.fileChanges().setFolderModes(false)
 }
 
 func (f *FileStep) apply(staged string) (conflict bool, err error) {
+	if f.Exact {
+		return f.applyExact(staged)
+	}
 	was := fsx.StampOf(f.Path)
 	now, nowErr := fsx.Hash(f.Path)
 	want, wantErr := fsx.Hash(staged)
@@ -203,11 +226,17 @@ func (c FileChanges) undo(r *run, item *Item) (failure error) {
 			failure, needed[file.MovedTo] = cmp.Or(failure, err), true
 		}
 	}
-	return failure
+	return cmp.Or(failure, c.setFolderModes(true))
 }
 
 func (r *run) revertFile(item *Item, i int) error {
 	at, file, kept := r.stageOf(item), &item.fileChanges()[i], r.oldCopy(item, i)
+	if file.changed && file.Exact {
+		if err := file.revertExact(at.newFile(i), kept); err != nil {
+			return err
+		}
+		file.changed = false
+	}
 	if file.changed {
 		was := fsx.StampOf(file.Path)
 		now, _ := fsx.Hash(file.Path)

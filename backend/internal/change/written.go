@@ -6,9 +6,11 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Written is a file in a conversation's workspace that its own successful calls wrote, and that is still there.
+// Written is a file in a conversation's workspace that its own tools or commands wrote, and that is still there.
 type Written struct {
+	// SHA256 is what Look sees of a link or folder.
 	Path, SHA256 string
+	Source       string
 	// Created says that the conversation made it, and Untouched that nobody has changed it since.
 	Created, Untouched bool
 	// Command names a command that may have touched it.
@@ -19,7 +21,7 @@ type Written struct {
 
 // Offer gives the file's line in a delete or move. A file that the conversation merely edited is the user's.
 func (w Written) Offer(ticks Ticks) *File {
-	file := &File{Path: w.Path, Status: Skipped, Offered: true, Seen: w.SHA256, asLogged: w.Created && w.Untouched}
+	file := &File{Path: w.Path, Status: Skipped, Offered: true, Seen: w.SHA256, Source: w.Source, asLogged: w.Created && w.Untouched}
 	switch {
 	case w.Command != nil:
 		file.Why = w.Command

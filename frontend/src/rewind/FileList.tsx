@@ -47,7 +47,7 @@ interface LineProps {
 function FileLine({ file, isTicked, startsOpen, onTick }: LineProps) {
   const { t } = useTranslation()
   const [isOpen, setOpen] = useState(startsOpen)
-  const { name } = file
+  const name = file.kind === 'folder' ? `${file.name}/` : file.name
   return (
     <li>
       <div className="inline">
@@ -61,13 +61,14 @@ function FileLine({ file, isTicked, startsOpen, onTick }: LineProps) {
           <bdi>{name}</bdi>
         </label>
         {file.flags.map((flag) => (
-          <Badge key={flag} tone={flag === 'removes' ? 'quiet' : 'warning'}>
+          <Badge key={flag} tone={flag === 'removes' || flag === 'merged' ? 'quiet' : 'warning'}>
             {t(`rewind.flag.${flag}`)}
           </Badge>
         ))}
         <Badge tone={file.certainty === 'exact' ? 'accent' : 'warning'}>
           {t(`rewind.certainty.${file.certainty}`)}
         </Badge>
+        <Badge tone="quiet">{t(`rewind.source.${file.source}`)}</Badge>
         {file.diff && (
           <IconButton
             icon={isOpen ? ChevronDown : ChevronRight}

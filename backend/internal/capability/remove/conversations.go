@@ -81,28 +81,42 @@ func addFiles(ctx context.Context, current *change.State, items []*change.Item, 
 		if item.Status != change.Planned || item.Within != nil {
 			continue
 		}
-		written, err := rollback.Written(ctx, current, item.Conversation)
+		written, err := rollback.WrittenWithFolders(ctx, current, item.Conversation)
 		if err != nil {
 			item.Skip(wording.New("written-unknown").Because(err))
 			continue
 		}
-		for _, file := range written {
+		// From the inside out, so that a folder comes after what is in it.
+		for _, file := range slices.Backward(written) {
 			addFile(item, file, ticks, taken)
 		}
+		slices.Reverse(item.Files)
 	}
 }
 
 func addFile(item *change.Item, written change.Written, ticks change.Ticks, taken map[string]bool) {
 	file, root := written.Offer(ticks), item.Conversation.RealCwd
+	step := change.FileStep{Path: file.Path, Root: root, Expect: file.Seen}
+	_, isLink := change.LinkTarget(file.Seen)
+	isFolder := file.Seen == change.SeenFolder
+	if step.Exact = isLink || isFolder; isFolder && !fsx.IsEmpty(file.Path) {
+		// It has no line, and goes with its files.
+		if !taken[file.Path] && change.Empties(file.Path, func(path string) bool { return taken[path] }) {
+			taken[file.Path] = true
+			item.AddFiles(step)
+		}
+		return
+	}
 	item.Files = append(item.Files, file)
-	if err := fsx.Confine(root, file.Path); err != nil {
+	if err := fsx.Confine(root, file.Path); err != nil && !isLink {
 		file.Withhold(err)
 	}
 	// Of two conversations that wrote it, the first takes it along.
 	if file.Status == change.Planned && !taken[file.Path] {
-		taken[file.Path] = true
-		item.Bytes += fsx.StampOf(file.Path).Size
-		item.AddFiles(change.FileStep{Path: file.Path, Root: root, Expect: file.Seen})
+		if taken[file.Path] = true; !step.Exact {
+			item.Bytes += fsx.StampOf(file.Path).Size
+		}
+		item.AddFiles(step)
 	}
 }
 

@@ -1,8 +1,6 @@
 package restore
 
 import (
-	"cmp"
-	"io"
 	"path/filepath"
 
 	"dsh-keeper/backend/internal/change"
@@ -32,28 +30,19 @@ func (p planner) planFiles(item *change.Item, entry *bin.Entry) {
 }
 
 func (p planner) fileStep(entry *bin.Entry, file bin.ProjectFile) (change.FileStep, error) {
-	step := change.FileStep{Path: file.Path, Root: file.Root, Mode: file.Mode}
 	if !filepath.IsAbs(file.Root) || !fsx.Exists(file.Root) {
-		return step, wording.New("file-missing", "path", file.Root)
+		return change.FileStep{}, wording.New("file-missing", "path", file.Root)
 	}
-	now, err := fsx.Hash(file.Path)
-	if err = cmp.Or(fsx.Confine(file.Root, file.Path), err); err != nil {
+	step, kept, err := change.StepBack(entry, file)
+	if err != nil {
 		return step, err
 	}
-	var kept string
-	if file.Name != "" {
-		if kept, err = fsx.Hash(entry.CopyOf(file)); kept == "" || fsx.Confine(entry.Dir, entry.CopyOf(file)) != nil {
-			return step, cmp.Or(err, error(wording.New("entry-incomplete", "path", entry.CopyOf(file))))
-		}
-		// An entry from a folder is read from its verified copy, which is made later.
-		step.Stream = func(out io.Writer) error { return fsx.From(entry.CopyOf(file))(out) }
-	}
+	now := step.Expect
 	// Only the undoing of a rollback or repair replaces a file, because only that keeps what it replaces.
 	asLeft := now == "" || now == file.Left && (entry.Kind == bin.Rollback || entry.Kind == bin.Repair)
 	if p.claimed[file.Path] || now != kept && !asLeft {
-		return step, wording.New("restore-file-taken", "path", file.Path)
+		return change.FileStep{}, wording.New("restore-file-taken", "path", file.Path)
 	}
-	step.Expect = now
 	return step, nil
 }
 

@@ -35,7 +35,10 @@ type File struct {
 	Name string `json:"name"`
 	// Certainty is exact, approximate or impossible.
 	Certainty string `json:"certainty"`
-	// Flags are any of removes, changed, cannot-tell, command and outside.
+	// Kind is file, link or folder. Source is where its old content comes from: checkpoint, snapshot or log.
+	Kind   string `json:"kind"`
+	Source string `json:"source"`
+	// Flags are any of removes, merged, changed, cannot-tell, command and outside.
 	Flags   []string        `json:"flags"`
 	Why     *wording.Reason `json:"why"`
 	Offered bool            `json:"offered"`
@@ -73,29 +76,32 @@ func PreviewDialog(ctx context.Context, engine *change.Engine, request Request) 
 }
 
 // planFiles takes the files back to just before the event with the number from, and remarks on what that does not cover.
-func planFiles(ctx context.Context, current *change.State, request Request, item *change.Item, from int) error {
-	back, err := rollback.Plan(ctx, current, item.Conversation, int64(from))
+func planFiles(ctx context.Context, current *change.State, request Request, item *change.Item, from, turn int) (err error) {
+	var back *rollback.Rollback
+	if request.Rewind.Only {
+		back, err = rollback.PlanTurn(ctx, current, item.Conversation, int64(from), turn)
+	} else {
+		back, err = rollback.Plan(ctx, current, item.Conversation, int64(from))
+	}
 	if err != nil {
 		return err
 	}
-	shown, ticks := Preview{Remarks: back.Unread}, request.Ticks
-	if back.RanShell {
-		shown.Remarks = append(shown.Remarks, wording.New("rewind-shell"))
-	}
+	shown, ticks := Preview{Remarks: slices.Concat(back.Unread, back.Remarks)}, request.Ticks
+	ticks.Tick = slices.Clone(ticks.Tick)
 	item.Remark(shown.Remarks...)
 	for _, file := range back.Files {
 		if request.forDialog {
 			shown.Files = append(shown.Files, fileOf(file))
 		}
 		if request.Rewind.Force {
-			ticks.Tick = append(slices.Clip(ticks.Tick), file.Path)
+			ticks.Tick = append(ticks.Tick, file.Path)
 		}
 	}
 	lines, steps := back.Choose(ticks)
 	item.Files, item.Details = lines, shown
 	item.AddFiles(steps...)
 	for _, file := range back.Files {
-		if file.Status == change.Skipped && file.Safe {
+		if file.Status == change.Skipped && file.Safe && !ticks.Takes(file.Path, true) {
 			file.Why = wording.New("rewind-unticked")
 		}
 	}
@@ -107,6 +113,9 @@ func fileOf(file *rollback.File) File {
 	if file.Removes && file.Offered {
 		flags = append(flags, "removes")
 	}
+	if file.Merged {
+		flags = append(flags, "merged")
+	}
 	if file.Conflict != "" {
 		flags = append(flags, file.Conflict)
 	}
@@ -117,7 +126,7 @@ func fileOf(file *rollback.File) File {
 		flags = append(flags, "outside")
 	}
 	return File{
-		Path: file.Path, Name: file.Name, Certainty: file.Fidelity, Flags: flags, Why: file.Why,
+		Path: file.Path, Name: file.Name, Kind: file.Kind, Source: file.Source, Certainty: file.Fidelity, Flags: flags, Why: file.Why,
 		Offered: file.Offered, Ticked: file.Safe, Seen: file.Seen, Diff: file.Diff(),
 	}
 }

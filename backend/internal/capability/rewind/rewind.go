@@ -33,8 +33,9 @@ func (Request) Action() string { return Name }
 type Options struct {
 	Turn    int    `json:"turn,omitempty"`
 	Message string `json:"message,omitempty"`
-	// Only withdraws that one turn. Later turns and all files stay.
-	Only bool `json:"only,omitempty"`
+	// Only withdraws that one turn. Later turns stay, and so do all files unless TurnFiles takes its changes out of them.
+	Only      bool `json:"only,omitempty"`
+	TurnFiles bool `json:"turnFiles,omitempty"`
 	// FilesOnly leaves the conversation as it is.
 	FilesOnly bool `json:"filesOnly,omitempty"`
 	// Force ticks every file that may be ticked.
@@ -91,9 +92,9 @@ func planItem(ctx context.Context, current *change.State, request Request, item 
 	if err := cmp.Or(current.GuardQuiet(c), current.GuardPath(c.Log), planResend(ctx, current, asked.Resend, item)); err != nil {
 		return err
 	}
-	from, err := planMarker(ctx, current, asked, item)
-	if err == nil && request.WithFiles && !asked.Only {
-		err = planFiles(ctx, current, request, item, from)
+	from, turn, err := planMarker(ctx, current, asked, item)
+	if err == nil && request.WithFiles && (!asked.Only || asked.TurnFiles) {
+		err = planFiles(ctx, current, request, item, from, turn)
 	}
 	if err != nil {
 		return err
@@ -122,27 +123,27 @@ func planItem(ctx context.Context, current *change.State, request Request, item 
 	return nil
 }
 
-// planMarker gives the number of the event to go back before. It adds no step if
+// planMarker gives the number of the event to go back before, and its turn. It adds no step if
 // the model has already forgotten all that it is asked to, and no input waits.
-func planMarker(ctx context.Context, current *change.State, asked *Options, item *change.Item) (from int, err error) {
+func planMarker(ctx context.Context, current *change.State, asked *Options, item *change.Item) (from, turn int, err error) {
 	c := item.Conversation
 	fold, end, err := surface.Read(ctx, c.Log)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	point, err := fold.Locate(asked.Turn, asked.Message)
 	if err != nil || asked.FilesOnly {
-		return fold.Seq(point), err
+		return fold.Seq(point), point.Turn, err
 	}
 	if err := fold.Refusal(current.Upgraded); err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	if c.IsSubagent() && !current.Host.Stopped {
-		return 0, wording.New("rewind-subagent")
+		return 0, 0, wording.New("rewind-subagent")
 	}
 	// Repairing drops bytes, which is left to DSH. A connected one does it as it loads the log.
 	if end.Torn && current.Host.Stopped {
-		return 0, wording.New("rewind-torn")
+		return 0, 0, wording.New("rewind-torn")
 	}
 	if asked.Only {
 		point.Message = ""
@@ -158,7 +159,7 @@ func planMarker(ctx context.Context, current *change.State, asked *Options, item
 		marker.Marker, marker.Turns, marker.LaterTurns, marker.PlanMode = cut.Marker, cut.Turns, cut.LaterTurns, cut.PlanMode
 		item.Set(marker)
 	}
-	return fold.Seq(point), err
+	return fold.Seq(point), point.Turn, err
 }
 
 // remark says what else goes with a marker, and what it does not prevent.

@@ -18,6 +18,8 @@ const (
 type command struct {
 	*filecalls.Command
 	by *catalog.Conversation
+	// original is its call as logged. One that was still running at the point has the point's time instead.
+	original filecalls.Call
 }
 
 // precedes says that the command began before the step had ended. Within one log, sequence numbers break a tie of times.
@@ -70,13 +72,18 @@ func (s *step) foundUntouchedSince(at int64) bool {
 func (e commandRisk) reason() *wording.Reason {
 	switch {
 	case e.namedBy != nil:
-		shown := []rune(strings.Join(strings.Fields(e.namedBy.Text), " "))
-		if len(shown) > maxShownCommand {
-			shown = append(shown[:maxShownCommand], '…')
-		}
-		return wording.New("rollback-command", "command", string(shown))
+		return wording.New("rollback-command", "command", shown(e.namedBy))
 	case e.unproven:
 		return wording.New("rollback-after-command")
 	}
 	return nil
+}
+
+// shown is a command's text as a reason quotes it.
+func shown(command *filecalls.Command) string {
+	text := []rune(strings.Join(strings.Fields(command.Text), " "))
+	if len(text) > maxShownCommand {
+		text = append(text[:maxShownCommand], '…')
+	}
+	return string(text)
 }

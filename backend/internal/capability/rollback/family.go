@@ -3,7 +3,6 @@ package rollback
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -49,8 +48,10 @@ type history struct {
 // family is what a conversation and its subagents did.
 type family struct {
 	files map[string]*history
-	// pointAt is the time of the point.
-	pointAt int64
+	// logs has the conversation's own first.
+	logs []*conversationLog
+	// point is the number of the event that the point lies before, and pointAt its time.
+	point, pointAt int64
 	// commands are those that they ran after the point, or that may still have been running then.
 	commands []command
 	unread   []*wording.Reason
@@ -60,14 +61,14 @@ type family struct {
 
 // readFamily fails only for the conversation's own log. The point lies just before the event numbered from.
 func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation, from int64) (*family, error) {
-	f := &family{files: map[string]*history{}, spelled: map[string]string{}, resolved: map[string]string{}}
+	f := &family{point: from, files: map[string]*history{}, spelled: map[string]string{}, resolved: map[string]string{}}
 	var steps []*step
 	for _, member := range c.Family() {
 		log, err := readLog(ctx, member, from)
 		if err != nil && (member == c || ctx.Err() != nil) {
 			return nil, err
 		}
-		if member == c {
+		if f.logs = append(f.logs, log); member == c {
 			f.pointAt = log.pointAt
 		}
 		// A subagent that began as a fork holds copies of its owner's calls.
@@ -91,11 +92,12 @@ func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation
 		}
 		for _, ran := range log.Shell {
 			if isLate(ran.Call) {
-				f.commands = append(f.commands, command{ran, member})
+				f.commands = append(f.commands, command{ran, member, ran.Call})
 			} else if ran.MayKeepRunning && (ran.Until == 0 || member == c && ran.Until >= from) && (member == c || ran.Seq >= log.Seed.Count) {
 				// Only what it did from the point on counts.
-				ran.Time = f.pointAt
-				f.commands = append(f.commands, command{ran, member})
+				since := *ran
+				since.Time = f.pointAt
+				f.commands = append(f.commands, command{&since, member, ran.Call})
 			}
 		}
 	}
@@ -129,6 +131,15 @@ func (f *family) noteRollbacks(entries []*bin.Entry, c *catalog.Conversation) {
 	}
 }
 
-func (f *family) sorted() []*history {
-	return slices.SortedFunc(maps.Values(f.files), func(a, b *history) int { return cmp.Compare(a.path, b.path) })
+// turnOf gives the turn of the top conversation in which a call was made. For a subagent's, only its time tells.
+func (f *family) turnOf(by *catalog.Conversation, call filecalls.Call) (turn int) {
+	if by == f.logs[0].of && call.ID != "" {
+		return call.Turn
+	}
+	for _, start := range f.logs[0].turns {
+		if start.at <= call.Time {
+			turn = start.turn
+		}
+	}
+	return turn
 }

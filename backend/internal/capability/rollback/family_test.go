@@ -208,7 +208,8 @@ func TestWrittenSaysWhichFilesAreTheConversationsAlone(t *testing.T) {
 			written, err := Written(t.Context(), current, c)
 			require.NoError(t, err)
 			file := func(name string, created, unchanged bool) change.Written {
-				return change.Written{Path: a.path(name), SHA256: sumOf(a.get(name)), Created: created, Untouched: unchanged}
+				source := map[string]string{nobody: FromLog, ourBridge: FromSnapshot}[saver]
+				return change.Written{Path: a.path(name), SHA256: sumOf(a.get(name)), Source: source, Created: created, Untouched: unchanged}
 			}
 			assert.Equal(t, []change.Written{
 				file("between.txt", true, false), file("changed.txt", true, false), file("made.txt", true, true), file(notes, false, true),

@@ -25,6 +25,13 @@ const (
 	CannotTell = "cannot-tell"
 )
 
+// What a File is.
+const (
+	KindFile   = "file"
+	KindLink   = "link"
+	KindFolder = "folder"
+)
+
 const (
 	maxDiffBytes = 2 << 20
 	diffContext  = 3
@@ -35,8 +42,11 @@ type File struct {
 	*change.File
 	// Name is its path within the workspace, with forward slashes, or its whole path.
 	Name     string
+	Kind     string
 	Fidelity string
 	Conflict string
+	// Merged says that changes which others made since stay in it.
+	Merged bool
 	// ChangedBy is the other conversation that changed it, if one is known to have.
 	ChangedBy *catalog.Conversation
 	Outside   bool
@@ -52,14 +62,29 @@ type File struct {
 	// Step is set for an offered file.
 	Step change.FileStep
 
-	now, then state
+	// sides gives its text now and after the rollback.
+	sides func() (texts [2]string, known bool)
+}
+
+// effect says in a word what ticking it does.
+func (f *File) effect() string {
+	switch {
+	case !f.Offered:
+		return ""
+	case f.Removes:
+		return "remove"
+	case f.Merged:
+		return "merge"
+	}
+	return "restore"
 }
 
 func describe(current *change.State, c *catalog.Conversation, w *walk, writer *catalog.Conversation, risk commandRisk) *File {
 	file := &File{
-		File: &change.File{Path: w.path, Status: change.Skipped, Seen: w.now.sum}, Name: w.path, Fidelity: Exact,
+		File: &change.File{Path: w.path, Status: change.Skipped, Seen: w.now.sum, Source: w.steps[w.first].source()},
+		Name: w.path, Kind: KindFile, Fidelity: Exact,
 		Conflict:  map[verdict]string{cannotTell: CannotTell, changed: Changed}[w.verdict],
-		ChangedBy: writer, Outside: true, Removes: w.at.absent, now: w.now.state, then: w.at,
+		ChangedBy: writer, Outside: true, Removes: w.at.absent,
 	}
 	root := filepath.Dir(w.path)
 	if name, inside := within(realPath(c.Header.Cwd), w.path); inside {
@@ -67,7 +92,7 @@ func describe(current *change.State, c *catalog.Conversation, w *walk, writer *c
 	}
 	data, err := w.target()
 	if err = cmp.Or(w.now.err, refusePlace(current, c, file), err); err != nil {
-		file.Fidelity, file.Why, file.then = Impossible, sentences(file.conflictReason(), wording.Of(err)), state{}
+		file.Fidelity, file.Why = Impossible, sentences(file.conflictReason(), wording.Of(err))
 		return file
 	}
 	textOnly := w.textOnlyReason()
@@ -82,6 +107,12 @@ func describe(current *change.State, c *catalog.Conversation, w *walk, writer *c
 		return file
 	}
 	file.Offered, file.Step = true, change.FileStep{Path: w.path, Root: root, Expect: w.now.sum}
+	file.sides = func() (texts [2]string, known bool) {
+		if texts[1] = data; w.now.load != nil {
+			texts[0] = w.now.load()
+		}
+		return texts, true
+	}
 	if !w.at.absent {
 		file.Step.Content = func() ([]byte, error) { return []byte(data), nil }
 		if record := w.steps[w.first].record; record != nil {
@@ -89,9 +120,7 @@ func describe(current *change.State, c *catalog.Conversation, w *walk, writer *c
 		}
 	}
 	file.Why = sentences(file.conflictReason(), file.outsideReason(), risk.reason(), w.at.doubt, textOnly)
-	if file.Safe = file.Conflict == "" && w.at.doubt == nil && !file.ByCommand && !file.Outside; file.Safe {
-		file.Status = change.Planned
-	}
+	file.Safe = file.Conflict == "" && w.at.doubt == nil && !file.ByCommand && !file.Outside
 	return file
 }
 
@@ -173,12 +202,12 @@ func sentences(reasons ...*wording.Reason) *wording.Reason {
 // Diff shows what the rollback does to the file, as unified hunks with no file names. It is empty where nothing but
 // line endings change, and for a file that is not offered, is not UTF-8 text, or has over 2 MiB.
 func (f *File) Diff() string {
-	var sides [2]string
-	for i, side := range []state{f.now, f.then} {
-		if side.load != nil {
-			sides[i] = side.load()
-		}
-		if !f.Offered || len(sides[i]) > maxDiffBytes || !utf8.ValidString(sides[i]) || strings.Contains(sides[i], "\x00") {
+	if !f.Offered {
+		return ""
+	}
+	sides, known := f.sides()
+	for _, side := range sides {
+		if !known || len(side) > maxDiffBytes || !utf8.ValidString(side) || strings.Contains(side, "\x00") {
 			return ""
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -24,6 +25,30 @@ type conversationLog struct {
 	steps []*step
 	// pointAt is the time of the event that was asked for.
 	pointAt int64
+	turns   []turnStart
+	calls   map[string][]filecalls.Call
+}
+
+type turnStart struct {
+	turn int
+	at   int64
+}
+
+// callsNamed gives the calls with an id, of those that can change files.
+func (l *conversationLog) callsNamed(id string) []filecalls.Call {
+	if l.calls == nil {
+		l.calls = map[string][]filecalls.Call{}
+		for _, ran := range l.Shell {
+			l.calls[ran.ID] = append(l.calls[ran.ID], ran.Call)
+		}
+		for _, s := range l.steps {
+			if !s.unlogged {
+				l.calls[s.ID] = append(l.calls[s.ID], s.Call)
+			}
+		}
+		delete(l.calls, "")
+	}
+	return l.calls[id]
 }
 
 // readLog gives, with an error, what came before the damage.
@@ -42,6 +67,9 @@ func readLog(ctx context.Context, c *catalog.Conversation, point int64) (*conver
 			if seq := gjson.GetBytes(line, "seq"); seq.Exists() && seq.Int() >= point {
 				log.pointAt = gjson.GetBytes(line, "time").Int()
 			}
+		}
+		if kind := event.Type(line); kind == "turn/start" {
+			log.turns = append(log.turns, turnStart{int(gjson.GetBytes(line, "data.turn").Int()), event.Time(kind, line)})
 		}
 		for _, change := range log.Add(line) {
 			log.steps = append(log.steps, &step{Change: change, by: c, edit: editOf(&change)})

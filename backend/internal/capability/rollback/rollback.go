@@ -1,8 +1,9 @@
-// Package rollback works out what a conversation's files held at an earlier point, from snapshots and from the log,
-// and whether anyone else has changed them since. It writes nothing.
+// Package rollback works out what a conversation's files held at an earlier point, from checkpoints, from snapshots and
+// from the log, and whether anyone else has changed them since. It writes nothing.
 package rollback
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -15,46 +16,76 @@ import (
 type Rollback struct {
 	// Files are all that the conversation and its subagents changed from the point on, by path.
 	Files []*File
-	// RanShell says that commands ran after the point, whose changes to files are not covered.
+	// RanShell says that commands ran after the point whose changes to files are not covered.
 	RanShell bool
 	// Unread names the subagents' logs and the snapshots that could not be read, so that Files may lack something.
 	Unread []*wording.Reason
+	// Remarks say what else is not covered.
+	Remarks []*wording.Reason
+
+	// folders come and go with the files in them, and have no line.
+	folders []*File
 }
 
 // Plan goes back to just before the event of c's log that has the number from: a human message, or a turn's start.
 // Turns that were rewound count too, since their changes may still be in the files.
 func Plan(ctx context.Context, current *change.State, c *catalog.Conversation, from int64) (*Rollback, error) {
+	return plan(ctx, current, c, from, 0)
+}
+
+// PlanTurn takes out the changes of one turn, which starts at the event with the number from. All later ones stay.
+func PlanTurn(ctx context.Context, current *change.State, c *catalog.Conversation, from int64, turn int) (*Rollback, error) {
+	return plan(ctx, current, c, from, turn)
+}
+
+func plan(ctx context.Context, current *change.State, c *catalog.Conversation, from int64, onlyTurn int) (*Rollback, error) {
 	f, err := readFamily(ctx, current.View, c, from)
 	if err != nil {
 		return nil, err
 	}
 	entries, _ := current.Bin()
 	f.noteRollbacks(entries, c)
+	k := f.readCheckpoints(ctx, current.View, onlyTurn)
+	var files []*File
 	var walks []*walk
-	for _, h := range f.sorted() {
-		if first := slices.IndexFunc(h.steps, func(s *step) bool { return s.late }); first >= 0 && ctx.Err() == nil {
-			walks = append(walks, h.back(first))
+	for _, t := range k.sorted() {
+		if ctx.Err() != nil {
+			break
+		}
+		// With no checkpoint, the file's whole history is the evidence of who changed it.
+		if !t.hasCheckpoint() && onlyTurn == 0 {
+			walks = append(walks, t.history.back(slices.Index(t.history.steps, t.revisions[0].step)))
+		} else if file := k.describe(current, c, t); file != nil {
+			files = append(files, file)
 		}
 	}
 	writers, err := f.checkOtherWriters(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed || w.verdict != untouched })
 	if err != nil {
 		return nil, err
 	}
-	rollback := &Rollback{RanShell: len(f.commands) > 0, Unread: f.unread}
 	for _, w := range walks {
 		file := describe(current, c, w, writers[w], f.commandRiskOf(w, c.RealCwd))
-		file.Step.Since, rollback.Files = f.pointAt, append(rollback.Files, file)
+		file.Step.Since, files = f.pointAt, append(files, file)
 	}
+	slices.SortFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	rollback := &Rollback{RanShell: len(k.uncovered) > 0, Unread: f.unread, Remarks: k.remarks()}
+	rollback.listFiles(files, k.damaged)
 	return rollback, nil
 }
 
 // Choose ticks the files that the user chose. It gives every file's line, and the ticked ones' steps.
 func (r *Rollback) Choose(ticks change.Ticks) (lines []*change.File, steps []change.FileStep) {
+	ticked := r.tick(func(file *File) bool { return ticks.Takes(file.Path, file.Safe) })
 	for _, file := range r.Files {
-		if file.Status = change.Skipped; file.Offered && ticks.Takes(file.Path, file.Safe) {
+		if file.Status = change.Skipped; ticked[file.Path] != nil {
 			file.Status, steps = change.Planned, append(steps, file.Step)
 		}
-		lines = append(lines, file.File)
+		file.Effect, lines = file.effect(), append(lines, file.File)
 	}
-	return lines, steps
+	for _, folder := range r.folders {
+		if ticked[folder.Path] != nil && len(steps) > 0 {
+			steps = append(steps, folder.Step)
+		}
+	}
+	return lines, withFolders(steps)
 }

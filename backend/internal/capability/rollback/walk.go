@@ -29,12 +29,16 @@ type walk struct {
 	assumed bool
 }
 
-// back gives the file as it was before the step with this index.
-func (h *history) back(first int) *walk {
+func (h *history) prepare() {
 	if !h.ready {
 		h.ready, h.now = true, readFromDisk(h.path)
 		h.inferStates()
 	}
+}
+
+// back gives the file as it was before the step with this index.
+func (h *history) back(first int) *walk {
+	h.prepare()
 	w := &walk{history: h, first: first, at: h.now.state}
 	for i := len(h.steps) - 1; i >= first; i-- {
 		i = w.stepBack(i)

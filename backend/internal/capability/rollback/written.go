@@ -1,25 +1,49 @@
 package rollback
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/store/checkpoint"
 )
 
-// Written gives the files inside the workspace that successful calls wrote and that still exist, by path.
-// Their links are resolved. What a fork inherited is its parent's, and is left out.
+// Written gives the files inside the workspace that the conversation's tools and commands wrote and that still exist, by
+// path. What a fork inherited is its parent's, and is left out.
 func Written(ctx context.Context, current *change.State, c *catalog.Conversation) ([]change.Written, error) {
+	all, err := WrittenWithFolders(ctx, current, c)
+	return slices.DeleteFunc(all, func(one change.Written) bool { return one.SHA256 == change.SeenFolder }), err
+}
+
+// WrittenWithFolders is Written with the folders that checkpoints show it to have made.
+func WrittenWithFolders(ctx context.Context, current *change.State, c *catalog.Conversation) ([]change.Written, error) {
 	f, err := readFamily(ctx, current.View, c, 0)
 	if err != nil {
 		return nil, err
 	}
+	k := f.readCheckpoints(ctx, current.View, 0)
+	trails := slices.DeleteFunc(k.sorted(), func(t *trail) bool {
+		t.revisions = slices.DeleteFunc(t.revisions, func(r *revision) bool {
+			return r.isInherited() || r.step != nil && r.step.record != nil && r.step.record.Failed
+		})
+		return len(t.revisions) == 0
+	})
+	removed := removedIn(trails)
+	var files []change.Written
 	var walks []*walk
-	for _, h := range f.sorted() {
-		first := slices.IndexFunc(h.steps, func(s *step) bool { return !s.inherited && (s.record == nil || !s.record.Failed) })
-		if _, inside := within(c.RealCwd, h.path); inside && first >= 0 && ctx.Err() == nil {
-			if w := h.back(first); h.now.exists() {
+	for _, t := range trails {
+		switch name, inside := within(c.RealCwd, t.path); {
+		case !inside || ctx.Err() != nil:
+		case t.hasCheckpoint():
+			if file, exists := k.written(t, c.RealCwd, name, removed); exists {
+				files = append(files, file)
+			}
+		default:
+			if w := t.history.back(slices.Index(t.history.steps, t.revisions[0].step)); w.now.exists() {
 				walks = append(walks, w)
 			}
 		}
@@ -27,20 +51,92 @@ func Written(ctx context.Context, current *change.State, c *catalog.Conversation
 	if _, err := f.checkOtherWriters(ctx, current.View, c, walks, func(w *walk) bool { return w.assumed }); err != nil {
 		return nil, err
 	}
-	files := make([]change.Written, len(walks))
-	for i, w := range walks {
+	for _, w := range walks {
 		origin, risk := w.steps[w.first], f.commandRiskOf(w, c.RealCwd)
-		files[i] = change.Written{
-			Path: w.path, SHA256: w.now.sum,
+		files = append(files, risk.on(change.Written{
+			Path: w.path, SHA256: w.now.sum, Source: origin.source(),
 			// A file that a patch moved there was not created, and nor was one that a command may have removed first.
 			Created:   origin.before.absent && origin.MovedFrom == "" && !risk.early,
 			Untouched: w.verdict == untouched && (risk.namedBy == nil || risk.early),
-		}
-		if risk.namedBy != nil {
-			files[i].Command = risk.reason()
-		} else {
-			files[i].Doubt = risk.reason()
+		}))
+	}
+	slices.SortFunc(files, func(a, b change.Written) int { return cmp.Compare(a.Path, b.Path) })
+	return files, nil
+}
+
+func (e commandRisk) on(file change.Written) change.Written {
+	if e.namedBy != nil {
+		file.Command = e.reason()
+	} else {
+		file.Doubt = e.reason()
+	}
+	return file
+}
+
+func (k *checkpoints) written(t *trail, root, name string, removed *removedFiles) (_ change.Written, exists bool) {
+	now, seen, err := Present(root, t.path)
+	if err != nil || seen == "" {
+		return change.Written{}, false
+	}
+	t.inferSteps()
+	first, risk := t.revisions[0], k.riskTo(t, name, now)
+	file := risk.on(change.Written{
+		Path: t.path, SHA256: seen, Source: first.source(), Untouched: now.Is(t.revisions[len(t.revisions)-1].after),
+		Created: first.before.Kind == checkpoint.Absent && first.before.Doubt == nil && !risk.early && !removed.mayBe(t),
+	})
+	for i, r := range t.revisions {
+		file.Command, file.Untouched = cmp.Or(file.Command, r.unsure), file.Untouched && (i == 0 || r.before.Is(t.revisions[i-1].after))
+	}
+	return file, seen != change.SeenFolder || file.Created && file.Command == nil
+}
+
+// removedFiles are the user's own that a conversation removed. A file that it then made may be one of them, moved.
+type removedFiles struct {
+	names, sums, lines map[string]bool
+	// unheld are the spans that removed something which no checkpoint holds.
+	unheld map[*span]bool
+}
+
+func removedIn(trails []*trail) *removedFiles {
+	removed := &removedFiles{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[*span]bool{}}
+	for _, t := range trails {
+		first := t.revisions[0]
+		for _, r := range t.revisions {
+			if r.span == nil || first.span != nil && first.before.Kind == checkpoint.Absent ||
+				r.before.Kind == checkpoint.Folder || r.before.Kind == checkpoint.Absent || r.after.Kind != checkpoint.Absent {
+				continue
+			}
+			data, err := r.before.Bytes()
+			removed.names[filepath.Base(t.path)], removed.sums[r.before.Sum] = true, len(data) > 0
+			removed.unheld[r.span] = removed.unheld[r.span] || err != nil
+			for _, line := range linesOf(data) {
+				removed.lines[line] = true
+			}
 		}
 	}
-	return files, nil
+	return removed
+}
+
+// mayBe says that a new file has the name or the bytes of a removed one, or mostly lines of theirs.
+func (removed *removedFiles) mayBe(t *trail) bool {
+	first := t.revisions[0]
+	if len(removed.names) == 0 || first.after.Kind == checkpoint.Folder {
+		return false
+	}
+	if removed.names[filepath.Base(t.path)] || removed.sums[first.after.Sum] || removed.unheld[first.span] {
+		return true
+	}
+	data, err := first.after.Bytes()
+	lines := linesOf(data)
+	total := len(lines)
+	return err != nil || total > 0 && 2*len(slices.DeleteFunc(lines, func(line string) bool { return removed.lines[line] })) <= total
+}
+
+func linesOf(data []byte) (lines []string) {
+	for line := range bytes.Lines(data) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			lines = append(lines, string(line))
+		}
+	}
+	return lines
 }

@@ -50,6 +50,9 @@ func (p *pending) asCommand() *Command {
 	return command
 }
 
+// IsJob says that DSH ran it as a background job, and so knows when it ends.
+func (c *Command) IsJob() bool { return c.isJob }
+
 // followJobs notes where all that ran in the background is over: DSH has no job left, or has loaded the log afresh.
 func (r *Reader) followJobs(kind string, line []byte) {
 	switch kind {

@@ -19,7 +19,17 @@ type ProjectFile struct {
 	Mode fs.FileMode `json:"mode,omitempty"`
 	// Left is the SHA-256 of what the change left at Path, and empty when it left nothing.
 	Left string `json:"left,omitempty"`
+	// Was says what was at Path, for a change that also covers links, folders and modes. Left may then be a link or folder.
+	Was string `json:"was,omitempty"`
 }
+
+// The values of ProjectFile.Was. A link's copy holds its target, and a folder's is empty.
+const (
+	WasNothing = "nothing"
+	WasFile    = "file"
+	WasLink    = "link"
+	WasFolder  = "folder"
+)
 
 // CopyName names an entry's copy of a project file, so that a person can tell which it is.
 func CopyName(index int, path string) string {

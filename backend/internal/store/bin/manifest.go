@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	formatVersion = 1
+	// formatVersion 2 has ProjectFile.Was, which version 1 would misread. An entry with none is written as version 1.
+	formatVersion = 2
 	formatName    = "dsh-keeper-bin-entry"
 )
 
@@ -67,7 +68,12 @@ type Manifest struct {
 
 // Labelled gives the manifest with its format's name and version.
 func (m Manifest) Labelled() Manifest {
-	m.Format, m.Version = formatName, formatVersion
+	m.Format, m.Version = formatName, 1
+	for _, file := range m.ProjectFiles {
+		if file.Was != "" {
+			m.Version = formatVersion
+		}
+	}
 	return m
 }
 

@@ -35,6 +35,12 @@ type Settings struct {
 	DSHArchiveRecyclesSnapshots bool `json:"dshArchiveRecyclesSnapshots"`
 	// SnapshotLimitMiB is the largest file of which the bridge saves a snapshot. With 0 it saves none.
 	SnapshotLimitMiB int `json:"snapshotLimitMiB" default:"8" min:"0" max:"1024"`
+	// Checkpoints has the bridge record whole workspaces, except the folders in CheckpointsOffIn.
+	Checkpoints      bool     `json:"checkpoints" default:"true"`
+	CheckpointsOffIn []string `json:"checkpointsOffIn"`
+	// Beyond CheckpointDays or CheckpointLimitMiB the oldest checkpoints go, except a favourite's.
+	CheckpointDays     int `json:"checkpointDays" default:"30" min:"1" max:"3650"`
+	CheckpointLimitMiB int `json:"checkpointLimitMiB" default:"2048" min:"1" max:"1048576"`
 
 	AlertApproval   bool `json:"alertApproval" default:"true"`
 	AlertQuestion   bool `json:"alertQuestion" default:"true"`

@@ -1,6 +1,7 @@
 import { activity } from './features/activity.js'
 import { archive } from './features/archive.js'
 import { cache } from './features/cache.js'
+import { checkpoints } from './features/checkpoints.js'
 import { events } from './features/events.js'
 import { handover } from './features/handover.js'
 import { hold } from './features/hold.js'
@@ -27,6 +28,7 @@ const features = [
   activity,
   archive,
   cache,
+  checkpoints,
   events,
   handover,
   hold,

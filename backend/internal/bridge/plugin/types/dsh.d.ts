@@ -150,7 +150,7 @@ export interface Services {
   dshHomePath: () => string
   fileUploads: { upload(agent: Agent, file: object, signal: AbortSignal): Promise<{ receiptId: string }> }
   jobs: {
-    list(agent: Agent): { ownerSession?: string; status: string }[]
+    list(owner: Agent | string): { ownerSession?: string; owner?: string; kind?: string; status: string }[]
     events?: {
       subscribe(filter: object, listener: (event: { type: string; job?: { owner?: string } }) => void): () => void
     }

@@ -4,7 +4,7 @@ import { Recorder } from '../snapshots/recorder.js'
 /** @import { Feature } from '../../types/host.js' */
 /** @import { FileTarget, ToolRun } from '../../types/snapshots.js' */
 
-const INTENTS = ['fs/write-intent', 'fs/edit-intent', 'fs/delete-intent']
+export const INTENTS = ['fs/write-intent', 'fs/edit-intent', 'fs/delete-intent']
 
 /** If the disk hangs, the snapshot is skipped and the tool waits no longer than this. */
 const TIMEOUT_MS = 10_000

@@ -1,0 +1,142 @@
+import { randomUUID } from 'node:crypto'
+import { isAbsolute, join, relative } from 'node:path'
+import { eventsOf } from '../commands.js'
+import { Queue } from '../control.js'
+import { Call } from './call.js'
+import { Patience, Span } from './span.js'
+
+/** @import { Host } from '../host.js' */
+/** @import { Place, SpanLine } from '../../types/checkpoints.js' */
+/** @import { LogEvent, Session } from '../../types/host.js' */
+/** @import { ToolRun } from '../../types/snapshots.js' */
+/** @import { Program } from './program.js' */
+
+const ROOT_CHANGE = 'workspace-root/change'
+
+/** The calls and background jobs of one conversation. */
+export class Conversation {
+  #host
+  #program
+  #session
+  /** @type {Place} */
+  #place = { file: '', cwd: '' }
+  #hasSpans = false
+  #jobSteps = new Queue()
+  /** @type {Span | undefined} */
+  #jobs
+  /** @type {Map<string, Call>} */
+  calls = new Map()
+
+  /**
+   * @param {Host} host
+   * @param {Program} program
+   * @param {Session} session
+   */
+  constructor(host, program, session) {
+    this.#host = host
+    this.#program = program
+    this.#session = session
+    const events = host.attempt(() => eventsOf(session)) ?? []
+    this.#enter(events.findLast(({ type }) => type === ROOT_CHANGE))
+    this.#beginTurn(events.findLast(({ type }) => type === 'turn/start')?.data.turn)
+  }
+
+  /** @param {LogEvent} event */
+  observe(event) {
+    if (event.type === ROOT_CHANGE) this.#enter(event)
+    if (event.type === 'turn/start') {
+      this.#beginTurn(event.data.turn)
+      // The first checkpoint is the slow one, and is taken while the model thinks.
+      if (this.#place.cwd) void this.#program.ask(this.#place.cwd)
+    }
+    if (event.type === 'turn/end' && this.#hasSpans) void this.#program.tidy(this.#place.cwd)
+    // A rewind goes back to one of these, so no span may reach across it.
+    return this.#jobs && ['turn/start', 'user/message'].includes(event.type) ? this.followJobs({ cut: true }) : undefined
+  }
+
+  /**
+   * The second generation can move a conversation into a git worktree.
+   * @param {{ data: object } | undefined} event
+   */
+  #enter(event) {
+    const own = this.#session.header?.cwd ?? ''
+    const entered = /** @type {{ cwd?: string } | undefined} */ (event?.data)?.cwd || own
+    const way = relative(own, entered)
+    this.#place = { ...this.#place, cwd: way.startsWith('..') || isAbsolute(way) ? entered : own }
+  }
+
+  /** @param {number | undefined} turn */
+  #beginTurn(turn) {
+    // As DSH names the conversation's own folder.
+    const folder = this.#session.id.replace(
+      /^\.\.?$|[^\w.-]/g,
+      (found) => `~${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`.repeat(found.length),
+    )
+    const name = `${turn ?? 0}-${randomUUID().slice(0, 8)}.jsonl`
+    const file = join(this.#host.home, 'keeper', 'checkpoints', 'spans', folder, name)
+    this.#place = { ...this.#place, file, turn }
+    this.#hasSpans = false
+  }
+
+  /**
+   * Takes a checkpoint before a tool and one after it.
+   * @template T
+   * @param {ToolRun} run
+   * @param {() => T} work
+   */
+  async around(run, work) {
+    if (!this.#place.cwd) return work()
+    const call = new Call(this.#program, this.#place, run)
+    this.#hasSpans = true
+    this.calls.set(call.id, call)
+    await call.follow().catch(() => {})
+    try {
+      return await work()
+    } finally {
+      const endedAt = Date.now()
+      // A job that ends during the checkpoint has still been running beside it.
+      const hasJobs = this.#host.attempt(() => this.#hasJobs())
+      const last = await call.end().catch(() => undefined)
+      this.calls.delete(call.id)
+      if (hasJobs) {
+        const start = { from: endedAt, before: last?.line.after, store: last?.line.store }
+        this.#host.attempt(() => this.followJobs({ start }))
+      }
+    }
+  }
+
+  /**
+   * Keeps a span open for as long as a background job runs.
+   * @param {{ cut?: boolean, start?: Partial<SpanLine> }} how
+   */
+  followJobs({ cut, start } = {}) {
+    const now = Date.now()
+    return this.#jobSteps.run(async () => {
+      const open = async (/** @type {Partial<SpanLine>} */ about) => {
+        this.#jobs = new Span(this.#program, this.#place, { background: true, ...about })
+        await this.#jobs.open(new Patience())
+      }
+      if (start && !this.#jobs) await open(start)
+      const last = this.#jobs
+      const goesOn = this.#hasJobs()
+      if (!last || (goesOn && !cut)) return
+      await last.close(new Patience())
+      this.#jobs = undefined
+      if (goesOn) await open({ from: now, before: last.line.after, store: last.line.store })
+    })
+  }
+
+  #hasJobs() {
+    const { id } = this.#session
+    const jobs = this.#host.get('jobs')
+    const agent = this.#host.get('agents')?.get(id)
+    if (!jobs || !agent) return false
+    // The second generation knows an owner by its id.
+    return jobs
+      .list(jobs.events ? id : agent)
+      .some(
+        (job) =>
+          (job.ownerSession ?? job.owner) === id && job.kind !== 'subagent' && ['running', 'stopping'].includes(job.status),
+      )
+  }
+}

@@ -1,0 +1,222 @@
+package rollback
+
+import (
+	"cmp"
+	"slices"
+
+	"dsh-keeper/backend/internal/dsh/filecalls"
+	"dsh-keeper/backend/internal/store/checkpoint"
+	"dsh-keeper/backend/internal/wording"
+)
+
+// Where a file's old content comes from, the best first.
+const (
+	FromCheckpoint = "checkpoint"
+	FromSnapshot   = "snapshot"
+	FromLog        = "log"
+)
+
+// revision is one change of one path. It has either a span or a step.
+type revision struct {
+	before, after Content
+	from, until   int64
+	span          *span
+	step          *step
+	// unsure says why it may be someone else's.
+	unsure *wording.Reason
+}
+
+func (r *revision) source() string {
+	if r.span != nil {
+		return FromCheckpoint
+	}
+	return r.step.source()
+}
+
+func (s *step) source() string {
+	if r := s.record; r != nil && !r.Skipped && s.before.restorable() && (r.Before.Absent && s.before.absent || r.Before.Sum != "" && r.Before.Sum == s.before.sum) {
+		return FromSnapshot
+	}
+	return FromLog
+}
+
+func (r *revision) isInherited() bool {
+	return r.span != nil && r.span.inherited || r.step != nil && r.step.inherited
+}
+
+// trail is the revisions of one path, from every source.
+type trail struct {
+	// path is where it is now, below root. logged is the path that commands knew.
+	path, root, logged string
+	// travelled says that it went along when its conversation moved, and its folders did not.
+	travelled bool
+	revisions []*revision
+	// history is what the file tools did to it, or nil.
+	history *history
+}
+
+func (t *trail) hasCheckpoint() bool {
+	return slices.ContainsFunc(t.revisions, func(r *revision) bool { return r.span != nil })
+}
+
+func (t *trail) isRestorable() bool {
+	first := slices.MinFunc(t.revisions, func(a, b *revision) int { return cmp.Compare(a.from, b.from) })
+	_, err := first.before.Bytes()
+	return err == nil
+}
+
+func (t *trail) covers(s *step) bool {
+	return slices.ContainsFunc(t.revisions, func(r *revision) bool {
+		if r.span == nil || r.span.log.of != s.by || r.span.Call == "" {
+			return false
+		}
+		return r.span.call == s.Call || (r.span.Call == s.ID || r.span.Only == nil) && r.from <= max(s.Time, s.EndedAt) && s.Time <= r.until
+	})
+}
+
+// order sorts the revisions, and joins those in which spans that ran side by side saw the same change.
+func (t *trail) order() {
+	slices.SortStableFunc(t.revisions, func(a, b *revision) int { return cmp.Compare(a.from, b.from) })
+	var joined []*revision
+	for _, r := range t.revisions {
+		if r.span != nil && r.span.Background && t.explains(r) {
+			continue
+		}
+		if len(joined) > 0 && r.span != nil {
+			if last := joined[len(joined)-1]; last.span != nil && r.from < last.until && (!last.after.Is(r.before) || last.after.Mode != r.before.Mode) {
+				if last.unsure = cmp.Or(last.unsure, r.unsure); r.until > last.until {
+					last.after, last.until = r.after, r.until
+				}
+				continue
+			}
+		}
+		joined = append(joined, r)
+	}
+	t.revisions = joined
+}
+
+// explains says that the tools which ran meanwhile account for all that changed beside a background job.
+func (t *trail) explains(background *revision) bool {
+	at, count := background.before, 0
+	for _, r := range t.revisions {
+		if r.span != nil && !r.span.Background && r.from < background.until && background.from < r.until && at.Is(r.before) {
+			at, count = r.after, count+1
+		}
+	}
+	return count > 0 && at.Is(background.after)
+}
+
+// inferSteps gives the steps' revisions their contents. That reads the file and its snapshots.
+func (t *trail) inferSteps() {
+	for _, r := range t.revisions {
+		if s := r.step; s != nil {
+			s.file.prepare()
+			if r.before, r.after = contentOf(s.before), contentOf(s.after); s.record != nil && !s.before.absent {
+				r.before.Mode = s.record.Mode
+			}
+		}
+	}
+}
+
+// undone is a path with the revisions of its trail taken out.
+type undone struct {
+	Content
+	// merged says that someone else's changes stay in it, and conflict that they would be lost.
+	merged, conflict bool
+	// textOnly says that an edit was reversed from the log.
+	textOnly bool
+}
+
+func (t *trail) undo(now Content) undone {
+	u := undone{Content: now}
+	for i := len(t.revisions) - 1; i >= 0; i-- {
+		i = u.stepBack(t.revisions[:i+1])
+	}
+	return u
+}
+
+// stepBack takes out the last revision, or several that an earlier rollback took out already. It gives the earliest.
+func (u *undone) stepBack(revisions []*revision) int {
+	last := len(revisions) - 1
+	r := revisions[last]
+	if u.Is(r.after) && r.before.Doubt == nil && (r.step == nil || r.before.load != nil || r.before.Kind == checkpoint.Absent) {
+		u.take(r.before, r)
+		return last
+	}
+	for i, earlier := range slices.Backward(revisions) {
+		if u.Is(earlier.before) && !u.Is(r.after) {
+			u.takeModes(revisions[i:])
+			return i
+		}
+	}
+	// After an earlier rollback that kept someone's changes, only several revisions together fit.
+	target := r.after
+	for i := last; i >= max(last-maxUndoneSteps, 0); i-- {
+		var fits bool
+		if earlier := revisions[i]; target.Is(earlier.after) {
+			target = earlier.before
+		} else if target, fits = merge(earlier.after, target, earlier.before); !fits {
+			break
+		}
+		merged, fits := merge(r.after, u.Content, target)
+		if !fits && lacks(u.Content, target, r.after) {
+			merged, fits = u.Content, true
+		}
+		if fits {
+			u.Content, u.merged = merged, true
+			u.takeModes(revisions[i:])
+			return i
+		}
+	}
+	if r.step == nil || !u.reverse(r) {
+		u.conflict = u.conflict || r.step == nil || compare(u.state(), r.step.after) != same
+		u.take(r.before, r)
+	}
+	return last
+}
+
+func (u *undone) take(before Content, r *revision) {
+	if before.Kind == u.Kind || before.isUnread() {
+		u.takeModes([]*revision{r})
+		before.Mode = u.Mode
+	}
+	u.Content = before
+}
+
+// takeModes leaves a mode that someone else has set since.
+func (u *undone) takeModes(revisions []*revision) {
+	for _, r := range slices.Backward(revisions) {
+		if r.span != nil && r.before.Kind == u.Kind && r.after.Kind != checkpoint.Absent && r.after.Mode == u.Mode {
+			u.Mode = r.before.Mode
+		}
+	}
+}
+
+// reverse takes out an edit of which only the log tells.
+func (u *undone) reverse(r *revision) bool {
+	now := u.state()
+	reversed := r.step.reverse(now)
+	if reversed.load == nil {
+		return false
+	}
+	u.merged, u.textOnly = u.merged || compare(now, r.step.after) == different, reversed.sum != r.step.before.sum
+	u.Content = fileWith(reversed.load(), u.Mode)
+	u.Doubt = reversed.doubt
+	return true
+}
+
+// riskTo is what the commands that no checkpoints cover may have done to a path.
+func (k *checkpoints) riskTo(t *trail, name string, now Content) (found commandRisk) {
+	first, last := t.revisions[0], t.revisions[len(t.revisions)-1]
+	for i, ran := range slices.Concat(k.uncovered, k.detached) {
+		early, isDetached := ran.Time <= first.from, i >= len(k.uncovered)
+		if ran.Time > last.until && now.Is(last.after) || isDetached && last.span != nil && last.span.call == ran.original && now.Is(last.after) {
+			continue
+		}
+		found.unproven = found.unproven || !isDetached
+		if max(ran.Names(t.logged), ran.Names(name)) != filecalls.NamesNothing && (found.namedBy == nil || early && !found.early) {
+			found.namedBy, found.early = ran.Command, early
+		}
+	}
+	return found
+}
