@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -209,7 +210,7 @@ func (w *Workspace) collect(home layout.Home, oldest time.Time, dropped map[stor
 		}
 	}
 	if len(needed) == 0 && w.RefusedAt <= oldest.UnixMilli() {
-		return fsx.RemoveAll(w.dir)
+		return w.remove()
 	}
 	m := newMarker(openPacks(w.dir))
 	err = m.packs.err
@@ -239,6 +240,20 @@ func (w *Workspace) collect(home layout.Home, oldest time.Time, dropped map[stor
 		first, _ := m.packs.find(sum)
 		return m.live[sum] && slices.Contains(wasteful, first)
 	}))
+}
+
+// remove takes the record last, so that what a crash leaves still says whose it is.
+func (w *Workspace) remove() error {
+	names, _ := os.ReadDir(w.dir)
+	for _, name := range names {
+		if name.Name() == workspaceFile {
+			continue
+		}
+		if err := fsx.RemoveAll(filepath.Join(w.dir, name.Name())); err != nil {
+			return err
+		}
+	}
+	return fsx.RemoveAll(w.dir)
 }
 
 // isFirstWith is false for the second copy that a crash in the middle of a repack leaves.
