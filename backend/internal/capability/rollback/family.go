@@ -55,6 +55,8 @@ type family struct {
 	// commands are those that they ran after the point, or that may still have been running then.
 	commands []command
 	unread   []*wording.Reason
+	// rolledBackAt has the time of the last rollback that wrote each file, as far as the bin still tells.
+	rolledBackAt map[string]int64
 	// spelled holds each file's first spelling, so that a Windows log which was imported elsewhere still names one file.
 	spelled, resolved map[string]string
 }
@@ -122,10 +124,18 @@ func (f *family) add(s *step) {
 
 // noteRollbacks notes what the conversation's earlier rollbacks left. Without this, only file contents reveal them.
 func (f *family) noteRollbacks(entries []*bin.Entry, c *catalog.Conversation) {
+	f.rolledBackAt = map[string]int64{}
 	for _, entry := range entries {
+		if entry.Kind != bin.Rollback || entry.ID != c.ID {
+			continue
+		}
 		for _, file := range entry.ProjectFiles {
-			if h := f.files[fileKey(file.Path)]; h != nil && entry.Kind == bin.Rollback && entry.ID == c.ID {
+			key := fileKey(file.Path)
+			if h := f.files[key]; h != nil {
 				h.rolledBackTo = append(h.rolledBackTo, file.Left)
+			}
+			if file.Left != "" {
+				f.rolledBackAt[key] = max(f.rolledBackAt[key], entry.DeletedAt)
 			}
 		}
 	}

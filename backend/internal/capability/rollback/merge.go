@@ -12,7 +12,7 @@ import (
 
 const maxMergeBytes = 16 << 20
 
-// textsOf reads three contents, if all are texts that are known exactly.
+// textsOf reads up to three contents, if all are texts that are known exactly.
 func textsOf(sides ...Content) (texts [3]string, areText bool) {
 	for i, side := range sides {
 		if side.Kind != checkpoint.File || side.Size > maxMergeBytes || side.Doubt != nil {

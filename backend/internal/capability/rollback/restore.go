@@ -37,7 +37,7 @@ func (k *checkpoints) describe(current *change.State, c *catalog.Conversation, t
 	} else if err == nil {
 		now, file.Seen, err = Present(root, t.path)
 	}
-	then := t.undo(now)
+	then := t.undo(now, k.rolledBackAt[fileKey(t.path)])
 	file.Already = err == nil && then.Is(now) && cmp.Or(then.Mode, now.Mode) == now.Mode
 	if file.Already && t.history == nil && (first.before.Is(last.after) || then.Kind == checkpoint.Folder || last.after.Kind == checkpoint.Folder) {
 		return nil
@@ -53,6 +53,8 @@ func (k *checkpoints) describe(current *change.State, c *catalog.Conversation, t
 			k.noteMissing(wording.Of(err))
 		}
 		file.Fidelity, file.Why = Impossible, wording.Of(err)
+	case file.Already && then.merged && !now.Is(first.before):
+		file.Why = wording.New("checkpoint-nothing-left")
 	case file.Already:
 		file.Why = wording.New("rollback-already")
 	default:

@@ -124,11 +124,13 @@ type undone struct {
 	// merged says that someone else's changes stay in it, and conflict that they would be lost.
 	merged, conflict bool
 	// textOnly says that an edit was reversed from the log.
-	textOnly bool
+	textOnly     bool
+	rolledBackAt int64
 }
 
-func (t *trail) undo(now Content) undone {
-	u := undone{Content: now}
+// undo takes the time of the last rollback that wrote the file, or 0.
+func (t *trail) undo(now Content, rolledBackAt int64) undone {
+	u := undone{Content: now, rolledBackAt: rolledBackAt}
 	for i := len(t.revisions) - 1; i >= 0; i-- {
 		i = u.stepBack(t.revisions[:i+1])
 	}
@@ -167,6 +169,11 @@ func (u *undone) stepBack(revisions []*revision) int {
 			u.takeModes(revisions[i:])
 			return i
 		}
+	}
+	// No lines show that a removed or replaced file was brought back and has changed again, but the bin does.
+	if _, hasLines := textsOf(r.after); !hasLines && r.span != nil && u.rolledBackAt >= r.until && u.Kind == checkpoint.File && r.before.Kind == u.Kind {
+		u.merged = true
+		return last
 	}
 	if r.step == nil || !u.reverse(r) {
 		u.conflict = u.conflict || r.step == nil || compare(u.state(), r.step.after) != same
