@@ -37,12 +37,12 @@ func TakeInventory(home layout.Home) (Inventory, error) {
 	return Inventory{home, files}, err
 }
 
-// unit is what goes together: a turn's checkpoints, or one that was taken by hand.
+// unit is what goes together: a turn's checkpoints, one that was taken by hand, or a store's latest, which makes the next quick.
 type unit struct {
-	at          time.Time
-	file        *turnFile
-	checkpoints []stored
-	protected   bool
+	at              time.Time
+	file            *turnFile
+	checkpoints     []stored
+	protected, gone bool
 }
 
 type stored struct {
@@ -56,7 +56,7 @@ func (v Inventory) Clean(ctx context.Context, policy Policy) (err error) {
 	workspaces := slices.DeleteFunc(Workspaces(v.home), func(w *Workspace) bool { return !policy.covers(w.Store) })
 	var kept, dropped []*unit
 	for _, u := range v.units(workspaces, policy) {
-		if u.file != nil && policy.IsGone(u.file.conversation) || !u.protected && u.at.Before(policy.Oldest) {
+		if u.gone || !u.protected && u.at.Before(policy.Oldest) {
 			dropped = append(dropped, u)
 		} else {
 			kept = append(kept, u)
@@ -65,10 +65,10 @@ func (v Inventory) Clean(ctx context.Context, policy Policy) (err error) {
 	if policy.MaxBytes > 0 && fsx.Measure(Dir(v.home)).Bytes > policy.MaxBytes {
 		dropped = append(dropped, v.overflow(kept, policy.MaxBytes)...)
 	}
-	byHand := map[stored]time.Time{}
+	unlisted := map[stored]time.Time{}
 	for _, u := range dropped {
 		if u.file == nil {
-			byHand[u.checkpoints[0]] = u.at
+			unlisted[u.checkpoints[0]] = u.at
 			continue
 		}
 		err = errors.Join(err, fsx.Remove(u.file.path))
@@ -79,7 +79,7 @@ func (v Inventory) Clean(ctx context.Context, policy Policy) (err error) {
 		}
 	}
 	for _, w := range workspaces {
-		err = errors.Join(err, locked(ctx, v.home, w.Store, func(w *Workspace) error { return w.collect(v.home, policy.Oldest, byHand) }))
+		err = errors.Join(err, locked(ctx, v.home, w.Store, func(w *Workspace) error { return w.collect(v.home, policy.Oldest, unlisted) }))
 	}
 	return err
 }
@@ -87,18 +87,25 @@ func (v Inventory) Clean(ctx context.Context, policy Policy) (err error) {
 func (p Policy) covers(store string) bool { return p.Stores == nil || slices.Contains(p.Stores, store) }
 
 func (v Inventory) units(workspaces []*Workspace, policy Policy) (units []*unit) {
+	lostOne := map[string]bool{}
 	for _, file := range v.files {
 		file.read()
 		u := &unit{at: file.written, file: file, protected: policy.IsProtected(file.conversation), checkpoints: namedBy(file.spans)}
 		u.protected = u.protected || slices.ContainsFunc(file.spans, (*Span).isRunning)
+		u.gone = policy.IsGone(file.conversation)
+		for _, one := range u.checkpoints {
+			lostOne[one.store] = lostOne[one.store] || u.gone
+		}
 		if file.err == nil && (policy.Stores == nil || slices.ContainsFunc(u.checkpoints, func(s stored) bool { return policy.covers(s.store) })) {
 			units = append(units, u)
 		}
 	}
 	for _, w := range workspaces {
 		for _, one := range w.Checkpoints {
-			if one.ByHand {
-				units = append(units, &unit{at: time.UnixMilli(one.At), checkpoints: []stored{{w.Store, one.Checkpoint}}})
+			if one.ByHand || one == w.Latest() {
+				u := &unit{at: time.UnixMilli(one.At), checkpoints: []stored{{w.Store, one.Checkpoint}}}
+				// It may hold what the conversation wrote.
+				u.gone, units = !one.ByHand && lostOne[w.Store], append(units, u)
 			}
 		}
 	}
@@ -119,7 +126,7 @@ func namedBy(spans []*Span) (checkpoints []stored) {
 	return checkpoints
 }
 
-// overflow gives the oldest units, without which the rest fit. The newest always stays.
+// overflow gives the oldest units, without which the rest fit. The newest, and the newest turn, always stay.
 func (v Inventory) overflow(units []*unit, limit int64) []*unit {
 	markers, total := map[string]*marker{}, int64(0)
 	count := func(u *unit) {
@@ -139,8 +146,12 @@ func (v Inventory) overflow(units []*unit, limit int64) []*unit {
 	}
 	units = slices.DeleteFunc(units, func(u *unit) bool { return u.protected })
 	slices.SortStableFunc(units, func(a, b *unit) int { return b.at.Compare(a.at) })
+	newest := max(slices.IndexFunc(units, func(u *unit) bool { return u.file != nil }), 0)
 	for i, u := range units {
 		if count(u); total > limit && i > 0 {
+			if i <= newest {
+				return slices.Delete(units, newest, newest+1)[i:]
+			}
 			return units[i:]
 		}
 	}
@@ -195,11 +206,11 @@ func (w *Workspace) collect(home layout.Home, oldest time.Time, dropped map[stor
 		return err
 	}
 	needed := slices.DeleteFunc(namedBy(spans), func(one stored) bool { return one.store != w.Store })
-	isRunning, listed := slices.ContainsFunc(spans, (*Span).isRunning), len(w.Checkpoints)
+	isRunning, listed, latest := slices.ContainsFunc(spans, (*Span).isRunning), len(w.Checkpoints), w.Latest()
 	w.Checkpoints = slices.DeleteFunc(w.Checkpoints, func(one Listed) bool {
 		key := stored{w.Store, one.Checkpoint}
 		at, isDropped := dropped[key]
-		return !isRunning && !slices.Contains(needed, key) && (!one.ByHand || isDropped && one.At <= at.UnixMilli())
+		return !isRunning && !slices.Contains(needed, key) && (!one.ByHand && one != latest || isDropped && one.At <= at.UnixMilli())
 	})
 	for _, one := range w.Checkpoints {
 		needed = append(needed, stored{w.Store, one.Checkpoint})

@@ -20,7 +20,6 @@ export class Conversation {
   #session
   /** @type {Place} */
   #place = { file: '', cwd: '' }
-  #hasSpans = false
   #jobSteps = new Queue()
   /** @type {Span | undefined} */
   #jobs
@@ -49,9 +48,11 @@ export class Conversation {
       // The first checkpoint is the slow one, and is taken while the model thinks.
       if (this.#place.cwd) void this.#program.ask(this.#place.cwd)
     }
-    if (event.type === 'turn/end' && this.#hasSpans) void this.#program.tidy(this.#place.cwd)
+    if (event.type === 'turn/end' && this.#place.cwd) void this.#program.tidy(this.#place.cwd)
     // A rewind goes back to one of these, so no span may reach across it.
-    return this.#jobs && ['turn/start', 'user/message'].includes(event.type) ? this.followJobs({ cut: true }) : undefined
+    return this.#jobs && ['turn/start', 'user/message'].includes(event.type)
+      ? this.followJobs({ cut: true })
+      : undefined
   }
 
   /**
@@ -68,14 +69,12 @@ export class Conversation {
   /** @param {number | undefined} turn */
   #beginTurn(turn) {
     // As DSH names the conversation's own folder.
-    const folder = this.#session.id.replace(
-      /^\.\.?$|[^\w.-]/g,
-      (found) => `~${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`.repeat(found.length),
+    const folder = this.#session.id.replace(/^\.\.?$|[^\w.-]/g, (found) =>
+      `~${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`.repeat(found.length),
     )
     const name = `${turn ?? 0}-${randomUUID().slice(0, 8)}.jsonl`
     const file = join(this.#host.home, 'keeper', 'checkpoints', 'spans', folder, name)
     this.#place = { ...this.#place, file, turn }
-    this.#hasSpans = false
   }
 
   /**
@@ -87,7 +86,6 @@ export class Conversation {
   async around(run, work) {
     if (!this.#place.cwd) return work()
     const call = new Call(this.#program, this.#place, run)
-    this.#hasSpans = true
     this.calls.set(call.id, call)
     await call.follow().catch(() => {})
     try {
@@ -118,7 +116,7 @@ export class Conversation {
       }
       if (start && !this.#jobs) await open(start)
       const last = this.#jobs
-      const goesOn = this.#hasJobs()
+      const goesOn = last && this.#hasJobs()
       if (!last || (goesOn && !cut)) return
       await last.close(new Patience())
       this.#jobs = undefined
@@ -136,7 +134,9 @@ export class Conversation {
       .list(jobs.events ? id : agent)
       .some(
         (job) =>
-          (job.ownerSession ?? job.owner) === id && job.kind !== 'subagent' && ['running', 'stopping'].includes(job.status),
+          (job.ownerSession ?? job.owner) === id &&
+          job.kind !== 'subagent' &&
+          ['running', 'stopping'].includes(job.status),
       )
   }
 }

@@ -15,12 +15,17 @@ const LATE = { missing: { code: 'checkpoint-late', values: {} } }
 /** @type {Taken} */
 const NO_PROGRAM = { missing: { code: 'checkpoint-no-program', values: {} } }
 
+/**
+ * The checkpoints of one workspace. `next` has not begun yet.
+ * @typedef {{ last: Promise<Taken>, next?: Promise<Taken>, isSlow?: boolean }} Line
+ */
+
 /** Has Keeper's program take checkpoints, one at a time for each workspace. */
 export class Program {
   #home
   #page
   #failed = { executable: '', at: 0 }
-  /** @type {Map<string, { last: Promise<Taken>, next?: Promise<Taken>, isSlow?: boolean }>} */
+  /** @type {Map<string, Line>} */
   #lines = new Map()
 
   /** @param {string} home */
@@ -34,6 +39,7 @@ export class Program {
    * @param {string} cwd
    */
   ask(cwd) {
+    /** @type {Line} */
     const line = this.#lines.get(cwd) ?? { last: Promise.resolve({}) }
     this.#lines.set(cwd, line)
     line.next ??= line.last.then(() => {

@@ -1,0 +1,91 @@
+//go:build unix
+
+package bridge
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/dsh/filecalls"
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/store/checkpoint"
+	"dsh-keeper/backend/internal/testkit/dshtest"
+)
+
+// secondGeneration calls the feature's hooks as DSH 0.2 does, where a shell command is a job too and a question is a
+// waterfall. It prints the tools that it takes to change no file.
+const secondGeneration = `
+import { readFileSync } from 'node:fs'
+import { Host } from './plugin/host/host.js'
+import { checkpoints } from './plugin/host/features/checkpoints.js'
+import { canChangeFiles } from './plugin/host/checkpoints/tools.js'
+const [home] = process.argv.slice(1)
+const [hooks, running] = [{}, []]
+const session = { id: 'a:b', header: { cwd: '/project' }, snapshotEvents: () => [] }
+const agent = { id: session.id, session }
+let tell
+const jobs = { events: { subscribe: (_, listener) => ((tell = listener), () => {}) }, list: (id) => running.filter(({ owner }) => owner === id) }
+const services = { dshHomePath: () => home, jobs, agents: { get: () => agent } }
+const ctx = { get: (name) => services[name], effect() {}, on: (name, hook) => (hooks[name] = hook), inject: (_, work) => work(ctx), logger: console }
+checkpoints(new Host(ctx))
+const tool = (name, callId, work, rootCallId = callId) => hooks['tools/execute']({ name, callId, rootCallId, agent }, work)
+const user = () => new Promise((resolve) => setImmediate(resolve, 'answer'))
+const job = (type) => {
+  if (type === 'registered') running.push({ owner: agent.id, kind: 'bash', status: 'running' })
+  else running.pop()
+  tell({ type, job: { owner: agent.id } })
+}
+hooks['session/event'](session, { type: 'turn/start', data: { turn: 7 } })
+if (tool('read', 'reads', () => 'at once') !== 'at once') throw new Error('a reading tool waited')
+await tool('pwsh', 'awaited', () => ['registered', 'settled'].forEach(job))
+await tool('pwsh', 'fails', () => Promise.reject(new Error('its own'))).catch(({ message }) => message === 'its own' || process.exit(1))
+await tool('run_code', 'asks', async () => {
+  const answer = await tool('a_plugin', 'asks:1', () => hooks['approval/request']({ agent, callId: 'asks:1' }, user), 'asks')
+  if (answer !== (await hooks['user-questions/request']({ agent }, user))) throw new Error('the answer was replaced')
+})
+hooks['session/event'](session, { type: 'workspace-root/change', data: { cwd: '/worktree' } })
+await tool('pwsh', 'promoted', () => job('registered'))
+job('settled')
+const names = readFileSync('plugin/host/checkpoints/tools.js', 'utf8').match(/\w+/g)
+console.log([...new Set(names.filter((name) => !canChangeFiles({ name })))].join(' '))
+`
+
+func TestTheSecondGenerationsJobsWaitsAndWorktreesGetTheirSpans(t *testing.T) {
+	t.Parallel()
+	node, _ := dshtest.Installed(t)
+	home := layout.Home(realFolder(t))
+	program := home.Join("program")
+	answer := fmt.Sprintf(`{"checkpoint":%q,"store":"s"}`, strings.Repeat("1", 64))
+	require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\necho '"+answer+"'\n"), 0o700))
+	require.NoError(t, WritePageState(home, PageState{Executable: program}))
+	output, err := exec.CommandContext(t.Context(), node, "--input-type=module", "--eval", secondGeneration, string(home)).CombinedOutput()
+	require.NoError(t, err, string(output))
+
+	spans, err := checkpoint.Spans(home, 0, "a:b")
+	require.NoError(t, err)
+	var told []string
+	for _, span := range spans {
+		assert.True(t, span.IsWhole() && span.Turn == 7, span)
+		told = append(told, fmt.Sprint(span.Call, " ", filepath.Base(span.Cwd), " ", span.Background))
+	}
+	assert.Equal(t, []string{
+		"awaited project false", "fails project false", "asks project false", "asks project false", "asks project false",
+		"promoted worktree false", " worktree true",
+	}, told)
+
+	// A tool that the log's reader takes for a command, and the bridge does not, would always be reported as missed.
+	quiet := strings.Fields(string(output))
+	assert.Greater(t, len(quiet), 30)
+	for _, name := range quiet {
+		var reader filecalls.Reader
+		reader.Add(fmt.Appendf(nil, `{"type":"tool/call","data":{"callId":"c","name":%q}}`, name))
+		assert.Empty(t, reader.Shell, name)
+	}
+}
