@@ -3,15 +3,17 @@ package main
 
 import (
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/tray"
 	"dsh-keeper/backend/window"
 	"dsh-keeper/backend/window/native"
 )
 
 func main() {
-	cli.Desktop{OpenWindow: openWindow, PickedHome: window.PickedHome, Registrations: window.Registrations()}.Main()
+	cli.Desktop{OpenWindow: openApp, PickedHome: tray.PickedHome, Registrations: tray.Registrations()}.Main()
 }
 
-func openWindow(launch cli.Launch) error {
-	shell := window.NewShell(launch)
-	return native.Run(shell, append(shell.Services(), &App{shell}))
+// openApp runs the tray, or the window that a tray asked for.
+func openApp(launch cli.Launch) error {
+	shell := window.NewShell()
+	return native.Run(launch, shell, append(shell.Services(), &App{shell}))
 }

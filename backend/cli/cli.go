@@ -17,14 +17,29 @@ const (
 	exitUsage = 2
 )
 
-// Launch says how the window should open.
+// Launch is a command line that names no command. A Keeper that already runs is handed it as JSON.
 type Launch struct {
 	// Home is empty unless --home was given.
 	Home string
 	Demo bool
-	// Hidden starts in the tray alone. Open is the id of a conversation to show.
+	// Hidden starts in the tray alone, unless there is a Target.
 	Hidden bool
-	Open   string
+	Target Target
+	// WindowOf is the address of the tray that started this process as its window.
+	WindowOf string `json:"-"`
+}
+
+// StaysInTray says that the launch opens no window.
+func (l Launch) StaysInTray() bool { return l.Hidden && l.Target == Target{} }
+
+// Target is where the window opens, from a launch, the tray's menu or a notification. It reaches the page as it is, and
+// its zero value leaves the window where it was. Any program of the user's can send one, so it may show but never confirm.
+type Target struct {
+	Panel string `json:"panel,omitempty"`
+	// Conversation is a whole id.
+	Conversation string `json:"conversation,omitempty"`
+	// PreferDSH shows the conversation in DSH instead, where the bridge can.
+	PreferDSH bool `json:"preferDsh,omitempty"`
 }
 
 // Version is set at link time: -ldflags "-X dsh-keeper/backend/cli.Version=1.2.3".
@@ -83,7 +98,7 @@ func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	if !d.keepsNoLog {
 		command, _, _ := root.Find(args)
-		defer logbook.Start(Version, cmp.Or(nameOf(command), "window"))()
+		defer logbook.Start(Version, cmp.Or(nameOf(command), roleOf(args)))()
 	}
 	command, err := root.ExecuteC()
 	cause, isFailure := errors.AsType[failure](err)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"os"
 	"slices"
 
@@ -18,17 +17,19 @@ func (d Desktop) Main() {
 	console.Exit(d.Run(args, os.Stdout, os.Stderr))
 }
 
-// ParseLaunch reads the arguments of a second launch, which hands them over only when they name no command.
-func ParseLaunch(args []string) (launch Launch) {
-	Run(ownArguments(args), io.Discard, io.Discard, func(parsed Launch) error {
-		launch = parsed
-		return nil
-	})
-	return launch
+// WindowFlag is how the tray starts its window. It is not for users.
+const WindowFlag = "window-of"
+
+// roleOf names, for the log, a process that runs no command.
+func roleOf(args []string) string {
+	if slices.Contains(args, "--"+WindowFlag) {
+		return "window"
+	}
+	return "tray"
 }
 
 // ownArguments drops those that come when a click on a Windows notification starts the program: COM adds -Embedding,
-// and leaves the %1 that Wails registers as it is.
+// and leaves the %1 in the registered command as it is.
 func ownArguments(args []string) []string {
 	if !slices.Contains(args, "-Embedding") {
 		return args

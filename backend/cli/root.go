@@ -39,7 +39,9 @@ func (in *invocation) root() *cobra.Command {
 	flags.BoolVar(&in.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&in.Demo, "demo", false, "use a sample home, made anew in a temporary folder for this run")
 	root.Flags().BoolVar(&in.Hidden, "hidden", false, "start in the tray, with the window closed")
-	root.Flags().StringVar(&in.Open, "open", "", "show the conversation with this whole `id`")
+	root.Flags().StringVar(&in.Target.Conversation, "open", "", "show the conversation with this whole `id`")
+	root.Flags().StringVar(&in.WindowOf, WindowFlag, "", "")
+	_ = root.Flags().MarkHidden(WindowFlag)
 	root.Flags().BoolVar(&version, "version", false, "print Keeper's version")
 	root.MarkFlagsMutuallyExclusive("home", "demo")
 	root.AddCommand(

@@ -74,8 +74,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 		case <-gathered:
 			began := time.Now()
 			loop.takeInChange(ctx)
-			// A huge home in which DSH keeps writing must not keep a core busy.
-			gathered, pause = nil, min(max(s.timing.burst, 5*time.Since(began)), 5*time.Second)
+			gathered, pause = nil, s.timing.pauseAfterChange(time.Since(began))
 			if check == nil {
 				check = time.After(s.timing.recheck)
 			}
@@ -90,17 +89,21 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 		case <-look:
 			began := time.Now()
 			loop.doDueWork(ctx)
-			look = time.After(loop.pauseAfterLook(time.Since(began)))
+			if look = time.After(s.timing.pauseAfterLook(time.Since(began))); loop.queued {
+				look = time.After(s.timing.lookForHost)
+			}
 		}
 	}
 }
 
+// pauseAfterChange keeps a huge home in which DSH keeps writing from keeping a core busy.
+func (t timing) pauseAfterChange(took time.Duration) time.Duration {
+	return min(max(t.burst, 5*took), 5*time.Second)
+}
+
 // pauseAfterLook keeps the looks for DSH to a small share of a core, also among many processes or conversations.
-func (s *watcher) pauseAfterLook(took time.Duration) time.Duration {
-	if s.queued {
-		return s.timing.lookForHost
-	}
-	return min(max(s.timing.lookForHost, 500*took), 3*s.timing.lookForHost)
+func (t timing) pauseAfterLook(took time.Duration) time.Duration {
+	return min(max(t.lookForHost, 500*took), 3*t.lookForHost)
 }
 
 // watcher is what Serve remembers, so that it reads nothing while nothing changes and reports nothing twice.

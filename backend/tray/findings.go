@@ -52,7 +52,7 @@ func (s State) findingSummary(tr translator) string {
 }
 
 func (s State) findingsNotification(tr translator) *Notification {
-	title, target := "notify-findings", Target(PanelFindings)
+	title, target := "notify-findings", PanelFindings
 	if s.stopsDSH() {
 		title, target = "notify-stops-dsh", PanelDoctor
 	} else if slices.ContainsFunc(s.Findings, isDamage) {

@@ -1,4 +1,3 @@
-// Package tray decides what the tray icon, its menu and the notifications say. It touches nothing on the system.
 package tray
 
 import (

@@ -1,36 +1,41 @@
 package tray
 
-import "strings"
+import (
+	"encoding/base64"
+	"encoding/json"
 
-// Target is where a click leads: a panel's id, or a conversation. It is text, because a notification outlives Keeper.
-type Target string
-
-// The panels that a line or a notification can lead to.
-const (
-	PanelStart     = "start"
-	PanelFindings  = "cache"
-	PanelDoctor    = "doctor"
-	PanelSnapshots = "snapshots"
-	PanelQueue     = "queue"
-	PanelBin       = "bin"
-	PanelSettings  = "settings"
+	"dsh-keeper/backend/cli"
 )
 
-const inDSH, inKeeper = "dsh:", "keeper:"
+// Target is where a click leads.
+type Target = cli.Target
+
+// The panels that a line or a notification can lead to.
+var (
+	PanelStart     = Target{Panel: "start"}
+	PanelFindings  = Target{Panel: "cache"}
+	PanelDoctor    = Target{Panel: "doctor"}
+	PanelSnapshots = Target{Panel: "snapshots"}
+	PanelQueue     = Target{Panel: "queue"}
+	PanelBin       = Target{Panel: "bin"}
+	PanelSettings  = Target{Panel: "settings"}
+)
 
 // InDSH leads to a conversation in DSH where the bridge can show it, and otherwise in Keeper.
-func InDSH(id string) Target { return Target(inDSH + id) }
+func InDSH(id string) Target { return Target{Conversation: id, PreferDSH: true} }
 
 // InKeeper leads to a conversation in Keeper's viewer.
-func InKeeper(id string) Target { return Target(inKeeper + id) }
+func InKeeper(id string) Target { return Target{Conversation: id} }
 
-// Conversation gives the id that the target leads to, or "" for a panel.
-func (t Target) Conversation() (id string, prefersDSH bool) {
-	if id, found := strings.CutPrefix(string(t), inDSH); found {
-		return id, true
-	}
-	if id, found := strings.CutPrefix(string(t), inKeeper); found {
-		return id, false
-	}
-	return "", false
+// EncodeTarget gives text that needs no escaping, for a notification that may outlive Keeper.
+func EncodeTarget(target Target) string {
+	text, _ := json.Marshal(target)
+	return base64.StdEncoding.EncodeToString(text)
+}
+
+// DecodeTarget takes what it cannot read for the zero Target, which still opens the window.
+func DecodeTarget(encoded string) (target Target) {
+	text, _ := base64.StdEncoding.DecodeString(encoded)
+	_ = json.Unmarshal(text, &target)
+	return target
 }

@@ -36,18 +36,18 @@ func TestMenuTellsNoHomeFromUncheckedFromClean(t *testing.T) {
 	assert.Equal(t, []Line{{Label: "No DSH home is open"}}, State{}.Menu(english).Lines)
 
 	state := openHome()
-	assert.Equal(t, []Line{{"Not checked yet", "cache"}}, state.Menu(english).Lines)
+	assert.Equal(t, []Line{{"Not checked yet", PanelFindings}}, state.Menu(english).Lines)
 
 	assert.Nil(t, state.Record(checked(0), english))
-	assert.Equal(t, []Line{{"No ungrouped or ghost entries", "cache"}}, state.Menu(english).Lines)
+	assert.Equal(t, []Line{{"No ungrouped or ghost entries", PanelFindings}}, state.Menu(english).Lines)
 }
 
 func TestNewFindingsWarnAndNotifyOnce(t *testing.T) {
 	state := openHome()
 	assert.Equal(t,
-		&Notification{Title: "The check found something to tidy up", Body: "Ungrouped conversations: 1\nGhost cache records: 2", Target: "cache"},
+		&Notification{Title: "The check found something to tidy up", Body: "Ungrouped conversations: 1\nGhost cache records: 2", Target: PanelFindings},
 		state.Record(checked(3, "ghost-cache", "ungrouped", "ghost-cache"), english))
-	assert.Equal(t, []Line{{"Ungrouped conversations: 1", "cache"}, {"Ghost cache records: 2", "cache"}}, state.Menu(english).Lines)
+	assert.Equal(t, []Line{{"Ungrouped conversations: 1", PanelFindings}, {"Ghost cache records: 2", PanelFindings}}, state.Menu(english).Lines)
 
 	assert.Nil(t, state.Record(checked(0, "ungrouped"), english))
 	assert.Equal(t, IconWarning, state.Menu(english).Icon)
@@ -59,7 +59,7 @@ func TestNewFindingsWarnAndNotifyOnce(t *testing.T) {
 func TestOnlyWhatStopsDSHKeepsWarningOnceSeen(t *testing.T) {
 	state := openHome()
 	event := checked(1, "damaged")
-	assert.Equal(t, &Notification{Title: "The check found damage", Body: "Damaged: 1", Target: "doctor"}, state.Record(event, english))
+	assert.Equal(t, &Notification{Title: "The check found damage", Body: "Damaged: 1", Target: PanelDoctor}, state.Record(event, english))
 	state.Unseen = false
 	assert.Equal(t, IconPlain, state.Menu(english).Icon)
 
@@ -67,7 +67,7 @@ func TestOnlyWhatStopsDSHKeepsWarningOnceSeen(t *testing.T) {
 	assert.Contains(t, state.Record(event, english).Title, "stops DSH from starting")
 	state.Unseen = false
 	assert.Equal(t, IconWarning, state.Menu(english).Icon)
-	assert.Equal(t, []Line{{"DSH cannot start: open Doctor", "doctor"}}, state.Menu(english).Lines)
+	assert.Equal(t, []Line{{"DSH cannot start: open Doctor", PanelDoctor}}, state.Menu(english).Lines)
 }
 
 func TestANoteIsNoDamage(t *testing.T) {
@@ -75,7 +75,7 @@ func TestANoteIsNoDamage(t *testing.T) {
 	event := checked(1, "damaged")
 	event.Findings[0].Note = true
 	assert.Nil(t, state.Record(event, english))
-	assert.Equal(t, []Line{{"No ungrouped or ghost entries", "cache"}}, state.Menu(english).Lines)
+	assert.Equal(t, []Line{{"No ungrouped or ghost entries", PanelFindings}}, state.Menu(english).Lines)
 }
 
 func TestSwitchedOffAlertsKeepTheCounts(t *testing.T) {
@@ -85,7 +85,7 @@ func TestSwitchedOffAlertsKeepTheCounts(t *testing.T) {
 
 	assert.Nil(t, state.Record(checked(1, "ungrouped", "ungrouped"), english))
 	assert.Equal(t, IconPlain, state.Menu(english).Icon)
-	assert.Equal(t, []Line{{"Ungrouped conversations: 2", "cache"}}, state.Menu(english).Lines)
+	assert.Equal(t, []Line{{"Ungrouped conversations: 2", PanelFindings}}, state.Menu(english).Lines)
 }
 
 func TestFullestMenuFitsAndIsWordedInBothLanguages(t *testing.T) {
@@ -108,8 +108,8 @@ func TestFullestMenuFitsAndIsWordedInBothLanguages(t *testing.T) {
 	inEnglish, inChinese := state.Menu(english), state.Menu(wording.Chinese)
 	assert.LessOrEqual(t, len(inEnglish.Lines), MaxLines)
 	assert.Subset(t, inEnglish.Lines, []Line{
-		{"Queued changes: 500", "queue"}, {"    Archive “session-0”", "queue"},
-		{"Queued changes that did not run: 2", "queue"}, {"Ready to put back in DSH: 1", "bin"},
+		{"Queued changes: 500", PanelQueue}, {"    Archive “session-0”", PanelQueue},
+		{"Queued changes that did not run: 2", PanelQueue}, {"Ready to put back in DSH: 1", PanelBin},
 	})
 	assert.Equal(t, "退出", inChinese.Quit)
 	for i, line := range inChinese.Lines {
@@ -127,9 +127,9 @@ func TestQueueRunNamesWhatDidNotRunBeforeWhatDid(t *testing.T) {
 		state := openHome()
 		return state.Record(event, english)
 	}
-	assert.Equal(t, &Notification{Title: "Queued changes applied: 5", Body: "Delete “T0”\nDelete “T1”\nDelete “T2”\nand 2 more", Target: "queue"},
+	assert.Equal(t, &Notification{Title: "Queued changes applied: 5", Body: "Delete “T0”\nDelete “T1”\nDelete “T2”\nand 2 more", Target: PanelQueue},
 		run("done", "done", "done", "done", "done"))
-	assert.Equal(t, &Notification{Title: "Queued changes that did not run: 2 of 3", Body: "Delete “T1”\nDelete “T2”", Target: "queue"},
+	assert.Equal(t, &Notification{Title: "Queued changes that did not run: 2 of 3", Body: "Delete “T1”\nDelete “T2”", Target: PanelQueue},
 		run("done", "skipped", "failed"))
 	assert.Nil(t, run("queued"), "DSH came back before anything ran")
 }
@@ -140,7 +140,7 @@ func TestReturnedEntryLeadsToTheBin(t *testing.T) {
 		{Entry: "first", Title: new("销售\n数据")}, {Entry: "second", Title: new(" \x00 ")},
 	}}, english)
 	require.NotNil(t, notification)
-	assert.Equal(t, Target("bin"), notification.Target)
+	assert.Equal(t, PanelBin, notification.Target)
 	assert.Equal(t, []string{"销售 数据", "second"}, strings.Split(notification.Body, "\n")[:2])
 }
 

@@ -41,7 +41,10 @@ func shortened(text string, columns int) string {
 // ForWindowsMenu keeps an ampersand from becoming a keyboard shortcut.
 var ForWindowsMenu = strings.NewReplacer("&", "&&").Replace
 
-// ForWindowsToast breaks up the end of the CDATA section, in which Wails puts the text unescaped.
+// ForLinuxMenu keeps an underscore from becoming a keyboard shortcut.
+var ForLinuxMenu = strings.NewReplacer("_", "__").Replace
+
+// ForWindowsToast breaks up the end of the CDATA section, in which the toast library puts the text unescaped.
 var ForWindowsToast = strings.NewReplacer("]]>", "]] >").Replace
 
 // ForMarkup escapes a body for a Linux notification server that reads tags in it.

@@ -3,7 +3,6 @@ package window
 import (
 	"context"
 	"sync"
-	"time"
 
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/conversations"
@@ -13,6 +12,7 @@ import (
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/tray"
 )
 
 // These are the types of the main jobs, for the top-level package, which cannot import the internal ones.
@@ -75,7 +75,7 @@ func (s *Shell) PreviewRewind(request RewindRequest) (RewindPreview, error) {
 }
 
 // Cancel stops the running change after its current item.
-func (c *Changes) Cancel() { c.shell.current().changes.cancel() }
+func (c *Changes) Cancel() { c.shell.changes.cancel() }
 
 // EndUndo moves the snapshots that were kept for an Undo to the system's bin.
 func (c *Changes) EndUndo() error { return Update(c.shell, (*keeper.Service).EndUndo) }
@@ -134,24 +134,8 @@ func (c *cancellable) cancel() {
 	}
 }
 
-const progressInterval = 100 * time.Millisecond
-
 func (s *Shell) progress(work string) change.Progress {
-	return throttled(func(done, total int) {
-		s.screen.Emit("progress", Progress{Work: work, Done: done, Total: total})
+	return tray.Throttled(func(done, total int) {
+		s.emit("progress", Progress{Work: work, Done: done, Total: total})
 	})
-}
-
-// throttled passes on ten reports a second at most, and always the last, so that the page never shows stale work.
-func throttled(report change.Progress) change.Progress {
-	var mutex sync.Mutex
-	var last time.Time
-	return func(done, total int) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if done >= total || time.Since(last) >= progressInterval {
-			last = time.Now()
-			report(done, total)
-		}
-	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/tray"
 )
 
 // Doctor checks the home for damage and leftovers.
@@ -26,6 +25,7 @@ func (d *Doctor) Checked() (doctor.Checked, error) {
 // CheckDeep reads every log whole, after which the check gives their faults too. It says whether it got to the end.
 func (d *Doctor) CheckDeep() (finished bool, err error) {
 	return withHome(d.shell, func(h *home) (bool, error) {
+		defer d.shell.stay()()
 		ctx := h.checks.context()
 		defer context.AfterFunc(h.ctx, h.checks.cancel)()
 		findings, err := h.service.Doctor.CheckDeep(ctx, d.shell.progress("checking"))
@@ -35,9 +35,13 @@ func (d *Doctor) CheckDeep() (finished bool, err error) {
 			return false, err
 		}
 		// No file has changed, so the background check will not tell the tray.
-		damage := slices.DeleteFunc(findings, func(finding catalog.Finding) bool { return finding.Kind != catalog.Damaged })
-		d.shell.updateStatus(h, func(status *tray.State) { status.SetDamage(damage) })
-		d.shell.drawMenu()
+		var damaged []string
+		for _, finding := range findings {
+			if finding.Kind == catalog.Damaged && finding.ID != nil {
+				damaged = append(damaged, *finding.ID)
+			}
+		}
+		_ = d.shell.tray.Load().Damaged(slices.Compact(damaged))
 		return true, nil
 	})
 }

@@ -3,167 +3,109 @@ package window
 import (
 	"context"
 	"path/filepath"
+	"reflect"
 	"runtime"
-	"slices"
 	"sync"
 
 	"dsh-keeper/backend/cli"
-	"dsh-keeper/backend/internal/capability/restore"
-	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 )
 
-// home is an open home, or the problem that kept one from opening.
+// home is the window's own backend on the tray's home, or the problem that kept it from opening.
 type home struct {
-	path           string
-	sample, picked bool
-	problem        *wording.Reason
+	tray.Home
+	// told is the Home as the tray gave it.
+	told tray.Home
 
 	service *keeper.Service
 	// ctx ends when the home closes. That stops reading and watching, but no change that the user started.
 	ctx  context.Context
 	stop context.CancelFunc
-	// users counts Serve and the calls in flight.
+	// users counts the watch and the calls in flight.
 	users   sync.WaitGroup
-	changes cancellable
+	look    catalog.Signal
+	changes *cancellable
 	checks  cancellable
 	listed  listHistory
-	// reading keeps an older overview from replacing a newer one.
-	reading sync.Mutex
 }
 
-func newHome(path string, service *keeper.Service, err error) *home {
-	if err != nil {
-		return &home{path: path, problem: wording.Of(err)}
+func (s *Shell) open(status tray.Status) *home {
+	h := &home{Home: status.Home, told: status.Home, changes: &s.changes}
+	if h.Problem != nil {
+		return h
 	}
-	h := &home{path: service.Home(), service: service}
+	service, err := keeper.Open(h.Path)
+	if h.Problem = wording.Of(err); err != nil {
+		return h
+	}
+	h.service, h.look = service, make(catalog.Signal, 1)
 	h.ctx, h.stop = context.WithCancel(context.Background())
+	service.Catalog.OnReading(s.progress("reading"))
+	tray.OfferInDSH(service, s.Preferences())
+	h.users.Go(func() { service.Follow(h.ctx, h.look, func() { s.emit("changed") }) })
+	if len(status.Damaged) > 0 {
+		// The tray's menu counts what an earlier window's deep check found, so Doctor must list it.
+		h.users.Go(func() {
+			_, _ = service.CheckWhole(h.ctx, status.Damaged)
+			s.emit("changed")
+		})
+	}
 	return h
 }
 
-func openFolder(path string) *home {
-	service, err := keeper.Open(path)
-	return newHome(path, service, err)
-}
+func (h *home) is(wanted tray.Home) bool { return reflect.DeepEqual(h.told, wanted) }
 
-func openPicked(path string) *home {
-	h := openFolder(path)
-	h.picked = true
-	return h
-}
-
-func openDefault() *home {
-	// If this fails, opening fails for the same reason.
-	own, _ := layout.Resolve("")
-	return openFolder(string(own))
-}
-
-func openSample() *home {
-	service, err := keeper.OpenSample()
-	h := newHome("", service, err)
-	h.sample = err == nil
-	return h
-}
-
-func (h *home) close() {
-	if h.service == nil {
-		return
-	}
-	h.stop()
-	h.users.Wait()
-	if err := h.endUndo(); err != nil {
-		logbook.Log().Warn("cannot recycle the snapshots that waited for an Undo", "error", err)
-	}
-	if err := h.service.Close(); err != nil {
-		logbook.Log().Warn("cannot close the home", "error", err)
-	}
-}
-
-// endUndo recycles the snapshots that were kept for an Undo. A sample needs none of this: its folder is deleted.
-func (h *home) endUndo() error {
-	if h.sample {
-		return nil
-	}
-	// Looking at the bin first keeps a quit from waiting for a huge home to be read.
-	entries, err := h.service.Bin.List(context.Background())
-	if !slices.ContainsFunc(entries, func(entry restore.BinEntry) bool { return entry.State == restore.EntryWaiting }) {
-		return err
-	}
-	return h.service.EndUndo(context.Background())
-}
-
-// satisfies says whether this home is the one that a second launch asks for.
-func (h *home) satisfies(launch cli.Launch) bool {
-	switch {
-	case launch.Demo:
-		return h.sample
-	case launch.Home == "":
-		return true
-	}
-	return h.service != nil && h.service.IsAt(launch.Home)
-}
-
-func (s *Shell) openFor(launch cli.Launch) *home {
-	switch picked := s.preferences.get().Home; {
-	case launch.Demo:
-		return openSample()
-	case launch.Home != "":
-		return openFolder(launch.Home)
-	case picked != "":
-		return openPicked(picked)
-	}
-	return openDefault()
-}
-
-// rememberHome only logs a failure, because the home is usable even if it must be picked again next time.
-func (s *Shell) rememberHome(path string) {
-	if s.preferences.get().Home == path {
-		return
-	}
-	if err := s.preferences.update(func(stored *storedPreferences) { stored.Home = path }); err != nil {
-		logbook.Log().Warn("cannot remember the home", "error", err)
-	}
-}
-
+// switchTo makes next the home that calls reach, and waits for those that use the one before. The caller holds s.switching.
 func (s *Shell) switchTo(next *home) {
-	s.switching.Lock()
-	defer s.switching.Unlock()
-	if s.closed {
-		next.close()
-		return
-	}
-	logbook.Log().Info("home", "picked", next.picked, "sample", next.sample, "error", next.problem)
-	if next.service != nil {
-		next.service.Catalog.OnReading(s.progress("reading"))
-	}
-	s.registerWithBridge(next)
-	s.swap(next).close()
-	s.drawMenu()
-	if next.service != nil {
-		next.users.Go(func() { s.serve(next) })
-	}
-}
-
-// swap makes next the home that calls reach, and gives the one before.
-func (s *Shell) swap(next *home) *home {
 	s.mutex.Lock()
-	previous, waits := s.home, s.status.Waiting
-	s.home, s.status = next, tray.State{}
-	if next.service != nil {
-		s.status.Overview = &keeper.Overview{}
-	}
+	previous := s.home
+	s.home = next
 	s.mutex.Unlock()
-	s.withdraw(waits)
-	return previous
+	s.askTrayToIndex()
+	if previous.service != nil {
+		previous.stop()
+		previous.users.Wait()
+	}
 }
 
 func (s *Shell) current() *home {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.home
+}
+
+// askFor has the tray switch homes, and follows it. The page knows, so it is not loaded again.
+func (s *Shell) askFor(wanted tray.Home) error {
+	<-s.started
+	if err := s.reviveTray(); err != nil {
+		return err
+	}
+	s.switching.Lock()
+	defer s.switching.Unlock()
+	client := s.tray.Load()
+	if err := client.Open(wanted); err != nil {
+		return err
+	}
+	status, err := client.Peek()
+	if err == nil {
+		s.takeHome(status)
+	}
+	return err
+}
+
+// rememberHome only logs a failure, because the home is usable even if it must be picked again next time.
+func (s *Shell) rememberHome(path string) {
+	if s.preferences.Get().Home == path {
+		return
+	}
+	if err := s.preferences.Update(func(stored *preferences.Stored) { stored.Home = path }); err != nil {
+		logbook.Log().Warn("cannot remember the home", "error", err)
+	}
 }
 
 // Homes opens a DSH home and reports its state.
@@ -174,14 +116,18 @@ func (h *Homes) Startup() Startup {
 	<-h.shell.started
 	open := h.shell.current()
 	return Startup{
-		Home: open.path, Problem: open.problem, Sample: open.sample, Picked: open.picked, Version: cli.Version,
-		Platform: runtime.GOOS, SystemLanguage: h.shell.systemLanguage, Preferences: h.shell.Preferences(),
+		Home: open.Path, Problem: open.Problem, Sample: open.Sample, Picked: open.Picked, Version: cli.Version,
+		Platform: runtime.GOOS, SystemLanguage: preferences.SystemLanguage(), Preferences: h.shell.Preferences(),
 	}
 }
 
 // Overview gives DSH's state, the settings, the queue and the files that cannot be read.
 func (h *Homes) Overview() (keeper.Overview, error) {
-	return withHome(h.shell, func(open *home) (keeper.Overview, error) { return open.service.Overview(open.ctx) })
+	return withHome(h.shell, func(open *home) (keeper.Overview, error) {
+		overview, err := open.service.Overview(open.ctx)
+		overview.Queue.Running = h.shell.trayStatus().Queue
+		return overview, err
+	})
 }
 
 // Pick asks for a folder, opens it and remembers it. If that fails, the open home stays.
@@ -197,30 +143,35 @@ func (h *Homes) Pick() (Startup, error) {
 	} else if !keeper.LooksLikeHome(path) {
 		return h.Startup(), wording.New("window-not-a-home", "path", path)
 	}
-	next := openPicked(path)
-	if next.problem != nil {
-		return h.Startup(), next.problem
+	if err = h.shell.askFor(tray.Home{Path: path, Picked: true}); err == nil {
+		h.shell.rememberHome(h.shell.current().Path)
 	}
-	h.shell.rememberHome(next.path)
-	h.shell.switchTo(next)
-	return h.Startup(), nil
+	return h.Startup(), err
 }
 
 // OpenDefault forgets a picked home and opens the one that DSH itself uses, or tells why it cannot.
 func (h *Homes) OpenDefault() (Startup, error) {
-	<-h.shell.started
-	h.shell.rememberHome("")
-	h.shell.switchTo(openDefault())
-	return h.Startup(), nil
+	err := h.shell.askFor(tray.Home{})
+	if err == nil {
+		h.shell.rememberHome("")
+	}
+	return h.Startup(), err
 }
 
-// OpenSample opens a fresh sample home, for this run only.
+// OpenSample opens a fresh sample home, which lasts until Keeper quits.
 func (h *Homes) OpenSample() (Startup, error) {
+	err := h.shell.askFor(tray.Home{Sample: true})
+	return h.Startup(), err
+}
+
+// HasTray says whether the process that runs alerts, the queue and schedules answers.
+func (h *Homes) HasTray() bool {
 	<-h.shell.started
-	next := openSample()
-	if next.problem != nil {
-		return h.Startup(), next.problem
-	}
-	h.shell.switchTo(next)
-	return h.Startup(), nil
+	return h.shell.tray.Load() != nil
+}
+
+// StartTray starts that process again.
+func (h *Homes) StartTray() error {
+	<-h.shell.started
+	return h.shell.reviveTray()
 }

@@ -22,7 +22,6 @@ func TestMissingHomeIsAProblemAndIsNotCreated(t *testing.T) {
 	assert.Equal(t, startup.Problem, err)
 	assert.Len(t, screen.shownMenu().Lines, 1)
 
-	shell.Close()
 	assert.NoDirExists(t, missing)
 }
 
@@ -65,24 +64,6 @@ func TestPickingNothingOrTheWrongFolderKeepsTheOpenHome(t *testing.T) {
 	assert.Equal(t, hidden, startup.Home, "the folder above a home stands for it")
 }
 
-func TestSecondLaunchSwitchesOnlyWhenItNamesAnotherHome(t *testing.T) {
-	newUser(t)
-	shell, screen := startShell(t, cli.Launch{Demo: true})
-	sample := (&Homes{shell}).Startup()
-	require.True(t, sample.Sample)
-
-	for _, same := range []cli.Launch{{}, {Demo: true}, {Home: sample.Home}} {
-		shell.Relaunch(same)
-	}
-	assert.Zero(t, screen.reloads)
-
-	other := emptyHome(t, t.TempDir())
-	shell.Relaunch(cli.Launch{Home: other})
-	assert.Equal(t, other, (&Homes{shell}).Startup().Home)
-	assert.Equal(t, 1, screen.reloads)
-	assert.NoDirExists(t, sample.Home)
-}
-
 func TestRevealStaysInsideTheHome(t *testing.T) {
 	outside := newUser(t)
 	home := emptyHome(t, t.TempDir())
@@ -99,4 +80,20 @@ func TestRevealStaysInsideTheHome(t *testing.T) {
 		assert.Equal(t, "path-is-link", codeOf((&Desktop{shell}).Reveal(link)))
 	}
 	assert.Equal(t, []string{home, filepath.Join(home, "sessions")}, screen.revealed)
+}
+
+func TestWebAndMailLinksOpenAsTheyAreAndNoOthers(t *testing.T) {
+	newUser(t)
+	shell, screen := startShell(t, cli.Launch{})
+	links := []string{"https://en.wikipedia.org/wiki/Go_(game)", "HTTP://example.org/~ann/a;b!$*?q=茶#top", "mailto:ann@example.org?subject=(tea)"}
+	for _, link := range append(links, `https://example.org/?a" --flag`) {
+		require.NoError(t, (&Desktop{shell}).OpenLink(link))
+	}
+	for _, link := range []string{"file:///etc/hosts", "javascript:alert(1)", "ms-settings:", "https:", "--help", "", "https://a/\n"} {
+		assert.Equal(t, "window-link-refused", codeOf((&Desktop{shell}).OpenLink(link)), link)
+	}
+	assert.Equal(t, append(links, "https://example.org/?a%22%20--flag"), screen.opened)
+
+	screen.failure = os.ErrNotExist
+	assert.Equal(t, "window-link-not-opened", codeOf((&Desktop{shell}).OpenLink(links[0])))
 }

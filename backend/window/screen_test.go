@@ -1,10 +1,14 @@
 package window
 
 import (
+	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -14,37 +18,45 @@ import (
 	"dsh-keeper/backend/tray"
 )
 
-// fakeScreen records what a desktop would show.
+// fakeScreen records what a desktop would show, of the window and of the tray.
 type fakeScreen struct {
 	mutex      sync.Mutex
 	menu       tray.Menu
 	onProgress func(Progress)
+	onExit     func()
 
-	picks     string
-	revealed  []string
-	navigated []any
-	reloads   int
-	raises    int
-	// notifications has the notifications that are on the screen, by key.
-	notifications map[string]tray.Notification
-	sounds        []chime.Kind
+	picks    string
+	revealed []string
+	opened   []string
+	// failure is what opening an address gives.
+	failure         error
+	noIcon          atomic.Bool
+	reloads, raises atomic.Int32
+	notifications   chan tray.Notification
 }
+
+func newScreen() *fakeScreen { return &fakeScreen{notifications: make(chan tray.Notification, 100)} }
 
 func (f *fakeScreen) Emit(event string, payload ...any) {
 	f.mutex.Lock()
 	onProgress := f.onProgress
 	f.mutex.Unlock()
-	switch {
-	case event == "navigate":
-		f.navigated = append(f.navigated, payload...)
-	case event == "progress" && onProgress != nil:
+	if event == "progress" && onProgress != nil {
 		onProgress(payload[0].(Progress))
 	}
 }
 
-func (f *fakeScreen) Raise()                            { f.raises++ }
-func (f *fakeScreen) OpenURL(string)                    {}
-func (f *fakeScreen) Reload()                           { f.reloads++ }
+func (f *fakeScreen) OpenURL(url string) error {
+	f.opened = append(f.opened, url)
+	return f.failure
+}
+
+func (f *fakeScreen) Raise()                            { f.raises.Add(1) }
+func (f *fakeScreen) Reload()                           { f.reloads.Add(1) }
+func (f *fakeScreen) Exit()                             { go f.onExit() }
+func (f *fakeScreen) HasIcon() bool                     { return !f.noIcon.Load() }
+func (f *fakeScreen) Withdraw(string)                   {}
+func (f *fakeScreen) Play(chime.Kind) error             { return nil }
 func (f *fakeScreen) SetTheme(string)                   {}
 func (f *fakeScreen) PickFolder(string) (string, error) { return f.picks, nil }
 func (f *fakeScreen) CopyText(string) error             { return nil }
@@ -53,20 +65,7 @@ func (f *fakeScreen) PickFile(_, _ string) (string, error)        { return f.pic
 func (f *fakeScreen) PickSaveFile(_, _, _ string) (string, error) { return f.picks, nil }
 
 func (f *fakeScreen) Notify(notification tray.Notification) error {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	f.notifications[notification.Key] = notification
-	return nil
-}
-
-func (f *fakeScreen) Withdraw(key string) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	delete(f.notifications, key)
-}
-
-func (f *fakeScreen) Play(kind chime.Kind) error {
-	f.sounds = append(f.sounds, kind)
+	f.notifications <- notification
 	return nil
 }
 
@@ -109,11 +108,24 @@ func newUser(t *testing.T) string {
 	return folder
 }
 
+// startShell gives a window and its tray in one process.
 func startShell(t *testing.T, launch cli.Launch) (*Shell, *fakeScreen) {
-	shell, screen := NewShell(launch), &fakeScreen{notifications: map[string]tray.Notification{}}
+	shell, screen, running := NewShell(), newScreen(), tray.New()
+	screen.onExit = shell.Close
+	running.Start(launch, screen, nil)
+	require.NoError(t, shell.Connect(Link{Dial: func() (io.ReadWriteCloser, error) {
+		ours, theirs := net.Pipe()
+		go running.Answer(theirs)
+		return ours, nil
+	}}))
 	shell.Start(screen)
-	t.Cleanup(shell.Close)
+	t.Cleanup(running.Quit)
 	return shell, screen
+}
+
+func await(t *testing.T, what string, happened func() bool) {
+	t.Helper()
+	require.Eventually(t, happened, time.Minute, time.Millisecond, what)
 }
 
 func emptyHome(t *testing.T, path string) string {

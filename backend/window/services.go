@@ -14,7 +14,7 @@ import (
 func (s *Shell) Services() []any {
 	return []any{
 		&Alerts{s}, &AutoArchive{s}, &Changes{s}, &Conversations{s}, &Desktop{s}, &Doctor{s}, &Homes{s}, &Plugins{s},
-		&Search{s}, &Settings{s}, &Support{s}, &Transfer{s}, &Uninstall{s}, &Usage{s}, &Viewer{s},
+		&Resume{s}, &Search{s}, &Settings{s}, &Support{s}, &Transfer{s}, &Uninstall{s}, &Usage{s}, &Viewer{s},
 	}
 }
 
@@ -26,17 +26,17 @@ func withHome[T any](s *Shell, work func(*home) (T, error)) (T, error) {
 	h.users.Add(1)
 	s.mutex.Unlock()
 	defer h.users.Done()
-	if h.problem != nil {
+	if h.Problem != nil {
 		var nothing T
-		return nothing, h.problem
+		return nothing, h.Problem
 	}
 	return work(h)
 }
 
-// Update writes to the open home and refreshes the tray. Closing the home waits for it.
+// Update writes to the open home and tells the tray. Closing the home waits for it.
 func Update(s *Shell, method func(*keeper.Service, context.Context) error) error {
 	_, err := withHome(s, func(h *home) (struct{}, error) {
-		defer s.refreshMenu(h)
+		defer s.rereadInTray()
 		return struct{}{}, method(h.service, context.Background())
 	})
 	return err
@@ -45,7 +45,8 @@ func Update(s *Shell, method func(*keeper.Service, context.Context) error) error
 // runChange runs a change that the user can cancel, and reports its progress to the page.
 func (s *Shell) runChange(run func(context.Context, *keeper.Service, change.Progress) (change.Plan, error)) (change.Plan, error) {
 	return withHome(s, func(h *home) (change.Plan, error) {
-		defer s.refreshMenu(h)
+		defer s.stay()()
+		defer s.rereadInTray()
 		return run(h.changes.context(), h.service, s.progress("changing"))
 	})
 }

@@ -3,9 +3,10 @@ package window
 import (
 	"context"
 
+	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/autostart"
-	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/tray"
 )
 
 // Settings changes the home's settings, the window's preferences and the start at login.
@@ -17,21 +18,19 @@ func (s *Settings) Set(key, value string) error {
 }
 
 // SavePreferences stores the preferences. They hold for this run even if they cannot be written.
-func (s *Settings) SavePreferences(preferences Preferences) error {
+func (s *Settings) SavePreferences(chosen preferences.Preferences) error {
 	<-s.shell.started
 	before := s.shell.Preferences()
-	err := s.shell.preferences.update(func(stored *storedPreferences) { stored.Preferences = preferences })
+	err := s.shell.preferences.Update(func(stored *preferences.Stored) { stored.Preferences = chosen })
 	after := s.shell.Preferences()
 	if after.Theme != before.Theme {
 		s.shell.screen.SetTheme(after.Theme)
 	}
 	if after.Language != before.Language {
-		s.shell.registerWithBridge(s.shell.current())
+		tray.OfferInDSH(s.shell.current().service, after)
 	}
-	if after.Panel != before.Panel {
-		s.shell.markPanelSeen(after.Panel)
-	}
-	s.shell.drawMenu()
+	// A new tray reads the file.
+	_ = s.shell.tray.Load().Prefer(after)
 	return err
 }
 
@@ -39,13 +38,4 @@ func (s *Settings) SavePreferences(preferences Preferences) error {
 func (s *Settings) StartsAtLogin() (bool, error) { return autostart.Enabled() }
 
 // SetStartsAtLogin has the system start Keeper in the tray, or no longer.
-func (s *Settings) SetStartsAtLogin(on bool) error { return autostart.Set(on, hiddenFlag) }
-
-const hiddenFlag = "--hidden"
-
-// RepairLogin updates the login entry after the program was moved or renamed.
-func RepairLogin() {
-	if err := autostart.Repair(hiddenFlag); err != nil {
-		logbook.Log().Warn("cannot repair the start at login", "error", err)
-	}
-}
+func (s *Settings) SetStartsAtLogin(on bool) error { return tray.SetStartsAtLogin(on) }

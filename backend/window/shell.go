@@ -1,18 +1,20 @@
-// Package window is what the window does, apart from any toolkit: it opens homes, answers the page's calls
-// and keeps the tray current. Package native puts it on the screen.
+// Package window is what the window's process does, apart from any toolkit: it opens the home that the tray serves, and
+// answers the page's calls from a backend of its own. Package native puts it on the screen.
 package window
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"dsh-keeper/backend/cli"
-	"dsh-keeper/backend/internal/system/chime"
+	"dsh-keeper/backend/internal/store/preferences"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/tray"
 )
 
-// Screen is the window, the tray and the rest of the user's desktop. Any goroutine may call it.
+// Screen is the window and the rest of the user's desktop. Any goroutine may call it.
 type Screen interface {
 	// Emit sends an event to the page.
 	Emit(event string, payload ...any)
@@ -25,102 +27,155 @@ type Screen interface {
 	PickSaveFile(title, name, extension string) (string, error)
 	Reveal(path string) error
 	CopyText(text string) error
-	ShowMenu(tray.Menu)
-	Notify(tray.Notification) error
-	// Withdraw takes down the notification that has this key, where the system can.
-	Withdraw(key string)
-	Play(chime.Kind) error
-	OpenURL(url string)
+	OpenURL(url string) error
+	// Exit closes the Shell and ends the process. It does not wait.
+	Exit()
 }
 
-// Shell is the running app.
+// Shell is the running window.
 type Shell struct {
-	launch         cli.Launch
-	preferences    *preferenceFile
-	systemLanguage string
+	preferences *preferences.File
+
+	link Link
+	// tray is nil while none answers.
+	tray atomic.Pointer[tray.Client]
 
 	screen Screen
-	// started is closed once the screen is set and the first home was tried. The page may call before that.
+	// started is closed once the screen is set. The page may call before that.
 	started chan struct{}
 
-	// switching is held while a home is opened or closed.
+	// switching is held while a home is opened or closed, or the tray's status is taken in.
 	switching sync.Mutex
-	closed    bool
+	// stopAsking ends the requests to the tray's index.
+	stopAsking func()
 
 	mutex  sync.Mutex
 	home   *home
-	status tray.State
+	status tray.Status
+	// kept is a copy of what the tray keeps for the page, so that it outlasts either process.
+	kept map[string]string
+	life lifetime
 
-	// drawing keeps an older menu from being shown after a newer one.
-	drawing sync.Mutex
-
-	toShow atomic.Pointer[string]
+	changes cancellable
+	toShow  atomic.Pointer[tray.Target]
 	// exported has the paths of the zips written in this run.
 	exported sync.Map
 }
 
-// NewShell reads the preferences. It opens no home yet, since this may turn out to be a second launch.
-func NewShell(launch cli.Launch) *Shell {
-	s := &Shell{
-		launch:         launch,
-		preferences:    loadPreferences(),
-		systemLanguage: systemLanguage(),
-		started:        make(chan struct{}),
-		home:           &home{problem: wording.New("window-no-home")},
+// NewShell reads the preferences. It has no home until Connect.
+func NewShell() *Shell {
+	return &Shell{
+		preferences: preferences.Load(), started: make(chan struct{}), stopAsking: func() {},
+		home: &home{Home: tray.Home{Problem: wording.New("window-no-home")}},
+		kept: map[string]string{}, life: lifetime{linger: time.Minute},
 	}
-	s.toShow.Store(&launch.Open)
-	return s
 }
 
-// StartsHidden says whether the window is to stay closed at first.
-func (s *Shell) StartsHidden() bool { return staysInTray(s.launch) }
-
-func staysInTray(launch cli.Launch) bool { return launch.Hidden && launch.Open == "" }
-
-// Start opens the home that the launch asks for.
+// Start lets the page's calls through, and follows the tray from then on. Connect must have succeeded.
 func (s *Shell) Start(screen Screen) {
-	s.switching.Lock()
 	s.screen = screen
-	s.switching.Unlock()
-	s.switchTo(s.openFor(s.launch))
+	// The page starts on its target, and a window that is only now appearing needs no raising.
+	status, err := s.tray.Load().Peek()
+	if err == nil {
+		s.take(status, false)
+	}
 	close(s.started)
+	// In the tray's process the window may have started hidden.
+	if status.Show != nil && s.link.SameProcess {
+		screen.Raise()
+	}
+	go s.followTray(status.Revision)
 }
 
-// Relaunch answers a second launch. If that names another home, the window switches to it.
-func (s *Shell) Relaunch(launch cli.Launch) {
-	<-s.started
-	if !staysInTray(launch) {
-		s.screen.Raise()
-	}
-	if !s.current().satisfies(launch) {
-		s.switchTo(s.openFor(launch))
-		s.toShow.Store(&launch.Open)
-		s.screen.Reload()
-	} else if launch.Open != "" {
-		s.Follow(tray.InKeeper(launch.Open))
-	}
-}
-
-// Close waits for a running change, ends the offer of Undo and closes the home. It may be called again.
+// Close waits for a running change, closes the home and leaves the tray. It may be called again.
 func (s *Shell) Close() {
+	s.mutex.Lock()
+	s.life.leaving = true
+	s.mutex.Unlock()
 	s.switching.Lock()
 	defer s.switching.Unlock()
-	s.closed = true
-	s.swap(&home{problem: wording.New("window-quitting")}).close()
+	s.switchTo(&home{Home: tray.Home{Problem: wording.New("window-quitting")}})
+	client := s.tray.Swap(nil)
+	// For a window that never came up, the tray is to say so.
+	if s.hasStarted() {
+		_ = client.Leave()
+	}
+	client.Close()
+}
+
+// EndSession is Close for a logoff, which allows seconds: a change stops after its current item.
+func (s *Shell) EndSession() {
+	s.changes.cancel()
+	s.Close()
+}
+
+func (s *Shell) hasStarted() bool {
+	select {
+	case <-s.started:
+		return true
+	default:
+		return false
+	}
+}
+
+// emit is for work that may begin before there is a screen. A page that starts later asks for everything anyway.
+func (s *Shell) emit(event string, payload ...any) {
+	if s.hasStarted() {
+		s.screen.Emit(event, payload...)
+	}
 }
 
 // Preferences gives the window's preferences.
-func (s *Shell) Preferences() Preferences { return s.preferences.get().Preferences }
+func (s *Shell) Preferences() preferences.Preferences { return s.preferences.Get().Preferences }
 
-// showPanel raises the window on a panel, or on the current one if panel is empty.
-func (s *Shell) showPanel(panel string) {
-	s.screen.Raise()
-	if panel == "" {
+func (s *Shell) language() string { return s.Preferences().ShownLanguage() }
+
+// Size is the window's, before the screen's scale.
+type Size = preferences.Size
+
+var usualSize, leastSize = Size{Width: 1180, Height: 740}, Size{Width: 860, Height: 540}
+
+// Sizes gives the size to open with and the least one. Both fit the room on the screen, unless that is zero.
+func (s *Shell) Sizes(room Size) (opening, least Size) {
+	opening, least = s.preferences.Get().Size, leastSize
+	if opening.Width <= 0 || opening.Height <= 0 {
+		opening.Width, opening.Height = usualSize.Width, usualSize.Height
+	}
+	opening.Width, opening.Height = max(opening.Width, least.Width), max(opening.Height, least.Height)
+	if room.Width > 0 && room.Height > 0 {
+		for _, size := range []*Size{&opening, &least} {
+			size.Width, size.Height = min(size.Width, room.Width), min(size.Height, room.Height)
+		}
+	}
+	return opening, least
+}
+
+// RememberSize keeps the earlier size of a maximised window, to which it returns.
+func (s *Shell) RememberSize(size Size) {
+	before := s.preferences.Get().Size
+	if size.Maximised {
+		size.Width, size.Height = before.Width, before.Height
+	}
+	if size == before {
 		return
 	}
-	// A page that is still loading misses the event, and starts on the remembered panel instead.
-	_ = s.preferences.update(func(stored *storedPreferences) { stored.Panel = panel })
-	s.screen.Emit("navigate", panel)
-	s.markPanelSeen(panel)
-	s.drawMenu()
+	if err := s.preferences.Update(func(stored *preferences.Stored) { stored.Size = size }); err != nil {
+		logbook.Log().Warn("cannot remember the window's size", "error", err)
+	}
+}
+
+// askTrayToIndex leaves long work on the index to the tray, for as long as this home and that tray last.
+func (s *Shell) askTrayToIndex() {
+	s.stopAsking()
+	h, client := s.current(), s.tray.Load()
+	if h.service == nil || client == nil {
+		return
+	}
+	ctx, stop := context.WithCancel(h.ctx)
+	var asking sync.WaitGroup
+	asking.Go(func() { h.service.Search.LeaveIndexing(ctx, func() { _ = client.Index() }) })
+	s.stopAsking = func() {
+		stop()
+		asking.Wait()
+	}
 }

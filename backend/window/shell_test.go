@@ -13,6 +13,7 @@ import (
 	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -20,16 +21,7 @@ import (
 func archiveAll(t *testing.T) (*Shell, *fakeScreen, *archive.Request) {
 	newUser(t)
 	shell, screen := startShell(t, cli.Launch{Demo: true})
-	listing, err := (&Conversations{shell}).List(0)
-	require.NoError(t, err)
-	request := &archive.Request{}
-	for _, conversation := range listing.Changed {
-		if conversation.Candidate {
-			request.IDs = append(request.IDs, conversation.ID)
-		}
-	}
-	require.Greater(t, len(request.IDs), 2)
-	return shell, screen, request
+	return shell, screen, candidates(t, shell)
 }
 
 func countDone(plan change.Plan) (done int) {
@@ -104,29 +96,23 @@ func TestTrayFollowsTheChosenLanguage(t *testing.T) {
 	newUser(t)
 	shell, screen := startShell(t, cli.Launch{})
 	for language, quit := range map[string]string{"zh-CN": "退出", "en": "Quit"} {
-		require.NoError(t, (&Settings{shell}).SavePreferences(Preferences{Language: language}))
+		require.NoError(t, (&Settings{shell}).SavePreferences(preferences.Preferences{Language: language}))
 		assert.Equal(t, quit, screen.shownMenu().Quit)
 	}
 }
 
-func TestShowReachesAPageThatHasNotLoadedYet(t *testing.T) {
+func TestTheWindowOpensAtItsLastSizeWithinTheScreen(t *testing.T) {
 	newUser(t)
-	shell, screen := startShell(t, cli.Launch{})
-	shell.Follow("queue")
-	shell.Follow("")
-	assert.Equal(t, []any{"queue"}, screen.navigated)
-	assert.Equal(t, "queue", (&Homes{shell}).Startup().Preferences.Panel)
-}
+	// 1080p at 150%, less the taskbar.
+	opening, least := NewShell().Sizes(Size{Width: 1280, Height: 672})
+	assert.Equal(t, []Size{{Width: 1180, Height: 672}, {Width: 860, Height: 540}}, []Size{opening, least})
+	_, least = NewShell().Sizes(Size{Width: 960, Height: 492})
+	assert.Equal(t, Size{Width: 860, Height: 492}, least)
 
-func TestProgressIsThinnedButAlwaysEnds(t *testing.T) {
-	var reported []int
-	report := throttled(func(done, _ int) { reported = append(reported, done) })
-	for done := range 20_001 {
-		report(done, 20_000)
-	}
-	assert.Less(t, len(reported), 100)
-	assert.Equal(t, 0, reported[0])
-	assert.Equal(t, 20_000, reported[len(reported)-1])
+	NewShell().RememberSize(Size{Width: 1000, Height: 600})
+	NewShell().RememberSize(Size{Width: 1920, Height: 1040, Maximised: true})
+	opening, _ = NewShell().Sizes(Size{})
+	assert.Equal(t, Size{Width: 1000, Height: 600, Maximised: true}, opening)
 }
 
 func TestErrorsReachThePageAsCodeAndValues(t *testing.T) {
@@ -134,10 +120,4 @@ func TestErrorsReachThePageAsCodeAndValues(t *testing.T) {
 	assert.JSONEq(t, `{"code":"no-permission","values":{"path":"a.json"}}`, FormatError(err).(string))
 	assert.JSONEq(t, `{"code":"snapshots-kept","values":{},"cause":{"code":"no-permission","values":{"path":"a.json"}}}`,
 		FormatError(wording.New("snapshots-kept").Because(err)).(string))
-}
-
-func TestSystemLanguageIsTheFirstThatKeeperHas(t *testing.T) {
-	assert.Equal(t, "zh-CN", firstSupported([]string{"fr-FR", "zh-Hans-CN", "en-US"}))
-	assert.Equal(t, "en", firstSupported([]string{"en-GB", "zh-CN"}))
-	assert.Equal(t, "en", firstSupported([]string{"zha"}))
 }

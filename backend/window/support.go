@@ -7,7 +7,6 @@ import (
 	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/tray"
 )
 
 // Support has the self-test and Keeper's log.
@@ -24,7 +23,7 @@ const errUnexpected wording.Kind = "unexpected"
 
 // SelfTest recycles a scratch file, sends a notification and pings the bridge.
 func (s *Support) SelfTest() ([]TestResult, error) {
-	notify := func() error { return s.shell.screen.Notify(tray.TestNotification(s.shell.language())) }
+	notify := func() error { return s.shell.tray.Load().TestAlert(false) }
 	return withHome(s.shell, func(h *home) ([]TestResult, error) {
 		return jsonx.List(h.service.SelfTest.Run(context.Background(), notify), func(item change.Result) TestResult {
 			if item.Why != nil && item.Why.Cause.Is(errUnexpected) {

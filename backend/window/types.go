@@ -1,6 +1,9 @@
 package window
 
-import "dsh-keeper/backend/internal/wording"
+import (
+	"dsh-keeper/backend/internal/store/preferences"
+	"dsh-keeper/backend/internal/wording"
+)
 
 // Startup is what the page needs before it draws anything.
 type Startup struct {
@@ -16,20 +19,8 @@ type Startup struct {
 	// Platform is windows, linux or darwin.
 	Platform string `json:"platform"`
 	// SystemLanguage is en or zh-CN.
-	SystemLanguage string      `json:"systemLanguage"`
-	Preferences    Preferences `json:"preferences"`
-}
-
-// Preferences belong to the window, not to a home, and live in the user's configuration folder.
-type Preferences struct {
-	// Language is system, en or zh-CN.
-	Language string `json:"language"`
-	// Theme is system, light or dark.
-	Theme string `json:"theme"`
-	// Panel is the id of the one shown last.
-	Panel string `json:"panel"`
-	// Columns is the table's layout as the page stored it, or null. The page repairs a damaged one.
-	Columns any `json:"columns"`
+	SystemLanguage string                  `json:"systemLanguage"`
+	Preferences    preferences.Preferences `json:"preferences"`
 }
 
 // Progress is the payload of the "progress" event.

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/tray"
 )
 
 func TestTheWindowRemovesKeeperFromTheHomesThatTheCommandWould(t *testing.T) {
@@ -27,6 +28,6 @@ func TestTheWindowRemovesKeeperFromTheHomesThatTheCommandWould(t *testing.T) {
 	screen.picks = picked
 	_, err := (&Homes{shell}).Pick()
 	require.NoError(t, err)
-	assert.Equal(t, picked, PickedHome())
+	assert.Equal(t, picked, tray.PickedHome())
 	assert.Equal(t, []string{picked, usual}, covered())
 }

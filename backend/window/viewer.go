@@ -6,6 +6,7 @@ import (
 	"dsh-keeper/backend/internal/capability/handover"
 	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/tray"
 )
 
 // Viewer reads one conversation, saves it as Markdown and hands it over to a new one.
@@ -93,7 +94,8 @@ func (v *Viewer) StartHandover(id, brief string) (handover.Item, error) {
 		request := handover.Request{Language: v.shell.language(), Brief: &brief, Confirmed: true}
 		item, url := h.service.Handover.Start(context.WithoutCancel(h.ctx), reading.Transcript, reading.Conversation, request)
 		if url != "" {
-			v.shell.screen.OpenURL(url)
+			// The conversation has begun, and the page shows it in any case.
+			_ = v.shell.screen.OpenURL(url)
 		}
 		return item, nil
 	})
@@ -102,7 +104,7 @@ func (v *Viewer) StartHandover(id, brief string) (handover.Item, error) {
 // withTranscript calls work on a conversation. The "opening" event tells how much of it is read.
 func withTranscript[T any](s *Shell, id string, work func(h *home, reading *viewer.Reading) (T, error)) (T, error) {
 	return withHome(s, func(h *home) (nothing T, _ error) {
-		reading, err := h.service.Viewer.Read(h.ctx, id, throttled(func(done, total int) {
+		reading, err := h.service.Viewer.Read(h.ctx, id, tray.Throttled(func(done, total int) {
 			if done < total {
 				s.screen.Emit("opening", id, done, total)
 			}

@@ -41,14 +41,26 @@ var buildApp = sync.OnceValue(func() error {
 	if runtime.GOOS == "windows" {
 		return buildForWindows(runtime.GOARCH, built())
 	}
+	if runtime.GOOS == "linux" {
+		return buildForLinux(built())
+	}
 	if err := buildWithWindow(productionTags, appPath(), "-ldflags", releaseLinkFlags()); err != nil {
 		return err
 	}
-	if runtime.GOOS == "darwin" {
-		return completeBundle()
-	}
-	return nil
+	return completeBundle()
 })
+
+const windowProgram = "dsh-keeper-window"
+
+// buildForLinux builds two programs, so that the commands and the tray load neither GTK nor WebKit.
+func buildForLinux(folder string) error {
+	return inOrder(
+		program("go", "build", "-o", filepath.Join(folder, "dsh-keeper"), "-ldflags", releaseLinkFlags()).with("CGO_ENABLED=0").run,
+		func() error {
+			return buildWithWindow(productionTags, filepath.Join(folder, windowProgram), "-ldflags", releaseLinkFlags())
+		},
+	)
+}
 
 func releaseLinkFlags() string { return "-s -w -X dsh-keeper/backend/cli.Version=" + appVersion }
 

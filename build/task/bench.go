@@ -31,11 +31,10 @@ func runBenchmark(args []string) error {
 	return inOrder(
 		func() error { return needPackages(benchPackages) },
 		needWindowLibraries, buildPage,
-		func() error { return buildWithWindow(productionTags, built("bench", "app"), "-ldflags", "-s -w") },
+		func() error { return buildForLinux(built("bench")) },
 		func() error {
 			return buildWithWindow(productionTags, built("bench", "bare"), "-ldflags", "-s -w", "./backend/internal/testkit/bench/bare")
 		},
-		program("go", "build", "-o", built("bench", "commands")).run,
 		program("go", "build", "-o", built("bench"), "./backend/internal/testkit/bench", "./backend/internal/testkit/bench/floor").run,
 		program(append(measure, args...)...).in(startedIn).run,
 	)

@@ -29,7 +29,7 @@ func packageDeb() error {
 			return writeFile(filepath.Join(work, "debian", "control"), []byte("Source: dsh-keeper\n"))
 		},
 		layout.write,
-		func() error { return writeControlFiles(work, root, layout.program) },
+		func() error { return writeControlFiles(work, root, layout.window()) },
 		func() error { return openToEveryone(root) },
 		program("dpkg-deb", "--root-owner-group", "-Zzstd", "-z12", "--build", root, packagesFolder()).run,
 	)

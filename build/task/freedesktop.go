@@ -29,19 +29,29 @@ func installOnLinux(home, command string) error {
 	}.write()
 }
 
+// window is where the program looks for the window's, relative to itself.
+func (l linuxLayout) window() string {
+	return filepath.Join(filepath.Dir(l.program), "..", "lib", "dsh-keeper", windowProgram)
+}
+
 func (l linuxLayout) write() error {
 	app, err := os.ReadFile(appPath())
 	if err != nil {
 		return err
 	}
+	window, err := os.ReadFile(built(windowProgram))
+	if err != nil {
+		return err
+	}
 	inData := func(path string) string { return filepath.Join(l.data, path) }
 	return inOrder(
+		func() error { return writeProgram(l.window(), window) },
 		func() error { return writeProgram(l.program, app) },
 		func() error {
 			return copyFile("build/icons/app.svg", inData("icons/hicolor/scalable/apps/dsh-keeper.svg"))
 		},
 		func() error {
-			return copyFile("backend/window/native/icons/app.png", inData("icons/hicolor/128x128/apps/dsh-keeper.png"))
+			return copyFile("backend/tray/desktop/icons/app.png", inData("icons/hicolor/128x128/apps/dsh-keeper.png"))
 		},
 		func() error {
 			return fillIn("build/linux/dsh-keeper.desktop", inData("applications/dsh-keeper.desktop"), map[string]string{"PROGRAM": l.startedAs})

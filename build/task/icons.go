@@ -20,7 +20,7 @@ func renderIcons() error {
 	if err := needPackages([]systemPackage{{"librsvg2-bin", hasProgram("rsvg-convert")}}); err != nil {
 		return err
 	}
-	const embedded = "backend/window/native/icons/"
+	const embedded = "backend/tray/desktop/icons/"
 	traySizes := []int{16, 20, 24, 32, 48}
 	for _, icon := range []struct {
 		drawing, path string

@@ -24,7 +24,6 @@ var (
 		{"pkg-config", hasProgram("pkg-config")},
 		{"libgtk-3-dev", hasLibrary("gtk+-3.0")},
 		{"libwebkit2gtk-4.1-dev", hasLibrary("webkit2gtk-4.1")},
-		{"libayatana-appindicator3-dev", hasLibrary("ayatana-appindicator3-0.1")},
 	})
 	displayPackages = []systemPackage{
 		{"xvfb", hasProgram("Xvfb")},

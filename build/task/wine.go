@@ -10,7 +10,7 @@ import (
 // mostSystemDependent has the arguments of the runs for every commit. Under Wine, all tests together take too long.
 var mostSystemDependent = [][]string{
 	{
-		"-timeout=10m", "./backend/cli/windowstest", "./backend/window/native",
+		"-timeout=10m", "./backend/cli/windowstest", "./backend/tray/desktop",
 		"./backend/internal/catalog", "./backend/internal/fsx",
 		"./backend/internal/dsh/...", "./backend/internal/store/...", "./backend/internal/system/...",
 	},

@@ -113,7 +113,7 @@ func (p winePrefix) shutDown() {
 }
 
 func openDisplay() (name string, stop func(), err error) {
-	server := program("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-noreset").prepare()
+	server := program("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset").prepare()
 	output, err := server.StdoutPipe()
 	if err != nil {
 		return "", nil, err

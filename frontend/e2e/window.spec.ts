@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Log, text } from './support/log'
 import { isCandidate, pick } from './support/sample'
+import { writeFile } from './support/sandbox'
 import { expect, test } from './support/test'
 
 test('the arrows walk the sidebar past Search, and the bell mutes', async ({ keeper, sandbox, page }) => {
@@ -35,12 +37,82 @@ test('remembers the panel, language and theme', async ({ keeper, sandbox, page }
   await expect(keeper.statusBar.locator('.status-why')).toHaveText(/\p{Script=Han}/u)
 })
 
-test("follows the tray's navigation and changes made elsewhere", async ({ keeper, sandbox, page }) => {
+test('follows changes made elsewhere', async ({ keeper, sandbox }) => {
   const conversation = pick(await keeper.conversations(), isCandidate)
-  await page.evaluate('runtime.EventsEmit("navigate", "archive")')
+  await keeper.show('Batch archive')
   await expect(keeper.row(conversation)).toHaveCount(1)
   sandbox.command('archive', '--yes', conversation.id)
   await expect(keeper.row(conversation)).toHaveCount(0)
+})
+
+// A new window is a new page, with only what the last one handed over.
+test('comes back as it was left', async ({ launch, sandbox, page }) => {
+  const log = new Log(sandbox, 'long')
+  const link = 'https://example.org/wiki/Go_(game)/~ann'
+  for (let turn = 1; turn <= 40; turn++)
+    log
+      .turn(text(`Question ${turn}`))
+      .reply(text(`${'A line.\n\n'.repeat(20)}[Answer ${turn}](<${link}>)`))
+      .end()
+  log.flush()
+  const keeper = await launch()
+  const reopen = async (awaited: string) => {
+    await expect.poll(() => page.evaluate('go.window.Resume.Kept().then(JSON.stringify)')).toContain(awaited)
+    await page.reload()
+  }
+
+  await test.step('an offer of Undo, and ticks', async () => {
+    const before = sandbox.archivedIds()
+    const spared = pick(await keeper.conversations(), isCandidate)
+    await keeper.show('Batch archive')
+    await keeper.tick(spared)
+    await keeper.button(/^Archive \d/).click()
+    await reopen('undoUntil')
+    await keeper.messages.getByRole('button', { name: 'Undo' }).click()
+    await expect.poll(() => sandbox.archivedIds().sort()).toEqual(before.sort())
+    await expect(keeper.row(spared).getByRole('checkbox')).not.toBeChecked()
+  })
+
+  await keeper.show('Favourites')
+  await keeper.panel.locator('.panel-footer').getByRole('checkbox').check()
+  await keeper.panel.getByRole('searchbox').fill('long')
+  await keeper.choose(log, 'Read')
+  await keeper.panel.getByRole('option', { name: 'Question 12' }).click()
+  const message = keeper.panel.getByRole('article').filter({ has: page.getByRole('textbox') })
+  const answer = keeper.panel.getByRole('link', { name: 'Answer 12' })
+
+  await test.step('the conversation, the place in it, and a draft with its file', async () => {
+    const question = keeper.panel.getByRole('article').filter({ hasText: 'Question 12' })
+    await question.getByRole('button', { name: 'Edit and resend' }).click()
+    await message.getByRole('textbox').fill('半个 thought')
+    await message
+      .locator('input[type=file]')
+      .setInputFiles({ name: 'tea.txt', mimeType: 'text/plain', buffer: Buffer.from('oolong') })
+    await expect(message.getByRole('listitem')).toContainText('tea.txt')
+    const top = async () => Math.round((await message.boundingBox())!.y)
+    const before = await top()
+    await message.hover()
+    await page.mouse.wheel(0, 90)
+    await expect.poll(top).toBe(before - 90)
+    const kept = () => page.evaluate('go.window.Resume.Kept().then(JSON.stringify)')
+    await expect.poll(kept).toContain('半个 thought')
+    await expect.poll(kept).toMatch(/depth\W+[1-9]/)
+    await reopen(Buffer.from('oolong').toString('base64'))
+    await expect.poll(top).toBe(before - 90)
+    await expect(message.getByRole('textbox')).toHaveValue('半个 thought')
+    await expect(message.getByRole('listitem')).toHaveText(/tea.txt.*6/)
+  })
+
+  await test.step('a link opens as it is written, and a failure is reported', async () => {
+    await answer.click()
+    await expect.poll(sandbox.revealed).toBe(link)
+    writeFile(join(sandbox.root, 'programs', 'xdg-open'), '#!/bin/sh\nexit 3\n')
+    await answer.click()
+    await expect(keeper.messages.getByRole('alert')).toContainText(`No program could be started to open ${link}`)
+  })
+
+  await keeper.button(/^Back$/).click()
+  await expect(keeper.panel.getByRole('searchbox')).toHaveValue('long')
 })
 
 test('names a broken registry, and changes nothing', async ({ keeper, sandbox, page }) => {

@@ -21,7 +21,7 @@ func TestPackageDebInstallsWorksAndGoesWithoutATrace(t *testing.T) {
 	s := newSession(t)
 	deb, root := builtPackage(t, ".deb"), t.TempDir()
 	depends := succeed(t, s.command("dpkg-deb", "--field", deb, "Depends"))
-	for _, library := range []string{"libc6", "libgtk-3-0", "libwebkit2gtk-4.1-0", "libayatana-appindicator3-1"} {
+	for _, library := range []string{"libc6", "libgtk-3-0", "libwebkit2gtk-4.1-0"} {
 		assert.Contains(t, depends, library)
 	}
 	for line := range strings.Lines(succeed(t, s.command("dpkg-deb", "--contents", deb))) {

@@ -50,11 +50,12 @@ func (i installation) uninstallInPlace(flags ...string) int {
 	return status
 }
 
-// The two stories share one registry, so they run in turn.
+// The stories share one registry, so they run in turn.
 func TestPackageInstallerUnderWine(t *testing.T) {
 	t.Parallel()
-	// The second relies on the first's stand-in for WebView2: without it, Microsoft's bootstrapper would run.
+	// The others rely on the first's stand-in for WebView2: without it, Microsoft's bootstrapper would run.
 	require.True(t, t.Run("install, upgrade and uninstall", installUpgradeAndUninstall))
+	t.Run("the window beside the tray", runTrayAndWindow)
 	t.Run("a shared folder, refusals and restoring", installInSharedFolder)
 }
 

@@ -4,6 +4,7 @@ package desktoptest
 
 import (
 	"bytes"
+	"image/png"
 	"os"
 	"slices"
 	"strings"
@@ -48,13 +49,26 @@ func (h *trayHost) readProperty(name string, value any) bool {
 
 func (h *trayHost) waitForIcon(name string) {
 	h.t.Helper()
-	wanted, err := os.ReadFile("../native/icons/" + name + ".png")
+	file, err := os.Open("../../tray/desktop/icons/" + name + ".png")
+	require.NoError(h.t, err)
+	defer file.Close()
+	picture, err := png.Decode(file)
 	require.NoError(h.t, err)
 	h.waitFor("the icon "+name, func() bool {
-		var path string
-		h.readProperty("IconName", &path)
-		shown, _ := os.ReadFile(path)
-		return bytes.Equal(shown, wanted)
+		var shown []struct {
+			Width, Height int32
+			ARGB          []byte
+		}
+		if !h.readProperty("IconPixmap", &shown) || len(shown) == 0 || int(shown[0].Width) != picture.Bounds().Dx() {
+			return false
+		}
+		for at, width := 0, int(shown[0].Width); at < len(shown[0].ARGB)/4; at++ {
+			r, g, b, a := picture.At(at%width, at/width).RGBA()
+			if a == 0xffff && !bytes.Equal(shown[0].ARGB[4*at:4*at+4], []byte{0xff, byte(r), byte(g), byte(b)}) {
+				return false
+			}
+		}
+		return true
 	})
 }
 

@@ -10,13 +10,14 @@ import (
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/window"
 )
 
 // Run opens nothing in this build: it writes frontend/wailsjs and returns.
-func Run(_ *window.Shell, services []any) error {
+func Run(_ cli.Launch, _ *window.Shell, services []any) error {
 	if err := wails.Run(&options.App{Bind: services}); err != nil {
 		return err
 	}

@@ -28,5 +28,4 @@ func leaveWindowBlank(next http.Handler) http.Handler {
 	})
 }
 
-// Browser tests run side by side, and beside the developer's own Keeper.
-const singleInstance = false
+const forBrowser = true

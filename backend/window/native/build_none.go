@@ -3,9 +3,13 @@
 package native
 
 import (
-	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/system/programs"
+	"dsh-keeper/backend/tray/desktop"
 	"dsh-keeper/backend/window"
 )
 
-// Run fails in a build of the command line alone.
-func Run(*window.Shell, []any) error { return wording.New("window-not-built") }
+// Run is the tray in a build that has no window. It needs the window's program.
+func Run(launch cli.Launch, _ *window.Shell, _ []any) error {
+	return desktop.Run(launch, programs.Window)
+}

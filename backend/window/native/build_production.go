@@ -10,4 +10,4 @@ import (
 
 func page() *assetserver.Options { return &assetserver.Options{Assets: frontend.Page} }
 
-const singleInstance = true
+const forBrowser = false

@@ -1,3 +1,3 @@
-// Package native puts the shell on the screen: Wails's window, the tray icon and the system's notifications.
+// Package native puts the shell in Wails's window, and decides whether a process is the tray, the window or both.
 // Build tags choose what Run does.
 package native

@@ -4,126 +4,103 @@ package native
 
 import (
 	"context"
+	"io"
+	"net"
 	"os"
-	"os/signal"
-	"path/filepath"
-	"sync"
-	"sync/atomic"
-	"syscall"
-
-	"github.com/wailsapp/wails/v2"
-	"github.com/wailsapp/wails/v2/pkg/options"
-	"github.com/wailsapp/wails/v2/pkg/runtime"
+	"os/exec"
+	"runtime"
+	"time"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/system/instance"
 	"dsh-keeper/backend/internal/system/logbook"
+	"dsh-keeper/backend/internal/system/programs"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/tray"
+	"dsh-keeper/backend/tray/desktop"
 	"dsh-keeper/backend/window"
 )
 
-// appID is also the bundle identifier in build/darwin/Info.plist.
-const appID = "app.dsh-keeper"
-
-// app is the window.Screen of a real desktop.
-type app struct {
-	shell    *window.Shell
-	icon     *trayIcon
-	notifier *notifier
-
-	// ctx is Wails's. It is set before running is closed.
-	ctx     context.Context
-	running chan struct{}
-
-	quitOnce sync.Once
-	// finished says that the shell is closed, and the window may go.
-	finished atomic.Bool
+// Run is the window if a tray started this process, and else the tray. Call it on the main goroutine.
+func Run(launch cli.Launch, shell *window.Shell, services []any) error {
+	a := &app{shell: shell, services: services, running: make(chan struct{})}
+	switch {
+	case launch.WindowOf != "":
+		return a.runAlone(launch.WindowOf)
+	case forBrowser || runtime.GOOS == "darwin":
+		return a.runWithTray(launch)
+	}
+	return desktop.Run(launch, os.Executable)
 }
 
-// Run shows the window and the tray icon until the user quits. Call it on the main goroutine.
-func Run(shell *window.Shell, services []any) error {
-	a := &app{shell: shell, running: make(chan struct{})}
-	a.icon = newTrayIcon(a.shell.Follow, a.quit)
-	settings := &options.App{
-		Title: tray.AppName,
-		Width: 1180, Height: 740, MinWidth: 860, MinHeight: 540,
-		BackgroundColour: background(a.shell.Preferences().Theme),
-		StartHidden:      a.shell.StartsHidden(),
-		AssetServer:      page(),
-		Bind:             services,
-		ErrorFormatter:   window.FormatError,
-		OnStartup:        a.start,
-		OnBeforeClose:    a.keepOpen,
+func (a *app) runAlone(address string) error {
+	release, err := instance.ClaimWindow()
+	if err != nil {
+		// The tray takes the lock for an instant when it looks for a window.
+		time.Sleep(100 * time.Millisecond)
+		if release, err = instance.ClaimWindow(); err != nil {
+			return wording.New("window-already-open")
+		}
 	}
-	if singleInstance && handOver(settings, a.relaunch) {
-		return nil
+	defer release()
+	dial := func() (io.ReadWriteCloser, error) {
+		defer func() { address = "" }()
+		return instance.Dial(address)
+	}
+	if err := a.shell.Connect(window.Link{Dial: dial, StartTray: startTray}); err != nil {
+		return err
 	}
 	logbook.NoteStart()
 	defer logbook.Log().Info("quit")
-	if err := a.prepare(settings); err != nil {
+	desktop.OnSignal(a.Exit)
+	return a.run(false, func(context.Context) {})
+}
+
+func startTray(args ...string) error {
+	program, err := programs.Main()
+	if err != nil {
 		return err
 	}
-	go a.quitOnSignal()
-	defer a.shell.Close()
-	defer a.finished.Store(true)
-	return wails.Run(settings)
-}
-
-func (a *app) start(ctx context.Context) {
-	a.ctx = ctx
-	a.notifier = newNotifier(ctx, a.shell.Follow)
-	a.started()
-	close(a.running)
-	a.shell.Start(a)
-	window.RepairLogin()
-}
-
-func (a *app) relaunch(second options.SecondInstanceData) {
-	launch := cli.ParseLaunch(second.Args)
-	if launch.Home != "" && !filepath.IsAbs(launch.Home) {
-		launch.Home = filepath.Join(second.WorkingDirectory, launch.Home)
+	started := exec.Command(program, args...)
+	if err := started.Start(); err != nil {
+		return err
 	}
-	a.shell.Relaunch(launch)
+	go func() { _ = started.Wait() }()
+	return nil
 }
 
-// keepOpen answers a request to close the window. On Windows it runs on the window's thread, and must not wait.
-func (a *app) keepOpen(ctx context.Context) bool {
-	switch {
-	case a.finished.Load():
-		return false
-	case a.closesToTray():
-		runtime.WindowHide(ctx)
-	default:
-		go a.quit()
+// runWithTray has both in one process, where they talk as they would between two.
+func (a *app) runWithTray(launch cli.Launch) error {
+	t := tray.New()
+	// Browser tests run side by side, and beside the developer's own Keeper.
+	if !forBrowser {
+		listener, err := tray.Claim(launch)
+		if listener == nil {
+			return err
+		}
+		defer func() { _ = listener.Close() }()
+		go t.AnswerAll(listener)
 	}
-	return true
-}
-
-// quit leaves the window up until a running change has ended, so that its progress stays in view.
-func (a *app) quit() {
-	a.quitOnce.Do(func() {
-		<-a.running
-		a.shell.Close()
-		a.finished.Store(true)
-		a.endLoop()
-	})
-}
-
-// quitOnSignal is needed because Wails takes a signal for a closed window, which would leave the tray running.
-func (a *app) quitOnSignal() {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	// Under nohup SIGHUP is ignored, and listening for it would override that.
-	if !signal.Ignored(syscall.SIGHUP) {
-		signal.Notify(signals, syscall.SIGHUP)
+	if !programs.HasDisplay() {
+		return wording.New("window-no-display")
 	}
-	<-signals
-	a.quit()
-}
-
-// background is what shows until the page has drawn itself.
-func background(theme string) *options.RGBA {
-	if theme == "dark" {
-		return options.NewRGB(30, 32, 36)
+	logbook.NoteStart()
+	defer logbook.Log().Info("quit")
+	icon := desktop.Start(t)
+	defer icon.Stop()
+	onRunning := a.joinTray(t, icon)
+	t.Start(launch, icon, nil)
+	defer t.Quit()
+	err := a.shell.Connect(window.Link{SameProcess: true, Dial: func() (io.ReadWriteCloser, error) {
+		ours, theirs := net.Pipe()
+		go t.Answer(theirs)
+		return ours, nil
+	}})
+	if err != nil {
+		return err
 	}
-	return options.NewRGB(255, 255, 255)
+	a.beforeExit = t.Quit
+	desktop.OnSignal(a.Exit)
+	tray.RepairLogin()
+	return a.run(launch.StaysInTray(), onRunning)
 }

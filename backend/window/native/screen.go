@@ -8,15 +8,18 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/system/chime"
 	"dsh-keeper/backend/internal/system/reveal"
-	"dsh-keeper/backend/tray"
 )
 
 func (a *app) Emit(event string, payload ...any) {
 	if !a.finished.Load() {
 		runtime.EventsEmit(a.ctx, event, payload...)
 	}
+}
+
+func (a *app) Raise() {
+	a.shown.Store(true)
+	a.raise()
 }
 
 func (a *app) Reload() { runtime.WindowReloadApp(a.ctx) }
@@ -63,12 +66,4 @@ func (a *app) Reveal(path string) error { return reveal.Show(path) }
 
 func (a *app) CopyText(text string) error { return runtime.ClipboardSetText(a.ctx, text) }
 
-func (a *app) ShowMenu(menu tray.Menu) { a.icon.show(menu) }
-
-func (a *app) Notify(notification tray.Notification) error { return a.notifier.send(notification) }
-
-func (a *app) Withdraw(key string) { a.notifier.withdraw(key) }
-
-func (a *app) Play(kind chime.Kind) error { return chime.Play(kind) }
-
-func (a *app) OpenURL(url string) { runtime.BrowserOpenURL(a.ctx, url) }
+func (a *app) OpenURL(url string) error { return reveal.OpenURL(url) }

@@ -3,70 +3,56 @@
 package native
 
 import (
-	"log/slog"
 	"os"
 	"path/filepath"
-	goruntime "runtime"
-	"time"
+	"unsafe"
 
-	"github.com/getlantern/systray"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/windows"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
+	system "golang.org/x/sys/windows"
+
+	"dsh-keeper/backend/internal/system/logbook"
+	"dsh-keeper/backend/internal/system/winmsg"
+	"dsh-keeper/backend/window"
 )
 
-const (
-	trayStartTimeout = 2 * time.Minute
-	iconTimeout      = 30 * time.Second
-	trayExitTimeout  = 3 * time.Second
-)
+const windowClass = "wailsWindow"
 
-var trayExited = make(chan struct{})
-
-func (a *app) prepare(settings *options.App) error {
+func (a *app) prepare(settings *options.App) {
 	themes := map[string]windows.Theme{"dark": windows.Dark, "light": windows.Light}
-	settings.Windows = &windows.Options{Theme: themes[a.shell.Preferences().Theme]}
+	settings.Windows = &windows.Options{Theme: themes[a.shell.Preferences().Theme], WindowClassName: windowClass}
 	// WebView2's cache would otherwise go in the roaming profile.
 	if cache, err := os.UserCacheDir(); err == nil {
 		settings.Windows.WebviewUserDataPath = filepath.Join(cache, "dsh-keeper", "webview")
 	}
-	return nil
 }
 
-// started adds the icon only now, when this is known not to be a second launch.
+// room is the main screen without the taskbar, before its scale. Wails scales a size and centres it, whether it fits or not.
+func room() window.Size {
+	const getWorkArea, unscaled = 0x30, 96
+	var area system.Rect
+	dpi := int(winmsg.Call("GetDpiForSystem"))
+	if winmsg.Call("SystemParametersInfoW", getWorkArea, 0, uintptr(unsafe.Pointer(&area)), 0) == 0 || dpi == 0 {
+		return window.Size{}
+	}
+	return window.Size{Width: int(area.Right-area.Left) * unscaled / dpi, Height: int(area.Bottom-area.Top) * unscaled / dpi}
+}
+
+// started listens for a logoff, which Wails ignores, and which may reach this process before the tray.
 func (a *app) started() {
-	go func() {
-		defer close(trayExited)
-		// The tray's hidden window gets its messages on the thread that made it.
-		goruntime.LockOSThread()
-		awaitTray(trayStartTimeout)
-		// With neither icon nor window, the user could not open or quit Keeper.
-		withoutIcon := time.AfterFunc(iconTimeout, a.Raise)
-		systray.Run(func() {
-			withoutIcon.Stop()
-			a.icon.build()
-			if err := onLeftClick(func() { a.icon.onOpen("") }); err != nil {
-				slog.Warn("a left click on the tray icon opens the menu", "error", err)
-			}
-		}, nil)
-	}()
-}
-
-func (a *app) closesToTray() bool { return a.icon.isBuilt() }
-
-// Raise does not call WindowUnminimise: showing does that here, and leaves a maximised window as it is.
-func (a *app) Raise() { runtime.WindowShow(a.ctx) }
-
-func (a *app) endLoop() {
-	removeIcon()
-	runtime.Quit(a.ctx)
-}
-
-// removeIcon waits for the icon to go, or Windows would keep showing it until the mouse passes over.
-func removeIcon() {
-	systray.Quit()
-	select {
-	case <-trayExited:
-	case <-time.After(trayExitTimeout):
+	err := winmsg.Intercept(windowClass, func(message uint32, wParam, _ uintptr) bool {
+		if message == winmsg.EndSession && wParam != 0 {
+			a.finished.Store(true)
+			a.shell.EndSession()
+			a.Exit()
+		}
+		return false
+	})
+	if err != nil {
+		logbook.Log().Warn("cannot hear a logoff", "error", err)
 	}
 }
+
+// raise does not call WindowUnminimise: showing does that here, and leaves a maximised window as it is.
+func (a *app) raise() { runtime.WindowShow(a.ctx) }

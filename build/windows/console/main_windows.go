@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 
 	"dsh-keeper/backend/cli"
-	"dsh-keeper/backend/window"
+	"dsh-keeper/backend/tray"
 )
 
 func main() {
-	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: window.PickedHome, Registrations: window.Registrations()}
+	commands := cli.Desktop{OpenWindow: openWindow, PickedHome: tray.PickedHome, Registrations: tray.Registrations()}
 	os.Exit(commands.Run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

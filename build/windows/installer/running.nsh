@@ -39,18 +39,23 @@ Var wasOpen
   look:
   StrCpy $R0 ${QUARTER_SECONDS_FOR_COMMAND}
   !insertmacro FindOwnWindow wailsWindow
+  StrCpy $R2 $1
+  StrCpy $R1 $2
+  !insertmacro FindOwnWindow SystrayClass
   ${If} $1 != 0
+  ${OrIf} $R2 != 0
     MessageBox MB_OKCANCEL|MB_ICONINFORMATION "$(WillClose)" /SD IDOK IDCANCEL stop
     DetailPrint "$(Closing)"
     StrCpy $wasOpen yes
     StrCpy $R0 ${QUARTER_SECONDS_FOR_WINDOW}
-    StrCpy $R1 $2
-    !insertmacro FindOwnWindow SystrayClass
+    # The tray quits when its icon's window is closed, and takes the window's process with it.
     ${If} $1 != 0
       SendMessage $1 ${WM_CLOSE} 0 0 /TIMEOUT=5000
     ${EndIf}
-    # Closing the window would only hide it. When its message loop ends, Keeper finishes its work and exits.
-    System::Call 'user32::PostThreadMessageW(i R1, i ${WM_QUIT}, p 0, p 0)'
+    # Version 1.0.0, and a window whose tray has died, finish their work and exit when the window's message loop ends.
+    ${If} $R2 != 0
+      System::Call 'user32::PostThreadMessageW(i R1, i ${WM_QUIT}, p 0, p 0)'
+    ${EndIf}
   ${EndIf}
   ${For} $R1 1 $R0
     StrCpy $0 no

@@ -20,7 +20,7 @@ if row.IsBlank() { continue }
 
 /** A conversation with one of everything that the viewer draws. */
 export function writeStory(sandbox: Sandbox) {
-  const image = join(import.meta.dirname, '../../../backend/window/native/icons/app.png')
+  const image = join(import.meta.dirname, '../../../backend/tray/desktop/icons/app.png')
   cpSync(image, join(sandbox.home, 'attachments', 'v1', 'objects', 'aa', digest))
   const log = new Log(sandbox, 'story')
     .turn(text('Fix the importer'), {

@@ -9,6 +9,7 @@ import {
 import { useTranslation } from 'react-i18next'
 import * as api from '../shared/backend/api'
 import { useAlerts } from '../shared/backend/queries'
+import { reportFailure } from '../shared/controls/toasts'
 import { nameOf } from '../shared/conversations/rows'
 
 const icons: Record<string, LucideIcon> = {
@@ -33,7 +34,7 @@ export function AlertList() {
             type="button"
             data-kind={kind}
             title={[name, workspace, tool, message].filter(Boolean).join('\n')}
-            onClick={() => void api.Alerts.Open(root)}
+            onClick={() => void api.Alerts.Open(root).catch(reportFailure)}
           >
             <Icon />
             <span className="clipped">

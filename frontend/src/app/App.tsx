@@ -9,12 +9,14 @@ import { Reading, Unreadable } from '../shared/controls/Placeholder'
 import { ToastStack } from '../shared/controls/ToastStack'
 import { Frame } from './Frame'
 import { NoHome } from './NoHome'
+import { TrayStopped } from './TrayStopped'
 import './frame.css'
 
 export function App() {
   const { home, problem } = useStartup()
   return (
     <Tooltip.Provider delayDuration={250} disableHoverableContent>
+      <TrayStopped />
       {problem ? <NoHome problem={problem} /> : <OpenHome key={home} />}
       <ToastStack />
     </Tooltip.Provider>

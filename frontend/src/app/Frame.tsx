@@ -1,6 +1,7 @@
 import { Activity, useEffect, useState } from 'react'
 import { panelGroups } from '../panels'
 import { useSearchShortcut } from '../panels/search/shortcut'
+import { KeptIn } from '../shared/backend/kept'
 import { PlanDialog } from '../shared/changes/PlanDialog'
 import { usePreference } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
@@ -34,7 +35,9 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
           // A hidden panel keeps its state, and asks the backend for nothing.
           <Activity key={id} mode={id === current.id ? 'visible' : 'hidden'}>
             <PanelBoundary>
-              <Content />
+              <KeptIn value={id}>
+                <Content />
+              </KeptIn>
             </PanelBoundary>
           </Activity>
         ))}

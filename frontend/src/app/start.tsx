@@ -8,18 +8,14 @@ import { fixWebKitShiftTab, keepFocus } from './keepFocus'
 import { ignoreAccidentalInput } from './accidentalInput'
 import * as api from '../shared/backend/api'
 import { subscribeToBackend } from '../shared/backend/events'
+import { loadKept } from '../shared/backend/kept'
 import { queryClient } from '../shared/backend/queries'
 import { startup } from '../shared/backend/startup'
 import { preferences } from '../shared/settings/preferences'
-import { openViewer } from '../viewer/open'
-
-async function showWanted() {
-  const id = await api.Alerts.TakeConversation()
-  if (id) openViewer(id)
-}
+import { resume, showTarget } from './resume'
 
 async function start(root: HTMLElement) {
-  const first = await api.Homes.Startup()
+  const [first] = await Promise.all([api.Homes.Startup(), loadKept()])
   startup.set(first)
   preferences.set(first.preferences)
   applyPreferences(first)
@@ -27,8 +23,9 @@ async function start(root: HTMLElement) {
   keepFocus()
   fixWebKitShiftTab()
   ignoreAccidentalInput()
-  EventsOn('show', () => void showWanted())
-  void showWanted()
+  resume()
+  EventsOn('show', () => void showTarget())
+  await showTarget()
   createRoot(root).render(
     <StrictMode>
       <QueryClientProvider client={queryClient}>

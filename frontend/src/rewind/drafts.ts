@@ -1,4 +1,5 @@
 import * as api from '../shared/backend/api'
+import { keep, recall } from '../shared/backend/kept'
 import { createStore } from '../shared/store'
 
 export const MAX_ATTACHMENTS = 10
@@ -68,7 +69,7 @@ export async function beginDraft(message: Message, text: string, attachments: Ol
   const refused: Refused[] = []
   for (const { id, name, isImage } of attachments) {
     const url = isImage && (await api.Viewer.AttachedImage(id).catch(() => false as const))
-    if (url) images.push(new File([Uint8Array.from(atob(base64Of(url)), (byte) => byte.charCodeAt(0))], name))
+    if (url) images.push(decode({ name, data: base64Of(url) }))
     else refused.push({ name, because: 'old' })
   }
   await attach(message, images, refused)
@@ -83,5 +84,34 @@ export function encode(file: File): Promise<{ name: string; data: string }> {
     reader.onload = () => resolve({ name: file.name, data: base64Of(String(reader.result)) })
     reader.onerror = () => reject(reader.error)
     reader.readAsDataURL(file)
+  })
+}
+
+type Encoded = { name: string; data: string; type?: string }
+
+const decode = ({ name, data, type }: Encoded) =>
+  new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name, { type })
+
+/** Takes over the last window's drafts, and keeps them for the next. Files are kept apart, since they seldom change. */
+export function resumeDrafts() {
+  const filesKey = (key: string) => `attached ${key}`
+  const texts = Object.entries(recall<Record<string, Omit<Draft, 'files'>>>('drafts') ?? {})
+  const withFiles = texts.map(([key, draft]) => [
+    key,
+    { ...draft, files: recall<Encoded[]>(filesKey(key))?.map(decode) ?? [] },
+  ])
+  drafts.set(Object.fromEntries(withFiles))
+
+  let before = drafts.get()
+  async function keepFiles(key: string, files?: File[]) {
+    const encoded =
+      files && (await Promise.all(files.map(async (file) => ({ ...(await encode(file)), type: file.type }))))
+    if (drafts.get()[key]?.files === files) keep(filesKey(key), encoded)
+  }
+  drafts.subscribe(() => {
+    const now = Object.entries(drafts.get())
+    keep('drafts', Object.fromEntries(now.map(([key, draft]) => [key, draft && { ...draft, files: undefined }])))
+    for (const [key, draft] of now) if (draft?.files !== before[key]?.files) void keepFiles(key, draft?.files)
+    before = drafts.get()
   })
 }

@@ -3,8 +3,7 @@ import { memo, useRef, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
-import { BrowserOpenURL } from '../../wailsjs/runtime/runtime'
-import { copyText } from '../shared/backend/system'
+import { copyText, openLink } from '../shared/backend/system'
 import { IconButton } from '../shared/controls/Button'
 import { isParsable } from './parsable'
 import './markdown.css'
@@ -19,7 +18,7 @@ function Link({ href, children }: { href?: string; children?: ReactNode }) {
       title={href}
       onClick={(event) => {
         event.stopPropagation()
-        BrowserOpenURL(href)
+        openLink(href)
       }}
       onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.click()}
     >

@@ -8,7 +8,7 @@ import { explain } from '../shared/wording/i18n'
 import { Unfolded } from './Fold'
 import { Folded } from './Folded'
 import { Prompt, Reply } from './Messages'
-import type { Visit } from './open'
+import { readingPlace, type Visit } from './open'
 import { isUndone, useEntries, type Entry, type Outline } from './queries'
 import { tabIntoView } from './tabIntoView'
 import { TurnEnd, TurnStart } from './Turn'
@@ -43,7 +43,8 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
   const { t } = useTranslation()
   const [unfolded] = useState(new Set<string>())
   const list = useRef<HTMLDivElement>(null)
-  const landing = (turns.find(({ turn }) => turn === visit.turn) ?? turns.at(-1))?.first ?? 0
+  const left = visit.place && visit.place.entry < count ? visit.place : undefined
+  const landing = left?.entry ?? (turns.find(({ turn }) => turn === visit.turn) ?? turns.at(-1))?.first ?? 0
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => list.current,
@@ -55,13 +56,18 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
   const drawn = virtualizer.getVirtualItems()
   const entryAt = useEntries(drawn[0]?.index ?? landing, drawn.at(-1)?.index ?? landing, count)
   const locateFound = useFound(list, visit, outline)
-  const place = usePlace(virtualizer, count, landing, locateFound)
+  const place = usePlace(virtualizer, count, landing, locateFound, left?.depth)
   // A turn that the user picked stays marked, though the list may be too short to bring it to the top.
   const [picked, setPicked] = useState<number | null>(landing)
   useEffect(() => list.current?.focus({ preventScroll: true }), [])
   useEffect(() => resends.subscribe(() => goTo('end')))
 
   const { startIndex = landing, endIndex = landing } = virtualizer.range ?? {}
+  const notePlace = () => {
+    const top = list.current?.scrollTop ?? 0
+    const entry = virtualizer.getVirtualItemForOffset(top)
+    if (entry) readingPlace.set({ serial: visit.serial, place: { entry: entry.index, depth: top - entry.start } })
+  }
   const showsEnd = endIndex >= count - 1
   const reading = picked ?? (showsEnd && startIndex > 0 ? endIndex : startIndex)
 
@@ -96,6 +102,7 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
         role="region"
         aria-label={t('viewer.conversation')}
         tabIndex={0}
+        onScroll={notePlace}
         onWheel={letGo}
         onPointerDown={letGo}
         onKeyDown={onKeyDown}

@@ -1,10 +1,15 @@
 import type { Hit } from '../shared/backend/types'
 import { createStore } from '../shared/store'
 
+/** An entry, and how many pixels of it are above the top of the list. */
+export type Place = { entry: number; depth: number }
+
 export interface Visit {
   id: string
   /** The turn to scroll to. Without it, the last. */
   turn?: number
+  /** Where an earlier window left off. It comes before the turn. */
+  place?: Place
   /** What a search found in that turn, and in which kind of text. */
   found?: { words: string[]; kind: string }
   /** Changes on each opening, so that reopening the conversation on screen scrolls again. */
@@ -19,10 +24,16 @@ const visitOf = (id: string, turn?: number): Visit => ({ id, turn, serial: seria
 /** The conversations that were opened one from another. The last is on screen. */
 export const visits = createStore<Visit[]>([])
 
+/** Where the visit with this serial is being read. */
+export const readingPlace = createStore<{ serial: number; place: Place } | null>(null)
+
 /** The conversation whose handover dialog is open. */
 export const handingOver = createStore<string | null>(null)
 
 export const openViewer = (id: string) => visits.set([visitOf(id)])
+
+export const reopenViewer = (earlier: Visit[]) =>
+  visits.set(earlier.map((visit) => ({ ...visit, found: undefined, serial: serial++ })))
 
 export function openAtHit({ id, turn, kind, snippetParts }: Hit) {
   const words = kind === 'title' ? [] : snippetParts.flatMap(({ text, match }) => (match ? text : []))
@@ -37,7 +48,12 @@ export const closeViewer = () => visits.set([])
 export function followLink(id: string, fromTurn?: number) {
   const earlier = visits.get().slice(0, -1)
   if (earlier.at(-1)?.id === id) visits.set(earlier)
-  else visits.set([...earlier, { ...visits.get().at(-1)!, turn: fromTurn, found: undefined }, visitOf(id)])
+  else
+    visits.set([
+      ...earlier,
+      { ...visits.get().at(-1)!, turn: fromTurn, found: undefined, place: undefined },
+      visitOf(id),
+    ])
 }
 
 export const goBack = () => visits.set(visits.get().slice(0, -1))

@@ -12,6 +12,7 @@ export function usePlace(
   count: number,
   first: number,
   locateFound: () => { index: number; depth: number } | undefined,
+  depth = 0,
 ) {
   const held = useRef<number | 'landing' | 'end' | null>('landing')
   const before = useRef({ count, height: 0 })
@@ -22,7 +23,7 @@ export function usePlace(
   function landingIn({ clientHeight }: HTMLElement) {
     const found = locateFound()
     const top = found ? startOf(found.index) + found.depth : 0
-    return top > startOf(first) + clientHeight * 0.8 ? top - clientHeight / 3 : startOf(first)
+    return top > startOf(first) + clientHeight * 0.8 ? top - clientHeight / 3 : startOf(first) + depth
   }
 
   function keepPosition() {

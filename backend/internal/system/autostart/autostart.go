@@ -45,17 +45,17 @@ func Places() ([]string, error) {
 	return []string{entry.place()}, nil
 }
 
-// Set has this executable start at login with these arguments, or removes the entry.
-func Set(on bool, args ...string) error {
-	if err := set(on, args); err != nil {
+// Set has this program and its arguments start at login, or removes the entry.
+func Set(on bool, command ...string) error {
+	if err := set(on, command); err != nil {
 		return wording.New("autostart-not-changed").Because(err)
 	}
 	return nil
 }
 
-// Repair points the entry at this executable if its own has gone. It leaves alone an entry that is switched off, and
+// Repair points the entry at this command if its own has gone. It leaves alone an entry that is switched off, and
 // one for another copy that still exists.
-func Repair(args ...string) error {
+func Repair(command ...string) error {
 	program, on, err := current()
 	if !on || program == "" {
 		return err
@@ -63,7 +63,7 @@ func Repair(args ...string) error {
 	if _, err := os.Stat(program); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return Set(true, args...)
+	return Set(true, command...)
 }
 
 func current() (program string, on bool, err error) {
@@ -77,7 +77,7 @@ func current() (program string, on bool, err error) {
 	return program, on, nil
 }
 
-func set(on bool, args []string) error {
+func set(on bool, command []string) error {
 	entry, err := locate()
 	if err != nil {
 		return err
@@ -85,9 +85,5 @@ func set(on bool, args []string) error {
 	if !on {
 		return entry.remove()
 	}
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	return entry.write(append([]string{program}, args...))
+	return entry.write(command)
 }

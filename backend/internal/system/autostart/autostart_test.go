@@ -28,7 +28,7 @@ func testEntry(t *testing.T, scratch entry, switchOff func()) {
 	require.NoError(t, err)
 	assertRepairedTo := func(want string) {
 		t.Helper()
-		require.NoError(t, Repair("--hidden"))
+		require.NoError(t, Repair(self, "--hidden"))
 		program, _, err := current()
 		require.NoError(t, err)
 		assert.Equal(t, want, program)
@@ -37,7 +37,7 @@ func testEntry(t *testing.T, scratch entry, switchOff func()) {
 	assertRepairedTo("")
 	assertEnabled(t, false)
 
-	require.NoError(t, Set(true, "--hidden"))
+	require.NoError(t, Set(true, self, "--hidden"))
 	assertEnabled(t, true)
 	assertRepairedTo(self)
 
@@ -52,7 +52,7 @@ func testEntry(t *testing.T, scratch entry, switchOff func()) {
 	switchOff()
 	assertRepairedTo(other)
 	assertEnabled(t, false)
-	require.NoError(t, Set(true))
+	require.NoError(t, Set(true, self))
 	assertEnabled(t, true)
 
 	require.NoError(t, Set(false))

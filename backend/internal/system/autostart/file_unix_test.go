@@ -70,7 +70,7 @@ func TestTheEntryIsWhereTheSystemLooks(t *testing.T) {
 	if runtime.GOOS == "darwin" {
 		path = filepath.Join(home, "Library", "LaunchAgents", "app.dsh-keeper.plist")
 	}
-	require.NoError(t, Set(true, "--hidden"))
+	require.NoError(t, Set(true, "/usr/bin/dsh-keeper", "--hidden"))
 	assert.FileExists(t, path)
 }
 
@@ -78,7 +78,7 @@ func TestAFailureIsAReason(t *testing.T) {
 	blocked := filepath.Join(t.TempDir(), "a file")
 	require.NoError(t, os.WriteFile(blocked, nil, 0o600))
 	use(t, desktopEntry(blocked))
-	assert.Equal(t, "autostart-not-changed", wording.Of(Set(true)).Code)
+	assert.Equal(t, "autostart-not-changed", wording.Of(Set(true, "/usr/bin/dsh-keeper")).Code)
 	_, err := Enabled()
 	assert.Equal(t, "autostart-unreadable", wording.Of(err).Code)
 }

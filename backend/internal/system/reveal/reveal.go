@@ -1,4 +1,4 @@
-// Package reveal shows a file or folder in the system's file manager. It never opens a file, which might run it.
+// Package reveal shows a file or folder in the file manager, or an address in the browser. It never opens a file, which might run it.
 package reveal
 
 import "os/exec"

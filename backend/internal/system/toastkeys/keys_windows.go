@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/google/uuid"
 	"golang.org/x/sys/windows/registry"
 
 	"dsh-keeper/backend/internal/wording"
@@ -25,20 +26,28 @@ var classes = `Software\Classes`
 
 var guid = regexp.MustCompile(`^\{[[:xdigit:]-]{36}\}$`)
 
-// SetSender names this program in its notifications, where Wails would show the exe's file name.
-func SetSender(name string) error { return setOwn("DisplayName", name) }
-
-// SetIcon gives the picture beside that name. Wails names a file that only its own way of sending writes.
-func SetIcon(file string) error { return setOwn("IconUri", file) }
-
-func setOwn(name, text string) error {
+// Register tells Windows how to name this program in its notifications, and to start it for a click on one.
+// It gives the app's id and the COM class that gets the clicks. Both stay the same, so that older notifications still work.
+func Register(name, icon string) (app, class string, err error) {
 	program, err := os.Executable()
 	if err != nil {
-		return err
+		return "", "", err
 	}
-	key, _, err := registry.CreateKey(registry.CURRENT_USER, classes+`\AppUserModelId\`+filepath.Base(program), registry.SET_VALUE)
+	app = filepath.Base(program)
+	key := classes + `\AppUserModelId\` + app
+	if class = value(key, "CustomActivator"); !guid.MatchString(class) || strings.EqualFold(class, sharedActivator) {
+		class = "{" + uuid.NewString() + "}"
+	}
+	return app, class, errors.Join(
+		setValue(key, "CustomActivator", class), setValue(key, "DisplayName", name), setValue(key, "IconUri", icon),
+		setValue(classKey(class)+`\LocalServer32`, "", `"`+program+`" %1`),
+	)
+}
+
+func setValue(path, name, text string) error {
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, path, registry.SET_VALUE)
 	if err != nil {
-		return err
+		return explain(path, err)
 	}
 	return errors.Join(key.SetStringValue(name, text), key.Close())
 }
@@ -64,7 +73,7 @@ func Remove() error {
 }
 
 // find lists an activator before the app's key, which is the only record of it, so that a failed removal can be repeated.
-// Wails names that key after the window's exe, which need not be this program.
+// That key is named after the tray's exe, which need not be this program.
 func find() (keys []string, err error) {
 	apps := classes + `\AppUserModelId`
 	names, err := subkeys(apps)
@@ -87,7 +96,7 @@ func find() (keys []string, err error) {
 
 func classKey(id string) string { return classes + `\CLSID\` + id }
 
-// activatorOf gives a class's key and its program, which Wails writes as `"PATH" %1` and the toast library bare.
+// activatorOf gives a class's key and its program, which Register writes as `"PATH" %1` and the toast library bare.
 func activatorOf(id string) (key, program string) {
 	if !guid.MatchString(id) {
 		return "", ""

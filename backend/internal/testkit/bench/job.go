@@ -30,7 +30,7 @@ type job struct {
 func (b *bench) program(name string) string { return filepath.Join(b.programs, name) }
 
 func (b *bench) keeper(h *home, args ...string) job {
-	return job{args: append([]string{b.program("commands"), "--home", h.Path}, args...)}
+	return job{args: append([]string{b.program("dsh-keeper"), "--home", h.Path}, args...)}
 }
 
 func (j job) prints(proof string, times int) job {

@@ -26,12 +26,12 @@ var rows = []row{
 	{"list", (*bench).list}, {"read", (*bench).read}, {"search", (*bench).search}, {"usage", (*bench).usage},
 	{"tenfold", (*bench).tenfold}, {"batch", (*bench).batch}, {"bridged", (*bench).bridged},
 	{"memory", (*bench).memory}, {"size", (*bench).indexSize},
-	{"idle", (*bench).idle}, {"checkpoint", (*bench).checkpoint},
+	{"idle", (*bench).idle}, {"opening", (*bench).opening}, {"checkpoint", (*bench).checkpoint},
 }
 
 // bench is one run.
 type bench struct {
-	// programs holds commands, app, bare and floor, which the task has built.
+	// programs holds Keeper's two programs, bare and floor, which the task has built.
 	programs string
 	// homes keeps generated homes between runs, for as long as generator stays the same.
 	homes, generator string

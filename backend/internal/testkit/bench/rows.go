@@ -60,13 +60,10 @@ func (b *bench) indexed(spec heavy.Spec) *home {
 
 func (b *bench) list() {
 	h, single := b.home(usual), b.home(singleCache)
-	inApp := b.listing(h)
-	inApp.args[0] = b.program("app")
-	times := b.race(quickRounds*b.rounds, b.floor(h), b.listing(h), b.checking(h), b.floor(single), b.listing(single), inApp)
+	times := b.race(quickRounds*b.rounds, b.floor(h), b.listing(h), b.checking(h), b.floor(single), b.listing(single))
 	b.atMost(2, "`list --all`", times[1], times[0])
 	b.atMost(3, "`check`", times[2], times[0])
 	b.atMost(2, "`list --all`, single-file cache", times[4], times[3])
-	b.atMost(3, "`list --all`, by the program with the window", times[5], times[0])
 }
 
 func (b *bench) read() {

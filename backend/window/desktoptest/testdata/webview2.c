@@ -2,7 +2,7 @@
 // Every method succeeds and does nothing, except those that hand over the next object.
 #include <windows.h>
 
-enum { QUERY_INTERFACE, FIRST_METHOD = 3, GET_CORE_WEBVIEW2 = 25, METHODS = 200 };
+enum { QUERY_INTERFACE, FIRST_METHOD = 3, GET_CORE_WEBVIEW2 = 25, EXECUTE_SCRIPT = 29, METHODS = 200 };
 
 typedef struct { void **methods; } Object;
 typedef HRESULT (*Completed)(Object *handler, HRESULT result, Object *made);
@@ -14,6 +14,8 @@ static HRESULT succeed(void) { return S_OK; }
 static HRESULT giveSelf(Object *self, REFIID id, Object **out) { *out = self; return S_OK; }
 static HRESULT giveWebview(Object *self, Object **out) { *out = &webview; return S_OK; }
 static HRESULT giveSettings(Object *self, Object **out) { *out = &settings; return S_OK; }
+// A test makes this file to have WebView2 fail at the next event.
+static HRESULT executeScript(void) { return GetFileAttributesA("C:\\WebView2\\fail") == INVALID_FILE_ATTRIBUTES ? S_OK : E_FAIL; }
 
 static HRESULT complete(Object *handler, Object *made) { return ((Completed)handler->methods[FIRST_METHOD])(handler, S_OK, made); }
 static HRESULT makeController(Object *self, HWND parent, Object *handler) { return complete(handler, &controller); }
@@ -27,5 +29,6 @@ __declspec(dllexport) HRESULT CreateWebViewEnvironmentWithOptionsInternal(BOOL u
 	environment.methods[FIRST_METHOD] = makeController;
 	controller.methods[GET_CORE_WEBVIEW2] = giveWebview;
 	webview.methods[FIRST_METHOD] = giveSettings;
+	webview.methods[EXECUTE_SCRIPT] = executeScript;
 	return complete(handler, &environment);
 }

@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react'
-import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useKept } from '../../shared/backend/kept'
 import { applyWithResults, review } from '../../shared/changes/changes'
 import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
@@ -23,7 +23,7 @@ type View = keyof typeof views
 
 export function AutoArchivePanel() {
   const { t } = useTranslation()
-  const [view, setView] = useState<View>('rules')
+  const [view, setView] = useKept<View>('view', 'rules')
   const Content = views[view]
   const { data, error } = useAutoArchive()
   const inState = (state: string) => data?.conversations.filter((row) => row.state === state) ?? []

@@ -1,6 +1,7 @@
 import { BookOpen, FolderOpen, Recycle, Trash2, Undo2 } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useKept } from '../../shared/backend/kept'
 import { useBinEntries, useConversations, useOverview } from '../../shared/backend/queries'
 import type { BinEntry } from '../../shared/backend/types'
 import { applyWithResults, review, reviewAll } from '../../shared/changes/changes'
@@ -45,7 +46,7 @@ export const useBinCount = () => useOverview().binEntries
 export function BinPanel() {
   const { t } = useTranslation()
   const entries = useBinEntries()
-  const [query, setQuery] = useState('')
+  const [query, setQuery] = useKept('query', '')
   const all = useMemo(
     () =>
       (entries.data ?? []).map((entry): EntryRow => ({

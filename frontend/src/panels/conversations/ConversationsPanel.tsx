@@ -1,6 +1,7 @@
 import { Import } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useKept } from '../../shared/backend/kept'
 import { useConversations, useWorkspaces } from '../../shared/backend/queries'
 import { reviewAll } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
@@ -36,10 +37,10 @@ function useWorkspaceGrouping(unfolded: boolean): Grouping<ListedRow> {
 export function ConversationsPanel() {
   const { t } = useTranslation()
   const conversations = useConversations()
-  const [query, setQuery] = useState('')
-  const [filter, setFilter] = useState<Filter>('all')
-  const [onlyFavorites, setOnlyFavorites] = useState(false)
-  const [onlyLocked, setOnlyLocked] = useState(false)
+  const [query, setQuery] = useKept('query', '')
+  const [filter, setFilter] = useKept<Filter>('filter', 'all')
+  const [onlyFavorites, setOnlyFavorites] = useKept('onlyFavorites', false)
+  const [onlyLocked, setOnlyLocked] = useKept('onlyLocked', false)
   const all = useMemo(
     () =>
       (conversations.data ?? [])

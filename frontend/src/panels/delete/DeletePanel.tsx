@@ -1,6 +1,7 @@
 import { ArchiveRestore, Trash2 } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useKept } from '../../shared/backend/kept'
 import { useConversations } from '../../shared/backend/queries'
 import { applyWithUndo, review } from '../../shared/changes/changes'
 import { useNow } from '../../shared/clock'
@@ -22,7 +23,7 @@ export function DeletePanel() {
   const conversations = useConversations()
   const { deletePreTick, deletePreTickHours } = useSettings()
   const now = useNow()
-  const [query, setQuery] = useState('')
+  const [query, setQuery] = useKept('query', '')
   const all = useMemo(
     () =>
       (conversations.data ?? [])

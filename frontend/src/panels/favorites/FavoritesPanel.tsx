@@ -1,5 +1,6 @@
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useKept } from '../../shared/backend/kept'
 import { useConversations } from '../../shared/backend/queries'
 import { Checkbox } from '../../shared/controls/Checkbox'
 import { SearchField } from '../../shared/controls/SearchField'
@@ -13,9 +14,9 @@ import { searchRows } from '../../shared/table/row'
 export function FavoritesPanel() {
   const { t } = useTranslation()
   const conversations = useConversations()
-  const [filter, setFilter] = useState<Filter>('all')
-  const [query, setQuery] = useState('')
-  const [withOthers, setWithOthers] = useState(false)
+  const [filter, setFilter] = useKept<Filter>('filter', 'all')
+  const [query, setQuery] = useKept('query', '')
+  const [withOthers, setWithOthers] = useKept('withOthers', false)
   const filtered = useMemo(
     () =>
       (conversations.data ?? [])

@@ -1,6 +1,7 @@
 import { Search } from 'lucide-react'
 import { useId, useState, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useKept } from '../../shared/backend/kept'
 import type { Hit } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
 import { Checkbox } from '../../shared/controls/Checkbox'
@@ -23,8 +24,8 @@ export function SearchPanel() {
   const listId = useId()
   const field = useSearchField()
   const { scope, controls } = useScope('any')
-  const [text, setText] = useState('')
-  const [switches, setSwitches] = useState({ favorites: false, files: false, tools: false })
+  const [text, setText] = useKept('text', '')
+  const [switches, setSwitches] = useKept('switches', { favorites: false, files: false, tools: false })
   const [limit, setLimit] = useState(HITS_PER_PAGE)
   const [currentId, setCurrentId] = useState('')
   const { found, error, isBehind, retry } = useSearch({ text, limit, ...switches, ...scope })

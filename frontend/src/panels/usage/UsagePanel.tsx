@@ -3,6 +3,7 @@ import { Coins, Download } from 'lucide-react'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
+import { useKept } from '../../shared/backend/kept'
 import { announceExport } from '../../shared/backend/system'
 import type { Prices, Usage } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
@@ -24,7 +25,7 @@ const views = ['day', 'workspace', 'model', 'conversation', 'disk'] as const
 export function UsagePanel() {
   const { t } = useTranslation()
   const { scope, controls } = useScope(30)
-  const [view, setView] = useState<(typeof views)[number]>('day')
+  const [view, setView] = useKept<(typeof views)[number]>('view', 'day')
   const [editing, setEditing] = useState<Prices | null>(null)
   const showsDisk = view === 'disk'
   const request = { ...scope, by: showsDisk ? 'workspace' : view, noWait: true }

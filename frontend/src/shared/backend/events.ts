@@ -1,5 +1,4 @@
 import { EventsOn } from '../../../wailsjs/runtime/runtime'
-import { showPanel } from '../settings/preferences'
 import { createStore } from '../store'
 import { reload, reloadAlerts, reloadOverview } from './queries'
 import type { Progress } from './types'
@@ -12,7 +11,6 @@ export function subscribeToBackend() {
   EventsOn('changed', () => void reload())
   EventsOn('queue', () => void reloadOverview())
   EventsOn('alerts', () => void reloadAlerts())
-  EventsOn('navigate', showPanel)
   EventsOn('progress', (progress: Progress) => {
     if (progress.work === 'changing') changingProgress.set(progress)
     else if (progress.work === 'checking') checkingProgress.set(progress)

@@ -10,6 +10,10 @@ export function reveal(path: string) {
   api.Desktop.Reveal(path).catch(reportFailure)
 }
 
+export function openLink(link: string) {
+  api.Desktop.OpenLink(link).catch(reportFailure)
+}
+
 /** Says where an exported file went. */
 export function announceExport(text: string, path: string) {
   const actions = [

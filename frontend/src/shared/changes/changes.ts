@@ -87,8 +87,15 @@ export async function applyWithUndo(request: Change & RequestFor<'archive' | 'un
   if (toConfirm.length > 0 && toConfirm.length === plan.items.length) return
   endOffer()
 
-  const rest = { ...plan, items: plan.items.filter((item) => !item.needsConsent) } as Plan
-  const toast = { ...summarise(request, rest), slot: UNDO_SLOT }
+  showApplied({ request, plan: { ...plan, items: plan.items.filter((item) => !item.needsConsent) } as Plan })
+}
+
+export type Applied = { request: Request; plan: Plan }
+
+/** Says what a change did, and offers its Undo. */
+export function showApplied(source: Applied) {
+  const { request, plan } = source
+  const toast = { ...summarise(request, plan), slot: UNDO_SLOT, source }
   const { undo } = plan
   if (undo) {
     toast.until = plan.undoUntil

@@ -12,6 +12,8 @@ export interface Toast {
   until?: number
   /** Called when it is dismissed or runs out, but not when an action closes it. */
   onEnd?: () => void
+  /** What it was made from, so that the next window can make it again. */
+  source?: unknown
 }
 
 const PLAIN_MESSAGE_MS = 4000

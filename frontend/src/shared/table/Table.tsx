@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useId, useMemo, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react'
+import { useKept } from '../backend/kept'
 import { Empty, Reading, Unreadable } from '../controls/Placeholder'
 import { isGroup, ticksWithGroups, useGroups, type Grouping } from './groups'
 import { Header } from './Header'
@@ -9,6 +10,7 @@ import { RowMenu } from './RowMenu'
 import { sortRows, type Sort } from './sort'
 import type { Ticks } from './ticks'
 import { useCursor } from './useCursor'
+import { useKeptScroll } from './useKeptScroll'
 import { useLayout } from './useLayout'
 import './table.css'
 
@@ -43,7 +45,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
   const { label, source, grouping, note } = props
   const ticks = useMemo(() => props.ticks && ticksWithGroups(props.ticks), [props.ticks])
   const control = useLayout()
-  const [sort, setSort] = useState(props.firstSort)
+  const [sort, setSort] = useKept(`sort ${label}`, props.firstSort)
   const sorted = useMemo(() => sortRows(props.rows, sort), [props.rows, sort])
   const { lines: rows, toggle } = useGroups(sorted, sort, grouping)
   const [menu, setMenu] = useState<{ key: string; x: number; y: number } | null>(null)
@@ -62,6 +64,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
     overscan: 10,
   })
   const drawn = virtualizer.getVirtualItems()
+  useKeptScroll(grid, label, rows.length > 0)
 
   const cursor = useCursor({
     rows,

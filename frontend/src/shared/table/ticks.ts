@@ -1,4 +1,5 @@
-import { useMemo, useState } from 'react'
+import { useEffect, useMemo, useState } from 'react'
+import { useKeeping } from '../backend/kept'
 import type { Row } from './row'
 
 /** The ticks that the user set or cleared, by row key. Any other row follows its preTicked. */
@@ -30,11 +31,14 @@ export interface Ticks<R extends Row = Row> {
 
 /** `all` must keep its identity between renders while the list is unchanged. */
 export function useTicks<R extends Row>(all: R[], shown: R[] = all): Ticks<R> {
-  const [choices, setChoices] = useState<Choices>(new Map())
+  const [earlier, save] = useKeeping<[string, boolean][]>('ticks')
+  const [choices, setChoices] = useState<Choices>(() => new Map(earlier))
+  useEffect(() => save([...choices]), [save, choices])
   const [lastSeen, setLastSeen] = useState(all)
   if (lastSeen !== all) {
     setLastSeen(all)
-    setChoices(dropRemovedRows(choices, all))
+    // A list that is still loading has lost no row.
+    if (lastSeen.length + all.length > 0) setChoices(dropRemovedRows(choices, all))
   }
   return useMemo(() => {
     const has = (row: Row) => isTicked(choices, row)

@@ -1,12 +1,11 @@
 //go:build linux && (production || dev)
 
-// Bare is a Wails window of Keeper's size with nothing in it, which hides when it is closed.
+// Bare is a Wails window of Keeper's size with a few lines of text and no script.
 package main
 
 import (
 	"log"
-	"os"
-	"slices"
+	"strings"
 	"testing/fstest"
 
 	"github.com/wailsapp/wails/v2"
@@ -16,9 +15,10 @@ import (
 )
 
 func main() {
+	page := `<!doctype html><body style="background: white">` + strings.Repeat("<p>"+strings.Repeat("Bare ", 20), 20)
 	err := wails.Run(&options.App{
-		Title: "Bare", Width: 1180, Height: 740, HideWindowOnClose: true, StartHidden: slices.Contains(os.Args, "--hidden"),
-		AssetServer: &assetserver.Options{Assets: fstest.MapFS{"index.html": {Data: []byte("<!doctype html><p>Bare</p>")}}},
+		Title: "Bare", Width: 1180, Height: 740,
+		AssetServer: &assetserver.Options{Assets: fstest.MapFS{"index.html": {Data: []byte(page)}}},
 		Linux:       &linux.Options{WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 	})
 	if err != nil {

@@ -1,0 +1,61 @@
+package keeper
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/jsonx"
+)
+
+// Follow keeps the catalog current and reports each change, until ctx ends. It is Serve for a process that only shows the
+// home while another serves it, so it writes nothing. A signal on look makes it look for DSH at once.
+func (s *Service) Follow(ctx context.Context, look catalog.Signal, changed func()) {
+	woken := make(catalog.Signal, 1)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	watching.Go(func() { s.Catalog.Watch(ctx, woken) })
+	var gathered <-chan time.Time
+	// The first view is read at once, so that it is there when the page asks.
+	var pause time.Duration
+	for lookAgain := time.After(s.timing.lookForHost); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-woken:
+			if gathered == nil {
+				gathered = time.After(pause)
+			}
+		case <-gathered:
+			began := time.Now()
+			_, _ = s.Catalog.View(ctx)
+			changed()
+			gathered, pause = nil, s.timing.pauseAfterChange(time.Since(began))
+		case <-lookAgain:
+			look.Raise()
+		case <-look:
+			began := time.Now()
+			if s.Catalog.Last() != nil {
+				s.Catalog.LookForHost(ctx)
+			}
+			lookAgain = time.After(s.timing.pauseAfterLook(time.Since(began)))
+		}
+	}
+}
+
+// CheckWhole reads these conversations' logs whole, and gives all the damage that the check then finds.
+// It carries a deep check's result from one process to another.
+func (s *Service) CheckWhole(ctx context.Context, ids []string) ([]catalog.Finding, error) {
+	view, err := s.Catalog.Fresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	present := slices.DeleteFunc(jsonx.List(ids, view.Find), func(c *catalog.Conversation) bool { return c == nil })
+	if err := s.Doctor.Doctor.ReadAll(ctx, view, present, nil); err != nil {
+		return nil, err
+	}
+	findings, err := s.Doctor.Check(ctx)
+	return slices.DeleteFunc(findings, func(finding catalog.Finding) bool { return finding.Kind != catalog.Damaged }), err
+}

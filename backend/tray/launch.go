@@ -1,0 +1,76 @@
+package tray
+
+import (
+	"errors"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/system/instance"
+	"dsh-keeper/backend/internal/wording"
+)
+
+const (
+	// handOverTimeout is how long a launch waits for a Keeper that is starting, or finishing a change before it quits.
+	handOverTimeout = 2 * time.Minute
+	handOverRetry   = 100 * time.Millisecond
+)
+
+// Claim makes this process the user's one tray, or else hands the launch to that and gives nil.
+func Claim(launch cli.Launch) (*instance.Listener, error) {
+	if launch.Home != "" {
+		var err error
+		if launch.Home, err = filepath.Abs(launch.Home); err != nil {
+			return nil, err
+		}
+	}
+	for deadline := time.Now().Add(handOverTimeout); time.Now().Before(deadline); time.Sleep(handOverRetry) {
+		if listener, err := instance.Listen(); !errors.Is(err, instance.ErrTaken) {
+			return listener, err
+		}
+		if connection, err := instance.Dial(""); err == nil {
+			client := NewClient(connection)
+			err = client.Launch(launch)
+			client.Close()
+			if err == nil {
+				return nil, nil
+			}
+		}
+	}
+	return nil, wording.New("window-not-answering")
+}
+
+// AnswerAll serves second launches and the window until the listener closes.
+func (t *Tray) AnswerAll(listener net.Listener) {
+	for {
+		connection, err := listener.Accept()
+		switch {
+		case err == nil:
+			go t.Answer(connection)
+		case errors.Is(err, net.ErrClosed):
+			return
+		default:
+			// The process may be out of descriptors for a moment.
+			time.Sleep(handOverRetry)
+		}
+	}
+}
+
+// WindowProcess is the WindowProgram of a real system.
+type WindowProcess struct{ Program, TrayAddress string }
+
+// Run shares this process's output, where the toolkit says why it cannot start.
+func (w WindowProcess) Run() error {
+	window := exec.Command(w.Program, "--"+cli.WindowFlag, w.TrayAddress)
+	// A program that Explorer started has no output to share.
+	if _, err := os.Stderr.Stat(); err == nil {
+		window.Stderr = os.Stderr
+	}
+	return window.Run()
+}
+
+// IsRunning looks at the lock that every window holds.
+func (WindowProcess) IsRunning() bool { return instance.HasWindow() }

@@ -1,0 +1,102 @@
+package tray
+
+import (
+	"time"
+
+	"dsh-keeper/backend/internal/system/logbook"
+	"dsh-keeper/backend/internal/wording"
+)
+
+// WindowProgram runs the window's process.
+type WindowProgram interface {
+	// Run returns when the process has ended.
+	Run() error
+	// IsRunning also sees a window that an earlier tray started.
+	IsRunning() bool
+}
+
+// lookAgain is how soon to look again at a window that runs but has not attached.
+const lookAgain = 200 * time.Millisecond
+
+type windowState struct {
+	// peer is the window that is attached, if any.
+	peer *Calls
+	// running says that a process started by this tray has not ended, and left that it has said goodbye.
+	running, left bool
+	// shownAt is the revision that first had the present Status.Show.
+	shownAt int
+}
+
+// show keeps the target until a window has taken it, since the present one may be on its way out.
+func (t *Tray) show(target Target) {
+	t.publish(func() {
+		if !t.status.Quit {
+			t.status.Show, t.window.shownAt = &target, t.status.Revision+1
+		}
+	})
+	t.provideWindow()
+}
+
+func (t *Tray) provideWindow() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	switch {
+	case t.program == nil || t.status.Show == nil || t.window.peer != nil || t.window.running:
+	case t.program.IsRunning():
+		time.AfterFunc(lookAgain, t.provideWindow)
+	default:
+		t.window.running, t.window.left = true, false
+		go t.runWindow()
+	}
+}
+
+func (t *Tray) runWindow() {
+	err := t.program.Run()
+	t.mutex.Lock()
+	for t.window.peer != nil && t.window.peer.started {
+		t.changed.Wait()
+	}
+	left := t.window.left
+	t.mutex.Unlock()
+	if !left {
+		t.windowFailed(err)
+	}
+	t.publish(func() { t.window.running = false })
+	t.provideWindow()
+}
+
+// detach forgets a window whose connection has closed. For one that this tray started, runWindow says what happened.
+func (t *Tray) detach(peer *Calls) {
+	var failed bool
+	t.publish(func() {
+		if peer.closed = true; t.window.peer == peer {
+			t.window.peer, failed = nil, !peer.started && !t.window.left
+		}
+	})
+	if failed {
+		t.windowFailed(nil)
+	}
+	t.provideWindow()
+}
+
+// windowFailed drops the target, so that a window that cannot start is not started over and over.
+func (t *Tray) windowFailed(err error) {
+	var unopened, quitting bool
+	t.publish(func() { unopened, quitting, t.status.Show = t.status.Show != nil, t.status.Quit, nil })
+	logbook.Log().Error("the window ended unasked", "opened", !unopened, "error", err)
+	if quitting {
+		return
+	}
+	title, body := wording.New("notify-window-died"), wording.New("notify-window-died-text")
+	if unopened {
+		title = wording.New("notify-window-failed")
+	}
+	language := t.language()
+	if unopened && !t.desktop.HasIcon() {
+		// Nothing of Keeper would be left to see, or to quit it with.
+		t.publish(func() { t.failure = title.Because(err) })
+		go t.Quit()
+		return
+	}
+	t.notify(Notification{Title: title.In(language), Body: body.In(language)})
+}

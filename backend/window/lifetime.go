@@ -1,0 +1,70 @@
+package window
+
+import "time"
+
+// lifetime decides when a closed window's process exits. It is under the Shell's mutex.
+type lifetime struct {
+	// linger is how long a closed window stays, so that it is back at once for a user who closed it too soon.
+	linger time.Duration
+	closed bool
+	// working counts what the user started and has not ended. held says that the page has text which would be lost.
+	working int
+	held    bool
+	leaving bool
+	// round outdates the timers that were set before.
+	round int
+}
+
+// Closed says that the user has closed the window, which is now hidden.
+func (s *Shell) Closed() {
+	s.live(func(life *lifetime) { life.closed = true })
+	// With no tray, nothing could open it again.
+	if s.tray.Load().Closed() != nil {
+		s.screen.Exit()
+	}
+}
+
+// opened says whether the window can still come up. If not, the tray starts another.
+func (s *Shell) opened() (inTime bool) {
+	s.live(func(life *lifetime) { life.closed, inTime = false, !life.leaving })
+	return inTime
+}
+
+// stay keeps the process until the work has ended, and then for long enough that the page takes in the result.
+func (s *Shell) stay() (ended func()) {
+	s.live(func(life *lifetime) { life.working++ })
+	return func() { s.live(func(life *lifetime) { life.working-- }) }
+}
+
+func (s *Shell) live(change func(*lifetime)) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	life := &s.life
+	change(life)
+	life.round++
+	if !life.closed || life.working > 0 || life.held || s.link.SameProcess {
+		return
+	}
+	round := life.round
+	time.AfterFunc(life.linger, func() {
+		s.mutex.Lock()
+		due := life.round == round
+		life.leaving = life.leaving || due
+		s.mutex.Unlock()
+		if due {
+			s.screen.Exit()
+		}
+	})
+}
+
+func (s *Shell) isClosed() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.life.closed
+}
+
+func (s *Shell) isLeaving() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.life.leaving
+}

@@ -1,0 +1,35 @@
+package window
+
+import "dsh-keeper/backend/cli"
+
+// Resume tells a page where to start, and takes what the next one is to get back.
+type Resume struct{ shell *Shell }
+
+// TakeTarget gives what the page is to show, once. It is kept because a page that is loading misses events.
+func (r *Resume) TakeTarget() cli.Target {
+	<-r.shell.started
+	if target := r.shell.toShow.Swap(nil); target != nil {
+		return *target
+	}
+	return cli.Target{}
+}
+
+// Kept gives all that Keep was given since Keeper started.
+func (r *Resume) Kept() map[string]string {
+	<-r.shell.started
+	return r.shell.keptValues()
+}
+
+// Keep holds a value in memory until Keeper quits. An empty one removes it.
+func (r *Resume) Keep(key, value string) {
+	r.shell.mutex.Lock()
+	if r.shell.kept[key] = value; value == "" {
+		delete(r.shell.kept, key)
+	}
+	r.shell.mutex.Unlock()
+	// A new tray is given them all.
+	_ = r.shell.tray.Load().Keep(key, value)
+}
+
+// Hold keeps a closed window's process, for as long as the page has typed text that Keep does not cover.
+func (r *Resume) Hold(held bool) { r.shell.live(func(life *lifetime) { life.held = held }) }

@@ -1,0 +1,81 @@
+import { resumeDrafts } from '../rewind/drafts'
+import * as api from '../shared/backend/api'
+import { inHome, keep, recall } from '../shared/backend/kept'
+import { overviewQuery, queryClient } from '../shared/backend/queries'
+import { showApplied, stage, type Applied, type Stage } from '../shared/changes/changes'
+import { showToast, toasts, type Toast } from '../shared/controls/toasts'
+import { showPanel } from '../shared/settings/preferences'
+import { explain } from '../shared/wording/i18n'
+import { openViewer, readingPlace, reopenViewer, visits, type Visit } from '../viewer/open'
+
+/** Shows what a launch, the tray or a notification asked for. */
+export async function showTarget() {
+  const { panel, conversation } = await api.Resume.TakeTarget()
+  if (panel) showPanel(panel)
+  if (conversation) openViewer(conversation)
+}
+
+/** Puts the page back as the last window left it, and keeps it so for the next. */
+export function resume() {
+  resumeViewer()
+  resumeDrafts()
+  resumeResult()
+  // A message about a change depends on how DSH is connected. With no home, there is none.
+  void queryClient.prefetchQuery(overviewQuery).then(resumeMessages)
+  holdWhileTyping()
+}
+
+function resumeViewer() {
+  reopenViewer(recall<Visit[]>(inHome('visits')) ?? [])
+  function save() {
+    const read = readingPlace.get()
+    const withPlace = (visit: Visit) => (visit.serial === read?.serial ? { ...visit, place: read.place } : visit)
+    keep(inHome('visits'), visits.get().map(withPlace))
+  }
+  visits.subscribe(save)
+  readingPlace.subscribe(save)
+}
+
+/** A change may end while the window is closed. A preview is not kept: it would come back with other ticks. */
+function resumeResult() {
+  stage.set(recall<Stage>(inHome('result')) ?? null)
+  stage.subscribe(() => {
+    const now = stage.get()
+    const ended = now?.name === 'failure' ? { ...now, cause: explain(now.cause) } : now?.name === 'result' && now
+    keep(inHome('result'), ended || undefined)
+  })
+}
+
+/** An offer of Undo lasts longer than a closed window, and a failure stays until it is dismissed. */
+function resumeMessages() {
+  for (const toast of recall<Toast[]>(inHome('messages')) ?? []) {
+    if (toast.until != null && toast.until <= Date.now()) continue
+    if (toast.source) showApplied(toast.source as Applied)
+    else showToast(toast)
+  }
+  toasts.subscribe(() => {
+    const lasting = toasts.get().filter(({ isFailure, source, until }) => isFailure || (source && until != null))
+    keep(
+      inHome('messages'),
+      lasting.map((toast) => ({ ...toast, actions: undefined })),
+    )
+  })
+}
+
+/** Text in a dialog is not kept, so a closed window's process stays for as long as that dialog is open. */
+function holdWhileTyping() {
+  let typedIn: Element | null = null
+  const watch = new MutationObserver(() => {
+    if (typedIn?.isConnected) return
+    typedIn = null
+    watch.disconnect()
+    void api.Resume.Hold(false)
+  })
+  void api.Resume.Hold(false)
+  document.addEventListener('beforeinput', ({ target }) => {
+    if (!(target instanceof Element) || !target.closest('[role=dialog]')) return
+    if (!typedIn) void api.Resume.Hold(true)
+    typedIn = target
+    watch.observe(document.body, { childList: true, subtree: true })
+  })
+}
