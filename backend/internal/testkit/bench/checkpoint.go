@@ -48,7 +48,7 @@ func (b *bench) workspace(name string, copies int) recorded {
 }
 
 func (r recorded) byKeeper(proof string) job {
-	return job{args: []string{r.program("commands"), "--home", r.home, "checkpoint", "--json", r.root}}.prints(proof, 1)
+	return job{args: []string{r.program("dsh-keeper"), "--home", r.home, "checkpoint", "--json", r.root}}.prints(proof, 1)
 }
 
 func (r recorded) byGit() job {
