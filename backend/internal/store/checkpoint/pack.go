@@ -50,7 +50,15 @@ func (p *pack) object(i int) object {
 }
 
 func (p *pack) find(sum Sum) (int, bool) {
-	return sort.Find(p.count(), func(i int) int { return bytes.Compare(sum[:], p.rows[i*rowBytes:i*rowBytes+sha256.Size]) })
+	// Every checkpoint looks up every file, and the first eight bytes nearly always decide.
+	start := binary.BigEndian.Uint64(sum[:])
+	return sort.Find(p.count(), func(i int) int {
+		row := p.rows[i*rowBytes:]
+		if other := binary.BigEndian.Uint64(row); other != start {
+			return cmp.Compare(start, other)
+		}
+		return bytes.Compare(sum[:], row[:sha256.Size])
+	})
 }
 
 func openPack(path string) (*pack, error) {

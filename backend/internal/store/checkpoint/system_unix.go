@@ -5,6 +5,7 @@ package checkpoint
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -31,6 +32,8 @@ func (l *lister) items(path string) ([]item, error) {
 			return nil, &fs.PathError{Op: "list", Path: path, Err: err}
 		}
 	}
+	// Names are cheaper to sort than items.
+	slices.Sort(l.names)
 	items := make([]item, 0, len(l.names))
 	for _, name := range l.names {
 		var status unix.Stat_t
