@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/cli" //nolint:depguard // The bridge needs the whole program to run.
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/checkpoint"

@@ -200,7 +200,9 @@ func withFolders(steps []change.FileStep) []change.FileStep {
 	for _, step := range slices.Clone(steps) {
 		for dir := filepath.Dir(step.Path); step.Exact && step.Expect == "" && len(dir) > len(step.Root); dir = filepath.Dir(dir) {
 			if at, planned := places[dir]; planned {
-				steps[at].Becomes = change.SeenFolder
+				if there := &steps[at]; there.Exact && there.Content == nil && there.Becomes == "" {
+					there.Becomes = change.SeenFolder
+				}
 			} else if seen, _, err := change.Look(step.Root, dir); err == nil && seen == "" {
 				places[dir] = len(steps)
 				steps = append(steps, change.FileStep{Path: dir, Root: step.Root, Exact: true, Becomes: change.SeenFolder, Since: step.Since})
