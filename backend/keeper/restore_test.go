@@ -55,7 +55,7 @@ func TestARestoreIsRefusedWithTheEntryKept(t *testing.T) {
 		},
 		"path-outside":      editManifest(`"sessions/`, `"../`),
 		"restore-stops-dsh": editManifest(`"sessions/`, `"sessions/other`),
-		"file-too-new":      editManifest(`"version": 1`, `"version": 2`),
+		"file-too-new":      editManifest(`"version": 1`, `"version": 3`),
 	} {
 		t.Run(code, func(t *testing.T) {
 			f := open(t, talk{ID: "a"}, talk{ID: "b"})
