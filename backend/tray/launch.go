@@ -44,7 +44,7 @@ func Claim(launch cli.Launch) (*instance.Listener, error) {
 }
 
 // AnswerAll serves second launches and the window until the listener closes.
-func (t *Tray) AnswerAll(listener net.Listener) {
+func (t *Tray) AnswerAll(listener *instance.Listener) {
 	for {
 		connection, err := listener.Accept()
 		switch {

@@ -12,10 +12,14 @@ import (
 	"golang.org/x/sys/windows"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/system/console"
 	"dsh-keeper/backend/internal/system/instance"
 	"dsh-keeper/backend/internal/system/winmsg"
 	"dsh-keeper/backend/tray"
 )
+
+// With the class for clicks registered, the tests must end as the program does.
+func TestMain(m *testing.M) { console.Exit(m.Run()) }
 
 func TestAfterAToastEveryThreadCanStillRecycle(t *testing.T) {
 	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() != nil {

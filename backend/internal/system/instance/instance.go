@@ -4,6 +4,7 @@ package instance
 
 import (
 	"errors"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -51,9 +52,14 @@ func HasWindow() bool {
 	return err != nil
 }
 
+type acceptor interface {
+	accept() (io.ReadWriteCloser, error)
+	io.Closer
+}
+
 // Listener is the tray's end.
 type Listener struct {
-	net.Listener
+	acceptor acceptor
 	// Address is new in every run, so that no other user can take it first.
 	Address string
 	release func()
@@ -83,6 +89,9 @@ func Listen() (*Listener, error) {
 	return &Listener{listener, address, release}, nil
 }
 
+// Accept waits for a connection. After Close it fails with net.ErrClosed.
+func (l *Listener) Accept() (io.ReadWriteCloser, error) { return l.acceptor.accept() }
+
 // Close lets another process become the tray.
 func (l *Listener) Close() error {
 	defer l.release()
@@ -90,7 +99,7 @@ func (l *Listener) Close() error {
 	if path, err := file(addressName); err == nil {
 		_ = os.Remove(path)
 	}
-	return l.Listener.Close()
+	return l.acceptor.Close()
 }
 
 // Dial connects to the tray at an address, or to the one that runs now if that is empty.

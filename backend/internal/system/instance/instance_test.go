@@ -1,7 +1,10 @@
 package instance
 
 import (
+	"bytes"
+	"errors"
 	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,29 +24,41 @@ func TestAUserHasOneTrayThatOthersFindAndOneWindow(t *testing.T) {
 	require.NoError(t, err)
 	_, err = Listen()
 	require.ErrorIs(t, err, ErrTaken)
-	assert.Contains(t, []string{"unix", "pipe"}, listener.Addr().Network())
 	if runtime.GOOS != "windows" {
 		folder, err := os.Stat(filepath.Dir(listener.Address))
 		require.NoError(t, err)
 		assert.EqualValues(t, 0o700, folder.Mode().Perm())
 	}
 
+	ended := make(chan struct{})
 	go func() {
-		if accepted, err := listener.Accept(); err == nil {
-			_, _ = io.Copy(accepted, accepted)
-			_ = accepted.Close()
+		defer close(ended)
+		for {
+			accepted, err := listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return
+			} else if err == nil {
+				go func() {
+					_, _ = io.Copy(accepted, accepted)
+					_ = accepted.Close()
+				}()
+			}
 		}
 	}()
-	connection, err := Dial("")
-	require.NoError(t, err)
-	echo := []byte("tea")
-	_, err = connection.Write(echo)
-	require.NoError(t, err)
-	_, err = io.ReadFull(connection, echo)
-	require.NoError(t, err)
-	require.NoError(t, connection.Close())
+	for range 3 {
+		connection, err := Dial("")
+		require.NoError(t, err)
+		defer connection.Close()
+		assert.Contains(t, []string{"unix", "pipe"}, connection.RemoteAddr().Network())
+		sent, echo := bytes.Repeat([]byte("tea"), 100_000), make([]byte, 300_000)
+		go func() { _, _ = connection.Write(sent) }()
+		_, err = io.ReadFull(connection, echo)
+		require.NoError(t, err)
+		assert.True(t, bytes.Equal(sent, echo))
+	}
 
 	require.NoError(t, listener.Close())
+	<-ended
 	assert.NoDirExists(t, filepath.Dir(listener.Address))
 	next, err := Listen()
 	require.NoError(t, err)

@@ -3,6 +3,7 @@
 package instance
 
 import (
+	"io"
 	"io/fs"
 	"net"
 	"os"
@@ -23,7 +24,8 @@ func machinePrefix() string {
 }
 
 // listen makes the socket in a folder of mode 0700. It tries several, because a socket's path must be short.
-func listen() (listener net.Listener, address string, err error) {
+func listen() (_ acceptor, address string, err error) {
+	var listener net.Listener
 	for _, parent := range []string{os.Getenv("XDG_RUNTIME_DIR"), os.TempDir(), "/tmp"} {
 		var folder string
 		if folder, err = os.MkdirTemp(parent, folderPrefix); err != nil {
@@ -35,8 +37,12 @@ func listen() (listener net.Listener, address string, err error) {
 		}
 		_ = os.Remove(folder)
 	}
-	return listener, address, err
+	return socket{listener}, address, err
 }
+
+type socket struct{ net.Listener }
+
+func (s socket) accept() (io.ReadWriteCloser, error) { return s.Accept() }
 
 // isOwn guards against the address of a tray that died, whose name another user may have taken since.
 func isOwn(address string) bool {
