@@ -124,11 +124,12 @@ func (n *node) takeUniform(line []byte) bool {
 		kind = onlyStrings
 	}
 	for length := int32(1); at+1 < len(line); length++ {
-		if kind == onlyCounts {
+		switch {
+		case kind == onlyCounts:
 			at = endOfCount(line, at+1)
-		} else if line[at+1] == '"' {
+		case line[at+1] == '"':
 			at = endOfString(line, at+1)
-		} else {
+		default:
 			return false
 		}
 		if at < 0 || at == len(line) {

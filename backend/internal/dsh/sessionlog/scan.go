@@ -196,13 +196,14 @@ func (s *scanner) lines(text *bufio.Reader, visited func(length int)) (err error
 		case err != nil:
 			return err
 		}
+		if len(s.line) >= hugeLineBytes {
+			// DSH writes a message in several lines, and the visits' copies would pile up.
+			debug.FreeOSMemory()
+		}
 		if err := s.visit(withoutLineEnd(s.line)); err != nil {
 			return err
 		}
-		if visited(len(s.line)); len(s.line) >= hugeLineBytes {
-			// The visit's copies would otherwise pile up, since the next lines often repeat the message.
-			debug.FreeOSMemory()
-		}
+		visited(len(s.line))
 	}
 	return s.ctx.Err()
 }

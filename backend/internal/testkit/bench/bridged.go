@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,11 +26,12 @@ var crowded = heavy.Spec{Conversations: 3100, MeanBytes: 2, SingleCache: true}
 // bridged changes a home on which real DSH runs. The harness that starts DSH needs a benchmark around it.
 func (b *bench) bridged() {
 	testing.Init()
-	var failure any = errors.New("DSH did not run. `go run ./build/task tools` prints the two variables that it needs")
+	var failure any = errors.New("DSH did not start or refused a call. It needs the two variables that `go run ./build/task tools` prints")
 	testing.Benchmark(func(t *testing.B) {
+		defer func() { failure = cmp.Or(recover(), failure) }()
 		for t.Loop() {
-			defer func() { failure = recover() }()
 			b.withDSH(t)
+			failure = nil
 		}
 	})
 	if failure != nil {
