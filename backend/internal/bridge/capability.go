@@ -26,6 +26,7 @@ const (
 	// CanUpload is for attachments that are not images.
 	CanUpload Capability = "upload"
 	CanCreate Capability = "create"
+	CanFork   Capability = "fork"
 
 	// CanWorkspace covers creating and removing one.
 	CanWorkspace Capability = "workspace"
@@ -36,7 +37,7 @@ const (
 // Capabilities lists every Capability.
 var Capabilities = []Capability{
 	CanArchive, CanUnarchive, CanPin, CanAttach, CanForget, CanHold, CanCache, CanAlert, CanOpen,
-	CanRewind, CanPrompt, CanUpload, CanCreate, CanWorkspace, CanMove, CanKeepWorktree,
+	CanRewind, CanPrompt, CanUpload, CanCreate, CanFork, CanWorkspace, CanMove, CanKeepWorktree,
 }
 
 // Missing says what does not work in a DSH without this capability.

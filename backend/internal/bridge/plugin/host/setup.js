@@ -109,7 +109,7 @@ async function orRefuse(code, values, step) {
  * @param {string} id
  * @returns {Promise<{ header: Header, events: readonly LogEvent[] }>}
  */
-async function logOf(host, id) {
+export async function logOf(host, id) {
   const session = host.get('sessions')?.get(id)
   if (session) return { header: session.header, events: eventsOf(session) }
   const whole = await readWhole(host, id)

@@ -3,6 +3,7 @@ import { archive } from './features/archive.js'
 import { cache } from './features/cache.js'
 import { checkpoints } from './features/checkpoints.js'
 import { events } from './features/events.js'
+import { fork } from './features/fork.js'
 import { handover } from './features/handover.js'
 import { hold } from './features/hold.js'
 import { listing } from './features/listing.js'
@@ -30,6 +31,7 @@ const features = [
   cache,
   checkpoints,
   events,
+  fork,
   handover,
   hold,
   listing,

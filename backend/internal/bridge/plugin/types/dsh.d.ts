@@ -24,6 +24,7 @@ export interface LogEvent {
     toolName: string
     turn: number
     step: number
+    active: boolean
     retryId: string
     operation: string
     source?: { kind: string }
@@ -118,6 +119,7 @@ interface MuxFrame {
 /** What each of DSH's commands on a conversation answers. */
 export interface Commands {
   create: { sessionId: string }
+  fork: { sessionId: string }
   models: { current: ModelChoice }
   prompt: unknown
   rename: unknown
@@ -127,6 +129,11 @@ type Answer<Value> = { result: { ok: true; value: Value } | { ok: false; error: 
 
 export type Controller = { [Name in keyof Commands]: (request: object, signal: AbortSignal) => Promise<Commands[Name]> }
 
+export interface NewAgent {
+  seed?: readonly LogEvent[]
+  meta?: { parentSession?: string; seedLength?: number }
+}
+
 interface Route {
   kind: 'prefix'
   path: string
@@ -134,7 +141,7 @@ interface Route {
 }
 
 export interface Services {
-  agents: { get(id: string): Agent | undefined }
+  agents: { get(id: string): Agent | undefined; create?(options: NewAgent): Promise<unknown> }
   apiProxy: {
     events?: { mux(request: object, signal: AbortSignal): AsyncIterable<MuxFrame> }
     sessions: { [Name in keyof Commands]: (request: object) => Promise<Answer<Commands[Name]>> }

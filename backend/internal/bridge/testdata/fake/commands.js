@@ -54,6 +54,14 @@ export function fakeController(dsh) {
       dsh.services.permissionPresets.set(agent.session, 'workspace-write')
       return { sessionId: 'created', agentPreset }
     },
+    async fork(request) {
+      const { sessionId, atSeq } = request
+      if (!Number.isSafeInteger(atSeq) || atSeq < 0) throw refusal('gateway/bad-request', 'not a seq')
+      if (!dsh.logs.has(sessionId)) throw refusal('session/not-found', `session "${sessionId}" not found`)
+      note('fork', request)
+      dsh.store('forked', {})
+      return { sessionId: 'forked' }
+    },
     async rename(request) {
       await agentOf(request.sessionId)
       note('rename', request)
