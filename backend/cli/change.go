@@ -8,6 +8,8 @@ import (
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/doctor"
+	"dsh-keeper/backend/internal/capability/handover"
+	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/change"
 )
 
@@ -50,6 +52,9 @@ func (in *invocation) changingWith(use, short string, args cobra.PositionalArgs,
 		removes := func(item change.Result) bool { return item.Status == change.Planned && item.Bytes > 0 }
 		if where := destinations[change.DestinationOf(request)]; where != "" && !in.json && slices.ContainsFunc(plan.Items, removes) {
 			defer in.say("%s", where)
+		}
+		if redo, isRedo := request.(*rewind.RedoRequest); isRedo {
+			return in.reportCreated(handover.Item{Result: plan.Items[0], NewID: redo.NewID()})
 		}
 		return in.report(plan)
 	})

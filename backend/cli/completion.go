@@ -54,7 +54,8 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"lock":       among(func(c row) bool { return !c.Locked }),
 		"unlock":     among(func(c row) bool { return c.Locked }),
 		"delete":     all, "move": all, "export": all,
-		"handover": inTurn(all), "rewind": inTurn(all),
+		"handover": inTurn(all), "rewind": inTurn(all), "redo": inTurn(all), "changes": inTurn(all),
+		"file history": inTurn(anyFile), "file restore": inTurn(anyFile),
 		"show":                 inTurn(in.offer(conversationsThat(func(row) bool { return true }), binEntries)),
 		"bin restore":          orFolders(in.offer(binEntries)),
 		"bin purge":            in.offer(binEntries),
@@ -74,6 +75,8 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 
 func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 	switch value, isChoice := flag.Value.(choiceFlag); {
+	case flag.Name == "version" && flag.Value.Type() == "string":
+		return in.offerVersions
 	case isChoice:
 		return cobra.FixedCompletions(value.choices, noFileNames)
 	case flag.Value.Type() == "duration", flag.Value.Type() == "date":
@@ -81,7 +84,7 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 	}
 	return map[string]cobra.CompletionFunc{
 		"home": folders, "to": folders, "out": zips,
-		"attach":    cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
+		"attach":    anyFile,
 		"language":  cobra.FixedCompletions([]string{"en", "zh-CN"}, noFileNames),
 		"workspace": in.offer(workspaces),
 		"open":      in.offer(conversationsThat(func(conversations.Conversation) bool { return true })),
@@ -90,6 +93,7 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 
 var (
 	folders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	anyFile = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	zips    = cobra.FixedCompletions([]string{"zip"}, cobra.ShellCompDirectiveFilterFileExt)
 )
 

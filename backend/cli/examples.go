@@ -81,6 +81,16 @@ var examples = map[string][]example{
 		{"Go back, and ask differently", `rewind 76c1eda3 --turn 3 --resend "Keep the old flags" --yes`},
 		{"Restore only the files", "rewind 76c1eda3 --turn 3 --files-only --yes"},
 	},
+	"redo": {
+		{"Go on as if the last rewind had not happened", "redo 76c1eda3 --yes"},
+		{"Preview it, with the files as they were then", "redo 76c1eda3 --with-files"},
+	},
+	"changes": {
+		{"Every file that it changed", "changes 76c1eda3"},
+		{"What turn 3 did, line by line", "changes 76c1eda3 --turn 3 --diff"},
+	},
+	"file history": {{"Its versions, from all conversations", "file history src/import.go"}},
+	"file restore": {{"Put back a version that 'file history' lists", "file restore src/import.go --version 5d41402a --yes"}},
 	"check": {
 		{"A quick look", "check"},
 		{"When DSH does not start, or a conversation does not load", "check --deep"},

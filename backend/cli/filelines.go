@@ -90,7 +90,7 @@ func groupAt(single []fileLine, depth int) (lines []fileLine) {
 
 // remarksApart takes a rewind's remarks out of its row if there are several, and gives them as sentences.
 func remarksApart(items []change.Result) (_ []change.Result, remarks []string) {
-	if len(items) != 1 || items[0].Action != "rewind" || items[0].Why == nil || items[0].Why.Cause == nil ||
+	if len(items) != 1 || items[0].Action != "rewind" && items[0].Action != "redo" || items[0].Why == nil || items[0].Why.Cause == nil ||
 		items[0].Status != change.Planned && items[0].Status != change.Done {
 		return items, nil
 	}

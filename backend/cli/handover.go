@@ -21,7 +21,7 @@ func (in *invocation) handover() *cobra.Command {
 	command := in.reading("handover ID", short, func(ctx context.Context, reading *viewer.Reading) error {
 		if start {
 			item, _ := in.service.Handover.Start(ctx, reading.Transcript, reading.Conversation, request)
-			return in.reportHandover(item)
+			return in.reportCreated(item)
 		}
 		brief, err := in.service.Handover.Brief(ctx, reading.Transcript, reading.Conversation, request.Language)
 		switch {
@@ -39,7 +39,8 @@ func (in *invocation) handover() *cobra.Command {
 	return command
 }
 
-func (in *invocation) reportHandover(item handover.Item) error {
+// reportCreated is report for a change that makes a conversation.
+func (in *invocation) reportCreated(item handover.Item) error {
 	if !in.json {
 		err := in.report(change.Plan{Items: []change.Result{item.Result}})
 		if item.NewID != nil {

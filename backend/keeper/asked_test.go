@@ -23,6 +23,8 @@ type asked struct {
 	Archived, WithSnapshots, OfferUndo, RemoveWorktrees, WithFiles bool
 	Folders                                                        map[string]string
 	Rewind                                                         *rewind.Options
+	Path, Version                                                  string
+	FilesOnly                                                      bool
 }
 
 func recode[To any](from any) (to To) {
@@ -75,6 +77,8 @@ func TestEveryRequestKeepsItsFlatJSON(t *testing.T) {
 		"clean-snapshots": `,"idleMs":1,"archived":true,"to":"bin"`,
 		"move":            `,` + ticks + `,"folder":"f"`,
 		"relink":          `,"folder":"f","source":"s"`,
+		"redo":            `,` + ticks + `,"turn":1,"filesOnly":true,"file":"f","force":true`,
+		"restore-file":    `,"path":"p","version":"v"`,
 		"import":          `,"folder":"f","source":"s","folders":{"old":"new"}`,
 		"rewind":          `,` + ticks + `,"rewind":{"turn":1,"resend":{"text":"x","attachments":[{"name":"n","data":"AAE="}]}}`,
 	}

@@ -73,6 +73,15 @@ var agreements = map[string]agreement{
 		return relink(f.folder(id), f.folder(id+"-new"))
 	}},
 	"rewind": {stoppedBy: "prompt edit", atOnce: true, request: func(_ *fixture, id string) asked { return rewindTo(id, 1) }},
+	"redo": {stoppedBy: "prompt edit", atOnce: true, request: func(f *fixture, id string) asked {
+		f.do(rewindTo(id, 1))
+		return redoFiles(id)
+	}},
+	"restore-file": {stoppedBy: "edit", atOnce: true, request: func(f *fixture, id string) asked {
+		path := filepath.Join(*f.row(id).Cwd, id+".txt")
+		f.write(path, "spoilt")
+		return f.toVersion(path, 0)
+	}},
 	"repair": {stoppedBy: "prompt snapshot", needsStopped: true, request: func(f *fixture, id string) asked {
 		f.write(f.row(id).Log, framed(f.linesOf(f.row(id).Log)))
 		return repair(id)

@@ -290,6 +290,8 @@ var scenarios = map[string]scenario{
 		talks: editor, request: asking(withFiles(asked{Action: "rewind", IDs: []string{"a"}, Rewind: &rewind.Options{Turn: 1, FilesOnly: true}})),
 	},
 	"rewind from checkpoints": {setUp: wreckedByACommand, request: asking(filesBackTo("a", 2))},
+	"redo the files":          {talks: editor, request: asking(redoFiles("a"), rewindAll)},
+	"put a version back":      {talks: editor, request: func(f *fixture) asked { return f.toVersion(f.folder("project/edited.txt"), -1) }},
 	"take a checkpoint": {method: "Checkpoints.Take", ignored: checkpointScrap, call: func(f *fixture) error {
 		_, err := f.Checkpoints.Take(f.t.Context(), f.folder("other"))
 		return err
@@ -399,6 +401,7 @@ var needNoScenario = strings.Fields(`
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
 	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Handover.Brief Handover.Start
+	History.Changes History.Compare History.Count History.Versions
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
 	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.KeepIndexed
 	Usage.EnterArrived Usage.EnterFirst Usage.EnterRead Usage.Prices Usage.Report

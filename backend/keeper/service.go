@@ -12,6 +12,7 @@ import (
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/handover"
 	"dsh-keeper/backend/internal/capability/health"
+	"dsh-keeper/backend/internal/capability/history"
 	"dsh-keeper/backend/internal/capability/marks"
 	"dsh-keeper/backend/internal/capability/move"
 	"dsh-keeper/backend/internal/capability/remove"
@@ -43,6 +44,7 @@ type Service struct {
 	Conversations *conversations.Service
 	Doctor        *doctor.Service
 	Handover      *handover.Service
+	History       *history.Service
 	Marks         *marks.Service
 	Plugins       *takeover.Service
 	Search        *search.Service
@@ -69,6 +71,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
 	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check}
 	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
+	s.History = &history.Service{Engine: engine}
 	s.Marks = &marks.Service{Engine: engine}
 	s.Plugins = &takeover.Service{Engine: engine}
 	s.SelfTest = &selftest.Service{Engine: engine}
@@ -98,7 +101,7 @@ func (s *Service) actions() []change.Action {
 		move.Move, move.Relink,
 		remove.Delete, remove.CleanSnapshots, remove.Purge, remove.SendOn,
 		restore.Restore,
-		rewind.Rewind,
+		rewind.Rewind, rewind.Redo, rewind.RestoreFile,
 		s.Doctor.Doctor.Action(),
 		transfer.Import,
 	}

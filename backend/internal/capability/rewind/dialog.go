@@ -2,6 +2,7 @@ package rewind
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"dsh-keeper/backend/internal/capability/rollback"
@@ -46,16 +47,43 @@ type File struct {
 	// Seen is the hash of the content that Diff starts from.
 	Seen string `json:"seen"`
 	Diff string `json:"diff"`
+	// Deferred says that the diff was left out. A preview of this file alone has it.
+	Deferred bool `json:"deferred"`
+	// Modes has its permissions now and afterwards, in octal, if they differ.
+	Modes []string `json:"modes"`
 }
+
+// maxDiffs is how many files a dialog may have and still get all their diffs at once.
+const maxDiffs = 40
+
+// dialogRequest is a request whose plan can also fill a dialog.
+type dialogRequest interface {
+	change.Request
+	showInDialog()
+}
+
+// shown has the plan work out the diffs too, from the very contents that its key covers.
+type shown struct{ forDialog bool }
+
+func (s *shown) showInDialog() { s.forDialog = true }
 
 // PreviewDialog plans a rewind for its dialog.
 func PreviewDialog(ctx context.Context, engine *change.Engine, request Request) (Preview, error) {
+	return PreviewAny(ctx, engine, &request)
+}
+
+// PreviewAny is PreviewDialog for any of this package's requests.
+func PreviewAny(ctx context.Context, engine *change.Engine, request change.Request) (Preview, error) {
 	preview := Preview{Queued: []transcript.Queued{}, Files: []File{}, Remarks: []*wording.Reason{}}
-	if request.forDialog = true; len(request.IDs) == 0 {
-		// The Engine would give no item for an empty list, where the plan says what is wrong.
-		request.IDs = nil
+	own, isOwn := request.(dialogRequest)
+	if !isOwn {
+		return preview, wording.New("request-bad", "key", "action", "value", request.Action())
 	}
-	items, _, err := engine.PreviewItems(ctx, &request)
+	if own.showInDialog(); len(own.Selected().IDs) == 0 {
+		// The Engine would give no item for an empty list, where the plan says what is wrong.
+		own.Selected().IDs = nil
+	}
+	items, _, err := engine.PreviewItems(ctx, request)
 	if err != nil {
 		return preview, err
 	}
@@ -86,29 +114,45 @@ func planFiles(ctx context.Context, current *change.State, request Request, item
 	if err != nil {
 		return err
 	}
-	shown, ticks := Preview{Remarks: slices.Concat(back.Unread, back.Remarks)}, request.Ticks
+	request.addFiles(item, back, choice{request.Ticks, request.Rewind.File, request.Rewind.Force})
+	return nil
+}
+
+// choice is which of a rollback's files a request takes.
+type choice struct {
+	ticks change.Ticks
+	only  string
+	force bool
+}
+
+func (s shown) addFiles(item *change.Item, back *rollback.Rollback, chosen choice) {
+	if chosen.only != "" {
+		back.Files = slices.DeleteFunc(back.Files, func(file *rollback.File) bool { return file.Path != chosen.only })
+		// They are about other files. This one's doubts are in its own line.
+		back.Remarks = nil
+	}
+	details, ticks := Preview{Remarks: slices.Concat(back.Unread, back.Remarks)}, chosen.ticks
 	ticks.Tick = slices.Clone(ticks.Tick)
-	item.Remark(shown.Remarks...)
+	item.Remark(details.Remarks...)
 	for _, file := range back.Files {
-		if request.forDialog {
-			shown.Files = append(shown.Files, fileOf(file))
+		if s.forDialog {
+			details.Files = append(details.Files, fileOf(file, len(back.Files) <= maxDiffs))
 		}
-		if request.Rewind.Force {
+		if chosen.force {
 			ticks.Tick = append(ticks.Tick, file.Path)
 		}
 	}
 	lines, steps := back.Choose(ticks)
-	item.Files, item.Details = lines, shown
+	item.Files, item.Details = lines, details
 	item.AddFiles(steps...)
 	for _, file := range back.Files {
 		if file.Status == change.Skipped && file.Safe && !ticks.Takes(file.Path, true) {
 			file.Why = wording.New("rewind-unticked")
 		}
 	}
-	return nil
 }
 
-func fileOf(file *rollback.File) File {
+func fileOf(file *rollback.File, withDiff bool) File {
 	flags := []string{}
 	if file.Removes && file.Offered {
 		flags = append(flags, "removes")
@@ -125,8 +169,16 @@ func fileOf(file *rollback.File) File {
 	if file.Outside {
 		flags = append(flags, "outside")
 	}
-	return File{
+	line := File{
 		Path: file.Path, Name: file.Name, Kind: file.Kind, Source: file.Source, Certainty: file.Fidelity, Flags: flags, Why: file.Why,
-		Offered: file.Offered, Ticked: file.Safe, Seen: file.Seen, Diff: file.Diff(),
+		Offered: file.Offered, Ticked: file.Safe, Seen: file.Seen, Modes: []string{},
+		Deferred: !withDiff && file.Offered && file.Kind != rollback.KindFolder,
 	}
+	if withDiff {
+		line.Diff = file.Diff()
+	}
+	if info, err := os.Lstat(file.Path); err == nil && file.Offered && file.Step.Exact && !file.Removes && file.Kind != rollback.KindLink {
+		line.Modes = rollback.Modes(info.Mode().Perm(), file.Step.Mode)
+	}
+	return line
 }

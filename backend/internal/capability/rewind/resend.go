@@ -34,15 +34,21 @@ func planResend(ctx context.Context, current *change.State, resend *Resend, item
 		if err == nil {
 			return nil
 		}
-		item.Status = change.Failed
-		for _, file := range item.Files {
-			if file.Status == change.Planned {
-				file.Status = change.Done
-			}
-		}
+		failAfterFiles(item)
 		return wording.New("rewind-not-sent").Because(err)
 	}
 	return nil
+}
+
+// failAfterFiles fails an item whose files have changed already, and says whether it had any.
+func failAfterFiles(item *change.Item) (hadFiles bool) {
+	item.Status = change.Failed
+	for _, file := range item.Files {
+		if file.Status == change.Planned {
+			file.Status, hadFiles = change.Done, true
+		}
+	}
+	return hadFiles
 }
 
 func withinLimits(prompt bridge.Prompt) error {

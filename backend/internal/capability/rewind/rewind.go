@@ -1,4 +1,4 @@
-// Package rewind plans undo, withdraw, and edit and resend.
+// Package rewind plans undo, withdraw, edit and resend, redo, and putting a version of a file back.
 package rewind
 
 import (
@@ -21,9 +21,7 @@ type Request struct {
 	change.Selection
 	change.Ticks
 	Rewind *Options `json:"rewind,omitempty"`
-
-	// forDialog has the plan work out the diffs too, from the very contents that its key covers.
-	forDialog bool
+	shown
 }
 
 // Action implements change.Request.
@@ -38,6 +36,8 @@ type Options struct {
 	TurnFiles bool `json:"turnFiles,omitempty"`
 	// FilesOnly leaves the conversation as it is.
 	FilesOnly bool `json:"filesOnly,omitempty"`
+	// File leaves out every file but the one with this whole path.
+	File string `json:"file,omitempty"`
 	// Force ticks every file that may be ticked.
 	Force bool `json:"force,omitempty"`
 	// Resend is sent once the conversation has gone back.
@@ -74,7 +74,7 @@ func plan(ctx context.Context, current *change.State, request Request) ([]*chang
 	if asked == nil || len(request.IDs) != 1 {
 		return nil, wording.New("request-bad", "key", "rewind", "value", "")
 	}
-	if asked.Only && asked.FilesOnly || asked.Resend != nil && (asked.Only || asked.FilesOnly) {
+	if asked.Only && asked.FilesOnly && !asked.TurnFiles || asked.Resend != nil && (asked.Only || asked.FilesOnly) {
 		return nil, wording.New("rewind-bad-mix")
 	}
 	items := current.Select(request.Action(), request.IDs, nil)
@@ -100,10 +100,7 @@ func planItem(ctx context.Context, current *change.State, request Request, item 
 		return err
 	}
 	marker, hasFiles := change.StepOf[*change.Append](item), len(change.StepOf[change.FileChanges](item)) > 0
-	if hasFiles {
-		pack := &change.Pack{Kind: bin.Rollback, ID: c.ID, Title: c.Title, Cwd: c.Header.Cwd, DeletedAt: current.Now.UnixMilli()}
-		item.Set(pack, change.Dispose(change.ToBin))
-	}
+	keepReplaced(current, item)
 	// What is left for any state is a resend alone, which has already found its bridge.
 	if item.NeverQueued, item.AnyState = true, marker == nil && !hasFiles; !item.AnyState {
 		item.Holds = current.HoldsOfKin(c)
@@ -123,6 +120,14 @@ func planItem(ctx context.Context, current *change.State, request Request, item 
 	return nil
 }
 
+// keepReplaced puts in the bin what the item's file steps replace.
+func keepReplaced(current *change.State, item *change.Item) {
+	if c := item.Conversation; len(change.StepOf[change.FileChanges](item)) > 0 {
+		pack := &change.Pack{Kind: bin.Rollback, ID: c.ID, Title: c.Title, Cwd: c.Header.Cwd, DeletedAt: current.Now.UnixMilli()}
+		item.Set(pack, change.Dispose(change.ToBin))
+	}
+}
+
 // planMarker gives the number of the event to go back before, and its turn. It adds no step if
 // the model has already forgotten all that it is asked to, and no input waits.
 func planMarker(ctx context.Context, current *change.State, asked *Options, item *change.Item) (from, turn int, err error) {
@@ -132,6 +137,9 @@ func planMarker(ctx context.Context, current *change.State, asked *Options, item
 		return 0, 0, err
 	}
 	point, err := fold.Locate(asked.Turn, asked.Message)
+	if asked.Only {
+		point.Message = ""
+	}
 	if err != nil || asked.FilesOnly {
 		return fold.Seq(point), point.Turn, err
 	}
@@ -144,9 +152,6 @@ func planMarker(ctx context.Context, current *change.State, asked *Options, item
 	// Repairing drops bytes, which is left to DSH. A connected one does it as it loads the log.
 	if end.Torn && current.Host.Stopped {
 		return 0, 0, wording.New("rewind-torn")
-	}
-	if asked.Only {
-		point.Message = ""
 	}
 	marker := &change.Append{ID: c.ID, Dir: current.Relative(c.Dir), Point: point, Only: asked.Only}
 	for _, queued := range fold.Queued(point, asked.Only) {

@@ -30,12 +30,35 @@ type Edit struct {
 	// Unsure says why the change may be someone else's.
 	Unsure        *wording.Reason
 	Before, After Content
+	// Inferred says that only the changed lines are known, and the rest is taken from the file as it is now.
+	Inferred bool
 }
 
 // Changes gives all that a conversation and its subagents did to files, links and folders, by path and then by time,
 // from the best source for each. The remarks say what is not covered. Contents are read when they are asked for.
 func Changes(ctx context.Context, current *change.State, c *catalog.Conversation) (edits []Edit, remarks []*wording.Reason, err error) {
 	return changes(ctx, current, c, func(*trail) bool { return true })
+}
+
+// ChangesTo is Changes for one Edit.Path.
+func ChangesTo(ctx context.Context, current *change.State, c *catalog.Conversation, path string) ([]Edit, error) {
+	edits, _, err := changes(ctx, current, c, func(t *trail) bool { return fileKey(t.path) == fileKey(path) })
+	// Where a rename changed only the letter case, both names have a trail.
+	if slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Path == path }) {
+		edits = slices.DeleteFunc(edits, func(edit Edit) bool { return edit.Path != path })
+	}
+	return edits, err
+}
+
+// ByPath splits what Changes gave into each path's edits.
+func ByPath(edits []Edit) (paths [][]Edit) {
+	for i, edit := range edits {
+		if i == 0 || edits[i-1].Path != edit.Path {
+			paths = append(paths, nil)
+		}
+		paths[len(paths)-1] = append(paths[len(paths)-1], edit)
+	}
+	return paths
 }
 
 func changes(ctx context.Context, current *change.State, c *catalog.Conversation, wanted func(*trail) bool) (edits []Edit, _ []*wording.Reason, _ error) {
@@ -49,12 +72,19 @@ func changes(ctx context.Context, current *change.State, c *catalog.Conversation
 			continue
 		}
 		t.inferSteps()
+		var inferred map[*step][2]state
+		if t.history != nil && t.history.ready {
+			inferred = t.history.inferredSides()
+		}
 		name := t.path
 		if relative, inside := within(k.realRoot(c.Header.Cwd), t.path); inside {
 			name = filepath.ToSlash(relative)
 		}
 		for _, r := range t.revisions {
 			edit := Edit{Path: t.path, Name: name, At: r.until, Source: r.source(), Inherited: r.isInherited(), Unsure: r.unsure, Before: r.before, After: r.after}
+			if sides, found := inferred[r.step]; found {
+				edit.Before, edit.After, edit.Inferred = contentOf(sides[0]), contentOf(sides[1]), true
+			}
 			if s := r.step; s != nil {
 				edit.Turn, edit.By, edit.Tool, edit.CallID = f.turnOf(s.by, s.Call), s.by, s.Tool, s.ID
 			} else {
@@ -75,6 +105,10 @@ type Version struct {
 	Source       string
 	Unsure       *wording.Reason
 	Content
+	// KnownFrom is the conversation that left or found it, and Path is where the file is now.
+	KnownFrom *catalog.Conversation
+	Path      string
+	Inferred  bool
 }
 
 // Versions gives those of the file at an absolute path, newest first, from every conversation whose workspace holds it.
@@ -83,11 +117,12 @@ func Versions(ctx context.Context, current *change.State, path string) (versions
 	path = filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
 	holdsIt := func(c *catalog.Conversation) bool { _, inside := within(c.RealCwd, path); return inside }
 	var first *Edit
+	var finder *catalog.Conversation
 	for _, c := range current.Conversations {
 		if c.Root() != c || !slices.ContainsFunc(c.Family(), holdsIt) {
 			continue
 		}
-		edits, _, err := changes(ctx, current, c, func(t *trail) bool { return fileKey(t.path) == fileKey(path) })
+		edits, err := ChangesTo(ctx, current, c, path)
 		if ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		} else if err != nil {
@@ -97,16 +132,16 @@ func Versions(ctx context.Context, current *change.State, path string) (versions
 		slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.At, b.At) })
 		for i, edit := range edits {
 			if first == nil || edit.At < first.At {
-				first = &edits[i]
+				first, finder = &edits[i], c
 			}
 			if i == len(edits)-1 || edits[i+1].Turn != edit.Turn {
-				versions = append(versions, Version{c, edit.Turn, edit.At, edit.Source, edit.Unsure, edit.After})
+				versions = append(versions, Version{c, edit.Turn, edit.At, edit.Source, edit.Unsure, edit.After, c, edit.Path, edit.Inferred})
 			}
 		}
 	}
 	slices.SortStableFunc(versions, func(a, b Version) int { return cmp.Compare(b.At, a.At) })
 	if first != nil && first.Before.Kind != checkpoint.Absent {
-		versions = append(versions, Version{At: first.At, Source: first.Source, Content: first.Before})
+		versions = append(versions, Version{At: first.At, Source: first.Source, Content: first.Before, KnownFrom: finder, Path: first.Path, Inferred: first.Inferred})
 	}
 	return versions, remarks, nil
 }
