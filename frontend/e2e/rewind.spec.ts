@@ -95,7 +95,7 @@ test('takes files and model back, and resends once DSH is connected', async ({ l
     await expect(line('kept.txt')).toContainText(/Changed since.*Named by a command.*“rm -f kept.txt” may have/)
     await expect(line('kept.txt').getByRole('checkbox')).not.toBeChecked()
     await expect(dialog).toContainText('Shell commands ran')
-    await expect(dialog).toContainText("The model's memory of these turns cannot.")
+    await expect(dialog).toContainText("The model's memory comes back only in a new conversation.")
     await keeper.expectAccessible()
 
     await dialog.getByRole('radio', { name: 'Files only' }).click()

@@ -1,8 +1,8 @@
-import { Copy, EyeOff, Pencil, Undo2 } from 'lucide-react'
+import { Copy, EyeOff, Pencil, Redo2, Undo2 } from 'lucide-react'
 import { useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { copyText } from '../shared/backend/system'
-import { IconButton } from '../shared/controls/Button'
+import { Button, IconButton } from '../shared/controls/Button'
 import { useStore } from '../shared/store'
 import { beginDraft, drafts, keyOf, setDraft, type Message, type OldAttachment } from './drafts'
 import { Editor } from './Editor'
@@ -42,7 +42,11 @@ export function MessageActions({ text, attachments, undone, ...message }: Props)
           aria-expanded={!!draft?.isOpen}
           onClick={toggleEditor}
         />
-        {!undone && (
+        {undone ? (
+          <Button kind="link" icon={Redo2} onClick={() => question.set({ kind: 'redo', message })}>
+            {t('rewind.redo')}
+          </Button>
+        ) : (
           <IconButton
             icon={EyeOff}
             label={t('rewind.withdraw')}

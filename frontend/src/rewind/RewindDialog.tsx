@@ -9,20 +9,32 @@ import { Modal, ModalPage } from '../shared/controls/Modal'
 import { ProgressBar } from '../shared/controls/ProgressBar'
 import { Segments } from '../shared/controls/Segments'
 import { useStore } from '../shared/store'
-import { explain } from '../shared/wording/i18n'
+import { explain, joinSentences } from '../shared/wording/i18n'
 import { QueuedList } from '../viewer/QueuedList'
 import { ConnectButton } from './ConnectButton'
 import { FileList } from './FileList'
-import { applyRewind, closeQuestion, question, requestFor, type Question, type Scope } from './rewind'
+import {
+  applyRewind,
+  closeQuestion,
+  question,
+  readDiff,
+  requestFor,
+  type Question,
+  type RewindFile,
+  type Scope,
+} from './rewind'
 import './rewind.css'
 
 const scopes: Record<Question['kind'], Scope[]> = {
   undo: ['both', 'conversation', 'files'],
   resend: ['both', 'conversation'],
-  withdraw: ['conversation'],
+  withdraw: ['conversation', 'both'],
+  redo: ['conversation', 'both', 'files'],
+  file: ['files'],
+  version: ['files'],
 }
 
-/** Shows what an undo, a withdrawal or a resend will do, and does it. */
+/** Shows what an undo, a withdrawal, a resend, a redo or the restoring of one file will do, and does it. */
 export function RewindDialog() {
   const asked = useStore(question)
   // An unanswered question must not come up again over the next conversation.
@@ -32,7 +44,8 @@ export function RewindDialog() {
 
 function OpenDialog({ asked }: { asked: Question }) {
   const { t } = useTranslation()
-  const { kind, message } = asked
+  const { kind } = asked
+  const turn = 'message' in asked ? asked.message.turn : asked.kind === 'file' ? asked.turn : undefined
   const { state } = useOverview().host
   const [scope, setScope] = useState(scopes[kind][0]!)
   // A tick is dropped when the file's diff changes.
@@ -40,12 +53,14 @@ function OpenDialog({ asked }: { asked: Question }) {
   const request = requestFor(asked, scope)
   const query = useQuery({
     queryKey: ['rewind', request, state],
-    queryFn: () => api.App.PreviewRewind(request),
+    queryFn: () => (request.action === 'rewind' ? api.App.PreviewRewind(request) : api.History.Preview(request)),
     gcTime: 0,
   })
   const preview = query.isFetching ? undefined : query.data
   const files = preview?.files ?? []
-  const ticked = files.filter((file) => file.offered && (choices[file.path + file.seen] ?? file.ticked))
+  const ticked = new Set(files.filter((file) => file.offered && (choices[file.path + file.seen] ?? file.ticked)))
+  const tick = (chosen: RewindFile[], isTicked: boolean) =>
+    setChoices({ ...choices, ...Object.fromEntries(chosen.map(({ path, seen }) => [path + seen, isTicked])) })
   const change = useMutation({
     mutationFn: () => applyRewind(asked, scope, preview!, ticked),
     onSuccess: closeQuestion,
@@ -56,14 +71,18 @@ function OpenDialog({ asked }: { asked: Question }) {
   const hides = !!preview?.hides
   const queued = preview?.queued ?? []
   const changesLog = hides || queued.length > 0
-  const hasWork = changesLog || kind === 'resend' || ticked.length > 0
+  const forks = kind === 'redo' && scope !== 'files'
+  const hasWork = changesLog || forks || kind === 'resend' || ticked.size > 0
 
   function describe() {
     if (refusal) return t('rewind.cannot')
     if (!preview) return t('changes.planning')
+    if (asked.kind === 'file') return t(asked.only ? 'rewind.plan.fileOfTurn' : 'rewind.plan.file', { turn })
+    if (kind === 'version') return t('rewind.plan.version')
+    if (kind === 'redo') return t(`rewind.plan.redo.${scope}`)
     if (scope === 'files') return t('rewind.plan.files')
     if (!hides) return t('rewind.plan.already')
-    if (kind === 'withdraw') return t('rewind.plan.withdraw')
+    if (kind === 'withdraw') return t(scope === 'both' ? 'rewind.plan.withdrawFiles' : 'rewind.plan.withdraw')
     const count = preview.laterTurns
     if (count === 0) return t('rewind.plan.last')
     return t(count === preview.turns ? 'rewind.plan.onlyLater' : 'rewind.plan.later', { count })
@@ -76,10 +95,7 @@ function OpenDialog({ asked }: { asked: Question }) {
   }
 
   return (
-    <Modal
-      title={t(`rewind.title.${kind}`, { turn: message.turn })}
-      onClose={change.isPending ? undefined : closeQuestion}
-    >
+    <Modal title={t(`rewind.title.${kind}`, { turn })} onClose={change.isPending ? undefined : closeQuestion}>
       <ModalPage
         description={describe()}
         buttons={
@@ -88,7 +104,7 @@ function OpenDialog({ asked }: { asked: Question }) {
               {t('common.cancel')}
             </Button>
             <Button kind={hides ? 'danger' : 'primary'} disabledBecause={whyNot()} onClick={() => change.mutate()}>
-              {t(`rewind.confirm.${changesLog || kind !== 'undo' ? kind : 'files'}`)}
+              {t(`rewind.confirm.${changesLog || forks || (kind !== 'undo' && kind !== 'redo') ? kind : 'files'}`)}
             </Button>
           </>
         }
@@ -113,21 +129,19 @@ function OpenDialog({ asked }: { asked: Question }) {
             </Callout>
           )}
           {!refusal && <QueuedList queued={queued} caption={t('rewind.queued')} />}
-          {preview && !refusal && request.withFiles && (
+          {preview && !refusal && scope !== 'conversation' && (
             <FileList
               files={files}
               ticked={ticked}
-              onTick={({ path, seen }, isTicked) => setChoices({ ...choices, [path + seen]: isTicked })}
+              onTick={kind === 'version' ? undefined : tick}
+              readDiff={(file) => readDiff(asked, scope, file)}
             />
           )}
-          {!refusal &&
-            preview?.remarks.map((remark, place) => (
-              <Callout key={place} isWarning>
-                {explain(remark)}
-              </Callout>
-            ))}
-          {!refusal && (hides || ticked.length > 0) && (
-            <Callout>{t(`rewind.afterwards.${ticked.length === 0 ? 'memory' : hides ? 'both' : 'files'}`)}</Callout>
+          {!refusal && !!preview?.remarks.length && (
+            <Callout isWarning>{joinSentences(preview.remarks.map(explain))}</Callout>
+          )}
+          {!refusal && (hides || ticked.size > 0) && (
+            <Callout>{t(`rewind.afterwards.${ticked.size === 0 ? 'memory' : hides ? 'both' : 'files'}`)}</Callout>
           )}
         </div>
         {(query.isFetching || change.isPending) && <ProgressBar label={t('changes.working')} progress={null} />}

@@ -1,12 +1,13 @@
 import { t } from 'i18next'
 import type { rewind } from '../../wailsjs/go/models'
 import * as api from '../shared/backend/api'
-import { reload } from '../shared/backend/queries'
+import { queryClient, reload } from '../shared/backend/queries'
 import type { Plan, RequestFor } from '../shared/backend/types'
 import { applyWithResults } from '../shared/changes/changes'
 import { showToast } from '../shared/controls/toasts'
 import { createStore } from '../shared/store'
 import { explain, joinSentences } from '../shared/wording/i18n'
+import { openAtTurn } from '../viewer/open'
 import { encode, setDraft, type Draft, type Message } from './drafts'
 
 type RewindPreview = rewind.Preview
@@ -14,12 +15,15 @@ export type RewindFile = rewind.File
 
 export type Scope = 'both' | 'conversation' | 'files'
 
-export interface Question {
-  kind: 'undo' | 'withdraw' | 'resend'
-  message: Message
-  /** What a resend sends. */
-  draft?: Draft
-}
+export type Question =
+  | { kind: 'undo' | 'withdraw' | 'redo'; message: Message }
+  | { kind: 'resend'; message: Message; draft: Draft }
+  /** One file goes back to before a turn or, with `only`, loses that turn's change. */
+  | { kind: 'file'; conversationId: string; path: string; turn: number; only: boolean }
+  | { kind: 'version'; path: string; version: string }
+
+/** Starts the keys of the queries that compare a file's versions with what it holds now. */
+export const FILE_HISTORY = 'file-history'
 
 /** What the dialog asks. Null while it is closed. */
 export const question = createStore<Question | null>(null)
@@ -29,35 +33,74 @@ export const resends = createStore(0)
 
 export const closeQuestion = () => question.set(null)
 
-/** A preview needs the attachments' names, but not their data. */
-export function requestFor({ kind, message, draft }: Question, scope: Scope): RequestFor<'rewind'> {
-  const resend = draft && { text: draft.text, attachments: draft.files.map(({ name }) => ({ name, data: '' })) }
+/** With `file`, it is about that one alone. A preview needs the attachments' names, but not their data. */
+export function requestFor(
+  asked: Question,
+  scope: Scope,
+  file?: string,
+): RequestFor<'rewind' | 'redo' | 'restore-file'> {
+  if (asked.kind === 'version') return { action: 'restore-file', path: asked.path, version: asked.version }
+  const [withFiles, filesOnly] = [scope !== 'conversation', scope === 'files']
+  if (asked.kind === 'file') {
+    const { conversationId, path, turn, only } = asked
+    const rewind = { turn, only, turnFiles: only, filesOnly, file: path }
+    return { action: 'rewind', ids: [conversationId], withFiles, rewind }
+  }
+  const { conversationId, messageId, turn } = asked.message
+  const ids = [conversationId]
+  if (asked.kind === 'redo') return { action: 'redo', ids, withFiles, filesOnly, turn, file }
+  const only = asked.kind === 'withdraw'
+  const resend =
+    asked.kind === 'resend'
+      ? { text: asked.draft.text, attachments: asked.draft.files.map(({ name }) => ({ name, data: '' })) }
+      : undefined
+  const rewind = { message: messageId, only, turnFiles: only && withFiles, filesOnly, resend, file }
+  return { action: 'rewind', ids, withFiles, rewind }
+}
+
+/** Reads the diff that a long preview left out. It must start from the content that the preview saw. */
+export async function readDiff(asked: Question, scope: Scope, { path, seen }: RewindFile) {
+  const [file] = (await api.History.Preview(requestFor(asked, scope, path))).files
+  if (file?.seen !== seen) throw new Error(t('rewind.fileChanged'))
+  return file.diff
+}
+
+async function send(request: ReturnType<typeof requestFor>, key: string): Promise<{ plan: Plan; newId?: string }> {
+  if (request.action === 'redo') return api.History.Redo(request, key)
   return {
-    action: 'rewind',
-    ids: [message.conversationId],
-    withFiles: kind !== 'withdraw' && scope !== 'conversation',
-    rewind: { message: message.messageId, only: kind === 'withdraw', filesOnly: scope === 'files', resend },
+    plan: await (request.action === 'rewind' ? api.App.Rewind(request, key) : api.Changes.Confirm(request, [key])),
   }
 }
 
+const refresh = () => Promise.all([reload(), queryClient.invalidateQueries({ queryKey: [FILE_HISTORY] })])
+
 /** Makes the change. It rejects with the reason unless all of it was done, and a draft is then kept. */
-export async function applyRewind(asked: Question, scope: Scope, preview: RewindPreview, ticked: RewindFile[]) {
+export async function applyRewind(
+  asked: Question,
+  scope: Scope,
+  preview: RewindPreview,
+  ticked: ReadonlySet<RewindFile>,
+) {
   const request = requestFor(asked, scope)
-  request.tick = ticked.map(({ path }) => path)
-  request.untick = preview.files.filter((file) => !ticked.includes(file)).map(({ path }) => path)
-  if (request.rewind?.resend && asked.draft)
+  if (request.action !== 'restore-file') {
+    request.tick = [...ticked].map(({ path }) => path)
+    request.untick = preview.files.filter((file) => !ticked.has(file)).map(({ path }) => path)
+  }
+  if (request.action === 'rewind' && request.rewind?.resend && asked.kind === 'resend')
     request.rewind.resend.attachments = await Promise.all(asked.draft.files.map(encode))
 
-  const plan = await api.App.Rewind(request, preview.key).finally(reload)
+  const { plan, newId } = await send(request, preview.key).finally(refresh)
   const { status, why, stale } = plan.items[0]!
   // That reason is worded for a line in a list, and says too little by itself.
   if (stale) throw new Error(t('rewind.changedMeanwhile'))
   if (status !== 'done') throw why
-  if (asked.draft) {
+  if (asked.kind === 'resend') {
     setDraft(asked.message, undefined)
     resends.set(resends.get() + 1)
   }
-  announce(plan, preview.hides || preview.queued.length > 0 || asked.draft ? t(`rewind.done.${asked.kind}`) : '')
+  const changesConversation = preview.hides || preview.queued.length > 0 || asked.kind === 'resend' || newId
+  announce(plan, changesConversation ? t(`rewind.done.${asked.kind}`) : '')
+  if (newId) openAtTurn(newId)
 }
 
 function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {
@@ -70,7 +113,13 @@ function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {
     detail: why ? explain(why) : undefined,
     until: undoUntil ?? undefined,
     actions: ids
-      ? [{ label: t('rewind.undoFiles'), closes: true, run: () => void applyWithResults({ ...undo, ids }) }]
+      ? [
+          {
+            label: t('rewind.undoFiles'),
+            closes: true,
+            run: () => void applyWithResults({ ...undo, ids }).then(refresh),
+          },
+        ]
       : [],
   })
 }

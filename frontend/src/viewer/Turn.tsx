@@ -11,7 +11,7 @@ import { explain } from '../shared/wording/i18n'
 import { Diff } from './Diff'
 import { Fold } from './Fold'
 import { followLink } from './open'
-import { Shown, useDiff, type Entry } from './queries'
+import { Changed, Shown, useDiff, type Entry } from './queries'
 
 const endings = ['aborted', 'error', 'blocked', 'max-tokens', 'interrupted', 'forked']
 
@@ -30,11 +30,11 @@ export function TurnStart({ entry: { turn, time, fate } }: { entry: Entry }) {
 export function TurnEnd({ entry }: { entry: Entry }) {
   const { t } = useTranslation()
   const { id, isRunning } = use(Shown)
-  const { outcome, files, subagents, text } = entry
+  const { outcome, subagents, text } = entry
   const ending = !outcome ? (isRunning ? 'running' : 'open') : endings.includes(outcome) ? outcome : 'other'
   return (
     <div className="stack turn-end">
-      {files?.length > 0 && <ChangedFiles entry={entry} conversationId={id} />}
+      <ChangedFiles entry={entry} conversationId={id} />
       {subagents?.map((subagent) => (
         <SubagentLink key={subagent} id={subagent} turn={entry.turn} />
       ))}
@@ -62,11 +62,23 @@ function ChangedFiles({ entry, conversationId }: { entry: Entry; conversationId:
   const cwd = useConversationsById().get(conversationId)?.cwd
   const shorten = (path: string) =>
     cwd && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path
-  const title = t('viewer.changedFiles', { count: entry.files.length })
+  const { byTurn, show } = use(Changed)
+  // The log lists only what DSH's file tools changed.
+  const logged = entry.files ?? []
+  const count = Math.max(byTurn?.get(entry.turn) ?? 0, logged.length)
+  if (count === 0) return null
+  const title = t('viewer.changedFiles', { count })
   return (
     <div className="card changed-files" role="group" aria-label={title}>
-      <strong>{title}</strong>
-      {entry.files.map(({ path, change }) => (
+      <div className="inline">
+        <strong>{title}</strong>
+        {byTurn?.has(entry.turn) && (
+          <Button kind="link" onClick={() => show(entry.turn)}>
+            {t('history.showInChanges')}
+          </Button>
+        )}
+      </div>
+      {logged.map(({ path, change }) => (
         <Fold
           key={path}
           name={`file:${entry.turn}:${path}`}

@@ -1,8 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { FilePen, TriangleAlert } from 'lucide-react'
-import { useEffect, useId, useRef, type KeyboardEvent } from 'react'
+import { use, useEffect, useId, useRef, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
-import { isUndone, type Heading } from './queries'
+import { formatCount } from '../shared/wording/format'
+import { Changed, isUndone, type Heading } from './queries'
 
 const LINE_HEIGHT = 28
 
@@ -17,6 +18,7 @@ interface Props {
 export function TurnList({ turns, current, onPick }: Props) {
   const { t } = useTranslation()
   const id = useId()
+  const { byTurn } = use(Changed)
   const list = useRef<HTMLDivElement>(null)
   const virtualizer = useVirtualizer({
     count: turns.length,
@@ -47,6 +49,7 @@ export function TurnList({ turns, current, onPick }: Props) {
       <div style={{ height: virtualizer.getTotalSize() }}>
         {drawn.map(({ index, start }) => {
           const heading = turns[index]!
+          const files = Math.max(byTurn?.get(heading.turn) ?? 0, heading.files)
           return (
             <div
               key={index}
@@ -63,8 +66,11 @@ export function TurnList({ turns, current, onPick }: Props) {
               <span className="turn-number">{heading.turn}</span>
               <bdi className="said clipped">{heading.prompt || t('viewer.noPrompt')}</bdi>
               {heading.outcome === 'error' && <TriangleAlert role="img" aria-label={t('viewer.endings.error')} />}
-              {heading.files > 0 && (
-                <FilePen role="img" aria-label={t('viewer.changedFiles', { count: heading.files })} />
+              {files > 0 && (
+                <span className="turn-files" role="img" aria-label={t('viewer.changedFiles', { count: files })}>
+                  <FilePen />
+                  {formatCount(files)}
+                </span>
               )}
             </div>
           )

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { ArrowLeft, Copy, Download, MessageSquareShare } from 'lucide-react'
-import { useId, useMemo, type KeyboardEvent } from 'react'
+import { use, useId, useMemo, useState, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
 import { RewindDialog } from '../rewind/RewindDialog'
 import * as api from '../shared/backend/api'
@@ -10,14 +10,16 @@ import { Button, IconButton } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
 import { Empty, Unreadable } from '../shared/controls/Placeholder'
 import { ProgressBar } from '../shared/controls/ProgressBar'
+import { Segments } from '../shared/controls/Segments'
 import { reportFailure } from '../shared/controls/toasts'
 import { ConversationBadges } from '../shared/conversations/ConversationBadges'
 import { nameOf } from '../shared/conversations/rows'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
 import { formatBytes } from '../shared/wording/format'
 import { explain } from '../shared/wording/i18n'
+import { ChangesTab } from './ChangesTab'
 import { followLink, goBack, handingOver, type Visit } from './open'
-import { Shown, useOpeningProgress, useOutline } from './queries'
+import { Changed, Shown, useChangeCounts, useOpeningProgress, useOutline, type Outline } from './queries'
 import { QueuedList } from './QueuedList'
 import { Reader } from './Reader'
 import { announceSaved } from './save'
@@ -81,12 +83,45 @@ export function Viewer({ visit }: { visit: Visit }) {
         <Empty>{t(problems.size ? 'viewer.nothingDecodes' : 'viewer.blank')}</Empty>
       ) : (
         <Shown value={shown}>
-          <Reader key={visit.serial} outline={outline} visit={visit} />
+          <Tabs key={visit.serial} outline={outline} visit={visit} />
         </Shown>
       )}
       {!error && outline && <QueuedList queued={outline.queued} caption={t('viewer.queued')} />}
       <RewindDialog />
     </section>
+  )
+}
+
+function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
+  const { t } = useTranslation()
+  const { id, isInBin } = use(Shown)
+  // The turn whose changes are shown, 0 for all, or null for the messages.
+  const [turn, show] = useState<number | null>(null)
+  const counts = useChangeCounts(id, outline, !isInBin)
+  const changed = useMemo(
+    () => ({ show, byTurn: counts && new Map(counts.turns.map(({ turn, files }) => [turn, files])) }),
+    [counts],
+  )
+  return (
+    <Changed value={changed}>
+      {!isInBin && (
+        <div className="panel-bar">
+          <Segments
+            label={t('history.tabs.label')}
+            value={turn === null ? 'messages' : 'changes'}
+            options={[
+              { value: 'messages', label: t('history.tabs.messages') },
+              { value: 'changes', label: t('history.tabs.changes'), count: counts?.files },
+            ]}
+            onChange={(tab) => show(tab === 'changes' ? 0 : null)}
+          />
+        </div>
+      )}
+      <div className="layers">
+        <Reader outline={outline} visit={visit} />
+        {turn !== null && <ChangesTab outline={outline} turn={turn} />}
+      </div>
+    </Changed>
   )
 }
 

@@ -1,4 +1,4 @@
-interface DiffLine {
+export interface DiffLine {
   kind: 'added' | 'removed' | 'same' | 'hunk' | 'remark'
   text: string
   /** The line's number on each side, where its hunk says. */

@@ -40,6 +40,10 @@ export function openAtHit({ id, turn, kind, snippetParts }: Hit) {
   visits.set([{ ...visitOf(id, turn ?? undefined), found: words.length > 0 ? { words, kind } : undefined }])
 }
 
+/** Opens a conversation over the one on screen, so that Back returns there. */
+export const openAtTurn = (id: string, turn?: number) =>
+  visits.set([...visits.get().filter((visit) => visit.id !== id), visitOf(id, turn)])
+
 export const openFromBin = (entry: string, nameInBin: string) => visits.set([{ ...visitOf(entry), nameInBin }])
 
 export const closeViewer = () => visits.set([])

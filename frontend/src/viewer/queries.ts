@@ -1,4 +1,4 @@
-import { useQueries, useQuery } from '@tanstack/react-query'
+import { keepPreviousData, useQueries, useQuery } from '@tanstack/react-query'
 import { createContext, use, useEffect, useState } from 'react'
 import type { transcript } from '../../wailsjs/go/models'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
@@ -15,6 +15,22 @@ const KEEP_MS = 10_000
 
 /** The conversation on screen. */
 export const Shown = createContext({ id: '', isSubagent: false, isRunning: false, isInBin: false })
+
+/** How many files each turn changed, once that is known, and the way to the Changes tab. Turn 0 is all turns. */
+export const Changed = createContext<{ byTurn?: Map<number, number>; show: (turn: number) => void }>({ show() {} })
+
+/** Changes when a turn begins or ends. What reads the whole log is asked again only then. */
+export const lastTurnOf = ({ turns }: Outline) => [turns.length, turns.at(-1)?.outcome]
+
+export function useChangeCounts(id: string, outline: Outline, enabled: boolean) {
+  return useQuery({
+    queryKey: ['changes', id, lastTurnOf(outline)],
+    queryFn: () => api.History.Count(id),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+    enabled,
+  }).data
+}
 
 // Under 'home', whatever is on screen is read again when the home changes. This keeps a running conversation up to date.
 const about = (id: string, ...what: unknown[]) => ({ queryKey: ['home', 'transcript', id, ...what], gcTime: KEEP_MS })

@@ -72,6 +72,11 @@ export function SettingsPanel() {
           <SwitchLine name="dshArchiveRecyclesSnapshots" />
           <PreTickLine name="snapshotPreTick" />
         </Card>
+        <Card name="checkpoints">
+          <SwitchLine name="checkpoints" />
+          <NumberLine name="checkpointDays" />
+          <NumberLine name="checkpointLimitMiB" />
+        </Card>
         <Card name="check">
           <SwitchLine name="checkAlerts" />
           <SwitchLine name="hideUngrouped" />

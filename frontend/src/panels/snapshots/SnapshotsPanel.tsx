@@ -1,12 +1,13 @@
 import { t } from 'i18next'
 import { Star, Trash2 } from 'lucide-react'
-import { useMemo } from 'react'
+import { useMemo, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useSnapshots } from '../../shared/backend/queries'
 import type { Snapshot } from '../../shared/backend/types'
 import { review } from '../../shared/changes/changes'
 import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
+import { Segments } from '../../shared/controls/Segments'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { openLocationItem } from '../../shared/conversations/menu'
 import { nameOf, type ListedRow } from '../../shared/conversations/rows'
@@ -19,6 +20,7 @@ import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, workspaceName } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
 import { isIdleOver } from '../../shared/time'
+import { Checkpoints } from './Checkpoints'
 
 interface SnapshotRow extends ListedRow {
   snapshot: Snapshot
@@ -35,6 +37,20 @@ const snapshotMenu = (row: SnapshotRow) => [
 ]
 
 export function SnapshotsPanel() {
+  const { t } = useTranslation()
+  const [kind, setKind] = useState('snapshots')
+  const options = ['snapshots', 'checkpoints'].map((value) => ({ value, label: t(`checkpoints.kinds.${value}`) }))
+  return (
+    <Panel id="snapshots">
+      <Toolbar>
+        <Segments label={t('checkpoints.kinds.label')} value={kind} options={options} onChange={setKind} />
+      </Toolbar>
+      {kind === 'snapshots' ? <Snapshots /> : <Checkpoints />}
+    </Panel>
+  )
+}
+
+function Snapshots() {
   const { t } = useTranslation()
   const snapshots = useSnapshots()
   const conversations = useConversationsById()
@@ -63,7 +79,7 @@ export function SnapshotsPanel() {
   const ticks = useTicks(rows)
 
   return (
-    <Panel id="snapshots">
+    <>
       <p className="panel-note">{t('snapshots.note')}</p>
       <Toolbar summary={snapshots.data && t('snapshots.amount', amountOf(rows))}>
         <PreTickSetting name="snapshotPreTick" />
@@ -94,6 +110,6 @@ export function SnapshotsPanel() {
       >
         <Frees ticks={ticks} />
       </Footer>
-    </Panel>
+    </>
   )
 }

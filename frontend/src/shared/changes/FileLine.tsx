@@ -6,11 +6,11 @@ import { toneOf } from './tally'
 import type { FileTicks } from './useFileTicks'
 
 /** A project file under its item. It has a tick where the user may choose, and otherwise its status. */
-export function FileLine({ file, ticks }: { file: ItemFile; ticks?: FileTicks }) {
+export function FileLine({ file, name, ticks }: { file: ItemFile; name: string; ticks?: FileTicks }) {
   const { t } = useTranslation()
   const path = (
     <span className="plan-path clipped" title={file.path}>
-      <bdi>{file.path}</bdi>
+      <bdi>{name}</bdi>
     </span>
   )
   return (
@@ -21,7 +21,7 @@ export function FileLine({ file, ticks }: { file: ItemFile; ticks?: FileTicks })
             type="checkbox"
             disabled={!file.offered}
             checked={ticks.has(file)}
-            onChange={(event) => ticks.set(file, event.target.checked)}
+            onChange={(event) => ticks.set([file], event.target.checked)}
           />
           {path}
         </label>

@@ -1,22 +1,26 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { useMemo, useRef } from 'react'
+import { t } from 'i18next'
+import { useMemo, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useDamage } from '../backend/queries'
 import type { Item, ItemFile } from '../backend/types'
 import { Badge } from '../controls/Badge'
 import { explainCause } from '../conversations/FindingCause'
 import { nameOf } from '../conversations/rows'
-import { formatBytes } from '../wording/format'
+import { formatBytes, formatCount } from '../wording/format'
 import { explain } from '../wording/i18n'
 import { FileLine } from './FileLine'
-import { byStatus, toneOf } from './tally'
+import { FolderLine } from './FolderLine'
+import { toggle, treeRows, type TreeRow } from './folders'
+import { byStatus, statuses, toneOf } from './tally'
 import type { FileTicks } from './useFileTicks'
 
 const LINE_HEIGHT = 30
+const INDENT = 14
 
 interface Line {
   item: Item
-  file?: ItemFile
+  row?: TreeRow<ItemFile>
 }
 
 /** Items with project files come early, so that a long list does not hide them. */
@@ -25,12 +29,16 @@ const withFilesFirst = (items: Item[]) => items.sort((a, b) => Math.sign(b.files
 /** The lines of a preview or a result, failures first, each with its project files. */
 export function ItemList({ items, fileTicks }: { items: Item[]; fileTicks?: FileTicks }) {
   const { t } = useTranslation()
+  const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set())
   const ordered = useMemo(
     () =>
       Object.values(byStatus(items))
         .flatMap(withFilesFirst)
-        .flatMap((item): Line[] => [{ item }, ...item.files.map((file) => ({ item, file }))]),
-    [items],
+        .flatMap((item): Line[] => [
+          { item },
+          ...treeRows(item.files, ({ path }) => path, toggled).map((row) => ({ item, row })),
+        ]),
+    [items, toggled],
   )
   const scroller = useRef<HTMLDivElement>(null)
   const virtualizer = useVirtualizer({
@@ -44,13 +52,30 @@ export function ItemList({ items, fileTicks }: { items: Item[]; fileTicks?: File
     <div ref={scroller} className="plan-items" role="group" tabIndex={0} aria-label={t('changes.items')}>
       <ul style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => {
-          const { item, file } = ordered[index]!
+          const { item, row } = ordered[index]!
+          const ticks = item.status === 'planned' ? fileTicks : undefined
           return (
-            <li key={index} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
-              {file ? (
-                <FileLine file={file} ticks={item.status === 'planned' ? fileTicks : undefined} />
-              ) : (
+            <li
+              key={index}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              style={{ top: start, left: (row?.depth ?? 0) * INDENT }}
+            >
+              {!row ? (
                 <ItemLine item={item} />
+              ) : row.files ? (
+                <div className="plan-file">
+                  <FolderLine
+                    name={row.name}
+                    count={row.files.length}
+                    isOpen={row.isOpen}
+                    onToggle={() => setToggled(toggle(toggled, row.key))}
+                    ticks={ticks && folderTicks(row.files, ticks)}
+                  />
+                  {!ticks && <p className="muted">{countByStatus(row.files)}</p>}
+                </div>
+              ) : (
+                <FileLine file={row.file} name={row.name} ticks={ticks} />
               )}
             </li>
           )
@@ -59,6 +84,21 @@ export function ItemList({ items, fileTicks }: { items: Item[]; fileTicks?: File
     </div>
   )
 }
+
+function folderTicks(files: ItemFile[], ticks: FileTicks) {
+  const offered = files.filter((file) => file.offered)
+  return {
+    ticked: files.filter(ticks.has).length,
+    offered: offered.length,
+    set: (isTicked: boolean) => (isTicked ? ticks.tickUsual(offered) : ticks.set(offered, false)),
+  }
+}
+
+const countByStatus = (files: ItemFile[]) =>
+  statuses
+    .map((status) => ({ status, count: files.filter((file) => file.status === status).length }))
+    .flatMap(({ status, count }) => (count > 0 ? `${t(`changes.file.${status}`)} ${formatCount(count)}` : []))
+    .join(' · ')
 
 function ItemLine({ item }: { item: Item }) {
   const { t } = useTranslation()

@@ -15,6 +15,7 @@ import { closeDialog, confirm } from './changes'
 import { Destinations } from './Destinations'
 import { ItemList } from './ItemList'
 import { RepairLosses } from './RepairLosses'
+import { describeSources } from './sources'
 import { byStatus, commonReason, countFiles, isRepairOrItsUndo } from './tally'
 import { useFileTicks } from './useFileTicks'
 import { usePreview } from './usePreview'
@@ -50,6 +51,7 @@ export function Preview({ request: asked, missing, children }: Props) {
     planned.filter((item) => !isRepairOrItsUndo(item)),
     'planned',
   )
+  const sources = describeSources(planned.flatMap((item) => item.files.filter(({ status }) => status === 'planned')))
   // A cleanup may only attach and archive.
   const removes = planned.some((item) => removals.includes(item.action))
   const removesWorktree = planned.some((item) => item.removesWorktree)
@@ -113,6 +115,7 @@ export function Preview({ request: asked, missing, children }: Props) {
       {preview.isLoading && <ProgressBar label={t('changes.planning')} progress={null} />}
       {preview.isError && <Callout isWarning>{explain(preview.error)}</Callout>}
       {items.length > 0 && <ItemList items={items} fileTicks={files.withFiles ? files.ticks : undefined} />}
+      {sources.length > 0 && <p className="muted">{sources.join(' · ')}</p>}
       {whySkipped && <p className="muted">{t('changes.skippedBecause', { why: whySkipped })}</p>}
       {actionsWithFiles.includes(action) && (planned.length > 0 || files.withFiles) && (
         <div>

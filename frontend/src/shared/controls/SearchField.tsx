@@ -2,7 +2,13 @@ import { Search } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
 import './controls.css'
 
-export function SearchField({ value, onChange }: { value: string; onChange: (value: string) => void }) {
+interface Props {
+  label?: string
+  value: string
+  onChange: (value: string) => void
+}
+
+export function SearchField({ label, value, onChange }: Props) {
   const { t } = useTranslation()
   return (
     <span className="search">
@@ -10,8 +16,8 @@ export function SearchField({ value, onChange }: { value: string; onChange: (val
       <input
         type="search"
         className="field"
-        aria-label={t('common.search')}
-        placeholder={t('common.search')}
+        aria-label={label ?? t('common.search')}
+        placeholder={label ?? t('common.search')}
         spellCheck={false}
         value={value}
         onChange={(event) => onChange(event.target.value)}
