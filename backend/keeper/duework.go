@@ -24,6 +24,10 @@ func (s *watcher) doDueWork(ctx context.Context) {
 	if way != s.way {
 		s.way, s.notBefore = way, time.Time{}
 	}
+	// No file changes when another process dies in the middle of a change. Only its lock goes.
+	if !s.queued && s.IsInterrupted() {
+		s.Catalog.Invalidate()
+	}
 	if s.monitor.Suspects() {
 		s.warn(ctx)
 	}

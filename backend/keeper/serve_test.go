@@ -6,10 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -47,4 +49,28 @@ func TestServeRunsTheQueueByItself(t *testing.T) {
 	stop()
 	assert.Equal(t, outcomes{"a": "done"}, outcomesOf(await("the queue's run", ofKind(keeper.EventQueueRan)).Items))
 	assert.Equal(t, []string{"a"}, f.archived())
+}
+
+func TestServeFinishesTheChangeOfAProcessThatDied(t *testing.T) {
+	t.Parallel()
+	f := open(t, talk{ID: "a"})
+	var stop func()
+	restoreDisk := fsx.InterceptIn(f.folders, func(op, _ string) error {
+		if op == "move" && stop == nil {
+			stop = f.fakeHost()
+		}
+		return nil
+	})
+	f.apply(remove("a"))
+	restoreDisk()
+	stop()
+	require.Equal(t, 1, f.queue().Interrupted)
+
+	// With the lock held, the journal is that of a change under way.
+	other := flock.New(f.home.Keeper("keeper.lock"))
+	require.NoError(t, other.Lock())
+	await := f.serve()
+	await("the first check", ofKind(keeper.EventChecked))
+	require.NoError(t, other.Close())
+	assert.Equal(t, outcomes{"a": "done"}, outcomesOf(await("the recovery", ofKind(keeper.EventQueueRan)).Items))
 }

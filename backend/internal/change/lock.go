@@ -44,6 +44,12 @@ func (e *Engine) interrupted() (count int, err error) {
 	return len(items), err
 }
 
+// IsInterrupted says that a change was cut short. With no journal it opens nothing.
+func (e *Engine) IsInterrupted() bool {
+	count, _ := e.interrupted()
+	return count > 0
+}
+
 // WriteOwn writes one of Keeper's own files, and lets DSH's page follow even when no tray runs.
 func (e *Engine) WriteOwn(ctx context.Context, write func() error) error {
 	err := e.Locked(ctx, write)
