@@ -193,6 +193,11 @@ func (c *Calls) Closed(_ None, _ *None) error {
 
 // Leave is Client.Leave.
 func (c *Calls) Leave(_ None, _ *None) error {
-	c.tray.publish(func() { c.tray.window.left = c.tray.window.left || c.tray.window.peer == c })
+	c.tray.publish(func() {
+		if c.tray.window.peer == c {
+			c.tray.window.left = true
+			c.tray.killIfStuck()
+		}
+	})
 	return nil
 }

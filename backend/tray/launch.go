@@ -1,14 +1,16 @@
 package tray
 
 import (
+	"context"
 	"errors"
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"strings"
 	"time"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/system/instance"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -20,12 +22,9 @@ const (
 )
 
 // Claim makes this process the user's one tray, or else hands the launch to that and gives nil.
-func Claim(launch cli.Launch) (*instance.Listener, error) {
-	if launch.Home != "" {
-		var err error
-		if launch.Home, err = filepath.Abs(launch.Home); err != nil {
-			return nil, err
-		}
+func Claim(launch *cli.Launch) (*instance.Listener, error) {
+	if err := leaveWorkingFolder(launch); err != nil {
+		return nil, err
 	}
 	for deadline := time.Now().Add(handOverTimeout); time.Now().Before(deadline); time.Sleep(handOverRetry) {
 		if listener, err := instance.Listen(); !errors.Is(err, instance.ErrTaken) {
@@ -33,7 +32,7 @@ func Claim(launch cli.Launch) (*instance.Listener, error) {
 		}
 		if connection, err := instance.Dial(""); err == nil {
 			client := NewClient(connection)
-			err = client.Launch(launch)
+			err = client.Launch(*launch)
 			client.Close()
 			if err == nil {
 				return nil, nil
@@ -41,6 +40,25 @@ func Claim(launch cli.Launch) (*instance.Listener, error) {
 		}
 	}
 	return nil, wording.New("window-not-answering")
+}
+
+// leaveWorkingFolder first makes the homes' paths absolute. Windows cannot rename or delete a folder that a process
+// works in, and Keeper may have been started from a terminal in a project.
+func leaveWorkingFolder(launch *cli.Launch) error {
+	if launch.Home != "" {
+		home, err := layout.Resolve(launch.Home)
+		if err != nil {
+			return err
+		}
+		launch.Home = string(home)
+	}
+	if own, err := layout.Resolve(""); err == nil && strings.TrimSpace(os.Getenv("DSH_HOME")) != "" {
+		_ = os.Setenv("DSH_HOME", string(own))
+	}
+	if user, err := os.UserHomeDir(); err == nil {
+		_ = os.Chdir(user)
+	}
+	return nil
 }
 
 // AnswerAll serves second launches and the window until the listener closes.
@@ -63,8 +81,8 @@ func (t *Tray) AnswerAll(listener *instance.Listener) {
 type WindowProcess struct{ Program, TrayAddress string }
 
 // Run shares this process's output, where the toolkit says why it cannot start.
-func (w WindowProcess) Run() error {
-	window := exec.Command(w.Program, "--"+cli.WindowFlag, w.TrayAddress)
+func (w WindowProcess) Run(ctx context.Context) error {
+	window := exec.CommandContext(ctx, w.Program, "--"+cli.WindowFlag, w.TrayAddress)
 	// A program that Explorer started has no output to share.
 	if _, err := os.Stderr.Stat(); err == nil {
 		window.Stderr = os.Stderr

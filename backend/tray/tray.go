@@ -117,7 +117,10 @@ func (t *Tray) showInDSH(id string) bool {
 func (t *Tray) Quit() {
 	<-t.started
 	t.ending.Do(func() {
-		t.publish(func() { t.status.Quit, t.status.Show = true, nil })
+		t.publish(func() {
+			t.status.Quit, t.status.Show = true, nil
+			t.killIfStuck()
+		})
 		t.switching.Lock()
 		t.retire(t.current(), func() bool { return t.window.peer == nil && !t.window.running })
 		t.switching.Unlock()

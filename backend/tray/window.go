@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"context"
 	"time"
 
 	"dsh-keeper/backend/internal/system/logbook"
@@ -9,8 +10,8 @@ import (
 
 // WindowProgram runs the window's process.
 type WindowProgram interface {
-	// Run returns when the process has ended.
-	Run() error
+	// Run returns when the process has ended, and kills it when ctx ends.
+	Run(ctx context.Context) error
 	// IsRunning also sees a window that an earlier tray started.
 	IsRunning() bool
 }
@@ -18,11 +19,16 @@ type WindowProgram interface {
 // lookAgain is how soon to look again at a window that runs but has not attached.
 const lookAgain = 200 * time.Millisecond
 
+// exitPatience is how long a window's process that has no work may take to exit. A hung webview would keep it for good.
+var exitPatience = 10 * time.Second
+
 type windowState struct {
 	// peer is the window that is attached, if any.
 	peer *Calls
 	// running says that a process started by this tray has not ended, and left that it has said goodbye.
 	running, left bool
+	// kill ends the process that this tray started last.
+	kill context.CancelFunc
 	// shownAt is the revision that first had the present Status.Show.
 	shownAt int
 }
@@ -45,13 +51,30 @@ func (t *Tray) provideWindow() {
 	case t.program.IsRunning():
 		time.AfterFunc(lookAgain, t.provideWindow)
 	default:
-		t.window.running, t.window.left = true, false
-		go t.runWindow()
+		ctx, kill := context.WithCancel(context.Background())
+		t.window.running, t.window.left, t.window.kill = true, false, kill
+		go t.runWindow(ctx)
 	}
 }
 
-func (t *Tray) runWindow() {
-	err := t.program.Run()
+// killIfStuck ends a window's process that is to exit and does not, once it has left or if it never came up.
+// Either way it runs no change. The caller holds the mutex.
+func (t *Tray) killIfStuck() {
+	if !t.window.running {
+		return
+	}
+	kill := t.window.kill
+	time.AfterFunc(exitPatience, func() {
+		t.mutex.Lock()
+		defer t.mutex.Unlock()
+		if peer := t.window.peer; t.window.left || peer == nil || peer.seen == 0 {
+			kill()
+		}
+	})
+}
+
+func (t *Tray) runWindow(ctx context.Context) {
+	err := t.program.Run(ctx)
 	t.mutex.Lock()
 	for t.window.peer != nil && t.window.peer.started {
 		t.changed.Wait()

@@ -17,7 +17,10 @@ func (a *Alerts) List() []alerts.Alert {
 }
 
 // Open shows a conversation in DSH where the bridge can, and otherwise in Keeper.
-func (a *Alerts) Open(id string) error { return a.shell.tray.Load().Follow(tray.InDSH(id)) }
+func (a *Alerts) Open(id string) error {
+	a.shell.passForeground()
+	return a.shell.tray.Load().Follow(tray.InDSH(id))
+}
 
 // Test shows a notification and, unless muted, plays the sound. Its error says which of them failed.
 func (a *Alerts) Test() error { return a.shell.tray.Load().TestAlert(true) }

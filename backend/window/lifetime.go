@@ -15,13 +15,20 @@ type lifetime struct {
 	round int
 }
 
-// Closed says that the user has closed the window, which is now hidden.
-func (s *Shell) Closed() {
+// Closed says that the user has closed the window, at this size unless it is nil. It does not wait, and takes effect at
+// once, so that a click which opens the window again straight away counts as the later one.
+func (s *Shell) Closed(size *Size) {
 	s.live(func(life *lifetime) { life.closed = true })
-	// With no tray, nothing could open it again.
-	if s.tray.Load().Closed() != nil {
-		s.screen.Exit()
-	}
+	go func() {
+		if size != nil {
+			s.RememberSize(*size)
+		}
+		<-s.started
+		// With no tray, nothing could open it again.
+		if s.tray.Load().Closed() != nil {
+			s.screen.Exit()
+		}
+	}()
 }
 
 // opened says whether the window can still come up. If not, the tray starts another.

@@ -15,6 +15,8 @@ type Link struct {
 	Dial func() (io.ReadWriteCloser, error)
 	// StartTray starts a new tray with these arguments, and does not wait.
 	StartTray func(args ...string) error
+	// PassForeground, if set, lets another process bring a window to the front.
+	PassForeground func()
 	// SameProcess says that the tray runs in this process, so that a closed window stays.
 	SameProcess bool
 }
@@ -191,6 +193,13 @@ func (s *Shell) reviveTray() error {
 		}
 	}
 	return nil
+}
+
+// passForeground comes before DSH is raised from elsewhere, which Windows allows only if the process in front agrees.
+func (s *Shell) passForeground() {
+	if s.link.PassForeground != nil {
+		s.link.PassForeground()
+	}
 }
 
 // rereadInTray is for after a write, which may be in a folder that the tray does not watch.

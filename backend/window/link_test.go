@@ -1,9 +1,11 @@
 package window
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,7 +16,9 @@ import (
 
 	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/capability/archive"
+	"dsh-keeper/backend/internal/capability/usage"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/tray"
 )
 
@@ -53,7 +57,7 @@ func (p *pair) startTray(launch cli.Launch) {
 
 func (p *pair) IsRunning() bool { return p.running.Load() > 0 }
 
-func (p *pair) Run() error {
+func (p *pair) Run(context.Context) error {
 	if p.cannotStart.Load() {
 		return errors.New("exit status 1")
 	}
@@ -127,7 +131,7 @@ func TestAClosedWindowExitsAndTheNextGetsItsTargetAndWhatWasKept(t *testing.T) {
 		(&Resume{first.Shell}).Keep(kept[0], kept[1])
 	}
 	sample := (&Homes{first.Shell}).Startup()
-	first.Closed()
+	first.Closed(nil)
 	<-first.exited
 
 	p.tray.Load().Follow(tray.PanelQueue)
@@ -168,7 +172,7 @@ func TestAClosedWindowStaysForItsChangeAndForTypedText(t *testing.T) {
 	w := startPair(t, cli.Launch{Demo: true}).window()
 	request := candidates(t, w.Shell)
 	w.screen.duringChange(func() {
-		w.Closed()
+		w.Closed(nil)
 		assert.Never(t, w.isLeaving, 20*time.Millisecond, time.Millisecond)
 		(&Resume{w.Shell}).Hold(true)
 	})
@@ -178,6 +182,39 @@ func TestAClosedWindowStaysForItsChangeAndForTypedText(t *testing.T) {
 	assert.Never(t, w.isLeaving, 20*time.Millisecond, time.Millisecond)
 	(&Resume{w.Shell}).Hold(false)
 	<-w.exited
+}
+
+func TestAClosedWindowStaysForAFileThatItIsSaving(t *testing.T) {
+	w := startPair(t, cli.Launch{Demo: true}).window()
+	folder, id := t.TempDir(), candidates(t, w.Shell).IDs[0]
+	w.screen.picks = filepath.Join(folder, "saved")
+	for name, save := range map[string]func() error{
+		"usage": func() error { return (&Usage{w.Shell}).Export(usage.Request{By: "day"}, false, w.screen.picks) },
+		"Markdown": func() error {
+			_, err := (&Viewer{w.Shell}).SaveMarkdown(id)
+			return err
+		},
+	} {
+		var writes int
+		stop := fsx.InterceptIn(folder, func(string, string) error {
+			w.Closed(nil)
+			assert.Never(t, w.isLeaving, 20*time.Millisecond, time.Millisecond, name)
+			w.opened()
+			writes++
+			return nil
+		})
+		require.NoError(t, save())
+		stop()
+		assert.Positive(t, writes)
+	}
+}
+
+func TestAnAlertInTheWindowLetsTheTrayRaiseDSH(t *testing.T) {
+	w := startPair(t, cli.Launch{Demo: true}).window()
+	var passed bool
+	w.link.PassForeground = func() { passed = true }
+	require.NoError(t, (&Alerts{w.Shell}).Open("any"))
+	assert.True(t, passed)
 }
 
 func TestALogoffStopsAChangeAfterItsCurrentItem(t *testing.T) {
@@ -205,7 +242,7 @@ func TestTheTraySaysThatItsWindowDiedOrCannotStart(t *testing.T) {
 	p.tray.Load().Follow(died.Target)
 	w = p.window()
 	assert.Equal(t, "kept", (&Resume{w.Shell}).Kept()["drafts"])
-	w.Closed()
+	w.Closed(nil)
 	<-w.exited
 
 	p.cannotStart.Store(true)
@@ -232,7 +269,7 @@ func TestTheWindowWorksOnWithoutItsTrayAndStartsAnother(t *testing.T) {
 	require.NoError(t, homes.StartTray())
 	assert.Equal(t, home, p.tray.Load().Status().Home.Path)
 	assert.Zero(t, w.screen.reloads.Load())
-	w.Closed()
+	w.Closed(nil)
 	<-w.exited
 	p.tray.Load().Follow(tray.Target{})
 	assert.Equal(t, "typed meanwhile", (&Resume{p.window().Shell}).Kept()["drafts"])

@@ -36,6 +36,7 @@ func withHome[T any](s *Shell, work func(*home) (T, error)) (T, error) {
 // Update writes to the open home and tells the tray. Closing the home waits for it.
 func Update(s *Shell, method func(*keeper.Service, context.Context) error) error {
 	_, err := withHome(s, func(h *home) (struct{}, error) {
+		defer s.stay()()
 		defer s.rereadInTray()
 		return struct{}{}, method(h.service, context.Background())
 	})

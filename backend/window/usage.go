@@ -42,6 +42,7 @@ func (u *Usage) PickExportPath() (string, error) {
 
 // Export writes a whole report, or its disk use, as CSV. Afterwards Reveal may show the file.
 func (u *Usage) Export(request usage.Request, disk bool, path string) error {
+	defer u.shell.stay()()
 	request.NoWait = false
 	usage, err := u.Report(request)
 	if err != nil {

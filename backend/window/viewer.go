@@ -67,6 +67,7 @@ func (v *Viewer) SaveMarkdown(id string) (string, error) {
 	if err != nil || path == "" {
 		return "", err
 	}
+	defer v.shell.stay()()
 	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (string, error) {
 		return path, reading.SaveMarkdown(h.ctx, path, v.shell.language())
 	})
@@ -90,6 +91,8 @@ func (v *Viewer) SaveBrief(id, brief string) (string, error) {
 
 // StartHandover starts a fresh conversation with this brief, and raises DSH on it. Closing the home does not cut it short.
 func (v *Viewer) StartHandover(id, brief string) (handover.Item, error) {
+	defer v.shell.stay()()
+	v.shell.passForeground()
 	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (handover.Item, error) {
 		request := handover.Request{Language: v.shell.language(), Brief: &brief, Confirmed: true}
 		item, url := h.service.Handover.Start(context.WithoutCancel(h.ctx), reading.Transcript, reading.Conversation, request)

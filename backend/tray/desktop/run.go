@@ -16,7 +16,7 @@ func Run(launch cli.Launch, findWindow func() (string, error)) error {
 		return nil
 	}
 	PassForeground()
-	listener, err := tray.Claim(launch)
+	listener, err := tray.Claim(&launch)
 	if listener == nil {
 		return err
 	}

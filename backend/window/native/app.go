@@ -73,35 +73,30 @@ func (a *app) keepOpen(ctx context.Context) bool {
 	case closeMeansQuit:
 		a.Exit()
 	default:
-		size, known := a.size()
+		a.shell.Closed(a.size())
 		a.shown.Store(false)
 		runtime.WindowHide(ctx)
-		go func() {
-			if known {
-				a.shell.RememberSize(size)
-			}
-			<-a.running
-			a.shell.Closed()
-		}()
 	}
 	return true
 }
 
-func (a *app) size() (size window.Size, known bool) {
+// size is nil while the window is not on the screen.
+func (a *app) size() *window.Size {
 	if !a.shown.Load() || runtime.WindowIsMinimised(a.ctx) {
-		return size, false
+		return nil
 	}
+	var size window.Size
 	size.Width, size.Height = runtime.WindowGetSize(a.ctx)
 	size.Maximised = runtime.WindowIsMaximised(a.ctx) || runtime.WindowIsFullscreen(a.ctx)
-	return size, true
+	return &size
 }
 
 // Exit leaves the window up until a running change has ended, so that its progress stays in view.
 func (a *app) Exit() {
 	go a.exitOnce.Do(func() {
 		<-a.running
-		if size, known := a.size(); known {
-			a.shell.RememberSize(size)
+		if size := a.size(); size != nil {
+			a.shell.RememberSize(*size)
 		}
 		a.shell.Close()
 		if a.beforeExit != nil {

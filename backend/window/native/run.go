@@ -47,7 +47,7 @@ func (a *app) runAlone(address string) error {
 		defer func() { address = "" }()
 		return instance.Dial(address)
 	}
-	if err := a.shell.Connect(window.Link{Dial: dial, StartTray: startTray}); err != nil {
+	if err := a.shell.Connect(window.Link{Dial: dial, StartTray: startTray, PassForeground: desktop.PassForeground}); err != nil {
 		return err
 	}
 	logbook.NoteStart()
@@ -74,7 +74,7 @@ func (a *app) runWithTray(launch cli.Launch) error {
 	t := tray.New()
 	// Browser tests run side by side, and beside the developer's own Keeper.
 	if !forBrowser {
-		listener, err := tray.Claim(launch)
+		listener, err := tray.Claim(&launch)
 		if listener == nil {
 			return err
 		}
