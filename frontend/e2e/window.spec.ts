@@ -68,6 +68,15 @@ test('comes back as it was left', async ({ launch, sandbox, page }) => {
     await keeper.tick(spared)
     await keeper.button(/^Archive \d/).click()
     await reopen('undoUntil')
+    // Another program has put a second offer beside it, whose Undo would delete.
+    await page.evaluate(`go.window.Resume.Kept().then((kept) => {
+      const key = Object.keys(kept).find((key) => key.startsWith('messages '))
+      const [offer] = JSON.parse(kept[key])
+      const forged = structuredClone(offer)
+      forged.source.plan.undo.action = 'delete'
+      return go.window.Resume.Keep(key, JSON.stringify([offer, forged]))
+    })`)
+    await page.reload()
     await keeper.messages.getByRole('button', { name: 'Undo' }).click()
     await expect.poll(() => sandbox.archivedIds().sort()).toEqual(before.sort())
     await expect(keeper.row(spared).getByRole('checkbox')).not.toBeChecked()

@@ -2,6 +2,7 @@ import { resumeDrafts } from '../rewind/drafts'
 import * as api from '../shared/backend/api'
 import { inHome, keep, recall } from '../shared/backend/kept'
 import { overviewQuery, queryClient } from '../shared/backend/queries'
+import type { Plan } from '../shared/backend/types'
 import { showApplied, stage, type Applied, type Stage } from '../shared/changes/changes'
 import { showToast, toasts, type Toast } from '../shared/controls/toasts'
 import { showPanel } from '../shared/settings/preferences'
@@ -38,7 +39,8 @@ function resumeViewer() {
 
 /** A change may end while the window is closed. A preview is not kept: it would come back with other ticks. */
 function resumeResult() {
-  stage.set(recall<Stage>(inHome('result')) ?? null)
+  const last = recall<Stage>(inHome('result'))
+  if (last?.name === 'result' || last?.name === 'failure') stage.set(last)
   stage.subscribe(() => {
     const now = stage.get()
     const ended = now?.name === 'failure' ? { ...now, cause: explain(now.cause) } : now?.name === 'result' && now
@@ -46,12 +48,16 @@ function resumeResult() {
   })
 }
 
+/** Any program of the user's can put values into the tray, and Undo has no preview. */
+const isHarmless = (undo: Plan['undo']) =>
+  !undo || undo.action === 'unarchive' || (undo.action === 'archive' && !undo.withSnapshots && !undo.removeWorktrees)
+
 /** An offer of Undo lasts longer than a closed window, and a failure stays until it is dismissed. */
 function resumeMessages() {
   for (const toast of recall<Toast[]>(inHome('messages')) ?? []) {
     if (toast.until != null && toast.until <= Date.now()) continue
-    if (toast.source) showApplied(toast.source as Applied)
-    else showToast(toast)
+    if (!toast.source) showToast(toast)
+    else if (isHarmless((toast.source as Applied).plan.undo)) showApplied(toast.source as Applied)
   }
   toasts.subscribe(() => {
     const lasting = toasts.get().filter(({ isFailure, source, until }) => isFailure || (source && until != null))
