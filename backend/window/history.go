@@ -56,6 +56,7 @@ func (y *History) Redo(request rewind.RedoRequest, key string) (Redone, error) {
 	plan, err := y.shell.Confirm(tracked, []string{key})
 	if id := tracked.NewID(); id != nil {
 		// The conversation is made, and the window shows it in any case.
+		y.shell.passForeground()
 		_, _ = withHome(y.shell, func(h *home) (string, error) { return h.service.Bridge.OpenInDSH(h.ctx, *id) })
 	}
 	return Redone{plan, tracked.NewID()}, err
