@@ -39,6 +39,9 @@ var changeListing = listing[history.File]{
 		if len(file.Modes) > 0 {
 			notes = append(notes, "Permissions: "+strings.Join(file.Modes, " to ")+".")
 		}
+		if file.AsBefore {
+			notes = append(notes, "It is now as before.")
+		}
 		turns := strings.Join(jsonx.List(file.Turns, strconv.Itoa), ",")
 		return []string{file.Change, lines, turns, strings.Join(file.By, ","), file.Name, strings.Join(notes, " ")}
 	},

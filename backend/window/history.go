@@ -28,9 +28,11 @@ func (y *History) Versions(path string) (history.Versions, error) {
 	return withHome(y.shell, func(h *home) (history.Versions, error) { return h.service.History.Versions(h.ctx, path) })
 }
 
-// Compare gives the diff from one version of a file to another.
-func (y *History) Compare(path, from, to string) (history.Comparison, error) {
-	return withHome(y.shell, func(h *home) (history.Comparison, error) { return h.service.History.Compare(h.ctx, path, from, to) })
+// Compare gives the diff from one version of a file to another, which are known from the conversations with these ids.
+func (y *History) Compare(path, from, to string, ids []string) (history.Comparison, error) {
+	return withHome(y.shell, func(h *home) (history.Comparison, error) {
+		return h.service.History.Compare(h.ctx, path, from, to, ids...)
+	})
 }
 
 // Preview plans a rewind, a redo or the restoring of a version, with each file's diff.

@@ -114,6 +114,10 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await expect(keeper.messages).toContainText('4 files are restored.')
     expect([text(), existsSync(config)]).toEqual([CODE.replace('= 1', '= 2'), true])
 
+    await tab(/^Changes/).click()
+    await expect(row('config.yml')).toContainText('Now as before')
+    await tab(/^Messages/).click()
+
     await keeper.button('Continue from before the rewind').click()
     await dialog.getByRole('radio', { name: 'Conversation and files' }).click()
     await expect(dialog).toContainText('4 of 4 files ticked')

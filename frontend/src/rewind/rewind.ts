@@ -20,9 +20,9 @@ export type Question =
   | { kind: 'resend'; message: Message; draft: Draft }
   /** One file goes back to before a turn or, with `only`, loses that turn's change. */
   | { kind: 'file'; conversationId: string; path: string; turn: number; only: boolean }
-  | { kind: 'version'; path: string; version: string }
+  | { kind: 'version'; conversationId: string; path: string; version: string }
 
-/** Starts the keys of the queries that compare a file's versions with what it holds now. */
+/** Starts the keys of the queries that compare what files held with what they hold now. */
 export const FILE_HISTORY = 'file-history'
 
 /** What the dialog asks. Null while it is closed. */
@@ -39,7 +39,8 @@ export function requestFor(
   scope: Scope,
   file?: string,
 ): RequestFor<'rewind' | 'redo' | 'restore-file'> {
-  if (asked.kind === 'version') return { action: 'restore-file', path: asked.path, version: asked.version }
+  if (asked.kind === 'version')
+    return { action: 'restore-file', ids: [asked.conversationId], path: asked.path, version: asked.version }
   const [withFiles, filesOnly] = [scope !== 'conversation', scope === 'files']
   if (asked.kind === 'file') {
     const { conversationId, path, turn, only } = asked

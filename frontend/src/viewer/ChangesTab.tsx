@@ -4,7 +4,7 @@ import { use, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useTranslation } from 'react-i18next'
 import type { history } from '../../wailsjs/go/models'
-import { question } from '../rewind/rewind'
+import { FILE_HISTORY, question } from '../rewind/rewind'
 import * as api from '../shared/backend/api'
 import { FileTree } from '../shared/changes/FileTree'
 import { toggle } from '../shared/changes/folders'
@@ -16,7 +16,7 @@ import { formatCount } from '../shared/wording/format'
 import { explain, joinSentences } from '../shared/wording/i18n'
 import { Diff } from './Diff'
 import { FileHistory } from './FileHistory'
-import { Changed, isUndone, lastTurnOf, Shown, type Outline } from './queries'
+import { Changed, fresh, isUndone, lastTurnOf, RUNNING_REFETCH_MS, Shown, type Outline } from './queries'
 import './history.css'
 
 type File = history.File
@@ -24,13 +24,14 @@ type File = history.File
 const MOST_TURNS_NAMED = 4
 
 function useChanges(outline: Outline, query: Partial<history.Query>) {
-  const { id } = use(Shown)
+  const { id, isRunning } = use(Shown)
   const whole = { id, turn: 0, path: '', diffs: false, ...query }
   return useQuery({
-    queryKey: ['changes', whole, lastTurnOf(outline)],
+    ...fresh,
+    queryKey: [FILE_HISTORY, whole, lastTurnOf(outline)],
     queryFn: () => api.History.Changes(whole),
     placeholderData: keepPreviousData,
-    gcTime: 0,
+    refetchInterval: isRunning && RUNNING_REFETCH_MS,
   })
 }
 
@@ -151,6 +152,7 @@ function ChangeLine({ outline, turn, file, name, isOpen, onToggle, onHistory }: 
             <bdi dir="ltr">{name}</bdi>
           </span>
           {file.unsure && <Badge tone="warning">{t('rewind.flag.cannot-tell')}</Badge>}
+          {file.asBefore && <Badge tone="accent">{t('history.asBefore')}</Badge>}
           {file.link && <Badge>{t('history.kind.link')}</Badge>}
           {to && <Badge>{t('history.modes', { from, to })}</Badge>}
           {!!lines?.added && <span className="added">+{formatCount(lines.added)}</span>}

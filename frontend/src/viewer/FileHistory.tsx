@@ -14,11 +14,10 @@ import { formatBytes, formatFullTime, formatTime } from '../shared/wording/forma
 import { explain, joinSentences } from '../shared/wording/i18n'
 import { Diff } from './Diff'
 import { openAtTurn } from './open'
+import { fresh } from './queries'
 
 const NOW = 'now'
 const sides = ['from', 'to'] as const
-// Nothing watches a project's files, so they are read again when the user comes back from an editor.
-const fresh = { gcTime: 0, refetchOnWindowFocus: 'always' } as const
 
 /** Each version of a file, from all conversations. Any two can be compared, and one put back. */
 export function FileHistory({ path, name, onClose }: { path: string; name: string; onClose: () => void }) {
@@ -56,7 +55,12 @@ export function FileHistory({ path, name, onClose }: { path: string; name: strin
   )
 }
 
-function Versions({ path, versions }: { path: string; versions: history.Version[] }) {
+interface Props {
+  path: string
+  versions: history.Version[]
+}
+
+function Versions({ path, versions }: Props) {
   const { t } = useTranslation()
   const now = useNow()
   const group = useId()
@@ -90,7 +94,7 @@ function Versions({ path, versions }: { path: string; versions: history.Version[
               {pickers(NOW, t('history.now'))}
               <td colSpan={4}>{t('history.now')}</td>
             </tr>
-            {versions.map(({ version, id, title, turn, at, bytes, source, removed, current, restorable, why }) => {
+            {versions.map(({ version, id, title, turn, at, bytes, removed, current, restorable, why, ...row }) => {
               const label = id ? t('history.leftBy', { name: nameOf({ id, title }, t), turn }) : t('history.found')
               return (
                 <tr key={version}>
@@ -106,7 +110,7 @@ function Versions({ path, versions }: { path: string; versions: history.Version[
                       )}
                       {removed && <Badge>{t('history.change.removed')}</Badge>}
                       {current && <Badge tone="accent">{t('history.current')}</Badge>}
-                      <Badge>{t(`rewind.source.${source}`)}</Badge>
+                      <Badge>{t(`rewind.source.${row.source}`)}</Badge>
                     </div>
                     {why && <p className="muted selectable">{explain(why)}</p>}
                   </td>
@@ -115,7 +119,7 @@ function Versions({ path, versions }: { path: string; versions: history.Version[
                   <td>
                     <Button
                       disabledBecause={current ? t('history.isCurrent') : !restorable && explain(why)}
-                      onClick={() => question.set({ kind: 'version', path, version })}
+                      onClick={() => question.set({ kind: 'version', conversationId: row.knownFrom, path, version })}
                     >
                       {t('history.putBack')}
                     </Button>
@@ -126,17 +130,18 @@ function Versions({ path, versions }: { path: string; versions: history.Version[
           </tbody>
         </table>
       </div>
-      <Comparison path={path} {...pair} />
+      <Comparison path={path} versions={versions} {...pair} />
     </>
   )
 }
 
-function Comparison({ path, from, to }: { path: string; from: string; to: string }) {
+function Comparison({ path, versions, from, to }: Props & { from: string; to: string }) {
   const { t } = useTranslation()
+  const ids = versions.filter(({ version }) => version === from || version === to).map(({ knownFrom }) => knownFrom)
   const { data, error } = useQuery({
     ...fresh,
-    queryKey: [FILE_HISTORY, path, from, to],
-    queryFn: () => api.History.Compare(path, from, to),
+    queryKey: [FILE_HISTORY, path, from, to, ids],
+    queryFn: () => api.History.Compare(path, from, to, ids),
   })
   const why = error ?? data?.why
   return (

@@ -94,10 +94,10 @@ export function Viewer({ visit }: { visit: Visit }) {
 
 function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
   const { t } = useTranslation()
-  const { id, isInBin } = use(Shown)
+  const { isInBin } = use(Shown)
   // The turn whose changes are shown, 0 for all, or null for the messages.
   const [turn, show] = useState<number | null>(null)
-  const counts = useChangeCounts(id, outline, !isInBin)
+  const counts = useChangeCounts(outline, turn !== null)
   const changed = useMemo(
     () => ({ show, byTurn: counts && new Map(counts.turns.map(({ turn, files }) => [turn, files])) }),
     [counts],

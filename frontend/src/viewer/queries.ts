@@ -22,13 +22,21 @@ export const Changed = createContext<{ byTurn?: Map<number, number>; show: (turn
 /** Changes when a turn begins or ends. What reads the whole log is asked again only then. */
 export const lastTurnOf = ({ turns }: Outline) => [turns.length, turns.at(-1)?.outcome]
 
-export function useChangeCounts(id: string, outline: Outline, enabled: boolean) {
+/** Nothing watches a project's files, so they are read again when the user comes back from an editor. */
+export const fresh = { gcTime: 0, refetchOnWindowFocus: 'always' } as const
+
+/** How often a running turn's changes are read again. */
+export const RUNNING_REFETCH_MS = 10_000
+
+export function useChangeCounts(outline: Outline, isWatched: boolean) {
+  const { id, isInBin, isRunning } = use(Shown)
   return useQuery({
     queryKey: ['changes', id, lastTurnOf(outline)],
     queryFn: () => api.History.Count(id),
     placeholderData: keepPreviousData,
     gcTime: 0,
-    enabled,
+    enabled: !isInBin,
+    refetchInterval: isWatched && isRunning && RUNNING_REFETCH_MS,
   }).data
 }
 

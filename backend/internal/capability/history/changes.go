@@ -4,6 +4,8 @@ package history
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -57,6 +59,8 @@ type File struct {
 	Diff  *string `json:"diff,omitempty"`
 	// Unsure says that someone else may have made it.
 	Unsure bool `json:"unsure"`
+	// AsBefore says that the file is now as it was before this change, as after a rewind.
+	AsBefore bool `json:"asBefore"`
 	// Notes say why it has no diff, or why the change may not be just as shown.
 	Notes []*wording.Reason `json:"notes"`
 }
@@ -207,11 +211,21 @@ func (n net) describe() File {
 	for _, edit := range n.edits {
 		unsure = cmp.Or(unsure, edit.Unsure)
 	}
-	file.Unsure = unsure != nil
+	file.Unsure, file.AsBefore = unsure != nil, holds(file.Path, n.before)
 	if file.note(unsure); n.mixed {
 		file.note(wording.New("history-mixed"))
 	}
 	return file
+}
+
+// holds reads a file only if its size leaves that open.
+func holds(path string, content rollback.Content) bool {
+	info, err := os.Lstat(path)
+	if err == nil && info.Mode().IsRegular() && (content.Kind != checkpoint.File || content.Size > 0 && content.Size != info.Size()) {
+		return false
+	}
+	now, err := present(path)
+	return err == nil && filepath.IsAbs(path) && content.Doubt == nil && asFile(now).Matches(content)
 }
 
 func (f *File) note(why *wording.Reason) {

@@ -34,6 +34,8 @@ type Version struct {
 	Bytes  *int64  `json:"bytes"`
 	Title  *string `json:"title"`
 	Source string  `json:"source"`
+	// KnownFrom is the id of the conversation that left or found it.
+	KnownFrom string `json:"knownFrom"`
 	// Removed says that the turn left no file, and Current that the file is so now.
 	Removed bool `json:"removed"`
 	Current bool `json:"current"`
@@ -49,7 +51,7 @@ type Comparison struct {
 	Modes []string        `json:"modes"`
 }
 
-func (s *Service) versionsOf(ctx context.Context, path string) ([]rollback.Version, []*wording.Reason, error) {
+func (s *Service) versionsOf(ctx context.Context, path string, among ...string) ([]rollback.Version, []*wording.Reason, error) {
 	if !filepath.IsAbs(path) {
 		return nil, nil, wording.New("request-bad", "key", "path", "value", path)
 	}
@@ -57,7 +59,7 @@ func (s *Service) versionsOf(ctx context.Context, path string) ([]rollback.Versi
 	if err != nil {
 		return nil, nil, err
 	}
-	versions, remarks, err := rollback.Versions(ctx, current, path)
+	versions, remarks, err := rollback.Versions(ctx, current, path, among...)
 	versions = slices.DeleteFunc(versions, func(v rollback.Version) bool { return v.Kind == checkpoint.Folder })
 	if info, statErr := os.Lstat(path); err == nil && len(versions) == 0 && statErr == nil && info.IsDir() {
 		err = wording.New("history-is-folder", "path", path)
@@ -74,7 +76,7 @@ func present(path string) (rollback.Content, error) {
 	return now, err
 }
 
-// Versions lists those of the file at a whole path, newest first, from every conversation whose workspace holds it.
+// Versions lists those of the file at a whole path, newest first.
 func (s *Service) Versions(ctx context.Context, path string) (Versions, error) {
 	versions, remarks, err := s.versionsOf(ctx, path)
 	if err != nil {
@@ -84,7 +86,8 @@ func (s *Service) Versions(ctx context.Context, path string) (Versions, error) {
 	return Versions{Remarks: append([]*wording.Reason{}, remarks...), Versions: jsonx.List(versions, func(v rollback.Version) Version {
 		data, err := v.Bytes()
 		row := Version{
-			Version: v.ID(), At: v.At, Source: v.Source, Removed: v.Kind == checkpoint.Absent, Current: unread == nil && v.Matches(now),
+			Version: v.ID(), At: v.At, Source: v.Source, KnownFrom: v.KnownFrom.ID,
+			Removed: v.Kind == checkpoint.Absent, Current: unread == nil && v.Matches(now),
 			Restorable: err == nil, Why: cmp.Or(wording.Of(cmp.Or(v.Unknown(), err)), v.Unsure, rollback.InferredReason(v.Inferred), v.Doubt),
 		}
 		if c := v.Conversation; c != nil {
@@ -98,8 +101,9 @@ func (s *Service) Versions(ctx context.Context, path string) (Versions, error) {
 }
 
 // Compare gives what changes from one version of a file to another. Either may be Now.
-func (s *Service) Compare(ctx context.Context, path, from, to string) (Comparison, error) {
-	versions, _, err := s.versionsOf(ctx, path)
+// Naming the conversations that they are known from saves reading the others.
+func (s *Service) Compare(ctx context.Context, path, from, to string, among ...string) (Comparison, error) {
+	versions, _, err := s.versionsOf(ctx, path, among...)
 	var sides [2]rollback.Content
 	for i, name := range []string{from, to} {
 		switch at := slices.IndexFunc(versions, func(v rollback.Version) bool { return v.ID() == name }); {

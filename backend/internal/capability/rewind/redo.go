@@ -83,7 +83,7 @@ func (r RedoRequest) planItem(ctx context.Context, current *change.State, item *
 		}
 	}
 	if r.WithFiles {
-		redo, err := rollback.PlanRedo(ctx, current, c, rewind.LastTurn, rewind.Forgotten)
+		redo, err := rollback.PlanRedo(ctx, current, c, int64(rewind.Seq), rewind.LastTurn, rewind.Forgotten)
 		if err = cmp.Or(current.GuardQuiet(c), err); err != nil {
 			return err
 		}

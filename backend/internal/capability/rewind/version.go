@@ -12,6 +12,7 @@ import (
 )
 
 // VersionRequest puts one version of a file back. Its item is about the conversation that left or found that version.
+// Naming that conversation saves reading the others.
 type VersionRequest struct {
 	change.Selection
 	Path    string `json:"path,omitempty"`
@@ -31,7 +32,7 @@ func planVersion(ctx context.Context, current *change.State, request VersionRequ
 	if !filepath.IsAbs(request.Path) {
 		return nil, wording.New("request-bad", "key", "path", "value", request.Path)
 	}
-	versions, _, err := rollback.Versions(ctx, current, request.Path)
+	versions, _, err := rollback.Versions(ctx, current, request.Path, request.IDs...)
 	if err != nil {
 		return nil, err
 	}

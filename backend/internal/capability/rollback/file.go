@@ -3,12 +3,9 @@ package rollback
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -200,16 +197,15 @@ func sentences(reasons ...*wording.Reason) *wording.Reason {
 }
 
 // Diff shows what the rollback does to the file, as unified hunks with no file names. It is empty where nothing but
-// line endings change, and for a file that is not offered, is not UTF-8 text, or has over 2 MiB.
+// line endings change, and for a file that is not offered, is not text, or has over 2 MiB.
 func (f *File) Diff() string {
 	if !f.Offered {
 		return ""
 	}
 	sides, known := f.sides()
-	for _, side := range sides {
-		if !known || len(side) > maxDiffBytes || !utf8.ValidString(side) || strings.Contains(side, "\x00") {
-			return ""
-		}
+	if !known || max(len(sides[0]), len(sides[1])) > maxDiffBytes {
+		return ""
 	}
-	return filecalls.Unified(plain(sides[0]), plain(sides[1]), diffContext)
+	diff, _ := unified(sides)
+	return diff
 }

@@ -3,15 +3,18 @@ package rollback
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -83,32 +86,49 @@ func Net(edits []Edit) (after Content, mixed bool) {
 
 func (c Content) isKnown() bool { return c.Is(c) && c.Doubt == nil }
 
-// PlanRedo puts the files as they were before a rewind. It takes out the changes of the turns after lastTurn, and
-// makes those of the forgotten turns again.
-func PlanRedo(ctx context.Context, current *change.State, c *catalog.Conversation, lastTurn int, forgotten []int) (*Rollback, error) {
-	all, remarks, err := Changes(ctx, current, c)
+// PlanRedo puts the files as they were before the rewind whose marker has the number from. It takes out the changes of the
+// turns after lastTurn, and makes those of the forgotten turns again.
+func PlanRedo(ctx context.Context, current *change.State, c *catalog.Conversation, from int64, lastTurn int, forgotten []int) (*Rollback, error) {
+	back, err := Plan(ctx, current, c, from)
 	if err != nil {
 		return nil, err
 	}
-	var files []*File
-	for _, edits := range ByPath(all) {
+	f, err := readFamily(ctx, current.View, c, 0)
+	if err != nil {
+		return nil, err
+	}
+	// What only later turns changed goes back as in any rewind.
+	byPath := map[string]*File{}
+	for _, file := range slices.Concat(back.Files, back.folders) {
+		byPath[file.Path] = file
+	}
+	k := f.readCheckpoints(ctx, current.View, 0)
+	for _, edits := range ByPath(k.edits(ctx, "")) {
 		var way []Edit
 		for _, edit := range slices.Backward(edits) {
 			if edit.Before, edit.After = edit.After, edit.Before; edit.Turn > lastTurn {
 				way = append(way, edit)
 			}
 		}
-		way = append(way, slices.DeleteFunc(edits, func(edit Edit) bool { return !slices.Contains(forgotten, edit.Turn) })...)
-		if len(way) == 0 {
+		again := slices.DeleteFunc(edits, func(edit Edit) bool { return !slices.Contains(forgotten, edit.Turn) })
+		if len(again) == 0 {
 			continue
 		}
-		if file := planWay(current, c, way); !file.Already {
-			files = append(files, file)
+		file := planWay(current, c, append(way, again...))
+		if later := byPath[file.Path]; later != nil && later.Offered && !later.Safe && later.Kind != KindFolder && file.Safe {
+			file.Safe, file.Merged, file.Conflict, file.ByCommand, file.Why = false, false, later.Conflict, later.ByCommand, later.Why
 		}
+		byPath[file.Path] = file
 	}
-	redo := &Rollback{Remarks: remarks}
-	redo.listFiles(files, false)
-	return redo, nil
+	files := slices.DeleteFunc(slices.Collect(maps.Values(byPath)), func(file *File) bool { return file.Already })
+	slices.SortFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	if at := slices.IndexFunc(files, func(file *File) bool { return file.Why != nil && errors.Is(file.Why, checkpoint.ErrDamaged) }); at >= 0 {
+		k.damaged = true
+		k.noteMissing(files[at].Why)
+	}
+	redo := &Rollback{Unread: f.unread, Remarks: k.remarks()}
+	redo.listFiles(files, k.damaged)
+	return redo, ctx.Err()
 }
 
 // planWay makes the edits that a path still lacks.
@@ -134,11 +154,6 @@ func planWay(current *change.State, c *catalog.Conversation, way []Edit) *File {
 		file.Conflict, file.Safe, file.Why = cmp.Or(file.Conflict, CannotTell), false, sentences(unsure, file.Why)
 	}
 	return file
-}
-
-// ID names a version for as long as it is known, whichever others come and go.
-func (v Version) ID() string {
-	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Appendln(nil, v.KnownFrom.ID, v.Turn, v.At, v.Kind)))
 }
 
 // Plan puts the version in place of whatever is there now. The user has picked it, so it starts ticked.
@@ -221,11 +236,26 @@ func textsToCompare(from, to Content) (texts [2]string, why error) {
 			return texts, cmp.Or(side.Unknown(), err)
 		case len(data) > maxDiffBytes:
 			return texts, tooLarge
-		case !utf8.Valid(data) || strings.Contains(texts[i], "\x00"):
-			return texts, wording.New("history-not-text")
 		}
 	}
 	return texts, nil
+}
+
+// unified compares two files as an editor shows them, if both are UTF-8 text, or UTF-16 with a byte order mark.
+func unified(files [2]string) (diff string, areText bool) {
+	for i, data := range files {
+		if strings.HasPrefix(data, "\xff\xfe") || strings.HasPrefix(data, "\xfe\xff") {
+			// The decoder replaces what it cannot read, which would hide a change.
+			if data, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(data); strings.ContainsRune(data, utf8.RuneError) {
+				return "", false
+			}
+		}
+		if !utf8.ValidString(data) || strings.Contains(data, "\x00") {
+			return "", false
+		}
+		files[i] = plain(data)
+	}
+	return filecalls.Unified(files[0], files[1], diffContext), true
 }
 
 // Compare gives unified hunks with no file names, or else why there are none.
@@ -239,7 +269,10 @@ func Compare(from, to Content) (diff string, why *wording.Reason) {
 	case texts[0] == texts[1]:
 		return "", nil
 	}
-	if diff = filecalls.Unified(plain(texts[0]), plain(texts[1]), diffContext); diff == "" {
+	diff, areText := unified(texts)
+	if !areText {
+		return "", wording.New("history-not-text")
+	} else if diff == "" {
 		return "", wording.New("history-line-endings")
 	}
 	return diff, nil

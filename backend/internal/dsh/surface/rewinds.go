@@ -4,8 +4,9 @@ import "slices"
 
 // Rewind is one marker, and how the conversation has differed since.
 type Rewind struct {
-	// Marker is its id, and LastTurn the last turn that began before it.
+	// Marker is its id, Seq its number, and LastTurn the last turn that began before it.
 	Marker   string
+	Seq      int
 	LastTurn int
 	// Forgotten are the turns with messages that the model had until then, and has lost to it or to a later marker.
 	Forgotten []int
@@ -29,7 +30,7 @@ func (f *Fold) FindRewind(turn int) *Rewind {
 	if found == nil {
 		return nil
 	}
-	rewind := &Rewind{Marker: found.id}
+	rewind := &Rewind{Marker: found.id, Seq: found.seq}
 	for _, t := range f.turns {
 		if t.startSeq < found.seq {
 			rewind.LastTurn = t.number
