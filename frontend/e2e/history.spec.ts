@@ -75,7 +75,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await history.getByRole('radio', { name: 'Compare from: As the first turn found it' }).check()
     await expect(history.locator('.diff .added')).toHaveCount(2)
     await look('history')
-    const newest = history.getByRole('row', { name: /turn 2/ })
+    const newest = history.getByRole('row', { name: /Turn 2/ })
     await newest.getByRole('button', { name: 'Put back…' }).click()
     await expect(line('main.go')).toContainText('goodbye')
     await keeper.answer('Put back')
