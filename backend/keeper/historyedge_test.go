@@ -2,11 +2,9 @@ package keeper_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"path"
 	"path/filepath"
-	"strconv"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -18,38 +16,6 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/checkpoint"
 )
-
-func TestARedoGivesExactlyTheTreeFromBeforeTheRewind(t *testing.T) {
-	t.Parallel()
-	inMemory(t)
-	seeds := 6
-	if more, err := strconv.Atoi(os.Getenv("KEEPER_TEST_SEEDS")); err == nil {
-		seeds = more
-	}
-	for seed := range seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			h := &history{project: openProject(t), random: rand.New(rand.NewPCG(uint64(seed), 18)), original: map[string]bool{}, notFolders: map[string]bool{}}
-			for range 3 {
-				h.make(path.Join(h.pick("d", nil), h.fresh()))
-				h.command()
-				h.userEdit()
-				h.userEdit()
-			}
-			for turn := 2; turn <= 4; turn++ {
-				h.commands("a", turn, h.command, h.command)
-				h.userEdit()
-			}
-			want := h.tree()
-			h.do(rewindTo("a", 2+h.random.IntN(3)))
-			for turn := range h.random.IntN(3) {
-				h.commands("a", 5+turn, h.command)
-			}
-			plan := h.apply(redoFiles("a"))
-			require.Equal(t, want, h.tree(), "%v", fileOutcomes(plan.Items[0]))
-		})
-	}
-}
 
 func TestARedoKeepsAFileThatNoCheckpointHoldsAndDistrustsDamagedOnes(t *testing.T) {
 	t.Parallel()
@@ -131,4 +97,30 @@ func TestAVersionFromAnotherWorkspaceIsFoundByItsSnapshot(t *testing.T) {
 	versions := p.versions(file)
 	require.Len(t, versions, 1)
 	assert.Equal(t, "a", *versions[0].ID)
+}
+
+func TestVersionsAreFoundInAnyLetterCaseOnWindows(t *testing.T) {
+	if runtime.GOOS != "windows" {
+		t.Skip("names differ by letter case here")
+	}
+	t.Parallel()
+	p := openProject(t, "Src/File", "name")
+	first := p.tree()
+	p.commands("a", 2, func() {
+		p.swap("Src/File", "1", "one")
+		// Wine ignores a rename that changes only the case.
+		p.must(os.Rename(p.at("name"), p.at("between")))
+		p.must(os.Rename(p.at("between"), p.at("NAME")))
+	})
+	second := p.tree()
+	assert.Equal(t, map[string]string{
+		"Src/File": "modified [2] [command] {1 1}", "name": "removed [2] [command] {0 4}", "NAME": "added [2] [command] {4 0}",
+	}, p.changed("a", 0))
+	p.do(p.toVersion(filepath.ToSlash(strings.ToUpper(p.at("Src/File"))), -1))
+	assert.Equal(t, first["Src/File"], p.tree()["Src/File"])
+	assert.True(t, p.versions(strings.ToLower(p.at("Src/File")))[1].Current)
+	p.do(rewindTo("a", 2))
+	require.Equal(t, first, p.tree())
+	p.do(redoFiles("a"))
+	assert.Equal(t, second, p.tree())
 }

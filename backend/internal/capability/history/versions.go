@@ -76,13 +76,21 @@ func present(path string) (rollback.Content, error) {
 	return now, err
 }
 
+// presentOf goes by the name's own letter case, in whichever it was typed.
+func presentOf(typed string, versions []rollback.Version) (rollback.Content, error) {
+	if len(versions) > 0 {
+		return present(versions[0].Path)
+	}
+	return present(typed)
+}
+
 // Versions lists those of the file at a whole path, newest first.
 func (s *Service) Versions(ctx context.Context, path string) (Versions, error) {
 	versions, remarks, err := s.versionsOf(ctx, path)
 	if err != nil {
 		return Versions{}, err
 	}
-	now, unread := present(path)
+	now, unread := presentOf(path, versions)
 	return Versions{Remarks: append([]*wording.Reason{}, remarks...), Versions: jsonx.List(versions, func(v rollback.Version) Version {
 		data, err := v.Bytes()
 		row := Version{
@@ -109,7 +117,7 @@ func (s *Service) Compare(ctx context.Context, path, from, to string, among ...s
 		switch at := slices.IndexFunc(versions, func(v rollback.Version) bool { return v.ID() == name }); {
 		case err != nil:
 		case name == Now:
-			sides[i], err = present(path)
+			sides[i], err = presentOf(path, versions)
 		case at < 0:
 			err = wording.New("history-no-version", "path", path, "version", name)
 		default:
