@@ -2,7 +2,6 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { checkpoints } from '../../../wailsjs/go/models'
 import * as api from '../../shared/backend/api'
 import { reload, useOverview } from '../../shared/backend/queries'
 import { reviewConnect } from '../../shared/changes/changes'
@@ -22,7 +21,7 @@ import { formatBytes, formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
 import './snapshots.css'
 
-type Workspace = checkpoints.Workspace
+type Workspace = Awaited<ReturnType<typeof api.History.Checkpoints>>[number]
 
 const nameOf = ({ title, path }: Workspace) => title || path
 
