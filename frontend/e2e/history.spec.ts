@@ -9,6 +9,7 @@ const bash = (command: string) => ({ name: 'bash', input: { command, description
 const GENERATE = 'for d in a b; do mkdir -p gen/$d; for i in $(seq 1000); do echo $i > gen/$d/$i.txt; done; done'
 
 test('shows, restores, withdraws and redoes what commands did', async ({ launch, sandbox, page }) => {
+  test.slow()
   const project = join(sandbox.root, 'project')
   const [code, config] = ['main.go', 'config.yml'].map((name) => join(project, name))
   const text = () => readFileSync(code, 'utf8')

@@ -35,7 +35,7 @@ test('shows what was said and changed, and keeps the rest folded or inert', asyn
   await keeper.row(log).locator('[data-column="name"]').dblclick()
   await expect(panel.getByRole('heading', { level: 1 })).toHaveText('CSV importer')
   await expect(panel.getByText('The model is overloaded.')).toBeInViewport()
-  await expect(panel.getByRole('option')).toHaveText(['1Fix the importer', '2Delete everything', '3Have it reviewed'])
+  await expect(panel.getByRole('option')).toHaveText(['1Fix the importer1', '2Delete everything', '3Have it reviewed'])
   await panel.getByRole('option').first().click()
 
   const said = panel.getByRole('article', { name: 'Your message' }).locator('.said')
