@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -203,6 +204,14 @@ func (p project) space() checkpoints.Workspace {
 	return checkpoints.Workspace{}
 }
 
+// knowsWhenFoldersWereMade is false under Wine, which gives the time of the last change. An emptied folder then stays.
+func knowsWhenFoldersWereMade(t *testing.T) bool {
+	folder, later := t.TempDir(), time.Now().Add(time.Hour)
+	require.NoError(t, os.Chtimes(folder, later, later))
+	made := fsx.CreationTime(folder)
+	return !made.IsZero() && made.Before(later.Add(-time.Minute))
+}
+
 func TestCheckpointsAndTheirSwitchFollowARelinkAndAMove(t *testing.T) {
 	t.Parallel()
 	p := openProject(t, "gone")
@@ -222,6 +231,9 @@ func TestCheckpointsAndTheirSwitchFollowARelinkAndAMove(t *testing.T) {
 	assert.FileExists(t, p.folder("other/made/file"))
 	p.do(rewindTo("b", 2))
 	assert.NoFileExists(t, p.folder("other/made/file"))
+	if !knowsWhenFoldersWereMade(t) {
+		p.must(os.Remove(p.at("made")))
+	}
 	assert.Equal(t, start, p.tree())
 
 	_, err := p.Marks.Set(t.Context(), "favorite", []string{"a"})
