@@ -86,12 +86,12 @@ test('comes back as it was left', async ({ launch, sandbox, page }) => {
   await keeper.panel.locator('.panel-footer').getByRole('checkbox').check()
   await keeper.panel.getByRole('searchbox').fill('long')
   await keeper.choose(log, 'Read')
-  await keeper.panel.getByRole('option', { name: 'Question 12' }).click()
+  await keeper.panel.getByRole('option', { name: 'Question 25' }).click()
   const message = keeper.panel.getByRole('article').filter({ has: page.getByRole('textbox') })
-  const answer = keeper.panel.getByRole('link', { name: 'Answer 12' })
+  const answer = keeper.panel.getByRole('link', { name: 'Answer 25' })
 
   await test.step('the conversation, the place in it, and a draft with its file', async () => {
-    const question = keeper.panel.getByRole('article').filter({ hasText: 'Question 12' })
+    const question = keeper.panel.getByRole('article').filter({ hasText: 'Question 25' })
     await question.getByRole('button', { name: 'Edit and resend' }).click()
     await message.getByRole('textbox').fill('半个 thought')
     await message
