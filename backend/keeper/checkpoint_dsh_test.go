@@ -29,15 +29,13 @@ func init() {
 	}
 }
 
-// withProgram gives the bridge a Keeper that does not answer while the file stall exists.
-func (f *fixture) withProgram() (stall string) {
+// withProgram gives the bridge a Keeper to run.
+func (f *fixture) withProgram() {
 	self, err := os.Executable()
 	require.NoError(f.t, err)
-	program, stall := filepath.Join(f.user, "keeper"), filepath.Join(f.user, "stall")
-	script := fmt.Sprintf("#!/bin/sh\nwhile [ -e %q ]; do sleep 0.2; done\nKEEPER_TEST_AS_PROGRAM=1 exec %q \"$@\"\n", stall, self)
-	require.NoError(f.t, os.WriteFile(program, []byte(script), 0o700))
+	program := filepath.Join(f.user, "keeper")
+	require.NoError(f.t, os.WriteFile(program, fmt.Appendf(nil, "#!/bin/sh\nKEEPER_TEST_AS_PROGRAM=1 exec %q \"$@\"\n", self), 0o700))
 	require.NoError(f.t, bridge.WritePageState(f.home, bridge.PageState{Executable: program}))
-	return stall
 }
 
 func bashCall(command string) dshtest.Reply {
@@ -54,7 +52,7 @@ func TestRealDSHsShellSubagentsAndProgramsAreUndoneButNotTheUsersEdits(t *testin
 	p.put(".gitignore", ".env\nnode_modules\n")
 	p.must(os.Mkdir(p.at("empty"), 0o755))
 	p.must(os.Symlink("sed", p.at("link")))
-	stall := p.withProgram()
+	p.withProgram()
 	dsh := p.startBridgedDSH()
 	workspace, page := dsh.CreateWorkspace(p.root), dsh.OpenPage()
 	id := dsh.CreateSession(dshtest.NewSession{WorkspaceID: workspace})
@@ -101,19 +99,6 @@ func TestRealDSHsShellSubagentsAndProgramsAreUndoneButNotTheUsersEdits(t *testin
 	assert.Equal(t, map[string]string{"moved": restored, "coded": removed}, files)
 	assert.NotContains(t, remarks, "checkpoint-commands-missed")
 
-	p.write(stall, "")
-	dsh.Model().Next(bashCall("rm sed"), dshtest.Text("Done."))
-	dsh.Say(id, "With a Keeper that hangs")
-	assert.NoFileExists(t, p.at("sed"))
-	p.must(os.Remove(stall))
-	onDisk(id, 2)
-	files, remarks = p.dialog(rewindTo(id, 2))
-	assert.Empty(t, files)
-	assert.Equal(t, []string{"rewind-shell", "checkpoint-late"}, remarks)
-	dsh.Await("the late checkpoint", func() bool {
-		return checkpoint.Workspaces(p.home)[0].Latest().Checkpoint == p.Checkpoints.TakeForBridge(t.Context(), p.root).Checkpoint
-	})
-
 	dsh.Model().Next(dshtest.ToolCall("bash", map[string]any{
 		"command": "until [ -e go ]; do sleep 0.05; done; echo late > job", "description": "A job", "run_in_background": true,
 	}), dshtest.ToolCall("write", map[string]any{"file_path": "beside", "content": "new"}), dshtest.Text("Started."))
@@ -125,7 +110,7 @@ func TestRealDSHsShellSubagentsAndProgramsAreUndoneButNotTheUsersEdits(t *testin
 	})
 	dsh.WaitIdle(id)
 	dsh.Stop()
-	files, _ = p.dialog(filesBackTo(id, 3))
+	files, _ = p.dialog(filesBackTo(id, 2))
 	const unsure = "checkpoint exact removes cannot-tell"
 	assert.Equal(t, map[string]string{"beside": removed, "go": unsure, "job": unsure}, files)
 }

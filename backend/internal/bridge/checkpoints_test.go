@@ -22,11 +22,13 @@ import (
 // secondGeneration calls the feature's hooks as DSH 0.2 does, where a shell command is a job too and a question is a
 // waterfall. It prints the tools that it takes to change no file.
 const secondGeneration = `
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { Host } from './plugin/host/host.js'
 import { checkpoints } from './plugin/host/features/checkpoints.js'
 import { canChangeFiles } from './plugin/host/checkpoints/tools.js'
+process.env.KEEPER_TEST_PATIENCE_MS = '120000'
 const [home] = process.argv.slice(1)
+const spans = home + '/keeper/checkpoints/spans/a~003Ab/'
 const [hooks, running] = [{}, []]
 const session = { id: 'a:b', header: { cwd: '/project' }, snapshotEvents: () => [] }
 const agent = { id: session.id, session }
@@ -43,7 +45,18 @@ const job = (type) => {
   tell({ type, job: { owner: agent.id } })
 }
 hooks['session/event'](session, { type: 'turn/start', data: { turn: 7 } })
-if (tool('read', 'reads', () => 'at once') !== 'at once') throw new Error('a reading tool waited')
+for (const name of ['read', 'lsp', 'session_search', 'wait_agent']) {
+  if (tool(name, 'reads', () => 'at once') !== 'at once') throw new Error(name + ' waited')
+}
+const settled = () => hooks['agent/turn-stopping']({ agent })
+const stall = () => writeFileSync(home + '/stall', '')
+const goOn = () => rmSync(home + '/stall')
+await tool('pwsh', 'answers first', stall)
+goOn()
+await settled()
+renameSync(home + '/program.com', home + '/upgraded')
+await tool('pwsh', 'upgrade', () => renameSync(home + '/upgraded', home + '/program.com'))
+await settled()
 await tool('pwsh', 'awaited', () => ['registered', 'settled'].forEach(job))
 await tool('pwsh', 'fails', () => Promise.reject(new Error('its own'))).catch(({ message }) => message === 'its own' || process.exit(1))
 await tool('run_code', 'asks', async () => {
@@ -53,6 +66,11 @@ await tool('run_code', 'asks', async () => {
 hooks['session/event'](session, { type: 'workspace-root/change', data: { cwd: '/worktree' } })
 await tool('pwsh', 'promoted', () => job('registered'))
 job('settled')
+while (!readdirSync(spans).some((name) => /"background":true.*"until"/.test(readFileSync(spans + name, 'utf8')))) await user()
+process.env.KEEPER_TEST_PATIENCE_MS = '50'
+stall()
+await tool('pwsh', 'hangs', goOn)
+await settled()
 const names = readFileSync('plugin/host/checkpoints/tools.js', 'utf8').match(/\w+/g)
 console.log([...new Set(names.filter((name) => !canChangeFiles({ name })))].join(' '))
 `
@@ -61,10 +79,10 @@ func TestTheSecondGenerationsJobsWaitsAndWorktreesGetTheirSpans(t *testing.T) {
 	t.Parallel()
 	node, _ := dshtest.Installed(t)
 	home := layout.Home(realFolder(t))
-	program := home.Join("program")
+	program := home.Join("program.com")
 	answer := fmt.Sprintf(`{"checkpoint":%q,"store":"s"}`, strings.Repeat("1", 64))
-	require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\necho '"+answer+"'\n"), 0o700))
-	require.NoError(t, WritePageState(home, PageState{Executable: program}))
+	require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\nwhile [ -e stall ]; do sleep 0.05; done\necho '"+answer+"'\n"), 0o700))
+	require.NoError(t, WritePageState(home, PageState{Executable: home.Join("program.exe")}))
 	output, err := exec.CommandContext(t.Context(), node, "--input-type=module", "--eval", secondGeneration, string(home)).CombinedOutput()
 	require.NoError(t, err, string(output))
 
@@ -72,12 +90,16 @@ func TestTheSecondGenerationsJobsWaitsAndWorktreesGetTheirSpans(t *testing.T) {
 	require.NoError(t, err)
 	var told []string
 	for _, span := range spans {
-		assert.True(t, span.IsWhole() && span.Turn == 7, span)
+		if assert.Equal(t, 7, span.Turn); !span.IsWhole() {
+			told = append(told, span.Call+" "+span.Missing.Code)
+			continue
+		}
 		told = append(told, fmt.Sprint(span.Call, " ", filepath.Base(span.Cwd), " ", span.Background))
 	}
 	assert.Equal(t, []string{
+		"answers first project false", "upgrade checkpoint-no-program",
 		"awaited project false", "fails project false", "asks project false", "asks project false", "asks project false",
-		"promoted worktree false", " worktree true",
+		"promoted worktree false", " worktree true", "hangs checkpoint-late",
 	}, told)
 
 	// A tool that the log's reader takes for a command, and the bridge does not, would always be reported as missed.

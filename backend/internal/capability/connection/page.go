@@ -3,11 +3,11 @@ package connection
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/system/programs"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -34,7 +34,7 @@ func (s *Service) TellPage(ctx context.Context) {
 	if own := s.window.Load(); own != nil {
 		page.Executable, page.Language = own.executable, own.language
 	} else if !fsx.Exists(page.Executable) {
-		page.Executable, _ = os.Executable()
+		page.Executable, _ = programs.Main()
 	}
 	for _, c := range view.Conversations {
 		if c.Favorite {

@@ -39,32 +39,32 @@ type Command struct {
 }
 
 var (
-	discards   = regexp.MustCompile(`[\d*&]?> ?(?:&\d|/dev/null|\$null)`)
-	statements = regexp.MustCompile(`[;|&\n]+`)
+	discards   = lazily(`[\d*&]?> ?(?:&\d|/dev/null|\$null)`)
+	statements = lazily(`[;|&\n]+`)
 	// harmless programs change no file that is there, whatever they are given.
-	harmless = regexp.MustCompile(`^\s*(?:$|(?:ls|dir|cat|type|head|tail|wc|grep|rg|stat|diff|echo|pwd|cd|test|mkdir|md|` +
+	harmless = lazily(`^\s*(?:$|(?:ls|dir|cat|type|head|tail|wc|grep|rg|stat|diff|echo|pwd|cd|test|mkdir|md|sleep|start-sleep|` +
 		`get-content|gc|get-childitem|gci|get-item|get-location|set-location|test-path|select-string|select-object|` +
 		`format-table|format-list|out-null|write-host|write-output|git (?:status|diff|log|show))(?:\s|$)|` +
 		`new-item\s.*-(?:item)?type directory)`)
 	// notPaths change the folder in use, or source a script.
-	notPaths = regexp.MustCompile(`(?:^|[;|&\n(])\s*(?:\.\s|(?:cd|pushd|set-location|push-location|sl)\s+(?:-\w+\s+)?(?:"[^"]*"|'[^']*'|[^\s;|&]+))`)
-	unknown  = regexp.MustCompile(`\$\{[^}]*\}|\$(?:env:)?\w+|%\w+%|\{[^{}\s]*(?:,|\.\.)[^{}\s]*\}`)
+	notPaths = lazily(`(?:^|[;|&\n(])\s*(?:\.\s|(?:cd|pushd|set-location|push-location|sl)\s+(?:-\w+\s+)?(?:"[^"]*"|'[^']*'|[^\s;|&]+))`)
+	unknown  = lazily(`\$\{[^}]*\}|\$(?:env:)?\w+|%\w+%|\{[^{}\s]*(?:,|\.\.)[^{}\s]*\}`)
 	// A word is read in two ways: as the shell does, and as it may lie in a script between quotes.
-	shellWord  = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\\ |[^\s;|&<>(),"'])+`)
-	innerQuote = regexp.MustCompile(`'[^'\n]*'`)
-	bareWord   = regexp.MustCompile("(?:\\b[a-z]:[\\\\/])?[^\\s;|&<>(){},=:\"'`]+")
+	shellWord  = lazily(`(?:"[^"]*"|'[^']*'|\\ |[^\s;|&<>(),"'])+`)
+	innerQuote = lazily(`'[^'\n]*'`)
+	bareWord   = lazily("(?:\\b[a-z]:[\\\\/])?[^\\s;|&<>(){},=:\"'`]+")
 	unquote    = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ", "`", "")
-	drive      = regexp.MustCompile(`^([a-z]):/`)
+	drive      = lazily(`^([a-z]):/`)
 	// escapedWord is a word as a POSIX shell reads it, and betweenQuotes one at any depth of quotation.
-	escapedWord   = regexp.MustCompile(`(?:\\.|[^\s;|&<>(),"'\\])+`)
-	escape        = regexp.MustCompile(`\\(.)`)
-	betweenQuotes = regexp.MustCompile("[^'\"`\n]+")
+	escapedWord   = lazily(`(?:\\.|[^\s;|&<>(),"'\\])+`)
+	escape        = lazily(`\\(.)`)
+	betweenQuotes = lazily("[^'\"`\n]+")
 	stripQuoting  = strings.NewReplacer(`"`, "", `'`, "", "`", "", `\`, "", "/", "", "^", "")
 	// needsQuotes matches a name that each shell and language spells in its own way.
-	needsQuotes = regexp.MustCompile(`[^\pL\pN._-]`)
-	braceList   = regexp.MustCompile(`([^\s;|&<>()]*)\{([^{}\s]*,[^{}\s]*)\}([^\s;|&<>()]*)`)
-	namedClass  = regexp.MustCompile(`\[[!^]?\[:\w+:\]\]`)
-	ownFolder   = regexp.MustCompile("\\$\\{pwd\\}|\\$(?:env:)?pwd\\b(?:\\.path)?|\\$?\\((?:pwd|get-location|gl)\\)(?:\\.path)?|`pwd`|%cd%")
+	needsQuotes = lazily(`[^\pL\pN._-]`)
+	braceList   = lazily(`([^\s;|&<>()]*)\{([^{}\s]*,[^{}\s]*)\}([^\s;|&<>()]*)`)
+	namedClass  = lazily(`\[[!^]?\[:\w+:\]\]`)
+	ownFolder   = lazily("\\$\\{pwd\\}|\\$(?:env:)?pwd\\b(?:\\.path)?|\\$?\\((?:pwd|get-location|gl)\\)(?:\\.path)?|`pwd`|%cd%")
 )
 
 // Names says whether the command may have changed what is at a path, as far as its text tells. It errs towards
@@ -92,7 +92,7 @@ func (c *Command) Names(file string) Reach {
 // spells finds a path from its last name that needs quotes on, however that is quoted or escaped.
 func (c *Command) spells(names []string) bool {
 	for i, name := range slices.Backward(names) {
-		if !needsQuotes.MatchString(name) {
+		if !needsQuotes().MatchString(name) {
 			continue
 		}
 		wanted := stripQuoting.Replace(strings.Join(names[i:], ""))
@@ -108,9 +108,9 @@ func (c *Command) spells(names []string) bool {
 func expandBraces(text string) (expanded string, whole bool) {
 	const maxGrowth = 1 << 16
 	room := maxGrowth
-	for room > 0 && braceList.MatchString(text) {
-		text = braceList.ReplaceAllStringFunc(text, func(word string) string {
-			parts := braceList.FindStringSubmatch(word)
+	for room > 0 && braceList().MatchString(text) {
+		text = braceList().ReplaceAllStringFunc(text, func(word string) string {
+			parts := braceList().FindStringSubmatch(word)
 			choices := strings.Split(parts[2], ",")
 			if room -= len(choices) * len(word); room <= 0 {
 				return word
@@ -123,19 +123,19 @@ func expandBraces(text string) (expanded string, whole bool) {
 
 func (c *Command) parse() {
 	c.parsed = true
-	text := discards.ReplaceAllString(strings.ToLower(c.Text), "")
+	text := discards().ReplaceAllString(strings.ToLower(c.Text), "")
 	if isHarmless(text) {
 		return
 	}
 	c.stripped = stripQuoting.Replace(text)
-	text, whole := expandBraces(namedClass.ReplaceAllString(ownFolder.ReplaceAllString(text, "."), "?"))
+	text, whole := expandBraces(namedClass().ReplaceAllString(ownFolder().ReplaceAllString(text, "."), "?"))
 	c.everything = !whole || mayChangeAnyFile(text)
 	workspace, seen := folded(c.cwd), map[string]bool{}
 	// What a command enters is named too, unless that is the workspace, which every command runs in.
-	entered := notPaths.FindAllString(text, -1)
-	for i, part := range append(entered, notPaths.ReplaceAllString(text, ";")) {
-		part = unknown.ReplaceAllString(part, "\x00")
-		for _, pattern := range []*regexp.Regexp{shellWord, innerQuote, bareWord} {
+	entered := notPaths().FindAllString(text, -1)
+	for i, part := range append(entered, notPaths().ReplaceAllString(text, ";")) {
+		part = unknown().ReplaceAllString(part, "\x00")
+		for _, pattern := range []*regexp.Regexp{shellWord(), innerQuote(), bareWord()} {
 			for _, word := range pattern.FindAllString(part, -1) {
 				// A variable alone could be anything, and is no name.
 				if word = unquote.Replace(word); seen[word] || strings.Trim(word, "\x00/\\") == "" {
@@ -149,8 +149,8 @@ func (c *Command) parse() {
 			}
 		}
 		// These readings also cut out pieces that are no words, so none of them stands for the workspace.
-		for _, word := range append(escapedWord.FindAllString(part, -1), betweenQuotes.FindAllString(part, -1)...) {
-			word = escape.ReplaceAllString(strings.TrimSuffix(word, `\`), "$1")
+		for _, word := range append(escapedWord().FindAllString(part, -1), betweenQuotes().FindAllString(part, -1)...) {
+			word = escape().ReplaceAllString(strings.TrimSuffix(word, `\`), "$1")
 			if segments := segmentsOf(word, workspace); len(segments) > 0 && !seen[word] {
 				seen[word], c.words = true, append(c.words, segments)
 			}
@@ -158,9 +158,15 @@ func (c *Command) parse() {
 	}
 }
 
+// OnlyLooks says that it is a shell command which makes at most folders, and leaves every file as it is.
+func (c *Command) OnlyLooks() bool {
+	return slices.Contains(shellTools, c.Tool) && !c.MayKeepRunning && c.Text != "" &&
+		isHarmless(discards().ReplaceAllString(strings.ToLower(c.Text), ""))
+}
+
 func isHarmless(text string) bool {
 	return !strings.ContainsAny(text, ">({`") && !strings.Contains(text, "--output") &&
-		!slices.ContainsFunc(statements.Split(text, -1), func(statement string) bool { return !harmless.MatchString(statement) })
+		!slices.ContainsFunc(statements().Split(text, -1), func(statement string) bool { return !harmless().MatchString(statement) })
 }
 
 // segmentsOf gives none for the workspace, or a folder above it.
@@ -193,7 +199,7 @@ func segmentsOf(word, workspace string) []string {
 // folded spells C:\Work as Git Bash does: /c/work.
 func folded(name string) string {
 	name = strings.ReplaceAll(strings.ToLower(withoutLongPrefix(name)), `\`, "/")
-	return path.Clean(drive.ReplaceAllString(name, "/$1/"))
+	return path.Clean(drive().ReplaceAllString(name, "/$1/"))
 }
 
 func endsIn(names, patterns []string) bool {

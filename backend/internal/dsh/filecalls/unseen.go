@@ -2,7 +2,6 @@ package filecalls
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,13 +17,19 @@ var (
 	quietTools = strings.Fields(`read read_image glob grep web_search web_fetch skill todo_write ask_user_question exit_plan_mode
 		create_goal get_goal update_goal schedule_create schedule_delete schedule_list job_list job_output job_kill
 		terminal_list terminal_read terminal_close subagent subagent_fork ralph send_message interrupt_agent list_agents report
-		present cordis_inspect_list cordis_inspect_query cordis_inspect_self`)
+		present cordis_inspect_list cordis_inspect_query cordis_inspect_self wait_agent
+		lsp list_subagent_models schedule_update plugin_market propose_action list_mcp_resources list_mcp_resource_templates
+		read_mcp_resource session_search session_trace session_event_read session_event_search session_event_trace
+		team_task_create team_task_get team_task_list team_task_update working_directory`)
 
-	detaches = regexp.MustCompile(`(?im)[^&>|]&\s*$|\b(?:nohup|setsid|start-job|start-process)\b`)
-	literals = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`(?:\\\\.|[^`\\\\])*`")
+	detaches = lazily(`(?im)[^&>|]&\s*$|\b(?:nohup|setsid|disown|start-(?:thread)?job|start-process|start\s+(?:"[^"]*"\s+)?/b)\b`)
+	// detachesWithin matches an & that more follows, but not PowerShell's call operator. hereText may be any language.
+	detachesWithin = lazily(`[^\s&>|;=({][ \t]*&[\s;)]`)
+	hereText       = lazily(`(?s)<<.*|@['"].*`)
+	literals       = lazily(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`(?:\\\\.|[^`\\\\])*`")
 	// reachesOut matches a program's ways round DSH's tools, outside its strings. loadsModule matches inside them too.
-	reachesOut  = regexp.MustCompile(`\b(?:import|require|process|global|globalThis|eval|exec|Function|constructor|fs|open|Deno|Bun)\b`)
-	loadsModule = regexp.MustCompile(`\b(?:import|getBuiltinModule)\(\s*\W(?:node:)?(?:fs|child_process)\b`)
+	reachesOut  = lazily(`\b(?:import|require|process|global|globalThis|eval|exec|Function|constructor|fs|open|Deno|Bun)\b`)
+	loadsModule = lazily(`\b(?:import|getBuiltinModule)\(\s*\W(?:node:)?(?:fs|child_process)\b`)
 )
 
 // mayChangeUnseen says that a tool may change files with no record of it.
@@ -39,11 +44,12 @@ func (p *pending) asCommand() *Command {
 	switch code := p.text("code"); {
 	case slices.Contains(shellTools, p.Tool):
 		command.Text = cmp.Or(p.text("command"), p.text("cmd"), p.text("text"))
-		command.MayKeepRunning = command.MayKeepRunning || detaches.MatchString(command.Text)
+		command.MayKeepRunning = command.MayKeepRunning || detaches().MatchString(command.Text) ||
+			detachesWithin().MatchString(literals().ReplaceAllString(hereText().ReplaceAllString(command.Text, ""), "text"))
 	case p.Tool == "run_code":
 		command.Text = p.Tool + "\n" + code
 		// The files that it merely passes to DSH's tools are in the log, and do not count as named.
-		command.parsed = !loadsModule.MatchString(code) && !reachesOut.MatchString(literals.ReplaceAllString(code, ""))
+		command.parsed = !loadsModule().MatchString(code) && !reachesOut().MatchString(literals().ReplaceAllString(code, ""))
 	default:
 		command.Text = strings.Join(event.CallWords(p.Tool, p.arguments), "\n")
 	}

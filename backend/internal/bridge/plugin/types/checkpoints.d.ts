@@ -40,6 +40,7 @@ declare module './snapshots.js' {
   interface ToolRun {
     /** The id of the model's own call, which inside run_code is that program's. */
     rootCallId?: string
+    signal?: AbortSignal
     arguments?: { command?: unknown }
   }
 }

@@ -1,4 +1,4 @@
-import { Queue } from '../control.js'
+import { Queue, within } from '../control.js'
 import { Patience, Span } from './span.js'
 import { FILE_TOOLS, RUNS_AGENTS } from './tools.js'
 
@@ -10,6 +10,7 @@ import { FILE_TOOLS, RUNS_AGENTS } from './tools.js'
 export class Call {
   #program
   #place
+  #previous
   #steps = new Queue()
   #patience = new Patience()
   #isOver = false
@@ -24,8 +25,10 @@ export class Call {
    * @param {Program} program
    * @param {Place} place
    * @param {ToolRun} run
+   * @param {Promise<Span | undefined>} [previous] the end of the call before, if that is still under way
    */
-  constructor(program, place, { callId, name }) {
+  constructor(program, place, { callId, name }, previous) {
+    this.#previous = previous
     this.#program = program
     this.#place = place
     this.id = callId
@@ -45,7 +48,7 @@ export class Call {
       this.#span = undefined
       await last?.close(this.#patience)
       if (isActive) {
-        const { after: before, store } = last?.line ?? {}
+        const { after: before, store } = (last ?? (await this.#awaitPrevious()))?.line ?? {}
         const about = { call: this.id, tool: this.tool, only: this.only, background, before, store }
         this.#span = new Span(this.#program, this.#place, about)
         await this.#span.open(this.#patience)
@@ -54,8 +57,16 @@ export class Call {
     })
   }
 
-  end() {
+  #awaitPrevious() {
+    const previous = this.#previous
+    this.#previous = undefined
+    return this.#patience.spend((left) => within(left, previous))
+  }
+
+  /** @param {boolean} isAwaited */
+  end(isAwaited) {
     this.#isOver = true
+    if (!isAwaited) this.#patience = new Patience()
     return this.follow()
   }
 

@@ -12,6 +12,8 @@ import { Patience, Span } from './span.js'
 /** @import { Program } from './program.js' */
 
 const ROOT_CHANGE = 'workspace-root/change'
+/** Calls of one answer follow each other sooner than this. After longer, the user may have saved a file. */
+const AT_ONCE_MS = 100
 
 /** The calls and background jobs of one conversation. */
 export class Conversation {
@@ -23,6 +25,8 @@ export class Conversation {
   #jobSteps = new Queue()
   /** @type {Span | undefined} */
   #jobs
+  /** @type {{ cwd: string, at: number, span: Promise<Span | undefined> } | undefined} The last call, until its span is closed. */
+  #ending
   /** @type {Map<string, Call>} */
   calls = new Map()
 
@@ -78,14 +82,15 @@ export class Conversation {
   }
 
   /**
-   * Takes a checkpoint before a tool and one after it.
+   * Takes a checkpoint before a tool and one after it. The model gets the result while the second is taken.
    * @template T
    * @param {ToolRun} run
    * @param {() => T} work
    */
   async around(run, work) {
     if (!this.#place.cwd) return work()
-    const call = new Call(this.#program, this.#place, run)
+    const { cwd } = this.#place
+    const call = new Call(this.#program, this.#place, run, this.#previous())
     this.calls.set(call.id, call)
     await call.follow().catch(() => {})
     try {
@@ -94,13 +99,31 @@ export class Conversation {
       const endedAt = Date.now()
       // A job that ends during the checkpoint has still been running beside it.
       const hasJobs = this.#host.attempt(() => this.#hasJobs())
-      const last = await call.end().catch(() => undefined)
+      // A turn that is stopped ends with no further hook, and a rewind may follow at once.
+      const isAwaited = Boolean(hasJobs || run.signal?.aborted)
+      const ending = { cwd, at: endedAt, span: call.end(isAwaited).catch(() => undefined) }
       this.calls.delete(call.id)
+      this.#ending = ending
+      void ending.span.then(() => this.#ending === ending && (this.#ending = undefined))
+      const last = isAwaited ? await ending.span : undefined
       if (hasJobs) {
         const start = { from: endedAt, before: last?.line.after, store: last?.line.store }
         this.#host.attempt(() => this.followJobs({ start }))
       }
     }
+  }
+
+  /** Gives the end of the call before, with its span if the next call can begin from its checkpoint. */
+  #previous() {
+    const ending = this.#ending
+    const followsAtOnce =
+      ending?.cwd === this.#place.cwd && this.calls.size === 0 && Date.now() - ending.at < AT_ONCE_MS
+    return ending?.span.then((span) => (followsAtOnce ? span : undefined))
+  }
+
+  /** Waits until the last call's span is closed. */
+  async settle() {
+    await this.#ending?.span
   }
 
   /**

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { within } from '../control.js'
 import { PageStateFile } from '../page-state.js'
@@ -87,25 +88,44 @@ export class Program {
     const { executable } = this.#page.state
     const hasFailed = this.#failed.executable === executable && Date.now() - this.#failed.at < RETRY_MS
     if (!executable || hasFailed) return Promise.resolve(NO_PROGRAM)
-    return new Promise((resolve) => {
+    const ran = new Promise((resolve, reject) => {
       // Without windowsHide, Windows opens a console for each checkpoint.
       const options = { cwd: dirname(executable), windowsHide: true, timeout: HANG_MS }
-      execFile(executable, ['--home', this.#home, 'checkpoint', ...parameters], options, (_, output) => resolve(output))
+      const all = ['--home', this.#home, 'checkpoint', ...parameters]
+      execFile(withoutWindow(executable), all, options, (error, output) =>
+        error && typeof error.code !== 'number' ? reject(error) : resolve(output),
+      )
     })
-      .then((output) => (parameters[0] === '--tidy' ? {} : takenFrom(output)))
-      .catch(() => {
-        this.#failed = { executable, at: Date.now() }
-        return NO_PROGRAM
-      })
+    return ran.then(
+      (output) => {
+        const taken = parameters[0] === '--tidy' ? {} : takenFrom(output)
+        if (!taken) this.#failed = { executable, at: Date.now() }
+        return taken ?? NO_PROGRAM
+      },
+      // An upgrade ends the program and replaces its file, and the next try may well work.
+      () => NO_PROGRAM,
+    )
   }
 }
 
 /**
+ * Gives the console program, where there is one. Windows shows a busy pointer whenever a windowed program starts.
+ * @param {string} executable
+ */
+function withoutWindow(executable) {
+  const other = executable.replace(/\.exe$/i, '.com')
+  return existsSync(other) ? other : executable
+}
+
+/**
  * @param {string} output
- * @returns {Taken}
+ * @returns {Taken | undefined}
  */
 function takenFrom(output) {
-  const { checkpoint, store, missing } = JSON.parse(output)
-  if (!checkpoint && !missing) throw new Error('no checkpoint')
-  return { checkpoint, store, missing }
+  try {
+    const { checkpoint, store, missing } = JSON.parse(output)
+    return checkpoint || missing ? { checkpoint, store, missing } : undefined
+  } catch {
+    return undefined
+  }
 }

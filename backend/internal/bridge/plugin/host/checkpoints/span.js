@@ -12,8 +12,8 @@ const HEARTBEAT_MS = 4000
 
 /** How long a tool may still be kept waiting. */
 export class Patience {
-  // A timer fires a little late, and the promise is 5 s.
-  left = 4700
+  // A timer fires a little late, and the promise is 5 s. Tests on a busy machine allow more.
+  left = Number(process.env.KEEPER_TEST_PATIENCE_MS) || 4700
 
   /**
    * @template T

@@ -78,6 +78,10 @@ export function checkpoints(host) {
   // DSH's own listeners end these chains, so ours must come before them.
   for (const intent of INTENTS) host.ctx.on(intent, noteTarget, { prepend: true })
   for (const wait of ['approval/request', 'user-questions/request']) host.ctx.on(wait, aroundWait, { prepend: true })
+  // DSH may exit, or be asked to rewind, as soon as a turn has ended.
+  host.ctx.on('agent/turn-stopping', (/** @type {UserRequest} */ { agent }) =>
+    conversations.get(agent?.id ?? '')?.settle(),
+  )
   host.ctx.on('tools/execute', aroundTool, { prepend: true })
   return []
 }
