@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/change"
@@ -17,9 +16,11 @@ import (
 
 const tidyEvery = time.Hour
 
-// Tidy removes what the settings no longer keep, and the checkpoints of conversations that are in neither DSH nor the bin.
-func (s *Service) Tidy(ctx context.Context) error {
-	return s.clean(ctx, func(current *change.State, policy *checkpoint.Policy) {
+// Tidy removes what the settings no longer keep, and the checkpoints of conversations that are gone for good.
+func (s *Service) Tidy(ctx context.Context) error { return s.tidy(ctx, false) }
+
+func (s *Service) tidy(ctx context.Context, someWereRecycled bool) error {
+	return s.clean(ctx, someWereRecycled, func(current *change.State, policy *checkpoint.Policy) {
 		policy.Oldest = current.Now.AddDate(0, 0, -current.Settings.CheckpointDays)
 		policy.MaxBytes = int64(current.Settings.CheckpointLimitMiB) << 20
 	})
@@ -48,12 +49,17 @@ func (s *Service) TidyWhileServing(ctx context.Context, now time.Time) {
 	}
 }
 
-// ForgetRemoved has a conversation's checkpoints go once it has left both DSH and the bin.
+// ForgetRemoved has a conversation's checkpoints go once it has left both DSH and the bin, unless it was recycled.
 func (s *Service) ForgetRemoved(ctx context.Context, items []*change.Item) {
-	if slices.ContainsFunc(items, func(item *change.Item) bool {
-		return item.Status == change.Done && (item.Traits.Deletes || item.Traits.TakesEntry) && item.Went != change.ToBin
-	}) {
-		s.logFailure(s.Tidy(ctx))
+	var left, recycled, back bool
+	for _, item := range items {
+		if item.Status == change.Done && (item.Traits.Deletes || item.Traits.TakesEntry) {
+			left, recycled = left || item.Went != change.ToBin, recycled || item.Went == change.ToRecycle
+		}
+		back = back || item.Status == change.Done && item.Action == change.Restore
+	}
+	if left || back && checkpoint.HasRecycled(s.Layout()) {
+		s.logFailure(s.tidy(context.WithoutCancel(ctx), recycled))
 	}
 }
 
@@ -68,14 +74,14 @@ func (s *Service) Clean(ctx context.Context, path string) (freed int64, err erro
 		}
 	}
 	before := fsx.Measure(checkpoint.Dir(s.Layout())).Bytes
-	err = s.clean(ctx, func(_ *change.State, policy *checkpoint.Policy) {
+	err = s.clean(ctx, false, func(_ *change.State, policy *checkpoint.Policy) {
 		policy.Oldest, policy.Stores = time.Now().Add(time.Second), stores
 	})
 	return max(before-fsx.Measure(checkpoint.Dir(s.Layout())).Bytes, 0), err
 }
 
 // clean does nothing while it cannot tell what is starred, or what is set.
-func (s *Service) clean(ctx context.Context, choose func(*change.State, *checkpoint.Policy)) error {
+func (s *Service) clean(ctx context.Context, someWereRecycled bool, choose func(*change.State, *checkpoint.Policy)) error {
 	if !fsx.Exists(checkpoint.Dir(s.Layout())) {
 		return nil
 	}
@@ -87,11 +93,13 @@ func (s *Service) clean(ctx context.Context, choose func(*change.State, *checkpo
 	// Under the lock no conversation is on its way between DSH and the bin, where neither list would have it.
 	err = s.Locked(ctx, func() error {
 		current, err := s.FreshState(ctx)
-		if err == nil {
-			policy, err = policyOf(current)
-			choose(current, &policy)
+		if err != nil {
+			return err
 		}
-		return err
+		isPresent, isSure := presence(current)
+		policy = checkpoint.Policy{IsProtected: protection(current), IsGone: func(folder string) bool { return isSure && !isPresent(folder) }}
+		choose(current, &policy)
+		return cmp.Or(inventory.NoteRecycled(someWereRecycled, isPresent), current.ListErr, current.SettingsErr, current.Marks.FavoritesErr)
 	})
 	if err != nil {
 		return err
@@ -99,9 +107,10 @@ func (s *Service) clean(ctx context.Context, choose func(*change.State, *checkpo
 	return inventory.Clean(ctx, policy)
 }
 
-func policyOf(current *change.State) (checkpoint.Policy, error) {
+// presence gives the test of whether a conversation is in DSH or in the bin, and says whether a no can be trusted.
+func presence(current *change.State) (isPresent func(folder string) bool, isSure bool) {
 	entries, binErr := current.Bin()
-	isSure := binErr == nil && current.GuardStore() == nil && len(current.Unfinished) == 0
+	isSure = binErr == nil && current.GuardStore() == nil && len(current.Unfinished) == 0
 	inBin := map[string]bool{}
 	for _, entry := range entries {
 		isSure = isSure && entry.Err == nil
@@ -109,18 +118,19 @@ func policyOf(current *change.State) (checkpoint.Policy, error) {
 			inBin[member.ID] = true
 		}
 	}
-	return checkpoint.Policy{
-		IsProtected: func(folder string) bool {
-			id := layout.DecodeSegment(folder)
-			if c := current.Find(id); c != nil {
-				return c.IsProtected() || c.Running
-			}
-			_, starred := current.Marks.Favorite(id)
-			return starred
-		},
-		IsGone: func(folder string) bool {
-			id := layout.DecodeSegment(folder)
-			return isSure && current.Find(id) == nil && !inBin[id]
-		},
-	}, cmp.Or(current.ListErr, current.SettingsErr, current.Marks.FavoritesErr)
+	return func(folder string) bool {
+		id := layout.DecodeSegment(folder)
+		return current.Find(id) != nil || inBin[id]
+	}, isSure
+}
+
+func protection(current *change.State) func(folder string) bool {
+	return func(folder string) bool {
+		id := layout.DecodeSegment(folder)
+		if c := current.Find(id); c != nil {
+			return c.IsProtected() || c.Running
+		}
+		_, starred := current.Marks.Favorite(id)
+		return starred
+	}
 }

@@ -100,6 +100,7 @@ func (w *world) clean(maxBytes int64) error {
 	if err != nil {
 		return err
 	}
+	inventory.roundBytes = 150_000
 	return inventory.Clean(context.Background(), Policy{
 		Oldest: time.Now().AddDate(0, 0, -30), MaxBytes: maxBytes,
 		IsProtected: func(id string) bool { return id == "starred" }, IsGone: func(id string) bool { return id == "gone" },
@@ -299,4 +300,70 @@ func TestCleaningBesideCheckpointsLosesNoneOfThem(t *testing.T) {
 	stop()
 	cleaning.Wait()
 	assert.Len(t, w.listed(), 10)
+}
+
+func TestIgnoreRulesMeanWhatTheyDoToGit(t *testing.T) {
+	w := newWorld(t, "packages/a/node_modules/x", "packages/a/index", "data/keep/a", "data/raw/a", "{a,b}/x", "a/x", "deep/er/tmp/x", "sub/data/raw/a", "#x/a", "gen/a/b/x")
+	w.put(".gitignore", "node_modules\n!packages\ndata/**\n!data/keep/\n{a,b}\n**/er/tmp/  \n\\#x\ngen/**/b\nindex/\n[\n")
+	assert.Equal(t, map[string]Kind{
+		".gitignore": File, "packages/a/node_modules": Excluded, "packages/a/index": File, "data/keep/a": File, "data/raw": Excluded,
+		"{a,b}": Excluded, "a/x": File, "deep/er/tmp": Excluded, "sub/data/raw/a": File, "#x": Excluded, "gen/a/b": Excluded,
+	}, w.kinds())
+}
+
+func TestALargeWorkspaceIsCountedAgainOnceItsIgnoreRulesChange(t *testing.T) {
+	w := newWorld(t, "a", "many/b", "many/c")
+	w.Limits.Files = 2
+	_, err := Take(t.Context(), w.home, w.Request)
+	require.ErrorIs(t, err, ErrTooLarge)
+	w.put(".gitignore", "many\n")
+	assert.Equal(t, 2, w.take().Files)
+}
+
+func TestADamagedRecordOrContentDoesNotSpoilLaterCheckpoints(t *testing.T) {
+	w := newWorld(t, "other")
+	w.put("a", "some content")
+	first := w.take()
+	dir := filepath.Join(Dir(w.home), first.Store)
+	pack, err := os.ReadFile(filepath.Join(dir, "000001.pack"))
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "000001.pack"), []byte(strings.Replace(string(pack), "some", "same", 1)), 0o600))
+	require.ErrorIs(t, w.reader(first.Store).Verify(first.Checkpoint), ErrDamaged)
+	w.take()
+	assert.NoError(t, w.reader(first.Store).Verify(first.Checkpoint))
+
+	require.NoError(t, os.WriteFile(filepath.Join(dir, workspaceFile), make([]byte, 100), 0o600))
+	assert.Equal(t, first.Checkpoint, w.take().Checkpoint)
+}
+
+func TestNoCheckpointTakesTheDiskBelowItsLimit(t *testing.T) {
+	const size = 800 << 20
+	w := newWorld(t, "sparse")
+	free, err := freeBytes(w.Root)
+	if err != nil || free < 4*size {
+		t.Skip("needs room on the disk")
+	}
+	require.NoError(t, os.Truncate(filepath.Join(w.Root, "sparse"), size))
+	free, _ = freeBytes(w.Root)
+	w.Limits.FileBytes, w.Limits.FreeBytes = size, free-size/2
+	_, err = Take(t.Context(), w.home, w.Request)
+	require.ErrorIs(t, err, wording.Kind("checkpoint-disk"))
+}
+
+func TestCleaningRewritesAFewPacksAtATime(t *testing.T) {
+	w := newWorld(t)
+	for i := range 4 {
+		w.turn("gone", 0, func() { w.put(fmt.Sprint("kept", i), noise(byte(i))); w.put("waste", fmt.Sprint(i)) })
+	}
+	w.put("waste", "")
+	w.turn("stays", 0, func() {})
+	var most int64
+	heal := fsx.InterceptIn(string(w.home), func(string, string) error {
+		most = max(most, fsx.Measure(Dir(w.home)).Bytes)
+		return nil
+	})
+	require.NoError(t, w.clean(0))
+	heal()
+	assert.InDelta(t, 500_000, most, 20_000)
+	assert.Equal(t, []string{"stays"}, w.listed())
 }

@@ -1,9 +1,9 @@
 package checkpoint
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +12,9 @@ import (
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
 )
+
+// recycledFile lies beside the spans of a conversation that can still come back from the system's bin.
+const recycledFile = "recycled"
 
 // Policy says which checkpoints go. Its functions take the name of a conversation's folder.
 type Policy struct {
@@ -27,15 +30,38 @@ type Policy struct {
 // Inventory is the turns that had checkpoints at one moment. A turn that begins later is safe from its Clean, so the
 // Policy should be made after it.
 type Inventory struct {
-	home  layout.Home
-	files []*turnFile
+	home       layout.Home
+	files      []*turnFile
+	roundBytes int64
 }
 
 // TakeInventory lists them.
 func TakeInventory(home layout.Home) (Inventory, error) {
 	files, err := turnFiles(home)
-	return Inventory{home, files}, err
+	return Inventory{home, files, 64 << 20}, err
 }
+
+// NoteRecycled has the conversations that are not present count as recycled, if some just were. Keeper cannot tell when
+// the system's bin is emptied, so theirs go only by age and space. One that is back loses the mark.
+func (v Inventory) NoteRecycled(someWere bool, isPresent func(conversation string) bool) (err error) {
+	for _, file := range v.files {
+		switch mark, present := file.beside(recycledFile), isPresent(file.conversation); {
+		case present && fsx.Exists(mark):
+			err = errors.Join(err, fsx.Remove(mark))
+		case !present && someWere && !fsx.Exists(mark):
+			err = errors.Join(err, fsx.WriteFile(mark, nil))
+		}
+	}
+	return err
+}
+
+// HasRecycled says that some conversation counts as recycled.
+func HasRecycled(home layout.Home) bool {
+	marks, _ := fs.Glob(os.DirFS(SpansDir(home)), "*/"+recycledFile)
+	return len(marks) > 0
+}
+
+func (f *turnFile) beside(name string) string { return filepath.Join(filepath.Dir(f.path), name) }
 
 // unit is what goes together: a turn's checkpoints, one that was taken by hand, or a store's latest, which makes the next quick.
 type unit struct {
@@ -62,26 +88,37 @@ func (v Inventory) Clean(ctx context.Context, policy Policy) (err error) {
 			kept = append(kept, u)
 		}
 	}
+	// Making a tenth more room spares the next turns a cleaning each.
 	if policy.MaxBytes > 0 && fsx.Measure(Dir(v.home)).Bytes > policy.MaxBytes {
-		dropped = append(dropped, v.overflow(kept, policy.MaxBytes)...)
+		dropped = append(dropped, v.overflow(kept, policy.MaxBytes/10*9)...)
 	}
-	unlisted := map[stored]time.Time{}
+	c := collector{home: v.home, oldest: policy.Oldest, unlisted: map[stored]time.Time{}, roundBytes: v.roundBytes, files: map[string]*turnFile{}}
 	for _, u := range dropped {
 		if u.file == nil {
-			unlisted[u.checkpoints[0]] = u.at
+			c.unlisted[u.checkpoints[0]] = u.at
 			continue
 		}
 		err = errors.Join(err, fsx.Remove(u.file.path))
 	}
-	for _, file := range v.files {
-		if dir := filepath.Dir(file.path); fsx.IsEmpty(dir) {
-			_ = fsx.Remove(dir)
+	for _, u := range dropped {
+		if u.file != nil {
+			v.removeIfEmpty(u.file)
 		}
 	}
+	for _, file := range v.files {
+		c.files[file.path] = file
+	}
 	for _, w := range workspaces {
-		err = errors.Join(err, locked(ctx, v.home, w.Store, func(w *Workspace) error { return w.collect(v.home, policy.Oldest, unlisted) }))
+		err = errors.Join(err, c.collect(ctx, w))
 	}
 	return err
+}
+
+// removeIfEmpty removes the folder of a conversation's last file.
+func (v Inventory) removeIfEmpty(file *turnFile) {
+	if left, err := turnFiles(v.home, file.conversation); err == nil && len(left) == 0 {
+		_, _ = fsx.Remove(file.beside(recycledFile)), fsx.Remove(filepath.Dir(file.path))
+	}
 }
 
 func (p Policy) covers(store string) bool { return p.Stores == nil || slices.Contains(p.Stores, store) }
@@ -90,9 +127,9 @@ func (v Inventory) units(workspaces []*Workspace, policy Policy) (units []*unit)
 	lostOne := map[string]bool{}
 	for _, file := range v.files {
 		file.read()
-		u := &unit{at: file.written, file: file, protected: policy.IsProtected(file.conversation), checkpoints: namedBy(file.spans)}
+		u := &unit{at: file.stamp.Time(), file: file, protected: policy.IsProtected(file.conversation), checkpoints: namedBy(file.spans)}
 		u.protected = u.protected || slices.ContainsFunc(file.spans, (*Span).isRunning)
-		u.gone = policy.IsGone(file.conversation)
+		u.gone = policy.IsGone(file.conversation) && !fsx.Exists(file.beside(recycledFile))
 		for _, one := range u.checkpoints {
 			lostOne[one.store] = lostOne[one.store] || u.gone
 		}
@@ -156,119 +193,4 @@ func (v Inventory) overflow(units []*unit, limit int64) []*unit {
 		}
 	}
 	return nil
-}
-
-// marker finds the objects that checkpoints need.
-type marker struct {
-	packs *packs
-	// A file may have the very bytes of a tree, so a live object need not have been entered.
-	live, entered map[Sum]bool
-}
-
-func newMarker(all *packs) *marker { return &marker{all, map[Sum]bool{}, map[Sum]bool{}} }
-
-// mark gives the bytes that a tree adds. Damage is no error, since what it hides is of no use to anyone.
-func (m *marker) mark(tree Sum) (added int64, err error) {
-	if m.entered[tree] {
-		return 0, nil
-	}
-	m.entered[tree] = true
-	entries, err := newReader(m.packs).tree(tree)
-	if errors.Is(err, ErrDamaged) {
-		return 0, nil
-	}
-	added = m.keep(tree)
-	for _, entry := range entries {
-		if entry.Kind == Folder {
-			below, failure := m.mark(entry.Sum)
-			added, err = added+below, cmp.Or(err, failure)
-		} else if entry.Kind.isStored() {
-			added += m.keep(entry.Sum)
-		}
-	}
-	return added, err
-}
-
-func (m *marker) keep(sum Sum) int64 {
-	if m.live[sum] {
-		return 0
-	}
-	m.live[sum] = true
-	_, o := m.packs.find(sum)
-	return o.length + rowBytes
-}
-
-// collect removes what no record names. The bridge opens a span before it asks for a checkpoint, so under the store's
-// lock every checkpoint in use is either named by a span, or listed while one is open.
-func (w *Workspace) collect(home layout.Home, oldest time.Time, dropped map[stored]time.Time) error {
-	spans, err := Spans(home, 0)
-	if err != nil {
-		return err
-	}
-	needed := slices.DeleteFunc(namedBy(spans), func(one stored) bool { return one.store != w.Store })
-	isRunning, listed, latest := slices.ContainsFunc(spans, (*Span).isRunning), len(w.Checkpoints), w.Latest()
-	w.Checkpoints = slices.DeleteFunc(w.Checkpoints, func(one Listed) bool {
-		key := stored{w.Store, one.Checkpoint}
-		at, isDropped := dropped[key]
-		return !isRunning && !slices.Contains(needed, key) && (!one.ByHand && one != latest || isDropped && one.At <= at.UnixMilli())
-	})
-	for _, one := range w.Checkpoints {
-		needed = append(needed, stored{w.Store, one.Checkpoint})
-	}
-	if len(w.Checkpoints) < listed {
-		if err := w.save(); err != nil {
-			return err
-		}
-	}
-	if len(needed) == 0 && w.RefusedAt <= oldest.UnixMilli() {
-		return w.remove()
-	}
-	m := newMarker(openPacks(w.dir))
-	err = m.packs.err
-	for _, one := range needed {
-		if err == nil {
-			_, err = m.mark(one.checkpoint)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	for _, path := range m.packs.damaged {
-		err = errors.Join(err, fsx.Remove(path))
-	}
-	wasteful := slices.DeleteFunc(slices.Clone(m.packs.whole), func(p *pack) bool {
-		for i := range p.count() {
-			if sum := p.object(i).sum; !m.live[sum] || !m.packs.isFirstWith(p, sum) {
-				return false
-			}
-		}
-		return true
-	})
-	if len(wasteful) == 0 {
-		return err
-	}
-	return errors.Join(err, m.packs.repack(wasteful, func(sum Sum) bool {
-		first, _ := m.packs.find(sum)
-		return m.live[sum] && slices.Contains(wasteful, first)
-	}))
-}
-
-// remove takes the record last, so that what a crash leaves still says whose it is.
-func (w *Workspace) remove() error {
-	names, _ := os.ReadDir(w.dir)
-	for _, name := range names {
-		if name.Name() == workspaceFile {
-			continue
-		}
-		if err := fsx.RemoveAll(filepath.Join(w.dir, name.Name())); err != nil {
-			return err
-		}
-	}
-	return fsx.RemoveAll(w.dir)
-}
-
-// isFirstWith is false for the second copy that a crash in the middle of a repack leaves.
-func (all *packs) isFirstWith(p *pack, sum Sum) bool {
-	first, _ := all.find(sum)
-	return first == p
 }

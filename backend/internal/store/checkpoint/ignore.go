@@ -3,10 +3,11 @@ package checkpoint
 import (
 	"crypto/sha256"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"github.com/bmatcuk/doublestar/v4"
 
 	"dsh-keeper/backend/internal/fsx"
 )
@@ -24,17 +25,54 @@ var generated = strings.Fields(`node_modules bower_components .pnpm-store .venv 
 
 func isGit(name string) bool { return strings.EqualFold(name, gitName) }
 
+// IsGenerated says that a folder with this name usually holds only what a tool can make again.
+func IsGenerated(name string) bool { return slices.Contains(generated, name) }
+
 // ignores are the rules that hold in one folder.
 type ignores struct {
-	patterns []gitignore.Pattern
-	// folder is its path from the top of the rules, which may lie above the workspace.
-	folder []string
+	patterns []pattern
+	// folder is its path from the top of the rules, which may lie above the workspace, with a slash after each name.
+	folder string
 	// hasFile says that a .gitignore covers the folder.
 	hasFile bool
 }
 
+// pattern is one line of the rules. It judges a single name, since an ignored folder is never entered.
+type pattern struct {
+	glob string
+	// base is the length of the path of its file's folder.
+	base                          int
+	anchored, negated, onlyFolder bool
+}
+
+// braces are ordinary letters to git.
+var braces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
+
+func parsePattern(line string, base int) (_ pattern, valid bool) {
+	p := pattern{base: base, glob: strings.TrimRight(line, " ")}
+	if strings.HasSuffix(p.glob, `\`) {
+		p.glob += " "
+	}
+	p.glob, p.negated = strings.CutPrefix(p.glob, "!")
+	p.glob, p.onlyFolder = strings.CutSuffix(p.glob, "/")
+	p.anchored, p.glob = strings.Contains(p.glob, "/"), braces.Replace(folded(strings.TrimPrefix(p.glob, "/")))
+	// The library would match the folder itself.
+	if strings.HasSuffix(p.glob, "/**") {
+		p.glob += "/*"
+	}
+	return p, p.glob != "" && line[0] != '#' && doublestar.ValidatePattern(p.glob)
+}
+
+// folded ignores the letter case where git does by default.
+func folded(name string) string {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
 func (r ignores) in(name string) ignores {
-	r.folder = append(slices.Clip(r.folder), name)
+	r.folder += folded(name) + "/"
 	return r
 }
 
@@ -49,16 +87,28 @@ func (r ignores) with(path string) ignores {
 	}
 	r.patterns, r.hasFile = slices.Clip(r.patterns), r.hasFile || filepath.Base(path) == ignoreName
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
-			r.patterns = append(r.patterns, gitignore.ParsePattern(line, r.folder))
+		if p, valid := parsePattern(strings.TrimRight(line, "\r\n"), len(r.folder)); valid {
+			r.patterns = append(r.patterns, p)
 		}
 	}
 	return r
 }
 
 func (r ignores) match(name string, isFolder bool) bool {
-	return isFolder && !r.hasFile && slices.Contains(generated, name) ||
-		len(r.patterns) > 0 && gitignore.NewMatcher(r.patterns).Match(r.in(name).folder, isFolder)
+	if isFolder && !r.hasFile && IsGenerated(name) {
+		return true
+	}
+	path := r.folder + folded(name)
+	for _, p := range slices.Backward(r.patterns) {
+		start := len(r.folder)
+		if p.anchored {
+			start = p.base
+		}
+		if (isFolder || !p.onlyFolder) && doublestar.MatchUnvalidated(p.glob, path[start:]) {
+			return !p.negated
+		}
+	}
+	return false
 }
 
 // enclosing finds the repository that a workspace is a part of, with the rules that come from above. A repository that

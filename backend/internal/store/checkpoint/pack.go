@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sort"
 	"sync"
 
 	"dsh-keeper/backend/internal/fsx"
@@ -21,8 +20,9 @@ import (
 
 // A pack is a zstd frame for each object, then a row for each in the order of their sums, then the footer.
 const (
-	packSuffix = ".pack"
-	packMagic  = "DSHKPAK1"
+	packSuffix  = ".pack"
+	packMagic   = "DSHKPAK1"
+	damagedFile = "damaged"
 	// A row is a sum, an offset and a length. The footer is the number of rows, their CRC-32 and packMagic.
 	rowBytes    = sha256.Size + 8 + 4
 	footerBytes = 4 + 4 + 8
@@ -34,6 +34,8 @@ type pack struct {
 	path string
 	size int64
 	rows []byte
+	// starts has the first row of each bucket. Sums are spread evenly, so a bucket holds about one.
+	starts []uint32
 }
 
 // object is where one content or tree lies in a pack.
@@ -49,16 +51,29 @@ func (p *pack) object(i int) object {
 	return object{Sum(row), int64(binary.BigEndian.Uint64(row[sha256.Size:])), int64(binary.BigEndian.Uint32(row[sha256.Size+8:]))}
 }
 
-func (p *pack) find(sum Sum) (int, bool) {
-	// Every checkpoint looks up every file, and the first eight bytes nearly always decide.
-	start := binary.BigEndian.Uint64(sum[:])
-	return sort.Find(p.count(), func(i int) int {
-		row := p.rows[i*rowBytes:]
-		if other := binary.BigEndian.Uint64(row); other != start {
-			return cmp.Compare(start, other)
+// index lets find go straight to a sum's row, since every checkpoint looks up every file.
+func (p *pack) index() {
+	p.starts = make([]uint32, 0, p.count()+1)
+	for i := range p.count() {
+		for bucket := p.bucket(p.rows[i*rowBytes:]); len(p.starts) <= bucket; {
+			p.starts = append(p.starts, uint32(i))
 		}
-		return bytes.Compare(sum[:], row[:sha256.Size])
-	})
+	}
+}
+
+func (p *pack) bucket(sum []byte) int {
+	return int(uint64(binary.BigEndian.Uint32(sum)) * uint64(p.count()) >> 32)
+}
+
+func (p *pack) find(sum Sum) (int, bool) {
+	if bucket := p.bucket(sum[:]); bucket < len(p.starts) {
+		for i := int(p.starts[bucket]); i < p.count() && p.bucket(p.rows[i*rowBytes:]) == bucket; i++ {
+			if Sum(p.rows[i*rowBytes:]) == sum {
+				return i, true
+			}
+		}
+	}
+	return 0, false
 }
 
 func openPack(path string) (*pack, error) {
@@ -89,6 +104,7 @@ func openPack(path string) (*pack, error) {
 	if crc32.ChecksumIEEE(p.rows) != binary.BigEndian.Uint32(footer[4:]) {
 		return nil, errBadPack
 	}
+	p.index()
 	return p, nil
 }
 
@@ -209,6 +225,7 @@ func (all *packs) write(fill func(*packWriter) error) (int64, error) {
 	case err != nil:
 		return 0, err
 	}
+	p.index()
 	all.whole, all.last = append(all.whole, p), all.last+1
 	return p.size, nil
 }
@@ -229,6 +246,31 @@ func (all *packs) repack(old []*pack, keep func(Sum) bool) error {
 		}
 	}
 	return err
+}
+
+// mend drops the objects with other bytes than they had, once a Reader has met one. A checkpoint would otherwise go on
+// relying on them, and never store those files again.
+func mend(dir string) error {
+	mark := filepath.Join(dir, damagedFile)
+	if !fsx.Exists(mark) {
+		return nil
+	}
+	all := openPacks(dir)
+	for _, p := range slices.Clone(all.whole) {
+		bad := map[Sum]bool{}
+		for i := range p.count() {
+			if _, err := p.read(p.object(i)); errors.Is(err, ErrDamaged) {
+				bad[p.object(i).sum] = true
+			}
+		}
+		if len(bad) == 0 {
+			continue
+		}
+		if err := all.repack([]*pack{p}, func(sum Sum) bool { return !bad[sum] }); err != nil {
+			return err
+		}
+	}
+	return fsx.Remove(mark)
 }
 
 func (p *pack) copyTo(w *packWriter, keep func(Sum) bool) error {

@@ -75,6 +75,14 @@ func (r *Reader) read(sum Sum) ([]byte, error) {
 	if p == nil {
 		return nil, ErrDamaged.New("path", r.packs.dir)
 	}
+	data, err := p.read(o)
+	if errors.Is(err, ErrDamaged) {
+		_ = fsx.WriteFile(filepath.Join(r.packs.dir, damagedFile), nil)
+	}
+	return data, err
+}
+
+func (p *pack) read(o object) ([]byte, error) {
 	file, err := fsx.Open(p.path)
 	if err != nil {
 		return nil, err
@@ -85,7 +93,7 @@ func (r *Reader) read(sum Sum) ([]byte, error) {
 		return nil, err
 	}
 	data, err := decompressor().DecodeAll(frame, nil)
-	if err != nil || sha256.Sum256(data) != sum {
+	if err != nil || sha256.Sum256(data) != o.sum {
 		return nil, ErrDamaged.New("path", p.path)
 	}
 	return data, nil

@@ -50,6 +50,9 @@ type Span struct {
 // IsWhole says that it has both checkpoints.
 func (s *Span) IsWhole() bool { return !s.Before.IsZero() && !s.After.IsZero() }
 
+// IsOpen says that its tool or job is running now.
+func (s *Span) IsOpen() bool { return s.Until == 0 && time.Now().UnixMilli() < s.End }
+
 // Overlaps says that both were open at some time.
 func (s *Span) Overlaps(other *Span) bool { return s.From < other.End && other.From < s.End }
 
@@ -59,7 +62,7 @@ func SpansDir(home layout.Home) string { return filepath.Join(Dir(home), "spans"
 // turnFile is what cleaning removes at once, because the bridge may be appending to a file that was rewritten.
 type turnFile struct {
 	path, conversation string
-	written            time.Time
+	stamp              fsx.Stamp
 	spans              []*Span
 	err                error
 }
@@ -84,7 +87,7 @@ func turnFiles(home layout.Home, conversations ...string) (files []*turnFile, er
 		dir := filepath.Join(SpansDir(home), name)
 		for _, entry := range list(dir) {
 			if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".jsonl" {
-				files = append(files, &turnFile{path: path, conversation: name, written: fsx.StampOf(path).Time()})
+				files = append(files, &turnFile{path: path, conversation: name, stamp: fsx.StampOf(path)})
 			}
 		}
 	}
@@ -108,7 +111,7 @@ func (f *turnFile) read() {
 		if err != nil || span.ID == "" {
 			continue
 		}
-		span.End = cmp.Or(span.Until, f.written.Add(heartbeat).UnixMilli())
+		span.End = cmp.Or(span.Until, f.stamp.Time().Add(heartbeat).UnixMilli())
 		if at, known := places[span.ID]; known {
 			f.spans[at] = span
 		} else {
@@ -126,7 +129,7 @@ func Spans(home layout.Home, since int64, ids ...string) (spans []*Span, err err
 	}
 	files, err := turnFiles(home, names...)
 	for _, file := range files {
-		if file.written.Add(heartbeat).UnixMilli() >= since {
+		if file.stamp.Time().Add(heartbeat).UnixMilli() >= since {
 			file.read()
 			spans, err = append(spans, file.spans...), cmp.Or(err, file.err)
 		}

@@ -33,8 +33,8 @@ const (
 	fewFiles, fewBytes = 32, 1 << 20
 	// inFlight is how long a checkpoint stays listed after the next, so that the bridge has time to name it in a Span.
 	inFlight = 10 * time.Minute
-	// retryLarge is how long the bridge is told that a workspace is too large before it is counted again.
-	retryLarge = time.Hour
+	// retryLarge is how long the bridge is told that a workspace is too large before it is counted again with the same rules.
+	retryLarge = 10 * time.Minute
 )
 
 // Limits say what is too much.
@@ -75,7 +75,9 @@ type Taken struct {
 func Take(ctx context.Context, home layout.Home, request Request) (taken Taken, err error) {
 	err = locked(ctx, home, storeOf(home, request.Root, request.Relinks), func(w *Workspace) error {
 		now := time.Now()
-		if since := now.Sub(time.UnixMilli(w.RefusedAt)); !request.ByHand && errors.Is(w.Refusal, ErrTooLarge) && since.Abs() < retryLarge {
+		stamp := fsx.StampOf(filepath.Join(request.Root, ignoreName))
+		rules, since := StampSum(stamp.Size, stamp.Time().UnixNano()), now.Sub(time.UnixMilli(w.RefusedAt))
+		if !request.ByHand && errors.Is(w.Refusal, ErrTooLarge) && since.Abs() < retryLarge && rules == w.Rules {
 			return w.Refusal
 		}
 		moved := w.Path != request.Root
@@ -85,13 +87,13 @@ func Take(ctx context.Context, home layout.Home, request Request) (taken Taken, 
 		t := &taking{walker: walker{limits: request.Limits, home: fsx.Resolve(string(home))}, Workspace: w, began: now}
 		if err := t.record(ctx); err != nil {
 			if ctx.Err() == nil {
-				w.Refusal, w.RefusedAt = wording.Of(err), now.UnixMilli()
+				w.Refusal, w.RefusedAt, w.Rules = wording.Of(err), now.UnixMilli(), rules
 				_ = w.save()
 			}
 			return err
 		}
 		if taken = t.taken; w.list(Listed{taken.Checkpoint, now.UnixMilli(), request.ByHand}) || moved || w.Refusal != nil {
-			w.Refusal, w.RefusedAt = nil, 0
+			w.Refusal, w.RefusedAt, w.Rules = nil, 0, Sum{}
 			if err := w.save(); err != nil {
 				return err
 			}
@@ -137,15 +139,22 @@ func (t *taking) refusal() error {
 	user, _ := os.UserHomeDir()
 	_, holdsUser := moves.Below(t.Path, fsx.Resolve(user))
 	_, inHome := moves.Below(t.home, t.Path)
-	switch free, err := freeBytes(t.home); {
+	switch {
 	case filepath.Dir(t.Path) == t.Path:
 		return wording.New("checkpoint-drive", "path", t.Path)
 	case holdsUser && user != "":
 		return wording.New("checkpoint-user-home", "path", t.Path)
 	case inHome:
 		return wording.New("checkpoint-dsh-home", "path", t.Path)
-	case err == nil && free < t.limits.FreeBytes:
-		return wording.New("checkpoint-disk", "bytes", humanize.IBytes(t.limits.FreeBytes))
+	}
+	return t.needRoom(0)
+}
+
+// needRoom refuses unless these bytes can be written with the limit still free.
+func (t *taking) needRoom(bytes int64) error {
+	needed := t.limits.FreeBytes + uint64(bytes)
+	if free, err := freeBytes(t.home); err == nil && free < needed {
+		return wording.New("checkpoint-disk", "bytes", humanize.IBytes(needed))
 	}
 	return nil
 }
@@ -161,12 +170,16 @@ func (t *taking) record(ctx context.Context) error {
 	if err := t.walk(ctx, t.Path); err != nil {
 		return err
 	}
+	var unreadBytes int64
 	for _, f := range t.folders {
 		for i := range f.items {
 			if it := &f.items[i]; (it.Kind == File || it.Kind == Link) && it.Sum.IsZero() {
-				t.unread = append(t.unread, unread{it, f})
+				t.unread, unreadBytes = append(t.unread, unread{it, f}), unreadBytes+it.Size
 			}
 		}
+	}
+	if err := t.needRoom(unreadBytes); err != nil {
+		return err
 	}
 	if err := t.store(ctx); err != nil {
 		return err
@@ -188,39 +201,63 @@ func (t *taking) record(ctx context.Context) error {
 
 // store writes what is new. The trees go into the last pack, so that none is there before its content.
 func (t *taking) store(ctx context.Context) error {
-	rest := t.unread
-	// Most checkpoints bring nothing new, and then write nothing at all.
-	if count, size := batchOf(rest); count <= fewFiles && size <= fewBytes {
-		var isNew bool
-		note := func(sum Sum, _ []byte) { isNew = isNew || !t.packs.has(sum) }
-		for _, file := range rest {
-			t.read(file, note)
-		}
-		if t.sumTrees(note); !isNew {
-			return nil
-		}
-	}
-	for isLast := false; !isLast; {
+	for rest, isLast := t.unread, false; !isLast; {
 		count, _ := batchOf(rest)
 		batch := rest[:count]
 		rest, isLast = rest[count:], count == len(rest)
-		size, err := t.packs.write(func(w *packWriter) error {
-			keep := func(sum Sum, data []byte) {
-				if !t.packs.has(sum) && w.claim(sum) {
-					compress(data, func(frame []byte) { w.add(sum, frame) })
+		fill := func(keep func(Sum, []byte)) error {
+			keepNew := func(sum Sum, data []byte) {
+				if !t.packs.has(sum) {
+					keep(sum, data)
 				}
 			}
-			err := fsx.OnAllCores(ctx, len(batch), func(i int) { t.read(batch[i], keep) })
+			err := fsx.OnAllCores(ctx, len(batch), func(i int) { t.read(batch[i], keepNew) })
 			if err == nil && isLast {
-				t.sumTrees(keep)
+				t.sumTrees(keepNew)
 			}
 			return err
-		})
-		if t.taken.Bytes += size; err != nil {
+		}
+		if err := t.pack(fill, areFew(batch)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// pack writes what fill brings. Most checkpoints bring nothing new, so a few objects are gathered before a file is made.
+func (t *taking) pack(fill func(keep func(Sum, []byte)) error, gather bool) error {
+	if gather {
+		var mutex sync.Mutex
+		gathered := map[Sum][]byte{}
+		err := fill(func(sum Sum, data []byte) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			gathered[sum] = bytes.Clone(data)
+		})
+		if err != nil || len(gathered) == 0 {
+			return err
+		}
+		fill = func(keep func(Sum, []byte)) error {
+			for sum, data := range gathered {
+				keep(sum, data)
+			}
+			return nil
+		}
+	}
+	size, err := t.packs.write(func(w *packWriter) error {
+		return fill(func(sum Sum, data []byte) {
+			if w.claim(sum) {
+				compress(data, func(frame []byte) { w.add(sum, frame) })
+			}
+		})
+	})
+	t.taken.Bytes += size
+	return err
+}
+
+func areFew(files []unread) bool {
+	count, size := batchOf(files)
+	return count <= fewFiles && size <= fewBytes
 }
 
 func batchOf(files []unread) (count int, size int64) {
@@ -317,7 +354,7 @@ func (t *taking) sumTrees(keep func(Sum, []byte)) {
 // speedUpTheNext may fail, which only costs time.
 func (t *taking) speedUpTheNext() {
 	settled := slices.DeleteFunc(t.unread, func(file unread) bool { return file.Kind != File || !file.stamp.isSettled(t.began) })
-	if count, size := batchOf(settled); count > fewFiles || size > fewBytes {
+	if !areFew(settled) {
 		_ = writeCache(filepath.Join(t.dir, cacheFile), t.folders, t.began)
 	}
 	small := slices.DeleteFunc(slices.Clone(t.packs.whole), func(p *pack) bool { return p.size > smallPackBytes })

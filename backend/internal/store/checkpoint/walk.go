@@ -133,13 +133,27 @@ func (w *walker) enter(list *lister, at visit, repository string) (below []visit
 		w.stop(ErrTooLarge.New("files", strconv.FormatInt(w.limits.Files, 10), "bytes", humanize.IBytes(uint64(w.limits.Bytes))))
 	}
 	w.cache.fill(at.folder)
-	for i := range at.items {
-		// Cleaning or damage may have taken the content away since it was cached.
-		if it := &at.items[i]; it.Kind == File && !w.packs.has(it.Sum) {
+	w.forgetLost(at.items)
+	return below
+}
+
+// forgetLost drops the cached sums whose content cleaning or damage has taken away. Neighbours mostly share a pack.
+func (w *walker) forgetLost(items []item) {
+	var last *pack
+	for i := range items {
+		it := &items[i]
+		if it.Kind != File || it.Sum.IsZero() {
+			continue
+		}
+		if last != nil {
+			if _, found := last.find(it.Sum); found {
+				continue
+			}
+		}
+		if last, _ = w.packs.find(it.Sum); last == nil {
 			it.Sum = Sum{}
 		}
 	}
-	return below
 }
 
 func (v visit) ownRules() ignores {

@@ -36,6 +36,8 @@ type Workspace struct {
 	Since int64  `json:"since"`
 	// Checkpoints are the latest ones and those taken by hand, oldest first. Spans name the rest.
 	Checkpoints []Listed `json:"checkpoints"`
+	// Rules tells the workspace's .gitignore, as it was at a refusal, from a later one.
+	Rules Sum `json:"rules,omitzero"`
 	// Refusal says why the last one was not taken, at the time RefusedAt.
 	Refusal   *wording.Reason `json:"refusal,omitempty"`
 	RefusedAt int64           `json:"refusedAt,omitempty"`
@@ -129,9 +131,13 @@ func locked(ctx context.Context, home layout.Home, store string, work func(*Work
 	}
 	defer func() { _ = lock.Close() }()
 	w := readWorkspace(home, store)
+	// The packs and the spans hold all that a rewind needs, so a damaged record is begun again.
+	if errors.Is(w.Err, wording.Kind("json-broken")) || errors.Is(w.Err, wording.Kind("json-wrong-type")) {
+		w.Err = nil
+	}
 	if w.Err != nil {
 		return w.Err
 	}
-	_ = fsx.Sweep(w.dir)
+	_, _ = fsx.Sweep(w.dir), mend(w.dir)
 	return work(w)
 }
