@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
@@ -32,6 +33,14 @@ func isFile(seen string) bool {
 	return seen != "" && seen != SeenFolder && !strings.HasPrefix(seen, linkPrefix)
 }
 
+// CheckName refuses a path that is not UTF-8. The journal and the bin would record another, and could not bring it back.
+func CheckName(path string) error {
+	if !utf8.ValidString(path) {
+		return wording.New("rollback-not-unicode")
+	}
+	return nil
+}
+
 // Look says what is at a path below root, and follows no link. There is nothing below a file or link, and nothing under
 // a name in another letter case. It refuses a path in a repository's own folder.
 func Look(root, path string) (seen string, info fs.FileInfo, err error) {
@@ -42,6 +51,9 @@ func Look(root, path string) (seen string, info fs.FileInfo, err error) {
 	names := strings.Split(relative, string(filepath.Separator))
 	if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, ".git") }) {
 		return "", nil, wording.New("rollback-in-git")
+	}
+	if err := CheckName(path); err != nil {
+		return "", nil, err
 	}
 	for _, name := range names {
 		if info != nil && !info.IsDir() {
@@ -59,7 +71,7 @@ func Look(root, path string) (seen string, info fs.FileInfo, err error) {
 		return SeenFolder, info, nil
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(path)
-		return SeenLink(target), info, err
+		return SeenLink(target), info, cmp.Or(err, CheckName(target))
 	}
 	seen, err = fsx.Hash(path)
 	return seen, info, err

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"cmp"
 	"io/fs"
 
 	"dsh-keeper/backend/internal/change"
@@ -135,7 +136,7 @@ func (c Content) Step(root, path, seen string) (change.FileStep, error) {
 	case checkpoint.Folder:
 		step.Becomes = change.SeenFolder
 	case checkpoint.Link:
-		step.Becomes = change.SeenLink(string(data))
+		step.Becomes, err = change.SeenLink(string(data)), cmp.Or(err, change.CheckName(string(data)))
 	case checkpoint.File:
 		step.Content = c.Bytes
 	default:

@@ -79,7 +79,7 @@ func TestWhatRealDSHChangedComesBackWithSnapshotsAndWithout(t *testing.T) {
 	for name := range originals {
 		want[name] = "exact ticked"
 	}
-	want["shared.txt"] = "exact rollback-changed-by"
+	want["shared.txt"], originals["shared.txt"] = "exact ticked checkpoint-merged", strings.Replace(numbered(20), "line 18", "theirs", 1)
 	// A program can reach files past DSH's tools, so nothing proves that this one did not exist before.
 	want["coded.txt"] = "approximate ticked rollback-after-command"
 	said, outcomes := plans()
@@ -100,7 +100,7 @@ func TestWhatRealDSHChangedComesBackWithSnapshotsAndWithout(t *testing.T) {
 		require.NoError(t, os.RemoveAll(folder))
 	}
 	want["written.txt"], want["shared.txt"] = "approximate rollback-spelling", "approximate rollback-changed-by rollback-keeps-later"
-	originals["written.txt"], originals["shared.txt"] = "one\ntwo\n", strings.Replace(numbered(20), "line 18", "theirs", 1)
+	originals["written.txt"] = "one\ntwo\n"
 	for _, edited := range []string{"bom.txt", "crlf.txt", "dollar.txt", "editor.txt", "mixed.txt"} {
 		want[edited] = textOnly
 	}

@@ -55,10 +55,16 @@ type family struct {
 	// commands are those that they ran after the point, or that may still have been running then.
 	commands []command
 	unread   []*wording.Reason
-	// rolledBackAt has the time of the last rollback that wrote each file, as far as the bin still tells.
-	rolledBackAt map[string]int64
+	// rolledBack has the last rollback that wrote each file, as far as the bin still tells.
+	rolledBack map[string]earlierRollback
 	// spelled holds each file's first spelling, so that a Windows log which was imported elsewhere still names one file.
 	spelled, resolved map[string]string
+}
+
+// earlierRollback is when a rollback wrote a file, and the SHA-256 that it left.
+type earlierRollback struct {
+	at   int64
+	left string
 }
 
 // readFamily fails only for the conversation's own log. The point lies just before the event numbered from.
@@ -124,7 +130,7 @@ func (f *family) add(s *step) {
 
 // noteRollbacks notes what the conversation's earlier rollbacks left. Without this, only file contents reveal them.
 func (f *family) noteRollbacks(entries []*bin.Entry, c *catalog.Conversation) {
-	f.rolledBackAt = map[string]int64{}
+	f.rolledBack = map[string]earlierRollback{}
 	for _, entry := range entries {
 		if entry.Kind != bin.Rollback || entry.ID != c.ID {
 			continue
@@ -134,8 +140,8 @@ func (f *family) noteRollbacks(entries []*bin.Entry, c *catalog.Conversation) {
 			if h := f.files[key]; h != nil {
 				h.rolledBackTo = append(h.rolledBackTo, file.Left)
 			}
-			if file.Left != "" {
-				f.rolledBackAt[key] = max(f.rolledBackAt[key], entry.DeletedAt)
+			if file.Left != "" && entry.DeletedAt > f.rolledBack[key].at {
+				f.rolledBack[key] = earlierRollback{entry.DeletedAt, file.Left}
 			}
 		}
 	}

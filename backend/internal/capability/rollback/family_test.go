@@ -26,11 +26,8 @@ func (a *agent) runCommand() {
 	a.call("bash", object{"command": "make"}, func(string) (string, []object) { return "done", nil })
 }
 
-func TestALaterEditByAnotherConversationIsAConflictThatNamesIt(t *testing.T) {
-	for saver, want := range map[string]string{
-		ourBridge: "exact rollback-changed-by", forge: "exact rollback-changed-by",
-		nobody: "approximate rollback-changed-by rollback-keeps-later",
-	} {
+func TestALaterEditByAnotherConversationIsMergedOrAConflictThatNamesIt(t *testing.T) {
+	for _, saver := range []string{ourBridge, forge, nobody} {
 		t.Run(saver, func(t *testing.T) {
 			a, point := begin(t, saver, numbered(30))
 			a.skims = true
@@ -40,7 +37,15 @@ func TestALaterEditByAnotherConversationIsAConflictThatNamesIt(t *testing.T) {
 			other.edit(notes, "line 15", "theirs")
 			a.edit(notes, "line 28", "ours too")
 
-			file := a.only(a.id, point)
+			file, want := a.only(a.id, point), "approximate rollback-changed-by rollback-keeps-later"
+			if saver != nobody {
+				assert.Equal(t, "exact ticked checkpoint-merged", summary(file))
+				data, err := file.Step.Content()
+				assert.NoError(t, err)
+				assert.Equal(t, strings.Replace(numbered(30), "line 15", "theirs", 1), string(data))
+				other.edit(notes, "ours too", "theirs too")
+				file, want = a.only(a.id, point), "exact rollback-changed-by"
+			}
 			assert.Equal(t, want, summary(file))
 			assert.Equal(t, Changed, file.Conflict)
 			assert.Equal(t, "other", file.ChangedBy.ID)

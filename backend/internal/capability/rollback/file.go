@@ -59,6 +59,8 @@ type File struct {
 	// Step is set for an offered file.
 	Step change.FileStep
 
+	// oldSum is the SHA-256 of what the first change found, unless that was empty.
+	oldSum string
 	// sides gives its text now and after the rollback.
 	sides func() (texts [2]string, known bool)
 }

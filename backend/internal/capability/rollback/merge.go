@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 
@@ -43,13 +44,23 @@ func merge(base, now, target Content) (Content, bool) {
 	if !areText {
 		return Content{}, false
 	}
+	// A byte order mark belongs to the file, and must not stay with a line that is no longer the first.
+	var marks [3]string
+	for i, text := range texts {
+		texts[i] = strings.TrimPrefix(text, byteOrderMark)
+		marks[i] = text[:len(text)-len(texts[i])]
+	}
+	mark := marks[1]
+	if mark == marks[0] {
+		mark = marks[2]
+	}
 	later, back := udiff.Lines(texts[0], texts[1]), udiff.Lines(texts[0], texts[2])
 	if clash(later, back) {
 		return Content{}, false
 	}
 	edits, agreed := udiff.Merge(later, back)
 	text, err := udiff.Apply(texts[0], edits)
-	return fileWith(text, now.Mode), agreed && err == nil
+	return fileWith(mark+text, now.Mode), agreed && err == nil
 }
 
 // clash is stricter than the library, which would splice edits that overlap, and put two insertions in an order of its own.
@@ -76,4 +87,35 @@ func fitsBefore(first, second udiff.Edit) bool {
 	repeats := func(a, b udiff.Edit) bool { return a.Start == a.End && strings.Contains("\n"+b.New, "\n"+a.New) }
 	return first.End <= second.Start && first.Start < second.End && (first.New == "" || strings.HasSuffix(first.New, "\n")) &&
 		!repeats(first, second) && !repeats(second, first)
+}
+
+// nearestTo gives the index of the target that a text is most like, or -1 if it is no less like left.
+func nearestTo(now, left Content, targets []Content) int {
+	texts, isText := textsOf(now)
+	nearest, least := -1, distance(texts[0], left)
+	for i := 0; isText && i < len(targets) && least < math.MaxInt; i++ {
+		if lines := distance(texts[0], targets[i]); lines < least {
+			nearest, least = i, lines
+		}
+	}
+	return nearest
+}
+
+// distance counts the lines that only one of the two has.
+func distance(text string, other Content) (lines int) {
+	texts, isText := textsOf(other)
+	if !isText {
+		return math.MaxInt
+	}
+	surplus := map[string]int{}
+	for line := range strings.Lines(text) {
+		surplus[line]++
+	}
+	for line := range strings.Lines(texts[0]) {
+		surplus[line]--
+	}
+	for _, count := range surplus {
+		lines += max(count, -count)
+	}
+	return lines
 }

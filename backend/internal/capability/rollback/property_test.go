@@ -1,13 +1,17 @@
 package rollback
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/wording"
 )
 
 const (
@@ -21,6 +25,8 @@ var projectFiles = []string{"a.txt", "b.txt", "sub/c.txt"}
 type point struct {
 	seq     int64
 	content map[string]string
+	// overtaken are the files that a rollback has since taken further back.
+	overtaken map[string]bool
 }
 
 type trial struct {
@@ -97,11 +103,15 @@ func (r *trial) rewind() {
 		want, about := p.content[file.Name], fmt.Sprint(file.Name, " at ", p.seq, ": ", summary(file))
 		r.counts["files"]++
 		// These files have nothing that DSH would drop, so their text is all there is to know.
-		if file.Safe || file.Fidelity == Exact && file.Conflict != CannotTell {
+		isMerged := file.Merged || errors.Is(file.Why, wording.Kind("checkpoint-nothing-left"))
+		if isMerged {
+			r.checkMerge(p, file, about)
+			r.counts["exact"]++
+		} else if file.Safe || file.Fidelity == Exact && file.Conflict != CannotTell {
 			require.Equal(r.t, want, r.outcome(file), about)
 			r.counts["exact"]++
 		}
-		if file.Safe {
+		if file.Safe && !isMerged {
 			require.NotContains(r.t, r.get(file.Name), fmt.Sprint("the user's after ", p.seq, "!"), about)
 		}
 		if r.saver == ourBridge {
@@ -110,6 +120,9 @@ func (r *trial) rewind() {
 		}
 		if file.Safe && r.random.IntN(4) > 0 {
 			r.restore(file)
+			for _, later := range r.points {
+				later.overtaken[file.Name] = later.overtaken[file.Name] || later.seq > p.seq
+			}
 			delete(r.seen, file.Name)
 			require.False(r.t, slices.ContainsFunc(r.plan(r.id, p.seq).Files, func(again *File) bool {
 				return again.Name == file.Name && again.Safe
@@ -118,12 +131,31 @@ func (r *trial) rewind() {
 	}
 }
 
+var (
+	usersLine  = regexp.MustCompile(`the user's [^\n]*?\d{13}\n?`)
+	uniqueLine = regexp.MustCompile(`(?:id|key) \d{9,}`)
+)
+
+// checkMerge wants the user's lines kept, no line doubled, and the rest as it was at the point.
+func (r *trial) checkMerge(p point, file *File, about string) {
+	outcome := plain(r.outcome(file))
+	for _, line := range usersLine.FindAllString(plain(r.get(file.Name)), -1) {
+		require.Contains(r.t, outcome, strings.TrimSpace(line), about)
+	}
+	for _, line := range uniqueLine.FindAllString(outcome, -1) {
+		require.Equal(r.t, 1, strings.Count(outcome, line), about)
+	}
+	if !p.overtaken[file.Name] {
+		require.Equal(r.t, usersLine.ReplaceAllString(plain(p.content[file.Name]), ""), usersLine.ReplaceAllString(outcome, ""), about)
+	}
+}
+
 func (r *trial) run() {
 	for _, name := range projectFiles[:2] {
 		r.put(name, r.content())
 	}
 	for range turnsPerSeed {
-		r.points = append(r.points, point{r.prompt(), map[string]string{}})
+		r.points = append(r.points, point{r.prompt(), map[string]string{}, map[string]bool{}})
 		r.skims, r.nested = r.random.IntN(4) == 0, r.random.IntN(5) == 0
 		for range r.random.IntN(4) {
 			r.change(pick(r.random, projectFiles...))

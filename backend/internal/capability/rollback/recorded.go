@@ -11,6 +11,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/checkpoint"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -43,10 +44,12 @@ type checkpoints struct {
 	uncovered, detached []command
 	// missing says why, once for each reason.
 	missing []*wording.Reason
-	// gaps are the paths that changed and are not held, and repositories those whose HEAD moved.
-	gaps         []checkpoint.Change
-	repositories []string
-	damaged      bool
+	// gaps are the paths that changed and are not held.
+	gaps []checkpoint.Change
+	// The folders whose repository's HEAD moved, and those whose repository was removed or made.
+	headMoved, gitRemoved, gitMade []string
+	damaged                        bool
+	origins                        origins
 }
 
 // diff is what changed in a span. paths has each change by the fileKey that it had then.
@@ -60,7 +63,7 @@ type diff struct {
 func (f *family) readCheckpoints(ctx context.Context, view *catalog.View, onlyTurn int) *checkpoints {
 	k := &checkpoints{
 		family: f, view: view, readers: map[string]*checkpoint.Reader{}, diffs: map[*checkpoint.Span]diff{},
-		roots: map[string]string{}, trails: map[string]*trail{},
+		roots: map[string]string{}, trails: map[string]*trail{}, origins: origins{made: map[string]bool{}, unheld: map[*span]bool{}},
 	}
 	k.readSpans()
 	for _, s := range k.own {
@@ -137,6 +140,8 @@ func (k *checkpoints) diffOf(s *checkpoint.Span) diff {
 		return d
 	}
 	switch {
+	case s.IsOpen() && s.Missing == nil:
+		d.err = wording.New("checkpoint-running")
 	case !s.IsWhole():
 		d.err = cmp.Or(s.Missing, wording.New("checkpoint-cut-short"))
 	case k.readers[s.Store] == nil:
@@ -148,7 +153,7 @@ func (k *checkpoints) diffOf(s *checkpoint.Span) diff {
 	if d.err != nil {
 		d.changes = nil
 	}
-	d.changes = slices.DeleteFunc(d.changes, func(c checkpoint.Change) bool { return !mayHaveChanged(s, c) })
+	d.changes = slices.DeleteFunc(d.changes, func(c checkpoint.Change) bool { return !k.mayHaveChanged(s, c) })
 	d.paths = map[string]bool{}
 	for _, c := range d.changes {
 		d.paths[k.keyThen(s, c.Path)] = true
@@ -158,10 +163,18 @@ func (k *checkpoints) diffOf(s *checkpoint.Span) diff {
 }
 
 // mayHaveChanged leaves a file tool only its own files and their folders. Its paths may have their links resolved.
-func mayHaveChanged(s *checkpoint.Span, c checkpoint.Change) bool {
+func (k *checkpoints) mayHaveChanged(s *checkpoint.Span, c checkpoint.Change) bool {
+	plain := func(path string) string { return strings.ToUpper(strings.ReplaceAll(path, `\`, "/")) + "/" }
+	name, isFolder := plain(c.Path), c.Before.Kind == checkpoint.Folder || c.After.Kind == checkpoint.Folder
 	return s.Only == nil || slices.ContainsFunc(s.Only, func(path string) bool {
-		path, name := strings.ToUpper(strings.ReplaceAll(path, `\`, "/")), strings.ToUpper("/"+c.Path)
-		return strings.HasSuffix(path, name) || (c.Before.Kind == checkpoint.Folder || c.After.Kind == checkpoint.Folder) && strings.Contains(path, name+"/")
+		for _, root := range []string{s.Cwd, k.realRoot(s.Cwd)} {
+			if below, inside := moves.Below(root, path); inside {
+				below = plain(below)
+				return below == name || isFolder && strings.HasPrefix(below, name)
+			}
+		}
+		// The path lies outside, unless a link that led to the workspace has gone.
+		return !fsx.Exists(s.Cwd) && (strings.HasSuffix(plain(path), "/"+name) || isFolder && strings.Contains(plain(path), "/"+name))
 	})
 }
 
@@ -208,20 +221,48 @@ func (k *checkpoints) addSpan(s *span) {
 			overlapping = append(overlapping, job.Span)
 		}
 	}
+	looking := k.lookingCommand(s)
 	for _, c := range d.changes {
 		isHeld := func(kind checkpoint.Kind) bool { return kind != checkpoint.Excluded && kind != checkpoint.Special }
-		switch {
+		switch k.origins.note(s, c); {
 		case c.Before.Kind == checkpoint.Repository || c.After.Kind == checkpoint.Repository:
-			k.repositories = append(k.repositories, filepath.Dir(moves.Join(s.log.moves.Locate(s.Cwd, s.From), c.Path)))
+			k.noteRepository(filepath.Dir(moves.Join(s.log.moves.Locate(s.Cwd, s.From), c.Path)), c)
 		case !isHeld(c.Before.Kind) || !isHeld(c.After.Kind) && c.Before.Kind != checkpoint.File && c.Before.Kind != checkpoint.Link:
 			k.gaps = append(k.gaps, c)
 		default:
 			reader, t := k.readers[s.Store], k.trailOf(s, c.Path)
-			t.revisions = append(t.revisions, &revision{
+			r := &revision{
 				before: contentIn(reader, c.Before), after: contentIn(reader, c.After), from: s.From, until: s.End,
-				span: s, unsure: k.doubtOwner(s, c.Path, overlapping),
-			})
+				span: s, unsure: k.doubtOwner(s, c.Path, overlapping), isBystander: s.Background,
+			}
+			if looking != nil && (c.Before.Kind != checkpoint.Absent || c.After.Kind != checkpoint.Folder) {
+				r.unsure, r.isBystander = cmp.Or(r.unsure, wording.New("checkpoint-only-looked", "command", shown(looking))), true
+			}
+			t.revisions = append(t.revisions, r)
 		}
+	}
+}
+
+// lookingCommand gives the span's command if that changes no file. What changed meanwhile is most likely the user's.
+func (k *checkpoints) lookingCommand(s *span) *filecalls.Command {
+	for _, ran := range k.commands {
+		if ran.by == s.log.of && ran.original == s.call && ran.OnlyLooks() {
+			return ran.Command
+		}
+	}
+	return nil
+}
+
+func (k *checkpoints) noteRepository(folder string, c checkpoint.Change) {
+	switch made := slices.Index(k.gitMade, folder); {
+	case c.Before.Kind == checkpoint.Absent:
+		k.gitMade = append(k.gitMade, folder)
+	case c.After.Kind == checkpoint.Absent && made >= 0:
+		k.gitMade = slices.Delete(k.gitMade, made, made+1)
+	case c.After.Kind == checkpoint.Absent:
+		k.gitRemoved = append(k.gitRemoved, folder)
+	case made < 0:
+		k.headMoved = append(k.headMoved, folder)
 	}
 }
 
@@ -238,7 +279,7 @@ func (k *checkpoints) doubtOwner(s *span, name string, overlapping []*checkpoint
 		}
 		d := k.diffOf(other)
 		relative, inside := moves.Below(fileKey(k.realRoot(other.Cwd)), key)
-		if !d.paths[key] && (d.err == nil || !inside || !mayHaveChanged(other, checkpoint.Change{Path: relative})) {
+		if !d.paths[key] && (d.err == nil || !inside || !k.mayHaveChanged(other, checkpoint.Change{Path: relative})) {
 			continue
 		}
 		if other.Call == "" {

@@ -29,7 +29,9 @@ func (k *checkpoints) describe(current *change.State, c *catalog.Conversation, t
 		file.Name, file.Outside, root = filepath.ToSlash(name), false, c.RealCwd
 	}
 	first, last := t.revisions[0], t.revisions[len(t.revisions)-1]
-	file.Source = first.source()
+	if file.Source = first.source(); first.before.Size > 0 {
+		file.oldSum = first.before.Sum
+	}
 	var now Content
 	err := refusePlace(current, c, file)
 	if err == nil && !filepath.IsAbs(t.path) {
@@ -37,7 +39,10 @@ func (k *checkpoints) describe(current *change.State, c *catalog.Conversation, t
 	} else if err == nil {
 		now, file.Seen, err = Present(root, t.path)
 	}
-	then := t.undo(now, k.rolledBackAt[fileKey(t.path)])
+	if err != nil && t.history == nil && first.before.Kind == checkpoint.Absent && last.after.Kind == checkpoint.Absent {
+		return nil
+	}
+	then := t.undo(now, k.rolledBack[fileKey(t.path)])
 	file.Already = err == nil && then.Is(now) && cmp.Or(then.Mode, now.Mode) == now.Mode
 	if file.Already && t.history == nil && (first.before.Is(last.after) || then.Kind == checkpoint.Folder || last.after.Kind == checkpoint.Folder) {
 		return nil
@@ -85,8 +90,7 @@ func (k *checkpoints) offer(file *File, t *trail, now Content, then undone) {
 	if then.textOnly {
 		textOnly = wording.New("rollback-text-only")
 	}
-	// It may be a large file that was only renamed, and so the one copy that there is.
-	if file.Removes && t.revisions[len(t.revisions)-1].after.isUnread() {
+	if file.Removes && (t.revisions[len(t.revisions)-1].after.isUnread() || k.mayBeOnlyCopy(t)) {
 		unheld = wording.New("checkpoint-file-not-held")
 	}
 	risk := k.riskTo(t, file.Name, now)
@@ -134,7 +138,11 @@ func (r *Rollback) listFiles(files []*File, damaged bool) {
 			r.Files = append(r.Files, file)
 		}
 	}
-	ticked := r.tick(func(file *File) bool { return file.Safe })
+	isSafe := func(file *File) bool { return file.Safe }
+	ticked := r.tick(isSafe)
+	if r.keepRenamed(ticked) {
+		ticked = r.tick(isSafe)
+	}
 	for _, file := range r.Files {
 		if file.Safe = ticked[file.Path] != nil; file.Safe {
 			file.Status = change.Planned
@@ -248,8 +256,14 @@ func (k *checkpoints) remarks() (remarks []*wording.Reason) {
 		remarks = append(remarks, wording.New("checkpoint-commands-missed", "count", strconv.Itoa(len(k.uncovered)), "command", shown(k.uncovered[0].Command)))
 	}
 	remarks = append(remarks, k.missing...)
-	if len(k.repositories) > 0 {
-		remarks = append(remarks, wording.New("checkpoint-head-moved", "paths", named(k.repositories)))
+	if len(k.headMoved) > 0 {
+		remarks = append(remarks, wording.New("checkpoint-head-moved", "paths", named(k.headMoved)))
+	}
+	if len(k.gitRemoved) > 0 {
+		remarks = append(remarks, wording.New("checkpoint-git-removed", "paths", named(k.gitRemoved)))
+	}
+	if len(k.gitMade) > 0 {
+		remarks = append(remarks, wording.New("checkpoint-git-made", "paths", named(k.gitMade)))
 	}
 	if len(k.detached) > 0 {
 		remarks = append(remarks, wording.New("checkpoint-detached", "command", shown(k.detached[0].Command)))

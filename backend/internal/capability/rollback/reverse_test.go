@@ -181,7 +181,7 @@ func TestAForgeSnapshotCountsAfterAMigrationAndNotIfItCameTooLate(t *testing.T) 
 		a.put(manifest, strings.Replace(a.get(manifest), `"seq":`, `"seq":70`, 1))
 		require.NoError(t, os.Chtimes(a.path(notes), time.Now(), time.Now()))
 		a.expect(a.id, point, ticked, original)
-		a.put(notes, a.get(notes)+"mine")
+		a.put(notes, strings.Replace(a.get(notes), "second", "mine", 1))
 		a.expect(a.id, point, "exact rollback-changed", original)
 	})
 	t.Run("too late", func(t *testing.T) {

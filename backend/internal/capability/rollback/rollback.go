@@ -54,7 +54,12 @@ func plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 		}
 		// With no checkpoint, the file's whole history is the evidence of who changed it.
 		if !t.hasCheckpoint() && onlyTurn == 0 {
-			walks = append(walks, t.history.back(slices.Index(t.history.steps, t.revisions[0].step)))
+			w := t.history.back(slices.Index(t.history.steps, t.revisions[0].step))
+			if file := k.mergeSnapshots(current, c, t, w); file != nil {
+				files = append(files, file)
+			} else {
+				walks = append(walks, w)
+			}
 		} else if file := k.describe(current, c, t); file != nil {
 			files = append(files, file)
 		}
@@ -71,6 +76,18 @@ func plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 	rollback := &Rollback{RanShell: len(k.uncovered) > 0, Unread: f.unread, Remarks: k.remarks()}
 	rollback.listFiles(files, k.damaged)
 	return rollback, nil
+}
+
+// mergeSnapshots gives nil unless someone else has changed the file, and only in other lines. What one of the turns'
+// own commands may have changed is not kept.
+func (k *checkpoints) mergeSnapshots(current *change.State, c *catalog.Conversation, t *trail, w *walk) *File {
+	if w.verdict != changed || !t.isSnapshotted() {
+		return nil
+	}
+	if file := k.describe(current, c, t); file != nil && (file.Merged || file.Already) && !file.ByCommand {
+		return file
+	}
+	return nil
 }
 
 // Choose ticks the files that the user chose. It gives every file's line, and the ticked ones' steps.

@@ -24,6 +24,8 @@ type revision struct {
 	step          *step
 	// unsure says why it may be someone else's.
 	unsure *wording.Reason
+	// isBystander says that its span may only have seen what another tool did.
+	isBystander bool
 }
 
 func (r *revision) source() string {
@@ -70,7 +72,9 @@ func (t *trail) covers(s *step) bool {
 		if r.span == nil || r.span.log.of != s.by || r.span.Call == "" {
 			return false
 		}
-		return r.span.call == s.Call || (r.span.Call == s.ID || r.span.Only == nil) && r.from <= max(s.Time, s.EndedAt) && s.Time <= r.until
+		// The next call may be logged while a command's second checkpoint is still being taken.
+		ended := max(s.Time, s.EndedAt)
+		return r.span.call == s.Call || r.from <= ended && (r.span.Call == s.ID && s.Time <= r.until || r.span.Only == nil && ended <= r.until)
 	})
 }
 
@@ -79,7 +83,7 @@ func (t *trail) order() {
 	slices.SortStableFunc(t.revisions, func(a, b *revision) int { return cmp.Compare(a.from, b.from) })
 	var joined []*revision
 	for _, r := range t.revisions {
-		if r.span != nil && r.span.Background && t.explains(r) {
+		if r.isBystander && t.explains(r) {
 			continue
 		}
 		if len(joined) > 0 && r.span != nil {
@@ -95,11 +99,12 @@ func (t *trail) order() {
 	t.revisions = joined
 }
 
-// explains says that the tools which ran meanwhile account for all that changed beside a background job.
+// explains says that the tools which ran meanwhile account for all that changed beside a background job, or a
+// command that only looks.
 func (t *trail) explains(background *revision) bool {
 	at, count := background.before, 0
 	for _, r := range t.revisions {
-		if r.span != nil && !r.span.Background && r.from < background.until && background.from < r.until && at.Is(r.before) {
+		if r.span != nil && !r.isBystander && r.from < background.until && background.from < r.until && at.Is(r.before) {
 			at, count = r.after, count+1
 		}
 	}
@@ -118,20 +123,31 @@ func (t *trail) inferSteps() {
 	}
 }
 
+// isSnapshotted says that snapshots give the very bytes before and after each revision.
+func (t *trail) isSnapshotted() bool {
+	return !slices.ContainsFunc(t.revisions, func(r *revision) bool {
+		s := r.step
+		return s.source() != FromSnapshot || !s.before.exact() || !s.after.exact() || s.before.guessed || s.after.guessed
+	})
+}
+
 // undone is a path with the revisions of its trail taken out.
 type undone struct {
 	Content
 	// merged says that someone else's changes stay in it, and conflict that they would be lost.
 	merged, conflict bool
 	// textOnly says that an edit was reversed from the log.
-	textOnly     bool
-	rolledBackAt int64
+	textOnly bool
+	// rolledBack is the last rollback that wrote it, as long as that took out the revision at hand.
+	rolledBack earlierRollback
 }
 
-// undo takes the time of the last rollback that wrote the file, or 0.
-func (t *trail) undo(now Content, rolledBackAt int64) undone {
-	u := undone{Content: now, rolledBackAt: rolledBackAt}
+func (t *trail) undo(now Content, rolledBack earlierRollback) undone {
+	u := undone{Content: now, rolledBack: rolledBack}
 	for i := len(t.revisions) - 1; i >= 0; i-- {
+		if slices.ContainsFunc(t.revisions[i:], func(r *revision) bool { return r.after.Sum == rolledBack.left && r.until <= rolledBack.at }) {
+			u.rolledBack = earlierRollback{}
+		}
 		i = u.stepBack(t.revisions[:i+1])
 	}
 	return u
@@ -152,34 +168,47 @@ func (u *undone) stepBack(revisions []*revision) int {
 		}
 	}
 	// After an earlier rollback that kept someone's changes, only several revisions together fit.
-	target := r.after
-	for i := last; i >= max(last-maxUndoneSteps, 0); i-- {
-		var fits bool
-		if earlier := revisions[i]; target.Is(earlier.after) {
-			target = earlier.before
-		} else if target, fits = merge(earlier.after, target, earlier.before); !fits {
-			break
-		}
-		merged, fits := merge(r.after, u.Content, target)
-		if !fits && lacks(u.Content, target, r.after) {
+	targets := targetsOf(revisions)
+	nearest := nearestTo(u.Content, r.after, targets)
+	for i := max(nearest, 0); i < len(targets); i++ {
+		merged, fits := merge(r.after, u.Content, targets[i])
+		// Taking a revision out twice would double a line that it removed, or remove the twin of one that it added.
+		if (!fits || nearest >= 0) && lacks(u.Content, targets[i], r.after) {
 			merged, fits = u.Content, true
 		}
 		if fits {
 			u.Content, u.merged = merged, true
-			u.takeModes(revisions[i:])
-			return i
+			u.takeModes(revisions[last-i:])
+			return last - i
 		}
 	}
 	// No lines show that a removed or replaced file was brought back and has changed again, but the bin does.
-	if _, hasLines := textsOf(r.after); !hasLines && r.span != nil && u.rolledBackAt >= r.until && u.Kind == checkpoint.File && r.before.Kind == u.Kind {
+	if _, hasLines := textsOf(r.after); !hasLines && r.span != nil && u.rolledBack.at >= r.until && u.Kind == checkpoint.File && r.before.Kind == u.Kind {
 		u.merged = true
 		return last
 	}
-	if r.step == nil || !u.reverse(r) {
+	// Where a snapshot has both sides, the merge has had the last word.
+	_, areKnown := textsOf(r.before, r.after)
+	if r.step == nil || areKnown && r.source() == FromSnapshot || !u.reverse(r) {
 		u.conflict = u.conflict || r.step == nil || compare(u.state(), r.step.after) != same
 		u.take(r.before, r)
 	}
 	return last
+}
+
+// targetsOf gives what the last revision left without that one, then without the last two, and so on while that is known.
+func targetsOf(revisions []*revision) (targets []Content) {
+	target := revisions[len(revisions)-1].after
+	for _, r := range slices.Backward(revisions[max(len(revisions)-maxUndoneSteps, 0):]) {
+		var fits bool
+		if target.Is(r.after) {
+			target = r.before
+		} else if target, fits = merge(r.after, target, r.before); !fits {
+			break
+		}
+		targets = append(targets, target)
+	}
+	return targets
 }
 
 func (u *undone) take(before Content, r *revision) {

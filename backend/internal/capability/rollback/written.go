@@ -1,10 +1,8 @@
 package rollback
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -32,7 +30,7 @@ func WrittenWithFolders(ctx context.Context, current *change.State, c *catalog.C
 		})
 		return len(t.revisions) == 0
 	})
-	removed := removedIn(trails)
+	removed := removedIn(trails, nil)
 	var files []change.Written
 	var walks []*walk
 	for _, t := range trails {
@@ -82,61 +80,10 @@ func (k *checkpoints) written(t *trail, root, name string, removed *removedFiles
 	first, risk := t.revisions[0], k.riskTo(t, name, now)
 	file := risk.on(change.Written{
 		Path: t.path, SHA256: seen, Source: first.source(), Untouched: now.Is(t.revisions[len(t.revisions)-1].after),
-		Created: first.before.Kind == checkpoint.Absent && first.before.Doubt == nil && !risk.early && !removed.mayBe(t),
+		Created: first.before.Kind == checkpoint.Absent && first.before.Doubt == nil && !risk.early && !removed.mayBe(t) && !k.mayBeOnlyCopy(t),
 	})
 	for i, r := range t.revisions {
 		file.Command, file.Untouched = cmp.Or(file.Command, r.unsure), file.Untouched && (i == 0 || r.before.Is(t.revisions[i-1].after))
 	}
 	return file, seen != change.SeenFolder || file.Created && file.Command == nil
-}
-
-// removedFiles are the user's own that a conversation removed. A file that it then made may be one of them, moved.
-type removedFiles struct {
-	names, sums, lines map[string]bool
-	// unheld are the spans that removed something which no checkpoint holds.
-	unheld map[*span]bool
-}
-
-func removedIn(trails []*trail) *removedFiles {
-	removed := &removedFiles{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[*span]bool{}}
-	for _, t := range trails {
-		first := t.revisions[0]
-		for _, r := range t.revisions {
-			if r.span == nil || first.span != nil && first.before.Kind == checkpoint.Absent ||
-				r.before.Kind == checkpoint.Folder || r.before.Kind == checkpoint.Absent || r.after.Kind != checkpoint.Absent {
-				continue
-			}
-			data, err := r.before.Bytes()
-			removed.names[filepath.Base(t.path)], removed.sums[r.before.Sum] = true, len(data) > 0
-			removed.unheld[r.span] = removed.unheld[r.span] || err != nil
-			for _, line := range linesOf(data) {
-				removed.lines[line] = true
-			}
-		}
-	}
-	return removed
-}
-
-// mayBe says that a new file has the name or the bytes of a removed one, or mostly lines of theirs.
-func (removed *removedFiles) mayBe(t *trail) bool {
-	first := t.revisions[0]
-	if len(removed.names) == 0 || first.after.Kind == checkpoint.Folder {
-		return false
-	}
-	if removed.names[filepath.Base(t.path)] || removed.sums[first.after.Sum] || removed.unheld[first.span] {
-		return true
-	}
-	data, err := first.after.Bytes()
-	lines := linesOf(data)
-	total := len(lines)
-	return err != nil || total > 0 && 2*len(slices.DeleteFunc(lines, func(line string) bool { return removed.lines[line] })) <= total
-}
-
-func linesOf(data []byte) (lines []string) {
-	for line := range bytes.Lines(data) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
-			lines = append(lines, string(line))
-		}
-	}
-	return lines
 }
