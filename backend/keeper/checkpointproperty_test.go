@@ -22,8 +22,8 @@ type history struct {
 	project
 	random *rand.Rand
 	count  int
-	// expected has a tree for each turn so far.
-	expected []map[string]string
+	// expected has a tree for each turn so far, and found the tree that it began with.
+	expected, found []map[string]string
 	// original are the texts that the agent has never removed or replaced, and notFolders all that ever was no folder.
 	original, notFolders map[string]bool
 }
@@ -119,8 +119,14 @@ func (h *history) userEdit() {
 	case name != "" && choice == 3:
 		h.forget(name)
 		h.must(os.Remove(h.at(name)))
-		for _, tree := range h.expected {
+		for turn, tree := range h.expected {
 			delete(tree, name)
+			// A folder that is expected only for the user's files goes with the last of them.
+			for dir := path.Dir(name); dir != "." && h.found[turn][dir] == ""; dir = path.Dir(dir) {
+				if !slices.ContainsFunc(slices.Collect(maps.Keys(tree)), func(other string) bool { return path.Dir(other) == dir }) {
+					delete(tree, dir)
+				}
+			}
 		}
 	default:
 		name = path.Join(h.pick("d", func(folder string) bool {
@@ -143,11 +149,14 @@ func TestARewindToAnyTurnGivesExactlyTheExpectedTree(t *testing.T) {
 	t.Parallel()
 	inMemory(t)
 	const firstTurn, turns = 2, 4
-	seeds := 8
+	// In 33 an earlier rollback leaves empty folders behind.
+	seeds := []int{0, 1, 2, 3, 4, 5, 33, 41}
 	if more, err := strconv.Atoi(os.Getenv("KEEPER_TEST_SEEDS")); err == nil {
-		seeds = more
+		for seeds = nil; len(seeds) < more; {
+			seeds = append(seeds, len(seeds))
+		}
 	}
-	for seed := range seeds {
+	for _, seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			h := &history{project: openProject(t), random: rand.New(rand.NewPCG(uint64(seed), 17)), original: map[string]bool{}, notFolders: map[string]bool{}}
@@ -158,7 +167,7 @@ func TestARewindToAnyTurnGivesExactlyTheExpectedTree(t *testing.T) {
 				h.userEdit()
 			}
 			for turn := range turns {
-				h.expected = append(h.expected, h.tree())
+				h.expected, h.found = append(h.expected, h.tree()), append(h.found, h.tree())
 				h.commands("a", firstTurn+turn, h.command, h.command)
 				for range h.random.IntN(4) {
 					h.userEdit()

@@ -120,17 +120,22 @@ func (k *checkpoints) offer(file *File, t *trail, now Content, then undone) {
 
 // listFiles takes out the folders that only come or go with what is in them, and unticks what cannot be done as ticked.
 func (r *Rollback) listFiles(files []*File, damaged bool) {
-	parents := map[string]bool{}
+	// A folder that no line would bring back, or take along, needs one of its own.
+	offered, safe := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
-		for dir := filepath.Dir(file.Path); !parents[dir]; dir = filepath.Dir(dir) {
-			parents[dir] = true
+		for dir := filepath.Dir(file.Path); file.Offered && !offered[dir]; dir = filepath.Dir(dir) {
+			offered[dir] = true
+		}
+		for dir := filepath.Dir(file.Path); file.Safe && !safe[dir]; dir = filepath.Dir(dir) {
+			safe[dir] = true
 		}
 	}
 	for _, file := range files {
-		if damaged && file.Safe && file.Source == FromCheckpoint {
+		isSafe := file.Safe
+		if damaged && isSafe && file.Source == FromCheckpoint {
 			file.Safe, file.Why = false, sentences(wording.New("checkpoint-distrusted"), file.Why)
 		}
-		if parents[file.Path] && file.Kind == KindFolder && (file.Removes || file.Seen == "") {
+		if file.Kind == KindFolder && offered[file.Path] && (file.Removes || file.Seen == "" && (safe[file.Path] || !isSafe)) {
 			if file.Offered {
 				r.folders = append(r.folders, file)
 			}
@@ -168,8 +173,7 @@ func (r *Rollback) tick(wanted func(*File) bool) map[string]*File {
 	all := slices.Concat(r.Files, r.folders)
 	slices.SortFunc(all, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
 	for _, folder := range r.folders {
-		// An earlier rollback of only some files may have left it empty.
-		if needed[folder.Path] || folder.Removes && folder.Safe && fsx.IsEmpty(folder.Path) {
+		if needed[folder.Path] {
 			ticked[folder.Path] = folder
 		}
 	}
