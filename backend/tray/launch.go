@@ -83,6 +83,8 @@ type WindowProcess struct{ Program, TrayAddress string }
 // Run shares this process's output, where the toolkit says why it cannot start.
 func (w WindowProcess) Run(ctx context.Context) error {
 	window := exec.CommandContext(ctx, w.Program, "--"+cli.WindowFlag, w.TrayAddress)
+	// GTK names the window's class after this, and the desktop finds the menu entry and its icon by that class.
+	window.Args[0] = "dsh-keeper"
 	// A program that Explorer started has no output to share.
 	if _, err := os.Stderr.Stat(); err == nil {
 		window.Stderr = os.Stderr
