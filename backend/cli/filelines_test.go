@@ -30,7 +30,7 @@ func TestAPreviewOfTwoThousandFilesFitsAScreenAndShowsEachException(t *testing.T
 	assert.Regexp(t, `planned +restore +checkpoint +/p/src/… \(999 files\)`, shown)
 	assert.Regexp(t, `skipped .*/p/src/part150/file1500.go +It was changed since`, shown)
 	assert.Contains(t, shown, "2000 files in all, 1 of them skipped.")
-	assert.Contains(t, shown, "\nNor are ignored folders: node_modules/.\n")
+	assert.Contains(t, shown, "\nNor are folders that are ignored or could not be read: node_modules/.\n")
 }
 
 func TestCheckpointCountsFilesAndChanges(t *testing.T) {
