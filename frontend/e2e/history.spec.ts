@@ -89,7 +89,9 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await keeper.button('Undo from here').first().click()
     await expect(dialog).toContainText('2,003 of 2,004 files ticked')
     await expect(dialog).toContainText('3 to restore · 2,000 to remove · 2,003 known from checkpoints')
-    await expect(dialog).toContainText('not covered. Nor are ignored folders: node_modules/.')
+    await expect(dialog).toContainText(
+      'not covered. Nor are folders that are ignored or could not be read: node_modules/.',
+    )
     await line('gen/').getByRole('button').click()
     await dialog.getByRole('checkbox', { name: 'Tick the files in b/' }).uncheck()
     await expect(dialog).toContainText('1,004 of 2,004')
