@@ -81,6 +81,18 @@ func TestARewindSaysWhichRepositoriesWereRemovedOrMadeAndThatAJobStillRuns(t *te
 	}, remarks)
 }
 
+func TestAPathBelowAFileThatComesBackDoesNotStartTicked(t *testing.T) {
+	t.Parallel()
+	p := openProject(t, "x")
+	p.commands("a", 2, func() { p.must(os.Remove(p.at("x"))); p.must(os.Mkdir(p.at("x"), 0o755)) })
+	p.put("x/y", "the user's")
+	p.commands("a", 3, func() { p.must(os.RemoveAll(p.at("x"))) })
+	files, _ := p.dialog(rewindTo("a", 2))
+	assert.Equal(t, map[string]string{"x": restored, "x/y": "checkpoint exact"}, files)
+	p.do(withFiles(remove("a")))
+	assert.FileExists(t, p.at("x"))
+}
+
 func TestAFileToolAnswersOnlyForThePathThatItNamed(t *testing.T) {
 	t.Parallel()
 	p := openProject(t, "index.js", "lib/index.js")

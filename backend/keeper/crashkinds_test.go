@@ -393,7 +393,7 @@ func setPrice(f *fixture) error {
 
 // needNoScenario are the methods of the service and of its parts that write nothing but the index and the ledger, or that only call others.
 var needNoScenario = strings.Fields(`
-	Apply Confirm Serve Close Home IsAt Overview Preview Problems Queue Refresh
+	Apply CheckWhole Confirm Follow Serve Close Home IsAt IsInterrupted Overview Preview Problems Queue Refresh
 	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
 	Bin.List Bin.Restorable Bin.RestoreAll
@@ -403,7 +403,7 @@ var needNoScenario = strings.Fields(`
 	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Handover.Brief Handover.Start
 	History.Changes History.Compare History.Count History.Versions
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
-	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.KeepIndexed
+	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.IndexNow Search.KeepIndexed Search.LeaveIndexing
 	Usage.EnterArrived Usage.EnterFirst Usage.EnterRead Usage.Prices Usage.Report
 	AssumeDSH Decoded Hurry PlannedActions SetTimeouts
 `)

@@ -224,13 +224,16 @@ func withFolders(steps []change.FileStep) []change.FileStep {
 	return steps
 }
 
-// obstacleTo finds a file or link that stays where a new file needs a folder, or that has its name in another letter case.
+// obstacleTo finds a file or link that stays or comes back where a new file needs a folder, or that has its name in another letter case.
 func obstacleTo(file *File, ticked map[string]*File, leaving map[string]bool) string {
 	var way []string
 	for dir := filepath.Dir(file.Path); len(dir) > len(file.Step.Root); dir = filepath.Dir(dir) {
 		way = append(way, dir)
 	}
 	for _, dir := range slices.Backward(way) {
+		if back := ticked[dir]; back != nil && !back.Removes && back.Kind != KindFolder {
+			return dir
+		}
 		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
 			if err != nil || ticked[dir] != nil && ticked[dir].Step.Becomes == change.SeenFolder || leaving[fileKey(dir)] {
 				return ""

@@ -77,8 +77,8 @@ function lengthBefore(events, id) {
   // Another plugin may write its marker in a turn of its own.
   const edge = events.slice(0, at).findLastIndex(({ type }) => type === 'turn/start' || type === 'turn/end')
   if (events[edge]?.type === 'turn/start') return edge
-  const before = events[at - 1]
-  return before.type === 'plan/mode' && events[at].time - before.time < SAME_STEP_MS ? at - 1 : at
+  const [before, marker] = events.slice(at - 1, at + 1)
+  return before?.type === 'plan/mode' && marker && marker.time - before.time < SAME_STEP_MS ? at - 1 : at
 }
 
 /**
