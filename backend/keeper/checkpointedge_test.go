@@ -89,8 +89,8 @@ func TestAPathBelowAFileThatComesBackDoesNotStartTicked(t *testing.T) {
 	p.commands("a", 3, func() { p.must(os.RemoveAll(p.at("x"))) })
 	files, _ := p.dialog(rewindTo("a", 2))
 	assert.Equal(t, map[string]string{"x": restored, "x/y": "checkpoint exact"}, files)
-	p.do(withFiles(remove("a")))
-	assert.FileExists(t, p.at("x"))
+	p.do(filesBackTo("a", 2))
+	assert.Equal(t, "1\n2\n3\nx\n", p.read(p.at("x")))
 }
 
 func TestAFileToolAnswersOnlyForThePathThatItNamed(t *testing.T) {
