@@ -23,7 +23,9 @@ test('has the home picker, and has or leads to a control for every setting', asy
       await expect.poll(controls, { message: `a control shows ${key}`, intervals: [25] }).not.toBe(before)
     }
   }
-  const all = Object.entries(JSON.parse(sandbox.command('config', 'get', '--json')) as Settings)
+  const settings = JSON.parse(sandbox.command('config', 'get', '--json')) as Settings
+  // A workspace's switch needs a workspace with checkpoints, so history.spec.ts tries that one.
+  const all = Object.entries(settings).filter(([key]) => key !== 'checkpointsOffIn')
   expect(all.length).toBeGreaterThan(30)
   const rules = all.filter(([key]) => key.startsWith('auto'))
 
@@ -76,7 +78,7 @@ test('tests itself, removes itself from DSH, and shows both in its log', async (
   await expect(keeper.panel.getByRole('checkbox', { name: 'Start Keeper at login' })).not.toBeChecked()
 
   await keeper.button('Show log…').click()
-  await expect(keeper.dialog).toContainText(/msg=start version=\S+ by=window/)
+  await expect(keeper.dialog).toContainText(/msg=start version=\S+ by=tray/)
   await expect(keeper.dialog).toContainText('id=notification status=failed why=self-test-not-notified')
   await expect(keeper.dialog).toContainText('action=uninstall done=2')
   await keeper.expectAccessible()
