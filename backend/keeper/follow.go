@@ -18,8 +18,9 @@ func (s *Service) Follow(ctx context.Context, look catalog.Signal, changed func(
 	defer watching.Wait()
 	watching.Go(func() { s.Catalog.Watch(ctx, woken) })
 	var gathered <-chan time.Time
-	// The first view is read at once, so that it is there when the page asks.
+	// The first view, and the second look at what it began to watch, are read at once: the page is about to ask.
 	var pause time.Duration
+	var views int
 	for lookAgain := time.After(s.timing.lookForHost); ; {
 		select {
 		case <-ctx.Done():
@@ -32,7 +33,9 @@ func (s *Service) Follow(ctx context.Context, look catalog.Signal, changed func(
 			began := time.Now()
 			_, _ = s.Catalog.View(ctx)
 			changed()
-			gathered, pause = nil, s.timing.pauseAfterChange(time.Since(began))
+			if gathered, views = nil, views+1; views > 1 {
+				pause = s.timing.pauseAfterChange(time.Since(began))
+			}
 		case <-lookAgain:
 			look.Raise()
 		case <-look:

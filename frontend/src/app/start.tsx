@@ -7,25 +7,27 @@ import { applyPreferences } from './appearance'
 import { fixWebKitShiftTab, keepFocus } from './keepFocus'
 import { ignoreAccidentalInput } from './accidentalInput'
 import * as api from '../shared/backend/api'
-import { subscribeToBackend } from '../shared/backend/events'
 import { loadKept } from '../shared/backend/kept'
 import { queryClient } from '../shared/backend/queries'
 import { startup } from '../shared/backend/startup'
 import { preferences } from '../shared/settings/preferences'
 import { resume, showTarget } from './resume'
 
-async function start(root: HTMLElement) {
+/** Drawing the page without its first answers, and then again with them, takes longer than a short wait. */
+const ANSWERS_WAIT_MS = 100
+
+export async function start(root: HTMLElement, answers: Promise<unknown>) {
   const [first] = await Promise.all([api.Homes.Startup(), loadKept()])
   startup.set(first)
   preferences.set(first.preferences)
   applyPreferences(first)
-  subscribeToBackend()
   keepFocus()
   fixWebKitShiftTab()
   ignoreAccidentalInput()
   resume()
   EventsOn('show', () => void showTarget())
   await showTarget()
+  await Promise.race([answers, new Promise((goOn) => setTimeout(goOn, ANSWERS_WAIT_MS))])
   createRoot(root).render(
     <StrictMode>
       <QueryClientProvider client={queryClient}>
@@ -34,5 +36,3 @@ async function start(root: HTMLElement) {
     </StrictMode>,
   )
 }
-
-void start(document.getElementById('root')!)

@@ -23,7 +23,8 @@ export const conversationsQuery = { ...homeQuery('conversations', readConversati
 
 export const useConversations = () => useQuery(conversationsQuery)
 export const useSnapshots = () => useQuery(homeQuery('snapshots', api.App.SnapshotStats))
-export const useWorkspaces = () => useQuery(homeQuery('workspaces', api.Conversations.Workspaces))
+const workspacesQuery = homeQuery('workspaces', api.Conversations.Workspaces)
+export const useWorkspaces = () => useQuery(workspacesQuery)
 const binQuery = homeQuery('bin', api.Changes.Bin)
 export const useBinEntries = () => useQuery(binQuery)
 export const lastBinEntries = () => queryClient.getQueryData<BinEntry[]>(binQuery.queryKey) ?? []
@@ -41,6 +42,14 @@ export const useAlerts = () => useQuery(alertsQuery).data ?? []
 export const reloadAlerts = coalesce(
   async () => void queryClient.setQueryData(alertsQuery.queryKey, await api.Alerts.List()),
 )
+
+/** Asks for what the frame and nearly every panel show, before anything is drawn. */
+export const askAhead = () =>
+  Promise.all([
+    queryClient.prefetchQuery(conversationsQuery),
+    queryClient.prefetchQuery(overviewQuery),
+    queryClient.prefetchQuery(workspacesQuery),
+  ])
 
 /** Follows a running queue without reading every list again. */
 export const reloadOverview = coalesce(() => queryClient.refetchQueries({ queryKey: overviewQuery.queryKey }))

@@ -3,34 +3,37 @@ import { DAY, HOUR, MINUTE } from '../time'
 
 export const NO_VALUE = '—'
 
-const formatsFor = (locale: string) => ({
-  whole: new Intl.NumberFormat(locale, { maximumFractionDigits: 0 }),
-  tenths: new Intl.NumberFormat(locale, { maximumFractionDigits: 1 }),
-  brief: new Intl.NumberFormat(locale, { notation: 'compact', maximumSignificantDigits: 3 }),
-  share: new Intl.NumberFormat(locale, { style: 'percent', minimumFractionDigits: 1 }),
-  money: new Intl.NumberFormat(locale, { minimumFractionDigits: 2, maximumFractionDigits: 2 }),
-  smallChange: new Intl.NumberFormat(locale, { maximumSignificantDigits: 2 }),
-  thisYear: new Intl.DateTimeFormat(locale, { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' }),
-  otherYear: new Intl.DateTimeFormat(locale, { dateStyle: 'medium' }),
-  full: new Intl.DateTimeFormat(locale, { dateStyle: 'full', timeStyle: 'medium' }),
-  collator: new Intl.Collator(locale, { numeric: true, sensitivity: 'base' }),
-})
+/** Making a formatter costs far more than using it, so each is made once for a language, when it is first needed. */
+function perLanguage<T>(make: (locale: string) => T) {
+  let english: T | undefined
+  let chinese: T | undefined
+  return () => (i18next.language === 'zh-CN' ? (chinese ??= make('zh-CN')) : (english ??= make('en-GB')))
+}
 
-// Making a formatter costs far more than using it, and a scrolling table uses them constantly.
-const english = formatsFor('en-GB')
-const chinese = formatsFor('zh-CN')
-const formats = () => (i18next.language === 'zh-CN' ? chinese : english)
+const numbers = (options: Intl.NumberFormatOptions) => perLanguage((locale) => new Intl.NumberFormat(locale, options))
+const dates = (options: Intl.DateTimeFormatOptions) => perLanguage((locale) => new Intl.DateTimeFormat(locale, options))
 
-export const formatCount = (count: number) => formats().whole.format(count)
+const whole = numbers({ maximumFractionDigits: 0 })
+const tenths = numbers({ maximumFractionDigits: 1 })
+const brief = numbers({ notation: 'compact', maximumSignificantDigits: 3 })
+const percent = numbers({ style: 'percent', minimumFractionDigits: 1 })
+const money = numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 })
+const smallChange = numbers({ maximumSignificantDigits: 2 })
+const thisYear = dates({ month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' })
+const otherYear = dates({ dateStyle: 'medium' })
+const full = dates({ dateStyle: 'full', timeStyle: 'medium' })
+const collator = perLanguage((locale) => new Intl.Collator(locale, { numeric: true, sensitivity: 'base' }))
 
-export const formatBriefly = (count: number) => formats().brief.format(count)
+export const formatCount = (count: number) => whole().format(count)
 
-export const formatShare = (share: number) => formats().share.format(share)
+export const formatBriefly = (count: number) => brief().format(count)
+
+export const formatShare = (share: number) => percent().format(share)
 
 export const formatMoney = (amount: number) =>
-  (amount > 0 && amount < 0.01 ? formats().smallChange : formats().money).format(amount)
+  (amount > 0 && amount < 0.01 ? smallChange() : money()).format(amount)
 
-export const compareText = (a: string, b: string) => formats().collator.compare(a, b)
+export const compareText = (a: string, b: string) => collator().compare(a, b)
 
 const byteUnits = ['B', 'KB', 'MB', 'GB', 'TB']
 
@@ -41,7 +44,7 @@ export function formatBytes(bytes: number): string {
     amount /= 1024
     unit++
   }
-  return `${(amount < 10 ? formats().tenths : formats().whole).format(amount)} ${byteUnits[unit]}`
+  return `${(amount < 10 ? tenths() : whole()).format(amount)} ${byteUnits[unit]}`
 }
 
 export function formatIdle(ms: number): string {
@@ -56,9 +59,9 @@ const isDate = (time: number) => !Number.isNaN(new Date(time).getTime())
 export function formatTime(time: number, now: number): string {
   if (!isDate(time)) return NO_VALUE
   const sameYear = new Date(time).getFullYear() === new Date(now).getFullYear()
-  return (sameYear ? formats().thisYear : formats().otherYear).format(time)
+  return (sameYear ? thisYear() : otherYear()).format(time)
 }
 
-export const formatDay = (time: number) => (isDate(time) ? formats().otherYear.format(time) : NO_VALUE)
+export const formatDay = (time: number) => (isDate(time) ? otherYear().format(time) : NO_VALUE)
 
-export const formatFullTime = (time: number) => (isDate(time) ? formats().full.format(time) : NO_VALUE)
+export const formatFullTime = (time: number) => (isDate(time) ? full().format(time) : NO_VALUE)
