@@ -62,6 +62,10 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"snapshots clean":      in.offer(withSnapshots),
 		"clean":                in.offer(findingsThatAreDamage(false)),
 		"repair":               in.offer(findingsThatAreDamage(true)),
+		"startup diff":         inTurn(in.offer(restorePoints)),
+		"startup restore":      inTurn(in.offer(restorePoints)),
+		"startup off":          in.offer(pluginsThatAreOn(true)),
+		"startup on":           in.offer(pluginsThatAreOn(false)),
 		"queue cancel":         in.offer(queued),
 		"auto-archive restore": inTurn(in.offer(runs)),
 		"prices set":           inTurn(in.offer(pricedModels)),
@@ -85,6 +89,7 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 	return map[string]cobra.CompletionFunc{
 		"home": folders, "to": folders, "out": zips,
 		"attach":    anyFile,
+		"dsh":       anyFile,
 		"language":  cobra.FixedCompletions([]string{"en", "zh-CN"}, noFileNames),
 		"workspace": in.offer(workspaces),
 		"open":      in.offer(conversationsThat(func(conversations.Conversation) bool { return true })),

@@ -103,6 +103,17 @@ var examples = map[string][]example{
 		{"Preview every repair", "repair --all"},
 		{"Repair one conversation", "repair 76c1eda3 --yes"},
 	},
+	"startup try": {
+		{"See DSH's own error", "startup try"},
+		{"Also find the plugin at fault", "startup try --find-plugin"},
+	},
+	"startup points":  {{"The configurations that Keeper has kept", "startup points"}},
+	"startup diff":    {{"What has changed since DSH last started well", "startup diff"}},
+	"startup restore": {{"Go back to how it was then", "startup restore --yes"}},
+	"startup plugins": {{"Their ids, and which are on", "startup plugins"}},
+	"startup off":     {{"Start DSH without it", "startup off web/dsh-some-plugin --yes"}},
+	"startup on":      {{"Have DSH load it again", "startup on web/dsh-some-plugin --yes"}},
+
 	"host":          {{"Will a change apply at once, or wait?", "host"}},
 	"bridge status": {{"Works with DSH stopped too", "bridge status"}},
 	"bridge install": {

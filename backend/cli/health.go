@@ -60,7 +60,7 @@ func (in *invocation) check() *cobra.Command {
 }
 
 func (in *invocation) sayChecked(checked doctor.Checked, deep bool) {
-	const files = "Checked the registry, the cache, the patch files and "
+	const files = "Checked the registry, the cache, the configuration and "
 	switch unread := checked.Conversations - checked.ReadWhole; {
 	case !deep:
 		in.say(files+"the logs' headers (%d). 'dsh-keeper check --deep' also checks their events and attachments.", checked.Conversations)
@@ -70,6 +70,8 @@ func (in *invocation) sayChecked(checked doctor.Checked, deep bool) {
 		in.say(files+"%d of %d logs, with their presets and attachments. The rest changed meanwhile, or cannot be read to the end.",
 			checked.ReadWhole, checked.Conversations)
 	}
+	in.say("This did not try to start DSH. 'dsh-keeper startup try' does, on a copy.")
+	in.sayChangedSinceStart()
 }
 
 func (in *invocation) sayNextSteps(findings []catalog.Finding) {

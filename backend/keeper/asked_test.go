@@ -21,6 +21,7 @@ type asked struct {
 	IDs, Repin, Tick, Untick                                       []string
 	IdleMs                                                         int64
 	Archived, WithSnapshots, OfferUndo, RemoveWorktrees, WithFiles bool
+	On                                                             bool
 	Folders                                                        map[string]string
 	Rewind                                                         *rewind.Options
 	Path, Version                                                  string

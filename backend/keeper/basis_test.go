@@ -18,6 +18,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -28,6 +29,8 @@ type agreement struct {
 	// shape adapts the conversation, which has a project file and a snapshot. Request prepares the change to it.
 	shape   func(*talk)
 	request func(f *fixture, id string) asked
+	// inHome names the file that it edits, if that is not the project's.
+	inHome string
 	// atOnce says that it never waits in the queue.
 	atOnce, hasSubagent, needsStopped bool
 }
@@ -85,6 +88,16 @@ var agreements = map[string]agreement{
 	"repair": {stoppedBy: "prompt snapshot", needsStopped: true, request: func(f *fixture, id string) asked {
 		f.write(f.row(id).Log, framed(f.linesOf(f.row(id).Log)))
 		return repair(id)
+	}},
+	"go-back": {stoppedBy: "edit", atOnce: true, inHome: "settings.yaml", request: func(f *fixture, id string) asked {
+		f.write(f.home.Join("settings.yaml"), "a: {}\n")
+		point := state.RestorePoint{ID: id, Profile: "unused", Files: map[string][]byte{"settings.yaml": []byte("b: {}\n")}}
+		require.NoError(f.t, state.KeepRestorePoint(f.t.Context(), f.home, point))
+		return goBack(id)
+	}},
+	"switch-plugin": {stoppedBy: "edit", atOnce: true, inHome: "profiles/headless/cordis.patch.yml", request: func(f *fixture, _ string) asked {
+		f.write(f.home.Join("profiles/headless/cordis.patch.yml"), "- insert: [{id: a, name: zod}]\n")
+		return switchOff("headless/a")
 	}},
 	// DSH runs with this fault, so its repair can go through the bridge.
 	"repair from a fuller copy": {stoppedBy: "prompt snapshot", request: func(f *fixture, id string) asked {
@@ -219,6 +232,9 @@ func (t *trial) run(f *fixture, prompt func(id string)) {
 	require.NoError(f.t, err)
 	other.AssumeDSH(true)
 	t.fixture, t.other, t.prompt, t.file = f, other, prompt, filepath.Join(*f.row(t.id).Cwd, t.id+".txt")
+	if t.inHome != "" {
+		t.file = f.home.Join(t.inHome)
+	}
 	request := t.request(f, t.id)
 	ctx, cancel := context.WithCancel(f.t.Context())
 	defer cancel()

@@ -278,9 +278,24 @@ var scenarios = map[string]scenario{
 		setUp:   spoil(func(s spoiled) { s.write(s.log, "\x00no log") }),
 		request: asking(repair()),
 	},
-	"repair the registry":    {setUp: cutShort("storages/workspace.json"), request: asking(repair())},
-	"repair the cache":       {setUp: cutShort("storages/session_projcache.json"), request: asking(repair())},
-	"repair a patch file":    {setUp: func(f *fixture) { f.write(f.home.Join("cordis.patch.yml"), "# nothing\n") }, request: asking(repair())},
+	"repair the registry": {setUp: cutShort("storages/workspace.json"), request: asking(repair())},
+	"repair the cache":    {setUp: cutShort("storages/session_projcache.json"), request: asking(repair())},
+	"repair a patch file": {setUp: func(f *fixture) { f.write(f.home.Join("cordis.patch.yml"), "# nothing\n") }, request: asking(repair())},
+	"repair the credentials": {request: asking(repair()), setUp: func(f *fixture) {
+		f.write(f.home.Join(".credentials.yaml"), "A=b\n")
+	}},
+	"repair copied packages": {request: asking(repair()), setUp: func(f *fixture) {
+		f.write(f.home.Join("profiles/node_modules/zod/index.js"), "")
+		f.write(f.home.Join("profiles/node_modules/yaml/index.js"), "")
+	}},
+	"switch a plugin off": {request: asking(switchOff("home/a")), setUp: func(f *fixture) {
+		f.write(f.home.Join("cordis.patch.yml"), "- insert: [{id: a, name: zod}]\n")
+	}},
+	"go back to a restore point": {request: asking(goBack()), setUp: func(f *fixture) {
+		f.keepPoint("p", "settings.yaml", "a: {}\n", webPatch, "[]\n")
+		f.write(f.home.Join("cordis.patch.yml"), lighter)
+		f.write(f.home.Join(webPatch), lighter)
+	}},
 	"undo a repair":          {setUp: duplicated, request: onEntries("restore", repair())},
 	"undo a repair of files": {setUp: cutShort("storages/workspace.json"), request: onEntries("restore", repair())},
 
@@ -404,6 +419,7 @@ var needNoScenario = strings.Fields(`
 	History.Changes History.Compare History.Count History.Versions
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
 	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.IndexNow Search.KeepIndexed Search.LeaveIndexing
+	Startup.GoBack Startup.LastTrial Startup.Plugins Startup.Points Startup.Since Startup.Switch Startup.Try
 	Usage.EnterArrived Usage.EnterFirst Usage.EnterRead Usage.Prices Usage.Report
 	AssumeDSH Decoded Hurry PlannedActions SetTimeouts
 `)

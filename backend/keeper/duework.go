@@ -28,6 +28,7 @@ func (s *watcher) doDueWork(ctx context.Context) {
 	if !s.queued && s.IsInterrupted() {
 		s.Catalog.Invalidate()
 	}
+	s.witness.Look(ctx, status, now)
 	if s.monitor.Suspects() {
 		s.warn(ctx)
 	}

@@ -16,6 +16,7 @@ import (
 	"dsh-keeper/backend/internal/capability/health"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/restore"
+	"dsh-keeper/backend/internal/capability/startup"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/system/logbook"
@@ -35,12 +36,14 @@ type timing struct {
 	answer, grace time.Duration
 	// reindex is the least time between two updates of the index that nobody waits for.
 	reindex time.Duration
+	// settle is how long DSH must have run before its start counts as good.
+	settle time.Duration
 }
 
 var usualTiming = timing{
 	burst: 150 * time.Millisecond, firstCheck: 8 * time.Second, recheck: 2 * time.Second,
 	lookForHost: 2 * time.Second, hostGone: 10 * time.Second, retry: time.Minute,
-	answer: 10 * time.Second, grace: 20 * time.Second, reindex: 30 * time.Second,
+	answer: 10 * time.Second, grace: 20 * time.Second, reindex: 30 * time.Second, settle: 15 * time.Second,
 }
 
 // restAfter is how long after a check Keeper counts as idle.
@@ -59,6 +62,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	loop := watcher{Service: s, emit: s.logged(emit), hostSeen: time.Now(), hostChanged: make(catalog.Signal, 1)}
 	loop.monitor.Grace = s.timing.grace
 	loop.scheduler = autoarchive.Scheduler{Engine: s.Engine, Alarm: autoarchive.Alarm{Delay: s.timing.firstCheck}, Retry: s.timing.retry}
+	loop.witness = startup.Witness{Service: s.Startup, Settle: s.timing.settle}
 	loop.followDSH(ctx, &watching)
 	var gathered, rested <-chan time.Time
 	look := time.After(s.timing.lookForHost)
@@ -128,6 +132,7 @@ type watcher struct {
 	notBefore time.Time
 
 	scheduler autoarchive.Scheduler
+	witness   startup.Witness
 }
 
 func (s *watcher) takeInChange(ctx context.Context) {

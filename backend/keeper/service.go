@@ -21,6 +21,7 @@ import (
 	"dsh-keeper/backend/internal/capability/search"
 	"dsh-keeper/backend/internal/capability/selftest"
 	"dsh-keeper/backend/internal/capability/settings"
+	"dsh-keeper/backend/internal/capability/startup"
 	"dsh-keeper/backend/internal/capability/takeover"
 	"dsh-keeper/backend/internal/capability/transfer"
 	"dsh-keeper/backend/internal/capability/uninstall"
@@ -50,6 +51,7 @@ type Service struct {
 	Search        *search.Service
 	SelfTest      *selftest.Service
 	Settings      *settings.Service
+	Startup       *startup.Service
 	Transfer      *transfer.Service
 	Uninstall     *uninstall.Home
 	Usage         *usage.Service
@@ -76,6 +78,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.Plugins = &takeover.Service{Engine: engine}
 	s.SelfTest = &selftest.Service{Engine: engine}
 	s.Settings = &settings.Service{Engine: engine}
+	s.Startup = &startup.Service{Engine: engine, Cache: &s.Doctor.Doctor.Configuration}
 	s.Transfer = &transfer.Service{Engine: engine}
 	s.Uninstall = &uninstall.Home{Engine: engine, RestoreBin: s.Bin.RestoreAll, Restorable: s.Bin.Restorable, AwaitUnload: s.Bridge.AwaitUnload}
 	s.Usage = &usage.Service{Engine: engine, Index: s.Search.Index, Ledger: usage.NewLedger(home), Consult: s.Search.Consult}
@@ -103,6 +106,7 @@ func (s *Service) actions() []change.Action {
 		restore.Restore,
 		rewind.Rewind, rewind.Redo, rewind.RestoreFile,
 		s.Doctor.Doctor.Action(),
+		s.Startup.GoBack(), s.Startup.Switch(),
 		transfer.Import,
 	}
 }

@@ -28,6 +28,8 @@ type Client struct {
 	Current bool
 	// Profile is empty where DSH does not tell.
 	Profile string
+	// Started says that DSH has loaded all its plugins.
+	Started bool
 	Can     map[Capability]bool
 	// Resident has the id of each conversation in DSH's memory, with what it is busy with.
 	Resident map[string][]string

@@ -61,6 +61,7 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 	var hello struct {
 		PID                    int
 		Home, Package, Profile string
+		Started                bool
 		Can                    map[Capability]bool
 		Resident               map[string][]string
 	}
@@ -69,7 +70,7 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 		return nil
 	}
 	return &Client{
-		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile,
+		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile, Started: hello.Started,
 		Can: hello.Can, Resident: hello.Resident, at: at,
 	}
 }

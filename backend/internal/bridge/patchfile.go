@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"regexp"
@@ -10,20 +9,15 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
-const byteOrderMark = "\uFEFF"
-
 const errDamagedMarkers wording.Kind = "bridge-patch-markers"
 
-var (
-	lineWithEnding = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
-	lineEnding     = regexp.MustCompile(`\r\n|\r|\n`)
-	emptyListLine  = regexp.MustCompile(`^\s*(---\s+)?\[\s*\]\s*(#.*)?\s*$`)
-)
+var emptyListLine = regexp.MustCompile(`^\s*(---\s+)?\[\s*\]\s*(#.*)?\s*$`)
 
 // patchFile is the home's cordis.patch.yml. It is the user's, so it is edited as lines, and only checked as YAML.
 type patchFile struct {
@@ -42,21 +36,25 @@ type patchFile struct {
 }
 
 func readPatch(home layout.Home) (*patchFile, error) {
-	p := &patchFile{path: home.Join(layout.PatchName)}
-	data, err := fsx.ReadFile(p.path)
+	data, err := fsx.ReadFile(home.Join(layout.PatchName))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, wording.Of(err)
 	}
-	p.exists = err == nil
-	text, marked := strings.CutPrefix(string(data), byteOrderMark)
+	return parsePatch(home, data)
+}
+
+// parsePatch takes nil for no file.
+func parsePatch(home layout.Home, data []byte) (*patchFile, error) {
+	p := &patchFile{path: home.Join(layout.PatchName), exists: data != nil}
+	text, marked := strings.CutPrefix(string(data), config.ByteOrderMark)
 	if marked {
-		p.mark = byteOrderMark
+		p.mark = config.ByteOrderMark
 	}
 	if strings.Contains(text, "\x00") || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 		return nil, wording.New("bridge-patch-encoding", "path", p.path)
 	}
-	p.newline = newlineOf(text)
-	p.lines = lineWithEnding.FindAllString(text, -1)
+	p.newline = config.NewlineOf(text)
+	p.lines = config.Lines(text)
 	p.list, p.unreadable = parseList(p.path, text)
 	if !p.findBlock() {
 		return nil, errDamagedMarkers.New("path", p.path, "begin", beginMarker, "end", endMarker)
@@ -115,7 +113,7 @@ func (p *patchFile) with(b block) (text, blockText string, err error) {
 		return "", "", wording.New("bridge-patch-flow", "path", p.path)
 	}
 	head := strings.Join(before, "")
-	if head != "" && trimEnding(head) == head {
+	if head != "" && config.TrimEnding(head) == head {
 		head, b.addedNewline = head+p.newline, true
 	}
 	b.createdFile = b.createdFile || !p.exists
@@ -131,7 +129,7 @@ func (p *patchFile) with(b block) (text, blockText string, err error) {
 func (p *patchFile) withoutBlock() (string, error) {
 	text := strings.Join(slices.Concat(p.lines[:p.begin], p.lines[p.end:]), "")
 	if p.block.addedNewline && p.end == len(p.lines) {
-		text = trimEnding(text)
+		text = config.TrimEnding(text)
 	}
 	switch rest, err := parseList(p.path, text); {
 	case err != nil || rest.root != nil:
@@ -143,7 +141,7 @@ func (p *patchFile) withoutBlock() (string, error) {
 		return "", nil
 	default:
 		// DSH does not start from a file that has no list.
-		text = withEmptyList(text, p.newline)
+		text = config.WithLine(text, "[]", p.newline)
 	}
 	// A file that DSH could not read anyway does not keep the user from removing the bridge.
 	if list, err := parseList(p.path, text); p.unreadable == nil && (err != nil || !list.keeps(p.list) || list.ownRows() != 0) {
@@ -159,15 +157,29 @@ func (p *patchFile) notEditable() error {
 	return wording.New("bridge-patch-cannot-append", "path", p.path)
 }
 
-func trimEnding(text string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
-}
-
-func newlineOf(text string) string { return cmp.Or(lineEnding.FindString(text), "\n") }
-
-func withEmptyList(text, newline string) string {
-	if text != "" && trimEnding(text) == text {
-		text += newline
+// WithPresentBlock gives an earlier patch file of the home with the bridge as it is in the present one, so that going
+// back neither connects nor disconnects. Nil stands for no file. Where that cannot be done, it gives the earlier one.
+func WithPresentBlock(home layout.Home, earlier, present []byte) []byte {
+	then, errThen := parsePatch(home, earlier)
+	now, errNow := parsePatch(home, present)
+	var text string
+	var err error
+	switch {
+	case errThen != nil || errNow != nil:
+		return earlier
+	case now.hasBlock():
+		kept := then.block
+		kept.name, kept.repairs = now.block.name, now.block.repairs
+		text, _, err = then.with(kept)
+	case then.hasBlock() && now.unreadable == nil:
+		text, err = then.withoutBlock()
+	default:
+		return earlier
 	}
-	return text + "[]" + newline
+	if err != nil {
+		return earlier
+	} else if text == "" {
+		return nil
+	}
+	return []byte(text)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -86,6 +87,11 @@ func (w *watcher) wanted(view *View, recent []*Folder) map[string]bool {
 	dirs := append([]string{
 		string(home), home.Sessions(), home.Storages(), filepath.Dir(home.CacheFolder()), home.CacheFolder(), bin.Folder(home),
 	}, view.projects...)
+	// An edit there can stop DSH from starting, and the check follows each change.
+	dirs = append(dirs, home.Join("profiles"))
+	for _, profile := range config.Profiles(home) {
+		dirs = append(dirs, home.Join("profiles", profile))
+	}
 	for _, file := range view.MarkFiles.Paths() {
 		dirs = append(dirs, filepath.Dir(file))
 	}

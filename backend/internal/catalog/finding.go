@@ -18,6 +18,8 @@ type Finding struct {
 	Kind string  `json:"kind"`
 	ID   *string `json:"id"`
 	Path string  `json:"path"`
+	// Line is the first wrong one of a configuration file.
+	Line *int `json:"line"`
 	// Advice is attach, archive or delete, which a cleanup follows; repair; or manual.
 	Advice   string `json:"advice"`
 	StopsDSH bool   `json:"stopsDsh"`

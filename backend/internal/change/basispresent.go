@@ -61,6 +61,7 @@ func (r *run) observe(item *Item, was *Basis) (now *Basis, err error) {
 			if now.Files[file.Path], err = file.look(); err != nil {
 				return nil, err
 			}
+			now.Files[file.Path] = item.discreetly(file.Path, now.Files[file.Path])
 		}
 	}
 	return now, nil

@@ -49,6 +49,9 @@ func (e *Engine) record(current *State, item *Item) {
 	}
 	if matters.Files {
 		basis.addFiles(item.Files)
+		for path, hash := range basis.Files {
+			basis.Files[path] = item.discreetly(path, hash)
+		}
 	}
 	basis.addFolders(e.home, item, func(origin string) string { return e.home.Join(origin) })
 	item.Basis = basis

@@ -54,7 +54,11 @@ func (r *run) moveParts(item *Item) error {
 // ends checks both paths just before the move, because a journal or manifest may have been edited.
 func (r *run) ends(entry *bin.Entry, item *Item, part bin.Part) (from, to string, err error) {
 	inHome, inBin := r.home.Join(part.Origin), entry.Path(part)
-	err = errors.Join(fsx.Confine(r.home.Sessions(), inHome), fsx.Confine(entry.Dir, inBin))
+	root := r.home.Sessions()
+	if pack := item.pack(); pack != nil && pack.Kind == bin.Repair && part.IsPackage() {
+		root = r.home.Join(bin.PackagesFolder)
+	}
+	err = errors.Join(fsx.Confine(root, inHome), fsx.Confine(entry.Dir, inBin))
 	if item.pack() != nil {
 		return inHome, inBin, err
 	}

@@ -28,6 +28,7 @@ var mayWrite = map[string]string{
 	"keeper/open.go":              "it makes and removes the sample home",
 	"internal/system/chime/":      "it plays a temporary file",
 	"internal/system/console/":    "it opens the console",
+	"internal/system/scratch/":    "it makes a temporary folder, whose loss costs nothing",
 	"internal/system/instance/":   "it makes and removes the socket, which is no data",
 	"internal/testkit/":           "no part of the product",
 }

@@ -93,7 +93,7 @@ func (d *Diagnosis) finding() catalog.Finding {
 	if finding = finding.Because(d.Causes...); len(d.Repairs) > 0 && !d.Note {
 		finding.Advice = Repair
 	}
-	finding.ID, finding.Title, finding.Path = jsonx.OrNull(d.ID), jsonx.OrNull(d.Title), d.Path
+	finding.ID, finding.Title, finding.Path, finding.Line = jsonx.OrNull(d.ID), jsonx.OrNull(d.Title), d.Path, jsonx.OrNull(d.Line)
 	finding.StopsDSH, finding.Note, finding.Loses, finding.Repairs = d.StopsDSH, d.Note, d.Loses, append(finding.Repairs, d.Repairs...)
 	return finding
 }

@@ -11,6 +11,7 @@ import (
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/boot"
 	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/needs"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -22,8 +23,10 @@ import (
 type Diagnosis struct {
 	// ID is the conversation's, or the file's path inside the home.
 	ID, Title, Path string
-	Conversation    *catalog.Conversation
-	StopsDSH        bool
+	// Line is the first wrong one of a configuration file, or 0.
+	Line         int
+	Conversation *catalog.Conversation
+	StopsDSH     bool
 	// Note says that it may be no damage at all, so that it is repaired only when named.
 	Note bool
 	// Causes has one or more. Repairs says what a repair does, and is empty if Keeper has none.
@@ -82,6 +85,8 @@ func withNew(reasons []*wording.Reason, one *wording.Reason) []*wording.Reason {
 
 // Doctor remembers what it has read, so that a file is read again only when it has changed. Its zero value is ready.
 type Doctor struct {
+	Configuration boot.Cache
+
 	readings memo[*reading]
 	endings  memo[bool]
 	// reports are by DSH 0.1's rules, and upgradedReports by those of 0.2.
@@ -145,7 +150,7 @@ func (d *Doctor) Diagnose(ctx context.Context, current *change.State) []*Diagnos
 	for _, path := range slices.Sorted(maps.Keys(around.spares)) {
 		conversations = append(conversations, around.spares[path])
 	}
-	return slices.Concat(patchFiles(current), registryFile(current, subjects), cacheFile(current), d.nestedFiles(ctx, current), conversations)
+	return slices.Concat(d.configuration(current), registryFile(current, subjects), cacheFile(current), d.nestedFiles(ctx, current), conversations)
 }
 
 // Repair is the name of the action.

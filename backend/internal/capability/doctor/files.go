@@ -7,9 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/boot"
 	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/registry"
@@ -23,7 +22,6 @@ import (
 func aboutFile(current *change.State, path string, text []byte) *Diagnosis {
 	d := &Diagnosis{ID: current.Relative(path), Title: filepath.Base(path), Path: path, StopsDSH: true}
 	d.plan = func(item *change.Item, _ bool) {
-		// People keep such files in a repository of their own, and link to them.
 		target, err := fsx.RealPath(path)
 		seen, hashErr := fsx.Hash(target)
 		item.Refuse(err, hashErr)
@@ -32,8 +30,8 @@ func aboutFile(current *change.State, path string, text []byte) *Diagnosis {
 			step.Content = func() ([]byte, error) { return text, nil }
 		}
 		planFile(current, item, d, step)
-		// A running DSH reads a patch file again by itself, and would write over the others.
-		item.AnyState, item.NeedsStopped = d.Title == layout.PatchName, d.Title != layout.PatchName
+		// A running DSH would write over it.
+		item.NeedsStopped = true
 	}
 	return d
 }
@@ -44,31 +42,38 @@ func planFile(current *change.State, item *change.Item, d *Diagnosis, step chang
 	item.Set(pack, change.FileChanges{step}, change.Dispose(change.ToBin))
 }
 
-func patchFiles(current *change.State) (all []*Diagnosis) {
-	paths := current.Home.PatchFiles()
-	bases := jsonx.List(paths, filepath.Dir)
-	for _, path := range paths {
-		repair, err := bridge.RepairPatch(path, bases)
-		if err != nil || repair == nil {
-			continue
+// configuration judges all else that DSH reads as it starts.
+func (d *Doctor) configuration(current *change.State) []*Diagnosis {
+	setup := boot.Setup{Home: current.Home, Upgraded: current.Upgraded, Cache: &d.Configuration}
+	return jsonx.List(setup.Check(), func(found *boot.Finding) *Diagnosis {
+		diagnosis := &Diagnosis{
+			ID: current.Relative(found.Path), Title: current.Relative(found.Path), Path: found.Path, Line: found.Line,
+			StopsDSH: found.Stops, Note: !found.Stops, Causes: found.Causes, Repairs: found.Repairs,
 		}
-		d := aboutFile(current, path, repair.Text)
-		if repair.Wide {
-			d.add(logrepair.NewFault("patch-wide", "path", path))
+		for _, loss := range found.Loses {
+			diagnosis.lose(loss)
 		}
-		if repair.Empty {
-			d.add(logrepair.NewFault("patch-empty", "path", path))
+		if len(found.Repairs) > 0 {
+			diagnosis.plan = func(item *change.Item, _ bool) { planFinding(current, item, found) }
 		}
-		for _, plugin := range repair.Missing {
-			d.add(logrepair.NewFault("patch-missing", "path", path, "plugin", plugin))
-		}
-		if repair.Broken != nil {
-			d.add(logrepair.Fault{Why: repair.Broken, Repair: wording.New("patch-broken-repair")})
-			d.Loses = wording.New("patch-broken-loses")
-		}
-		all = append(all, d)
+		return diagnosis
+	})
+}
+
+func planFinding(current *change.State, item *change.Item, found *boot.Finding) {
+	if found.Edit != nil {
+		current.PlanEdits(item, *found.Edit)
+	} else {
+		current.PlanEdits(item)
 	}
-	return all
+	pack := change.StepOf[*change.Pack](item)
+	for _, folder := range found.Folders {
+		pack.Parts = append(pack.Parts, bin.Part{Origin: current.Relative(folder)})
+	}
+	// A running DSH would write its stores again from memory, and may load a package at any time.
+	if found.Folders != nil || filepath.Dir(found.Path) == current.Home.Storages() {
+		item.AnyState, item.NeedsStopped = false, true
+	}
 }
 
 func registryFile(current *change.State, subjects []*subject) []*Diagnosis {

@@ -31,6 +31,9 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 		item.Refuse(ErrPresent.New("id", entry.ID))
 	}
 	for _, part := range entry.Parts {
+		if part.IsPackage() {
+			item.Refuse(wording.New("undo-packages"))
+		}
 		if !slices.ContainsFunc(entry.Placed, func(placed bin.Placed) bool { return placed.Origin == part.Origin }) {
 			item.Refuse(p.guardFree(p.Home.Join(part.Origin)))
 		}

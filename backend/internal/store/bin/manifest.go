@@ -2,6 +2,8 @@
 package bin
 
 import (
+	"strings"
+
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -115,3 +117,9 @@ type Checksum struct {
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
 }
+
+// PackagesFolder is the only place outside sessions/ from which a part is taken, and only by a repair.
+const PackagesFolder = "profiles/node_modules"
+
+// IsPackage says whether the part lay there.
+func (p Part) IsPackage() bool { return strings.HasPrefix(p.Origin, PackagesFolder+"/") }

@@ -83,6 +83,22 @@ func bootsProfile(args []string) bool {
 	return !slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(dumpOptions, arg) })
 }
 
+// profileOf gives the profile that a host's command line names.
+func profileOf(args []string, desktop bool) string {
+	rest := args[scriptIndex(args)+1:]
+	for i, arg := range rest {
+		if profile, inline := strings.CutPrefix(arg, "--profile="); inline || i > 0 && rest[i-1] == "--profile" {
+			return profile
+		}
+	}
+	if desktop {
+		return "desktop"
+	} else if len(rest) > 0 && !strings.HasPrefix(rest[0], "-") {
+		return rest[0]
+	}
+	return ""
+}
+
 func isScripted(args []string) bool {
 	for i, arg := range args {
 		profile, inline := strings.CutPrefix(arg, "--profile=")

@@ -33,7 +33,9 @@ type Process struct {
 	Scripted bool `json:"-"`
 	// HomeKnown is false for one that may run on another home.
 	HomeKnown bool `json:"-"`
-	desktop   bool
+	// Profile is the one that it runs, and Runtime and Script are its program. Each is empty where that is not known.
+	Profile, Runtime, Script string `json:"-"`
+	desktop                  bool
 }
 
 // Status is the result of one Detect.

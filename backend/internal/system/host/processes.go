@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -49,6 +50,10 @@ func examineOnce(ctx context.Context, p *process.Process, ourHome string) (host 
 		return Process{}, false
 	}
 	host = Process{PID: int(p.Pid), Scripted: command.scripted, HomeKnown: known, desktop: command.desktop}
+	host.Profile, host.Script = profileOf(args, command.desktop), args[scriptIndex(args)]
+	if host.Runtime, _ = p.ExeWithContext(ctx); !filepath.IsAbs(host.Script) {
+		host.Script = filepath.Join(workingDir(ctx, p), host.Script)
+	}
 	if started, err := p.CreateTimeWithContext(ctx); err == nil {
 		host.Started = time.UnixMilli(started)
 	}

@@ -15,6 +15,8 @@ export class Host {
   /** Keeps two changes to the registry from interleaving. */
   edits = new Queue()
   packageName = basename(packageFolder)
+  /** Says that DSH has loaded all its plugins, which it may never do. */
+  started = false
 
   /** @param {Context} ctx */
   constructor(ctx) {

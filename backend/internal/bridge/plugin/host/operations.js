@@ -30,6 +30,7 @@ export function operationsOf(host, offers) {
     home: host.home,
     package: host.packageName,
     profile: host.get('profileContext')?.name ?? '',
+    started: host.started,
     can: Object.fromEntries(
       offers.filter(({ capability }) => capability).map((offer) => [offer.capability, isPossible(offer)]),
     ),

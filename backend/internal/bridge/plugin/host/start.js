@@ -56,7 +56,11 @@ export function start(ctx) {
   host.attempt(async () => {
     const endpoint = await serve(host, operationsOf(host, offers))
     // While DSH boots its services are missing, which Keeper would take for lost capabilities.
-    await within(BOOT_TIMEOUT_MS, host.get('loader')?.await?.())
+    const loaded = host.get('loader')?.await?.()
+    await within(
+      BOOT_TIMEOUT_MS,
+      loaded?.then(() => (host.started = true)),
+    )
     if (!host.unloaded.aborted) announce(host, endpoint)
   })
 }

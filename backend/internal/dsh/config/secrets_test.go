@@ -1,0 +1,54 @@
+package config
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestALineShowsOnlyWhatIsKnownToBeNoCredential(t *testing.T) {
+	for line, want := range map[string]string{
+		"- id: webserver":                     "",
+		"      name: '@me/dsh-plugin'":        "",
+		"    name: file:///C:/my%20own/a.js":  "",
+		"    disabled: true":                  "",
+		"    maxTokens: 4096":                 "",
+		"  - insert:":                         "",
+		"[]":                                  "",
+		"    apiKeyEnv: MY_KEY":               "",
+		"    anything: hunter2":               "    anything: •••",
+		"    pin: 1234":                       "    pin: •••",
+		"    - hunter2":                       "    - •••",
+		"    - 123456":                        "    - •••",
+		"# old key hunter2":                   "# •••",
+		"    id: a # hunter2":                 "    id: •••",
+		"    env: {TOKEN: hunter2}":           "    env: •••",
+		"    url: https://me:hunter2@a.b/c?d": "    url: https://a.b/•••",
+		"    model: sk-abcdefghijklmnop":      "    model: •••",
+		"sk-abcdefghijklmnop: a":              "•••: •••",
+		"password:hunter2":                    "•••",
+	} {
+		if want == "" {
+			want = line
+		}
+		assert.Equal(t, want, MaskLine(line, false))
+	}
+	assert.Equal(t, `    "@me/a": "^1.2.3",`, MaskLine(`    "@me/a": "^1.2.3",`, true))
+	assert.Equal(t, `      "@me/a",`, MaskLine(`      "@me/a",`, true))
+	assert.Equal(t, `    "a": "git+https://a.b/•••",`, MaskLine(`    "a": "git+https://hunter2@a.b/c.git",`, true))
+}
+
+func TestACopyKeepsItsShapeWithoutItsSecrets(t *testing.T) {
+	const kept = "- {id: credentials, name: dsh-auth, auth: basic, hotkey: ctrl+k, token: !!js process.env.T, secret: true}\n"
+	assert.Equal(t, kept+"- apiKey: aa-a1 # why\n  env: {A_TOKEN: \"aaa 1\", b: c}\n  args: [--token, aa1]\n  url: https://aa:aa@a.b\n",
+		WithoutSecrets(kept+"- apiKey: sk-b2 # why\n  env: {A_TOKEN: \"Two 2\", b: c}\n  args: [--token, xy9]\n  url: https://me:pw@a.b\n"))
+}
+
+func TestAProgramsOutputLosesTheValuesOfTheFiles(t *testing.T) {
+	files := map[string][]byte{
+		"cordis.patch.yml": []byte("- id: a\n  config: {word: open-sesame, name: my-plugin}\n  other: \"correct horse\" # why\n"),
+		".env":             []byte("export A=pw12\r\n"), ".credentials.yaml": []byte("B: zz99\n"),
+	}
+	assert.Equal(t, "my-plugin got \"•••\", •••, ••• and •••\n 3 |   other: •••",
+		Scrub("my-plugin got \"open-sesame\", correct horse, pw12 and zz99\n 3 |   other: \"correct h ...", files))
+}
