@@ -12,13 +12,13 @@ import { repair, whyNoRepair } from './repair'
 export function Diagnosis({ row: { name, finding } }: { row: FindingRow }) {
   const { t } = useTranslation()
   const { queue } = useOverview()
-  const { path, causes, repairs, loses } = finding
+  const { path, line, causes, repairs, loses } = finding
   const canRepair = repairs.length > 0
   const facts = {
     cause: causes.map((cause) => (cause.values?.path === path ? explainCause(cause, finding) : explain(cause))),
     repair: canRepair ? repairs.map(explain) : [t('doctor.noRepair')],
     ...(canRepair && { loses: [loses ? explain(loses) : t('doctor.losesNothing')] }),
-    file: [path],
+    file: [line ? t('doctor.atLine', { path, line }) : path],
   }
   return (
     <section className="diagnosis" aria-label={t('doctor.diagnosis')}>

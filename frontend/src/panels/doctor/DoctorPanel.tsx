@@ -1,7 +1,7 @@
-import { CircleCheck, Wrench } from 'lucide-react'
+import { CircleCheck, Info, Wrench } from 'lucide-react'
 import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
-import { useDamage, useOverview } from '../../shared/backend/queries'
+import { useDamage, useLastTrial, useOverview } from '../../shared/backend/queries'
 import type { Finding } from '../../shared/backend/types'
 import { reviewAll, stage } from '../../shared/changes/changes'
 import { Badge } from '../../shared/controls/Badge'
@@ -17,6 +17,7 @@ import { CannotStart } from './CannotStart'
 import { DeepCheckBar } from './DeepCheckBar'
 import { Diagnosis } from './Diagnosis'
 import { repair, whyNoRepair } from './repair'
+import { StartBar } from './StartBar'
 import { useDeepCheck, type DeepCheck } from './useDeepCheck'
 import './doctor.css'
 
@@ -50,6 +51,7 @@ export function DoctorPanel() {
     <Panel id="doctor">
       <CannotStart />
       <DeepCheckBar check={check} />
+      <StartBar />
       {damage.isSuccess && rows.length === 0 ? (
         <Healthy check={check} />
       ) : (
@@ -110,11 +112,14 @@ function DamageNote({ finding }: { finding: Finding }) {
 function Healthy({ check: { state, read, unread } }: { check: DeepCheck }) {
   const { t } = useTranslation()
   const depth = state === 'running' ? 'soFar' : state !== 'finished' ? 'quick' : unread > 0 ? 'outdated' : 'deep'
+  const trial = useLastTrial().data
+  const start = !trial ? 'notTried' : trial.outcome === 'started' ? 'started' : 'failed'
   return (
     <div className="panel-body placeholder healthy">
-      <CircleCheck className="accent" />
-      <h2>{t(`doctor.healthy.${depth}.title`)}</h2>
-      <p>{t(`doctor.healthy.${depth}.text`, { read, total: read + unread })}</p>
+      {start === 'failed' ? <Info /> : <CircleCheck className="accent" />}
+      <h2>{t(start === 'failed' ? 'doctor.healthy.unexplained' : `doctor.healthy.${depth}.title`)}</h2>
+      {start !== 'failed' && <p>{t(`doctor.healthy.${depth}.text`, { read, total: read + unread })}</p>}
+      <p>{t(`doctor.healthy.start.${start}`)}</p>
     </div>
   )
 }

@@ -5,6 +5,7 @@ import type { Progress } from './types'
 
 export const readingProgress = createStore<Progress | null>(null)
 export const checkingProgress = createStore<Progress | null>(null)
+export const startingProgress = createStore<Progress | null>(null)
 export const changingProgress = createStore<Progress | null>(null)
 
 export function subscribeToBackend() {
@@ -14,6 +15,7 @@ export function subscribeToBackend() {
   EventsOn('progress', (progress: Progress) => {
     if (progress.work === 'changing') changingProgress.set(progress)
     else if (progress.work === 'checking') checkingProgress.set(progress)
+    else if (progress.work === 'starting') startingProgress.set(progress)
     else readingProgress.set(progress.done < progress.total ? progress : null)
   })
 }

@@ -35,6 +35,10 @@ const withoutDamage = (findings: Finding[]) => findings.filter(({ kind }) => kin
 export const useDamage = () => useQuery({ ...findingsQuery, select: onlyDamage })
 export const useFindings = () => useQuery({ ...findingsQuery, select: withoutDamage })
 export const useChecked = () => useQuery(homeQuery('checked', api.Doctor.Checked))
+export const useRestorePoints = () => useQuery(homeQuery('restore points', api.Starting.Points))
+export const useChangesSince = (point: string) => useQuery(homeQuery(`since ${point}`, () => api.Starting.Since(point)))
+export const usePluginSwitches = () => useQuery(homeQuery('plugin switches', api.Starting.Plugins))
+export const useLastTrial = () => useQuery(homeQuery('trial', api.Starting.LastTrial))
 
 const alertsQuery = homeQuery('alerts', api.Alerts.List)
 export const useAlerts = () => useQuery(alertsQuery).data ?? []

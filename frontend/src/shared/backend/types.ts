@@ -25,18 +25,20 @@ export type Reason = go.wording.Reason
 export type Removal = go.uninstall.Removal
 export type { Request }
 export type RequestFor<Action> = Extract<Request, { action: Action }>
+export type RestorePoint = go.startup.Point
 export type Run = go.autoarchive.Run
 export type SearchRequest = go.search.Request
 export type Settings = go.state.Settings
 export type Snapshot = go.conversations.Snapshot
 export type Startup = go.window.Startup
 export type TestResult = go.window.TestResult
+export type Trial = go.startup.Trial
 export type Usage = go.usage.Report
 export type UsageGroup = go.usage.Group
 
 /** The payload of the "progress" event. Wails generates no types for events. */
 export interface Progress {
-  work: 'reading' | 'checking' | 'changing'
+  work: 'reading' | 'checking' | 'starting' | 'changing'
   done: number
   total: number
 }

@@ -10,7 +10,7 @@ import { totalBytes } from '../table/row'
 import { formatBytes } from '../wording/format'
 import { closeDialog, type Job } from './changes'
 import { ItemList } from './ItemList'
-import { byStatus, isRepairOrItsUndo, statuses } from './tally'
+import { byStatus, isLikeRepair, isRepairOrItsUndo, statuses } from './tally'
 import { UndoRepair } from './UndoRepair'
 
 export function Result({ request, plan, binBefore }: { request: Job; plan: Plan; binBefore: BinEntry[] }) {
@@ -45,7 +45,7 @@ export function Result({ request, plan, binBefore }: { request: Job; plan: Plan;
         <Callout>{t('changes.went.recycle', { size: formatBytes(totalBytes(recycled)) })}</Callout>
       )}
       {request.action === 'restore' && <StillArchived restored={groups.done} entries={binBefore} />}
-      {request.action === 'repair' && kept.length > 0 && <UndoRepair repaired={kept} />}
+      {isLikeRepair(request.action) && kept.length > 0 && <UndoRepair repaired={kept} />}
       {!kept.every(isRepairOrItsUndo) && (
         <Callout isWarning={wasToRecycle}>
           {t(wasToRecycle ? 'changes.went.notRecycled' : 'changes.went.bin', {

@@ -19,8 +19,11 @@ export function commonReason(items: Item[]): string | undefined {
   return reasons.size === 1 ? [...reasons][0] : undefined
 }
 
+/** These keep what they replace as a repair does, and are undone like one. */
+export const isLikeRepair = (action: string) => ['repair', 'go-back', 'switch-plugin'].includes(action)
+
 /** Such an item's files are DSH's own, not a project's. */
-export const isRepairOrItsUndo = ({ action, undoesRepair }: Item) => action === 'repair' || !!undoesRepair
+export const isRepairOrItsUndo = ({ action, undoesRepair }: Item) => isLikeRepair(action) || !!undoesRepair
 
 /** How many different project files have this status. Two conversations may have written the same one. */
 export const countFiles = (items: Item[], status: Status) =>
