@@ -19,18 +19,25 @@ var (
 
 	plainKey = regexp.MustCompile(`(?i)^["']?(id|name|inject|default|api|host|version|platform|patch|compression|effort|` +
 		`\w*(model|provider|preset|theme|locale|language|mode|effort|keyenv|displayname))["']?$`)
-	plainValue   = regexp.MustCompile(`^["']?[\pL\pN@.\[/][\pL\pN@._/\\:~%, \[\]-]*["']?$`)
+	plainValue = regexp.MustCompile(`^["']?[\pL\pN@.\[/][\pL\pN@._/\\:~%, \[\]-]*["']?$`)
+	// secondPair is another key on the same line, as in brackets or where a line break was lost.
+	secondPair   = regexp.MustCompile(`[\s,][\w-]+:`)
 	literalValue = regexp.MustCompile(`^(true|false|null|~|[\[\]{}|>+-]*|-?\d{1,7}(\.\d+)?)$`)
 	packageValue = regexp.MustCompile(`^"([\^~<>=]*\d+\.[\w.+-]*|\*|latest|(file|link|workspace):[^"@]*)"$`)
 	packageName  = regexp.MustCompile(`^"(@[\w.-]+/)?[\w.-]+"$`)
-	address      = regexp.MustCompile(`^(["']?[a-z+]+://)(?:.*@)?([\w.-]+(?::\d+)?)(?:[/?#].*?)?(["']?)$`)
+	address      = regexp.MustCompile(`^(["']?[a-z+]+://)(?:[^/?#]*@)?([\w.-]+(?::\d+)?)(?:[/?#][^@]*?)?(["']?)$`)
 
-	secretKey = regexp.MustCompile(`(?i)(key|token|secret|password|passwd|pwd|pass|pin|auth|authorization|cookie|credentials?)["']?$`)
+	secretKey = regexp.MustCompile(`(?i)secret|passw|passcode|(key|token|pwd|pass|pin|auth|authorization|cookie|credentials?)[\d_]*["']?$`)
 	// secretWord is narrower than secretKey, because a wrong guess there makes a sound configuration fail its trial.
 	secretWord = `(?i:(?:api|access|secret|private|app|license|auth|_)[_-]?key|token|secret|password|passwd|authorization|cookie)`
 	// secretValue has the value in its first group. One that starts with a mark of YAML's is no plain text.
-	secretValue = regexp.MustCompile(`(?m)` + secretWord + `["']?[ \t]*[:=][ \t]*` +
+	secretValue = regexp.MustCompile(`(?m)(?:` + secretWord + `|(?i:(?:\b|_)(?:pass|pwd)))["']?[ \t]*[:=：][ \t]*` +
 		`("[^"\n]*"|'[^'\n]*'|[|>][+-]?(?:\r?\n[ \t]+[^\s:]+\r?$)+|[^\s,}\]#!&*|>"'\[{][^\n,}\]#"']*)`)
+	// longKey is under a name that may also be a hotkey's or a file's.
+	longKey = regexp.MustCompile(`(?i)(?:key|auth|credentials?)["']?[ \t]*[:=：][ \t]*["']?(\w[\w.+=-]{15,})`)
+	// wideLine is in UTF-16, where no name can be recognised.
+	wideLine       = regexp.MustCompile(`(?m)^(.*\x00.*)$`)
+	secretVariable = regexp.MustCompile(`(?m)^[ \t]*(?:export )?(\w*` + secretWord + `)[ \t]*[:=]`)
 	secretArgument = regexp.MustCompile(`--[\w-]*` + secretWord + `["']?(?:,|\s+-)?\s+["']?([^\s"',\]-][^\s"',\]]*)`)
 	knownToken     = regexp.MustCompile(`(?:^|[^\w-])((?:sk-|gh[pos]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_)[\w-]{12,}|(?:AKIA|AIza|eyJ)[\w.-]{12,})`)
 	urlPassword    = regexp.MustCompile(`[a-z]://([^\s/@"']+)@`)
@@ -61,7 +68,7 @@ func shownOf(start, value string, inManifest bool) string {
 		return Hidden
 	case address.MatchString(value) && !strings.Contains(value, "file://"):
 		return address.ReplaceAllString(value, "$1$2/"+Hidden+"$3")
-	case !plainKey.MatchString(key) || !plainValue.MatchString(value):
+	case !plainKey.MatchString(key) || !plainValue.MatchString(value) || secondPair.MatchString(value):
 		return Hidden
 	}
 	return value
@@ -109,7 +116,15 @@ func WithoutSecrets(text string) string {
 			}
 			return r
 		}, secret)
-	}, secretValue, secretArgument, knownToken, urlPassword)
+	}, secretValue, longKey, wideLine, secretArgument, knownToken, urlPassword)
+}
+
+// SecretNames gives the variables that plainly hold credentials, in a credentials file or a list of NAME=value lines.
+func SecretNames(text string) (names []string) {
+	for _, match := range secretVariable.FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	return names
 }
 
 // The shortest values that Scrub looks for. Shorter ones would match ordinary words.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,6 +27,12 @@ func TestALineShowsOnlyWhatIsKnownToBeNoCredential(t *testing.T) {
 		"    url: https://me:hunter2@a.b/c?d": "    url: https://a.b/•••",
 		"    model: sk-abcdefghijklmnop":      "    model: •••",
 		"sk-abcdefghijklmnop: a":              "•••: •••",
+		"    model: chat apiKey: hunter2":     "    model: •••",
+		"    id: a, token:hunter2,":           "    id: •••,",
+		"    DB_PASSWORD_2: 123456":           "    DB_PASSWORD_2: •••",
+		"    url: https://a.b/c?key=hun@ter2": "    url: •••",
+		"    inject: [a, b]":                  "",
+		"    name: cordis:group":              "",
 		"password:hunter2":                    "•••",
 	} {
 		if want == "" {
@@ -42,6 +49,17 @@ func TestACopyKeepsItsShapeWithoutItsSecrets(t *testing.T) {
 	const kept = "- {id: credentials, name: dsh-auth, auth: basic, hotkey: ctrl+k, token: !!js process.env.T, secret: true}\n"
 	assert.Equal(t, kept+"- apiKey: aa-a1 # why\n  env: {A_TOKEN: \"aaa 1\", b: c}\n  args: [--token, aa1]\n  url: https://aa:aa@a.b\n",
 		WithoutSecrets(kept+"- apiKey: sk-b2 # why\n  env: {A_TOKEN: \"Two 2\", b: c}\n  args: [--token, xy9]\n  url: https://me:pw@a.b\n"))
+}
+
+func TestACopyLosesAKeyHoweverItWasTyped(t *testing.T) {
+	for _, text := range []string{
+		"  key: 0f3hunter2c9d84e7b1a\r\n", "  url: https://a.b/mcp?key=0f3hunter2c9d84e7b1a&c=d\n", "  pass: hunter2\n", "  apiKey：hunter2\n",
+		"[]\nk\x00:\x00 \x00h\x00u\x00n\x00t\x00e\x00r\x002\x00\n\x00",
+	} {
+		assert.NotContains(t, strings.ReplaceAll(WithoutSecrets(text), "\x00", ""), "hunter2")
+	}
+	const kept = "  key: ./certificates/server.pem\n  bypass: localhost\n"
+	assert.Equal(t, kept, WithoutSecrets(kept))
 }
 
 func TestAProgramsOutputLosesTheValuesOfTheFiles(t *testing.T) {
