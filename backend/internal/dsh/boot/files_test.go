@@ -22,6 +22,7 @@ import (
 const (
 	patch, settings, credentials, env = layout.PatchName, config.SettingsName, config.CredentialsName, config.EnvName
 	manifest                          = "profiles/web/package.json"
+	prompt                            = "- config:\n    text: |\n      Write:\n      ```go\n      \tx()\n      ```\n      \u3000\u3000这样\n"
 	secret                            = "hunter2secret"
 	bundles                           = `"dsh": {"profile": {"bundles": ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]}}`
 )
@@ -46,6 +47,9 @@ var fileCases = []fileCase{
 	{patch, "- id: a\n\tconfig:\n\t\tb: 1\n", "yaml-tabs", 2, "- id: a\n  config:\n    b: 1\n"},
 	{patch, "- config:\n\ta: 1\n    b: 2\n", "yaml-tabs", 2, "- config:\n    a: 1\n    b: 2\n"},
 	{patch, "```yaml\r\n- id: a\r\n```", "code-fence", 1, "- id: a\r\n"},
+	{patch, "```yaml\n" + prompt + "```\n", "code-fence", 1, prompt},
+	{patch, prompt + "- id: b\n\tname: c\n", "yaml-tabs", 9, prompt + "- id: b\n  name: c\n"},
+	{patch, "[]\n-\x00 \x00i\x00d\x00:\x00 \x00\xd2\x63\xf6\x4e\r\x00\n\x00", "yaml-zeros", 1, "- id: 插件\r\n"},
 	{patch, "- id: a\n---\n- id: b\n", "yaml-documents", 2, "- id: a\n# ---\n- id: b\n"},
 	{patch, "- id: a\n  name: @x/y\n", "yaml-quotes", 2, "- id: a\n  name: '@x/y'\n"},
 	{patch, "- id: a\n  disabled: !js x()\n", "yaml-js-tag", 2, "- id: a\n  disabled: !!js x()\n"},
@@ -93,6 +97,8 @@ var fileCases = []fileCase{
 	{manifest, "```json\n{" + bundles + "}\n```\n", "code-fence", 1, "{" + bundles + "}\n"},
 	{manifest, "{\n  // mine\n  " + bundles + ",\n}\n", "manifest-broken", 2, "{\n\n  " + bundles + "\n}\n"},
 	{manifest, "{\n  \"a\": 1\n  " + bundles + "\n}\n", "manifest-broken", 3, "{\n  \"a\": 1,\n  " + bundles + "\n}\n"},
+	{manifest, `{"a"："甲，乙"，` + bundles + "}", "manifest-broken", 1, `{"a":"甲，乙",` + bundles + "}"},
+	{manifest, `{"dependencies": {"a": "link:C:\Users\tom\\new"}, ` + bundles + "}", "manifest-broken", 1, `{"dependencies": {"a": "link:C:\\Users\\tom\\new"}, ` + bundles + "}"},
 	{manifest, "{\n  \"dependencies\": {\"a\": \"1\"},\n  \"dsh\": {\"pro", "manifest-broken", 3, `{
   "name": "dsh-profile-web",
   "private": true,

@@ -2,6 +2,7 @@ package boot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"path/filepath"
@@ -85,11 +86,25 @@ func (p *pass) checkManifest(profile string) {
 	}
 }
 
-var trailingBlanks = regexp.MustCompile(`(?m)[ \t]+(\r?)$`)
+var (
+	trailingBlanks = regexp.MustCompile(`(?m)[ \t]+(\r?)$`)
+	textOrWideMark = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[，：]`)
+	drivePath      = regexp.MustCompile(`^"(\w+:)?[A-Za-z]:\\`)
+	backslashes    = regexp.MustCompile(`\\\\?`)
+)
 
-// withPunctuation takes out comments, zero bytes and surplus commas, and adds missing commas.
+// plainly corrects a mark that a Chinese input method typed, or a Windows path that was pasted as it is.
+func plainly(token string) string {
+	if drivePath.MatchString(token) {
+		return backslashes.ReplaceAllLiteralString(token, `\\`)
+	}
+	return cmp.Or(map[string]string{"，": ",", "：": ":"}[token], token)
+}
+
+// withPunctuation takes out comments, zero bytes and surplus commas, and adds missing commas and backslashes.
 func withPunctuation(text string) (mended string, ok bool) {
-	mended = trailingBlanks.ReplaceAllString(string(pretty.Spec([]byte(strings.TrimRight(text, "\x00")))), "$1")
+	mended = textOrWideMark.ReplaceAllStringFunc(strings.TrimRight(text, "\x00"), plainly)
+	mended = trailingBlanks.ReplaceAllString(string(pretty.Spec([]byte(mended))), "$1")
 	for range maxMends {
 		at := jsonError(mended)
 		if at < 0 || at >= len(mended) || mended[at] != '"' {
@@ -108,8 +123,8 @@ func withPunctuation(text string) (mended string, ok bool) {
 func (p *pass) rebuildManifest(f *file, profile string, line int, cause string) {
 	dependencies := map[string]string{}
 	for name, version := range gjson.Get(f.text, "dependencies").Map() {
-		if version.Type == gjson.String && packageName.MatchString(name) {
-			dependencies[name] = version.Str
+		if version.Type == gjson.String && jsonError(plainly(version.Raw)) < 0 && packageName.MatchString(name) {
+			dependencies[name] = gjson.Parse(plainly(version.Raw)).Str
 		}
 	}
 	bundles := p.bundlesOf(profile)

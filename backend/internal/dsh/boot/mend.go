@@ -58,12 +58,15 @@ var (
 	// codeFence comes along when a text is copied from a chat.
 	codeFence = regexp.MustCompile("(?m)^ *```\\w* *(\r?)$")
 
+	// textStart is a line below which a block of text begins. Its group is as wide as the key's indentation.
+	textStart = regexp.MustCompile(`^( *(?:- +)*)\S.* [|>][+-]?\d?(?: +#.*)?\s*$`)
+
 	colonSlip = replacing("yaml-colon", `^(\s*(?:- +)*[\w.-]+)(?: *： *|:[\x{A0}\x{3000}]*([^\s/\\]))`, "$1: $2")
 	pathSlip  = quoting("yaml-backslash", keyed+`("[A-Za-z]:\\[^"]*")`)
 
 	// fileSlips are put right wherever they occur.
 	fileSlips = []slip{
-		replacing("yaml-zeros", "\x00|"+config.ByteOrderMark, ""),
+		{"yaml-zeros", withoutZeros},
 		{"yaml-empty-root", withoutEmptyRoot},
 		{"code-fence", withoutFences},
 		{"yaml-tabs", withPlainSpaces},
@@ -83,13 +86,41 @@ func withoutEmptyRoot(text string) string {
 	return strings.Join(lines, "")
 }
 
-func withoutFences(text string) string { return codeFence.ReplaceAllString(text, dropped+"$1") }
+// withoutZeros first decodes what Windows PowerShell's >> has added in UTF-16.
+func withoutZeros(text string) string {
+	if start := strings.IndexByte(text, 0) - 1; start >= 0 && strings.HasSuffix(text, "\n\x00") {
+		if tail := text[start:]; len(tail)%2 == 0 && !strings.Contains(tail, "\r\n") && !strings.Contains(tail, "\x00\x00\x00") {
+			decoded, _ := config.Decode([]byte("\xff\xfe" + tail))
+			text = text[:start] + decoded
+		}
+	}
+	return strings.NewReplacer("\x00", "", config.ByteOrderMark, "").Replace(text)
+}
+
+// outsideTexts corrects each line but those of a block of text, such as a prompt, where a tab or a fence is meant.
+func outsideTexts(text string, fix func(line string) string) string {
+	lines, keyAt := config.Lines(text), -1
+	for i, line := range lines {
+		if keyAt >= 0 && (strings.TrimSpace(line) == "" || len(line)-len(strings.TrimLeft(line, " ")) > keyAt) {
+			continue
+		}
+		lines[i], keyAt = fix(line), -1
+		if parts := textStart.FindStringSubmatch(line); parts != nil && isLive(line) {
+			keyAt = len(parts[1])
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+func withoutFences(text string) string {
+	return outsideTexts(text, func(line string) string { return codeFence.ReplaceAllString(line, dropped+"$1") })
+}
 
 // withPlainSpaces gives a tab the width at which the text parses, trying the one of most editors first.
 func withPlainSpaces(text string) (spaced string) {
 	for _, width := range []int{4, 2, 8, 2} {
 		plain := strings.NewReplacer("\t", strings.Repeat(" ", width), "\u00A0", " ", "\u3000", "  ")
-		spaced = indentation.ReplaceAllStringFunc(text, plain.Replace)
+		spaced = outsideTexts(text, func(line string) string { return indentation.ReplaceAllStringFunc(line, plain.Replace) })
 		if spaced == text {
 			break
 		} else if _, flaw := config.ParseYAML(spaced); flaw == nil || flaw.Kind != config.Broken {

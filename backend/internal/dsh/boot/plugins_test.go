@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -34,8 +35,8 @@ func bundle(name, code string) files {
 	}
 }
 
-func listing(names ...string) files {
-	text, _ := json.MarshalIndent(map[string]any{"dsh": map[string]any{"profile": map[string]any{"bundles": append([]string{"ready"}, names...)}}}, "", "  ")
+func listing(names ...any) files {
+	text, _ := json.MarshalIndent(map[string]any{"dsh": map[string]any{"profile": map[string]any{"bundles": append([]any{"ready"}, names...)}}}, "", "  ")
 	return files{small + "package.json": string(text) + "\n"}
 }
 
@@ -82,42 +83,66 @@ func repairAll(t *testing.T, findings []*Finding) {
 	}
 }
 
-func TestRealDSHJudgesEachFaultOfAPluginAndItsRepair(t *testing.T) {
-	t.Parallel()
-	a := func(code string, more files) files { return all(bundle("a", code), listing("a"), more) }
-	rows := func(text string) files { return files{small + patch: "- insert:\n" + text, small + "p.mjs": applies} }
-	cases := map[string]files{
-		"plugin-gone bundle":            listing("@me/gone"),
-		"plugin-gone file":              rows("    - id: p\n      name: ./gone.mjs\n"),
-		"plugin-gone package":           rows("    - {id: p, name: gone}\n"),
-		"plugin-gone of DSH's":          rows("    - {id: p, name: '@deepseek-ai/dsh-no-such'}\n"),
-		"plugin-gone enabled later":     rows("    - {id: p, name: gone, disabled: true}\n- {id: p, disabled: false}\n"),
-		"plugin-gone in a group":        rows("    - {id: g, name: 'cordis:group', group: true, config: [{id: p, name: gone}]}\n"),
-		"plugin-nameless":               rows("    - id: p\n"),
-		"plugin-lacks-package":          a("export * from './more.js'\n", files{modules + "a/lib/more.js": "import x from '@me/not-installed/deep'\n"}),
-		"plugin-lacks-package required": all(rows("    - {id: p, name: ./p.cjs}\n"), files{small + "p.cjs": "const x = require('not-installed')\n"}),
-		"plugin-lacks-file imported":    a("import './gone.js'\n", nil),
-		"plugin-lacks-file unbuilt":     a("", files{modules + "a/package.json": `{"exports": {".": {"import": "./dist/a.js"}}, "dsh": {"bundle": {"patch": "cordis.patch.yml"}}}`}),
-		"plugin-lacks-file patch":       a("", files{modules + "a/package.json": `{"dsh": {"bundle": {"patch": "gone.yml"}}}`}),
-		"plugin-bad-file patch":         a("", files{modules + "a/" + patch: ""}),
-		"plugin-bad-file manifest":      a("", files{modules + "a/package.json": "\uFEFF" + bundle("a", "")[modules+"a/package.json"]}),
-		"plugin-no-bundle":              a("", files{modules + "a/package.json": "{}"}),
-		"plugin-repeated":               a("", rows("    - id: a\n      name: a\n      disabled: true\n")),
-		"bundle-twice":                  a("", listing("a", "a")),
-		"manifest-shape":                {small + "package.json": `{"dsh": {"profile": {"bundles": ["ready", 1]}}}`},
-		"packages-copied":               {"profiles/node_modules/zod/package.json": "{}"},
-		"credentials-later":             {credentials: "version: 1\nrefs:\n  A: a\nrecords:\n  x/y: {kind: grant, payload: 1}\n"},
+// faulty is one fault, in plugins of its own: the bundles that it lists, its entries in the patch file, and other files.
+type faulty struct {
+	listed  []any
+	entries string
+	files   files
+}
+
+func (f faulty) writeTo(t *testing.T, home layout.Home) {
+	all(listing(f.listed...), files{small + patch: cmp.Or(f.entries, "[]\n")}, f.files).writeTo(t, home)
+	if f.files[credentials] == openCredentials {
+		require.NoError(t, os.Chmod(home.Join(credentials), 0o644))
+	}
+}
+
+const openCredentials = "A: a\n"
+
+func faults() map[string]faulty {
+	installed := func(name, code string, replaced ...string) faulty {
+		f := faulty{listed: []any{name}, files: bundle(name, code)}
+		for pair := range slices.Chunk(replaced, 2) {
+			f.files[modules+name+"/"+pair[0]] = pair[1]
+		}
+		return f
+	}
+	rows := func(text string) faulty { return faulty{entries: "- insert:\n" + text} }
+	cases := map[string]faulty{
+		"plugin-gone bundle":            {listed: []any{"@me/gone"}},
+		"plugin-gone file":              rows("    - id: p1\n      name: ./gone.mjs\n"),
+		"plugin-gone package":           rows("    - {id: p2, name: gone}\n"),
+		"plugin-gone of DSH's":          rows("    - {id: p3, name: '@deepseek-ai/dsh-no-such'}\n"),
+		"plugin-gone enabled later":     rows("    - {id: p4, name: gone, disabled: true}\n- {id: p4, disabled: false}\n"),
+		"plugin-gone in a group":        rows("    - {id: g1, name: 'cordis:group', group: true, config: [{id: p5, name: gone}]}\n"),
+		"plugin-nameless":               rows("    - id: p6\n"),
+		"plugin-lacks-package":          installed("a", "export * from './more.js'\n", "lib/more.js", "import x from '@me/not-installed/deep'\n"),
+		"plugin-lacks-package required": {entries: "- insert: [{id: p7, name: ./p.cjs}]\n", files: files{small + "p.cjs": "const x = require('not-installed')\n"}},
+		"plugin-lacks-file imported":    installed("b", "import './gone.js'\n"),
+		"plugin-lacks-file unbuilt":     installed("c", "", "package.json", `{"exports": {".": {"import": "./dist/a.js"}}, "dsh": {"bundle": {"patch": "cordis.patch.yml"}}}`),
+		"plugin-lacks-file patch":       installed("d", "", "package.json", `{"dsh": {"bundle": {"patch": "gone.yml"}}}`),
+		"plugin-bad-file patch":         installed("e", "", patch, ""),
+		"plugin-bad-file manifest":      installed("f", "", "package.json", "\uFEFF"+bundle("f", "")[modules+"f/package.json"]),
+		"plugin-no-bundle":              installed("g", "", "package.json", "{}"),
+		"plugin-repeated":               {[]any{"h"}, "- insert:\n    - id: h\n      name: h\n      disabled: true\n", bundle("h", "")},
+		"bundle-twice":                  {listed: []any{"i", "i"}, files: bundle("i", "")},
+		"manifest-shape":                {listed: []any{1}},
+		"packages-copied":               {files: files{"profiles/node_modules/zod/package.json": "{}"}},
+		"credentials-later":             {files: files{credentials: "version: 1\nrefs:\n  A: a\nrecords:\n  x/y: {kind: grant, payload: 1}\n"}},
 	}
 	if runtime.GOOS != "windows" {
-		cases["credentials-open"] = files{credentials: "A: a\n"}
+		cases["credentials-open"] = faulty{files: files{credentials: openCredentials}}
 	}
-	for name, c := range cases {
+	return cases
+}
+
+func TestRealDSHStopsAtEachFaultOfAPlugin(t *testing.T) {
+	t.Parallel()
+	for name, c := range faults() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			home := smallHome(t, c)
-			if name == "credentials-open" {
-				require.NoError(t, os.Chmod(home.Join(credentials), 0o644))
-			}
+			home := smallHome(t, nil)
+			c.writeTo(t, home)
 			started, _ := boots(t, home)
 			require.False(t, started)
 			findings := Setup{Home: home}.Check()
@@ -126,10 +151,27 @@ func TestRealDSHJudgesEachFaultOfAPluginAndItsRepair(t *testing.T) {
 			assert.True(t, findings[0].Stops)
 			repairAll(t, findings)
 			assert.Empty(t, Setup{Home: home}.Check())
-			started, output := boots(t, home)
-			assert.True(t, started, output)
 		})
 	}
+}
+
+func TestRealDSHStartsOnceAllThoseFaultsAreRepaired(t *testing.T) {
+	t.Parallel()
+	home, cases := smallHome(t, nil), faults()
+	started, output := boots(t, home)
+	require.True(t, started, output)
+	require.NoError(t, os.Remove(home.Join("profiles", modulesName, "zod")))
+	var joined faulty
+	for _, name := range slices.Sorted(maps.Keys(cases)) {
+		joined = faulty{append(joined.listed, cases[name].listed...), joined.entries + cases[name].entries, all(joined.files, cases[name].files)}
+	}
+	all(joined.files, cases["credentials-later"].files).writeTo(t, home)
+	faulty{listed: joined.listed, entries: joined.entries}.writeTo(t, home)
+	require.NoError(t, os.Chmod(home.Join(credentials), 0o644))
+	repairAll(t, Setup{Home: home}.Check())
+	assert.Empty(t, Setup{Home: home}.Check())
+	started, output = boots(t, home)
+	assert.True(t, started, output)
 }
 
 func TestWhatRealDSHStartsWithIsNoFinding(t *testing.T) {
