@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/sjson"
+
+	"dsh-keeper/backend/internal/dsh/config"
 )
 
 // disk is all that a fixture has on disk at one moment: its home, its projects and its user's folder, by path.
@@ -24,6 +27,8 @@ type node struct {
 	isDir    bool
 	data     string
 	modified time.Time
+	// isOpen marks credentials that other users may read, which stops DSH.
+	isOpen bool
 }
 
 func (f *fixture) root() string { return filepath.Dir(string(f.home)) }
@@ -44,7 +49,8 @@ func (f *fixture) readDisk() disk {
 			if !entry.IsDir() {
 				data, err = os.ReadFile(path)
 			}
-			found[path] = node{entry.IsDir(), string(data), info.ModTime()}
+			isOpen := entry.Name() == config.CredentialsName && info.Mode()&0o077 != 0 && runtime.GOOS != "windows"
+			found[path] = node{entry.IsDir(), string(data), info.ModTime(), isOpen}
 			return err
 		}))
 	}
@@ -64,6 +70,9 @@ func (f *fixture) putDisk(from, to disk) {
 			require.NoError(f.t, os.MkdirAll(path, 0o700))
 		} else {
 			require.NoError(f.t, os.WriteFile(path, []byte(to[path].data), 0o600))
+		}
+		if to[path].isOpen != from[path].isOpen {
+			require.NoError(f.t, os.Chmod(path, map[bool]fs.FileMode{false: 0o600, true: 0o644}[to[path].isOpen]))
 		}
 	}
 	for _, path := range paths {
@@ -136,6 +145,9 @@ func (g gister) of(d disk) (lines gist) {
 		if !known {
 			line = gistLine(filepath.ToSlash(path), file)
 			g[key] = line
+		}
+		if file.isOpen {
+			line += " open"
 		}
 		if line != "" {
 			lines = append(lines, line)

@@ -278,16 +278,12 @@ var scenarios = map[string]scenario{
 		setUp:   spoil(func(s spoiled) { s.write(s.log, "\x00no log") }),
 		request: asking(repair()),
 	},
-	"repair the registry": {setUp: cutShort("storages/workspace.json"), request: asking(repair())},
-	"repair the cache":    {setUp: cutShort("storages/session_projcache.json"), request: asking(repair())},
-	"repair a patch file": {setUp: func(f *fixture) { f.write(f.home.Join("cordis.patch.yml"), "# nothing\n") }, request: asking(repair())},
-	"repair the credentials": {request: asking(repair()), setUp: func(f *fixture) {
-		f.write(f.home.Join(".credentials.yaml"), "A=b\n")
-	}},
-	"repair copied packages": {request: asking(repair()), setUp: func(f *fixture) {
-		f.write(f.home.Join("profiles/node_modules/zod/index.js"), "")
-		f.write(f.home.Join("profiles/node_modules/yaml/index.js"), "")
-	}},
+	"repair the registry":              {setUp: cutShort("storages/workspace.json"), request: asking(repair())},
+	"repair the cache":                 {setUp: cutShort("storages/session_projcache.json"), request: asking(repair())},
+	"repair a patch file":              {setUp: func(f *fixture) { f.write(f.home.Join("cordis.patch.yml"), "# nothing\n") }, request: asking(repair())},
+	"repair the credentials":           {request: asking(repair()), setUp: brokenOpenCredentials},
+	"repair copied packages":           {request: asking(repair()), setUp: copiedPackages},
+	"undo a repair of copied packages": {request: onEntries("restore", repair()), setUp: copiedPackages},
 	"switch a plugin off": {request: asking(switchOff("home/a")), setUp: func(f *fixture) {
 		f.write(f.home.Join("cordis.patch.yml"), "- insert: [{id: a, name: zod}]\n")
 	}},

@@ -1,20 +1,17 @@
 package keeper_test
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -63,6 +60,16 @@ func (f *fixture) points() []startup.Point {
 	points, err := f.Startup.Points()
 	require.NoError(f.t, err)
 	return points
+}
+
+func brokenOpenCredentials(f *fixture) {
+	f.write(f.home.Join(".credentials.yaml"), "A=b\n")
+	require.NoError(f.t, os.Chmod(f.home.Join(".credentials.yaml"), 0o644))
+}
+
+func copiedPackages(f *fixture) {
+	f.write(f.home.Join("profiles/node_modules/zod/index.js"), "my own edit")
+	f.write(f.home.Join("profiles/node_modules/yaml/index.js"), "")
 }
 
 func asJSON(values ...any) string { return string(recode[json.RawMessage](values)) }
@@ -173,27 +180,49 @@ func TestAGoodStartLeavesARestorePointThatCuresWhatNoCheckSees(t *testing.T) {
 	f.do(goBack())
 	assert.Equal(t, connected, f.read(f.home.Join("cordis.patch.yml")))
 	assert.NoFileExists(t, f.home.Join("settings.yaml"))
-	f.startDSH().Stop()
-	assert.Len(t, f.points(), 2, "the same configuration is kept once")
 }
 
 func TestNoRestorePointIsKeptOfWhatDSHDidNotStartOn(t *testing.T) {
 	t.Parallel()
-	f := open(t, talk{ID: "a", Idle: time.Minute})
+	f := open(t, talk{ID: "a", Idle: -10 * time.Minute})
 	f.write(f.home.Join(webManifest), manifestOf())
+	f.write(f.home.Join(webPatch), "[]\n")
+	f.write(f.home.Join("settings.yaml"), "a: {}\n")
 	f.findings()
-	running := host.Process{PID: 1, HomeKnown: true, Profile: "web", Started: time.Now().Add(-time.Hour)}
+	running := host.Process{PID: 1, HomeKnown: true, Profile: "web", Started: time.Now()}
 	look := func(settle time.Duration, hosts ...host.Process) int {
-		(&startup.Witness{Service: f.Startup, Settle: settle}).Look(t.Context(), host.Status{Hosts: hosts}, time.Now())
+		(&startup.Witness{Service: f.Startup, Settle: settle}).Look(t.Context(), host.Status{Hosts: hosts}, running.Started.Add(time.Hour))
 		return len(f.points())
 	}
-	scripted, elsewhere, idle := running, running, running
-	scripted.Scripted, elsewhere.HomeKnown, idle.Started = true, false, time.Now()
+	scripted, elsewhere, idle, again := running, running, running, running
+	scripted.Scripted, elsewhere.HomeKnown, idle.Started, again.Started = true, false, time.Now().Add(20*time.Minute), time.Now().Add(time.Minute)
 	assert.Zero(t, look(0, scripted)+look(0, elsewhere)+look(0, idle)+look(0, running, scripted)+look(2*time.Hour, running))
-	f.write(f.home.Join("settings.yaml"), "edited: {since: the start}\n")
-	assert.Zero(t, look(0, running))
-	require.NoError(t, os.Remove(f.home.Join("settings.yaml")))
-	assert.Equal(t, 1, look(0, running))
+	written := func(name string, after time.Duration) {
+		require.NoError(t, os.Chtimes(f.home.Join(name), time.Time{}, running.Started.Add(after)))
+	}
+	for name, story := range map[string]string{"settings.yaml": "edited", webPatch: "emptied", "profiles/web": "a file deleted or renamed"} {
+		written(name, 5*time.Minute)
+		require.Zero(t, look(0, running), story)
+		written(name, 0)
+	}
+	written(webPatch, 5*time.Second)
+	assert.Equal(t, 1, look(0, running), "DSH writes its templates as it starts")
+	assert.Equal(t, 1, look(0, again), "the same configuration is kept once")
+	assert.Equal(t, again.Started.UnixMilli(), f.points()[0].StartedAt)
+}
+
+func TestMovingCopiedPackagesAwayCanBeUndone(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	copiedPackages(f)
+	f.write(f.home.Join("profiles/node_modules/@deepseek-ai/cordis/index.js"), "")
+	before := f.dshFiles()
+	f.do(repair())
+	require.NoDirExists(t, f.home.Join("profiles/node_modules/zod"))
+	f.do(restore("profiles/node_modules"))
+	assert.Equal(t, before, f.dshFiles())
+	assert.Equal(t, "my own edit", f.read(f.home.Join("profiles/node_modules/zod/index.js")))
+	assert.Empty(t, f.entries())
 }
 
 func TestGoingBackSwitchesOffWhatHasBeenUninstalledAndCanBeUndone(t *testing.T) {
@@ -249,90 +278,4 @@ func TestTheTrayNoticesAProfileThatBreaks(t *testing.T) {
 	await("the finding", func(event keeper.Event) bool {
 		return slices.ContainsFunc(event.Findings, func(finding catalog.Finding) bool { return finding.StopsDSH })
 	})
-}
-
-// dshCommand writes a command that runs real DSH, as npm does.
-func (f *fixture) dshCommand() string {
-	if runtime.GOOS == "windows" {
-		f.t.Skip("the command is a shell script")
-	}
-	node, install := dshtest.Installed(f.t)
-	path := filepath.Join(f.user, "dsh")
-	f.write(path, fmt.Sprintf("#!/bin/sh\nNODE_COMPILE_CACHE='%[2]s/compiled' '%[1]s' '%[2]s/node_modules/@deepseek-ai/dsh/lib/bin.js' \"$@\"\n", node, install))
-	require.NoError(f.t, os.Chmod(path, 0o700))
-	return path
-}
-
-func TestATrialFindsTheGuiltyPluginAndLeavesNoTrace(t *testing.T) {
-	t.Parallel()
-	f := open(t, talk{ID: "a"})
-	seen := filepath.Join(f.user, "seen.json")
-	f.install("nosy", `import fs from 'node:fs'
-		import { spawn } from 'node:child_process'
-		export function apply(ctx, config) {
-			fs.writeFileSync(new URL('written', import.meta.url), '')
-			fs.writeFileSync(config.data + '/written', '')
-			const child = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1e3)'], { detached: true, stdio: 'ignore' })
-			fs.writeFileSync(`+strconv.Quote(seen)+`, JSON.stringify({
-				child: child.pid, home: process.env.DSH_HOME, names: fs.readdirSync(process.env.DSH_HOME), config, env: process.env }))
-		}`)
-	f.install("late", "export function apply(ctx, config) { ctx.get('loader').await().then(() => setTimeout(() => { throw new Error('cannot use ' + config.word) }, 50)) }")
-	f.write(f.home.Join(webManifest), manifestOf("nosy", "late"))
-	f.write(f.home.Join(webPatch), lighter+"- id: late\n  config: {word: open-sesame}\n- id: webserver\n  config: {host: 127.0.0.1, port: no-port}\n"+
-		"- id: storage-json\n  config: {root: '"+f.folder("project")+"/stores'}\n"+
-		"- id: nosy\n  config:\n    apiKey: "+password+"\n    data: '"+string(f.home)+"'\n")
-	f.write(f.home.Join(".credentials.yaml"), "A: "+password+"\n")
-	f.write(f.home.Join(".env"), "B="+password+"\n")
-	require.Empty(t, f.damage())
-	before := dshtest.Checksums(t, string(f.home))
-
-	trial, err := f.Startup.Try(t.Context(), startup.TrialRequest{Program: f.dshCommand(), FindPlugin: true, Limit: 5 * time.Minute}, nil)
-	require.NoError(t, err)
-	assert.Equal(t, startup.Failed, trial.Outcome)
-	assert.Contains(t, trial.Output, "Error: cannot use •••")
-	assert.NotContains(t, trial.Output, "    at ")
-	require.Len(t, trial.Guilty, 1, trial.Output)
-	assert.Equal(t, "web/late", trial.Guilty[0].ID)
-	assert.Equal(t, before, dshtest.Checksums(t, string(f.home)))
-	assert.NoDirExists(t, filepath.Join(f.folder("project"), "stores"))
-
-	saw := recode[struct {
-		Child int32
-		Home  string
-		Names []string
-	}](json.RawMessage(f.read(seen)))
-	assert.NotContains(t, f.read(seen), "hunter2")
-	assert.Contains(t, f.read(seen), `"DSH_TELEMETRY_DISABLED":"1"`)
-	assert.Subset(t, []string{"profiles", "storages", "written"}, saw.Names)
-	assert.NoDirExists(t, saw.Home)
-	assert.Eventually(t, func() bool {
-		status, err := (&process.Process{Pid: saw.Child}).Status()
-		return err != nil || status[0] == process.Zombie
-	}, waitLimit, 50*time.Millisecond, "the detached child lives on")
-
-	assert.Same(t, trial, f.Startup.LastTrial())
-	f.do(switchOff("web/late"))
-	assert.Nil(t, f.Startup.LastTrial(), "it says nothing of another configuration")
-}
-
-func TestATrialEndsAtItsLimitOrWhenCancelled(t *testing.T) {
-	t.Parallel()
-	f := open(t)
-	f.write(f.home.Join("profiles", "desktop", "package.json"), manifestOf())
-	request := startup.TrialRequest{Program: f.dshCommand(), Limit: 300 * time.Millisecond}
-	f.write(request.Program, "#!/bin/sh\nsleep 600\n")
-	trial, err := f.Startup.Try(t.Context(), request, nil)
-	require.NoError(t, err)
-	assert.Equal(t, []string{startup.TimedOut, "desktop"}, []string{trial.Outcome, trial.Profile})
-
-	ctx, stop := context.WithTimeout(t.Context(), 300*time.Millisecond)
-	defer stop()
-	request.Limit = time.Hour
-	_, err = f.Startup.Try(ctx, request, nil)
-	require.ErrorIs(t, err, context.DeadlineExceeded)
-
-	_, err = f.Startup.Try(t.Context(), startup.TrialRequest{Profile: "headless"}, nil)
-	assert.ErrorContains(t, err, "no profile headless")
-	_, err = f.Startup.Try(t.Context(), startup.TrialRequest{Program: f.user}, nil)
-	assert.ErrorContains(t, err, "is no file")
 }

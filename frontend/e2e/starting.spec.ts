@@ -45,7 +45,7 @@ test('finds the plugin that stops real DSH, switches it off and on, and goes bac
   await expect(keeper.panel.getByRole('group', { name: 'What DSH printed' })).toContainText('no forecast today', boots)
   await expect(keeper.panel).toContainText('Reading the files shows no cause')
   await keeper.button('Find the plugin').click()
-  await expect(keeper.panel).toContainText('It starts without dsh-weather.', boots)
+  await expect(keeper.panel).toContainText('The copy starts without dsh-weather.', boots)
   await keeper.expectAccessible()
   await keeper.button('Switch off…').click()
   await keeper.confirm('Switch', '1 done')

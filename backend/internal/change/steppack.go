@@ -55,7 +55,7 @@ func (r *run) moveParts(item *Item) error {
 func (r *run) ends(entry *bin.Entry, item *Item, part bin.Part) (from, to string, err error) {
 	inHome, inBin := r.home.Join(part.Origin), entry.Path(part)
 	root := r.home.Sessions()
-	if pack := item.pack(); pack != nil && pack.Kind == bin.Repair && part.IsPackage() {
+	if entry.Kind == bin.Repair && part.IsPackage() {
 		root = r.home.Join(bin.PackagesFolder)
 	}
 	err = errors.Join(fsx.Confine(root, inHome), fsx.Confine(entry.Dir, inBin))

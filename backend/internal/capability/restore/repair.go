@@ -12,6 +12,10 @@ import (
 // undoRepair is the one restore that may bring a fault back. It does so only while the repaired version is unchanged,
 // and keeps that in a new entry.
 func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
+	if slices.ContainsFunc(entry.Parts, bin.Part.IsPackage) {
+		p.returnPackages(item, entry)
+		return
+	}
 	p.planFiles(item, entry)
 	if item.Why != nil {
 		item.Skip(wording.New("undo-changed"))
@@ -31,9 +35,6 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 		item.Refuse(ErrPresent.New("id", entry.ID))
 	}
 	for _, part := range entry.Parts {
-		if part.IsPackage() {
-			item.Refuse(wording.New("undo-packages"))
-		}
 		if !slices.ContainsFunc(entry.Placed, func(placed bin.Placed) bool { return placed.Origin == part.Origin }) {
 			item.Refuse(p.guardFree(p.Home.Join(part.Origin)))
 		}
@@ -46,5 +47,20 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	}
 	if item.Status == change.Planned {
 		item.Why, item.UndoesRepair = wording.New("undo-repair"), true
+	}
+}
+
+// returnPackages moves folders back, unless DSH has made its links in their places.
+func (p planner) returnPackages(item *change.Item, entry *bin.Entry) {
+	for _, part := range entry.Parts {
+		path := p.Home.Join(part.Origin)
+		if fsx.Exists(path) {
+			item.Refuse(wording.New("undo-packages"))
+		}
+		item.Refuse(fsx.Confine(p.Home.Join(bin.PackagesFolder), path))
+	}
+	if item.Status == change.Planned {
+		item.Set(&change.Unpack{Parts: slices.Clone(entry.Parts)})
+		item.NeedsStopped, item.Why, item.UndoesRepair = true, wording.New("undo-repair"), true
 	}
 }

@@ -30,8 +30,11 @@ type homeCopy struct {
 	profile string
 	surface boot.Surface
 	// files are the configuration as it was when the trial began.
-	files   map[string][]byte
-	brought map[string]bool
+	files       map[string][]byte
+	brought     map[string]bool
+	realFolders [][2]string
+	// keyNames are the variables that hold the user's credentials.
+	keyNames []string
 }
 
 func (c *homeCopy) home() layout.Home { return layout.Home(c.Join("home")) }
@@ -54,7 +57,9 @@ func (c *homeCopy) pathOf(name string) string {
 
 // fill copies the plugins too, since through a link DSH would write to the real ones.
 func (c *homeCopy) fill(ctx context.Context) error {
-	paths := []string{c.setup.Home.Join("profiles", c.profile), c.setup.Home.Join("profiles", "node_modules")}
+	home := c.setup.Home
+	// Node looks for a package in every folder above the profile.
+	paths := []string{home.Join("profiles", c.profile), home.Join("profiles", "node_modules"), home.Join("node_modules")}
 	for _, path := range slices.AppendSeq(paths, maps.Values(c.surface.Files)) {
 		if _, err := c.bring(ctx, path); err != nil {
 			return err
@@ -67,7 +72,7 @@ func (c *homeCopy) fill(ctx context.Context) error {
 	return scratch.Write(c.Join("user", overlayName), overlay)
 }
 
-// neverCopied hold conversations.
+// neverCopied hold conversations. A link to one finds nothing.
 var neverCopied = []string{".", "sessions", "storages", "attachments", "keeper", "profiles"}
 
 // bring copies the part of the real home in which a path lies, and gives its place in the copy. Any other stays as it is.
@@ -78,24 +83,37 @@ func (c *homeCopy) bring(ctx context.Context, path string) (string, error) {
 	if top == "profiles" && len(parts) > 1 {
 		top += "/" + parts[1]
 	}
-	if !inside || slices.Contains(neverCopied, top) {
+	if !inside {
 		return path, nil
 	}
-	if c.brought[top] {
+	if c.brought[top] || slices.Contains(neverCopied, top) {
 		return c.pathOf(name), nil
 	}
 	c.brought[top] = true
 	// An editor's or DSH's copy of a patch file may hold a key.
-	skip := func(name string) bool {
-		return config.IsCredentials(name) || strings.HasPrefix(name, layout.PatchName+".")
+	skip := func(copied string) bool {
+		inProfile := filepath.Dir(filepath.Dir(copied)) == c.home().Join("profiles")
+		return config.IsCredentials(copied) || inProfile && strings.Contains(filepath.Base(copied), "cordis.patch")
 	}
 	return c.pathOf(name), scratch.Copy(ctx, c.setup.Home.Join(top), c.pathOf(top), skip, func(target string) (string, error) { return c.bring(ctx, target) })
 }
 
+// realFolders gives where the home and its parts lie, each with its name. People move them to another drive, behind a link.
+func realFolders(home layout.Home, profile string) [][2]string {
+	var folders [][2]string
+	for _, name := range []string{"profiles/node_modules", "profiles/" + profile + "/node_modules", "profiles/" + profile, "profiles", "."} {
+		folders = append(folders, [2]string{home.Join(name), name})
+		if target := fsx.Resolve(home.Join(name)); target != home.Join(name) {
+			folders = append(folders, [2]string{target, name})
+		}
+	}
+	return folders
+}
+
 func (c *homeCopy) nameOf(path string) (name string, inside bool) {
-	for _, home := range []string{string(c.setup.Home), fsx.Resolve(string(c.setup.Home))} {
-		if relative, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(relative) {
-			return filepath.ToSlash(relative), true
+	for _, folder := range c.realFolders {
+		if relative, err := filepath.Rel(folder[0], path); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(filepath.Join(folder[1], relative)), true
 		}
 	}
 	return "", false
@@ -126,8 +144,10 @@ func (c *homeCopy) adapted(text string) string {
 			text = strings.ReplaceAll(text, name, fileURL(path))
 		}
 	}
-	text = repointed(text, c.setup.Home.Join("profiles", c.profile), c.pathOf("profiles/"+c.profile))
-	return repointed(text, string(c.setup.Home), string(c.home()))
+	for _, folder := range c.realFolders {
+		text = repointed(text, folder[0], c.pathOf(folder[1]))
+	}
+	return text
 }
 
 func fileURL(path string) string {
@@ -181,6 +201,9 @@ var inherited = strings.Fields(`PATH PATHEXT ComSpec SystemRoot SystemDrive wind
 // nowhere is a model's address that nothing can answer at.
 const nowhere = "http://127.0.0.1:0"
 
+// standIn takes the place of a credential.
+const standIn = "not-a-real-key-in-a-trial"
+
 // environment has the copy's home first.
 func (c *homeCopy) environment() []string {
 	variables := []string{
@@ -189,6 +212,12 @@ func (c *homeCopy) environment() []string {
 	}
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP"} {
 		variables = append(variables, name+"="+c.Join("user"))
+	}
+	// Many a plugin only checks that its key is set.
+	for _, name := range c.keyNames {
+		if !strings.HasPrefix(name, "DSH_") {
+			variables = append(variables, name+"="+standIn)
+		}
 	}
 	for _, name := range inherited {
 		if value, set := os.LookupEnv(name); set {

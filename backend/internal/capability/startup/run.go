@@ -20,6 +20,8 @@ const (
 
 var (
 	announced = regexp.MustCompile(`dsh web: (http://127\.0\.0\.1:\d+)\D`)
+	// leftOut is how DSH 0.2 says that it goes on without a plugin.
+	leftOut = regexp.MustCompile(`did not activate|skipping profile bundle`)
 	// noise is a stack's frames, Node's quote of the line that threw, and DSH's address, which holds a token.
 	noise = regexp.MustCompile(`^\s*(at |\.\.\. \d+ |throw |\^+\s*$|[\]}],?\s*$|$)|^(file://|node:)\S+:\d+$|^Node\.js v|^dsh web: http|^Full diagnostics:`)
 	cause = regexp.MustCompile(`^\s*(\[cause\]: )?(\w*Error( \[\w+\])?: )?`)

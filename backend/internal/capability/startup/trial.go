@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"math/bits"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,6 +105,7 @@ func (s *Service) Try(ctx context.Context, request TrialRequest, progress change
 	defer func() { _ = folder.Remove() }()
 	runner := runner{dsh: dsh, limit: cmp.Or(request.Limit, UsualLimit), homeCopy: &homeCopy{
 		Folder: folder, setup: setup, profile: profile, surface: setup.Surface(profile), files: files, brought: map[string]bool{},
+		realFolders: realFolders(current.Home, profile),
 	}}
 	trial, err := s.carryOut(ctx, runner, request.FindPlugin, progress)
 	if err != nil {
@@ -132,16 +134,27 @@ func (s *Service) carryOut(ctx context.Context, r runner, findPlugin bool, progr
 	if err := r.fill(ctx); err != nil {
 		return nil, err
 	}
+	// The copy has no credentials, but a plugin may know where the real ones lie.
+	all := maps.Clone(r.files)
+	r.keyNames = config.SecretNames(strings.Join(os.Environ(), "\n"))
+	for _, name := range []string{config.CredentialsName, config.EnvName} {
+		all[name], _ = s.Cache.Read(s.Layout().Join(name))
+		text, _ := config.Decode(all[name])
+		r.keyNames = append(r.keyNames, config.SecretNames(text)...)
+	}
 	outcome, output, err := r.start(ctx, nil)
+	// A first start is the slowest, so a later one would succeed whichever plugin was off.
+	if err == nil && findPlugin && outcome == TimedOut {
+		outcome, output, err = r.start(ctx, nil)
+	}
 	if err != nil {
 		return nil, err
 	}
-	// The copy has no credentials, but a plugin may know where the real ones lie.
-	private, _ := s.read([]string{config.CredentialsName, config.EnvName})
-	all := maps.Clone(r.files)
-	maps.Copy(all, private)
 	trial.Outcome, trial.Output = outcome, config.Scrub(r.readable(output), all)
 	trial.Why = wording.New("trial-"+outcome, "profile", r.profile, "seconds", strconv.Itoa(int(r.limit.Seconds())))
+	if outcome == Started && leftOut.MatchString(output) {
+		trial.Why.Cause = wording.New("trial-partly")
+	}
 	if findPlugin && outcome != Started {
 		starts := 1
 		guilty, err := findGuilty(len(suspects), func(off []int) (bool, error) {

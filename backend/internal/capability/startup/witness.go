@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -22,8 +24,11 @@ const (
 	byConversation = "conversation"
 )
 
-// startSlack covers the error in a process's start time, which Linux gives to a second.
-const startSlack = time.Second
+// startSlack covers the error in a process's start time. Only Linux gives it to no more than a second.
+var startSlack = map[string]time.Duration{"linux": time.Second}[runtime.GOOS]
+
+// booting is the time in which DSH makes its own files.
+const booting = time.Minute
 
 // Witness follows each start of DSH, and keeps a restore point for one that went well.
 type Witness struct {
@@ -78,8 +83,14 @@ func (w *Witness) startedOn(view *catalog.View, process host.Process) *state.Res
 	if err != nil || point.Bytes() > state.MaxPointBytes {
 		return nil
 	}
-	for name, data := range files {
-		if path := view.Home.Join(name); changedSince(path, process.Started) && !boot.IsTemplate(path, data) {
+	booted := process.Started.Add(booting)
+	for _, name := range names {
+		path, since := view.Home.Join(name), process.Started
+		if boot.IsTemplate(path, files[name]) {
+			since = booted
+		}
+		// Only its folder tells of a file that was deleted or renamed.
+		if changedSince(path, since) || changedSince(filepath.Dir(path), booted) {
 			return nil
 		}
 	}

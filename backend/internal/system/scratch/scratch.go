@@ -55,17 +55,20 @@ func Write(path string, data []byte) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600))
 }
 
-// Copy copies a file or folder, but for the names that are skipped. A link to a folder leads to where relink says.
-// What cannot be read is left out, as it is for the program too.
-func Copy(ctx context.Context, from, to string, skip func(name string) bool, relink func(target string) (string, error)) error {
+// Copy copies a file or folder, but for the files whose copies' paths are skipped. A link to a folder leads to where relink
+// says, and becomes a copy if that is its own place. What cannot be read is left out, as it is for the program too.
+func Copy(ctx context.Context, from, to string, skip func(copied string) bool, relink func(target string) (string, error)) error {
 	var files errgroup.Group
 	files.SetLimit(copiers)
 	from = fsx.Resolve(from)
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
 	walked := filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if ctx.Err() != nil || err != nil || !entry.IsDir() && skip(entry.Name()) {
+		copied := to + strings.TrimPrefix(path, from)
+		if ctx.Err() != nil || err != nil || !entry.IsDir() && skip(copied) {
 			return ctx.Err()
 		}
-		copied := to + strings.TrimPrefix(path, from)
 		info, err := os.Stat(path)
 		switch {
 		case err != nil:
@@ -75,6 +78,8 @@ func Copy(ctx context.Context, from, to string, skip func(name string) bool, rel
 			target, err := relink(fsx.Resolve(path))
 			if err != nil {
 				return err
+			} else if target == copied {
+				return Copy(ctx, path, copied, skip, relink)
 			}
 			return linkFolder(target, copied)
 		case info.Mode().IsRegular():

@@ -21,7 +21,7 @@ func TestACopyKeepsItsLinksAndItsRemovalFollowsNone(t *testing.T) {
 	}
 	folder, err := New()
 	require.NoError(t, err)
-	require.NoError(t, Copy(t.Context(), from, folder.Join("copy"), func(name string) bool { return name == "skipped" },
+	require.NoError(t, Copy(t.Context(), from, folder.Join("copy"), func(copied string) bool { return filepath.Base(copied) == "skipped" },
 		func(target string) (string, error) { return target, nil }))
 	for _, name := range []string{"a/kept", "link/theirs"} {
 		text, err := os.ReadFile(folder.Join("copy", name))
