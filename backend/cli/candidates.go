@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/capability/backups"
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
@@ -112,4 +113,9 @@ func settingKeys(*cobra.Command, []string, string) (keys []string, _ cobra.Shell
 
 func settingValues(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	return state.SettingChoices(args[0]), noFileNames
+}
+
+func backupIDs(_ context.Context, service *keeper.Service) []candidate {
+	all, _ := service.Backups.List("")
+	return jsonx.List(all, func(one backups.Summary) candidate { return candidate{[]string{one.Backup}, new(date(&one.At))} })
 }

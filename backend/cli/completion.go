@@ -68,8 +68,9 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"prices remove":        inTurn(in.offer(pricedModels)),
 		"config get":           inTurn(settingKeys),
 		"config set":           inTurn(settingKeys, settingValues),
-		"relink":               inTurn(folders, folders),
-		"import":               inTurn(zips),
+		"backup show":          inTurn(in.offer(backupIDs)), "backup restore": inTurn(in.offer(backupIDs)),
+		"relink": inTurn(folders, folders),
+		"import": inTurn(zips),
 	}
 }
 
@@ -83,7 +84,7 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 		return cobra.FixedCompletions([]string{"36h", "7d", "14d", "30d", "90d"}, noFileNames)
 	}
 	return map[string]cobra.CompletionFunc{
-		"home": folders, "to": folders, "out": zips,
+		"home": folders, "to": folders, "from": folders, "out": zips,
 		"attach":    anyFile,
 		"language":  cobra.FixedCompletions([]string{"en", "zh-CN"}, noFileNames),
 		"workspace": in.offer(workspaces),

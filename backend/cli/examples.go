@@ -42,6 +42,11 @@ var examples = map[string][]example{
 		{"Preview what is archived and three months idle", "delete --archived --idle 90d"},
 		{"Delete one into Keeper's bin", "delete 76c1eda3 --to bin --yes"},
 	},
+	"backup create":  {{"Back up to another drive", "backup create --to ../backups"}},
+	"backup list":    {{"Those in the folder that the settings name", "backup list"}},
+	"backup show":    {{"The conversations in the newest", "backup show latest"}},
+	"backup verify":  {{"Read everything back", "backup verify"}},
+	"backup restore": {{"Preview bringing one conversation back", "backup restore latest 76c1eda3"}, {"All, on a new machine", "backup restore latest --all --from ../backups --yes"}},
 	"bin list":       {{"What can be restored", "bin list"}},
 	"bin restore":    {{"Put a conversation back in DSH", "bin restore 76c1eda3 --yes"}, {"Check one that you took out of the system's bin", "bin restore ./recovered"}},
 	"bin purge":      {{"Delete one entry for good", "bin purge 76c1eda3 --yes"}},
@@ -69,7 +74,7 @@ var examples = map[string][]example{
 	},
 	"relink": {{"After you renamed a project's folder", "relink projects/notes projects/notes-cli --yes"}},
 	"export": {
-		{"Back up every conversation", "export --all --with-snapshots --out backup.zip"},
+		{"Every conversation, in one zip", "export --all --with-snapshots --out backup.zip"},
 		{"Pass one on", "export 76c1eda3 --out one.zip"},
 	},
 	"import": {

@@ -25,6 +25,7 @@ var findingListing = listing[catalog.Finding]{
 			}
 		}
 		detail := strings.Join(sentences, " ")
+		detail += soundCopyOf(finding)
 		if finding.StopsDSH {
 			detail = "DSH cannot start: " + detail
 		}

@@ -15,7 +15,7 @@ import (
 var sections = []struct{ title, commands string }{
 	{"Read:", "list show search usage prices handover"},
 	{"Tidy:", "archive unarchive delete bin snapshots auto-archive history favorite unfavorite lock unlock"},
-	{"Move and repair:", "move relink export import rewind checkpoint check clean repair"},
+	{"Move and repair:", "backup move relink export import rewind checkpoint check clean repair"},
 	{"Work with a running DSH:", "host bridge queue watch"},
 }
 

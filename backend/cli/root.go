@@ -48,7 +48,7 @@ func (in *invocation) root() *cobra.Command {
 		in.list(), in.check(), in.host(), in.archive(), in.unarchive(), in.delete(),
 		in.clean(), in.snapshots(), in.bin(), in.queue(), in.config(), in.bridge(), in.watch(),
 		in.move(), in.relink(), in.export(), in.importZip(), in.repair(), in.search(), in.usage(), in.prices(),
-		in.uninstall(), in.selfTest(), in.log(), in.show(), in.handover(), in.rewind(), in.checkpoint(), in.plugins(),
+		in.uninstall(), in.selfTest(), in.log(), in.show(), in.handover(), in.rewind(), in.checkpoint(), in.backup(), in.plugins(),
 		in.changes(), in.file(), in.redo(),
 	)
 	root.AddCommand(slices.Concat(in.marks(), in.autoArchiveCommands())...)

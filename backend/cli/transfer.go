@@ -53,16 +53,20 @@ func (in *invocation) importZip() *cobra.Command {
 		func(_ context.Context, zip []string) (change.Request, error) {
 			return &transfer.ImportRequest{Source: absolute(zip[0]), Folder: absolute(to), Folders: folders}, nil
 		})
-	command.Flags().StringVar(&to, "to", "", "the folder for all that --map does not cover")
-	command.Flags().Var(folderMapFlag(folders), "map", "put what worked in or below OLD in NEW; may be repeated")
+	addMapping(command, &to, folders)
 	return command
+}
+
+func addMapping(command *cobra.Command, to *string, folders map[string]string) {
+	command.Flags().StringVar(to, "to", "", "the folder for all that --map does not cover")
+	command.Flags().Var(folderMapFlag(folders), "map", "put what worked in or below OLD in NEW; may be repeated")
 }
 
 func folderMapFlag(into map[string]string) parsedFlag {
 	return parsedFlag{"OLD=NEW", func(typed string) error {
 		from, to, _ := strings.Cut(typed, "=")
 		if from == "" || to == "" {
-			return errors.New("write the folder in the export, =, and the folder here")
+			return errors.New("write the folder as it was, =, and the folder here")
 		}
 		into[from] = absolute(to)
 		return nil

@@ -61,6 +61,8 @@ func (w *watcher) hear(ctx context.Context, event keeper.Event) error {
 	switch event.Kind {
 	case keeper.EventReady:
 		return w.printLine(map[string]string{"kind": keeper.EventReady}, "ready")
+	case keeper.EventBackupWarned:
+		w.warn(event.Warnings)
 	case keeper.EventQueueRunning:
 		if queue, _ := w.service.Queue(); queue.Running != nil && queue.Running.Done > 0 {
 			w.tell("The queue is running: %d of %d.", queue.Running.Done, queue.Running.Total)

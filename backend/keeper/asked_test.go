@@ -22,6 +22,8 @@ type asked struct {
 	IdleMs                                                         int64
 	Archived, WithSnapshots, OfferUndo, RemoveWorktrees, WithFiles bool
 	Folders                                                        map[string]string
+	Backup                                                         string
+	All, Config                                                    bool
 	Rewind                                                         *rewind.Options
 	Path, Version                                                  string
 	FilesOnly                                                      bool
@@ -80,6 +82,7 @@ func TestEveryRequestKeepsItsFlatJSON(t *testing.T) {
 		"redo":            `,` + ticks + `,"turn":1,"filesOnly":true,"file":"f","force":true`,
 		"restore-file":    `,"path":"p","version":"v"`,
 		"import":          `,"folder":"f","source":"s","folders":{"old":"new"}`,
+		"restore-backup":  `,"source":"s","backup":"b","config":true,"all":true,"folder":"f","folders":{"old":"new"}`,
 		"rewind":          `,` + ticks + `,"rewind":{"turn":1,"resend":{"text":"x","attachments":[{"name":"n","data":"AAE="}]}}`,
 	}
 	f := open(t)

@@ -67,6 +67,14 @@ var agreements = map[string]agreement{
 		f.do(to("permanent", remove(id+"-sub")))
 		return request
 	}},
+	"restore-backup": {stoppedBy: "prompt snapshot", shape: func(c *talk) { c.Turns = 2 }, request: func(f *fixture, id string) asked {
+		log := f.row(id).Log
+		lines := f.linesOf(log)
+		f.write(log, framed(lines[:1], lines[1:slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"turn/end"`) })+1]))
+		request := f.fromBackup(f.backUp().Backup, id)
+		f.write(log, framed(lines[:1], lines[1:]))
+		return request
+	}},
 	"move": {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) asked { return withFiles(moveTo(f.folder("other"), id)) }},
 	"relink": {shape: func(c *talk) { c.Folder = c.ID }, request: func(f *fixture, id string) asked {
 		require.NoError(f.t, os.Mkdir(f.folder(id+"-new"), 0o700))

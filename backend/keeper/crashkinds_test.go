@@ -252,6 +252,24 @@ var scenarios = map[string]scenario{
 		_, err := f.Transfer.Export(f.t.Context(), transfer.ExportRequest{All: true, Out: f.folder("other/all.zip")}, nil)
 		return err
 	}},
+	"back up": {method: "Backups.Create", ignored: []string{"/drive/", "/backups.json"}, scrap: []string{"/drive/"}, call: func(f *fixture) error {
+		_, err := f.Backups.Create(f.t.Context(), f.drive(), nil)
+		return err
+	}},
+	"restore from a backup": {talks: []talk{{ID: "a", Turns: 2}, {ID: "sub", Owner: "a"}}, request: func(f *fixture) asked {
+		a := f.firstTurnOf("a")
+		request := f.fromBackup(f.backUp().Backup, "a")
+		a.cutTo(2)
+		return asking(request, to("permanent", remove("sub")))(f)
+	}},
+	"restore the configuration": {request: func(f *fixture) asked {
+		f.write(f.home.Join("settings.yaml"), "old: true")
+		f.write(f.home.Join("AGENTS.md"), "Old")
+		request := f.configFrom(f.backUp().Backup)
+		f.write(f.home.Join("settings.yaml"), "old: false")
+		require.NoError(f.t, os.Remove(f.home.Join("AGENTS.md")))
+		return request
+	}},
 	"export a list": {method: "Conversations.ExportList", call: func(f *fixture) error {
 		_, err := f.Conversations.ExportList(f.t.Context(), []string{"a"}, "en")
 		return err
@@ -396,6 +414,7 @@ var needNoScenario = strings.Fields(`
 	Apply Confirm Serve Close Home IsAt Overview Preview Problems Queue Refresh
 	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
+	Backups.Browse Backups.List Backups.OfferCopies Backups.Resolve Backups.ResolveIDs Backups.RunIfDue Backups.Status Backups.Verify
 	Bin.List Bin.Restorable Bin.RestoreAll
 	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces

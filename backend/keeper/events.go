@@ -30,6 +30,8 @@ const (
 	EventSnapshotsRecycled = "snapshots-recycled"
 	// EventAutoArchived carries the results of a scheduled run that found something due, or why it could not be made.
 	EventAutoArchived = "auto-archived"
+	// EventBackupWarned carries why a scheduled backup failed or is overdue, or what it found newly damaged.
+	EventBackupWarned = "backup-warned"
 )
 
 // Event is what Serve reports.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"time"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/capability/backups"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -31,7 +33,8 @@ type Overview struct {
 	Queue      change.Queue           `json:"queue"`
 	BinEntries int                    `json:"binEntries"`
 	// Returned counts the entries that the user took back out of the system's bin.
-	Returned int `json:"returned"`
+	Returned int            `json:"returned"`
+	Backups  backups.Status `json:"backups"`
 }
 
 // Host is DSH's state.
@@ -68,6 +71,7 @@ func (s *Service) Overview(ctx context.Context) (Overview, error) {
 		Home: s.Home(), Host: hostOf(view.Host), Settings: view.Settings, Ranges: state.SettingRanges(), Queue: queue, BinEntries: len(entries),
 		Problems: jsonx.Reasons(append(unreadable(view), queueErr, binErr, warningsErr, s.Catalog.WatchErr())...),
 	}
+	overview.Backups = s.Backups.Status(view.Settings, time.Now())
 	for _, entry := range entries {
 		if entry.State == restore.EntryReturned {
 			overview.Returned++

@@ -46,7 +46,7 @@ var usualTiming = timing{
 // restAfter is how long after a check Keeper counts as idle.
 const restAfter = 3 * time.Second
 
-// Serve follows the home and DSH, checks and indexes the home, and runs the queue and auto-archive when it may, until ctx ends.
+// Serve follows the home and DSH, checks and indexes the home, and runs the queue, auto-archive and backups when it may, until ctx ends.
 // It calls emit from several goroutines, so that no alert waits for other work.
 func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	woken := make(catalog.Signal, 1)
@@ -60,6 +60,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	loop.monitor.Grace = s.timing.grace
 	loop.scheduler = autoarchive.Scheduler{Engine: s.Engine, Alarm: autoarchive.Alarm{Delay: s.timing.firstCheck}, Retry: s.timing.retry}
 	loop.followDSH(ctx, &watching)
+	watching.Go(func() { loop.keepBackedUp(ctx) })
 	var gathered, rested <-chan time.Time
 	look := time.After(s.timing.lookForHost)
 	check, pause := time.After(s.timing.firstCheck), s.timing.burst

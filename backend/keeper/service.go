@@ -6,6 +6,7 @@ import (
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/capability/backups"
 	"dsh-keeper/backend/internal/capability/checkpoints"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/conversations"
@@ -38,6 +39,7 @@ type Service struct {
 	*change.Engine
 	Alerts        *alerts.Service
 	AutoArchive   *autoarchive.Service
+	Backups       *backups.Service
 	Bin           *restore.Service
 	Bridge        *connection.Service
 	Checkpoints   *checkpoints.Service
@@ -65,10 +67,12 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	engine := change.NewEngine(home, user, detector)
 	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{}, search.New(engine)
 	s.AutoArchive = &autoarchive.Service{Engine: engine}
+	s.Backups = &backups.Service{Engine: engine}
 	s.Bin = &restore.Service{Engine: engine}
 	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
 	s.Checkpoints = &checkpoints.Service{Engine: engine}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
+	s.Doctor.OfferCopies = s.Backups.OfferCopies
 	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check}
 	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
 	s.History = &history.Service{Engine: engine}
@@ -96,6 +100,7 @@ func (s *Service) actions() []change.Action {
 	return []change.Action{
 		archiver.Archive(), archiver.Unarchive(),
 		autoarchive.Planner{Archive: archive.Plan, Snapshots: remove.PlanSnapshots}.Action(),
+		backups.Restorer{Import: transfer.FromBackup}.Action(),
 		s.Bridge.Connect(), s.Bridge.Disconnect(),
 		health.Cleaner{Archive: archive.Plan, Delete: remove.Plan}.Clean(),
 		move.Move, move.Relink,

@@ -73,6 +73,10 @@ func (s State) Menu(language string) Menu {
 	}
 	menu.Lines = slices.Concat(
 		s.alertLines(tr), warningLines(tr, s.Overview.Warnings), s.findingLines(tr), queueLines(tr, s.Overview.Queue))
+	backups := s.Overview.Backups.Warning
+	if backups != nil {
+		menu.Lines = append(menu.Lines, Line{tr.text("tray-" + backups.Code), PanelBackups})
+	}
 	if s.Overview.Returned > 0 {
 		menu.Lines = append(menu.Lines, Line{tr.count("tray-returned", s.Overview.Returned), PanelBin})
 	}
@@ -84,6 +88,8 @@ func (s State) Menu(language string) Menu {
 		menu.Icon, menu.Tooltip = IconWarning, AppName+"\n"+tr.text("notify-warned")
 	case s.Overview.Settings.CheckAlerts && (s.Unseen && len(s.Findings) > 0 || s.stopsDSH()):
 		menu.Icon, menu.Tooltip = IconWarning, AppName+"\n"+s.findingSummary(tr)
+	case backups != nil:
+		menu.Icon, menu.Tooltip = IconWarning, AppName+"\n"+tr.text("tray-"+backups.Code)
 	}
 	return menu
 }

@@ -7,6 +7,7 @@ import (
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -40,6 +41,9 @@ func (s *State) Record(event keeper.Event, language string) *Notification {
 		return s.recordAlert(tr, event.Alert)
 	case keeper.EventWarned:
 		return warningsNotification(tr, event.Warnings)
+	case keeper.EventBackupWarned:
+		sentences := jsonx.List(event.Warnings, func(why *wording.Reason) string { return why.In(language) })
+		return &Notification{Title: tr.text("notify-backups"), Body: firstFew(tr, sentences), Target: PanelBackups}
 	case keeper.EventSnapshotsRecycled:
 		return keptSnapshotsNotification(tr, event.Items)
 	}

@@ -18,6 +18,7 @@ var (
 	PanelSnapshots = Target{Panel: "snapshots"}
 	PanelQueue     = Target{Panel: "queue"}
 	PanelBin       = Target{Panel: "bin"}
+	PanelBackups   = Target{Panel: "backups"}
 	PanelSettings  = Target{Panel: "settings"}
 )
 

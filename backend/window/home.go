@@ -31,6 +31,7 @@ type home struct {
 	look    catalog.Signal
 	changes *cancellable
 	checks  cancellable
+	backups cancellable
 	listed  listHistory
 }
 

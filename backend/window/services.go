@@ -13,7 +13,7 @@ import (
 // Services gives the objects that Wails binds, one for each subject. The page can call all their exported methods.
 func (s *Shell) Services() []any {
 	return []any{
-		&Alerts{s}, &AutoArchive{s}, &Changes{s}, &Conversations{s}, &Desktop{s}, &Doctor{s}, &Homes{s}, &Plugins{s},
+		&Alerts{s}, &AutoArchive{s}, &Backups{s}, &Changes{s}, &Conversations{s}, &Desktop{s}, &Doctor{s}, &Homes{s}, &Plugins{s},
 		&History{s}, &Resume{s}, &Search{s}, &Settings{s}, &Support{s}, &Transfer{s}, &Uninstall{s}, &Usage{s}, &Viewer{s},
 	}
 }

@@ -25,7 +25,7 @@ type Startup struct {
 
 // Progress is the payload of the "progress" event.
 type Progress struct {
-	// Work is reading (logs, for a list), checking (them, for damage) or changing.
+	// Work is reading (logs, for a list), checking (them, for damage), changing, or backups (taking or verifying them).
 	Work  string `json:"work"`
 	Done  int    `json:"done"`
 	Total int    `json:"total"`

@@ -31,6 +31,8 @@ type Finding struct {
 	Loses   *wording.Reason   `json:"loses"`
 	// Note says that it may be no damage. It is repaired only when named.
 	Note bool `json:"note"`
+	// SoundCopy is offered for a log that no repair can mend without loss, or is null.
+	SoundCopy *SoundCopy `json:"soundCopy"`
 
 	Title     *string `json:"title"`
 	Cwd       *string `json:"cwd"`
@@ -41,6 +43,16 @@ type Finding struct {
 	// Archived and Pinned say that the registry still marks a ghost's id so.
 	Archived bool `json:"archived"`
 	Pinned   bool `json:"pinned"`
+}
+
+// SoundCopy is the last backup from which DSH would load a conversation.
+type SoundCopy struct {
+	Backup string `json:"backup"`
+	At     int64  `json:"at"`
+	// From is the folder to restore it from.
+	From string `json:"from"`
+	// NewerTurns can still be read in the damaged log, and are not in that copy.
+	NewerTurns int `json:"newerTurns"`
 }
 
 // About starts a finding about a conversation.

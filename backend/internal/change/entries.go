@@ -41,6 +41,8 @@ func nameEntries(items []*Item) {
 			continue
 		}
 		switch prefix := entryPrefixes[pack.Kind]; {
+		case pack.Backup != "":
+			pack.Entry, item.Entry = bin.NewName("Replaced " + pack.Title)
 		case prefix != "":
 			pack.Entry, item.Entry = bin.NewName(prefix + pack.Title)
 		case pack.Kind != bin.Cleanup:

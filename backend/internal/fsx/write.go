@@ -32,7 +32,7 @@ var interceptors sync.Map
 
 // InterceptIn calls hook before every change below root, or anywhere if that is empty, until restore is called.
 // An error from hook fails that change. Tests use it to fill the disk or cut the power at a chosen step.
-// The ops are mkdir, write (a temporary file), replace (path with that file), touch, move and remove.
+// The ops are mkdir, write (a temporary file), replace (path with that file), extend, touch, move and remove.
 func InterceptIn(root string, hook func(op, path string) error) (restore func()) {
 	starts := []string{""}
 	if resolved, _ := RealPath(root); root != "" {

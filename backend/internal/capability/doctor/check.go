@@ -18,6 +18,8 @@ type Service struct {
 	// Clutter finds what is ungrouped or left over.
 	Clutter      func(context.Context, *change.State) ([]catalog.Finding, error)
 	RewindAction string
+	// OfferCopies adds what the backups have to the findings.
+	OfferCopies func(context.Context, *change.State, []catalog.Finding) []catalog.Finding
 }
 
 // Check finds what is ungrouped, left over or damaged, from headers and the registry. It also gives what an earlier
@@ -35,7 +37,7 @@ func (s *Service) Check(ctx context.Context) ([]catalog.Finding, error) {
 		return nil, err
 	}
 	findings, err := s.Clutter(ctx, current)
-	return append(jsonx.List(s.Doctor.Diagnose(ctx, current), (*Diagnosis).finding), findings...), err
+	return append(s.OfferCopies(ctx, current, jsonx.List(s.Doctor.Diagnose(ctx, current), (*Diagnosis).finding)), findings...), err
 }
 
 // awaitingMigration gives the older logs that Keeper has written to. Its first release closed calls in words that

@@ -36,6 +36,8 @@ type BinEntry struct {
 	Path      string          `json:"path"`
 	Problem   *string         `json:"problem"`
 	Why       *wording.Reason `json:"why"`
+	// Backup is set for a repair that holds what a restore from that backup replaced.
+	Backup *string `json:"backup"`
 }
 
 // The states of a BinEntry.
@@ -60,7 +62,7 @@ func (s *Service) List(context.Context) ([]BinEntry, error) {
 		row := BinEntry{
 			Entry: entry.Entry, ID: jsonx.OrNull(entry.ID), Title: jsonx.OrNull(entry.Title), Bytes: usage.Bytes, DeletedAt: jsonx.OrNull(entry.DeletedAt),
 			Files: jsonx.List(entry.ProjectFiles, func(file bin.ProjectFile) string { return file.Path }), Kind: string(entry.Kind), State: EntryKept, Cwd: jsonx.OrNull(entry.Cwd), Workspace: jsonx.OrNull(entry.Workspace),
-			FileCount: usage.Files, Path: entry.Dir, Why: wording.Of(entry.Err),
+			FileCount: usage.Files, Path: entry.Dir, Why: wording.Of(entry.Err), Backup: jsonx.OrNull(entry.Backup),
 		}
 		switch {
 		case unfinished[filepath.Base(entry.Dir)]:

@@ -18,7 +18,7 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	}
 	item.Set(change.TrimEntry(item.Entry))
 	item.NeedsStopped, item.Entry = true, ""
-	displaced := &change.Pack{Kind: bin.Repair, ID: entry.ID, Title: entry.Title, Cwd: entry.Cwd, DeletedAt: p.Now.UnixMilli()}
+	displaced := &change.Pack{Kind: bin.Repair, ID: entry.ID, Title: entry.Title, Cwd: entry.Cwd, DeletedAt: p.Now.UnixMilli(), Backup: entry.Backup}
 	for _, placed := range entry.Placed {
 		path := p.Home.Join(placed.Origin)
 		if item.Refuse(p.GuardPath(path)) || bin.Fingerprint(path) != placed.Fingerprint {
@@ -43,5 +43,10 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	}
 	if item.Status == change.Planned {
 		item.Why, item.UndoesRepair = wording.New("undo-repair"), true
+	}
+	if entry.Backup != "" && item.Status == change.Planned {
+		item.Why = wording.New("undo-restore")
+	} else if entry.Backup != "" && item.Why.Is(wording.Kind("undo-changed")) {
+		item.Why = wording.New("undo-restore-changed")
 	}
 }

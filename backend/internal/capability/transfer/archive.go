@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
@@ -39,6 +40,13 @@ type entry struct {
 	folder string
 	// names has the files of each part, by the part's name.
 	names map[string][]string
+
+	// An entry of a backup has its cache records at hand. It may replace what the home has, but for the members that stay.
+	backup  string
+	records []projcache.Copy
+	stays   map[string]bool
+	// goesBack names those that lose turns.
+	goesBack map[string]bool
 }
 
 // openArchive checks all that it can without reading a conversation.
@@ -64,7 +72,8 @@ func (a *archive) refuse(code, member string) error {
 }
 
 func (a *archive) damaged(cause error) error {
-	if _, unreadable := errors.AsType[*fs.PathError](cause); unreadable {
+	_, unreadable := errors.AsType[*fs.PathError](cause)
+	if _, explained := errors.AsType[*wording.Reason](cause); unreadable || explained {
 		return cause
 	}
 	return wording.New("import-damaged", "path", a.path, "detail", cause.Error())
@@ -117,14 +126,14 @@ func (a *archive) readEntry(folder string) error {
 		return a.refuse("import-repeated", id)
 	}
 	_, shareFiles := repeated(read.Parts, func(part bin.Part) string { return part.Name })
-	sound := isPlain(folder) && !shareFiles && read.Kind == bin.Conversation &&
+	sound := fsx.IsPlain(folder) && !shareFiles && read.Kind == bin.Conversation &&
 		len(read.Parts) > 0 && len(read.Parts) == len(read.Members) && read.ID == read.Parts[0].ID
 	for i, part := range read.Parts {
 		sound = sound && part.ID != "" && part.ID == read.Members[i].ID
 	}
 	maps.DeleteFunc(read.Files, isClutter)
 	for inEntry, sum := range read.Files {
-		sound = sound && isPlain(inEntry) && sum == a.index.Files[path.Join(folder, inEntry)]
+		sound = sound && fsx.IsPlain(inEntry) && sum == a.index.Files[path.Join(folder, inEntry)]
 		if part, inPart, found := strings.Cut(inEntry, "/"); found {
 			read.names[part] = append(read.names[part], inPart)
 		}

@@ -15,15 +15,20 @@ import (
 
 var citation = regexp.MustCompile(`"attachmentId": ?"sha256:([0-9a-f]{64})"`)
 
+func citedIn(line []byte) (hashes []string) {
+	if bytes.Contains(line, []byte(`"attachmentId"`)) {
+		for _, match := range citation.FindAllSubmatch(line, -1) {
+			hashes = append(hashes, string(match[1]))
+		}
+	}
+	return hashes
+}
+
 // citedAttachments gives the files in the home that a log cites, as far as it can be read, and says if it left any out.
 func (w *writer) citedAttachments(ctx context.Context, log string) (names []string, leftOut *wording.Reason) {
 	var hashes []string
 	_, _ = sessionlog.Scan(ctx, log, sessionlog.Cursor{}, func(line []byte) error {
-		if bytes.Contains(line, []byte(`"attachmentId"`)) {
-			for _, match := range citation.FindAllSubmatch(line, -1) {
-				hashes = append(hashes, string(match[1]))
-			}
-		}
+		hashes = append(hashes, citedIn(line)...)
 		return nil
 	})
 	slices.Sort(hashes)

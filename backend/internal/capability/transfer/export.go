@@ -174,7 +174,7 @@ func (o ExportRequest) filesIn(folder *catalog.Folder) (names []string, leftOut 
 				return fs.SkipDir
 			}
 		case entry.IsDir():
-		case !isPlain(name):
+		case !fsx.IsPlain(name):
 			return wording.New("export-bad-name", "path", filepath.Join(dir, name))
 		case entry.Type().IsRegular():
 			names = append(names, name)

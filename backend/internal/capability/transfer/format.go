@@ -1,4 +1,4 @@
-// Package transfer writes conversations to a zip, and plans bringing them from one into a home.
+// Package transfer writes conversations to a zip, and plans bringing them into a home from one, or from a backup.
 //
 // The zip holds a bin entry for each conversation, the attachments that their logs cite, and an index of checksums.
 package transfer
@@ -50,5 +50,5 @@ func isClutter(name string, sum bin.Checksum) bool {
 // another's hash would show up in other conversations.
 func isAttachment(name, sha256 string) bool {
 	match := attachmentName.FindStringSubmatch(name)
-	return match != nil && isPlain(name) && sha256 != "" && (match[1] == "" || match[1] == sha256)
+	return match != nil && fsx.IsPlain(name) && sha256 != "" && (match[1] == "" || match[1] == sha256)
 }

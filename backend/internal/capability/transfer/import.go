@@ -38,6 +38,9 @@ type importer struct {
 	*change.State
 	archive *archive
 	request ImportRequest
+	action  string
+	// compressed says how the home's logs are stored.
+	compressed bool
 	// arriving has the ids that earlier items bring.
 	arriving map[string]bool
 }
@@ -51,7 +54,7 @@ func planImport(ctx context.Context, current *change.State, request ImportReques
 	if err != nil {
 		return nil, err
 	}
-	plans := &importer{State: current, archive: archive, request: request, arriving: map[string]bool{}}
+	plans := &importer{State: current, archive: archive, request: request, action: request.Action(), compressed: current.Compressed, arriving: map[string]bool{}}
 	var items []*change.Item
 	for _, entry := range archive.entries {
 		if len(request.IDs) == 0 || slices.Contains(request.IDs, entry.ID) {
@@ -62,14 +65,20 @@ func planImport(ctx context.Context, current *change.State, request ImportReques
 }
 
 func (p *importer) plan(ctx context.Context, from entry) *change.Item {
-	item := &change.Item{ID: from.ID, Title: from.Title, Action: p.request.Action(), Status: change.Planned, Subagents: len(from.Parts) - 1}
-	if p.Find(from.ID) != nil {
+	item := &change.Item{ID: from.ID, Title: from.Title, Action: p.action, Status: change.Planned, Subagents: len(from.Parts) - 1}
+	if p.Find(from.ID) != nil && from.backup == "" {
 		return item.Satisfy(wording.New("restore-present", "id", from.ID))
 	}
 	cwd, err := p.folderFor(from.Members[0].Cwd)
+	placed := p.placed(from.ID)
+	if placed != nil {
+		cwd, err = placed.Header.Cwd, nil
+	}
 	item.Refuse(p.GuardStore(), p.GuardRegistry(), p.GuardListed(), err)
-	var records []projcache.Copy
-	item.Refuse(p.archive.readJSON(path.Join(from.folder, bin.RecordsFile), &records))
+	records := from.records
+	if from.backup == "" {
+		item.Refuse(p.archive.readJSON(path.Join(from.folder, bin.RecordsFile), &records))
+	}
 	recordsOf := map[string][]projcache.Copy{}
 	for _, record := range records {
 		recordsOf[record.ID] = append(recordsOf[record.ID], record)
@@ -77,9 +86,15 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	var cached change.AddCache
 	var marks change.SetMarks
 	for i, member := range from.Members {
+		if from.stays[member.ID] {
+			continue
+		}
 		// A subagent's folder elsewhere may be no path at all on this system.
 		relative, _ := moves.Below(from.Members[0].Cwd, member.Cwd)
 		move := moves.Move{At: p.Now.UnixMilli(), From: member.Cwd, To: moves.Join(cwd, relative), Whole: true}
+		if from.backup != "" {
+			move = p.makeRoom(item, from, cwd, member, move)
+		}
 		if item.Status != change.Planned || item.Refuse(p.admit(from, from.Parts[i], move.To)) {
 			return item
 		}
@@ -89,7 +104,7 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 				if err := p.archive.extract(from, from.Parts[i], dir); err != nil {
 					return err
 				}
-				return p.repair(ctx, dir, item)
+				return cmp.Or(p.repair(ctx, dir, item), p.carryOver(from, member.ID, dir))
 			},
 		})
 		for _, record := range recordsOf[member.ID] {
@@ -102,18 +117,23 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 		item.Bytes += sum.Bytes
 	}
 	for _, member := range from.Members {
-		if p.arriving[member.ID] = true; member.Favorite {
+		if p.arriving[member.ID] = true; p.Find(member.ID) != nil {
+			continue
+		}
+		if member.Favorite {
 			marks.Star = append(marks.Star, member.ID)
 		}
 		if member.Locked {
 			marks.Lock = append(marks.Lock, member.ID)
 		}
 	}
-	item.Set(cached, marks, p.regroup(from, cwd), p.attachments(from))
-	if cwd != "" {
+	if item.Set(cached, marks, p.attachments(from)); placed == nil {
+		item.Set(p.regroup(from, cwd))
+	}
+	if cwd != "" && placed == nil {
 		item.Why = wording.New("import-into", "path", cwd)
 	}
-	if at := slices.IndexFunc(from.Attachments, func(name string) bool { return !fitsHere(name) }); at >= 0 {
+	if at := slices.IndexFunc(from.Attachments, func(name string) bool { return !fsx.FitsHere(name) }); at >= 0 {
 		item.Why = wording.New("import-unfit-attachment", "name", path.Base(from.Attachments[at])).Because(item.Why)
 	}
 	return item
@@ -142,21 +162,21 @@ func (p *importer) folderFor(cwd string) (string, error) {
 // admit judges a conversation by its names and headers. The whole folder is judged once it is unpacked, before it enters.
 func (p *importer) admit(from entry, part bin.Part, cwd string) error {
 	place := p.Home.SessionFolder(cwd, part.ID)
-	if p.Find(part.ID) != nil || p.arriving[part.ID] {
+	if p.Find(part.ID) != nil && from.backup == "" || p.arriving[part.ID] {
 		return wording.New("restore-present", "id", part.ID)
 	}
-	if fsx.Exists(place) {
+	if fsx.Exists(place) && from.backup == "" {
 		return wording.New("restore-taken", "path", place)
 	}
 	for _, file := range from.names[part.Name] {
 		name, isLog := sessionlog.ParseName(file)
 		switch {
-		case !fitsHere(file):
+		case !fsx.FitsHere(file):
 			return wording.New("import-unfit-name", "name", file)
 		case !isLog:
 		case name.Format > sessionlog.NewestFormat:
 			return wording.New("import-too-new", "name", file)
-		case name.Compressed != p.Compressed:
+		case name.Compressed != p.compressed:
 			return wording.New("arrival-unsound").Because(wording.New("log-other-encoding", "path", file))
 		default:
 			if err := p.archive.checkLog(path.Join(from.folder, part.Name, file), part.ID); err != nil {
@@ -179,14 +199,16 @@ func (p *importer) regroup(from entry, cwd string) (edits change.Edits) {
 		edits = []registry.Edit{{Op: registry.Open, Place: place}, {Op: registry.Attach, ID: top.ID, Place: place}}
 	}
 	for _, member := range from.Members {
-		edits = append(edits, member.Flags()...)
+		if p.Find(member.ID) == nil {
+			edits = append(edits, member.Flags()...)
+		}
 	}
 	return edits
 }
 
 func (p *importer) attachments(from entry) (steps change.FileChanges) {
 	for _, name := range from.Attachments {
-		if target := p.Home.Join(name); fitsHere(name) && !fsx.Exists(target) {
+		if target := p.Home.Join(name); fsx.FitsHere(name) && !fsx.Exists(target) {
 			steps = append(steps, change.FileStep{Path: target, Root: string(p.Home), Stream: p.archive.stream(name), Mode: ownerOnly})
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -88,7 +86,7 @@ func (a *archive) listZip(size int64) error {
 	var roots []string
 	for _, file := range reader.File {
 		name := nameOf(file)
-		if !isPlain(name) {
+		if !fsx.IsPlain(name) {
 			return a.refuse("import-escapes", strings.ToValidUTF8(file.Name, "?"))
 		}
 		if folder, base := path.Split(name); base == indexName && !fsx.IsClutter(name) && !strings.Contains("/"+folder, "/entries/") &&
@@ -205,18 +203,4 @@ func (a *archive) findRenamed() {
 			a.members[name] = unlisted[place{folder, uint64(sum.Bytes)}]
 		}
 	}
-}
-
-// isPlain says that a name stays inside the zip. It asks no system, so that a zip is refused on every one or on none.
-func isPlain(name string) bool {
-	isDrive := len(name) > 1 && name[1] == ':'
-	return fs.ValidPath(name) && !isDrive && !strings.Contains(name, `\`)
-}
-
-// unfitForWindows matches the characters that Windows refuses in a name, and those that it drops from the end of one.
-var unfitForWindows = regexp.MustCompile(`[<>:"|?*\x00-\x1f]|[. ](/|$)`)
-
-// fitsHere says whether this system can give a file a plain name. On Windows, IsLocal knows the devices, such as NUL.
-func fitsHere(name string) bool {
-	return filepath.IsLocal(name) && (runtime.GOOS != "windows" || !unfitForWindows.MatchString(name))
 }

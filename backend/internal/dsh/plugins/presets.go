@@ -22,7 +22,8 @@ const (
 	renamingFormat = 3
 	// declaringFormat came with the DSH that takes presets from plugin rows, and no longer from folders.
 	declaringFormat = 4
-	presetsFolder   = ".agent-presets"
+	// PresetsFolder is where DSH 0.1 keeps the user's own, in the home.
+	PresetsFolder   = ".agent-presets"
 	compositionName = "agent.cordis.yml"
 	// packageDepth is how far into a package its presets are looked for.
 	packageDepth = 4
@@ -72,7 +73,7 @@ func (p *Presets) Lack(id string, format int) *Absence {
 		return &Absence{Certain: p.Latest > 0, Instead: ptcPreset, Renamed: true}
 	}
 	absence := &Absence{Certain: !p.incomplete, Instead: StandardPreset}
-	if folder := p.Home.Join(presetsFolder, id); p.Format >= declaringFormat && filepath.IsLocal(id) && fsx.Exists(filepath.Join(folder, compositionName)) {
+	if folder := p.Home.Join(PresetsFolder, id); p.Format >= declaringFormat && filepath.IsLocal(id) && fsx.Exists(filepath.Join(folder, compositionName)) {
 		absence.Folder, absence.Certain = folder, absence.Certain && p.Latest >= declaringFormat
 	}
 	return absence
@@ -81,7 +82,7 @@ func (p *Presets) Lack(id string, format int) *Absence {
 func (p *Presets) look() {
 	p.found = map[string]bool{}
 	if p.Format < declaringFormat {
-		p.search(p.Home.Join(presetsFolder))
+		p.search(p.Home.Join(PresetsFolder))
 	}
 	for _, path := range p.Home.PatchFiles() {
 		p.incomplete = rootsKey.Match(p.readRows(path)) || p.incomplete

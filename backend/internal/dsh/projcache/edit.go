@@ -86,7 +86,7 @@ func Edit(home layout.Home, drop, add []Copy) error {
 	}
 	return editSingle(home.CacheFile(), addShared, func(id string, record []byte) []byte {
 		if dropShared[id] {
-			return nil
+			return addShared[id]
 		}
 		return record
 	})

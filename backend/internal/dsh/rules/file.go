@@ -2,10 +2,12 @@ package rules
 
 import (
 	"context"
+	"io"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
 )
 
 // Verdict has the first breach of each kind in a log, in their order.
@@ -47,9 +49,19 @@ func (j *Judge) typeOf(line []byte) string {
 }
 
 // Read judges a whole log. It shows each line to observe, which may be nil. Its error is about the file or its frames.
-func Read(ctx context.Context, path string, observe func(eventType string, line []byte)) (verdict Verdict, err error) {
+func Read(ctx context.Context, path string, observe func(eventType string, line []byte)) (Verdict, error) {
+	file, err := fsx.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return ReadIn(ctx, path, file, observe)
+}
+
+// ReadIn is Read for a log that is no file of its own.
+func ReadIn(ctx context.Context, path string, file io.ReaderAt, observe func(eventType string, line []byte)) (verdict Verdict, err error) {
 	var judge Judge
-	_, err = sessionlog.Scan(ctx, path, sessionlog.Cursor{}, func(line []byte) error {
+	_, err = sessionlog.ScanIn(ctx, path, file, sessionlog.Cursor{}, func(line []byte) error {
 		if verdict.Add(judge.Add(line)); observe != nil {
 			observe(judge.typeOf(line), line)
 		}

@@ -78,7 +78,7 @@ func firstFrame(file *os.File, size int64) int64 {
 	return -1
 }
 
-func wholeFrameFrom(file *os.File, from, size int64) int64 {
+func wholeFrameFrom(file io.ReaderAt, from, size int64) int64 {
 	window := make([]byte, max(min(size-from, searchBytes), 0))
 	_, _ = file.ReadAt(window, from)
 	for at, tries := 0, 0; tries < maxCandidates; at, tries = at+1, tries+1 {
@@ -95,7 +95,7 @@ func wholeFrameFrom(file *os.File, from, size int64) int64 {
 }
 
 // skipFrame decodes one frame, and gives its end.
-func skipFrame(file *os.File, start, size int64) (int64, error) {
+func skipFrame(file io.ReaderAt, start, size int64) (int64, error) {
 	log := openFrames(bufio.NewReader(io.NewSectionReader(file, start, size)), start)
 	defer log.close()
 	frame, err := log.next()

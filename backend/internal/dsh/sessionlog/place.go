@@ -74,7 +74,7 @@ func holdsFrames(file *os.File, path string) bool {
 	return first[0] == frameMagic[0] || isCompressed(path) && first[0] != '{'
 }
 
-func readerAt(file *os.File, offset int64) *bufio.Reader {
+func readerAt(file io.ReaderAt, offset int64) *bufio.Reader {
 	return bufio.NewReaderSize(io.NewSectionReader(file, offset, math.MaxInt64-offset), bufferBytes)
 }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"runtime/debug"
 	"strconv"
 
@@ -70,6 +69,11 @@ func Scan(ctx context.Context, path string, from Cursor, visit func(line []byte)
 		return End{Cursor: from}, err
 	}
 	defer func() { _ = file.Close() }()
+	return ScanIn(ctx, path, file, from, visit)
+}
+
+// ScanIn is Scan for a log that is no file of its own, such as one in a backup. Its faults call it by this path.
+func ScanIn(ctx context.Context, path string, file io.ReaderAt, from Cursor, visit func(line []byte) error) (_ End, err error) {
 	scan := scanner{ctx: ctx, file: file, visit: withinDepth(visit), whole: from.Offset}
 	if isCompressed(path) {
 		err = scan.compressed()
@@ -109,7 +113,7 @@ func withinDepth(visit func(line []byte) error) func(line []byte) error {
 
 type scanner struct {
 	ctx   context.Context
-	file  *os.File
+	file  io.ReaderAt
 	visit func(line []byte) error
 	line  []byte
 	// whole is the offset up to which everything was complete.

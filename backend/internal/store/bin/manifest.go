@@ -52,6 +52,8 @@ type Manifest struct {
 	Members      []Member      `json:"members,omitempty"`
 	ProjectFiles []ProjectFile `json:"projectFiles,omitempty"`
 	Placed       []Placed      `json:"placed,omitempty"`
+	// Backup is set in a repair that was a restore from that backup.
+	Backup string `json:"backup,omitempty"`
 	// In an export, Attachments are those that the logs cite, by their paths in the home, and Subagent says that ID is one.
 	Attachments []string `json:"attachments,omitempty"`
 	Subagent    bool     `json:"subagent,omitempty"`

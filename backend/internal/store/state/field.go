@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -24,6 +25,9 @@ func (s *Settings) fields() (all []field) {
 }
 
 func (f field) key() string { return f.tag.Get("json") }
+
+// isFolder says that it is text with no choices.
+func (f field) isFolder() bool { return f.value.Kind() == reflect.String && f.tag.Get("choices") == "" }
 
 func (f field) json() gjson.Result {
 	text, _ := json.Marshal(f.value.Interface())
@@ -61,14 +65,14 @@ func (f field) allowed() string {
 	case reflect.Bool:
 		return "true, false"
 	case reflect.String:
-		return f.tag.Get("choices")
+		return cmp.Or(f.tag.Get("choices"), `"…"`)
 	}
 	return `["a", "b"]`
 }
 
 // SettingChoices gives the values of a switch or a choice, and none for any other key.
 func SettingChoices(key string) []string {
-	if field, _ := new(Settings).field(key); field.value.Kind() == reflect.Bool || field.value.Kind() == reflect.String {
+	if field, _ := new(Settings).field(key); field.value.Kind() == reflect.Bool || field.tag.Get("choices") != "" {
 		return strings.Split(field.allowed(), ", ")
 	}
 	return nil
@@ -87,6 +91,10 @@ func (f field) parse(text string) (ok bool) {
 		value, ok = on, on || slices.Contains([]string{"false", "off", "no", "0"}, word)
 	case reflect.String:
 		value, ok = word, slices.Contains(strings.Split(f.allowed(), ", "), word)
+		// A folder of another system must not make the whole file unreadable, so it is judged when it is set or used.
+		if f.isFolder() {
+			value, ok = strings.Trim(text, `"`), true
+		}
 	default:
 		value, ok = parseList(text)
 	}

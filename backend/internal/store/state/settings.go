@@ -67,6 +67,13 @@ type Settings struct {
 	// AutoArchiveProtectIDs are ids or their starts. AutoArchiveProtectWorkspaces are ids, or fragments of a path.
 	AutoArchiveProtectIDs        []string `json:"autoArchiveProtectIds"`
 	AutoArchiveProtectWorkspaces []string `json:"autoArchiveProtectWorkspaces"`
+
+	// Backups go to BackupFolder by BackupSchedule. All of the last day's stay, and the last of this many days, weeks and months.
+	BackupFolder      string `json:"backupFolder"`
+	BackupSchedule    string `json:"backupSchedule" default:"off" choices:"off, hourly, daily, weekly"`
+	BackupKeepDaily   int    `json:"backupKeepDaily" default:"7" min:"0" max:"365"`
+	BackupKeepWeekly  int    `json:"backupKeepWeekly" default:"4" min:"0" max:"520"`
+	BackupKeepMonthly int    `json:"backupKeepMonthly" default:"6" min:"0" max:"600"`
 }
 
 // Defaults are the settings of a home in which nothing was set.
@@ -113,6 +120,11 @@ func SetSettings(home layout.Home, texts map[string]string) error {
 		}
 		if !field.parse(text) {
 			return wording.New("setting-bad", "key", field.key(), "value", text, "allowed", field.allowed())
+		}
+		if field.isFolder() && field.value.String() != "" {
+			if err := CheckOutside(home, field.value.String()); err != nil {
+				return err
+			}
 		}
 		values[field.key()] = field.value.Interface()
 	}
