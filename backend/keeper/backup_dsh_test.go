@@ -25,7 +25,7 @@ func TestDSHContinuesFromABackupThatWasTakenWhileItWorked(t *testing.T) {
 	dsh.Await("the turn to begin", func() bool { return source.Refresh(t.Context()) == nil && source.row(ids[1]).Running })
 	newest := source.backUp()
 	assert.Empty(t, newest.Notes)
-	source.expect(source.fromBackup(early, ids[1]), outcomes{ids[1]: "skipped: busy"})
+	source.expect(source.fromBackup(early, ids[1]), outcomes{ids[1]: "skipped: bridge-busy"})
 	release()
 	dsh.WaitIdle(ids[1])
 

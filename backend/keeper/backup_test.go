@@ -223,7 +223,7 @@ func TestNamesThatNotEveryDriveHoldsAreKeptAside(t *testing.T) {
 	require.NoError(t, os.Chmod(f.home.Join("skills/a/run.sh"), 0o700))
 	created := f.backUp()
 	assert.Equal(t, map[string]string{"a/Read.md": "upper", "a/run.sh": "true"}, f.filesIn(filepath.Join(created.Latest, "skills")))
-	assert.Equal(t, []string{"backup-aside"}, reasonCodes(created.Notes))
+	assert.Equal(t, []string{"backup-aside", "backup-aside"}, reasonCodes(created.Notes))
 	before := f.filesIn(f.home.Join("skills"))
 	require.NoError(t, os.RemoveAll(f.home.Join("skills")))
 	f.backUp()

@@ -187,7 +187,7 @@ func TestFreezeBackups(t *testing.T) {
 
 func TestTheFrozenBackupsRestore(t *testing.T) {
 	t.Parallel()
-	assert.Equal(t, "FROZEN", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, dshtest.Checksums(t, frozenBackups)))))
+	assert.Equal(t, "7d423f90d4942f76", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, dshtest.Checksums(t, frozenBackups)))))
 	f := open(t)
 	require.NoError(t, os.CopyFS(f.drive(), os.DirFS(frozenBackups)))
 	f.write(f.home.Keeper("backups.json"), f.read(filepath.Join(f.drive(), "backups.json")))

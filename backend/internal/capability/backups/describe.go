@@ -126,7 +126,7 @@ func (d *describer) judge(ctx context.Context, c *catalog.Conversation, now *bac
 	if hadIt && !before.Damaged && (now.Damaged || !hasOnlyGrown) {
 		now.BetterIn = append(slices.Clone(now.BetterIn), earlier.ID)
 	}
-	if !now.Damaged && (before.Damaged || !hasOnlyGrown) {
+	if !now.Damaged {
 		now.BetterIn = slices.DeleteFunc(slices.Clone(now.BetterIn), func(id string) bool { return !d.hasMore(ctx, id, c.ID, log) })
 	}
 	switch isKept := slices.Contains(now.BetterIn, earlier.ID); {

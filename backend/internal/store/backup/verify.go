@@ -60,7 +60,8 @@ func (s Set) Verify(ctx context.Context, progress func(done, total int)) (proble
 	}); err != nil {
 		return nil, 0, err
 	}
-	if len(records) > 0 {
+	// One that cannot be read comes last, and may be the newest.
+	if len(records) > 0 && records[len(records)-1].Err == nil {
 		v.checkEnds(records[0])
 	}
 	if !s.Exists() {
