@@ -9,6 +9,7 @@ import (
 
 var benchPackages = slices.Concat(desktopPackages, []systemPackage{
 	{"ripgrep", hasProgram("rg")},
+	{"restic", hasProgram("restic")},
 	{"zstd", hasProgram("zstd")},
 	{"time", hasProgram("time")},
 })

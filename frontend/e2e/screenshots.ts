@@ -19,6 +19,7 @@ const panels = [
   'cache',
   'favorites',
   'bin',
+  'backups',
   'autoarchive',
   'doctor',
   'usage',

@@ -5,6 +5,7 @@ import {
   ChartColumn,
   Clock,
   Compass,
+  DatabaseBackup,
   History,
   MessagesSquare,
   PackageOpen,
@@ -17,6 +18,7 @@ import {
 import type { PanelDefinition } from '../shared/panel/definition'
 import { ArchivePanel } from './archive/ArchivePanel'
 import { AutoArchivePanel } from './autoarchive/AutoArchivePanel'
+import { BackupsPanel, useBackupWarnings } from './backups/BackupsPanel'
 import { BinPanel, useBinCount } from './bin/BinPanel'
 import { CachePanel, useFindingCount } from './cache/CachePanel'
 import { ConversationsPanel } from './conversations/ConversationsPanel'
@@ -44,6 +46,7 @@ export const panelGroups: PanelDefinition[][] = [
   ],
   [
     { id: 'bin', icon: PackageOpen, Content: BinPanel, useCount: useBinCount },
+    { id: 'backups', icon: DatabaseBackup, Content: BackupsPanel, useCount: useBackupWarnings },
     { id: 'autoarchive', icon: CalendarClock, Content: AutoArchivePanel },
     { id: 'doctor', icon: Stethoscope, Content: DoctorPanel, useCount: useDamageCount },
     { id: 'usage', icon: ChartColumn, Content: UsagePanel },

@@ -27,6 +27,7 @@ var rows = []row{
 	{"tenfold", (*bench).tenfold}, {"batch", (*bench).batch}, {"bridged", (*bench).bridged},
 	{"memory", (*bench).memory}, {"size", (*bench).indexSize},
 	{"idle", (*bench).idle}, {"opening", (*bench).opening}, {"checkpoint", (*bench).checkpoint},
+	{"backup", (*bench).backup},
 }
 
 // bench is one run.

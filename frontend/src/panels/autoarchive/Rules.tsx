@@ -1,17 +1,11 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Checkbox } from '../../shared/controls/Checkbox'
-import { NumberField } from '../../shared/controls/NumberField'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Section } from '../../shared/panel/Panel'
+import { NumberSetting } from '../../shared/settings/NumberSetting'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
-import {
-  settingsSaved,
-  useRange,
-  useSaveSettings,
-  useSettings,
-  type SettingOf,
-} from '../../shared/settings/useSettings'
+import { settingsSaved, useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
 import { SwitchOnDialog, type Job } from './SwitchOnDialog'
 
 export function Rules() {
@@ -76,29 +70,9 @@ function JobLine({ job }: { job: Job }) {
   )
 }
 
-/** Saved on leaving or Enter, so that a run never uses a half-typed value, such as the 3 of 30. */
 function NumberRule({ name, unit }: { name: SettingOf<number>; unit?: string }) {
-  const range = useRange(name)
   const { t } = useTranslation()
-  const saved = useSettings()[name]
-  const save = useSaveSettings()
-  const [draft, setDraft] = useState<number | null>(null)
-  const commit = (field: EventTarget) => {
-    const isShown = field instanceof HTMLInputElement && field.valueAsNumber === draft
-    if (isShown && draft !== saved) save({ [name]: draft })
-    setDraft(null)
-  }
-  return (
-    <span
-      className="inline"
-      role="presentation"
-      onBlur={({ target }) => commit(target)}
-      onKeyDown={({ key, target }) => key === 'Enter' && commit(target)}
-    >
-      <NumberField label={t(`autoarchive.settings.${name}`)} value={draft ?? saved} {...range} onChange={setDraft} />
-      <span className="rule-unit">{unit}</span>
-    </span>
-  )
+  return <NumberSetting name={name} label={t(`autoarchive.settings.${name}`)} unit={unit} />
 }
 
 function ListRule({ name }: { name: SettingOf<string[]> }) {

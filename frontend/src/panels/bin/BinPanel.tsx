@@ -35,7 +35,8 @@ const purge = (rows: Row[]) => review({ action: 'purge', ids: keysOf(rows) })
 const holdsLog = ({ kind, files }: BinEntry) => kind === 'conversation' || (kind === 'repair' && files.length === 0)
 const read = ({ key, name }: Row) => openFromBin(key, name)
 
-function restoreLabel({ kind, state }: BinEntry) {
+function restoreLabel({ kind, state, backup }: BinEntry) {
+  if (backup) return 'bin.undoRestore'
   if (kind === 'rollback') return 'bin.undoRollback'
   if (kind === 'repair') return 'bin.undoRepair'
   return state === 'returned' ? 'bin.putBack' : 'bin.restoreOne'

@@ -8,7 +8,7 @@ const MOST_NAMED = 20
 /** What an entry holds, and why it is in the bin. */
 export function EntryNote({ entry, isSetAside }: { entry: BinEntry; isSetAside: boolean }) {
   const { t } = useTranslation()
-  const kind = isSetAside ? 'set-aside' : entry.kind
+  const kind = entry.backup ? 'replaced' : isSetAside ? 'set-aside' : entry.kind
   const hasOwnSentence = entry.state === 'kept' && ['rollback', 'files', 'repair'].includes(entry.kind)
   const sentence = entry.why ? explain(entry.why) : t(`bin.states.${hasOwnSentence ? kind : entry.state}`)
   return (

@@ -6,6 +6,7 @@ import { Button } from '../../shared/controls/Button'
 import { explainCause } from '../../shared/conversations/FindingCause'
 import type { FindingRow } from '../../shared/conversations/findings'
 import { explain } from '../../shared/wording/i18n'
+import { SoundCopyOffer } from '../backups/SoundCopyOffer'
 import { repair, whyNoRepair } from './repair'
 
 /** All that is known about one finding: the cause, the repair, its cost and the file. */
@@ -29,6 +30,7 @@ export function Diagnosis({ row: { name, finding } }: { row: FindingRow }) {
           {t('doctor.repairOne')}
         </Button>
       </div>
+      <SoundCopyOffer finding={finding} />
       <dl tabIndex={0} className="selectable">
         {Object.entries(facts).map(([fact, sentences]) => (
           <div key={fact}>

@@ -102,6 +102,7 @@ function DamageNote({ finding }: { finding: Finding }) {
   return (
     <>
       <Badge tone={finding.note ? 'quiet' : 'warning'}>{t(`doctor.weights.${weight}`)}</Badge>
+      {finding.soundCopy && <Badge tone="accent">{t('backups.offer.badge')}</Badge>}
       <FindingCause finding={finding} />
     </>
   )

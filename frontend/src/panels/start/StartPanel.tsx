@@ -10,6 +10,7 @@ import { HostState } from '../../shared/panel/HostState'
 import { Page, Panel, Section } from '../../shared/panel/Panel'
 import { showPanel } from '../../shared/settings/preferences'
 import { explain } from '../../shared/wording/i18n'
+import { BackupsSuggestion } from '../backups/BackupsSuggestion'
 import { CannotStart } from '../doctor/CannotStart'
 import { PluginsSection } from '../plugins/PluginsSection'
 import './start.css'
@@ -24,6 +25,7 @@ const guidedPanels = [
   'cache',
   'favorites',
   'bin',
+  'backups',
   'autoarchive',
   'doctor',
   'usage',
@@ -48,6 +50,7 @@ export function StartPanel() {
         <Section title={t('bridge.title')}>
           <ConnectOffer />
         </Section>
+        <BackupsSuggestion />
         <PluginsSection onlyIfAny />
         <Section title={t('start.ways.title')}>
           <div className="start-ways">

@@ -1,6 +1,7 @@
 export * as App from '../../../wailsjs/go/main/App'
 export * as Alerts from '../../../wailsjs/go/window/Alerts'
 export * as AutoArchive from '../../../wailsjs/go/window/AutoArchive'
+export * as Backups from '../../../wailsjs/go/window/Backups'
 export * as Changes from '../../../wailsjs/go/window/Changes'
 export * as Conversations from '../../../wailsjs/go/window/Conversations'
 export * as Desktop from '../../../wailsjs/go/window/Desktop'

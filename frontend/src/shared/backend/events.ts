@@ -6,6 +6,7 @@ import type { Progress } from './types'
 export const readingProgress = createStore<Progress | null>(null)
 export const checkingProgress = createStore<Progress | null>(null)
 export const changingProgress = createStore<Progress | null>(null)
+export const backupsProgress = createStore<Progress | null>(null)
 
 export function subscribeToBackend() {
   EventsOn('changed', () => void reload())
@@ -14,6 +15,7 @@ export function subscribeToBackend() {
   EventsOn('progress', (progress: Progress) => {
     if (progress.work === 'changing') changingProgress.set(progress)
     else if (progress.work === 'checking') checkingProgress.set(progress)
+    else if (progress.work === 'backups') backupsProgress.set(progress)
     else readingProgress.set(progress.done < progress.total ? progress : null)
   })
 }

@@ -36,6 +36,9 @@ export const useDamage = () => useQuery({ ...findingsQuery, select: onlyDamage }
 export const useFindings = () => useQuery({ ...findingsQuery, select: withoutDamage })
 export const useChecked = () => useQuery(homeQuery('checked', api.Doctor.Checked))
 
+export const useBackupContents = (from: string, id: string) =>
+  useQuery({ ...homeQuery(`backup ${from} ${id}`, () => api.Backups.Browse(from, id)), gcTime: 0 })
+
 const alertsQuery = homeQuery('alerts', api.Alerts.List)
 export const useAlerts = () => useQuery(alertsQuery).data ?? []
 export const reloadAlerts = coalesce(

@@ -2,6 +2,10 @@ import type * as go from '../../../wailsjs/go/models'
 import type { Request } from '../../../wailsjs/go/requests'
 
 // The generated types mark a missing value as optional, but it arrives as null: test with `== null` or `??`.
+export type BackedUp = go.backups.Conversation
+export type Backup = go.backups.Summary
+export type BackupCreated = go.backups.Created
+export type BackupsVerified = go.backups.Verified
 export type BinEntry = go.restore.BinEntry
 export type Conversation = go.conversations.Conversation
 export type Coverage = go.index.Coverage
@@ -36,7 +40,7 @@ export type UsageGroup = go.usage.Group
 
 /** The payload of the "progress" event. Wails generates no types for events. */
 export interface Progress {
-  work: 'reading' | 'checking' | 'changing'
+  work: 'reading' | 'checking' | 'changing' | 'backups'
   done: number
   total: number
 }

@@ -13,6 +13,7 @@ import { useStore } from '../store'
 import { ExportPage } from '../transfer/ExportPage'
 import { ImportPage } from '../transfer/ImportPage'
 import { MovePage, RelinkPage } from '../transfer/MovePages'
+import { RestoreBackupPage } from '../transfer/RestoreBackupPage'
 import { RestoreFolderPage } from '../transfer/RestoreFolderPage'
 import { explain } from '../wording/i18n'
 import { closeDialog, stage, type ExportJob, type Stage } from './changes'
@@ -27,6 +28,7 @@ function FirstPage({ request }: { request: Request | ExportJob }) {
   if (request.action === 'relink') return <RelinkPage request={request} />
   if (request.action === 'export') return <ExportPage request={request} />
   if (request.action === 'import') return <ImportPage request={request} />
+  if (request.action === 'restore-backup') return <RestoreBackupPage request={request} />
   if (request.action === 'restore' && !request.ids) return <RestoreFolderPage />
   return <Preview request={request} />
 }

@@ -20,7 +20,8 @@ export function commonReason(items: Item[]): string | undefined {
 }
 
 /** Such an item's files are DSH's own, not a project's. */
-export const isRepairOrItsUndo = ({ action, undoesRepair }: Item) => action === 'repair' || !!undoesRepair
+export const isRepairOrItsUndo = ({ action, undoesRepair }: Item) =>
+  ['repair', 'restore-backup'].includes(action) || !!undoesRepair
 
 /** How many different project files have this status. Two conversations may have written the same one. */
 export const countFiles = (items: Item[], status: Status) =>

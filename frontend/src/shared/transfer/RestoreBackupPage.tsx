@@ -1,0 +1,35 @@
+import { useTranslation } from 'react-i18next'
+import { useBackupContents } from '../backend/queries'
+import type { BackedUp, Reason, RequestFor } from '../backend/types'
+import { Preview } from '../changes/Preview'
+import { usePreview } from '../changes/usePreview'
+import { Callout } from '../controls/Callout'
+import { useFolderMapping, type OldFolder } from './useFolderMapping'
+
+/** A conversation that DSH has keeps its present folder, so only the others need one. */
+function foldersOf(conversations: BackedUp[]): OldFolder[] {
+  const folders = new Map<string, OldFolder>()
+  for (const { cwd, present, folderExists } of conversations) {
+    if (!cwd || present) continue
+    folders.set(cwd, { path: cwd, exists: folderExists, conversations: (folders.get(cwd)?.conversations ?? 0) + 1 })
+  }
+  return [...folders.values()].sort((a, b) => Number(a.exists) - Number(b.exists))
+}
+
+const losesTurns = (why?: Reason): boolean => !!why && (why.code === 'backup-loses-turns' || losesTurns(why.cause))
+
+export function RestoreBackupPage({ request: asked }: { request: RequestFor<'restore-backup'> }) {
+  const { t } = useTranslation()
+  const all = useBackupContents(asked.source!, asked.backup!).data?.conversations ?? []
+  const named = new Set(asked.ids)
+  const { folders, fields, missing } = useFolderMapping(foldersOf(all.filter(({ id }) => asked.all || named.has(id))))
+  const request = { ...asked, folders }
+  const items = usePreview(request, !missing).data?.items ?? []
+  const count = items.filter(({ status, why }) => status === 'planned' && losesTurns(why)).length
+  return (
+    <Preview request={request} missing={missing}>
+      {fields}
+      {count > 0 && <Callout isWarning>{t('backups.losesTurns', { count })}</Callout>}
+    </Preview>
+  )
+}
