@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
+
+const backupHeap = 64 << 20
 
 var backupListing = listing[backups.Summary]{
 	key: "backups", captions: "BACKUP TAKEN CONVERSATIONS SIZE NOTE", empty: "There is no backup in that folder.",
@@ -68,6 +71,9 @@ func (in *invocation) backup() *cobra.Command {
 func (in *invocation) backupCreate() *cobra.Command {
 	var to string
 	command := in.command("create", "Take a backup now, and remove those whose time is over", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		// With little to copy, collecting garbage would be much of the work.
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(backupHeap))
+		defer debug.SetGCPercent(debug.SetGCPercent(800))
 		created, err := in.service.Backups.Create(ctx, absolute(to), in.progress("Backing up"))
 		if err != nil {
 			return err

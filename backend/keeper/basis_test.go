@@ -68,11 +68,13 @@ var agreements = map[string]agreement{
 		return request
 	}},
 	"restore-backup": {stoppedBy: "prompt snapshot", shape: func(c *talk) { c.Turns = 2 }, request: func(f *fixture, id string) asked {
-		log := f.row(id).Log
-		lines := f.linesOf(log)
-		f.write(log, framed(lines[:1], lines[1:slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"turn/end"`) })+1]))
-		request := f.fromBackup(f.backUp().Backup, id)
-		f.write(log, framed(lines[:1], lines[1:]))
+		// Another process takes the backup, or this one would see the log grow, and wait for that DSH.
+		other, log := *f, f.row(id).Log
+		other.reopen()
+		whole := f.read(log)
+		other.firstTurnOf(id)
+		request := f.fromBackup(other.backUp().Backup, id)
+		f.write(log, whole)
 		return request
 	}},
 	"move": {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) asked { return withFiles(moveTo(f.folder("other"), id)) }},

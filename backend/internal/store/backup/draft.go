@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -283,15 +283,20 @@ func (d *Draft) Commit() error {
 	if !d.Set.Exists() {
 		return ErrAway.New("path", string(d.Set))
 	}
-	added, err := d.writeLists()
+	var added int64
+	var err error
+	if before := d.Before; before.ID != "" && maps.Equal(d.File, before.File) && reflect.DeepEqual(d.Conversation, before.Conversation) {
+		d.Conversations, d.Files, d.Bytes, d.Lists = before.Conversations, before.Files, before.Bytes, before.Lists
+	} else {
+		added, err = d.writeLists()
+	}
 	if err == nil {
 		err = d.save()
 	}
 	if err != nil {
 		return d.explain(err)
 	}
-	text, _ := json.Marshal(d.Record)
-	d.Added += added + int64(len(text))
+	d.Added += added + fsx.StampOf(d.Set.join(recordFile(d.ID))).Size
 	// If it stays, the next backup looks at those paths once more.
 	_ = fsx.Remove(d.Set.join(unfinishedFile))
 	return nil
