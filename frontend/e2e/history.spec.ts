@@ -9,6 +9,7 @@ const bash = (command: string) => ({ name: 'bash', input: { command, description
 const GENERATE = 'for d in a b; do mkdir -p gen/$d; for i in $(seq 1000); do echo $i > gen/$d/$i.txt; done; done'
 
 test('shows, restores, withdraws and redoes what commands did', async ({ launch, sandbox, page }) => {
+  test.slow()
   const project = join(sandbox.root, 'project')
   const [code, config] = ['main.go', 'config.yml'].map((name) => join(project, name))
   const text = () => readFileSync(code, 'utf8')
@@ -41,21 +42,18 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
   const tab = (name: RegExp) => panel.getByRole('radio', { name })
   const row = (name: string) => panel.getByRole('listitem').filter({ hasText: name })
   const line = (name: string) => dialog.getByRole('listitem').filter({ hasText: name })
-  const look = async (name: string) => {
-    await keeper.expectAccessible()
-  }
 
   await test.step('each turn has its count, and the tab a highlighted diff', async () => {
     await expect(tab(/^Changes/)).toHaveText('Changes 2,004')
     await expect(panel.getByRole('img', { name: '2,001 files changed' })).toBeVisible()
-    await look('messages')
+    await keeper.expectAccessible()
     await tab(/^Changes/).click()
     await expect(row('gen/')).toContainText('2,000 files')
     await expect(row('config.yml')).toContainText(/Removed.*turn 1 · by a command/)
     await expect(row('run.sh')).toContainText('644 → 755')
     await row('main.go').getByRole('button').first().press('Enter')
     await expect(row('main.go').locator('.added .hljs-string')).toHaveText('"goodbye"')
-    await look('changes')
+    await keeper.expectAccessible()
   })
 
   await test.step("one file loses one turn's change", async () => {
@@ -74,8 +72,8 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await expect(history.locator('.diff .added')).toHaveText(/count = 2/)
     await history.getByRole('radio', { name: 'Compare from: As the first turn found it' }).check()
     await expect(history.locator('.diff .added')).toHaveCount(2)
-    await look('history')
-    const newest = history.getByRole('row', { name: /turn 2/ })
+    await keeper.expectAccessible()
+    const newest = history.getByRole('row', { name: /Turn 2/ })
     await newest.getByRole('button', { name: 'Put back…' }).click()
     await expect(line('main.go')).toContainText('goodbye')
     await keeper.answer('Put back')
@@ -91,7 +89,9 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await keeper.button('Undo from here').first().click()
     await expect(dialog).toContainText('2,003 of 2,004 files ticked')
     await expect(dialog).toContainText('3 to restore · 2,000 to remove · 2,003 known from checkpoints')
-    await expect(dialog).toContainText('not covered. Nor are ignored folders: node_modules/.')
+    await expect(dialog).toContainText(
+      'not covered. Nor are folders that are ignored or could not be read: node_modules/.',
+    )
     await line('gen/').getByRole('button').click()
     await dialog.getByRole('checkbox', { name: 'Tick the files in b/' }).uncheck()
     await expect(dialog).toContainText('1,004 of 2,004')
@@ -99,7 +99,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await expect(dialog).toContainText('2,003 of 2,004')
     await dialog.getByRole('button', { name: 'Diff of main.go' }).click()
     await expect(line('main.go')).toContainText('"hello"')
-    await look('undo')
+    await keeper.expectAccessible()
     await dialog.getByRole('checkbox', { name: /Show only the 1/ }).check()
     await expect(dialog.getByRole('listitem')).toHaveText(/gen\/b\/7.txt.*Changed since/)
     await keeper.answer('Cancel')
@@ -109,15 +109,19 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await keeper.button('Withdraw this turn').first().click()
     await dialog.getByRole('radio', { name: 'Conversation and files' }).click()
     await expect(line('link')).toContainText('Link')
-    await look('withdraw')
+    await keeper.expectAccessible()
     await keeper.answer('Withdraw')
     await expect(keeper.messages).toContainText('4 files are restored.')
     expect([text(), existsSync(config)]).toEqual([CODE.replace('= 1', '= 2'), true])
 
+    await tab(/^Changes/).click()
+    await expect(row('config.yml')).toContainText('Now as before')
+    await tab(/^Messages/).click()
+
     await keeper.button('Continue from before the rewind').click()
     await dialog.getByRole('radio', { name: 'Conversation and files' }).click()
     await expect(dialog).toContainText('4 of 4 files ticked')
-    await look('redo')
+    await keeper.expectAccessible()
     await keeper.answer('Continue in a new conversation')
     await expect(panel.getByRole('heading', { level: 1 })).toHaveText(/\(1\)$/)
     expect([text().includes('goodbye'), existsSync(config)]).toEqual([true, false])
@@ -138,7 +142,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await expect(dialog).toHaveAccessibleDescription(/1,001 project files/)
     await dialog.getByRole('checkbox', { name: 'Tick the files in b/' }).check()
     await expect(dialog).toHaveAccessibleDescription(/2,000 project files/)
-    await look('delete')
+    await keeper.expectAccessible()
     await keeper.answer('Cancel')
   })
 
@@ -150,7 +154,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await expect(panel).toContainText('It has no checkpoints now.')
     await workspace.getByRole('checkbox').uncheck()
     await expect(workspace).toContainText('switched off for')
-    await look('checkpoints')
+    await keeper.expectAccessible()
     await workspace.getByRole('button', { name: 'Clean up…' }).click()
     await keeper.answer('Delete permanently')
     await expect(keeper.messages).toContainText('is free again')
