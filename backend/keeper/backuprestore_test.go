@@ -20,20 +20,23 @@ import (
 func TestARestoreNeverLosesNewerTurnsSilently(t *testing.T) {
 	t.Parallel()
 	f := twoWorkspaces(t, talk{ID: "a", Turns: 3, Snapshots: 1}, talk{ID: "sub", Owner: "a"}, talk{ID: "same"}, talk{ID: "gone", Favorite: true, Archived: true},
-		talk{ID: "moved", Turns: 2, Snapshots: 1})
+		talk{ID: "moved", Turns: 2, Snapshots: 1}, talk{ID: "cites"})
+	f.attach("cites")
 	a, gone := f.firstTurnOf("a"), f.dir("gone")
 	id, moved := f.backUp().Backup, f.lines("moved")
 	a.cutTo(3)
+	require.NoError(t, os.RemoveAll(f.home.Attachments()))
 	require.NoError(t, os.Remove(f.row("gone").Log))
 	f.write(filepath.Join(gone, "session.lock"), "")
 	f.do(moveTo(f.folder("other"), "moved"))
 	f.firstTurnOf("moved")
 
 	f.expect(f.fromBackup(id), outcomes{
-		"configuration": "skipped: backup-no-config", "a": "skipped: backup-has-newer", "same": "skipped: backup-has-all",
+		"a": "skipped: backup-has-newer", "cites": "done: backup-only-missing", "same": "skipped: backup-has-all",
 		"gone": "done: import-into", "moved": "done: backup-replaces",
 	})
 	assert.Equal(t, a.upTo(3), f.read(a.log))
+	assert.Equal(t, attachedText, f.read(f.home.Join(attachedPath)))
 	assert.Equal(t, []bool{true, true}, []bool{f.row("gone").Favorite, f.row("gone").Archived})
 	assert.Equal(t, f.folder("other"), *f.row("moved").Cwd)
 	assert.Equal(t, strings.SplitN(moved, "\n", 2)[1], strings.SplitN(f.lines("moved"), "\n", 2)[1])
@@ -155,7 +158,7 @@ func TestAHostileBackupWritesNothingThatABackupCannotHold(t *testing.T) {
 	assert.Equal(t, "skipped", f.apply(f.fromBackup(id, "a")).Items[0].Status)
 	require.Equal(t, before, f.dshFiles())
 
-	f.expect(f.fromBackup(forge(func(*backup.Draft) {})), outcomes{"configuration": "skipped: backup-no-config", "a": "done: import-into"})
+	f.expect(f.fromBackup(forge(func(*backup.Draft) {})), outcomes{"a": "done: import-into"})
 	for name, text := range f.filesIn(string(f.home)) {
 		assert.NotEqual(t, "bait", text, name)
 	}

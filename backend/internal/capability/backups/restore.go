@@ -51,7 +51,10 @@ func (r Restorer) plan(ctx context.Context, current *change.State, request Resto
 	}
 	var items []*change.Item
 	if (request.Config || request.All) && (len(request.IDs) == 0 || slices.Contains(request.IDs, ConfigID)) {
-		items = append(items, planConfig(ctx, current, b, request.Action()))
+		// Among everything, a configuration that needs no restore is no news.
+		if item := planConfig(ctx, current, b, request.Action()); !item.Satisfied || request.Config || len(request.IDs) > 0 {
+			items = append(items, item)
+		}
 	}
 	// In a home with no logs yet, the configuration that comes along decides how they are stored.
 	followsConfig := len(items) > 0 && len(current.Conversations) == 0 && current.Compressed && arePlain(wish.Families)

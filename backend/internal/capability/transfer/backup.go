@@ -28,7 +28,7 @@ type restorer struct {
 	*importer
 	from    *backup.Backup
 	folders map[string][]backup.File
-	// attachmentsOf goes by the hash that a log cites.
+	// attachmentsOf has those that the home lacks, by the hash that a log cites.
 	attachmentsOf map[string][]backup.File
 }
 
@@ -51,7 +51,7 @@ func FromBackup(ctx context.Context, current *change.State, from *backup.Backup,
 		},
 	}}
 	for name, file := range from.File {
-		if isAttachment(name, file.SHA256) {
+		if isAttachment(name, file.SHA256) && !fsx.Exists(current.Home.Join(name)) {
 			hash := strings.Split(name, "/")[4]
 			r.attachmentsOf[hash] = append(r.attachmentsOf[hash], file)
 		}
@@ -78,12 +78,14 @@ func (r *restorer) weigh(ctx context.Context, c backup.Conversation, goBack bool
 		return weighed{err: present.Fault.Why}
 	}
 	if present != nil && present.Problem == nil && present.Stamp.Size == file.Bytes {
-		if sum, _ := fsx.Hash(present.Log); sum == file.SHA256 {
-			return weighed{stays: true}
-		}
+		sum, _ := fsx.Hash(present.Log)
+		w.stays = sum == file.SHA256
+	}
+	if w.stays && len(r.attachmentsOf) == 0 {
+		return w
 	}
 	kept, err := r.from.ReadLog(ctx, c, r.Upgraded, func(line []byte) { w.cited = append(w.cited, citedIn(line)...) })
-	if w.err = err; err != nil || present == nil {
+	if w.err = err; err != nil || present == nil || w.stays {
 		return w
 	}
 	now, err := backup.ReadLog(ctx, present.Log, r.Upgraded)
@@ -107,11 +109,10 @@ func (r *restorer) planFamily(ctx context.Context, family []backup.Conversation,
 	for i, c := range family {
 		from.Parts = append(from.Parts, bin.Part{Name: path.Dir(c.Log), ID: c.ID})
 		from.Members = append(from.Members, bin.Member{ID: c.ID, Cwd: c.Cwd, Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked})
-		if from.stays[c.ID], from.goesBack[c.ID] = weights[i].stays, weights[i].newer > 0; weights[i].stays {
-			continue
+		if from.stays[c.ID], from.goesBack[c.ID] = weights[i].stays, weights[i].newer > 0; !weights[i].stays {
+			refused.Refuse(weights[i].err, r.addLogs(ctx, &from, c))
+			from.records = append(from.records, c.Listing...)
 		}
-		refused.Refuse(weights[i].err, r.addLogs(ctx, &from, c))
-		from.records = append(from.records, c.Listing...)
 		if leftOut := r.addAttachments(ctx, &from, weights[i].cited); leftOut != nil {
 			remarks = []*wording.Reason{wording.New("backup-attachment-left-out"), leftOut}
 		}
@@ -120,7 +121,7 @@ func (r *restorer) planFamily(ctx context.Context, family []backup.Conversation,
 	switch {
 	case refused.Status != change.Planned:
 		return withBetter(refused, top)
-	case slices.ContainsFunc(weights, func(w weighed) bool { return !w.stays }):
+	case len(from.Attachments) > 0, slices.ContainsFunc(weights, func(w weighed) bool { return !w.stays }):
 	case weights[0].newer > 0:
 		return refused.Satisfy(wording.New("backup-has-newer", "count", newer))
 	default:
@@ -132,7 +133,7 @@ func (r *restorer) planFamily(ctx context.Context, family []backup.Conversation,
 	}
 	switch {
 	case weights[0].stays:
-		remarks = append(remarks, wording.New("backup-only-subagents"))
+		remarks = append(remarks, wording.New("backup-only-missing"))
 	case weights[0].newer > 0:
 		remarks = append(remarks, wording.New("backup-loses-turns", "count", newer))
 	case item.Conversation != nil:
@@ -190,7 +191,7 @@ func (r *restorer) addAttachments(ctx context.Context, from *entry, cited []stri
 	slices.Sort(cited)
 	for _, hash := range slices.Compact(cited) {
 		for _, file := range r.attachmentsOf[hash] {
-			if fsx.Exists(r.Home.Join(file.Path)) || slices.Contains(from.Attachments, file.Path) {
+			if slices.Contains(from.Attachments, file.Path) {
 				continue
 			}
 			if err := r.from.Copy(ctx, io.Discard, file); err != nil {

@@ -39,6 +39,7 @@ export function Preview({ request: asked, missing, children }: Props) {
   const [to, setTo] = useState(useSettings().deleteTo)
   const [isAskingAgain, setAskingAgain] = useState(false)
   const isConnected = useOverview().host.state === 'bridged'
+  const hasBackups = useOverview().backups.lastAt != null
   const files = useFileTicks()
   const hasDestination = actionsWithDestination.includes(action)
   const request = { ...asked, ...files.fields, ...(hasDestination && { to }) }
@@ -134,6 +135,7 @@ export function Preview({ request: asked, missing, children }: Props) {
       {removesWorktree && <Callout isWarning>{t('changes.worktrees')}</Callout>}
       {action === 'repair' && <RepairLosses planned={planned} />}
       {hasDestination && removes && <Destinations value={to} onChange={setTo} />}
+      {action === 'delete' && removes && hasBackups && <p className="muted">{t('backups.staysThere')}</p>}
       {preview.data?.willQueue && planned.length > 0 && (
         <Callout>{t(isConnected ? 'changes.willQueueConnected' : 'changes.willQueue')}</Callout>
       )}
