@@ -14,7 +14,7 @@ var mostSystemDependent = [][]string{
 		"./backend/internal/catalog", "./backend/internal/fsx",
 		"./backend/internal/dsh/...", "./backend/internal/store/...", "./backend/internal/system/...",
 	},
-	{"-timeout=10m", "./backend/keeper", "-run", "Move|Relink|Import|Export|Zip|Queue|Delete|Restore|Clean|Rewind|Redo|Version|Frozen"},
+	{"-timeout=10m", "./backend/keeper", "-run", "Move|Relink|Import|Export|Zip|Queue|Delete|Restore|Clean|Rewind|Redo|Version|Frozen|ABackupCosts|ABackupHolds|VerifyFinds"},
 }
 
 func testInWine(args []string) error {
