@@ -32,6 +32,7 @@ type home struct {
 	changes *cancellable
 	checks  cancellable
 	backups cancellable
+	trials  cancellable
 	listed  listHistory
 }
 
