@@ -58,9 +58,15 @@ func TestDSHContinuesFromABackupThatWasTakenWhileItWorked(t *testing.T) {
 		goesOn(t, openHome(t, home), folder)
 	})
 	t.Run("restored on another machine", func(t *testing.T) {
+		// Installed packages are in no backup, and DSH would not start without this one.
+		patch := "profiles/web/cordis.patch.yml"
+		source.write(source.home.Join(patch), "- insert:\n    - id: absent\n      name: dsh-absent-plugin\n")
+		withPlugin := source.backUp().Backup
 		f, request := openHome(t, tempDir(t)), source.fromBackup(newest.Backup)
 		request.Folders = map[string]string{folder: tempDir(t)}
 		f.do(request)
+		f.do(source.configFrom(withPlugin))
+		assert.Contains(t, f.read(f.home.Join(patch)), "dsh-absent-plugin")
 		assert.Equal(t, "Hello", listedBy(goesOn(t, f, request.Folders[folder]), ids[2]).Title)
 	})
 }

@@ -103,7 +103,7 @@ func (s *Service) actions() []change.Action {
 	return []change.Action{
 		archiver.Archive(), archiver.Unarchive(),
 		autoarchive.Planner{Archive: archive.Plan, Snapshots: remove.PlanSnapshots}.Action(),
-		backups.Restorer{Import: transfer.FromBackup}.Action(),
+		backups.Restorer{Import: transfer.FromBackup, Mend: startup.Mend}.Action(),
 		s.Bridge.Connect(), s.Bridge.Disconnect(),
 		health.Cleaner{Archive: archive.Plan, Delete: remove.Plan}.Clean(),
 		move.Move, move.Relink,

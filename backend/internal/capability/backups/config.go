@@ -3,20 +3,23 @@ package backups
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"fmt"
+	"errors"
 	"io"
-	"path/filepath"
+	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/boot"
 	"dsh-keeper/backend/internal/dsh/config"
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/backup"
-	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -28,72 +31,107 @@ const (
 )
 
 // planConfig puts back each file that differs. It takes none away, and keeps those that it replaces in the bin.
-func planConfig(ctx context.Context, current *change.State, b *backup.Backup, action string) *change.Item {
+func (r Restorer) planConfig(ctx context.Context, current *change.State, b *backup.Backup, action string) *change.Item {
 	item := &change.Item{ID: ConfigID, Title: "Configuration", Action: action, Status: change.Planned}
 	files := configIn(b)
 	if len(files) == 0 {
 		return item.Satisfy(wording.New("backup-no-config"))
 	}
-	var steps change.FileChanges
+	var edits []config.Edit
 	for _, file := range files {
-		step, differs, err := configStep(ctx, current, b, file)
-		line := &change.File{Path: step.Path, Status: change.Planned, Seen: step.Expect}
+		var err error
 		switch {
-		case err != nil:
-			line.Status, line.Why = change.Skipped, wording.Of(err)
-			item.Files, item.Why = append(item.Files, line), wording.New("backup-config-partly")
-		case differs:
-			item.Files, item.Bytes, steps = append(item.Files, line), item.Bytes+file.Bytes, append(steps, step)
+		case !fsx.FitsHere(file.Path):
+			err = wording.New("backup-unfit-name")
+		case isInOwnFolder(file.Path):
+			err = addOwnFile(ctx, current, item, b, file)
+		default:
+			var edit config.Edit
+			if edit, err = editBack(ctx, current, b, file); err == nil {
+				edits = append(edits, edit)
+			}
+		}
+		if err != nil {
+			item.Files = append(item.Files, &change.File{Path: current.Home.Join(file.Path), Status: change.Skipped, Why: wording.Of(err)})
+			item.Why = wording.New("backup-config-partly")
 		}
 	}
+	// A new home does not yet show which DSH will start on it.
+	setup := boot.Setup{Home: current.Home, Upgraded: current.Upgraded || len(current.Conversations) == 0 && isUpgraded(b)}
+	if edits = r.Mend(setup, item, edits); item.Refuse(current.GuardFinished(ConfigID)) {
+		item.Files = nil
+		return item
+	}
+	current.PlanEdits(item, edits...)
 	switch {
 	case len(item.Files) == 0:
 		return item.Satisfy(wording.New("backup-config-same"))
-	case len(steps) == 0:
+	case len(change.StepOf[change.FileChanges](item)) == 0:
 		return item.Skip(item.Files[0].Why)
 	}
+	for _, edit := range edits {
+		item.Bytes += int64(len(edit.New))
+	}
+	change.StepOf[*change.Pack](item).Backup = b.ID
 	item.Remark(wording.New("backup-config"))
-	item.Refuse(current.GuardFinished(ConfigID))
-	pack := &change.Pack{Kind: bin.Repair, Backup: b.ID, ID: ConfigID, Title: item.Title, DeletedAt: current.Now.UnixMilli()}
-	item.Set(pack, steps, change.Dispose(change.ToBin))
 	return item
 }
 
-func configStep(ctx context.Context, current *change.State, b *backup.Backup, file backup.File) (step change.FileStep, differs bool, err error) {
-	step = change.FileStep{Path: current.Home.Join(file.Path), Root: string(current.Home), Mode: 0o600}
-	if !fsx.FitsHere(file.Path) {
-		return step, false, wording.New("backup-unfit-name")
+func isUpgraded(b *backup.Backup) bool {
+	for _, c := range b.Conversation {
+		if name, _ := sessionlog.ParseName(path.Base(c.Log)); name.Format >= sessionlog.NewestFormat {
+			return true
+		}
+	}
+	return false
+}
+
+// addOwnFile plans a file of a skill or preset. It may be large, and no link may lead to it.
+func addOwnFile(ctx context.Context, current *change.State, item *change.Item, b *backup.Backup, file backup.File) (err error) {
+	step := change.FileStep{
+		Path: current.Home.Join(file.Path), Root: string(current.Home), Mode: 0o600,
+		Stream: func(out io.Writer) error { return b.Copy(context.WithoutCancel(ctx), out, file) },
 	}
 	if file.Executable {
 		step.Mode = 0o700
 	}
-	// People keep such files in a repository of their own, and link to them. A link to credentials is none of these.
-	if target := fsx.Resolve(step.Path); fsx.IsLink(step.Path) && !isInOwnFolder(file.Path) && !config.IsCredentials(target) {
-		step.Path, step.Root = target, filepath.Dir(target)
-	}
 	if err := fsx.Confine(step.Root, step.Path); err != nil {
-		return step, false, err
+		return err
 	}
 	if step.Expect, err = fsx.Hash(step.Path); err != nil || step.Expect == file.SHA256 {
-		return step, false, err
+		return err
 	}
-	if file.Path != keeperSettings && !config.IsReadAtStart(file.Path) {
-		step.Stream = func(out io.Writer) error { return b.Copy(context.WithoutCancel(ctx), out, file) }
-		return step, true, b.Copy(ctx, io.Discard, file)
+	if err := b.Copy(ctx, io.Discard, file); err != nil {
+		return err
 	}
-	if file.Bytes > maxConfigBytes {
-		return step, false, wording.New("file-too-large", "path", step.Path, "limit", "16 MiB")
+	item.Files, item.Bytes = append(item.Files, &change.File{Path: step.Path, Status: change.Planned, Seen: step.Expect}), item.Bytes+file.Bytes
+	item.AddFiles(step)
+	return nil
+}
+
+// editBack leaves Keeper's bridge, and the settings of backups, as they are.
+func editBack(ctx context.Context, current *change.State, b *backup.Backup, file backup.File) (edit config.Edit, err error) {
+	edit.Path = current.Home.Join(file.Path)
+	switch {
+	case file.Bytes > maxConfigBytes:
+		return edit, wording.New("file-too-large", "path", edit.Path, "limit", "16 MiB")
+	case config.IsCredentials(fsx.Resolve(edit.Path)):
+		return edit, wording.New("path-is-link", "path", edit.Path)
 	}
-	var kept bytes.Buffer
-	if err := b.Copy(ctx, &kept, file); err != nil {
-		return step, false, err
+	if edit.Old, err = fsx.ReadFile(edit.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return edit, err
 	}
-	text := kept.Bytes()
-	if file.Path == keeperSettings {
-		text = withPresentBackups(text, step.Path)
+	kept := bytes.NewBuffer([]byte{})
+	if err := b.Copy(ctx, kept, file); err != nil {
+		return edit, err
 	}
-	step.Content = func() ([]byte, error) { return text, nil }
-	return step, step.Expect != fmt.Sprintf("%x", sha256.Sum256(text)), nil
+	switch edit.New = kept.Bytes(); file.Path {
+	case keeperSettings:
+		edit.New = withPresentBackups(edit.New, edit.Path)
+	case layout.PatchName:
+		edit.New = bridge.WithPresentBlock(current.Home, edit.New, edit.Old)
+	}
+	return edit, nil
 }
 
 // withPresentBackups keeps a restore from switching backups off, or sending them to another machine's folder.

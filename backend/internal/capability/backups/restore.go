@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/boot"
+	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/store/backup"
 	"dsh-keeper/backend/internal/wording"
@@ -32,6 +34,8 @@ func (RestoreRequest) Action() string { return "restore-backup" }
 type Restorer struct {
 	// Import plans bringing conversations in.
 	Import func(context.Context, *change.State, *backup.Backup, backup.Wish) ([]*change.Item, error)
+	// Mend repairs configuration files on their way back, so that DSH starts.
+	Mend func(boot.Setup, *change.Item, []config.Edit) []config.Edit
 }
 
 // Action declares the restore.
@@ -52,7 +56,7 @@ func (r Restorer) plan(ctx context.Context, current *change.State, request Resto
 	var items []*change.Item
 	if (request.Config || request.All) && (len(request.IDs) == 0 || slices.Contains(request.IDs, ConfigID)) {
 		// Among everything, a configuration that needs no restore is no news.
-		if item := planConfig(ctx, current, b, request.Action()); !item.Satisfied || request.Config || len(request.IDs) > 0 {
+		if item := r.planConfig(ctx, current, b, request.Action()); !item.Satisfied || request.Config || len(request.IDs) > 0 {
 			items = append(items, item)
 		}
 	}
@@ -62,6 +66,8 @@ func (r Restorer) plan(ctx context.Context, current *change.State, request Resto
 	conversations, err := r.Import(ctx, current, b, wish)
 	for _, item := range conversations {
 		if followsConfig {
+			// The configuration must then run first, as it does among changes that wait for DSH.
+			items[0].AnyState = false
 			item.Precondition = change.Behind(wording.New("backup-needs-config"), items[0])
 		}
 	}

@@ -171,18 +171,10 @@ func (s *Service) planGoBack(_ context.Context, current *change.State, request G
 	}
 	item := &change.Item{ID: point.ID, Title: "profiles/" + point.Profile, Action: request.Action(), Status: change.Planned}
 	edits, err := s.editsBackTo(point)
-	// A plugin may have been uninstalled since, so what comes back is repaired on its way.
-	setup := s.setupOf(current)
-	for _, found := range after(setup, edits).Check() {
-		if at := slices.IndexFunc(edits, func(edit config.Edit) bool { return edit.Path == found.Path }); at >= 0 && found.Stops && found.Edit != nil {
-			edits[at].New = found.Edit.New
-			item.Remark(slices.Concat(found.Causes, found.Repairs)...)
-		}
-	}
-	if edits = slices.DeleteFunc(edits, func(edit config.Edit) bool { return !differs(edit) }); err == nil && len(edits) == 0 {
+	if edits = Mend(s.setupOf(current), item, edits); err == nil && len(edits) == 0 {
 		item.Satisfy(wording.New("point-same"))
 	}
-	if !item.Refuse(err, current.GuardFinished(item.ID), newStop(setup, edits)) {
+	if !item.Refuse(err, current.GuardFinished(item.ID)) {
 		item.Remark(wording.New("point-goes-back"))
 		current.PlanEdits(item, edits...)
 	}
