@@ -43,7 +43,8 @@ func TestDSHContinuesFromABackupThatWasTakenWhileItWorked(t *testing.T) {
 		f.agreesWith(dsh)
 		assert.ElementsMatch(t, all, f.all())
 		assert.Equal(t, []string{ids[2]}, dsh.Workspaces().Archived)
-		assert.Subset(t, dsh.Workspaces().Items[0].SessionIDs, ids[:3])
+		workspaces := dsh.Workspaces().Items
+		assert.Subset(t, workspaces[len(workspaces)-1].SessionIDs, ids[:3])
 		sent := nextRequest(dsh, ids[0]).Raw
 		assert.Contains(t, sent, "The second turn")
 		assert.Contains(t, sent, "Answer in haiku.")
@@ -61,12 +62,15 @@ func TestDSHContinuesFromABackupThatWasTakenWhileItWorked(t *testing.T) {
 		// Installed packages are in no backup, and DSH would not start without this one.
 		patch := "profiles/web/cordis.patch.yml"
 		source.write(source.home.Join(patch), "- insert:\n    - id: absent\n      name: dsh-absent-plugin\n")
+		empty, emptyFolder := source.addEmptyWorkspace("Plans")
 		withPlugin := source.backUp().Backup
 		f, request := openHome(t, tempDir(t)), source.fromBackup(newest.Backup)
 		request.Folders = map[string]string{folder: tempDir(t)}
 		f.do(request)
-		f.do(source.configFrom(withPlugin))
+		f.do(asked{Action: "restore-backup", Source: source.drive(), Backup: withPlugin, All: true, IDs: []string{"configuration", empty}})
 		assert.Contains(t, f.read(f.home.Join(patch)), "dsh-absent-plugin")
-		assert.Equal(t, "Hello", listedBy(goesOn(t, f, request.Folders[folder]), ids[2]).Title)
+		dsh := goesOn(t, f, request.Folders[folder])
+		assert.Equal(t, "Hello", listedBy(dsh, ids[2]).Title)
+		assert.Equal(t, emptyFolder, dsh.Workspaces().Items[0].Path)
 	})
 }

@@ -26,6 +26,7 @@ func TestABackupHoldsTheUsersOwnAndNoCredentials(t *testing.T) {
 	t.Parallel()
 	wanted := []string{
 		"settings.yaml", "cordis.patch.yml", "profiles/web/package.json", "AGENTS.md", "skills/评审/SKILL.md", ".agent-presets/mine/agent.cordis.yml", attachedPath,
+		"settings.yaml.imported",
 	}
 	files := map[string]string{}
 	for _, name := range wanted {
@@ -34,6 +35,7 @@ func TestABackupHoldsTheUsersOwnAndNoCredentials(t *testing.T) {
 	for _, name := range []string{
 		".credentials.yaml", ".env", "profiles/web/.npmrc", "skills/评审/.env", "skills/评审/node_modules/a.js", "profiles/node_modules/a/package.json",
 		"keeper/checkpoints/a", "keeper/bridge/hosts/1.json", "cache/attachments/a", "attachments/v1/tmp/a",
+		"keeper/restore-points.json", "skills/a/.envrc", "skills/a/prod.env", "skills/a/credentials.json", "skills/a/id_ed25519", "skills/a/.netrc",
 	} {
 		files[name] = "left out"
 	}

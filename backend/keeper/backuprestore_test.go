@@ -158,7 +158,7 @@ func TestAHostileBackupWritesNothingThatABackupCannotHold(t *testing.T) {
 	assert.Equal(t, "skipped", f.apply(f.fromBackup(id, "a")).Items[0].Status)
 	require.Equal(t, before, f.dshFiles())
 
-	f.expect(f.fromBackup(forge(func(*backup.Draft) {})), outcomes{"a": "done: import-into"})
+	f.expect(f.fromBackup(forge(func(*backup.Draft) {})), outcomes{"a": "done: backup-attachment-left-out"})
 	for name, text := range f.filesIn(string(f.home)) {
 		assert.NotEqual(t, "bait", text, name)
 	}
@@ -197,6 +197,7 @@ func TestTheFrozenBackupsRestore(t *testing.T) {
 	assert.Empty(t, f.backupProblems())
 	all := f.backups()
 	require.Len(t, all, 2)
+	require.NoError(t, os.MkdirAll(f.folder("old"), 0o700))
 	for i, turns := range []int{1, 2} {
 		request := f.fromBackup(all[1-i].Backup)
 		request.Folders = map[string]string{frozenRoot + "/workspaces": f.folder("")}

@@ -23,7 +23,7 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Latest stands for the newest backup in a folder: this home's, if it has any there.
+// Latest stands for the newest backup in a folder: this home's, if one of those has a conversation.
 const Latest = "latest"
 
 // Service has the backups of one home. Where a method takes a folder, an empty one is the setting's.
@@ -110,10 +110,15 @@ func (s *Service) Resolve(from, typed string) (id, folder string, err error) {
 		return "", "", err
 	}
 	folder, _ = s.folder(from)
-	hasOwn := slices.ContainsFunc(all, func(one Summary) bool { return one.Own })
+	inUse := map[string]bool{}
+	for _, one := range all {
+		inUse[one.Folder] = inUse[one.Folder] || one.Conversations > 0 || one.Why != nil
+	}
+	hasOwn := slices.ContainsFunc(all, func(one Summary) bool { return one.Own && inUse[one.Folder] })
+	hasOther := slices.ContainsFunc(all, func(one Summary) bool { return !one.Own && inUse[one.Folder] })
 	all = slices.DeleteFunc(all, func(one Summary) bool {
 		if typed == Latest {
-			return one.Partial || hasOwn && !one.Own
+			return one.Partial || hasOwn && !one.Own || hasOther && !inUse[one.Folder]
 		}
 		return typed == "" || !strings.HasPrefix(one.Backup, typed)
 	})
@@ -131,6 +136,14 @@ type Contents struct {
 	Conversations []Conversation `json:"conversations"`
 	// Config has the paths that a restore of the configuration covers.
 	Config []string `json:"config"`
+	// EmptyWorkspaces are those with no conversation that DSH lacks now.
+	EmptyWorkspaces []Workspace `json:"emptyWorkspaces"`
+}
+
+// Workspace is one in a backup. FolderExists says that this machine has its folder.
+type Workspace struct {
+	Path         string `json:"path"`
+	FolderExists bool   `json:"folderExists"`
 }
 
 // Conversation is one in a backup, with its subagents.
@@ -193,7 +206,15 @@ func (s *Service) Browse(ctx context.Context, from, id string) (Contents, error)
 	slices.SortStableFunc(rows, func(x, y Conversation) int {
 		return cmp.Compare(b.Conversation[y.ID].ActiveAt, b.Conversation[x.ID].ActiveAt)
 	})
-	return Contents{rows, jsonx.List(configIn(b), func(file backup.File) string { return file.Path })}, nil
+	contents := Contents{rows, jsonx.List(configIn(b), func(file backup.File) string { return file.Path }), []Workspace{}}
+	// The preview of a restore names a registry that cannot be read.
+	empty, _ := emptyWorkspaces(ctx, b)
+	for _, workspace := range empty {
+		if _, err := change.RealFolder(workspace.Path); view.Registry.ByPath(workspace.Path) == nil {
+			contents.EmptyWorkspaces = append(contents.EmptyWorkspaces, Workspace{workspace.Path, err == nil})
+		}
+	}
+	return contents, nil
 }
 
 // ResolveIDs turns ids as people type them into those of a backup's conversations.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,7 +29,11 @@ const (
 	ConfigID = "configuration"
 	// maxConfigBytes bounds a file that is edited on the way in.
 	maxConfigBytes = 16 << 20
+
+	errWasUnreadable wording.Kind = "backup-was-unreadable"
 )
+
+var scheduleSwitches = []string{"autoArchive", "autoDropCache", "autoCleanSnapshots", "autoArchivePreviewOnly"}
 
 // planConfig puts back each file that differs. It takes none away, and keeps those that it replaces in the bin.
 func (r Restorer) planConfig(ctx context.Context, current *change.State, b *backup.Backup, action string) *change.Item {
@@ -109,41 +114,58 @@ func addOwnFile(ctx context.Context, current *change.State, item *change.Item, b
 	return nil
 }
 
-// editBack leaves Keeper's bridge, and the settings of backups, as they are.
+// editBack leaves Keeper's bridge, and its schedules, as they are.
 func editBack(ctx context.Context, current *change.State, b *backup.Backup, file backup.File) (edit config.Edit, err error) {
 	edit.Path = current.Home.Join(file.Path)
-	switch {
-	case file.Bytes > maxConfigBytes:
-		return edit, wording.New("file-too-large", "path", edit.Path, "limit", "16 MiB")
-	case config.IsCredentials(fsx.Resolve(edit.Path)):
+	if config.IsCredentials(fsx.Resolve(edit.Path)) {
 		return edit, wording.New("path-is-link", "path", edit.Path)
 	}
 	if edit.Old, err = fsx.ReadFile(edit.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return edit, err
 	}
-	kept := bytes.NewBuffer([]byte{})
-	if err := b.Copy(ctx, kept, file); err != nil {
+	if edit.New, err = readWhole(ctx, b, file); err != nil {
 		return edit, err
 	}
-	switch edit.New = kept.Bytes(); file.Path {
+	switch file.Path {
 	case keeperSettings:
-		edit.New = withPresentBackups(edit.New, edit.Path)
+		edit.New, err = withPresentSchedules(edit)
 	case layout.PatchName:
 		edit.New = bridge.WithPresentBlock(current.Home, edit.New, edit.Old)
 	}
-	return edit, nil
+	return edit, err
 }
 
-// withPresentBackups keeps a restore from switching backups off, or sending them to another machine's folder.
-func withPresentBackups(restored []byte, path string) []byte {
-	present, _ := fsx.ReadText(path)
-	if !fsx.IsJSON(restored) || fsx.IsTooDeep(present) {
-		return restored
+func readWhole(ctx context.Context, b *backup.Backup, file backup.File) ([]byte, error) {
+	if file.Bytes > maxConfigBytes {
+		return nil, wording.New("file-too-large", "path", file.Path, "limit", "16 MiB")
+	}
+	kept := bytes.NewBuffer([]byte{})
+	err := b.Copy(ctx, kept, file)
+	return kept.Bytes(), err
+}
+
+// jsonObject gives a file's text with no byte order mark, or nil if that is no JSON object.
+func jsonObject(data []byte) []byte {
+	if text, _ := config.Decode(data); fsx.IsJSON([]byte(text)) && gjson.Parse(text).IsObject() {
+		return []byte(text)
+	}
+	return nil
+}
+
+// withPresentSchedules keeps a restore from switching backups off or sending them to another machine's folder, and from
+// switching on what changes DSH's data unasked.
+func withPresentSchedules(edit config.Edit) ([]byte, error) {
+	restored, present := jsonObject(edit.New), jsonObject(edit.Old)
+	switch {
+	case bytes.Equal(edit.New, edit.Old):
+		return edit.New, nil
+	case restored == nil:
+		return nil, errWasUnreadable.New("name", keeperSettings)
 	}
 	for _, document := range [][]byte{restored, present} {
 		for key := range gjson.ParseBytes(document).ForEach {
 			switch value := gjson.GetBytes(present, gjson.Escape(key.Str)); {
-			case !strings.HasPrefix(key.Str, "backup"):
+			case !strings.HasPrefix(key.Str, "backup") && !slices.Contains(scheduleSwitches, key.Str):
 			case value.Exists():
 				restored, _ = sjson.SetRawBytes(restored, gjson.Escape(key.Str), []byte(value.Raw))
 			default:
@@ -151,5 +173,5 @@ func withPresentBackups(restored []byte, path string) []byte {
 			}
 		}
 	}
-	return restored
+	return restored, nil
 }

@@ -70,7 +70,7 @@ func (s *Service) create(ctx context.Context, to string, byHand bool, now time.T
 	var created Created
 	if err = cmp.Or(state.CheckOutside(s.Layout(), folder), checkThere(set, before, byHand)); err == nil {
 		isAnew := before.LastAt > 0 && !set.Exists()
-		if created, err = s.take(ctx, set, before.Recheck, now, progress); isAnew {
+		if created, err = s.take(ctx, set, before.Recheck, byHand, now, progress); isAnew {
 			created.Notes = append(created.Notes, wording.New("backup-anew", "path", folder))
 		}
 	}
@@ -109,7 +109,17 @@ func checkThere(set backup.Set, before state.BackupSet, byHand bool) error {
 	return backup.ErrAway.New("path", folder)
 }
 
-func (s *Service) take(ctx context.Context, set backup.Set, recheck bool, now time.Time, progress change.Progress) (Created, error) {
+// hasLostAll tells of a home that was wiped or swapped. Following it would empty latest/, and age the true backups out.
+func hasLostAll(current *change.State, before *backup.Backup) bool {
+	for id := range before.Conversation {
+		if current.Find(id) != nil {
+			return false
+		}
+	}
+	return before.Conversations > 1
+}
+
+func (s *Service) take(ctx context.Context, set backup.Set, recheck, byHand bool, now time.Time, progress change.Progress) (Created, error) {
 	current, err := s.FreshState(ctx)
 	if err == nil {
 		err = current.GuardStore()
@@ -124,6 +134,9 @@ func (s *Service) take(ctx context.Context, set backup.Set, recheck bool, now ti
 	// What cannot be listed must not pass for deleted.
 	if current.ListErr != nil && (len(draft.Before.Conversation) > 0 || current.GuardListed() != nil) {
 		return Created{}, wording.New("backup-unlisted").Because(current.ListErr)
+	}
+	if !byHand && hasLostAll(current, draft.Before) {
+		return Created{}, wording.New("backup-emptied", "count", strconv.Itoa(draft.Before.Conversations))
 	}
 	scope, describer := scopeOf(current), &describer{State: current, Draft: draft}
 	// A cache record must not be ahead of its log, so it is read first.

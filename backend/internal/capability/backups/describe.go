@@ -106,8 +106,8 @@ func (d *describer) describe(c *catalog.Conversation, fromEnd int) backup.Conver
 	return now
 }
 
-// judge decodes a log only if it has changed since the backup before. That one is then kept for as long as it has the
-// last sound copy, or turns that the log has lost. It gives a sentence when that is news.
+// judge decodes a log only if it is new or has changed since the backup before. That one is then kept for as long as it
+// has the last sound copy, or turns that the log has lost. It gives a sentence when that is news.
 func (d *describer) judge(ctx context.Context, c *catalog.Conversation, now *backup.Conversation) *wording.Reason {
 	earlier := d.Draft.Before
 	before, hadIt := earlier.Conversation[c.ID]
@@ -116,42 +116,69 @@ func (d *describer) judge(ctx context.Context, c *catalog.Conversation, now *bac
 		return nil
 	}
 	var log *backup.Log
-	now.Damaged = file.Misframed || c.Header.ID == ""
-	if hadIt && !now.Damaged {
-		var err error
-		log, err = backup.ReadLog(ctx, c.Log, d.Upgraded)
-		now.Damaged = err != nil || log.Fault != nil
+	if earlier.ID != "" {
+		log = d.read(ctx, c, *now)
 	}
-	hasOnlyGrown := was.Path == file.Path && was.Since == file.Since
-	if hadIt && !before.Damaged && (now.Damaged || !hasOnlyGrown) {
-		now.BetterIn = append(slices.Clone(now.BetterIn), earlier.ID)
+	now.Damaged = file.Misframed || c.Header.ID == "" || log != nil && log.Fault != nil
+	isRewritten, hasBroken := was.Path != file.Path || was.Since != file.Since, now.Damaged && !before.Damaged
+	// A repair may number the turns anew, and its original is in the bin.
+	isRepaired := before.Damaged && !now.Damaged
+	candidates := now.BetterIn
+	if hadIt && (hasBroken || isRewritten && !isRepaired) {
+		candidates = append(slices.Clone(candidates), earlier.ID)
 	}
-	if !now.Damaged {
-		now.BetterIn = slices.DeleteFunc(slices.Clone(now.BetterIn), func(id string) bool { return !d.hasMore(ctx, id, c.ID, log) })
+	var note wording.Kind
+	if now.BetterIn = nil; hasBroken {
+		note = "backup-takes-damaged"
 	}
-	switch isKept := slices.Contains(now.BetterIn, earlier.ID); {
-	case isKept && now.Damaged:
-		return noteKeepsSound.New("name", c.Label(), "backup", earlier.ID)
-	case isKept:
-		return noteKeepsLonger.New("name", c.Label(), "backup", earlier.ID)
-	case now.Damaged && !hadIt:
-		return wording.New("backup-takes-damaged", "name", c.Label())
+	for _, id := range candidates {
+		var why wording.Kind
+		switch kept, err := d.keptIn(ctx, id, c.ID); {
+		case kept == nil && err == nil:
+			continue
+		case err != nil || log == nil:
+			// What cannot be weighed just now stays, with no claim.
+			why = note
+		case now.Damaged && kept.IsSound():
+			why = noteKeepsSound
+		case log.Lacks(kept) > 0:
+			why = noteKeepsLonger
+		default:
+			continue
+		}
+		if now.BetterIn = append(now.BetterIn, id); id == earlier.ID {
+			note = why
+		}
 	}
-	return nil
+	if note == "" {
+		return nil
+	}
+	return note.New("name", c.Label(), "backup", earlier.ID)
 }
 
-// hasMore says whether a backup has turns that a log lacks. One that cannot be read just now may.
-func (d *describer) hasMore(ctx context.Context, backupID, id string, log *backup.Log) bool {
+// read spares the drive, unless the home's log has been moved or locked since it was copied. It may give nil.
+func (d *describer) read(ctx context.Context, c *catalog.Conversation, now backup.Conversation) *backup.Log {
+	log, err := backup.ReadLog(ctx, c.Log, d.Upgraded)
+	if err != nil {
+		log, err = d.Draft.ReadLog(ctx, now, d.Upgraded, nil)
+	}
+	if err != nil {
+		return nil
+	}
+	return log
+}
+
+// keptIn reads a backup's copy of a log. It gives nil if that backup, or its copy, has gone.
+func (d *describer) keptIn(ctx context.Context, backupID, id string) (*backup.Log, error) {
 	earlier, err := d.Draft.Before, error(nil)
 	if backupID != earlier.ID {
 		if earlier, err = d.Draft.Set.Open(backupID); earlier == nil {
-			return err != nil
+			return nil, err
 		}
 	}
 	c, found := earlier.Conversation[id]
 	if !found {
-		return false
+		return nil, nil
 	}
-	kept, err := earlier.ReadLog(ctx, c, d.Upgraded, nil)
-	return err != nil || log.Lacks(kept) > 0
+	return earlier.ReadLog(ctx, c, d.Upgraded, nil)
 }

@@ -1,10 +1,8 @@
 package backups
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -33,15 +31,14 @@ func (s *Service) OfferCopies(ctx context.Context, current *change.State, findin
 
 func (s *Service) soundCopy(ctx context.Context, current *change.State, c *catalog.Conversation) *catalog.SoundCopy {
 	known, _ := state.ReadBackups(current.Home)
-	var records []*backup.Record
+	var sets []backup.Set
 	for folder := range known.Sets {
-		some, _ := backup.Set(folder).Records()
-		records = append(records, some...)
+		sets = append(sets, backup.Set(folder))
 	}
+	records, _ := backup.RecordsOf(sets)
 	if len(records) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(records, func(a, b *backup.Record) int { return cmp.Compare(b.At, a.At) })
 	about := fmt.Sprint(c.Log, c.Stamp, len(records), records[0].ID)
 	if last, found := s.offers.Load(c.ID); found && last.(offer).about == about {
 		return last.(offer).copy
@@ -69,7 +66,7 @@ func lastSound(ctx context.Context, current *change.State, c *catalog.Conversati
 		file := b.File[kept.Log]
 		if key := string(b.Set) + file.Since + file.SHA256; found && !kept.Damaged && !tried[key] {
 			tried[key] = true
-			if log, err := b.ReadLog(ctx, kept, current.Upgraded, nil); err == nil && log.Fault == nil {
+			if log, err := b.ReadLog(ctx, kept, current.Upgraded, nil); err == nil && log.IsSound() {
 				return &catalog.SoundCopy{Backup: b.ID, At: b.At, From: string(b.Set), NewerTurns: log.Lacks(now)}
 			}
 		}

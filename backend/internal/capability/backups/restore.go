@@ -20,7 +20,7 @@ type RestoreRequest struct {
 	Source string `json:"source,omitempty"`
 	Backup string `json:"backup,omitempty"`
 	Config bool   `json:"config,omitempty"`
-	// All takes the configuration and every conversation, but replaces none that has newer turns in DSH.
+	// All takes the configuration, the workspaces, the scheduled tasks and every conversation, but replaces none that has newer turns in DSH.
 	All bool `json:"all,omitempty"`
 	// Folder and Folders are as in an import.
 	Folder  string            `json:"folder,omitempty"`
@@ -72,8 +72,15 @@ func (r Restorer) plan(ctx context.Context, current *change.State, request Resto
 		}
 	}
 	items = append(items, conversations...)
+	if request.All {
+		for _, item := range append(planWorkspaces(ctx, current, b, request), planTasks(ctx, current, b, request)) {
+			if slices.Contains(request.IDs, item.ID) || len(request.IDs) == 0 && !item.Satisfied {
+				items = append(items, item)
+			}
+		}
+	}
 	for _, id := range request.IDs {
-		if _, has := b.Conversation[id]; !has && (id != ConfigID || !request.Config && !request.All) {
+		if _, has := b.Conversation[id]; !has && !slices.ContainsFunc(items, func(item *change.Item) bool { return item.ID == id }) {
 			items = append(items, (&change.Item{ID: id, Action: request.Action()}).Skip(wording.New("backup-lacks", "id", id)))
 		}
 	}

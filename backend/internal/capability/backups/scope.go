@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,20 +21,28 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-const keeperSettings = "keeper/settings.json"
+const (
+	keeperSettings = "keeper/settings.json"
+	registryFile   = "storages/workspace.json"
+	scheduleFile   = "storages/schedule.json"
+	// importedSettings is what DSH 0.2 renames settings.yaml to. The sections that it did not take over are only there.
+	importedSettings = config.SettingsName + ".imported"
+)
 
 var (
 	// A restore of the configuration covers these, besides DSH's own files.
-	ownFiles   = []string{"AGENTS.md", keeperSettings, "keeper/prices.json"}
+	ownFiles   = []string{"AGENTS.md", importedSettings, keeperSettings, "keeper/prices.json"}
 	ownFolders = []string{"skills", plugins.PresetsFolder}
-	// These come back with each conversation, or by hand.
-	records = []string{"storages/workspace.json", "storages/schedule.json", "storages/message_feedback.json", "keeper/marks.json"}
+	// These come back in parts, or by hand.
+	records = []string{registryFile, scheduleFile, "storages/message_feedback.json", "keeper/marks.json"}
 	// installed are the folders that a package manager or git fills again.
 	installed = []string{"node_modules", ".git", ".venv", "__pycache__"}
+	// keyFiles are where the tools that a skill runs usually keep their keys.
+	keyFiles = regexp.MustCompile(`(?i)^(\.envrc|.+\.env|[._]netrc|\.pypirc|\.git-credentials|credentials\.(json|ya?ml|toml)|id_(rsa|dsa|ecdsa|ed25519))$`)
 )
 
 func isLeftOut(name string) bool {
-	return config.IsCredentials(name) || fsx.IsClutter(name) ||
+	return config.IsCredentials(name) || keyFiles.MatchString(path.Base(name)) || fsx.IsClutter(name) ||
 		slices.ContainsFunc(strings.Split(name, "/"), func(step string) bool { return slices.Contains(installed, strings.ToLower(step)) })
 }
 

@@ -39,6 +39,8 @@ type weighed struct {
 	newer int
 	cited []string
 	err   error
+	// unsound says that the backup's copy cannot be read, or that DSH would refuse it as it is.
+	unsound bool
 }
 
 // FromBackup plans bringing conversations in from a backup. One that DSH has is replaced, and kept in the bin.
@@ -51,9 +53,8 @@ func FromBackup(ctx context.Context, current *change.State, from *backup.Backup,
 		},
 	}}
 	for name, file := range from.File {
-		if isAttachment(name, file.SHA256) && !fsx.Exists(current.Home.Join(name)) {
-			hash := strings.Split(name, "/")[4]
-			r.attachmentsOf[hash] = append(r.attachmentsOf[hash], file)
+		if steps := strings.Split(name, "/"); len(steps) > 4 && isAttachment(name, steps[4]) && !fsx.Exists(current.Home.Join(name)) {
+			r.attachmentsOf[steps[4]] = append(r.attachmentsOf[steps[4]], file)
 		}
 	}
 	weights := make([][]weighed, len(wish.Families))
@@ -66,9 +67,27 @@ func FromBackup(ctx context.Context, current *change.State, from *backup.Backup,
 	}
 	var items []*change.Item
 	for i, family := range wish.Families {
-		items = append(items, r.planFamily(ctx, family, weights[i]))
+		items = append(items, r.planKin(ctx, family, weights[i])...)
 	}
 	return items, ctx.Err()
+}
+
+// planKin gives an unsound subagent an item of its own, so that it keeps nothing else from coming back.
+func (r *restorer) planKin(ctx context.Context, family []backup.Conversation, weights []weighed) []*change.Item {
+	var apart []*change.Item
+	together, theirs := slices.Clone(family[:1]), slices.Clone(weights[:1])
+	for i := 1; i < len(family); i++ {
+		switch {
+		case !weights[i].unsound:
+		case r.Find(family[i].ID) != nil:
+			weights[i].stays = true
+		default:
+			apart = append(apart, r.planFamily(ctx, family[i:i+1], weights[i:i+1]))
+			continue
+		}
+		together, theirs = append(together, family[i]), append(theirs, weights[i])
+	}
+	return append([]*change.Item{r.planFamily(ctx, together, theirs)}, apart...)
 }
 
 // weigh replaces what the home has only to mend it with no loss, unless the user asked to go back to this very one.
@@ -85,7 +104,7 @@ func (r *restorer) weigh(ctx context.Context, c backup.Conversation, goBack bool
 		return w
 	}
 	kept, err := r.from.ReadLog(ctx, c, r.Upgraded, func(line []byte) { w.cited = append(w.cited, citedIn(line)...) })
-	if w.err = err; err != nil || present == nil || w.stays {
+	if w.err, w.unsound = err, err != nil || c.Damaged || !kept.IsSound(); err != nil || present == nil || w.stays {
 		return w
 	}
 	now, err := backup.ReadLog(ctx, present.Log, r.Upgraded)
@@ -192,6 +211,10 @@ func (r *restorer) addAttachments(ctx context.Context, from *entry, cited []stri
 	for _, hash := range slices.Compact(cited) {
 		for _, file := range r.attachmentsOf[hash] {
 			if slices.Contains(from.Attachments, file.Path) {
+				continue
+			}
+			if !isAttachment(file.Path, file.SHA256) {
+				leftOut = wording.New("backup-was-unreadable", "name", file.Path)
 				continue
 			}
 			if err := r.from.Copy(ctx, io.Discard, file); err != nil {

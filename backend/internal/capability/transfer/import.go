@@ -69,7 +69,7 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	if p.Find(from.ID) != nil && from.backup == "" {
 		return item.Satisfy(wording.New("restore-present", "id", from.ID))
 	}
-	cwd, err := p.folderFor(from.Members[0].Cwd)
+	cwd, err := change.MappedFolder(from.Members[0].Cwd, p.request.Folders, p.request.Folder)
 	placed := p.placed(from.ID)
 	if placed != nil {
 		cwd, err = placed.Header.Cwd, nil
@@ -137,26 +137,6 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 		item.Why = wording.New("import-unfit-attachment", "name", path.Base(from.Attachments[at])).Because(item.Why)
 	}
 	return item
-}
-
-// folderFor takes the longest mapping that covers a folder, else the request's one folder, else the same path.
-func (p *importer) folderFor(cwd string) (string, error) {
-	var longest, mapped string
-	for from, to := range p.request.Folders {
-		if relative, inside := moves.Below(from, cwd); inside && to != "" && len(from) > len(longest) {
-			longest, mapped = from, moves.Join(to, relative)
-		}
-	}
-	if cwd == "" {
-		return "", nil
-	}
-	if mapped = cmp.Or(mapped, p.request.Folder); mapped != "" {
-		return change.RealFolder(mapped)
-	}
-	if same, err := change.RealFolder(cwd); err == nil {
-		return same, nil
-	}
-	return "", wording.New("import-unmapped", "path", cwd)
 }
 
 // admit judges a conversation by its names and headers. The whole folder is judged once it is unpacked, before it enters.

@@ -8,6 +8,16 @@ import (
 	"github.com/tidwall/sjson"
 )
 
+// WorkspacesIn gives the ids, paths and titles in a copy of the file.
+func WorkspacesIn(text []byte) (workspaces []*Workspace) {
+	for id, row := range gjson.GetBytes(text, "tables.workspaces").ForEach {
+		if path := row.Get("path").Str; path != "" {
+			workspaces = append(workspaces, &Workspace{ID: id.Str, Path: path, Title: row.Get("title").Str})
+		}
+	}
+	return workspaces
+}
+
 // PlacementAtEnd gives the end of the list of a folder's workspace, which an Open makes if there is none.
 func (r *Registry) PlacementAtEnd(path, title string) *Placement {
 	if workspace := r.ByPath(path); workspace != nil {

@@ -1,4 +1,4 @@
-// Package schedule reads storages/schedule.json, DSH's scheduled tasks.
+// Package schedule reads and adds to storages/schedule.json, DSH's scheduled tasks.
 package schedule
 
 import (
@@ -31,6 +31,12 @@ type row struct {
 	Record          struct{ ID, Title, Prompt string }
 }
 
+func (r row) hasEnded() bool { return r.Status == "ended" || r.Status == "inactive" }
+
+func (r row) title(key string) string {
+	return cmp.Or(r.Record.Title, fmt.Sprintf("%.80s", r.Record.Prompt), key, "?")
+}
+
 // conversation gives the one that the task is aimed at, or "" if it makes a new one for each run.
 func (r row) conversation() string {
 	id, _ := r.SessionID.(string)
@@ -58,10 +64,10 @@ func Read(path string) (map[string]Task, error) {
 	for _, key := range slices.Sorted(maps.Keys(file.Tables.Tasks)) {
 		// No status means active, and so does one that is not known.
 		row := file.Tables.Tasks[key]
-		if row.Status == "ended" || row.Status == "inactive" {
+		if row.hasEnded() {
 			continue
 		}
-		task := Task{Title: cmp.Or(row.Record.Title, fmt.Sprintf("%.80s", row.Record.Prompt), key, "?"), Paused: row.Status == "paused"}
+		task := Task{Title: row.title(key), Paused: row.Status == "paused"}
 		for _, id := range [...]string{row.conversation(), row.PendingDelivery.TargetSessionID} {
 			if other, taken := tasks[id]; id != "" && (!taken || other.Paused) {
 				tasks[id] = task

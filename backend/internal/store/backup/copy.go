@@ -33,6 +33,7 @@ type copier struct {
 
 	content io.ReaderAt
 	file    File
+	keptOld bool
 }
 
 // unreadError is about the home's file, not about the drive.
@@ -78,6 +79,7 @@ func (d *Draft) take(ctx context.Context, c *copier) error {
 		}
 		if c.hasOld {
 			d.File[c.Path] = c.old
+			d.unsettled = d.unsettled || c.keptOld || d.leftOver[c.Path]
 		}
 	})
 	if isHomes && !c.hasOld && !c.aside && d.leftOver[c.Path] {
@@ -166,7 +168,7 @@ func (c *copier) write(ctx context.Context) error {
 		} else if isLost(err) {
 			err, grown = nil, false
 		}
-	case isOwn && !c.aside && fsx.Exists(at):
+	case isOwn && !c.aside && !fsx.IsAbsent(at):
 		err = c.keepOld(at)
 	case c.leftOver[c.Path] && fsx.Exists(at) && fsx.StampOf(at).Size == c.file.Bytes:
 		// A first backup that was cut short need not be sent again.
@@ -200,6 +202,10 @@ func (c *copier) keepOld(at string) error {
 	if err != nil {
 		return err
 	}
+	if !fsx.IsAbsent(kept) {
+		return &fs.PathError{Op: "write", Path: kept, Err: fs.ErrExist}
+	}
+	c.keptOld = true
 	return fsx.WriteStream(kept, fsx.From(at))
 }
 

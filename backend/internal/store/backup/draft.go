@@ -54,6 +54,10 @@ type Draft struct {
 	mutex sync.Mutex
 	// leftOver has the paths in latest/ that a backup which was cut short may have written.
 	leftOver map[string]bool
+	// retired has the copies that were in earlier/ at the start.
+	retired map[string]bool
+	// unsettled says that a file's copy was begun, and could not be finished.
+	unsettled bool
 }
 
 // unfinished is there while latest/ may differ from the newest backup.
@@ -87,6 +91,15 @@ func (s Set) Begin(home, machine string, now time.Time) (*Draft, error) {
 			return nil, err
 		}
 	}
+	// Taking an error of the drive for an answer would overwrite a copy that is needed.
+	retired, err := s.names(earlierFolder, earlierName.MatchString)
+	if err != nil {
+		return nil, err
+	}
+	d.retired = make(map[string]bool, len(retired))
+	for _, name := range retired {
+		d.retired[path.Join(earlierFolder, name)] = true
+	}
 	var left unfinished
 	if at, err := s.reach(unfinishedFile); err == nil {
 		_, _ = fsx.ReadJSON(at, &left)
@@ -98,8 +111,6 @@ func (s Set) Begin(home, machine string, now time.Time) (*Draft, error) {
 	}
 	if fsx.IsAbsent(s.join(readmeFile)) {
 		err = fsx.WriteFile(s.join(readmeFile), []byte(readme))
-	} else {
-		err = nil
 	}
 	return d, cmp.Or(err, fsx.MkdirAll(s.join(recordsFolder)))
 }
@@ -214,7 +225,7 @@ func (d *Draft) announce(paths map[string]bool) error {
 func (d *Draft) clearTheWay(one *copier) error {
 	name := path.Join(latestFolder, one.Path)
 	at := d.Set.join(name)
-	if d.leftOver[one.Path] || !fsx.Exists(at) || d.isInLatest(one.Path) {
+	if d.leftOver[one.Path] || d.isInLatest(one.Path) || fsx.IsAbsent(at) {
 		return nil
 	}
 	found, err := d.Set.reach(path.Join(foundFolder, d.ID, one.Path))
@@ -228,7 +239,7 @@ func (d *Draft) clearTheWay(one *copier) error {
 // isInLatest says that the backup before has this path, and that its copy has not gone to earlier/.
 func (d *Draft) isInLatest(name string) bool {
 	old, had := d.Before.File[name]
-	return had && !old.Aside && fsx.IsAbsent(d.Set.join(old.earlier()))
+	return had && !old.Aside && (len(d.retired) == 0 || !d.retired[old.earlier()])
 }
 
 // retire takes a file out of latest/, with the folders that it leaves empty.
@@ -237,7 +248,7 @@ func (d *Draft) retire(name string) error {
 	if err != nil {
 		return err
 	}
-	if d.isInLatest(name) && fsx.Exists(at) {
+	if d.isInLatest(name) && !fsx.IsAbsent(at) {
 		var kept string
 		if kept, err = d.Set.reach(d.Before.File[name].earlier()); err == nil {
 			err = fsx.Move(at, kept)
@@ -298,6 +309,8 @@ func (d *Draft) Commit() error {
 	}
 	d.Added += added + fsx.StampOf(d.Set.join(recordFile(d.ID))).Size
 	// If it stays, the next backup looks at those paths once more.
-	_ = fsx.Remove(d.Set.join(unfinishedFile))
+	if !d.unsettled {
+		_ = fsx.Remove(d.Set.join(unfinishedFile))
+	}
 	return nil
 }

@@ -26,12 +26,17 @@ const (
 	maxListBytes = 32 << 20
 	maxLists     = 1 << 13
 	maxLines     = maxLists * linesPerList / 2
+	// maxTextBytes bounds the text of all its lists. Checksums keep true ones from shrinking by anything like maxShrinking.
+	maxTextBytes = 1 << 30
+	maxShrinking = 100
 )
 
 // list is a share of a backup's content. It is named by its hash, so that backups have in common those that stay the same.
 type list struct {
 	Files         []File         `json:"files"`
 	Conversations []Conversation `json:"conversations"`
+
+	packedBytes, textBytes int
 }
 
 // Backup is a Record with its content.
@@ -82,6 +87,7 @@ func (s Set) readList(name string) (read list, err error) {
 	if err != nil || fsx.IsTooDeep(text) || json.Unmarshal(text, &read) != nil || slices.ContainsFunc(read.Files, func(f File) bool { return !f.isSound() }) {
 		return list{}, ErrDamaged.New("path", s.join(path.Join(listsFolder, name)))
 	}
+	read.packedBytes, read.textBytes = len(packed), len(text)
 	return read, nil
 }
 
@@ -92,10 +98,14 @@ func (r *Record) Open() (*Backup, error) {
 	}
 	b, lines := &Backup{r, map[string]File{}, map[string]Conversation{}}, 0
 	damaged := ErrDamaged.New("path", r.Set.join(recordFile(r.ID)))
+	packed, text := 0, 0
 	for _, name := range r.Lists {
 		read, err := r.Set.readList(name)
 		if err != nil {
 			return nil, err
+		}
+		if packed, text = packed+read.packedBytes, text+read.textBytes; text > min(maxListBytes+maxShrinking*packed, maxTextBytes) {
+			return nil, damaged
 		}
 		for _, file := range read.Files {
 			b.File[file.Path] = file

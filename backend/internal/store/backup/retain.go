@@ -49,10 +49,13 @@ func (s Set) Prune(retention Retention, now time.Time) (removed []string, err er
 	}
 	// A damaged backup must not take the place of one that can be restored.
 	copies := map[string][]string{}
+	var unread error
 	sound := slices.DeleteFunc(whole, func(r *Record) bool {
 		failure := s.gather(r, copies)
 		if !isLost(failure) {
 			err = cmp.Or(err, failure)
+		} else if kept[r] {
+			unread = failure
 		}
 		return failure != nil
 	})
@@ -80,6 +83,10 @@ func (s Set) Prune(retention Retention, now time.Time) (removed []string, err er
 		if err != nil && !isLost(err) {
 			return removed, err
 		}
+	}
+	// A kept backup may become readable again, and nobody knows which copies it needs.
+	if unread != nil {
+		return removed, unread
 	}
 	return removed, s.collect(copies)
 }

@@ -130,11 +130,24 @@ func Sets(folder string) (sets []Set, err error) {
 // All gives the backups of every home in a folder, the newest first.
 func All(folder string) (all []*Record, err error) {
 	sets, err := Sets(folder)
+	all, failure := RecordsOf(sets)
+	return all, cmp.Or(err, failure)
+}
+
+// RecordsOf gives the backups of several Sets, the newest first. Whatever its clock said, none comes before a later one
+// of its own Set.
+func RecordsOf(sets []Set) (all []*Record, err error) {
+	times := map[*Record]int64{}
 	for _, set := range sets {
 		records, failure := set.Records()
+		for i, record := range records {
+			if times[record] = record.At; i > 0 && record.Err == nil {
+				times[record] = min(record.At, times[records[i-1]])
+			}
+		}
 		all, err = append(all, records...), cmp.Or(err, failure)
 	}
-	slices.SortStableFunc(all, func(a, b *Record) int { return cmp.Compare(b.At, a.At) })
+	slices.SortStableFunc(all, func(a, b *Record) int { return cmp.Compare(times[b], times[a]) })
 	return all, err
 }
 

@@ -19,8 +19,13 @@ import (
 type Log struct {
 	// Fault says why DSH would refuse it.
 	Fault error
-	edges map[edge]bool
+	// pastLimit says that Keeper could not read it to its end, though DSH may.
+	pastLimit bool
+	edges     map[edge]bool
 }
+
+// IsSound says that all of it was read, and that DSH would load it.
+func (l *Log) IsSound() bool { return l.Fault == nil && !l.pastLimit }
 
 // edge is the start or end of a turn. Its time tells it from a later turn of the same number, and outlasts a migration.
 type edge struct {
@@ -45,15 +50,15 @@ func (l *Log) Lacks(other *Log) int {
 	return len(turns)
 }
 
-// judge gives an error only for a log that cannot be read at all. What DSH may know better than Keeper is no fault.
+// judge gives an error only for a log that cannot be read at all. A plugin may have taught DSH 0.1 its own types.
 func (l *Log) judge(path string, verdict rules.Verdict, upgraded bool, err error) error {
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || errors.Is(err, context.Canceled) {
 		return err
 	}
-	verdict = slices.DeleteFunc(verdict, func(breach rules.Breach) bool { return breach.Rule == rules.UnknownType })
+	verdict = slices.DeleteFunc(verdict, func(breach rules.Breach) bool { return breach.Rule == rules.UnknownType && !upgraded })
 	if breach := verdict.First(upgraded); err == nil && breach != nil {
 		l.Fault = breach.Reason(path)
-	} else if err != nil && !sessionlog.IsPastLimit(wording.Of(err)) {
+	} else if l.pastLimit = err != nil && sessionlog.IsPastLimit(wording.Of(err)); !l.pastLimit {
 		l.Fault = err
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -54,7 +55,8 @@ func CheckOutside(home layout.Home, folder string) error {
 	if !filepath.IsAbs(folder) {
 		return wording.New("backup-not-whole-path", "path", folder)
 	}
-	for _, root := range []string{string(home), home.Sessions()} {
+	// Each of these may be a link to elsewhere, which a backup follows.
+	for _, root := range []string{string(home), home.Sessions(), home.Join("attachments"), home.Join("skills"), home.Join(plugins.PresetsFolder)} {
 		for _, at := range []string{filepath.Clean(folder), fsx.Resolve(folder)} {
 			for ; filepath.Dir(at) != at; at = filepath.Dir(at) {
 				if layout.SameFolder(at, root) {

@@ -10,6 +10,7 @@ export interface ListedRow extends Row {
 /** With no title, the start of the id tells conversations and bin entries apart. Any other kind of id is shown whole. */
 export function nameOf({ title, id }: { title?: string | null; id: string }, t: TFunction): string {
   if (id === 'configuration') return t('backups.configuration')
+  if (id === 'scheduled-tasks') return t('backups.tasks')
   if (title) return title
   const start = /^(?:session-)?([0-9a-f]{8})(?:-|$)/.exec(id)?.[1]
   return start ? t('conversation.untitled', { id: start }) : id

@@ -7,8 +7,9 @@ import { Callout } from '../controls/Callout'
 import { useFolderMapping, type OldFolder } from './useFolderMapping'
 
 /** A conversation that DSH has keeps its present folder, so only the others need one. */
-function foldersOf(conversations: BackedUp[]): OldFolder[] {
+function foldersOf(conversations: BackedUp[], empty: { path: string; folderExists: boolean }[] = []): OldFolder[] {
   const folders = new Map<string, OldFolder>()
+  for (const { path, folderExists } of empty) folders.set(path, { path, exists: folderExists, conversations: 0 })
   for (const { cwd, present, folderExists } of conversations) {
     if (!cwd || present) continue
     folders.set(cwd, { path: cwd, exists: folderExists, conversations: (folders.get(cwd)?.conversations ?? 0) + 1 })
@@ -20,9 +21,10 @@ const losesTurns = (why?: Reason): boolean => !!why && (why.code === 'backup-los
 
 export function RestoreBackupPage({ request: asked }: { request: RequestFor<'restore-backup'> }) {
   const { t } = useTranslation()
-  const all = useBackupContents(asked.source!, asked.backup!).data?.conversations ?? []
+  const contents = useBackupContents(asked.source!, asked.backup!).data
   const named = new Set(asked.ids)
-  const { folders, fields, missing } = useFolderMapping(foldersOf(all.filter(({ id }) => asked.all || named.has(id))))
+  const chosen = (contents?.conversations ?? []).filter(({ id }) => asked.all || named.has(id))
+  const { folders, fields, missing } = useFolderMapping(foldersOf(chosen, asked.all ? contents?.emptyWorkspaces : []))
   const request = { ...asked, folders }
   const items = usePreview(request, !missing).data?.items ?? []
   const count = items.filter(({ status, why }) => status === 'planned' && losesTurns(why)).length
