@@ -98,7 +98,7 @@ func (in *invocation) backupCreate() *cobra.Command {
 }
 
 func (in *invocation) sayWhatBackupsHold(settings state.Settings) {
-	in.say("It is not encrypted. It leaves out credentials files, installed packages, caches, snapshots and checkpoints.")
+	in.say("It is not encrypted. It leaves out credentials files, installed packages, caches, snapshots, checkpoints and skills outside the home.")
 	in.say("A deleted conversation stays until the last backup with it goes. Kept: all of the last day's, %d daily, %d weekly, %d monthly.",
 		settings.BackupKeepDaily, settings.BackupKeepWeekly, settings.BackupKeepMonthly)
 }
@@ -158,7 +158,7 @@ func (in *invocation) backupRestore(from *string) *cobra.Command {
 			return request, err
 		})
 	command.Flags().BoolVar(&request.Config, "config", false, "DSH's configuration, skills and presets, and Keeper's settings")
-	command.Flags().BoolVar(&request.All, "all", false, "that, and every conversation but those with newer turns in DSH")
+	command.Flags().BoolVar(&request.All, "all", false, "that, the workspaces, scheduled tasks (paused), and every conversation but those with newer turns in DSH")
 	addMapping(command, &request.Folder, request.Folders)
 	return command
 }

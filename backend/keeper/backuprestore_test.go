@@ -197,7 +197,9 @@ func TestTheFrozenBackupsRestore(t *testing.T) {
 	assert.Empty(t, f.backupProblems())
 	all := f.backups()
 	require.Len(t, all, 2)
-	require.NoError(t, os.MkdirAll(f.folder("old"), 0o700))
+	for _, empty := range []string{"old", "other"} {
+		require.NoError(t, os.MkdirAll(f.folder(empty), 0o700))
+	}
 	for i, turns := range []int{1, 2} {
 		request := f.fromBackup(all[1-i].Backup)
 		request.Folders = map[string]string{frozenRoot + "/workspaces": f.folder("")}

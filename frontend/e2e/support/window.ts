@@ -60,12 +60,12 @@ export class KeeperWindow {
   }
 
   /** Presses the dialog's confirming button, checks the result's counts, and closes it. */
-  async confirm(button: string | RegExp, counts: string) {
+  async confirm(button: string | RegExp, counts: string | RegExp) {
     await this.answer(button)
     await this.closeResult(counts)
   }
 
-  async closeResult(counts: string) {
+  async closeResult(counts: string | RegExp) {
     await expect(this.dialog).toHaveAccessibleDescription(counts)
     await this.answer('Close')
   }
