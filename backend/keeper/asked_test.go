@@ -23,6 +23,8 @@ type asked struct {
 	Archived, WithSnapshots, OfferUndo, RemoveWorktrees, WithFiles bool
 	On                                                             bool
 	Folders                                                        map[string]string
+	Backup                                                         string
+	All, Config                                                    bool
 	Rewind                                                         *rewind.Options
 	Path, Version                                                  string
 	FilesOnly                                                      bool
@@ -81,6 +83,7 @@ func TestEveryRequestKeepsItsFlatJSON(t *testing.T) {
 		"redo":            `,` + ticks + `,"turn":1,"filesOnly":true,"file":"f","force":true`,
 		"restore-file":    `,"path":"p","version":"v"`,
 		"import":          `,"folder":"f","source":"s","folders":{"old":"new"}`,
+		"restore-backup":  `,"source":"s","backup":"b","config":true,"all":true,"folder":"f","folders":{"old":"new"}`,
 		"rewind":          `,` + ticks + `,"rewind":{"turn":1,"resend":{"text":"x","attachments":[{"name":"n","data":"AAE="}]}}`,
 	}
 	f := open(t)

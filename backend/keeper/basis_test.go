@@ -70,6 +70,16 @@ var agreements = map[string]agreement{
 		f.do(to("permanent", remove(id+"-sub")))
 		return request
 	}},
+	"restore-backup": {stoppedBy: "prompt snapshot", shape: func(c *talk) { c.Turns = 2 }, request: func(f *fixture, id string) asked {
+		// Another process takes the backup, or this one would see the log grow, and wait for that DSH.
+		other, log := *f, f.row(id).Log
+		other.reopen()
+		whole := f.read(log)
+		other.firstTurnOf(id)
+		request := f.fromBackup(other.backUp().Backup, id)
+		f.write(log, whole)
+		return request
+	}},
 	"move": {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) asked { return withFiles(moveTo(f.folder("other"), id)) }},
 	"relink": {shape: func(c *talk) { c.Folder = c.ID }, request: func(f *fixture, id string) asked {
 		require.NoError(f.t, os.Mkdir(f.folder(id+"-new"), 0o700))

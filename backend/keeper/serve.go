@@ -49,7 +49,7 @@ var usualTiming = timing{
 // restAfter is how long after a check Keeper counts as idle.
 const restAfter = 3 * time.Second
 
-// Serve follows the home and DSH, checks and indexes the home, and runs the queue and auto-archive when it may, until ctx ends.
+// Serve follows the home and DSH, checks and indexes the home, and runs the queue, auto-archive and backups when it may, until ctx ends.
 // It calls emit from several goroutines, so that no alert waits for other work.
 func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	woken := make(catalog.Signal, 1)
@@ -64,6 +64,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	loop.scheduler = autoarchive.Scheduler{Engine: s.Engine, Alarm: autoarchive.Alarm{Delay: s.timing.firstCheck}, Retry: s.timing.retry}
 	loop.witness = startup.Witness{Service: s.Startup, Settle: s.timing.settle}
 	loop.followDSH(ctx, &watching)
+	watching.Go(func() { loop.keepBackedUp(ctx) })
 	var gathered, rested <-chan time.Time
 	look := time.After(s.timing.lookForHost)
 	check, pause := time.After(s.timing.firstCheck), s.timing.burst

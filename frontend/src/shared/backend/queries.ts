@@ -40,6 +40,9 @@ export const useChangesSince = (point: string) => useQuery(homeQuery(`since ${po
 export const usePluginSwitches = () => useQuery(homeQuery('plugin switches', api.Starting.Plugins))
 export const useLastTrial = () => useQuery(homeQuery('trial', api.Starting.LastTrial))
 
+export const useBackupContents = (from: string, id: string) =>
+  useQuery({ ...homeQuery(`backup ${from} ${id}`, () => api.Backups.Browse(from, id)), gcTime: 0 })
+
 const alertsQuery = homeQuery('alerts', api.Alerts.List)
 export const useAlerts = () => useQuery(alertsQuery).data ?? []
 export const reloadAlerts = coalesce(

@@ -23,7 +23,8 @@ export function commonReason(items: Item[]): string | undefined {
 export const isLikeRepair = (action: string) => ['repair', 'go-back', 'switch-plugin'].includes(action)
 
 /** Such an item's files are DSH's own, not a project's. */
-export const isRepairOrItsUndo = ({ action, undoesRepair }: Item) => isLikeRepair(action) || !!undoesRepair
+export const isRepairOrItsUndo = ({ action, undoesRepair }: Item) =>
+  isLikeRepair(action) || action === 'restore-backup' || !!undoesRepair
 
 /** How many different project files have this status. Two conversations may have written the same one. */
 export const countFiles = (items: Item[], status: Status) =>
