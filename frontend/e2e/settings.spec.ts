@@ -16,10 +16,11 @@ test('has the home picker, and has or leads to a control for every setting', asy
     keeper.panel
       .locator('input, select, textarea, [role="radio"]')
       .evaluateAll((all: HTMLInputElement[]) => all.map((one) => [one.value, one.checked, one.ariaChecked]).join())
+  const chosen: Record<string, string> = { backupFolder: sandbox.user, backupSchedule: 'weekly' }
   async function expectControls(settings: [string, Settings[keyof Settings]][]) {
     for (const [key, value] of settings) {
       const before = await controls()
-      await page.evaluate(`go.window.Settings.Set('${key}', '${another(value)}')`)
+      await page.evaluate(`go.window.Settings.Set('${key}', '${chosen[key] ?? another(value)}')`)
       await expect.poll(controls, { message: `a control shows ${key}`, intervals: [25] }).not.toBe(before)
     }
   }
@@ -27,15 +28,17 @@ test('has the home picker, and has or leads to a control for every setting', asy
   // A workspace's switch needs a workspace with checkpoints, so history.spec.ts tries that one.
   const all = Object.entries(settings).filter(([key]) => key !== 'checkpointsOffIn')
   expect(all.length).toBeGreaterThan(30)
-  const rules = all.filter(([key]) => key.startsWith('auto'))
 
   await keeper.show('Settings')
   await expect(keeper.panel.getByRole('region', { name: 'DSH home' })).toContainText(sandbox.home)
   await expect(keeper.button(/^Choose/)).toBeVisible()
-  await expectControls(all.filter((setting) => !rules.includes(setting)))
-  await keeper.button('Open Auto-archive').click()
-  await expect(keeper.panel.getByRole('heading', { level: 1 })).toHaveText('Auto-archive')
-  await expectControls(rules)
+  await expectControls(all.filter(([key]) => !/^(auto|backup)/.test(key)))
+  for (const [prefix, panel] of Object.entries({ auto: 'Auto-archive', backup: 'Backups' })) {
+    await keeper.show('Settings')
+    await keeper.button(`Open ${panel}`).click()
+    await expect(keeper.panel.getByRole('heading', { level: 1 })).toHaveText(panel)
+    await expectControls(all.filter(([key]) => key.startsWith(prefix)))
+  }
 })
 
 test('tests itself, removes itself from DSH, and shows both in its log', async ({ launch, sandbox }) => {

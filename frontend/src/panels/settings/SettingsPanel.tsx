@@ -57,11 +57,8 @@ export function SettingsPanel() {
           </CardLine>
           <SwitchLine name="archiveRecyclesSnapshots" />
         </Card>
-        <Card name="autoArchive">
-          <CardLine label={t('settings.autoArchive.label')} remark={t('settings.autoArchive.means')}>
-            <Button onClick={() => showPanel('autoarchive')}>{t('settings.autoArchive.open')}</Button>
-          </CardLine>
-        </Card>
+        <LinkCard name="autoArchive" panel="autoarchive" />
+        <LinkCard name="backups" panel="backups" />
         <Card name="deleting">
           <DeleteToLine />
           <NumberLine name="maxDeletePerRequest" />
@@ -104,6 +101,18 @@ function Card({ name, children }: { name: string; children: ReactNode }) {
     <Section title={t(`settings.sections.${name}`)}>
       <div className="card">{children}</div>
     </Section>
+  )
+}
+
+/** Leads to settings that have a panel of their own. */
+function LinkCard({ name, panel }: { name: string; panel: Parameters<typeof showPanel>[0] }) {
+  const { t } = useTranslation()
+  return (
+    <Card name={name}>
+      <CardLine label={t(`settings.${name}.label`)} remark={t(`settings.${name}.means`)}>
+        <Button onClick={() => showPanel(panel)}>{t(`settings.${name}.open`)}</Button>
+      </CardLine>
+    </Card>
   )
 }
 
