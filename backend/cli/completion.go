@@ -62,14 +62,19 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"snapshots clean":      in.offer(withSnapshots),
 		"clean":                in.offer(findingsThatAreDamage(false)),
 		"repair":               in.offer(findingsThatAreDamage(true)),
+		"startup diff":         inTurn(in.offer(restorePoints)),
+		"startup restore":      inTurn(in.offer(restorePoints)),
+		"startup off":          in.offer(pluginsThatAreOn(true)),
+		"startup on":           in.offer(pluginsThatAreOn(false)),
 		"queue cancel":         in.offer(queued),
 		"auto-archive restore": inTurn(in.offer(runs)),
 		"prices set":           inTurn(in.offer(pricedModels)),
 		"prices remove":        inTurn(in.offer(pricedModels)),
 		"config get":           inTurn(settingKeys),
 		"config set":           inTurn(settingKeys, settingValues),
-		"relink":               inTurn(folders, folders),
-		"import":               inTurn(zips),
+		"backup show":          inTurn(in.offer(backupIDs)), "backup restore": inTurn(in.offer(backupIDs)),
+		"relink": inTurn(folders, folders),
+		"import": inTurn(zips),
 	}
 }
 
@@ -83,8 +88,9 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 		return cobra.FixedCompletions([]string{"36h", "7d", "14d", "30d", "90d"}, noFileNames)
 	}
 	return map[string]cobra.CompletionFunc{
-		"home": folders, "to": folders, "out": zips,
+		"home": folders, "to": folders, "from": folders, "out": zips,
 		"attach":    anyFile,
+		"dsh":       anyFile,
 		"language":  cobra.FixedCompletions([]string{"en", "zh-CN"}, noFileNames),
 		"workspace": in.offer(workspaces),
 		"open":      in.offer(conversationsThat(func(conversations.Conversation) bool { return true })),

@@ -6,6 +6,7 @@ import (
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/autoarchive"
+	"dsh-keeper/backend/internal/capability/backups"
 	"dsh-keeper/backend/internal/capability/checkpoints"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/conversations"
@@ -21,6 +22,7 @@ import (
 	"dsh-keeper/backend/internal/capability/search"
 	"dsh-keeper/backend/internal/capability/selftest"
 	"dsh-keeper/backend/internal/capability/settings"
+	"dsh-keeper/backend/internal/capability/startup"
 	"dsh-keeper/backend/internal/capability/takeover"
 	"dsh-keeper/backend/internal/capability/transfer"
 	"dsh-keeper/backend/internal/capability/uninstall"
@@ -38,6 +40,7 @@ type Service struct {
 	*change.Engine
 	Alerts        *alerts.Service
 	AutoArchive   *autoarchive.Service
+	Backups       *backups.Service
 	Bin           *restore.Service
 	Bridge        *connection.Service
 	Checkpoints   *checkpoints.Service
@@ -50,6 +53,7 @@ type Service struct {
 	Search        *search.Service
 	SelfTest      *selftest.Service
 	Settings      *settings.Service
+	Startup       *startup.Service
 	Transfer      *transfer.Service
 	Uninstall     *uninstall.Home
 	Usage         *usage.Service
@@ -65,10 +69,12 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	engine := change.NewEngine(home, user, detector)
 	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{}, search.New(engine)
 	s.AutoArchive = &autoarchive.Service{Engine: engine}
+	s.Backups = &backups.Service{Engine: engine}
 	s.Bin = &restore.Service{Engine: engine}
 	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
 	s.Checkpoints = &checkpoints.Service{Engine: engine}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
+	s.Doctor.OfferCopies = s.Backups.OfferCopies
 	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check}
 	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
 	s.History = &history.Service{Engine: engine}
@@ -76,6 +82,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.Plugins = &takeover.Service{Engine: engine}
 	s.SelfTest = &selftest.Service{Engine: engine}
 	s.Settings = &settings.Service{Engine: engine}
+	s.Startup = &startup.Service{Engine: engine, Cache: &s.Doctor.Doctor.Configuration}
 	s.Transfer = &transfer.Service{Engine: engine}
 	s.Uninstall = &uninstall.Home{Engine: engine, RestoreBin: s.Bin.RestoreAll, Restorable: s.Bin.Restorable, AwaitUnload: s.Bridge.AwaitUnload}
 	s.Usage = &usage.Service{Engine: engine, Index: s.Search.Index, Ledger: usage.NewLedger(home), Consult: s.Search.Consult}
@@ -96,6 +103,7 @@ func (s *Service) actions() []change.Action {
 	return []change.Action{
 		archiver.Archive(), archiver.Unarchive(),
 		autoarchive.Planner{Archive: archive.Plan, Snapshots: remove.PlanSnapshots}.Action(),
+		backups.Restorer{Import: transfer.FromBackup, Mend: startup.Mend}.Action(),
 		s.Bridge.Connect(), s.Bridge.Disconnect(),
 		health.Cleaner{Archive: archive.Plan, Delete: remove.Plan}.Clean(),
 		move.Move, move.Relink,
@@ -103,6 +111,7 @@ func (s *Service) actions() []change.Action {
 		restore.Restore,
 		rewind.Rewind, rewind.Redo, rewind.RestoreFile,
 		s.Doctor.Doctor.Action(),
+		s.Startup.GoBack(), s.Startup.Switch(),
 		transfer.Import,
 	}
 }
