@@ -3,8 +3,14 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   plugins: [react()],
-  // The page is embedded in the program, so one large script costs no download.
-  build: { target: ['safari15', 'chrome105'], chunkSizeWarningLimit: 1200, license: { fileName: 'licences.json' } },
+  build: {
+    target: ['safari15', 'chrome105'],
+    // The page is embedded in the program, so a large script costs no download.
+    chunkSizeWarningLimit: 1200,
+    // No script has to wait for a style sheet of its own.
+    cssCodeSplit: false,
+    license: { fileName: 'licences.json' },
+  },
   // The backend's sentences and the icon lie outside this folder.
   server: { fs: { allow: ['..'] } },
   test: { include: ['src/**/*.test.ts'] },

@@ -8,7 +8,7 @@ import { useStore } from '../shared/store'
 import { HandoverDialog } from '../viewer/HandoverDialog'
 import { closeViewer, handingOver, visits } from '../viewer/open'
 import { useReturnFocus } from '../viewer/useReturnFocus'
-import { Viewer } from '../viewer/Viewer'
+import { ViewerOnDemand } from '../viewer/ViewerOnDemand'
 import { PanelBoundary } from './PanelBoundary'
 import { Sidebar } from './Sidebar'
 import { StatusBar } from './StatusBar'
@@ -43,7 +43,7 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
         ))}
         {visit && (
           <PanelBoundary key={visit.id}>
-            <Viewer visit={visit} />
+            <ViewerOnDemand visit={visit} />
           </PanelBoundary>
         )}
       </main>
