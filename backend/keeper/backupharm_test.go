@@ -100,9 +100,9 @@ func TestRetentionSparesWhatAKeptBackupMayNeedWhileItCannotBeRead(t *testing.T) 
 	for _, period := range []string{"Daily", "Weekly", "Monthly"} {
 		f.set("backupKeep"+period, "0")
 	}
-	for _, hours := range []time.Duration{0, 20, 22} {
-		f.write(f.home.Join("AGENTS.md"), strings.Repeat("x", int(hours)))
-		f.backUpAt(now.Add(hours * time.Hour))
+	for _, hours := range []int{0, 20, 22} {
+		f.write(f.home.Join("AGENTS.md"), strings.Repeat("x", hours))
+		f.backUpAt(now.Add(time.Duration(hours) * time.Hour))
 	}
 	b, err := backup.Open(f.drive(), f.backups()[1].Backup)
 	require.NoError(t, err)

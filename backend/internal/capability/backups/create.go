@@ -153,7 +153,7 @@ func (s *Service) take(ctx context.Context, set backup.Set, recheck, byHand bool
 		return Created{}, err
 	}
 	created := Created{
-		Backup: draft.ID, Files: draft.Files, Bytes: draft.Bytes, AddedBytes: draft.Added, Conversations: draft.Record.Conversations,
+		Backup: draft.ID, Files: draft.Files, Bytes: draft.Bytes, AddedBytes: draft.Added, Conversations: draft.Conversations,
 		Latest: set.Latest(), Removed: []string{}, Problems: jsonx.Reasons(append(scope.unread, draft.Unread...)...),
 		Notes: append(append([]*wording.Reason{}, notes...), scope.leftOut...),
 	}

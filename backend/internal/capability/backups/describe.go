@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	noteKeepsSound  wording.Kind = "backup-keeps-sound"
-	noteKeepsLonger wording.Kind = "backup-keeps-longer"
+	errKeepsSound  wording.Kind = "backup-keeps-sound"
+	errKeepsLonger wording.Kind = "backup-keeps-longer"
 )
 
 // describer enters the home's conversations in a Draft, and finds those that have come to harm since the backup before.
@@ -140,9 +140,9 @@ func (d *describer) judge(ctx context.Context, c *catalog.Conversation, now *bac
 			// What cannot be weighed just now stays, with no claim.
 			why = note
 		case now.Damaged && kept.IsSound():
-			why = noteKeepsSound
+			why = errKeepsSound
 		case log.Lacks(kept) > 0:
-			why = noteKeepsLonger
+			why = errKeepsLonger
 		default:
 			continue
 		}
@@ -170,8 +170,9 @@ func (d *describer) read(ctx context.Context, c *catalog.Conversation, now backu
 
 // keptIn reads a backup's copy of a log. It gives nil if that backup, or its copy, has gone.
 func (d *describer) keptIn(ctx context.Context, backupID, id string) (*backup.Log, error) {
-	earlier, err := d.Draft.Before, error(nil)
+	earlier := d.Draft.Before
 	if backupID != earlier.ID {
+		var err error
 		if earlier, err = d.Draft.Set.Open(backupID); earlier == nil {
 			return nil, err
 		}

@@ -112,4 +112,4 @@ func (s *Service) hasBackedUp() bool {
 }
 
 // IsHarm says whether one of a backup's notes tells of a conversation that has come to harm in the home.
-func IsHarm(note *wording.Reason) bool { return note.Is(noteKeepsSound) || note.Is(noteKeepsLonger) }
+func IsHarm(note *wording.Reason) bool { return note.Is(errKeepsSound) || note.Is(errKeepsLonger) }

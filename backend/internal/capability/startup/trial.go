@@ -212,7 +212,7 @@ func findGuilty(count int, startsWithout func(off []int) (bool, error)) (guilty 
 		guilty = append(guilty, good)
 	}
 	// One may have failed only for want of a later one.
-	for at := len(guilty) - 1; at >= 0; at-- {
+	for at := range slices.Backward(guilty) {
 		if others := slices.Delete(slices.Clone(guilty), at, at+1); starts(others) {
 			guilty = others
 		}

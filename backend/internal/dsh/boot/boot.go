@@ -102,7 +102,7 @@ func (s Setup) Check() []*Finding {
 	if !first.later {
 		return findings
 	}
-	second := first.Setup.pass()
+	second := first.pass()
 	second.notes = true
 	for _, note := range second.check() {
 		if !slices.ContainsFunc(findings, func(stop *Finding) bool { return stop.Path == note.Path }) {
@@ -176,8 +176,9 @@ func (p *pass) open(path string) *file {
 	if f := p.files[path]; f != nil {
 		return f
 	}
-	f, replaced := &file{path: path}, false
-	if f.old, replaced = p.Instead[path]; !replaced {
+	old, replaced := p.Instead[path]
+	f := &file{path: path, old: old}
+	if !replaced {
 		f.old, f.err = p.Cache.Read(path)
 	}
 	if f.text, f.wide = config.Decode(f.old); strings.HasPrefix(string(f.old), config.ByteOrderMark) {

@@ -119,7 +119,7 @@ func (p *pass) judgePlugin(name, profileDir, relativeTo string) *trouble {
 // judgeImports follows a plugin's own files, and looks for each package that they name.
 func (p *pass) judgeImports(entry string) *trouble {
 	modules := []string{entry}
-	for i := 0; i < min(len(modules), maxModules); i++ {
+	for i := 0; i < len(modules) && i < maxModules; i++ {
 		path, dir := modules[i], filepath.Dir(modules[i])
 		if !slices.Contains([]string{".js", ".mjs", ".cjs"}, filepath.Ext(path)) || fsx.StampOf(path).Size > maxModuleBytes {
 			continue

@@ -274,7 +274,9 @@ func isLive(line string) bool {
 }
 
 func liveBefore(lines []string, at int) int {
-	for at--; at >= 0 && !isLive(lines[at]); at-- {
+	at--
+	for at >= 0 && !isLive(lines[at]) {
+		at--
 	}
 	return at
 }
