@@ -38,6 +38,12 @@ type Target struct {
 	Panel string `json:"panel,omitempty"`
 	// Conversation is a whole id.
 	Conversation string `json:"conversation,omitempty"`
+	// Dialog is one to open for that conversation: at a Message's id or, for its changes, at a Turn.
+	Dialog  string `json:"dialog,omitempty"`
+	Message string `json:"message,omitempty"`
+	Turn    int    `json:"turn,omitempty"`
+	// FromDSH says that the user clicked in DSH's page, and goes back there when the dialog ends.
+	FromDSH bool `json:"fromDsh,omitempty"`
 	// PreferDSH shows the conversation in DSH instead, where the bridge can.
 	PreferDSH bool `json:"preferDsh,omitempty"`
 }

@@ -46,12 +46,15 @@ var changeListing = listing[history.File]{
 
 func (in *invocation) changes() *cobra.Command {
 	var query history.Query
+	var byTurn bool
 	command := in.command("changes ID", "List the files that a conversation changed", oneWithTurn(&query.Turn), func(ctx context.Context, typed []string) error {
 		ids, err := in.service.Conversations.Resolve(ctx, conversations.PoolConversations, typed)
 		if err != nil {
 			return err
 		}
-		query.ID = ids[0]
+		if query.ID = ids[0]; byTurn {
+			return in.printTurnCounts(ctx, query.ID)
+		}
 		changes, err := in.service.History.Changes(ctx, query)
 		switch {
 		case err != nil:
@@ -68,7 +71,28 @@ func (in *invocation) changes() *cobra.Command {
 	})
 	command.Flags().IntVar(&query.Turn, "turn", 0, "only what this turn changed, as 'show' numbers them")
 	command.Flags().BoolVar(&query.Diffs, "diff", false, "show the changed lines too")
+	command.Flags().BoolVar(&byTurn, "by-turn", false, "only count the files of each turn")
+	command.MarkFlagsMutuallyExclusive("by-turn", "turn")
+	command.MarkFlagsMutuallyExclusive("by-turn", "diff")
 	return command
+}
+
+var turnCountListing = listing[history.TurnCount]{
+	captions: "TURN FILES", empty: changeListing.empty,
+	cells: func(count history.TurnCount) []string {
+		return []string{strconv.Itoa(count.Turn), strconv.Itoa(count.Files)}
+	},
+}
+
+func (in *invocation) printTurnCounts(ctx context.Context, id string) error {
+	counts, err := in.service.History.Count(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case in.json:
+		return in.printJSON(counts)
+	}
+	return turnCountListing.print(in, counts.Turns)
 }
 
 func (in *invocation) printDiff(file history.File) {

@@ -23,6 +23,7 @@ func TestChangesAndAFilesVersionsComeFromTheLogAlone(t *testing.T) {
 	before := dshtest.Checksums(t, project)
 	assert.JSONEq(t, `[["mine.txt","modified",[1]],["one,1.txt","added",[1]],["two.txt","added",[1]]]`, s.json("changes a", "files.#.[name,change,turns]").Raw)
 	assert.FileExists(t, s.json("changes a --turn 1", "files.0.path").Str)
+	assert.JSONEq(t, `[{"turn":1,"files":3}]`, s.json("changes a --by-turn", "turns").Raw)
 	_, stdout, _ := s.run("changes a --diff")
 	assert.Contains(t, stdout, "--- /dev/null\n+++ b/two.txt\n@@")
 

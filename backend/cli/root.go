@@ -31,6 +31,9 @@ func (in *invocation) root() *cobra.Command {
 			if version {
 				return failed(in.printLine(map[string]string{"version": Version}, "dsh-keeper "+Version))
 			}
+			if err := in.Target.check(); err != nil {
+				return err
+			}
 			return failed(in.desktop.OpenWindow(in.Launch))
 		},
 	}
@@ -39,7 +42,7 @@ func (in *invocation) root() *cobra.Command {
 	flags.BoolVar(&in.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&in.Demo, "demo", false, "use a sample home, made anew in a temporary folder for this run")
 	root.Flags().BoolVar(&in.Hidden, "hidden", false, "start in the tray, with the window closed")
-	root.Flags().StringVar(&in.Target.Conversation, "open", "", "show the conversation with this whole `id`")
+	in.Target.addFlags(root)
 	root.Flags().StringVar(&in.WindowOf, WindowFlag, "", "")
 	_ = root.Flags().MarkHidden(WindowFlag)
 	root.Flags().BoolVar(&version, "version", false, "print Keeper's version")

@@ -233,15 +233,18 @@ func TestADamagedBridgeIsReplacedByItself(t *testing.T) {
 
 func TestDSHsPageLearnsOfMarksAndTheViewSwitchWithNoTray(t *testing.T) {
 	t.Parallel()
-	f := open(t, talk{ID: "a"}, talk{ID: "b", Favorite: true})
-	f.Bridge.SetWindow(f.row("a").Log, "zh-CN")
+	f := open(t, talk{ID: "a"}, talk{ID: "b", Favorite: true}, talk{ID: "c"})
+	f.Bridge.SetWindow(f.row("a").Log)
 	f.expect(connect, outcomes{"bridge": "done: connect-next-start"})
 
 	f.reopen()
 	_, err := f.Marks.Set(t.Context(), "lock", []string{"a"})
 	require.NoError(t, err)
 	f.set("hideUngrouped", "false")
-	assert.Equal(t, bridge.PageState{Language: "zh-CN", Executable: f.row("a").Log, Favorites: []string{"b"}, Locked: []string{"a"}},
+	f.set("alertSound", "false")
+	f.set("deleteTo", "bin")
+	f.expect(remove("c"), outcomes{"c": "done"})
+	assert.Equal(t, bridge.PageState{Muted: true, BinEntries: 1, Executable: f.row("a").Log, Favorites: []string{"b"}, Locked: []string{"a"}},
 		bridge.ReadPageState(f.home))
 	f.expect(remove("a"), outcomes{"a": "skipped: locked"})
 }

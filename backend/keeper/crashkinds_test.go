@@ -398,6 +398,7 @@ var needNoScenario = strings.Fields(`
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
 	Bin.List Bin.Restorable Bin.RestoreAll
 	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
+	Bridge.RaiseURL Bridge.TellPageOfBin
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
 	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Handover.Brief Handover.Start

@@ -21,6 +21,8 @@ type Overview struct {
 	Host Host   `json:"host"`
 	// Bridge says how Keeper's plugin is installed: absent, current, outdated or broken.
 	Bridge string `json:"bridge"`
+	// AwaitsPage says that a page of DSH that is open lacks Keeper's controls until it is loaded again.
+	AwaitsPage bool `json:"awaitsPage"`
 	// Warnings name what a DSH update has stopped.
 	Warnings []*wording.Reason `json:"warnings"`
 	// Problems name the files that cannot be read. Each blocks the changes that depend on it.
@@ -64,7 +66,7 @@ func (s *Service) Overview(ctx context.Context) (Overview, error) {
 	warnings, warningsErr := s.Bridge.Warnings()
 	installed, _ := bridge.Inspect(s.Layout())
 	overview := Overview{
-		Bridge: string(installed), Warnings: warnings,
+		Bridge: string(installed), Warnings: warnings, AwaitsPage: view.Host.Bridge != nil && view.Host.Bridge.AwaitsPage,
 		Home: s.Home(), Host: hostOf(view.Host), Settings: view.Settings, Ranges: state.SettingRanges(), Queue: queue, BinEntries: len(entries),
 		Problems: jsonx.Reasons(append(unreadable(view), queueErr, binErr, warningsErr, s.Catalog.WatchErr())...),
 	}
@@ -74,6 +76,11 @@ func (s *Service) Overview(ctx context.Context) (Overview, error) {
 		}
 	}
 	return overview, nil
+}
+
+func (s *Service) binEntries(ctx context.Context) int {
+	entries, _ := s.Bin.List(ctx)
+	return len(entries)
 }
 
 // Problems names the files that the last list could not read. It reads nothing itself.

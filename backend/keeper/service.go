@@ -66,7 +66,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{}, search.New(engine)
 	s.AutoArchive = &autoarchive.Service{Engine: engine}
 	s.Bin = &restore.Service{Engine: engine}
-	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
+	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer, BinEntries: s.binEntries}
 	s.Checkpoints = &checkpoints.Service{Engine: engine}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
 	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check}
@@ -86,6 +86,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 		s.Usage.EnterArrived(context.WithoutCancel(ctx), items)
 		s.Search.ForgetRemoved(ctx, items)
 		s.Checkpoints.ForgetRemoved(ctx, items)
+		s.Bridge.TellPageOfBin(ctx)
 	}}
 	engine.Register(s.actions())
 }

@@ -96,7 +96,7 @@ func (t *Tray) switchTo(next *home) {
 		t.status = Status{Revision: t.status.Revision, Home: next.Home, Show: t.status.Show, Quit: t.status.Quit, SessionEnds: t.status.SessionEnds}
 		if next.service != nil {
 			t.state.Overview = &keeper.Overview{}
-			OfferInDSH(next.service, t.preferences)
+			OfferInDSH(next.service)
 		}
 	})
 	t.retire(previous, func() bool { return t.window.peer == nil || t.window.peer.seen >= revision })

@@ -2,7 +2,6 @@ package tray
 
 import (
 	"dsh-keeper/backend/internal/capability/uninstall"
-	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/autostart"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/system/programs"
@@ -41,15 +40,10 @@ func RepairLogin() {
 	}
 }
 
-// OfferInDSH tells DSH's page which program "Open in Keeper" starts, and in which language to offer it.
+// OfferInDSH tells DSH's page which program to start.
 // Both processes write that page's state, so both call this.
-func OfferInDSH(service *keeper.Service, chosen preferences.Preferences) {
-	program, err := programs.Main()
-	if service == nil || err != nil {
-		return
+func OfferInDSH(service *keeper.Service) {
+	if program, err := programs.Main(); err == nil {
+		service.Bridge.SetWindow(program)
 	}
-	if chosen.Language == preferences.FollowSystem {
-		chosen.Language = ""
-	}
-	service.Bridge.SetWindow(program, chosen.Language)
 }

@@ -173,7 +173,6 @@ func (t *Tray) prefer(chosen preferences.Preferences) {
 		t.markSeen(chosen.Panel)
 	}
 	if chosen.Language != before.Language {
-		OfferInDSH(t.current().service, chosen)
 		t.drawMenu()
 	}
 }

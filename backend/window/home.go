@@ -46,7 +46,7 @@ func (s *Shell) open(status tray.Status) *home {
 	h.service, h.look = service, make(catalog.Signal, 1)
 	h.ctx, h.stop = context.WithCancel(context.Background())
 	service.Catalog.OnReading(s.progress("reading"))
-	tray.OfferInDSH(service, s.Preferences())
+	tray.OfferInDSH(service)
 	h.users.Go(func() { service.Follow(h.ctx, h.look, func() { s.emit("changed") }) })
 	if len(status.Damaged) > 0 {
 		// The tray's menu counts what an earlier window's deep check found, so Doctor must list it.

@@ -1,12 +1,18 @@
 package window
 
-import "time"
+import (
+	"time"
+
+	"dsh-keeper/backend/tray"
+)
 
 // lifetime decides when a closed window's process exits. It is under the Shell's mutex.
 type lifetime struct {
 	// linger is how long a closed window stays, so that it is back at once for a user who closed it too soon.
 	linger time.Duration
 	closed bool
+	// forDSH says that the window is open only because of a click in DSH's page.
+	forDSH bool
 	// working counts what the user started and has not ended. held says that the page has text which would be lost.
 	working int
 	held    bool
@@ -28,6 +34,11 @@ func (s *Shell) Closed() {
 func (s *Shell) opened() (inTime bool) {
 	s.live(func(life *lifetime) { life.closed, inTime = false, !life.leaving })
 	return inTime
+}
+
+// noteTarget comes before opened. isUp is false for a window that is only now appearing.
+func (s *Shell) noteTarget(target tray.Target, isUp bool) {
+	s.live(func(life *lifetime) { life.forDSH = target.FromDSH && (life.forDSH || life.closed || !isUp) })
 }
 
 // stay keeps the process until the work has ended, and then for long enough that the page takes in the result.

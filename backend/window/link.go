@@ -111,6 +111,9 @@ func (s *Shell) take(status tray.Status, isUp bool) {
 		s.screen.Exit()
 		return
 	}
+	if status.Show != nil {
+		s.noteTarget(*status.Show, isUp)
+	}
 	// A switch may have to wait for a change, whose progress the user should see.
 	shows := status.Show != nil && s.opened()
 	if shows && isUp {

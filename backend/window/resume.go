@@ -9,9 +9,27 @@ type Resume struct{ shell *Shell }
 func (r *Resume) TakeTarget() cli.Target {
 	<-r.shell.started
 	if target := r.shell.toShow.Swap(nil); target != nil {
+		if target.FromDSH {
+			r.shell.screen.TakeFront()
+		}
 		return *target
 	}
 	return cli.Target{}
+}
+
+// BackToDSH puts DSH in front again. A window that opened only for DSH's page is closed, and any other minimised.
+func (r *Resume) BackToDSH() error {
+	s := r.shell
+	url, err := withHome(s, func(h *home) (string, error) { return h.service.Bridge.RaiseURL(h.ctx), nil })
+	if url != "" {
+		// Only the window in front may put another there, so this comes first.
+		err = s.screen.OpenURL(url)
+	}
+	s.mutex.Lock()
+	closing := s.life.forDSH && !s.link.SameProcess
+	s.mutex.Unlock()
+	s.screen.StepBack(closing)
+	return err
 }
 
 // Kept gives all that Keep was given since Keeper started.

@@ -32,6 +32,8 @@ type fakeScreen struct {
 	failure         error
 	noIcon          atomic.Bool
 	reloads, raises atomic.Int32
+	fronts          atomic.Int32
+	closings        []bool
 	notifications   chan tray.Notification
 }
 
@@ -52,6 +54,8 @@ func (f *fakeScreen) OpenURL(url string) error {
 }
 
 func (f *fakeScreen) Raise()                            { f.raises.Add(1) }
+func (f *fakeScreen) TakeFront()                        { f.fronts.Add(1) }
+func (f *fakeScreen) StepBack(closing bool)             { f.closings = append(f.closings, closing) }
 func (f *fakeScreen) Reload()                           { f.reloads.Add(1) }
 func (f *fakeScreen) Exit()                             { go f.onExit() }
 func (f *fakeScreen) HasIcon() bool                     { return !f.noIcon.Load() }

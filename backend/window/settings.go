@@ -26,9 +26,6 @@ func (s *Settings) SavePreferences(chosen preferences.Preferences) error {
 	if after.Theme != before.Theme {
 		s.shell.screen.SetTheme(after.Theme)
 	}
-	if after.Language != before.Language {
-		tray.OfferInDSH(s.shell.current().service, after)
-	}
 	// A new tray reads the file.
 	_ = s.shell.tray.Load().Prefer(after)
 	return err

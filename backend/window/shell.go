@@ -19,6 +19,10 @@ type Screen interface {
 	// Emit sends an event to the page.
 	Emit(event string, payload ...any)
 	Raise()
+	// TakeFront is Raise for a click in another program, which the system does not let pass the front on.
+	TakeFront()
+	// StepBack minimises the window or closes it, so that the one behind it is in front again.
+	StepBack(closing bool)
 	Reload()
 	SetTheme(theme string)
 	// The pickers give "" when the user cancels. An extension has no dot.

@@ -42,6 +42,13 @@ func (v *Viewer) Entry(id string, index int) (transcript.Entry, error) {
 	})
 }
 
+// Prompt gives the entry of the user's message that has this id, with all of its text.
+func (v *Viewer) Prompt(id, message string) (transcript.Entry, error) {
+	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (transcript.Entry, error) {
+		return reading.Whole(h.ctx, reading.IndexOfPrompt(message))
+	})
+}
+
 // Diff gives what an entry's turn did to a file. It reads the log, never that file.
 func (v *Viewer) Diff(id string, index int, path string) (string, error) {
 	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (string, error) {

@@ -26,6 +26,8 @@ type Client struct {
 	PID int
 	// Current says that the plugin's code is this binary's.
 	Current bool
+	// AwaitsPage says that DSH serves a page, and none with this plugin's half has connected yet.
+	AwaitsPage bool
 	// Profile is empty where DSH does not tell.
 	Profile string
 	Can     map[Capability]bool
@@ -135,6 +137,16 @@ func (c *Client) inBatches(ctx context.Context, operation, argument string, ids 
 	return nil
 }
 
+const raiseDesktop = "dsh://open"
+
+// RaiseURL brings DSH's window to the front when the system opens it. It is empty for a page in a browser.
+func (c *Client) RaiseURL() string {
+	if c.Profile == "desktop" {
+		return raiseDesktop
+	}
+	return ""
+}
+
 // webOrigin keeps the system from opening anything but a web page.
 var webOrigin = regexp.MustCompile(`^https?://[\w.:\[\]-]+$`)
 
@@ -158,7 +170,7 @@ func (c *Client) Open(ctx context.Context, id string) (Opened, error) {
 	opened := Opened{Navigated: page.Navigated}
 	switch {
 	case page.Desktop:
-		opened.URL = "dsh://open"
+		opened.URL = raiseDesktop
 	case !page.Navigated && webOrigin.MatchString(page.Origin):
 		opened.URL = page.Origin + "/#keeper-open=" + url.QueryEscape(id)
 	}

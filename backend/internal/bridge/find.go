@@ -60,6 +60,7 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 	defer cancel()
 	var hello struct {
 		PID                    int
+		AwaitsPage             bool
 		Home, Package, Profile string
 		Can                    map[Capability]bool
 		Resident               map[string][]string
@@ -69,7 +70,7 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 		return nil
 	}
 	return &Client{
-		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile,
+		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile, AwaitsPage: hello.AwaitsPage,
 		Can: hello.Can, Resident: hello.Resident, at: at,
 	}
 }

@@ -19,6 +19,8 @@ const launchesFile = "launches.jsonl"
 func TestMain(m *testing.M) {
 	var err error
 	switch args := os.Args[1:]; {
+	case len(args) > 2 && args[0] == "--home" && args[2] == "changes":
+		fmt.Println(`{"files": 2, "turns": [{"turn": 1, "files": 2}]}`)
 	case len(args) > 1 && args[0] == "--home":
 		err = noteLaunch(args)
 	case len(args) == 3 && args[0] == "hold":

@@ -32,10 +32,10 @@ const manifest = `{
 }
 `
 
-const pageScript = `window.__ModuleLoader__.load({ id: %q, factory(require) {
+const pageScript = `window.__ModuleLoader__.load({ id: %[1]q, factory(require) {
 'use strict'
-%s
-return { apply: (ctx) => start(ctx, require) }
+%[2]s
+return { apply: (ctx) => start(ctx, require, %[1]q) }
 } })
 `
 

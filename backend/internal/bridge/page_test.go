@@ -87,11 +87,10 @@ func TestPageOfARealDSH(t *testing.T) {
 	require.NoError(t, WritePageState(b.home, state))
 	shows("Ungrouped", true)
 	browser.do(`page.getByRole('button', {name: 'Open in Keeper'}).click()`)
-	requireLaunch(t, b.home, "--open", garden)
+	requireLaunch(t, b.home, "--from-dsh", "--open", garden)
 	browser.do(`void await page.screenshot({path: %q})`, filepath.Join(t.ArtifactDir(), "dsh.png"))
-	state.HideUngrouped, state.Language = true, "zh-CN"
+	state.HideUngrouped = true
 	require.NoError(t, WritePageState(b.home, state))
-	shows("在 Keeper 中打开", true)
 	shows("Ungrouped", false)
 	lists("Plan the garden", 1)
 
@@ -135,7 +134,7 @@ func TestPageOfARealDSH(t *testing.T) {
 	shows("Ungrouped", false)
 	require.NoError(t, Remove(b.home))
 	shows("Ungrouped", true)
-	shows("在 Keeper 中打开", false)
+	shows("Open in Keeper", false)
 	typeAndSee("Usable with the bridge gone.")
 	assert.Equal(t, "[]", browser.do("problems"))
 }
@@ -173,7 +172,7 @@ func TestPageOfTheSecondGeneration(t *testing.T) {
 	for item, args := range map[string][]string{
 		"Add to favourites": {"favorite", "--", "session-b"},
 		"Unlock":            {"unlock", "--", "session-b"},
-		"Open in Keeper":    {"--open", "session-b"},
+		"Open in Keeper":    {"--from-dsh", "--open", "session-b"},
 	} {
 		choose(item)
 		requireLaunch(t, f.home, args...)
@@ -197,9 +196,9 @@ func TestPageOfTheSecondGeneration(t *testing.T) {
 	browser.do(`expect(page.getByText('Keeper 未能启动')).toBeVisible()`)
 	assert.NoFileExists(t, f.home.Join(launchesFile))
 
-	require.NoError(t, WritePageState(f.home, PageState{Language: "en", Executable: f.home.Join("moved away")}))
-	pick("Lock")
-	browser.do(`expect(page.getByText('Keeper did not start')).toBeVisible()`)
+	require.NoError(t, WritePageState(f.home, PageState{Executable: f.home.Join("moved away")}))
+	choose("锁定")
+	browser.do(`expect(page.getByRole('alert')).toContainText('Keeper 未能保存')`)
 
 	// With a connection for each, the seventh tab would not load, and the others would not hear.
 	const tabs = 8

@@ -14,8 +14,8 @@ const pageStateVersion = 1
 // PageState is what the plugin's half in DSH's page needs of Keeper. It is a file, so that it holds with Keeper closed.
 type PageState struct {
 	HideUngrouped bool `json:"hideUngrouped"`
-	// Language is en or zh-CN. Empty follows DSH's page.
-	Language string `json:"language"`
+	Muted         bool `json:"muted"`
+	BinEntries    int  `json:"binEntries"`
 	// Executable is Keeper's absolute path. Without it the page offers nothing that would start Keeper.
 	Executable string   `json:"executable"`
 	Favorites  []string `json:"favorites"`

@@ -2,8 +2,6 @@ package bridge
 
 import (
 	"encoding/json"
-	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -44,10 +42,5 @@ func (f *fake) steps() (steps []string) {
 
 func startBrowser(t *testing.T) script {
 	t.Helper()
-	node, _ := dshtest.Installed(t)
-	chromium := os.Getenv("KEEPER_TEST_BROWSER")
-	if chromium == "" {
-		t.Skip("needs Chromium: `go run ./build/task go-test` installs it and sets KEEPER_TEST_BROWSER")
-	}
-	return script{dshtest.StartScript(t, exec.Command(node, "testdata/browser.js", chromium)).Do}
+	return script{dshtest.StartBrowser(t).Do}
 }

@@ -72,8 +72,8 @@ func startTray(args ...string) error {
 // runWithTray has both in one process, where they talk as they would between two.
 func (a *app) runWithTray(launch cli.Launch) error {
 	t := tray.New()
-	// Browser tests run side by side, and beside the developer's own Keeper.
-	if !forBrowser {
+	// Browser tests run side by side, and beside the developer's own Keeper. One that needs second launches says so.
+	if !forBrowser || os.Getenv("singleinstance") != "" {
 		listener, err := tray.Claim(launch)
 		if listener == nil {
 			return err

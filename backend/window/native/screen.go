@@ -22,6 +22,22 @@ func (a *app) Raise() {
 	a.raise()
 }
 
+func (a *app) TakeFront() {
+	claimForeground()
+	a.Raise()
+}
+
+func (a *app) StepBack(closing bool) {
+	switch {
+	case closeMeansQuit:
+		runtime.Hide(a.ctx)
+	case closing:
+		a.keepOpen(a.ctx)
+	default:
+		runtime.WindowMinimise(a.ctx)
+	}
+}
+
 func (a *app) Reload() { runtime.WindowReloadApp(a.ctx) }
 
 // SetTheme colours the title bar on Windows. Elsewhere that is the system's to choose.

@@ -48,3 +48,5 @@ func (a *app) raise() {
 	runtime.WindowUnminimise(a.ctx)
 	runtime.WindowShow(a.ctx)
 }
+
+func claimForeground() {}

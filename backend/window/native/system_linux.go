@@ -25,3 +25,5 @@ func (a *app) raise() {
 	runtime.WindowShow(a.ctx)
 	runtime.WindowUnminimise(a.ctx)
 }
+
+func claimForeground() {}

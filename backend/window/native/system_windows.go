@@ -56,3 +56,7 @@ func (a *app) started() {
 
 // raise does not call WindowUnminimise: showing does that here, and leaves a maximised window as it is.
 func (a *app) raise() { runtime.WindowShow(a.ctx) }
+
+// claimForeground sends a mouse event that does nothing. Windows lets the process with the last input come to the front,
+// and Keeper was started by DSH's host, which is not in front itself.
+func claimForeground() { winmsg.Call("mouse_event", 0, 0, 0, 0, 0) }

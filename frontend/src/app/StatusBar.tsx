@@ -14,16 +14,16 @@ import { explain } from '../shared/wording/i18n'
 
 export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
   const { t } = useTranslation()
-  const { home, host, queue, returned, bridge, ...overview } = useOverview()
+  const { home, host, queue, returned, bridge, awaitsPage, ...overview } = useOverview()
   const { sample } = useStartup()
   const reading = useStore(readingProgress)
   const hostWhy = explain(host.why ?? host.reason)
   // The whole sentence would begin by repeating the state beside it.
-  const hostMeans = host.state === 'unbridged' ? hostWhy : t(`bridge.means.${host.state}`)
+  const hostMeans = host.state === 'unbridged' ? hostWhy : t(`bridge.means.${awaitsPage ? 'reload' : host.state}`)
   const problems = [...(staleBecause ? [staleBecause] : []), ...overview.problems].map(explain)
   return (
     <footer className="status-bar">
-      <Explained label={t('frame.hostState')} sentences={[hostWhy]}>
+      <Explained label={t('frame.hostState')} sentences={awaitsPage ? [hostWhy, hostMeans] : [hostWhy]}>
         <HostState />
       </Explained>
       <span className="status-why clipped">{reading ? t('common.readingLogs', { ...reading }) : hostMeans}</span>

@@ -7,12 +7,18 @@ import { showToast, toasts, type Toast } from '../shared/controls/toasts'
 import { showPanel } from '../shared/settings/preferences'
 import { explain } from '../shared/wording/i18n'
 import { openViewer, readingPlace, reopenViewer, visits, type Visit } from '../viewer/open'
+import { openDialog } from './targetDialog'
+
+/** The field of an open dialog that has text which is not kept. */
+let typedIn: Element | null = null
 
 /** Shows what a launch, the tray or a notification asked for. */
 export async function showTarget() {
-  const { panel, conversation } = await api.Resume.TakeTarget()
+  const target = await api.Resume.TakeTarget()
+  const { panel, conversation, dialog } = target
   if (panel) showPanel(panel)
-  if (conversation) openViewer(conversation)
+  if (dialog) void openDialog(target, !!typedIn)
+  else if (conversation) openViewer(conversation)
 }
 
 /** Puts the page back as the last window left it, and keeps it so for the next. */
@@ -64,7 +70,6 @@ function resumeMessages() {
 
 /** Text in a dialog is not kept, so a closed window's process stays for as long as that dialog is open. */
 function holdWhileTyping() {
-  let typedIn: Element | null = null
   const watch = new MutationObserver(() => {
     if (typedIn?.isConnected) return
     typedIn = null

@@ -6,7 +6,7 @@ import { Button, IconButton } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
 import { formatBytes } from '../shared/wording/format'
 import { ConnectButton } from './ConnectButton'
-import { attach, MAX_ATTACHMENT_MB, MAX_ATTACHMENTS, setDraft, type Draft, type Message } from './drafts'
+import { attach, MAX_ATTACHMENT_MB, MAX_ATTACHMENTS, setDraft, summoned, type Draft, type Message } from './drafts'
 import { question } from './rewind'
 
 interface Props {
@@ -45,6 +45,7 @@ export function Editor({ message, draft, original, takesFocus, onClose }: Props)
     field.current.focus()
     field.current.closest('.resend-editor')?.scrollIntoView({ block: 'nearest' })
     field.current.setSelectionRange(field.current.value.length, field.current.value.length)
+    summoned.set(null)
   }, [takesFocus])
 
   const isEmpty = !draft.text.trim() && draft.files.length === 0

@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { copyText } from '../shared/backend/system'
 import { Button, IconButton } from '../shared/controls/Button'
 import { useStore } from '../shared/store'
-import { beginDraft, drafts, keyOf, setDraft, type Message, type OldAttachment } from './drafts'
+import { beginDraft, drafts, keyOf, setDraft, summoned, type Message, type OldAttachment } from './drafts'
 import { Editor } from './Editor'
 import { question } from './rewind'
 import './rewind.css'
@@ -23,11 +23,11 @@ export function MessageActions({ text, attachments, undone, ...message }: Props)
   const pencil = useRef<HTMLButtonElement>(null)
   // An editor that is only scrolled back into sight must not take the focus.
   const [wasOpenedHere, setOpenedHere] = useState(false)
+  const takesFocus = useStore(summoned) === keyOf(message) || wasOpenedHere
   const toggleEditor = () => {
     setOpenedHere(true)
-    const named = (attachments ?? []).map((old) => ({ ...old, name: old.name || t('rewind.editor.unnamed') }))
     if (draft) setDraft(message, { ...draft, isOpen: !draft.isOpen })
-    else void beginDraft(message, text, named)
+    else void beginDraft(message, text, attachments ?? [])
     if (draft?.isOpen) pencil.current?.focus()
   }
   return (
@@ -55,7 +55,7 @@ export function MessageActions({ text, attachments, undone, ...message }: Props)
         )}
       </div>
       {draft?.isOpen && (
-        <Editor message={message} draft={draft} original={text} takesFocus={wasOpenedHere} onClose={toggleEditor} />
+        <Editor message={message} draft={draft} original={text} takesFocus={takesFocus} onClose={toggleEditor} />
       )}
     </div>
   )

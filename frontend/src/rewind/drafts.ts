@@ -1,3 +1,4 @@
+import { t } from 'i18next'
 import * as api from '../shared/backend/api'
 import { keep, recall } from '../shared/backend/kept'
 import { createStore } from '../shared/store'
@@ -35,6 +36,9 @@ export interface OldAttachment {
 /** Drafts outlive their editors, which leave the page when they are scrolled out of sight. */
 export const drafts = createStore<Record<string, Draft | undefined>>({})
 
+/** The key of the draft whose editor takes the focus as soon as it is drawn. */
+export const summoned = createStore<string | null>(null)
+
 export const keyOf = ({ conversationId, messageId }: Message) => `${conversationId} ${messageId}`
 
 export function setDraft(message: Message, draft: Draft | undefined) {
@@ -67,7 +71,8 @@ export async function beginDraft(message: Message, text: string, attachments: Ol
   setDraft(message, { text, files: [], refused: [], isOpen: true })
   const images: File[] = []
   const refused: Refused[] = []
-  for (const { id, name, isImage } of attachments) {
+  for (const { id, name: given, isImage } of attachments) {
+    const name = given || t('rewind.editor.unnamed')
     const url = isImage && (await api.Viewer.AttachedImage(id).catch(() => false as const))
     if (url) images.push(decode({ name, data: base64Of(url) }))
     else refused.push({ name, because: 'old' })

@@ -96,7 +96,7 @@ function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
   const { t } = useTranslation()
   const { id, isInBin } = use(Shown)
   // The turn whose changes are shown, 0 for all, or null for the messages.
-  const [turn, show] = useState<number | null>(null)
+  const [turn, show] = useState(visit.changesOf ?? null)
   const counts = useChangeCounts(id, outline, !isInBin)
   const changed = useMemo(
     () => ({ show, byTurn: counts && new Map(counts.turns.map(({ turn, files }) => [turn, files])) }),

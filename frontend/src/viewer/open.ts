@@ -10,6 +10,8 @@ export interface Visit {
   turn?: number
   /** Where an earlier window left off. It comes before the turn. */
   place?: Place
+  /** The turn whose changes are shown in place of the messages, or 0 for all. */
+  changesOf?: number
   /** What a search found in that turn, and in which kind of text. */
   found?: { words: string[]; kind: string }
   /** Changes on each opening, so that reopening the conversation on screen scrolls again. */
@@ -30,10 +32,11 @@ export const readingPlace = createStore<{ serial: number; place: Place } | null>
 /** The conversation whose handover dialog is open. */
 export const handingOver = createStore<string | null>(null)
 
-export const openViewer = (id: string) => visits.set([visitOf(id)])
+export const openViewer = (id: string, at?: Pick<Visit, 'turn' | 'place' | 'changesOf'>) =>
+  visits.set([{ ...visitOf(id), ...at }])
 
 export const reopenViewer = (earlier: Visit[]) =>
-  visits.set(earlier.map((visit) => ({ ...visit, found: undefined, serial: serial++ })))
+  visits.set(earlier.map((visit) => ({ ...visit, found: undefined, changesOf: undefined, serial: serial++ })))
 
 export function openAtHit({ id, turn, kind, snippetParts }: Hit) {
   const words = kind === 'title' ? [] : snippetParts.flatMap(({ text, match }) => (match ? text : []))

@@ -32,7 +32,10 @@ type Service struct {
 	*change.Engine
 	// Timeout is how long a running DSH may take to load or unload the bridge.
 	Timeout time.Duration
-	window  atomic.Pointer[window]
+	// BinEntries counts those of Keeper's bin.
+	BinEntries func(context.Context) int
+	// executable is the program that DSH's page starts.
+	executable atomic.Pointer[string]
 }
 
 // Connect declares the action.

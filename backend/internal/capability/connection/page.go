@@ -11,12 +11,9 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// window is what DSH's page needs to know of Keeper's window.
-type window struct{ executable, language string }
-
-// SetWindow makes this program the one that "Open in Keeper" starts. An empty language follows DSH's own.
-func (s *Service) SetWindow(executable, language string) {
-	s.window.Store(&window{executable, language})
+// SetWindow makes this program the one that DSH's page starts.
+func (s *Service) SetWindow(executable string) {
+	s.executable.Store(&executable)
 	s.Catalog.Invalidate()
 }
 
@@ -29,10 +26,12 @@ func (s *Service) TellPage(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	last := bridge.ReadPageState(s.Layout())
-	page := bridge.PageState{HideUngrouped: view.Settings.HideUngrouped, Language: last.Language, Executable: last.Executable}
-	if own := s.window.Load(); own != nil {
-		page.Executable, page.Language = own.executable, own.language
+	page := bridge.PageState{
+		HideUngrouped: view.Settings.HideUngrouped, Muted: !view.Settings.AlertSound, BinEntries: s.BinEntries(ctx),
+		Executable: bridge.ReadPageState(s.Layout()).Executable,
+	}
+	if own := s.executable.Load(); own != nil {
+		page.Executable = *own
 	} else if !fsx.Exists(page.Executable) {
 		page.Executable, _ = os.Executable()
 	}
@@ -45,6 +44,21 @@ func (s *Service) TellPage(ctx context.Context) {
 		}
 	}
 	_ = bridge.WritePageState(s.Layout(), page)
+}
+
+// TellPageOfBin is TellPage for after a change. It reads the home again only if the bin's count has changed.
+func (s *Service) TellPageOfBin(ctx context.Context) {
+	if last := bridge.ReadPageState(s.Layout()); last.Executable != "" && last.BinEntries != s.BinEntries(ctx) {
+		s.TellPage(ctx)
+	}
+}
+
+// RaiseURL gives the address that brings DSH's window to the front, if it has one of its own.
+func (s *Service) RaiseURL(ctx context.Context) (url string) {
+	for _, client := range bridge.Find(ctx, s.Layout()) {
+		url = cmp.Or(url, client.RaiseURL())
+	}
+	return url
 }
 
 // OpenInDSH has DSH's page show a conversation, or a subagent's top one. The caller opens the URL, if there is one, to

@@ -97,6 +97,18 @@ func (t *Transcript) Page(ctx context.Context, first, count int) ([]Entry, error
 	return t.read(ctx, t.span(first, min(count, MaxPage)), func(entry *Entry) { entry.clip(pageTextBytes) })
 }
 
+// IndexOfPrompt gives the entry of the prompt with this message id, or -1.
+func (t *Transcript) IndexOfPrompt(id string) int {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for index, mark := range t.main.entries {
+		if mark.kind == KindPrompt && mark.id == id {
+			return index
+		}
+	}
+	return -1
+}
+
 // Whole gives one entry with all of its texts.
 func (t *Transcript) Whole(ctx context.Context, index int) (Entry, error) {
 	t.mutex.Lock()

@@ -38,9 +38,10 @@ type DSH struct {
 }
 
 // Start boots DSH on a home. It skips the test when DSH is not installed.
-func Start(t testing.TB, home string) *DSH {
+// The variables, as NAME=value, reach the programs that DSH starts too.
+func Start(t testing.TB, home string, variables ...string) *DSH {
 	t.Helper()
-	dsh, err := TryStart(t, home)
+	dsh, err := TryStart(t, home, variables...)
 	require.NoError(t, err)
 	return dsh
 }
@@ -48,18 +49,18 @@ func Start(t testing.TB, home string) *DSH {
 // StartWhole is Start with the plugins that no test uses, which take a third of the time.
 func StartWhole(t testing.TB, home string) *DSH {
 	t.Helper()
-	dsh, err := start(t, home)
+	dsh, err := start(t, home, nil)
 	require.NoError(t, err)
 	return dsh
 }
 
 // TryStart is Start for a home on which DSH may refuse to boot. The error has DSH's output.
-func TryStart(t testing.TB, home string) (*DSH, error) {
+func TryStart(t testing.TB, home string, variables ...string) (*DSH, error) {
 	t.Helper()
-	return start(t, home, "--patch", inCheckout(t, "backend/internal/testkit/dshtest/unused.patch.yml"))
+	return start(t, home, variables, "--patch", inCheckout(t, "backend/internal/testkit/dshtest/unused.patch.yml"))
 }
 
-func start(t testing.TB, home string, flags ...string) (*DSH, error) {
+func start(t testing.TB, home string, variables []string, flags ...string) (*DSH, error) {
 	t.Helper()
 	home, err := filepath.Abs(home)
 	if err != nil {
@@ -68,6 +69,7 @@ func start(t testing.TB, home string, flags ...string) (*DSH, error) {
 	d := &DSH{t: t, model: newModel(t)}
 	args := slices.Concat([]string{"web"}, flags, []string{"--no-open", "--port", "0"})
 	command := dshCommand(context.Background(), t, home, d.model, args...)
+	command.Env = append(command.Env, variables...)
 	if d.child, err = startChild(command); err != nil {
 		return nil, err
 	}

@@ -70,3 +70,15 @@ func StartSecondGeneration(t testing.TB, home, project, profile string) (_ *Scri
 	script := StartScript(t, command)
 	return script, script.Line()
 }
+
+// StartBrowser starts Chromium. Its expressions have Playwright's `page`, `context` and `expect` in scope, and the
+// page's `problems`.
+func StartBrowser(t testing.TB) *Script {
+	t.Helper()
+	node, _ := Installed(t)
+	chromium := os.Getenv("KEEPER_TEST_BROWSER")
+	if chromium == "" {
+		t.Skip("needs Chromium: `go run ./build/task go-test` installs it and sets KEEPER_TEST_BROWSER")
+	}
+	return StartScript(t, exec.Command(node, inCheckout(t, "backend/internal/bridge/testdata/browser.js"), chromium))
+}

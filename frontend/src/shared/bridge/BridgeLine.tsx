@@ -8,11 +8,11 @@ import { CardLine } from '../panel/CardLine'
 /** Shows the bridge's state, with the buttons that apply to it. */
 export function BridgeLine({ offersRemoval }: { offersRemoval?: boolean }) {
   const { t } = useTranslation()
-  const { bridge, host } = useOverview()
+  const { bridge, host, awaitsPage } = useOverview()
   if (host.readOnly) return null
   const state = bridge === 'current' && host.state !== 'stopped' ? host.state : bridge
   return (
-    <CardLine label={t(`bridge.state.${state}`)} remark={t(`bridge.means.${state}`)}>
+    <CardLine label={t(`bridge.state.${state}`)} remark={t(`bridge.means.${awaitsPage && state === 'bridged' ? 'reload' : state}`)}>
       {offersRemoval && bridge !== 'absent' && (
         <Button onClick={() => review({ action: 'disconnect', ids: ['bridge'] })}>{t('bridge.disconnect')}</Button>
       )}

@@ -1,28 +1,78 @@
-import { spawn } from 'node:child_process'
+// Starts Keeper's program for DSH's page. No command line here confirms a change.
+
+import { execFile, spawn } from 'node:child_process'
 import { dirname } from 'node:path'
-import { badRequest } from './input.js'
+import { within } from './control.js'
+import { badRequest, idOf, plainIdOf } from './input.js'
 
 const MARKS = ['favorite', 'unfavorite', 'lock', 'unlock']
+const ABOUT_A_MESSAGE = ['undo', 'edit', 'withdraw']
+const ABOUT_A_CONVERSATION = ['delete', 'move', 'handover', 'export']
+/** A Keeper that has not failed by then has started. */
+const START_MS = 2000
+const COMMAND_TIMEOUT_MS = 120_000
 
 /**
- * Starts Keeper on a conversation, and says whether it started.
+ * Gives the command that sets a mark or the sound, if the page asks for one.
+ * @param {Record<string, unknown>} asked
+ */
+export function commandFor({ action, id }) {
+  if (action === 'mute' || action === 'unmute') return ['config', 'set', 'alertSound', String(action === 'unmute')]
+  const mark = MARKS.find((name) => name === action)
+  return mark && [mark, '--', plainIdOf(id)]
+}
+
+/**
+ * Gives the flags that open Keeper's window where the page asks.
+ * @param {Record<string, unknown>} asked
+ */
+export function targetFor({ action, id, message, turn }) {
+  if (action === 'window') return []
+  if (action === 'bin') return ['--panel', 'bin']
+  const open = ['--open', plainIdOf(id)]
+  if (action === 'open') return open
+  if (typeof action !== 'string') throw badRequest('action')
+  if (action === 'changes' && Number.isSafeInteger(turn)) return [...open, '--dialog', action, `--turn=${turn}`]
+  if (ABOUT_A_MESSAGE.includes(action)) return [...open, '--dialog', action, `--message=${idOf(message)}`]
+  if (ABOUT_A_CONVERSATION.includes(action)) return [...open, '--dialog', action]
+  throw badRequest('action')
+}
+
+/**
+ * Opens Keeper's window, and says whether the program started.
  * @param {string} executable
  * @param {string} home
- * @param {unknown} action
- * @param {string} id
- * @returns {Promise<boolean>}
+ * @param {string[]} target
  */
-export function launch(executable, home, action, id) {
-  const mark = MARKS.find((name) => name === action)
-  if (!mark && action !== 'open') throw badRequest('action')
-  if (!executable) return Promise.resolve(false)
-  // Keeper may open DSH in turn, whose executable would then run as plain Node.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^ELECTRON_RUN_AS_NODE$/i.test(name)))
-  const parameters = ['--home', home, ...(mark ? [mark, '--', id] : ['--open', id])]
-  return new Promise((resolve) => {
-    spawn(executable, parameters, { env, cwd: dirname(executable), detached: true, stdio: 'ignore', shell: false })
+export async function launch(executable, home, target) {
+  /** @type {Promise<boolean>} */
+  const ended = new Promise((resolve) => {
+    const parameters = ['--home', home, '--from-dsh', ...target]
+    spawn(executable, parameters, { ...optionsFor(executable), detached: true, stdio: 'ignore', shell: false })
       .on('error', () => resolve(false))
-      .on('spawn', () => resolve(true))
+      .on('exit', (status) => resolve(status === 0))
       .unref()
   })
+  return (await within(START_MS, ended)) ?? true
+}
+
+/**
+ * Runs one of Keeper's commands, and gives what it printed, or undefined if it failed.
+ * @param {string} executable
+ * @param {string} home
+ * @param {string[]} command
+ * @returns {Promise<string | undefined>}
+ */
+export function runCommand(executable, home, command) {
+  const options = { ...optionsFor(executable), windowsHide: true, timeout: COMMAND_TIMEOUT_MS }
+  return new Promise((resolve) => {
+    execFile(executable, ['--home', home, ...command], options, (error, output) => resolve(error ? undefined : output))
+  })
+}
+
+/** @param {string} executable */
+function optionsFor(executable) {
+  // Keeper may open DSH in turn, whose executable would then run as plain Node.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^ELECTRON_RUN_AS_NODE$/i.test(name)))
+  return { env, cwd: dirname(executable) }
 }

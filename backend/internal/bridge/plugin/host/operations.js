@@ -29,6 +29,7 @@ export function operationsOf(host, offers) {
     pid: process.pid,
     home: host.home,
     package: host.packageName,
+    awaitsPage: !!host.get('webServer') && !host.pages.wasReached,
     profile: host.get('profileContext')?.name ?? '',
     can: Object.fromEntries(
       offers.filter(({ capability }) => capability).map((offer) => [offer.capability, isPossible(offer)]),

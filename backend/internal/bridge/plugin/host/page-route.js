@@ -7,7 +7,8 @@ import { readInput, recordOf } from './input.js'
 /** @import { IncomingMessage, ServerResponse } from 'node:http' */
 /** @import { Host } from './host.js' */
 /** @import { Services } from '../types/host.js' */
-/** @typedef {(name: string, input: unknown, closed: AbortSignal) => Promise<unknown>} Answerer */
+/** @typedef {(name: string, input: unknown, caller: Caller) => Promise<unknown>} Answerer */
+/** @typedef {{ closed: AbortSignal, isLocal: boolean }} Caller */
 
 /** It lies outside /api, whose open requests the desktop app's updater waits for. */
 const PATH = '/dsh-keeper'
@@ -53,7 +54,7 @@ async function respond(connection, request, response, answer) {
   const { rpcId, method, payload } = await readInput(request, MAX_BODY_BYTES).catch(() => recordOf({}))
   const isCall = typeof rpcId === 'string' && typeof method === 'string' && request.url === `${PATH}/${method}`
   if (!isCall) return void response.writeHead(400)
-  const result = await answer(method, payload, closing.signal).then(
+  const result = await answer(method, payload, { closed: closing.signal, isLocal: isLocal(request) }).then(
     (value) => ({ ok: true, value }),
     (error) => ({ ok: false, error: { code: 'internal', message: detailOf(error), details: {} } }),
   )
@@ -76,6 +77,15 @@ function refusalOfPeer(connection, request) {
   const { host = '', origin = `http://${host}`, 'sec-fetch-site': site } = request.headers
   const isOwnPage = LOOPBACK.test(host) && origin.replace(/^https?:\/\//, '') === host && site !== 'cross-site'
   return isOwnPage ? connection.requestRejection?.(request) : 403
+}
+
+/**
+ * Says whether a page is on this machine, where Keeper's window would open.
+ * @param {IncomingMessage} request
+ */
+function isLocal({ socket, headers }) {
+  const isForwarded = ['forwarded', 'x-forwarded-for', 'x-real-ip'].some((name) => name in headers)
+  return !isForwarded && socket.remoteAddress === socket.localAddress
 }
 
 /** @param {IncomingMessage} request */

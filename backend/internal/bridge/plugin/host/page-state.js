@@ -36,12 +36,13 @@ export class PageStateFile {
 }
 
 /** @param {Record<string, unknown>} stored */
-function stateOf({ hideUngrouped, language, executable, favorites, locked }) {
+function stateOf({ hideUngrouped, muted, binEntries, executable, favorites, locked }) {
   /** @param {unknown} ids */
   const listOf = (ids) => (Array.isArray(ids) ? ids.filter((id) => typeof id === 'string') : [])
   return {
     hideUngrouped: hideUngrouped !== false,
-    language: typeof language === 'string' ? language : '',
+    muted: muted === true,
+    binEntries: typeof binEntries === 'number' ? binEntries : 0,
     executable: typeof executable === 'string' && isAbsolute(executable) ? executable : '',
     favorites: listOf(favorites),
     locked: listOf(locked),

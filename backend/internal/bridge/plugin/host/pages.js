@@ -34,6 +34,8 @@ export class Pages {
   #forNextPage
   #revision = randomUUID()
   #commandCount = 0
+  /** Whether a page with this version's half has reported. One that was open before has none, or an older one. */
+  wasReached = false
 
   get count() {
     return this.#current().length

@@ -1,6 +1,7 @@
 /** @import { LogEvent } from '../types/host.js' */
 
 export const MARKER_PREFIX = 'rewind-'
+const PROMPT_LENGTH = 160
 
 /**
  * Says whether an event is a rewind marker, Keeper's or another plugin's.
@@ -75,4 +76,21 @@ export function rewoundRows(events) {
     for (const [kind, id] of rowsOf(event)) keys.add(`${kind.length}:${kind}${id}`)
   }
   return [...keys]
+}
+
+/**
+ * Gives the start of each message of the user's that no marker has taken, newest first.
+ * @param {readonly LogEvent[]} events
+ */
+export function promptsOf(events) {
+  const hidden = hiddenSeqs(events)
+  const prompts = []
+  let turn = 0
+  for (const { type, seq, surfaceOp, data } of events) {
+    if (type === 'turn/start') turn = data.turn
+    if (type !== 'user/message' || surfaceOp !== 'append' || data.source?.kind !== 'user' || hidden.has(seq)) continue
+    const text = data.content?.find((block) => block.type === 'text')?.text ?? ''
+    prompts.push({ id: data.id, turn, text: text.trimStart().slice(0, PROMPT_LENGTH).replace(/\s+/g, ' ') })
+  }
+  return prompts.reverse()
 }

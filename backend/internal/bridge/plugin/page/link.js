@@ -1,4 +1,4 @@
-/** @import { Endpoints, PageState, Report } from '../types/channel.js' */
+/** @import { Endpoints, Mark, PageState, Report } from '../types/channel.js' */
 /** @import { PageContext } from '../types/page.js' */
 /** @import { Navigation } from './navigation.js' */
 
@@ -12,13 +12,17 @@ const LONGEST_RETRY_MS = 10_000
 export class Link {
   /**
    * Undefined while the host's half does not answer, so that the page is DSH's own again once the bridge is removed.
-   * @type {PageState | undefined}
+   * @type {PageState & { plugins: string[] } | undefined}
    */
   state
   /** The rewound rows of the conversation that was last on show. */
-  #rewound = { id: '', stamp: '', keys: /** @type {string[]} */ ([]) }
+  #rewound = { id: '', stamp: '', keys: /** @type {Set<string>} */ (new Set()) }
+  /** How many files each of its turns changed. */
+  #changed = { id: '', stamp: '', byTurn: /** @type {Map<number, number>} */ (new Map()) }
+  #counting = false
   #ctx
   #navigation
+  #packageName
   #unloaded
   #page = Math.random().toString(36).slice(2)
   /** @type {Set<() => void>} */
@@ -33,17 +37,27 @@ export class Link {
   /**
    * @param {PageContext} ctx
    * @param {Navigation} navigation
+   * @param {string} packageName
    * @param {AbortSignal} unloaded
    */
-  constructor(ctx, navigation, unloaded) {
+  constructor(ctx, navigation, packageName, unloaded) {
     this.#ctx = ctx
     this.#navigation = navigation
+    this.#packageName = packageName
     this.#unloaded = unloaded
   }
 
   /** The keys of the rows to strike through. Another conversation has rows with the same keys. */
   get rewoundRows() {
-    return this.state && this.#rewound.id === this.#showing ? this.#rewound.keys : []
+    return this.state && this.#rewound.id === this.#showing ? this.#rewound.keys : new Set()
+  }
+
+  /**
+   * @param {string} id
+   * @param {number} turn
+   */
+  changedFiles(id, turn) {
+    return this.#changed.id === id ? this.#changed.byTurn.get(turn) : undefined
   }
 
   /** @param {() => void} listener */
@@ -61,6 +75,17 @@ export class Link {
     const result = await this.#ctx.get('connection')?.rpc.call(CHANNEL, name, input, this.#unloaded)
     if (!result?.ok) throw new Error(`${CHANNEL}/${name} failed`)
     return /** @type {Endpoints[Name]['answer']} */ (result.value)
+  }
+
+  /**
+   * Sets a mark or the sound, and says whether that worked. The state then has it.
+   * @param {Mark} action
+   * @param {string} [id]
+   */
+  async mark(action, id) {
+    const isDone = await this.call('launch', { action, id })
+    if (isDone) this.#adopt(await this.call('state', {}))
+    return isDone
   }
 
   run() {
@@ -82,6 +107,7 @@ export class Link {
       unsubscribe()
       clearInterval(heartbeat)
       tabs.close()
+      this.#adopt(undefined)
     })
     this.#showing = this.#navigation.showing
     this.#report()
@@ -91,7 +117,7 @@ export class Link {
   #lookAgain() {
     const moved = this.#showing !== this.#navigation.showing
     this.#showing = this.#navigation.showing
-    if (moved) this.#notify()
+    if (moved) this.notify()
     if (moved || this.#nowViewing() !== this.#viewing) this.#report()
   }
 
@@ -130,8 +156,12 @@ export class Link {
         this.#viewing = this.#nowViewing()
         const showing = this.#showing
         const report = { page: this.#page, viewing: this.#viewing, showing, results: this.#results.splice(0) }
-        const { state, commands, rewound } = await this.call('report', report)
+        const { state, commands, rewound, changed } = await this.call('report', {
+          ...report,
+          package: this.#packageName,
+        })
         this.#adopt(state)
+        this.#adoptChanged(showing, changed)
         for (const command of commands) this.#results.push([command.number, await this.#navigation.execute(command)])
         await this.#adoptRewound(showing, rewound)
       }
@@ -144,9 +174,12 @@ export class Link {
 
   /** @param {PageState | undefined} state */
   #adopt(state) {
-    if (JSON.stringify(state) === JSON.stringify(this.state)) return
-    this.state = state
-    this.#notify()
+    // Behind a proxy, only the page can tell that it is on another machine.
+    const isLocal = this.#ctx.get('connection')?.isLoopback !== false
+    const next = state && { ...state, canLaunch: state.canLaunch && isLocal, plugins: this.#plugins() }
+    if (JSON.stringify(next) === JSON.stringify(this.state)) return
+    this.state = next
+    this.notify()
   }
 
   /**
@@ -155,11 +188,33 @@ export class Link {
    */
   async #adoptRewound(id, stamp) {
     if (!stamp || stamp === this.#rewound.stamp) return
-    this.#rewound = { id, stamp, keys: await this.call('rewound-rows', { id }) }
-    this.#notify()
+    this.#rewound = { id, stamp, keys: new Set(await this.call('rewound-rows', { id })) }
+    this.notify()
   }
 
-  #notify() {
+  /**
+   * Counting can take seconds, for which no command of the host's may wait.
+   * @param {string} id
+   * @param {string | undefined} stamp
+   */
+  async #adoptChanged(id, stamp) {
+    if (!stamp || stamp === this.#changed.stamp || this.#counting || !this.state?.canLaunch) return
+    this.#counting = true
+    const counts = await this.call('changed-files', { id }).catch(() => [])
+    this.#changed = { id, stamp, byTurn: new Map(counts.map(({ turn, files }) => [turn, files])) }
+    this.#counting = false
+    this.notify()
+    this.#report()
+  }
+
+  /** The names of the plugins in this page, other than DSH's own. */
+  #plugins() {
+    const entries = Array.from(this.#ctx.get('loader')?.entries?.() ?? [])
+    return entries.map(({ options }) => options.name).filter((name) => !name.startsWith('@deepseek-ai/'))
+  }
+
+  /** Has all that is drawn follow the state. */
+  notify() {
     for (const listener of this.#listeners) listener()
   }
 }

@@ -24,6 +24,27 @@ export class Navigation {
     return current ?? Object.values(byId).find((row) => row.retainedBy?.mainView)?.id ?? ''
   }
 
+  get rows() {
+    return this.#sessions.list.getSnapshot().byId
+  }
+
+  get archived() {
+    return this.#ctx.get('workspaces')?.list.getSnapshot().archivedSessionIds ?? []
+  }
+
+  /**
+   * Says that a conversation is listed and is no subagent's.
+   * @param {string} id
+   */
+  isOwnConversation(id) {
+    return this.#lists(id) && this.rows[id]?.origin !== 'subagent'
+  }
+
+  /** @param {() => void} listener */
+  subscribeToArchive(listener) {
+    return this.#ctx.get('workspaces')?.list.subscribe(listener)
+  }
+
   /** @param {() => void} listener */
   subscribe(listener) {
     return this.#sessions.list.subscribe(listener)
@@ -47,7 +68,7 @@ export class Navigation {
 
   /** @param {string} id */
   #lists(id) {
-    return Object.hasOwn(this.#sessions.list.getSnapshot().byId, id)
+    return Object.hasOwn(this.rows, id)
   }
 
   /** @param {string} id */
@@ -84,8 +105,8 @@ export class Navigation {
 
   /** @param {string[]} ids */
   #openAnother(ids) {
-    const archived = this.#ctx.get('workspaces')?.list.getSnapshot().archivedSessionIds ?? []
-    const rows = Object.values(this.#sessions.list.getSnapshot().byId)
+    const { archived } = this
+    const rows = Object.values(this.rows)
     const other = rows.find(({ id, origin }) => origin !== 'subagent' && !ids.includes(id) && !archived.includes(id))
     if (other) this.#ctx.get('uiWorkspace')?.openSession(other.id)
   }

@@ -1,7 +1,14 @@
-import { headerButton, rowMenu, STYLES } from './controls.js'
+import { Controls } from './controls.js'
+import { Favorites } from './favorites.js'
 import { Link } from './link.js'
+import { followMarkup } from './markup.js'
 import { Navigation } from './navigation.js'
+import { Painter } from './painter.js'
+import { quietly } from './quietly.js'
 import { rewoundStyles } from './rewound.js'
+import { addRewindCommand } from './slash.js'
+import { fillSlots } from './slots.js'
+import { STYLES } from './styles.js'
 import { UNGROUPED_STYLES } from './ungrouped.js'
 
 /** @import { PageContext, React } from '../types/page.js' */
@@ -11,49 +18,43 @@ import { UNGROUPED_STYLES } from './ungrouped.js'
  * used once in the folder, and each import fits on a line.
  * @param {PageContext} ctx
  * @param {(name: 'react') => React} require
+ * @param {string} packageName
  */
-export function start(ctx, require) {
-  // A plugin that throws, or that waits for a service, can keep the whole page from starting.
-  quietly(() => ctx.inject(['connection', 'sessions'], (scope) => quietly(() => mount(scope, require))))
-}
-
-/** @param {() => unknown} work */
-function quietly(work) {
-  try {
-    work()
-  } catch (error) {
-    console.warn('dsh-keeper-bridge:', error)
-  }
+export function start(ctx, require, packageName) {
+  // A plugin that waits for a service can keep the whole page from starting.
+  quietly(() => ctx.inject(['connection', 'sessions'], (scope) => quietly(() => mount(scope, require, packageName))))
 }
 
 /**
  * @param {PageContext} ctx
  * @param {(name: 'react') => React} require
+ * @param {string} packageName
  */
-function mount(ctx, require) {
+function mount(ctx, require, packageName) {
   const unloading = new AbortController()
-  const style = document.createElement('style')
+  const style = Object.assign(document.createElement('style'), { textContent: STYLES })
+  const navigation = new Navigation(ctx)
+  const link = new Link(ctx, navigation, packageName, unloading.signal)
+  const language = new MutationObserver(() => link.notify())
   ctx.effect(() => () => {
     unloading.abort()
+    language.disconnect()
     style.remove()
   })
   document.head.append(style)
+  language.observe(document.documentElement, { attributeFilter: ['lang'] })
 
-  const link = new Link(ctx, new Navigation(ctx), unloading.signal)
+  const painter = new Painter(unloading.signal)
   link.subscribe(() => {
-    style.textContent = STYLES + (link.state?.hideUngrouped ? UNGROUPED_STYLES : '') + rewoundStyles(link.rewoundRows)
+    const rules = STYLES + (link.state?.hideUngrouped ? UNGROUPED_STYLES : '') + rewoundStyles([...link.rewoundRows])
+    // New rules have the browser style the whole page again.
+    if (style.textContent !== rules) style.textContent = rules
+    painter.redraw()
   })
   link.run()
 
-  ctx.inject(['slots'], (scope) => {
-    const slots = scope.get('slots')
-    for (const [name, component] of Object.entries({
-      'conversation.session.header.actions': headerButton,
-      'sidebar.workspaces.session.menu.item': rowMenu,
-    })) {
-      // A slot that this DSH lacks never calls back.
-      const register = () => slots?.register({ name, id: 'dsh-keeper', order: 500 }, component(require('react'), link))
-      quietly(() => slots?.inject(name, register))
-    }
-  })
+  const parts = { link, navigation, painter, controls: new Controls(link, navigation, painter) }
+  ctx.inject(['slots'], (scope) => quietly(() => fillSlots(scope, require('react'), parts)))
+  ctx.inject(['commandUi'], (scope) => quietly(() => addRewindCommand(scope, parts)))
+  followMarkup(parts, new Favorites(parts, unloading.signal), unloading.signal)
 }

@@ -1,36 +1,77 @@
 const ENGLISH = {
   open: 'Open in Keeper',
+  keeper: 'Open Keeper',
+  more: "Keeper's actions",
+  undo: 'Undo from here',
+  edit: 'Edit and resend',
+  withdraw: 'Withdraw this turn',
+  changed: (/** @type {number} */ count) => (count === 1 ? '1 file changed' : `${count} files changed`),
   favorite: 'Add to favourites',
   unfavorite: 'Remove from favourites',
+  isFavorite: 'Favourite',
   lock: 'Lock',
   unlock: 'Unlock',
+  isLocked: 'Locked',
   copyId: 'Copy conversation ID',
   copyPath: 'Copy log path',
+  handover: 'Hand over…',
+  move: 'Move…',
+  export: 'Export…',
+  delete: 'Delete…',
+  unarchived: 'Favourites (not archived)',
+  archived: 'Favourites (archived)',
+  showAll: 'Show all conversations',
+  noFavorites: 'No favourites here yet. Star a conversation to add one.',
+  bin: 'Bin',
+  binOf: (/** @type {number} */ count) => `Keeper's bin: ${count}`,
+  mute: 'Mute alerts',
+  unmute: 'Unmute alerts',
+  rewind: 'Undo from one of your messages, in Keeper',
+  turn: (/** @type {number} */ turn) => `Turn ${turn}`,
+  noText: '(no text)',
   notStarted: 'Keeper did not start. Open it once yourself.',
+  notSaved: 'Keeper could not save that. Open it to see why.',
   notCopied: 'Could not copy',
 }
 
 /** @type {typeof ENGLISH} */
 const CHINESE = {
   open: '在 Keeper 中打开',
+  keeper: '打开 Keeper',
+  more: 'Keeper 的操作',
+  undo: '从这里撤销',
+  edit: '编辑重发',
+  withdraw: '撤回这一轮',
+  changed: (count) => `更改了 ${count} 个文件`,
   favorite: '收藏',
   unfavorite: '取消收藏',
+  isFavorite: '已收藏',
   lock: '锁定',
   unlock: '解锁',
+  isLocked: '已锁定',
   copyId: '复制对话 ID',
   copyPath: '复制日志路径',
+  handover: '交接…',
+  move: '移动…',
+  export: '导出…',
+  delete: '删除…',
+  unarchived: '收藏（未归档）',
+  archived: '收藏（已归档）',
+  showAll: '显示全部对话',
+  noFavorites: '这里还没有收藏。给对话加上星标即可收藏。',
+  bin: '回收箱',
+  binOf: (count) => `Keeper 回收箱：${count}`,
+  mute: '关闭提醒声音',
+  unmute: '开启提醒声音',
+  rewind: '在 Keeper 中从你的某条消息起撤销',
+  turn: (turn) => `第 ${turn} 轮`,
+  noText: '（没有文字）',
   notStarted: 'Keeper 未能启动，请先手动打开一次。',
+  notSaved: 'Keeper 未能保存，请打开它查看原因。',
   notCopied: '无法复制',
 }
 
-/** @param {string} language Keeper's setting. Without one, DSH's page decides. */
-export function wordsIn(language) {
-  return (language || document.documentElement.lang).toLowerCase().startsWith('zh') ? CHINESE : ENGLISH
-}
-
-/** @param {() => void} listener */
-export function subscribeToLanguage(listener) {
-  const observer = new MutationObserver(listener)
-  observer.observe(document.documentElement, { attributeFilter: ['lang'] })
-  return () => observer.disconnect()
+/** The words in the language of DSH's page. */
+export function words() {
+  return document.documentElement.lang.toLowerCase().startsWith('zh') ? CHINESE : ENGLISH
 }

@@ -10,7 +10,20 @@ export type Command =
 
 export type NumberedCommand = Command & { number: number }
 
-export type Action = 'open' | 'favorite' | 'unfavorite' | 'lock' | 'unlock'
+/** What the page may have done at once. */
+export type Mark = 'favorite' | 'unfavorite' | 'lock' | 'unlock' | 'mute' | 'unmute'
+
+/** What the page may have Keeper's window show. */
+export type Launch =
+  | { action: 'window' | 'bin' }
+  | { action: 'open' | 'delete' | 'move' | 'handover' | 'export'; id: string }
+  | { action: 'undo' | 'edit' | 'withdraw'; id: string; message: string }
+  | { action: 'changes'; id: string; turn: number }
+
+export interface TurnCount {
+  turn: number
+  files: number
+}
 
 export interface Report {
   page: string
@@ -21,8 +34,10 @@ export interface Report {
 
 export interface PageState {
   hideUngrouped: boolean
-  language: string
+  /** Keeper's program is known, and the page is on its machine. */
   canLaunch: boolean
+  muted: boolean
+  binEntries: number
   favorites: string[]
   locked: string[]
 }
@@ -30,11 +45,15 @@ export interface PageState {
 export interface Endpoints {
   sleep: { input: { page: string; revision: string }; answer: string }
   report: {
-    input: Report & { showing: string }
-    /** `rewound` changes whenever the rewound rows of the conversation on show may have. */
-    answer: { state: PageState; commands: NumberedCommand[]; rewound: string }
+    input: Report & { showing: string; package: string }
+    /** `rewound` and `changed` differ whenever those two answers may, for the conversation on show. */
+    answer: { state: PageState; commands: NumberedCommand[]; rewound: string; changed: string }
   }
+  state: { input: object; answer: PageState }
+  'changed-files': { input: { id: string }; answer: TurnCount[] }
+  /** The user's messages that are not rewound, newest first. */
+  prompts: { input: { id: string }; answer: { id: string; turn: number; text: string }[] }
   'rewound-rows': { input: { id: string }; answer: string[] }
-  launch: { input: { action: Action; id: string }; answer: boolean }
+  launch: { input: Launch | { action: Mark; id?: string }; answer: boolean }
   'log-path': { input: { id: string }; answer: string }
 }

@@ -28,6 +28,7 @@ export interface LogEvent {
     retryId: string
     operation: string
     source?: { kind: string }
+    content?: { type: string; text?: string }[]
     subCallId?: string
     inherited?: boolean
     message?: { source?: { callId?: string }; toolCallId?: string; content?: { toolCallId?: string }[] }

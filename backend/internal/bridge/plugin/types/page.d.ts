@@ -1,9 +1,60 @@
 // The part of DSH's page that the plugin uses. An optional member is one that only some generation has.
 
+import type { Controls } from '../page/controls.js'
+import type { IconName } from '../page/icons.js'
+import type { Link } from '../page/link.js'
+import type { Navigation } from '../page/navigation.js'
+import type { Painter } from '../page/painter.js'
+
 export type React = typeof import('react')
 
+/** What every part of the page's half works with. */
+export interface Parts {
+  controls: Controls
+  link: Link
+  navigation: Navigation
+  painter: Painter
+}
+
+/** A button or, with no act, a mark. */
+export interface Control {
+  icon?: IconName
+  /** Its name, which is also its tooltip unless the text says the same. */
+  label: string
+  text?: string
+  isChecked?: boolean
+  isCurrent?: boolean
+  hasMenu?: boolean
+  act?(button: HTMLElement): Promise<boolean>
+  /** What is shown when act gives false. */
+  failure?: string
+}
+
+/** A place for controls. */
+export interface Seat {
+  place: 'message' | 'turn' | 'header' | 'foot' | 'rail' | 'menu' | 'row' | 'marks' | 'favorites'
+  /** That of DSH's button beside them, whose look they then share. */
+  className?: string
+  controls(): Control[]
+}
+
+export interface SlashCommand {
+  name: string
+  /** The second generation calls it. */
+  readonly description: string | (() => string)
+  available(session: { sessionId: string }): boolean
+  ui: {
+    kind: 'popupSelect'
+    options(session: { sessionId: string }): Promise<{ id: string; label: string; detail: string }[]>
+    onSelect(option: { id: string }, session: { sessionId: string }): Promise<void>
+  }
+}
+
+/** Each slot gives some of these. */
 export interface SlotProps {
   sessionId: string
+  turn?: { turn: number }
+  wide?: boolean
   useMenuOpenState?(): [boolean, (open: boolean) => void]
 }
 
@@ -12,14 +63,24 @@ interface Store<State> {
   subscribe(listener: () => void): () => void
 }
 
-interface Row {
+export interface Row {
   id: string
+  displayTitle?: string
+  updatedAt?: number
+  blank?: boolean
   origin?: string
   retainedBy?: { mainView?: number }
 }
 
 interface PageServices {
+  commandUi: {
+    register(command: SlashCommand): unknown
+    /** Private. It has the commands of DSH's host. */
+    directory?: { resolve?(id: string, name: string): unknown }
+  }
+  loader: { entries?(): Iterable<{ options: { name: string } }> }
   connection: {
+    isLoopback?: boolean
     rpc: {
       call(channel: string, name: string, input: unknown, signal: AbortSignal): Promise<{ ok: boolean; value: unknown }>
     }

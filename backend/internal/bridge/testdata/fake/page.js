@@ -1,8 +1,12 @@
-// A stand-in for the page of DSH 0.2: a sidebar whose rows have a menu slot, and a selection that uiWorkspace owns.
-const { createElement, useState } = require('react')
+// A stand-in for the page of DSH 0.2, with the slots, attributes and refusals that its source has.
+// The address's query can name other `plugins`, slots that it `lacks`, a host's `command`, and `remote`.
+const { createElement: h, Fragment, useState, useSyncExternalStore } = require('react')
 
+const query = new URLSearchParams(location.search)
 const listeners = new Set()
+const subscribe = (listener) => (listeners.add(listener), () => listeners.delete(listener))
 const slots = {}
+const commands = new Map()
 let selected
 
 function select(id) {
@@ -23,50 +27,110 @@ async function call(channel, method, payload, signal) {
   return result
 }
 
+const summaryOf = (id) => ({ id, displayTitle: `Title of ${id}`, retainedBy: id === selected ? { mainView: 1 } : {} })
+const hostCommand = (_id, name) => (name === query.get('command') ? { name } : undefined)
+
 const services = {
-  connection: { rpc: { call } },
+  connection: { rpc: { call }, isLoopback: !query.has('remote') },
+  loader: { entries: () => query.getAll('plugins').map((name) => ({ options: { name } })) },
   sessions: {
-    list: {
-      getSnapshot: () => ({
-        byId: Object.fromEntries(ids.map((id) => [id, { id, retainedBy: id === selected ? { mainView: 1 } : {} }])),
-      }),
-      subscribe: (listener) => (listeners.add(listener), () => listeners.delete(listener)),
-    },
+    list: { getSnapshot: () => ({ byId: Object.fromEntries(ids.map((id) => [id, summaryOf(id)])) }), subscribe },
   },
-  slots: { inject: (_name, register) => register(), register: ({ name }, component) => (slots[name] = component) },
+  workspaces: {
+    list: { getSnapshot: () => ({ archivedSessionIds: ids.filter((id) => id.includes('archived')) }), subscribe },
+  },
+  slots: {
+    inject: (name, register) => query.getAll('lacks').includes(name) || register(),
+    register: ({ name }, component) => (slots[name] = component),
+  },
+  commandUi: { register: (command) => commands.set(command.name, command), directory: { resolve: hostCommand } },
   uiWorkspace: { openSession: select, clearMain: () => select(undefined) },
 }
 
+/** The rows of the slash menu. */
+window.slashMenu = () =>
+  [...commands.values()]
+    .filter((command) => command.available({ sessionId: selected }))
+    .map(({ name, description }) => {
+      if (hostCommand(selected, name)) throw new Error(`/${name} collides with a host command`)
+      return `${name}: ${description()}`
+    })
+
+const slot = (name, props) =>
+  h('div', { 'data-slot': name, style: { display: 'contents' } }, slots[name] && h(slots[name], props))
+const keep = (click) => click.stopPropagation()
+
+function Menu({ label, children }) {
+  const [isOpen, setOpen] = useState(false)
+  document.body.addEventListener('pointerdown', ({ target }) => target.closest('[role=menu]') || setOpen(false))
+  const own = h('button', { role: 'menuitem', onClick: () => setOpen(false) }, "DSH's own")
+  const items = h('div', { role: 'presentation' }, own, children?.([isOpen, setOpen]))
+  const trigger = h('button', { onClick: () => setOpen(true) }, label)
+  return h(Fragment, null, trigger, isOpen && h('div', { role: 'menu', onClick: keep }, items))
+}
+
+const ViewOptionsMenu = () => h(Menu, { label: 'View options' })
+
 function Row({ id }) {
-  const menu = useState(false)
-  const props = { sessionId: id, displayTitle: id, useMenuOpenState: () => menu }
-  return createElement(
+  const props = { sessionId: id, displayTitle: id }
+  const items = (menu) => slot('sidebar.workspaces.session.menu.item', { ...props, useMenuOpenState: () => menu })
+  return h(
     'div',
-    { onClick: () => select(id) },
-    createElement('button', { onClick: (click) => (click.stopPropagation(), menu[1](true)) }, `Menu of ${id}`),
-    menu[0] &&
-      createElement('div', { role: 'menu' }, createElement(slots['sidebar.workspaces.session.menu.item'], props)),
+    { role: 'treeitem', 'data-row-key': `session:${id}`, onClick: () => select(id) },
+    h('span', null, slot('sidebar.session.row.trailing', { sessionId: id })),
+    h(
+      'span',
+      { onClick: keep },
+      h(Menu, { label: `Menu of ${id}` }, items),
+      slot('sidebar.workspaces.session.row.action', props),
+    ),
   )
 }
 
 function group(key, title, members) {
-  const rows = members.map((id) => createElement(Row, { id, key: id }))
-  const header = createElement('div', { 'data-row-key': `workspace:${key}` }, title)
-  return createElement('div', { key }, header, createElement('div', { role: 'group' }, rows))
+  const rows = members.map((id) => h(Row, { id, key: id }))
+  return h('div', null, h('div', { 'data-row-key': `workspace:${key}` }, title), h('div', { role: 'group' }, rows))
 }
 
 /** A reply's reasoning is a row of its own, which shares only the node's key. */
-function chatRow(key, part) {
+function chatRow(kind, key, content, part) {
   const keys = { 'data-chat-flow-key': part ? JSON.stringify([key, part]) : key, 'data-chat-node-key': key }
-  return createElement('p', { key: part ?? key, ...keys }, part ?? 'reply')
+  return h('div', { 'data-chat-flow-kind': kind, ...keys }, content)
+}
+
+const copyBar = () => h('div', { 'data-clock': 'start' }, h('button', { className: 'action' }, 'Copy'))
+
+function Page() {
+  const sessionId = useSyncExternalStore(subscribe, () => selected)
+  const tree = h('div', { role: 'tree' }, group('here', 'Project', ids), group('', 'Ungrouped', ['stray']))
+  return h(
+    Fragment,
+    null,
+    h('div', { 'data-slot': 'sidebar.workspaces' }, h(ViewOptionsMenu, { onGroupPick() {} }), h('div', null, tree)),
+    h('footer', null, slot('sidebar.footer.action', { wide: true })),
+    sessionId &&
+      h(
+        'main',
+        { key: sessionId, 'data-conversation-session': sessionId },
+        h('header', null, slot('conversation.session.header.actions', { sessionId })),
+        chatRow('user', '13:input-messagemessage-1', copyBar()),
+        chatRow('assistant-step', '14:assistant-step1:1', 'reasoning', 'reasoning'),
+        chatRow('steering', '13:input-messagemid:turn', copyBar()),
+        chatRow('assistant-step', '14:assistant-step1:1', 'reply'),
+        chatRow('turn-tail', '9:turn-tail1', slot('conversation.chat.turnTail', { sessionId, turn: { turn: 1 } })),
+        // These two are as a later DSH might draw them.
+        chatRow('user', 'message/7', copyBar()),
+        chatRow('user', '13:input-messagemessage-8', 'no buttons'),
+      ),
+  )
 }
 
 window.__ModuleLoader__ = {
   load({ factory }) {
     const ctx = { get: (name) => services[name], inject: (_names, work) => work(ctx), effect: (begin) => begin() }
     factory(require).apply(ctx)
-    const root = require('react-dom/client').createRoot(document.body.appendChild(document.createElement('nav')))
-    const chat = [chatRow('14:assistant-step1:1', 'reasoning'), chatRow('14:assistant-step1:1')]
-    root.render([group('here', 'Project', ids), group('', 'Ungrouped', ['stray']), ...chat])
+    require('react-dom/client')
+      .createRoot(document.body.appendChild(document.createElement('div')))
+      .render(h(Page))
   },
 }
