@@ -22,7 +22,7 @@ func (r *Resume) BackToDSH() error {
 	s := r.shell
 	url, err := withHome(s, func(h *home) (string, error) { return h.service.Bridge.RaiseURL(h.ctx), nil })
 	if url != "" {
-		// Only the window in front may put another there, so this comes first.
+		s.passForeground()
 		err = s.screen.OpenURL(url)
 	}
 	s.mutex.Lock()

@@ -99,9 +99,11 @@ func testDesktop(args []string) error {
 		return err
 	}
 	return inOrder(
-		func() error { return needPackages(desktopPackages) },
+		func() error { return needPackages(append([]systemPackage{chromium}, desktopPackages...)) },
 		buildApp,
-		desktopTests(desktopTestTag, args).with(append(env, "KEEPER_APP_BINARY="+appPath())...).run,
+		func() error {
+			return desktopTests(desktopTestTag, args).with(slices.Concat(env, browserEnvironment(), []string{"KEEPER_APP_BINARY=" + appPath()})...).run()
+		},
 	)
 }
 

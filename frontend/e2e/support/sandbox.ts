@@ -60,6 +60,11 @@ export class Sandbox {
     execFileSync(builtProgram('KEEPER_SAMPLE_BINARY'), ['-extra', String(extra), this.root], { env: this.variables })
   }
 
+  /** Has the programs that start from now on hand a second launch to the first Keeper, as the installed one does. */
+  takeSecondLaunches() {
+    this.variables.singleinstance = 'yes'
+  }
+
   /** Gives the address of its page. */
   async startKeeper(args: string[]): Promise<string> {
     const devserver = `127.0.0.1:${await freePort()}`

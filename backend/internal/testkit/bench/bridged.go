@@ -23,14 +23,17 @@ import (
 // crowded has over 2,000 conversations that can be archived.
 var crowded = heavy.Spec{Conversations: 3100, MeanBytes: 2, SingleCache: true}
 
-// bridged changes a home on which real DSH runs. The harness that starts DSH needs a benchmark around it.
-func (b *bench) bridged() {
+// bridged changes a home on which real DSH runs.
+func (b *bench) bridged() { inHarness(b.withDSH) }
+
+// inHarness gives the harness that starts DSH the benchmark that it needs around it.
+func inHarness(measure func(*testing.B)) {
 	testing.Init()
-	var failure any = errors.New("DSH did not start or refused a call. It needs the two variables that `go run ./build/task tools` prints")
+	var failure any = errors.New("DSH did not start or refused a call. It needs the variables that `go run ./build/task tools` prints")
 	testing.Benchmark(func(t *testing.B) {
 		defer func() { failure = cmp.Or(recover(), failure) }()
 		for t.Loop() {
-			b.withDSH(t)
+			measure(t)
 			failure = nil
 		}
 	})

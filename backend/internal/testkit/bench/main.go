@@ -26,7 +26,7 @@ var rows = []row{
 	{"list", (*bench).list}, {"read", (*bench).read}, {"search", (*bench).search}, {"usage", (*bench).usage},
 	{"tenfold", (*bench).tenfold}, {"batch", (*bench).batch}, {"bridged", (*bench).bridged},
 	{"memory", (*bench).memory}, {"size", (*bench).indexSize},
-	{"idle", (*bench).idle}, {"opening", (*bench).opening}, {"checkpoint", (*bench).checkpoint},
+	{"idle", (*bench).idle}, {"opening", (*bench).opening}, {"checkpoint", (*bench).checkpoint}, {"page", (*bench).page},
 }
 
 // bench is one run.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"time"
 )
 
 // Reply is the model's answer to one request.
@@ -63,6 +64,20 @@ func Hang(then Reply) (reply Reply, release func()) {
 		case <-r.Context().Done():
 		}
 	}, sync.OnceFunc(func() { close(released) })
+}
+
+// Trickle is a Text that comes piece by piece.
+func Trickle(pause time.Duration, pieces ...string) Reply {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		for _, piece := range pieces {
+			encoded, _ := json.Marshal(object{"choices": []object{{"index": 0, "delta": object{"content": piece}}}})
+			_, _ = fmt.Fprintf(w, "data: %s\n\n", encoded)
+			_ = http.NewResponseController(w).Flush()
+			time.Sleep(pause)
+		}
+		Text("")(w, r)
+	}
 }
 
 func stream(delta object, finishReason string) Reply {

@@ -12,7 +12,10 @@ export function BridgeLine({ offersRemoval }: { offersRemoval?: boolean }) {
   if (host.readOnly) return null
   const state = bridge === 'current' && host.state !== 'stopped' ? host.state : bridge
   return (
-    <CardLine label={t(`bridge.state.${state}`)} remark={t(`bridge.means.${awaitsPage && state === 'bridged' ? 'reload' : state}`)}>
+    <CardLine
+      label={t(`bridge.state.${state}`)}
+      remark={t(`bridge.means.${awaitsPage && state === 'bridged' ? 'reload' : state}`)}
+    >
       {offersRemoval && bridge !== 'absent' && (
         <Button onClick={() => review({ action: 'disconnect', ids: ['bridge'] })}>{t('bridge.disconnect')}</Button>
       )}

@@ -73,7 +73,7 @@ export class Painter {
     }
   }
 
-  /** @param {Event} event */
+  /** @param {MouseEvent} event */
   async #press(event) {
     const button = event.target
     if (!(button instanceof HTMLElement)) return
@@ -81,6 +81,8 @@ export class Painter {
     const seat = button.parentElement && this.#seats.get(button.parentElement)
     if (!act || !seat) return
     if (seat.place !== 'menu') event.stopPropagation()
+    // The first half of a double-click may have removed a row, and the second would then meet the next one's star.
+    if (event.detail > 1) return
     const box = button.getBoundingClientRect()
     this.#tip.remove()
     if (await act(button).catch(() => false)) return
