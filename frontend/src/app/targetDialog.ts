@@ -67,7 +67,8 @@ function goBackAfterwards(draft: string) {
     if (stage.get() || question.get() || handingOver.get()) return
     if (drafts.get()[draft]?.isOpen) return visits.get() === opened || stopFollowing()
     stopFollowing()
-    const hasMoreToSay = toasts.get().some((toast) => !earlier.includes(toast) && (toast.detail || toast.isFailure))
+    const later = toasts.get().filter((toast) => !earlier.includes(toast))
+    const hasMoreToSay = later.some(({ detail, wasForeseen, isFailure }) => isFailure || (detail && !wasForeseen))
     if (!hasMoreToSay) api.Resume.BackToDSH().catch(reportFailure)
   }
   // One dialog may lead to another, and a message follows its dialog's end.

@@ -1,5 +1,5 @@
 import { t } from 'i18next'
-import type { rewind } from '../../wailsjs/go/models'
+import type { rewind, wording } from '../../wailsjs/go/models'
 import * as api from '../shared/backend/api'
 import { queryClient, reload } from '../shared/backend/queries'
 import type { Plan, RequestFor } from '../shared/backend/types'
@@ -20,9 +20,9 @@ export type Question =
   | { kind: 'resend'; message: Message; draft: Draft }
   /** One file goes back to before a turn or, with `only`, loses that turn's change. */
   | { kind: 'file'; conversationId: string; path: string; turn: number; only: boolean }
-  | { kind: 'version'; path: string; version: string }
+  | { kind: 'version'; conversationId: string; path: string; version: string }
 
-/** Starts the keys of the queries that compare a file's versions with what it holds now. */
+/** Starts the keys of the queries that compare what files held with what they hold now. */
 export const FILE_HISTORY = 'file-history'
 
 /** What the dialog asks. Null while it is closed. */
@@ -39,7 +39,8 @@ export function requestFor(
   scope: Scope,
   file?: string,
 ): RequestFor<'rewind' | 'redo' | 'restore-file'> {
-  if (asked.kind === 'version') return { action: 'restore-file', path: asked.path, version: asked.version }
+  if (asked.kind === 'version')
+    return { action: 'restore-file', ids: [asked.conversationId], path: asked.path, version: asked.version }
   const [withFiles, filesOnly] = [scope !== 'conversation', scope === 'files']
   if (asked.kind === 'file') {
     const { conversationId, path, turn, only } = asked
@@ -99,11 +100,14 @@ export async function applyRewind(
     resends.set(resends.get() + 1)
   }
   const changesConversation = preview.hides || preview.queued.length > 0 || asked.kind === 'resend' || newId
-  announce(plan, changesConversation ? t(`rewind.done.${asked.kind}`) : '')
+  announce(plan, preview, changesConversation ? t(`rewind.done.${asked.kind}`) : '')
   if (newId) openAtTurn(newId)
 }
 
-function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {
+const isAmong = (why: wording.Reason | undefined, codes: string[]): boolean =>
+  !why || (codes.includes(why.code) && isAmong(why.cause, codes))
+
+function announce({ items, undo, undoUntil }: Plan, preview: RewindPreview, aboutConversation: string) {
   const { files, why } = items[0]!
   const count = files.filter(({ status }) => status === 'done').length
   const ids = undo?.ids
@@ -111,6 +115,7 @@ function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {
     slot: 'rewind',
     text: joinSentences([aboutConversation, count > 0 && t('rewind.done.files', { count })]),
     detail: why ? explain(why) : undefined,
+    wasForeseen: isAmong(why, ['rewind-queued', ...preview.remarks.map(({ code }) => code)]),
     until: undoUntil ?? undefined,
     actions: ids
       ? [

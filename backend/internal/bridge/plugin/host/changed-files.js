@@ -38,7 +38,11 @@ export class ChangedFiles {
    * @param {string} id
    */
   count(executable, id) {
-    return (this.#about(id).counts ??= this.#counting.run(() => this.#ask(executable, id)).catch(() => []))
+    const known = this.#about(id)
+    known.counts ??= this.#counting.run(() => this.#ask(executable, id))
+    // The next page to show it tries again.
+    known.counts.catch(() => (known.counts = undefined))
+    return known.counts
   }
 
   /** @param {string} id */
