@@ -53,7 +53,7 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     await tab.goto('about:blank')
     await tab.goto(`${dsh.url}/#keeper-open=${id}`)
     await expect(keeper.statusBar).toContainText('Changes show in DSH at once.')
-    await expect(tab.getByText('Understood.')).toBeVisible()
+    await expect(tab.getByText('Understood.', { exact: true })).toBeVisible()
   })
 
   await test.step("a turn's count has a command's files too, and opens that turn's changes", async () => {
@@ -119,7 +119,7 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
   await test.step('export, move, hand over and delete', async () => {
     await choose('Export…')
     await keeper.enter('Save as', join(sandbox.root, 'talk.zip'))
-    await keeper.closeResult('1 done')
+    await keeper.confirm('Export 1', '1 done')
     await expectBackInDsh()
     expect(existsSync(join(sandbox.root, 'talk.zip'))).toBe(true)
 
@@ -138,7 +138,7 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     await expectBackInDsh()
     await expect(message('Mine.')).toBeVisible()
 
-    await expect(tab.getByText('Understood.')).toBeVisible()
+    await expect(tab.getByText('Understood.', { exact: true })).toBeVisible()
     const before = JSON.parse(sandbox.command('bin', 'list', '--json')).entries.length
     await choose('Delete…')
     await dialog.getByRole('radio', { name: /Keeper's bin/ }).check()
