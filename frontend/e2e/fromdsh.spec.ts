@@ -25,7 +25,10 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
   const tab = await context.newPage()
   const { dialog } = keeper
   const message = (text: string) => tab.locator('[data-chat-flow-kind=user]').filter({ hasText: text })
-  const press = (text: string, name: string) => message(text).getByRole('button', { name }).click()
+  async function press(text: string, name: string) {
+    await message(text).scrollIntoViewIfNeeded()
+    await message(text).getByRole('button', { name }).click()
+  }
   const expectStruck = (text: string) => expect(message(text)).toHaveCSS('text-decoration-line', 'line-through')
   async function say(text: string, ...replies: ReturnType<Answer>[]) {
     script.push(...replies, `Done: ${text}`)

@@ -37,7 +37,7 @@ func TestAClickInDSHStartsKeeperOnItsDialogAndConfirmingLeadsBack(t *testing.T) 
 
 	browser.Do(`void await page.goto(%q)`, dsh.URL()+"/#keeper-open="+id)
 	browser.Do(`expect(page.getByRole('button', {name: '1 file changed'})).toBeVisible()`)
-	browser.Do(`page.getByRole('button', {name: 'Undo from here'}).nth(1).click()`)
+	browser.Do(`page.locator('[data-chat-flow-kind=user]').nth(1).getByRole('button', {name: 'Undo from here'}).click()`)
 	// DSH has started the tray apart from itself, and the tray the window.
 	tray, err := (&gopsprocess.Process{Pid: int32(s.windowProcess())}).Ppid()
 	require.NoError(t, err)

@@ -34,7 +34,7 @@ const openTab = `{
 }`
 
 // drawn waits with plain selectors, because Playwright's own searches would be counted too.
-const drawn = `void await tab.waitForFunction(() => document.querySelectorAll(%q).length >= %d, null, {polling: 500, timeout: 300_000})`
+const drawn = `void await tab.waitForFunction(() => document.querySelectorAll(%q).length >= %d, null, {polling: 500, timeout: 90_000})`
 
 // page measures the processor time of DSH's page on a long conversation, with Keeper's controls and without.
 func (b *bench) page() { inHarness(b.withPage) }
@@ -44,7 +44,7 @@ func (b *bench) withPage(t *testing.B) {
 	turns := 1000 / b.shrink
 	talk := logscript.NewScript(t, 0).Set("cwd", project)
 	for turn := range turns {
-		talk.Turns(fmt.Sprint("Question ", turn))
+		talk.Begin().Say(fmt.Sprint("Question ", turn)).End()
 	}
 	check(os.MkdirAll(h.SessionFolder(project, "talk"), 0o700))
 	talk.WriteIn(h.SessionFolder(project, "talk"), true)
@@ -63,10 +63,10 @@ func (b *bench) withPage(t *testing.B) {
 		browser.Do("(async () => "+openTab+")()", isBaseline, dsh.URL())
 		browser.Do(drawn, "[data-turn-tail]", turns)
 		if !isBaseline {
-			browser.Do(drawn, "[data-dsh-keeper=message] > button", 3*turns)
+			browser.Do(drawn, "[data-dsh-keeper=message] > button", 3)
 		}
 		opened := busy()
-		dsh.Model().Next(dshtest.Trickle(20*time.Millisecond, strings.SplitAfter(strings.Repeat("A **line** of the reply.\n\n", 20), " ")...))
+		dsh.Model().Next(dshtest.Trickle(20*time.Millisecond, strings.SplitAfter(strings.Repeat("A **part** of the reply. ", 20), " ")...))
 		dsh.Say("talk", "One more")
 		turns++
 		browser.Do(drawn, "[data-turn-tail]", turns)

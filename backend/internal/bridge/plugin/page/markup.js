@@ -10,6 +10,7 @@ const TURN = '[data-chat-flow-kind="turn-tail"]'
 const SIDEBAR = '[data-slot="sidebar.workspaces"]'
 const MESSAGE_KEY = '13:input-message'
 const TURN_KEY = '9:turn-tail'
+const NEAR = { rootMargin: '400px', scrollMargin: '400px' }
 /** How many of React's components may lie between an element and the one that knows what it is for. */
 const MAX_DEPTH = 16
 
@@ -71,9 +72,18 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
     else if (propsAbove(menu, 'onGroupPick')) favorites.offerIn(menu)
   }
 
+  // Three more buttons under every message would slow a long conversation, so each gets them as it comes near.
+  const nearing = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (!isIntersecting) continue
+      nearing.unobserve(target)
+      quietly(() => message(target))
+    }
+  }, NEAR)
+
   /** @type {[string, (element: Element) => void][]} */
   const places = [
-    [MESSAGE, message],
+    [MESSAGE, (row) => nearing.observe(row)],
     [TURN, turn],
     ['[role="treeitem"]', sidebarRow],
     ['[role="menu"]', openedMenu],
@@ -94,7 +104,7 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
     for (const { addedNodes } of records) for (const node of addedNodes) if (node instanceof Element) lookAt(node)
   })
   observer.observe(document.body, { childList: true, subtree: true })
-  unloaded.addEventListener('abort', () => observer.disconnect())
+  unloaded.addEventListener('abort', () => [observer, nearing].forEach((one) => one.disconnect()))
   lookAt(document.body)
 }
 

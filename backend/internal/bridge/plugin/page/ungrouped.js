@@ -3,7 +3,7 @@
  * first it is the only header that cannot be dragged and has no hover card around it.
  */
 export const UNGROUPED_STYLES = `
-:has(> [data-row-key="workspace:"]),
+[role="tree"] :has(> [data-row-key="workspace:"]),
 [role="tree"] > [class*="groupSection"]:has(> [class*="projectRow"][draggable="false"]:not([data-row-key])) {
   display: none !important;
 }`
