@@ -58,8 +58,9 @@ func (b *bench) withPage(t *testing.B) {
 	}
 
 	opening, streaming := map[bool][]time.Duration{}, map[bool][]time.Duration{}
-	for round := range 2 * b.rounds {
-		isBaseline := round%2 == 1
+	// The first visit warms the browser and DSH up, and does not count.
+	for round := range 2*b.rounds + 1 {
+		isBaseline := round%2 == 0
 		browser.Do("(async () => "+openTab+")()", isBaseline, dsh.URL())
 		browser.Do(drawn, "[data-turn-tail]", turns)
 		if !isBaseline {
@@ -72,7 +73,9 @@ func (b *bench) withPage(t *testing.B) {
 		browser.Do(drawn, "[data-turn-tail]", turns)
 		streamed := busy() - opened
 		log.Printf("  baseline %t: %s to open, %s for a reply", isBaseline, seconds(opened), seconds(streamed))
-		opening[isBaseline], streaming[isBaseline] = append(opening[isBaseline], opened), append(streaming[isBaseline], streamed)
+		if round > 0 {
+			opening[isBaseline], streaming[isBaseline] = append(opening[isBaseline], opened), append(streaming[isBaseline], streamed)
+		}
 		browser.Do(`tab.close()`)
 	}
 	size := fmt.Sprintf("DSH's page with %d messages: ", 2000/b.shrink)

@@ -44,7 +44,7 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
   /** @param {Element} row */
   function turn(row) {
     const key = keyOf(row)
-    if (controls.slots.has(SLOTS.turn) || !key.startsWith(TURN_KEY) || hasSeat(row, 'turn')) return
+    if (!key.startsWith(TURN_KEY) || hasSeat(row, 'turn')) return
     const own = () => controls.turn(conversationOf(row), Number(key.slice(TURN_KEY.length)))
     const host = painter.seat({ place: 'turn', controls: unless(SLOTS.turn, own) })
     // A turn that was stopped has no buttons.
@@ -72,19 +72,19 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
     else if (propsAbove(menu, 'onGroupPick')) favorites.offerIn(menu)
   }
 
-  // Three more buttons under every message would slow a long conversation, so each gets them as it comes near.
+  // More buttons in every row would slow a long conversation, so a row gets them as it comes near.
   const nearing = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
       if (!isIntersecting) continue
       nearing.unobserve(target)
-      quietly(() => message(target))
+      quietly(() => (target.matches(TURN) ? turn(target) : message(target)))
     }
   }, NEAR)
 
   /** @type {[string, (element: Element) => void][]} */
   const places = [
     [MESSAGE, (row) => nearing.observe(row)],
-    [TURN, turn],
+    [TURN, (row) => controls.slots.has(SLOTS.turn) || nearing.observe(row)],
     ['[role="treeitem"]', sidebarRow],
     ['[role="menu"]', openedMenu],
     ['[role="tree"]', (tree) => tree.closest(SIDEBAR) && favorites.cover(tree)],

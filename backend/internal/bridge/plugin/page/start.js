@@ -32,21 +32,23 @@ export function start(ctx, require, packageName) {
  */
 function mount(ctx, require, packageName) {
   const unloading = new AbortController()
-  const style = Object.assign(document.createElement('style'), { textContent: STYLES })
+  const look = Object.assign(document.createElement('style'), { textContent: STYLES })
+  const style = document.createElement('style')
   const navigation = new Navigation(ctx)
   const link = new Link(ctx, navigation, packageName, unloading.signal)
   const language = new MutationObserver(() => link.notify())
   ctx.effect(() => () => {
     unloading.abort()
     language.disconnect()
+    look.remove()
     style.remove()
   })
-  document.head.append(style)
+  document.head.append(look, style)
   language.observe(document.documentElement, { attributeFilter: ['lang'] })
 
   const painter = new Painter(unloading.signal)
   link.subscribe(() => {
-    const rules = STYLES + (link.state?.hideUngrouped ? UNGROUPED_STYLES : '') + rewoundStyles([...link.rewoundRows])
+    const rules = (link.state?.hideUngrouped ? UNGROUPED_STYLES : '') + rewoundStyles([...link.rewoundRows])
     // New rules have the browser style the whole page again.
     if (style.textContent !== rules) style.textContent = rules
     painter.redraw()
