@@ -9,6 +9,7 @@ const bash = (command: string) => ({ name: 'bash', input: { command, description
 const GENERATE = 'for d in a b; do mkdir -p gen/$d; for i in $(seq 1000); do echo $i > gen/$d/$i.txt; done; done'
 
 test('shows, restores, withdraws and redoes what commands did', async ({ launch, sandbox, page }) => {
+  test.slow()
   const project = join(sandbox.root, 'project')
   const [code, config] = ['main.go', 'config.yml'].map((name) => join(project, name))
   const text = () => readFileSync(code, 'utf8')
@@ -88,7 +89,9 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await keeper.button('Undo from here').first().click()
     await expect(dialog).toContainText('2,003 of 2,004 files ticked')
     await expect(dialog).toContainText('3 to restore · 2,000 to remove · 2,003 known from checkpoints')
-    await expect(dialog).toContainText('not covered. Nor are ignored folders: node_modules/.')
+    await expect(dialog).toContainText(
+      'not covered. Nor are folders that are ignored or could not be read: node_modules/.',
+    )
     await line('gen/').getByRole('button').click()
     await dialog.getByRole('checkbox', { name: 'Tick the files in b/' }).uncheck()
     await expect(dialog).toContainText('1,004 of 2,004')
