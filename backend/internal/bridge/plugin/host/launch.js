@@ -1,6 +1,7 @@
 // Starts Keeper's program for DSH's page. No command line here confirms a change.
 
 import { execFile, spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { within } from './control.js'
 import { badRequest, idOf, plainIdOf } from './input.js'
@@ -66,8 +67,19 @@ export async function launch(executable, home, target) {
 export function runCommand(executable, home, command) {
   const options = { ...optionsFor(executable), windowsHide: true, timeout: COMMAND_TIMEOUT_MS }
   return new Promise((resolve) => {
-    execFile(executable, ['--home', home, ...command], options, (error, output) => resolve(error ? undefined : output))
+    execFile(withoutWindow(executable), ['--home', home, ...command], options, (error, output) =>
+      resolve(error ? undefined : output),
+    )
   })
+}
+
+/**
+ * Gives the console program, where there is one. Windows shows a busy pointer whenever a windowed program starts.
+ * @param {string} executable
+ */
+export function withoutWindow(executable) {
+  const other = executable.replace(/\.exe$/i, '.com')
+  return existsSync(other) ? other : executable
 }
 
 /** @param {string} executable */

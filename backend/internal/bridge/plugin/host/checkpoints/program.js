@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
-import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { within } from '../control.js'
+import { withoutWindow } from '../launch.js'
 import { PageStateFile } from '../page-state.js'
 
 /** @import { Taken } from '../../types/checkpoints.js' */
@@ -106,15 +106,6 @@ export class Program {
       () => NO_PROGRAM,
     )
   }
-}
-
-/**
- * Gives the console program, where there is one. Windows shows a busy pointer whenever a windowed program starts.
- * @param {string} executable
- */
-function withoutWindow(executable) {
-  const other = executable.replace(/\.exe$/i, '.com')
-  return existsSync(other) ? other : executable
 }
 
 /**
