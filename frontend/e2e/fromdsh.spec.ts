@@ -9,7 +9,7 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
   page,
   context,
 }) => {
-  test.setTimeout(400_000)
+  test.slow()
   const [project, elsewhere] = ['project', 'elsewhere'].map((name) => join(sandbox.root, name)) as [string, string]
   for (const folder of [project, elsewhere]) mkdirSync(folder)
   const script: ReturnType<Answer>[] = []
@@ -148,6 +148,8 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     await keeper.answer('Delete 1')
     await expectBackInDsh()
     await expect(message('Mine.')).toHaveCount(0)
+    // With no conversation on show, DSH gives its notice for new users.
+    await tab.getByRole('button', { name: 'Continue' }).click()
     await tab.getByRole('button', { name: `Keeper's bin: ${before + 1}` }).click()
     await expect(keeper.panel.getByRole('heading', { level: 1 })).toHaveText('Bin')
   })
