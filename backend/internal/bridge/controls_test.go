@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -11,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
@@ -53,6 +56,20 @@ func (u user) gets(target ...string) {
 
 func (u user) photographs(name string) {
 	u.do(`void await page.screenshot({path: %q, animations: 'disabled'})`, filepath.Join(u.t.ArtifactDir(), name+".png"))
+}
+
+// addPlugin installs one that has this name and does nothing.
+func addPlugin(t *testing.T, home layout.Home, name string) {
+	t.Helper()
+	other := pluginPackage{name, map[string][]byte{
+		"package.json": fmt.Appendf(nil, manifest, name),
+		"index.js":     []byte("export function apply() {}"),
+		"client.js":    fmt.Appendf(nil, pageScript, name, "function start() {}"),
+	}}
+	require.NoError(t, other.fill(other.folder(home)))
+	patch, err := os.ReadFile(home.Join("cordis.patch.yml"))
+	require.NoError(t, err)
+	require.NoError(t, fsx.WriteFile(home.Join("cordis.patch.yml"), fmt.Appendf(patch, "- insert: [{id: other, name: %q}]\n", name)))
 }
 
 var underAMessage = []string{"Undo from here", "Edit and resend", "Withdraw this turn"}
@@ -173,6 +190,11 @@ func TestControlsInARealDSH(t *testing.T) {
 	u.press("body", "Collapse sidebar")
 	u.do(`expect(page.locator('[data-dsh-keeper=rail] > *')).toHaveCount(3)`)
 	u.photographs("rail")
+
+	addPlugin(t, b.home, "@local/session-manager")
+	u.do(`expect.poll(async () => (await page.request.get(%q)).text()).toContain('session-manager')`, b.URL())
+	u.do(`void await page.reload()`)
+	u.sees(foot, "Open Keeper", "Keeper's bin: 3")
 
 	require.NoError(t, Remove(b.home))
 	u.sees("body")
