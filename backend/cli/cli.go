@@ -40,6 +40,9 @@ type Target struct {
 	Conversation string `json:"conversation,omitempty"`
 	// PreferDSH shows the conversation in DSH instead, where the bridge can.
 	PreferDSH bool `json:"preferDsh,omitempty"`
+	// Reject and Stop name a wait of the conversation. The click ends that wait, and shows nothing.
+	Reject string `json:"reject,omitempty"`
+	Stop   string `json:"stop,omitempty"`
 }
 
 // Version is set at link time: -ldflags "-X dsh-keeper/backend/cli.Version=1.2.3".

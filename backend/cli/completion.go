@@ -53,6 +53,8 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"unfavorite": among(func(c row) bool { return c.Favorite }),
 		"lock":       among(func(c row) bool { return !c.Locked }),
 		"unlock":     among(func(c row) bool { return c.Locked }),
+		"reject":     inTurn(among(func(c row) bool { return text(c.Waiting) == "approval" })),
+		"stop":       inTurn(among(func(c row) bool { return c.Stoppable })),
 		"delete":     all, "move": all, "export": all,
 		"handover": inTurn(all), "rewind": inTurn(all), "redo": inTurn(all), "changes": inTurn(all),
 		"file history": inTurn(anyFile), "file restore": inTurn(anyFile),

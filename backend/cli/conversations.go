@@ -29,7 +29,8 @@ func stateOf(c conversations.Conversation) string {
 		is   bool
 		word string
 	}{
-		{c.Archived, "archived"}, {c.Pinned, "pinned"}, {c.Favorite, "favourite"}, {c.Locked, "locked"}, {c.Running, "running"},
+		{c.Archived, "archived"}, {c.Pinned, "pinned"}, {c.Favorite, "favourite"}, {c.Locked, "locked"},
+		{c.Running && c.Waiting == nil, "running"}, {c.Waiting != nil, "waiting"},
 		{c.Blank, "blank"}, {c.Origin != nil, text(c.Origin)}, {c.Fork, "fork"},
 		{c.Queued != nil, text(c.Queued) + " queued"}, {c.Problem != nil, text(c.Problem)},
 	} {

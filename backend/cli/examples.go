@@ -33,6 +33,11 @@ var examples = map[string][]example{
 		{"Print the brief", "handover 76c1eda3"},
 		{"Start the new conversation in a connected DSH", "handover 76c1eda3 --start --yes"},
 	},
+	"reject": {
+		{"See what it asks to be allowed", "reject 76c1eda3"},
+		{"Refuse that", "reject 76c1eda3 --yes"},
+	},
+	"stop": {{"Cancel its turn, and its subagents'", "stop 76c1eda3 --yes"}},
 	"archive": {
 		{"Preview what is idle for two weeks", "archive --idle 14d"},
 		{"Archive two conversations", "archive 76c1eda3 715f56ac --yes"},

@@ -16,7 +16,7 @@ var sections = []struct{ title, commands string }{
 	{"Read:", "list show search usage prices handover"},
 	{"Tidy:", "archive unarchive delete bin snapshots auto-archive history favorite unfavorite lock unlock"},
 	{"Move and repair:", "move relink export import rewind checkpoint check clean repair"},
-	{"Work with a running DSH:", "host bridge queue watch"},
+	{"Work with a running DSH:", "host bridge queue watch reject stop"},
 }
 
 // addHelp sorts the commands into sections, and gives each its examples.

@@ -51,6 +51,7 @@ func (in *invocation) root() *cobra.Command {
 		in.uninstall(), in.selfTest(), in.log(), in.show(), in.handover(), in.rewind(), in.checkpoint(), in.plugins(),
 		in.changes(), in.file(), in.redo(),
 	)
+	root.AddCommand(in.reject(), in.stop())
 	root.AddCommand(slices.Concat(in.marks(), in.autoArchiveCommands())...)
 	return root
 }

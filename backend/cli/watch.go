@@ -73,7 +73,7 @@ func (w *watcher) hear(ctx context.Context, event keeper.Event) error {
 
 func alertLine(alert alerts.Alert) string {
 	words := []string{time.UnixMilli(alert.At).Format(time.TimeOnly), alert.Kind, alert.ID}
-	for _, detail := range []*string{alert.Title, alert.Workspace, alert.Tool, alert.Message} {
+	for _, detail := range []*string{alert.Title, alert.Workspace, alert.Tool, alert.Subject, alert.Message} {
 		if detail != nil {
 			words = append(words, *detail)
 		}

@@ -395,6 +395,7 @@ func setPrice(f *fixture) error {
 var needNoScenario = strings.Fields(`
 	Apply Confirm Serve Close Home IsAt Overview Preview Problems Queue Refresh
 	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
+	Alerts.Interrupt Alerts.Kinds Alerts.Pending Alerts.Reject Alerts.Stop
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
 	Bin.List Bin.Restorable Bin.RestoreAll
 	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings

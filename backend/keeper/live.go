@@ -27,7 +27,7 @@ func (s *watcher) followDSH(ctx context.Context, background *sync.WaitGroup) {
 				if s.Settings.Get().DSHArchiveRecyclesSnapshots {
 					background.Go(func() { s.recycleSnapshotsOf(ctx, event.Session) })
 				}
-			case bridge.Connected, bridge.Disconnected, bridge.Activity:
+			case bridge.Connected, bridge.Disconnected, bridge.Activity, bridge.Approval, bridge.Question, bridge.PlanReview, bridge.Resolved:
 				s.hostChanged.Raise()
 			}
 		})

@@ -63,13 +63,13 @@ type Service struct {
 // assemble builds every part, and hands each what it needs of the others.
 func (s *Service) assemble(home layout.Home, user change.User, detector *host.Detector) {
 	engine := change.NewEngine(home, user, detector)
-	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{}, search.New(engine)
+	s.Engine, s.Alerts, s.Search = engine, &alerts.Service{Engine: engine}, search.New(engine)
 	s.AutoArchive = &autoarchive.Service{Engine: engine}
 	s.Bin = &restore.Service{Engine: engine}
 	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer}
 	s.Checkpoints = &checkpoints.Service{Engine: engine}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
-	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check}
+	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check, Waits: s.Alerts.Kinds}
 	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
 	s.History = &history.Service{Engine: engine}
 	s.Marks = &marks.Service{Engine: engine}

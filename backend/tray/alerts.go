@@ -26,7 +26,7 @@ func (s *State) recordAlert(tr translator, alert alerts.Alert) *Notification {
 	if alert.Kind == alerts.Resolved {
 		return nil
 	}
-	notification := alertNotification(tr, alert)
+	notification := alertNotification(tr, alert, s.HidesText)
 	if notification.Key == "" {
 		s.Ended = append([]alerts.Alert{alert}, s.Ended...)
 	}
@@ -38,15 +38,14 @@ func (s *State) Forget(matches func(alerts.Alert) bool) {
 	s.Ended = slices.DeleteFunc(slices.Clone(s.Ended), matches)
 }
 
-func alertNotification(tr translator, alert alerts.Alert) *Notification {
-	var lines []string
-	for _, detail := range []struct {
-		code  string
-		value *string
-	}{{"notify-workspace", alert.Workspace}, {"notify-tool", alert.Tool}} {
-		if value := nameOf(detail.value, ""); value != "" {
-			lines = append(lines, tr.text(detail.code, "name", value))
-		}
+// alertNotification puts what is asked first, because Windows shows only four lines.
+func alertNotification(tr translator, alert alerts.Alert, hidesText bool) *Notification {
+	if hidesText {
+		alert.Asked, alert.Message = nil, nil
+	}
+	lines := askedLines(tr, alert)
+	if workspace := nameOf(alert.Workspace, ""); workspace != "" {
+		lines = append(lines, tr.text("notify-workspace", "name", workspace))
 	}
 	if alert.Message != nil {
 		lines = append(lines, shortened(*alert.Message, maxSentenceColumns))
@@ -56,7 +55,7 @@ func alertNotification(tr translator, alert alerts.Alert) *Notification {
 	}
 	notification := &Notification{Title: tr.alert(alert), Body: strings.Join(lines, "\n"), Target: InDSH(alert.Root)}
 	if alert.Kind != alerts.Finished && alert.Kind != alerts.Error {
-		notification.Key = alert.Key
+		notification.Key, notification.Buttons = alert.Key, waitButtons(tr, alert)
 	}
 	return notification
 }
@@ -72,11 +71,16 @@ func (tr translator) alert(alert alerts.Alert) string {
 }
 
 func (s State) alertLines(tr translator) (lines []Line) {
-	for _, alert := range slices.Concat(first(s.Waiting, maxWaitingLines), first(s.Ended, maxEndedLines)) {
-		lines = append(lines, Line{tr.alert(alert), InDSH(alert.Root)})
+	for place, alert := range first(s.Waiting, maxWaitingLines) {
+		if lines = append(lines, Line{tr.alert(alert), InDSH(alert.Root)}); place < maxDetailedWaits {
+			lines = append(lines, waitLines(tr, alert)...)
+		}
 	}
 	if more := len(s.Waiting) - maxWaitingLines; more > 0 {
-		lines = slices.Insert(lines, maxWaitingLines, Line{tr.count("tray-more-waiting", more), PanelStart})
+		lines = append(lines, Line{tr.count("tray-more-waiting", more), PanelStart})
+	}
+	for _, alert := range first(s.Ended, maxEndedLines) {
+		lines = append(lines, Line{tr.alert(alert), InDSH(alert.Root)})
 	}
 	return lines
 }

@@ -51,6 +51,7 @@ type Handover struct {
 
 // Calls is what a second launch or the window may ask of the tray, over one connection.
 // Any program of the user's can connect, DSH's agent too, so no call may confirm or make a change to a home.
+// Follow can reject an approval or stop a turn, as the commands can.
 type Calls struct {
 	tray *Tray
 	// These are under the tray's mutex. started says that the tray started this window, and seen is the revision it has acted on.

@@ -119,6 +119,9 @@ var listedFor = map[string]time.Duration{alerts.Finished: time.Minute, alerts.Er
 // showAlert does not read the conversation list, which would delay the alert in a large home.
 func (t *Tray) showAlert(h *home, event keeper.Event) {
 	alert := event.Alert
+	// Settings that cannot be read may say to hide it.
+	settings, err := h.service.Settings.Read()
+	t.update(h, func() { t.state.HidesText = err != nil || !settings.AlertText })
 	if notification := t.record(h, event); notification != nil {
 		t.notify(*notification)
 		if err := t.sound(h, alert.Kind); err != nil {

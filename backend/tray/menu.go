@@ -16,7 +16,7 @@ import (
 const AppName = "DSH Keeper"
 
 // MaxLines is the most lines that a Menu holds.
-const MaxLines = 30
+const MaxLines = 30 + maxDetailedWaits*linesOfAWait
 
 const (
 	maxQueuedLines = 3
@@ -46,6 +46,8 @@ type State struct {
 	// Waiting has the unanswered alerts, the oldest first. Ended has the turns that finished or failed lately, the latest first.
 	Waiting, Ended []alerts.Alert
 	Latest         []conversations.Conversation
+	// HidesText keeps what is asked, and why a turn failed, out of notifications.
+	HidesText bool
 }
 
 // Menu is the icon's look and its menu: Open first, then the lines, then Quit.

@@ -17,6 +17,16 @@ type Notification struct {
 	Target Target
 	// Key is set for an alert that needs an answer. Its notification stays until it is withdrawn by that key.
 	Key string
+	// Buttons are shown where the system has them.
+	Buttons []Line
+}
+
+// TargetOf gives where the button with this place leads. Any other action is a click on the notification itself.
+func (n Notification) TargetOf(action string) Target {
+	if place, err := strconv.Atoi(action); err == nil && place >= 0 && place < len(n.Buttons) {
+		return n.Buttons[place].Target
+	}
+	return n.Target
 }
 
 const maxNamed = 3

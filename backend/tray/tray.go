@@ -91,6 +91,10 @@ func (t *Tray) Relaunch(launch cli.Launch) error {
 // Follow answers a click on the tray or a notification.
 func (t *Tray) Follow(target Target) {
 	<-t.started
+	if EndsWait(target) {
+		t.interrupt(target)
+		return
+	}
 	if id := target.Conversation; id != "" {
 		t.forgetEnded(id)
 		if target.PreferDSH && t.showInDSH(id) {

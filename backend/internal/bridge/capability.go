@@ -17,6 +17,8 @@ const (
 	CanCache Capability = "cache"
 	CanAlert Capability = "alert"
 	CanOpen  Capability = "open"
+	// CanStop covers rejecting an approval too.
+	CanStop Capability = "stop"
 
 	// CanKeepWorktree is for an archive that DSH does not act on.
 	CanKeepWorktree Capability = "keep-worktree"
@@ -36,7 +38,7 @@ const (
 
 // Capabilities lists every Capability.
 var Capabilities = []Capability{
-	CanArchive, CanUnarchive, CanPin, CanAttach, CanForget, CanHold, CanCache, CanAlert, CanOpen,
+	CanArchive, CanUnarchive, CanPin, CanAttach, CanForget, CanHold, CanCache, CanAlert, CanOpen, CanStop,
 	CanRewind, CanPrompt, CanUpload, CanCreate, CanFork, CanWorkspace, CanMove, CanKeepWorktree,
 }
 

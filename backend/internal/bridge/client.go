@@ -31,6 +31,8 @@ type Client struct {
 	Can     map[Capability]bool
 	// Resident has the id of each conversation in DSH's memory, with what it is busy with.
 	Resident map[string][]string
+	// Waiting has the kind of wait of each conversation that has one.
+	Waiting map[string]string
 
 	at presence
 }

@@ -35,6 +35,12 @@ type Event struct {
 	// Call is the id of the tool call that waits, as the log has it too.
 	Call string `json:"call,omitempty"`
 	Tool string `json:"tool,omitempty"`
+	// Arguments is the call's JSON, or a question's in the same shape. Reason is why DSH asks for an approval.
+	Arguments string `json:"arguments,omitempty"`
+	Reason    string `json:"reason,omitempty"`
+	// Wait is the id that Reject and Stop take. Rejectable is false for an approval that began before the plugin was loaded.
+	Wait       string `json:"wait,omitempty"`
+	Rejectable bool   `json:"rejectable,omitempty"`
 
 	// Turn and Outcome are the number and the reason's kind in the log's turn/end. Message explains an error.
 	Turn    int    `json:"turn,omitempty"`

@@ -63,6 +63,7 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 		Home, Package, Profile string
 		Can                    map[Capability]bool
 		Resident               map[string][]string
+		Waiting                map[string]string
 	}
 	// A home that was copied while DSH ran has the presence file of the original.
 	if at.call(ctx, "handshake", nil, &hello) != nil || hello.PID != pid || !layout.SameFolder(hello.Home, string(home)) {
@@ -70,6 +71,6 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 	}
 	return &Client{
 		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile,
-		Can: hello.Can, Resident: hello.Resident, at: at,
+		Can: hello.Can, Resident: hello.Resident, Waiting: hello.Waiting, at: at,
 	}
 }

@@ -63,7 +63,8 @@ func (c *Client) stream(ctx context.Context, handle func(Event)) {
 	}
 	defer func() { _ = body.Close() }()
 	heard := false
-	for lines := bufio.NewScanner(body); lines.Scan(); {
+	lines := bufio.NewScanner(body)
+	for lines.Buffer(nil, maxAnswerBytes); lines.Scan(); {
 		var event Event
 		if json.Unmarshal(lines.Bytes(), &event) == nil && event.Kind != "" {
 			event.PID, heard = c.PID, true

@@ -49,6 +49,11 @@ type Conversation struct {
 // IsSubagent tells a subagent from a conversation or fork.
 func (c *Conversation) IsSubagent() bool { return c.Header.Origin == sessionlog.OriginSubagent }
 
+// IsStoppable says that a bridge reports a turn in it, or in one of its subagents.
+func (c *Conversation) IsStoppable() bool {
+	return slices.Contains(c.Doing, "turn") || slices.Contains(c.Doing, "subagent")
+}
+
 // IsFork says that it began as a copy of another conversation, which DSH 0.2 may not name.
 func (c *Conversation) IsFork() bool {
 	return c.Header.Origin == "" && (c.Header.IsSeeded || c.Header.Parent != "")

@@ -3,6 +3,7 @@ package desktop
 import (
 	"context"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/godbus/dbus/v5"
@@ -40,7 +41,7 @@ func newNotifier(onClick func(tray.Target)) *notifier {
 func (n *notifier) listen(signals <-chan *dbus.Signal, onClick func(tray.Target)) {
 	for signal := range signals {
 		clicked := signal.Name == notificationService+".ActionInvoked"
-		if len(signal.Body) == 0 || !clicked && signal.Name != notificationService+".NotificationClosed" {
+		if len(signal.Body) < 2 || !clicked && signal.Name != notificationService+".NotificationClosed" {
 			continue
 		}
 		id, _ := signal.Body[0].(uint32)
@@ -52,7 +53,8 @@ func (n *notifier) listen(signals <-chan *dbus.Signal, onClick func(tray.Target)
 		}
 		n.mutex.Unlock()
 		if ours && clicked {
-			go onClick(notification.Target)
+			action, _ := signal.Body[1].(string)
+			go onClick(notification.TargetOf(action))
 		}
 	}
 }
@@ -80,6 +82,10 @@ func (n *notifier) Notify(notification tray.Notification) error {
 		n.Withdraw(notification.Key)
 		timeout = noTimeout
 	}
+	actions := []string{clickAction, tray.AppName}
+	for place, button := range notification.Buttons {
+		actions = append(actions, strconv.Itoa(place), button.Label)
+	}
 	hints := map[string]dbus.Variant{"suppress-sound": dbus.MakeVariant(true)}
 
 	n.mutex.Lock()
@@ -87,7 +93,7 @@ func (n *notifier) Notify(notification tray.Notification) error {
 	var id uint32
 	err = server.CallWithContext(ctx, notificationService+".Notify", 0,
 		tray.AppName, uint32(0), iconFile(), notification.Title, body,
-		[]string{clickAction, tray.AppName}, hints, timeout).Store(&id)
+		actions, hints, timeout).Store(&id)
 	if err == nil {
 		n.shown[id] = notification
 	}

@@ -68,6 +68,11 @@ func toastXML(notification tray.Notification) (string, error) {
 	if notification.Key != "" {
 		content.Duration = toast.Long
 	}
+	for _, button := range notification.Buttons {
+		content.Actions = append(content.Actions, toast.Action{
+			Type: toast.Foreground, Content: html.EscapeString(button.Label), Arguments: tray.EncodeTarget(button.Target),
+		})
+	}
 	var xml strings.Builder
 	err := tmpl.XMLTemplate.Execute(&xml, content)
 	// go-ole gives Windows a count of runes for one of UTF-16 units, which cuts a character off the end for each emoji.

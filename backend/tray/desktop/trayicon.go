@@ -5,6 +5,7 @@ package desktop
 import (
 	"reflect"
 	"sync"
+	"time"
 
 	"dsh-keeper/backend/tray"
 )
@@ -18,6 +19,7 @@ type trayIcon struct {
 
 	mutex         sync.Mutex
 	wanted, drawn tray.Menu
+	targets       tray.LineTargets
 	// The items are nil until the system's tray is ready.
 	open, quit *menuItem
 	lines      []*menuItem
@@ -64,10 +66,7 @@ func (t *trayIcon) isBuilt() bool {
 func (t *trayIcon) targetOf(line int) tray.Target {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if line >= len(t.drawn.Lines) {
-		return tray.Target{}
-	}
-	return t.drawn.Lines[line].Target
+	return t.targets.Clicked(line, time.Now())
 }
 
 func (t *trayIcon) show(menu tray.Menu) {
@@ -99,6 +98,7 @@ func (t *trayIcon) draw() {
 		}
 	}
 	t.drawn = menu
+	t.targets.Draw(menu.Lines, time.Now())
 }
 
 func drawLine(item *menuItem, line tray.Line) {

@@ -9,6 +9,7 @@ import { Modal, ModalPage } from '../shared/controls/Modal'
 import { ProgressBar } from '../shared/controls/ProgressBar'
 import { Segments } from '../shared/controls/Segments'
 import { useStore } from '../shared/store'
+import { isBusy, useFollowBusy } from '../shared/waits/busy'
 import { explain, joinSentences } from '../shared/wording/i18n'
 import { QueuedList } from '../viewer/QueuedList'
 import { ConnectButton } from './ConnectButton'
@@ -21,8 +22,10 @@ import {
   requestFor,
   type Question,
   type RewindFile,
+  type RewindPreview,
   type Scope,
 } from './rewind'
+import { useStopFirst } from './useStopFirst'
 import './rewind.css'
 
 const scopes: Record<Question['kind'], Scope[]> = {
@@ -62,12 +65,18 @@ function OpenDialog({ asked }: { asked: Question }) {
   const tick = (chosen: RewindFile[], isTicked: boolean) =>
     setChoices({ ...choices, ...Object.fromEntries(chosen.map(({ path, seen }) => [path + seen, isTicked])) })
   const change = useMutation({
-    mutationFn: () => applyRewind(asked, scope, preview!, ticked),
+    mutationFn: (seen: RewindPreview) => applyRewind(asked, scope, seen, ticked),
     onSuccess: closeQuestion,
     onError: () => void query.refetch(),
   })
 
   const refusal = query.error ?? preview?.refusal
+  const stop = useStopFirst(asked, scope, query.refetch, change.mutate)
+  const isWorking = change.isPending || stop.isPending
+  useFollowBusy(isBusy(refusal) && !isWorking, query.refetch)
+  // The new preview says that DSH is at work, for as long as it is.
+  const failure = isBusy(change.error) ? undefined : change.error
+  const offersStop = isBusy(refusal) && stop.isPossible
   const hides = !!preview?.hides
   const queued = preview?.queued ?? []
   const changesLog = hides || queued.length > 0
@@ -75,6 +84,8 @@ function OpenDialog({ asked }: { asked: Question }) {
   const hasWork = changesLog || forks || kind === 'resend' || ticked.size > 0
 
   function describe() {
+    if (stop.isPending) return t('alerts.stopping')
+    if (offersStop && stop.goesOn) return t('rewind.stop.means')
     if (refusal) return t('rewind.cannot')
     if (!preview) return t('changes.planning')
     if (asked.kind === 'file') return t(asked.only ? 'rewind.plan.fileOfTurn' : 'rewind.plan.file', { turn })
@@ -89,27 +100,27 @@ function OpenDialog({ asked }: { asked: Question }) {
   }
 
   function whyNot() {
-    if (change.isPending) return t('changes.working')
+    if (isWorking) return t('changes.working')
     if (refusal) return explain(refusal)
     return preview ? !hasWork && t('changes.nothing') : t('changes.planning')
   }
 
   return (
-    <Modal title={t(`rewind.title.${kind}`, { turn })} onClose={change.isPending ? undefined : closeQuestion}>
+    <Modal title={t(`rewind.title.${kind}`, { turn })} onClose={isWorking ? undefined : closeQuestion}>
       <ModalPage
         description={describe()}
         buttons={
           <>
-            <Button disabledBecause={change.isPending && t('changes.working')} onClick={closeQuestion}>
+            <Button disabledBecause={isWorking && t('changes.working')} onClick={closeQuestion}>
               {t('common.cancel')}
             </Button>
-            <Button kind={hides ? 'danger' : 'primary'} disabledBecause={whyNot()} onClick={() => change.mutate()}>
+            <Button kind={hides ? 'danger' : 'primary'} disabledBecause={whyNot()} onClick={() => change.mutate(preview!)}>
               {t(`rewind.confirm.${changesLog || forks || (kind !== 'undo' && kind !== 'redo') ? kind : 'files'}`)}
             </Button>
           </>
         }
       >
-        <div className="rewind-body" inert={change.isPending}>
+        <div className="rewind-body" inert={isWorking}>
           {scopes[kind].length > 1 && (
             <Segments
               label={t('rewind.scope.label')}
@@ -118,15 +129,31 @@ function OpenDialog({ asked }: { asked: Question }) {
               onChange={setScope}
             />
           )}
-          {change.isError && (
+          {failure && (
             <div role="alert">
-              <Callout isWarning>{explain(change.error)}</Callout>
+              <Callout isWarning>{explain(failure)}</Callout>
             </div>
           )}
           {refusal && (
-            <Callout isWarning action={state === 'unbridged' && <ConnectButton />}>
-              {explain(refusal)}
+            <Callout
+              isWarning
+              action={
+                offersStop ? (
+                  <Button kind={stop.goesOn ? 'danger' : 'plain'} onClick={stop.run}>
+                    {t(`rewind.stop.${stop.goesOn ? kind : 'only'}`)}
+                  </Button>
+                ) : (
+                  state === 'unbridged' && <ConnectButton />
+                )
+              }
+            >
+              {joinSentences([explain(refusal), offersStop && stop.error && explain(stop.error)])}
             </Callout>
+          )}
+          {stop.isDone && preview && !refusal && (
+            <div role="status">
+              <Callout>{t('rewind.stop.done')}</Callout>
+            </div>
           )}
           {!refusal && <QueuedList queued={queued} caption={t('rewind.queued')} />}
           {preview && !refusal && scope !== 'conversation' && (
@@ -144,7 +171,7 @@ function OpenDialog({ asked }: { asked: Question }) {
             <Callout>{t(`rewind.afterwards.${ticked.size === 0 ? 'memory' : hides ? 'both' : 'files'}`)}</Callout>
           )}
         </div>
-        {(query.isFetching || change.isPending) && <ProgressBar label={t('changes.working')} progress={null} />}
+        {(query.isFetching || isWorking) && <ProgressBar label={t('changes.working')} progress={null} />}
       </ModalPage>
     </Modal>
   )

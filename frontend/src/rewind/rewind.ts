@@ -10,7 +10,7 @@ import { explain, joinSentences } from '../shared/wording/i18n'
 import { openAtTurn } from '../viewer/open'
 import { encode, setDraft, type Draft, type Message } from './drafts'
 
-type RewindPreview = rewind.Preview
+export type RewindPreview = rewind.Preview
 export type RewindFile = rewind.File
 
 export type Scope = 'both' | 'conversation' | 'files'

@@ -29,9 +29,10 @@ export function TurnStart({ entry: { turn, time, fate } }: { entry: Entry }) {
 
 export function TurnEnd({ entry }: { entry: Entry }) {
   const { t } = useTranslation()
-  const { id, isRunning } = use(Shown)
+  const { id, isRunning, isWaiting } = use(Shown)
   const { outcome, subagents, text } = entry
-  const ending = !outcome ? (isRunning ? 'running' : 'open') : endings.includes(outcome) ? outcome : 'other'
+  const unended = !isRunning ? 'open' : isWaiting ? 'waiting' : 'running'
+  const ending = !outcome ? unended : endings.includes(outcome) ? outcome : 'other'
   return (
     <div className="stack turn-end">
       <ChangedFiles entry={entry} conversationId={id} />

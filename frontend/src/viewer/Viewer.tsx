@@ -23,6 +23,7 @@ import { Changed, Shown, useChangeCounts, useOpeningProgress, useOutline, type O
 import { QueuedList } from './QueuedList'
 import { Reader } from './Reader'
 import { announceSaved } from './save'
+import { InDshButtons, Waits } from './Waits'
 import './viewer.css'
 
 function backOnEscape(event: KeyboardEvent<HTMLElement>) {
@@ -43,9 +44,9 @@ export function Viewer({ visit }: { visit: Visit }) {
   const conversation = conversations.get(id)
   const parent = conversations.get(conversation?.parent ?? '')
   const isSubagent = conversation?.origin === 'subagent'
-  const isRunning = !!conversation?.running
+  const [isRunning, isWaiting] = [!!conversation?.running, !!conversation?.waiting]
   const isInBin = nameInBin !== undefined
-  const shown = useMemo(() => ({ id, isSubagent, isRunning, isInBin }), [id, isSubagent, isRunning, isInBin])
+  const shown = useMemo(() => ({ id, isSubagent, isRunning, isWaiting, isInBin }), [id, isSubagent, isRunning, isWaiting, isInBin])
   const { data: outline, error } = useOutline(id)
   const problems = new Set([conversation?.why, outline?.why].flatMap((why) => (why ? explain(why) : [])))
   const name = nameInBin ?? nameOf(conversation ?? { id }, t)
@@ -61,6 +62,7 @@ export function Viewer({ visit }: { visit: Visit }) {
           {conversation && <ConversationBadges conversation={conversation} saysArchived />}
           {isInBin && <Badge>{t('viewer.inBin')}</Badge>}
         </div>
+        {conversation && <InDshButtons conversation={conversation} />}
         {!error && !!outline?.entries && <Actions id={id} isInBin={isInBin} />}
       </header>
       {parent && (
@@ -87,6 +89,7 @@ export function Viewer({ visit }: { visit: Visit }) {
         </Shown>
       )}
       {!error && outline && <QueuedList queued={outline.queued} caption={t('viewer.queued')} />}
+      {conversation?.waiting && <Waits id={id} />}
       <RewindDialog />
     </section>
   )

@@ -14,7 +14,7 @@ const PAGE_SIZE = 40
 const KEEP_MS = 10_000
 
 /** The conversation on screen. */
-export const Shown = createContext({ id: '', isSubagent: false, isRunning: false, isInBin: false })
+export const Shown = createContext({ id: '', isSubagent: false, isRunning: false, isWaiting: false, isInBin: false })
 
 /** How many files each turn changed, once that is known, and the way to the Changes tab. Turn 0 is all turns. */
 export const Changed = createContext<{ byTurn?: Map<number, number>; show: (turn: number) => void }>({ show() {} })

@@ -41,6 +41,12 @@ type Alert struct {
 	Root      string  `json:"root"`
 	Workspace *string `json:"workspace"`
 	Tool      *string `json:"tool"`
+	// Subject is what a wait asks, as lines of text, and Asked the same in its parts.
+	Subject *string `json:"subject"`
+	Asked   *Asked  `json:"asked"`
+	// Wait names this very wait for Reject and Stop. It is null while no bridge knows of it.
+	Wait       *string `json:"wait"`
+	Rejectable bool    `json:"rejectable"`
 	// Message explains an error.
 	Message *string `json:"message"`
 	// Since is when the wait began. Repeat says that it was announced before.
@@ -51,6 +57,12 @@ type Alert struct {
 }
 
 func (a *Alert) since() int64 { return jsonx.OrZero(a.Since) }
+
+// describe takes what a wait asks, and how it can be ended, from one event, so that the two always belong together.
+func (a *Alert) describe(event bridge.Event) {
+	a.Asked = askedIn(event)
+	a.Subject, a.Wait, a.Rejectable = jsonx.OrNull(a.Asked.text()), jsonx.OrNull(event.Wait), event.Rejectable
+}
 
 // Options are the user's choices.
 type Options struct {

@@ -69,7 +69,7 @@ func (l *ledger) hearBridge(event bridge.Event, now time.Time) {
 		delete(l.bridged, event.PID)
 		for _, w := range l.waits {
 			if w.vouchedBy == event.PID {
-				w.vouchedBy = 0
+				w.vouchedBy, w.Wait, w.Rejectable = 0, nil, false
 			}
 		}
 	case event.Kind == bridge.Connected:
@@ -77,6 +77,7 @@ func (l *ledger) hearBridge(event bridge.Event, now time.Time) {
 	case isWait(event.Kind):
 		if w := l.begin(event, FromBridge, now); w != nil {
 			w.vouchedBy, w.owner.pids, w.live = event.PID, []int{event.PID}, true
+			w.describe(event)
 			if w.announced.IsZero() {
 				w.Source, w.Kind = FromBridge, event.Kind
 			}
@@ -102,6 +103,7 @@ func (l *ledger) begin(event bridge.Event, source string, now time.Time) *wait {
 	}
 	if l.waits[key] == nil {
 		l.waits[key] = &wait{report: newReport(event.Kind, key, event, source, now)}
+		l.waits[key].describe(event)
 	}
 	return l.waits[key]
 }

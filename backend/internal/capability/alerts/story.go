@@ -25,6 +25,8 @@ type story struct {
 	nextSeq int64
 	// open has the waits by their call.
 	open map[string]*openWait
+	// arguments are those of this step's calls, by their id. An approval names only that.
+	arguments map[string]string
 	// lastEnd is the end of the turn before, until the user sends something new.
 	lastEnd *bridge.Event
 
@@ -44,6 +46,7 @@ var meanings = map[string]func(s *story, data gjson.Result, at int64){
 	"approval/decided": (*story).decided,
 	"turn/start":       (*story).turnStarted,
 	"turn/end":         (*story).turnEnded,
+	"step/end":         func(s *story, _ gjson.Result, _ int64) { s.arguments = nil },
 	// A resume or a fork: nothing from before it is waiting.
 	"session/end-seed": func(s *story, _ gjson.Result, at int64) { s.closeAll(at) },
 }
@@ -79,8 +82,12 @@ func (s *story) fold(line []byte) error {
 
 // called files a call that is nested in run_code under the outer one, as the bridge does.
 func (s *story) called(call event.Call, at int64) {
+	if s.arguments == nil {
+		s.arguments = map[string]string{}
+	}
+	s.arguments[call.ID] = strings.Clone(call.Arguments.String())
 	if kind := waitingTools[call.Tool]; kind != "" {
-		s.begin(kind, cmp.Or(call.Root, call.ID), call.Tool, "", at)
+		s.begin(bridge.Event{Kind: kind, Call: cmp.Or(call.Root, call.ID), Tool: call.Tool, Arguments: s.arguments[call.ID], At: at}, "")
 	}
 }
 
@@ -97,7 +104,10 @@ func (s *story) returned(line []byte, at int64) {
 }
 
 func (s *story) asked(data gjson.Result, at int64) {
-	s.begin(Approval, text(data, "callId"), text(data, "toolName"), text(data, "id"), at)
+	call := cmp.Or(text(data, "callId"), text(data, "id"))
+	s.begin(bridge.Event{
+		Kind: Approval, Call: call, Tool: text(data, "toolName"), Arguments: s.arguments[call], Reason: text(data, "reason"), At: at,
+	}, text(data, "id"))
 }
 
 func (s *story) decided(data gjson.Result, at int64) {
@@ -130,9 +140,9 @@ func (s *story) turnEnded(data gjson.Result, at int64) {
 	s.news = append(s.news, *s.lastEnd)
 }
 
-func (s *story) begin(kind, call, tool, approvalID string, at int64) {
-	if s.open[call] == nil {
-		s.open[call] = &openWait{Event: bridge.Event{Kind: kind, Session: s.id, Call: call, Tool: tool, At: at}, approvalID: approvalID}
+func (s *story) begin(wait bridge.Event, approvalID string) {
+	if wait.Session = s.id; s.open[wait.Call] == nil {
+		s.open[wait.Call] = &openWait{Event: wait, approvalID: approvalID}
 	}
 }
 
@@ -145,6 +155,7 @@ func (s *story) close(call string, at int64) {
 }
 
 func (s *story) closeAll(at int64) {
+	s.arguments = nil
 	for call := range s.open {
 		s.close(call, at)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
@@ -163,15 +162,4 @@ func (t *Tracker) checkHosts(ctx context.Context) {
 		}
 		again = time.After(t.timing.lookForHost)
 	}
-}
-
-// Service holds the Tracker of a home while one runs.
-type Service struct{ Tracker atomic.Pointer[Tracker] }
-
-// Waiting gives the conversations that wait for the user, the oldest first. It is empty while no Tracker runs.
-func (s *Service) Waiting() []Alert {
-	if tracker := s.Tracker.Load(); tracker != nil {
-		return append([]Alert{}, tracker.Waiting()...)
-	}
-	return []Alert{}
 }

@@ -17,6 +17,8 @@ import (
 type Service struct {
 	*change.Engine
 	Findings func(context.Context) ([]catalog.Finding, error)
+	// Waits gives the kind of wait of each conversation that has one.
+	Waits func(context.Context, *catalog.View) map[string]string
 }
 
 // Conversation is one row of every list.
@@ -51,7 +53,12 @@ type Conversation struct {
 	// IdleSince is null when no human input and no goal is known. Such a conversation passes no threshold.
 	IdleSince   *int64 `json:"idleSince"`
 	FavoritedAt *int64 `json:"favoritedAt"`
-	Running     bool   `json:"running"`
+	// Running stays true while it waits.
+	Running bool `json:"running"`
+	// Waiting is approval, question or plan-review while it or one of its subagents waits for the user.
+	Waiting *string `json:"waiting"`
+	// Stoppable says that a connected DSH runs a turn in it or in one of its subagents.
+	Stoppable bool `json:"stoppable"`
 	// Candidate says that batch archive takes it once it is idle for long enough.
 	Candidate bool `json:"candidate"`
 	// FreesBytes is what deleting it frees: its folder and its subagents'.
@@ -91,10 +98,10 @@ func (s *Service) List(ctx context.Context, filter Filter) ([]Conversation, erro
 		source = jsonx.List(filter.IDs, current.Find)
 	}
 	queue, _ := s.StoredQueue()
-	rows := []Conversation{}
+	rows, waits := []Conversation{}, s.Waits(ctx, current.View)
 	for _, c := range source {
 		if c != nil && filter.admits(current, c) && inWorkspace(c) {
-			rows = append(rows, rowOf(current, queue, c))
+			rows = append(rows, rowOf(current, queue, waits, c))
 		}
 	}
 	return rows, nil
@@ -108,7 +115,7 @@ func (f Filter) admits(current *change.State, c *catalog.Conversation) bool {
 	return f.IdleMs == 0 || c.IdleOver(time.Duration(f.IdleMs)*time.Millisecond, current.Now)
 }
 
-func rowOf(current *change.State, queue *change.StoredQueue, c *catalog.Conversation) Conversation {
+func rowOf(current *change.State, queue *change.StoredQueue, waits map[string]string, c *catalog.Conversation) Conversation {
 	row := Conversation{
 		ID: c.ID, Title: jsonx.OrNull(c.Title), Cwd: jsonx.OrNull(c.Header.Cwd), Workspace: c.WorkspaceTitle(),
 		Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Blank: c.Blank,
@@ -116,7 +123,7 @@ func rowOf(current *change.State, queue *change.StoredQueue, c *catalog.Conversa
 		Bytes: c.Usage.Bytes, Files: c.Usage.Files, Log: c.Log,
 		CreatedAt: jsonx.OrNull(c.Header.CreatedAt), LastActivityAt: jsonx.OrNull(c.LastActivityAt()),
 		IdleSince: jsonx.OrNull(c.IdleSince()), FavoritedAt: jsonx.OrNull(c.FavoritedAt),
-		Running: c.Running, Candidate: c.IsCandidate(),
+		Running: c.Running, Waiting: jsonx.OrNull(waits[c.ID]), Stoppable: c.IsStoppable(), Candidate: c.IsCandidate(),
 		FreesBytes: c.Frees(), Undeletable: wording.Of(current.GuardDelete(c)),
 	}
 	if c.Log == "" {
@@ -175,7 +182,7 @@ func (s *Service) Row(ctx context.Context, c *catalog.Conversation, problem *wor
 		return Conversation{}, err
 	}
 	queue, _ := s.StoredQueue()
-	found := rowOf(current, queue, c)
+	found := rowOf(current, queue, s.Waits(ctx, current.View), c)
 	if found.Why == nil {
 		found.Why, found.Problem = problem, problem.Sentence()
 	}

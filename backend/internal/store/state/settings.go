@@ -48,6 +48,8 @@ type Settings struct {
 	AlertFinished   bool `json:"alertFinished" default:"true"`
 	AlertError      bool `json:"alertError" default:"true"`
 	AlertSound      bool `json:"alertSound" default:"true"`
+	// AlertText lets the system's notifications say what is asked, and why a turn failed.
+	AlertText bool `json:"alertText" default:"true"`
 	// AlertRepeatMinutes is the time after which a wait is announced again. With 0 it never is.
 	AlertRepeatMinutes int `json:"alertRepeatMinutes" default:"5" min:"0" max:"1440"`
 

@@ -49,6 +49,7 @@ export function SettingsPanel() {
               {t('alerts.test')}
             </Button>
           </SwitchLine>
+          <SwitchLine name="alertText" />
           <NumberLine name="alertRepeatMinutes" />
         </Card>
         <Card name="archiving">

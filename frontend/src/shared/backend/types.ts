@@ -2,6 +2,7 @@ import type * as go from '../../../wailsjs/go/models'
 import type { Request } from '../../../wailsjs/go/requests'
 
 // The generated types mark a missing value as optional, but it arrives as null: test with `== null` or `??`.
+export type Alert = go.alerts.Alert
 export type BinEntry = go.restore.BinEntry
 export type Conversation = go.conversations.Conversation
 export type Coverage = go.index.Coverage

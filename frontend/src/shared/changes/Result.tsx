@@ -8,9 +8,10 @@ import { ModalPage } from '../controls/Modal'
 import { useConversationsById } from '../conversations/useConversationsById'
 import { totalBytes } from '../table/row'
 import { formatBytes } from '../wording/format'
-import { closeDialog, type Job } from './changes'
+import { closeDialog, isRequest, type Job } from './changes'
 import { ItemList } from './ItemList'
 import { byStatus, isRepairOrItsUndo, statuses } from './tally'
+import { TryAgain } from './TryAgain'
 import { UndoRepair } from './UndoRepair'
 
 export function Result({ request, plan, binBefore }: { request: Job; plan: Plan; binBefore: BinEntry[] }) {
@@ -36,6 +37,7 @@ export function Result({ request, plan, binBefore }: { request: Job; plan: Plan;
       {plan.items.length > 0 && <ItemList items={plan.items} />}
       {groups.queued.length > 0 && <Callout>{t('changes.queued', { count: groups.queued.length })}</Callout>}
       {groups.queued.length > 0 && <ConnectOffer />}
+      {isRequest(request) && <TryAgain request={request} items={plan.items} />}
       {request.action === 'export' && groups.done.length > 0 && (
         <Callout action={<Button onClick={() => reveal(request.folder!)}>{t('common.openLocation')}</Button>}>
           {t('transfer.export.saved', { path: request.folder })}

@@ -16,6 +16,9 @@ export type ExportJob = { action: 'export'; ids: string[]; folder?: string }
 export type MarkJob = { action: 'favorite' | 'unfavorite' | 'lock' | 'unlock'; ids: string[] }
 export type Job = Request | ExportJob | MarkJob
 
+const otherJobs = ['export', 'favorite', 'unfavorite', 'lock', 'unlock']
+export const isRequest = (job: Job): job is Request => !otherJobs.includes(job.action)
+
 export type Stage =
   | { name: 'preview'; request: Request | ExportJob }
   | { name: 'running'; request: Job }

@@ -11,9 +11,9 @@ export function ConversationBadges({
   saysArchived: boolean
 }) {
   const { t } = useTranslation()
-  const { why, queued, running, locked, pinned, archived, origin, fork, blank } = conversation
+  const { why, queued, running, waiting, locked, pinned, archived, origin, fork, blank } = conversation
   const marks = {
-    running,
+    running: running && !waiting,
     pinned,
     archived: archived && saysArchived,
     subagent: origin === 'subagent',
@@ -30,6 +30,11 @@ export function ConversationBadges({
       {queued && (
         <Badge tone="accent" hint={t('conversation.alreadyQueued')}>
           {t('conversation.queued', { action: t(`changes.action.${queued}`) })}
+        </Badge>
+      )}
+      {waiting && (
+        <Badge tone="warning" hint={t(`alerts.kinds.${waiting}`)}>
+          {t('conversation.marks.waiting')}
         </Badge>
       )}
       {locked && <Badge hint={t('conversation.lockedHint')}>{t('conversation.marks.locked')}</Badge>}

@@ -38,6 +38,12 @@ function reasonIn(error: Error): unknown {
   }
 }
 
+/** Gives the backend's reason, if that is what a call rejected with. */
+export function reasonOf(cause: unknown): Reason | undefined {
+  const reason = cause instanceof Error ? reasonIn(cause) : cause
+  return isReason(reason) ? reason : undefined
+}
+
 /** Gives the sentences for a backend reason and its causes, or for whatever a call rejected with. */
 export function explain(cause: unknown): string {
   const reason = cause instanceof Error ? reasonIn(cause) : cause

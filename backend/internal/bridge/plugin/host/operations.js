@@ -34,6 +34,7 @@ export function operationsOf(host, offers) {
       offers.filter(({ capability }) => capability).map((offer) => [offer.capability, isPossible(offer)]),
     ),
     resident: await residents(host),
+    waiting: Object.fromEntries([...host.feed.waits].map(({ session, kind }) => [session, kind])),
   }))
   return operations
 }

@@ -22,6 +22,8 @@ export interface LogEvent {
     callId: string
     name: string
     toolName: string
+    arguments?: unknown
+    outcome?: string
     turn: number
     step: number
     active: boolean
@@ -58,14 +60,21 @@ export interface Agent {
   phase?: { kind: string }
   model?: { current(): ModelChoice | undefined; select(choice: ModelChoice): void }
   inbox?: { clear(): void; remove(id: string): boolean }
+  cancel(cause: { kind: 'user' }, options: { keepInbox: boolean }): void
   runMaintenance(work: (signal: AbortSignal) => Promise<void>): Promise<void>
+}
+
+export interface Question {
+  detail?: string
+  intent?: { kind: string }
 }
 
 export interface UserRequest {
   agent?: Agent
   callId?: string
   toolName?: string
-  questions?: { intent?: { kind: string } }[]
+  signal?: AbortSignal
+  questions?: Question[]
 }
 
 interface WorkspaceRecord {

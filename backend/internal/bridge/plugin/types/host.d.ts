@@ -33,16 +33,19 @@ export interface Wait {
   call: string
   tool: string
   at?: number
+  /** Its own id. An approval's is the one in the log. */
+  wait: string
+  arguments?: string
+  reason?: string
 }
 
 /** Event in event.go. */
-export interface KeeperEvent {
+export interface KeeperEvent extends Partial<Wait> {
   kind: string
   at: number
   session?: string
   parent?: string
-  call?: string
-  tool?: string
+  rejectable?: boolean
   turn?: number
   outcome?: string
   message?: string

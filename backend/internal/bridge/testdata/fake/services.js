@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { fakeAnswerer, fakeApprovals } from './approvals.js'
 import { fakeController, fakePromptServices } from './commands.js'
 import { fakeInbox, fakeSession } from './conversations.js'
 import { named } from './errors.js'
@@ -39,7 +40,9 @@ export class FakeHost {
   queued = new Map()
   cache = new Map()
   activity = {}
+  /** What answers the prompt that the page shows in each conversation. */
   answers = new Map()
+  approvals = fakeApprovals(this)
   /** Each preset, and whether it works. */
   presets = new Map(['standard', 'code'].map((name) => [name, true]))
   defaultPreset = 'standard'
@@ -61,7 +64,7 @@ export class FakeHost {
       ...(await next()),
     ])
     for (const waterfall of ['approval/request', 'user-questions/request']) {
-      ctx.on(waterfall, ({ agent }) => new Promise((answer) => this.answers.set(agent.id, answer)))
+      ctx.on(waterfall, fakeAnswerer(this))
     }
     ctx.on('workspace/session-archived', ({ sessionId }) => {
       if (this.worktrees.has(sessionId)) rmSync(this.worktrees.get(sessionId), { recursive: true, force: true })
@@ -141,7 +144,11 @@ export class FakeHost {
       current: () => last(this.resident.get(id).session, 'model/selection') ?? this.model,
       select: (choice) => this.resident.get(id).session.append('model/selection', choice),
     }
-    this.resident.set(id, { id, session, status: 'idle', runMaintenance, model, inbox })
+    const cancel = (cause, options) => {
+      if (!options?.keepInbox) inbox.clear()
+      this.resident.get(id).turn?.abort(cause)
+    }
+    this.resident.set(id, { id, session, status: 'idle', runMaintenance, model, inbox, cancel })
     const release = async () => {
       this.steps.push(`release ${id}`)
       inbox.clear()

@@ -1,11 +1,14 @@
 import { eventsOf } from '../commands.js'
+import { has } from '../control.js'
+import { idOf, textOf } from '../input.js'
+import { reject, rejectable, stop } from '../interrupt.js'
 import { Waits } from '../waits.js'
 
 /** @import { Host } from '../host.js' */
 /** @import { Feature, Services, UserRequest } from '../../types/host.js' */
 
 /**
- * Reports approvals, questions and plan reviews. It only watches them: the answer is always someone else's.
+ * Reports approvals, questions and plan reviews. It can reject an approval or stop the turn, and gives no other answer.
  * @type {Feature}
  */
 export function waiting(host) {
@@ -17,34 +20,48 @@ export function waiting(host) {
     host.attempt(() => waits.adopt(session.id, eventsOf(session)))
   }
 
-  watch(host, 'approval/request', (session, { callId = '', toolName = '' }) =>
-    waits.begin(session, { kind: 'approval', call: callId, tool: toolName }),
+  watch(host, 'approval/request', rejectable, (session, request, refuse) => waits.beginApproval(session, request, refuse))
+  watch(
+    host,
+    'user-questions/request',
+    (_request, next) => ({ answer: next() }),
+    (session, { questions = [] }) => waits.beginQuestion(session, questions),
   )
-  watch(host, 'user-questions/request', (session, { questions = [] }) => waits.beginQuestion(session, questions))
   host.using(['apiProxy'], (ctx, gone) => followQuestions(host, waits, ctx.get('apiProxy'), gone))
-  return []
+  return [
+    {
+      capability: 'stop',
+      when: () => has(host.get('sessions'), 'list', 'get', 'flush') && has(host.get('agents'), 'get'),
+      operations: {
+        waits: () => [...host.feed.waits],
+        reject: ({ wait }) => reject(waits, idOf(wait)),
+        stop: ({ id, wait }) => stop(host, waits, idOf(id), textOf(wait)),
+      },
+    },
+  ]
 }
 
 /**
- * Has a wait last as long as a waterfall does, and leaves the waterfall's value and timing as they are.
+ * Has a wait last as long as a waterfall does.
  * @param {Host} host
  * @param {string} waterfall
- * @param {(session: string, request: UserRequest) => () => unknown} begin
+ * @param {typeof rejectable} passOn
+ * @param {(session: string, request: UserRequest, reject?: () => void) => () => unknown} begin
  */
-function watch(host, waterfall, begin) {
+function watch(host, waterfall, passOn, begin) {
   /**
    * @param {UserRequest} request
    * @param {() => unknown} next
    */
   const observer = (request, next) => {
-    const answer = next()
+    const passed = passOn(request, next)
     host.attempt(async () => {
       if (!request.agent) return
-      const end = begin(request.agent.id, request)
-      await Promise.allSettled([answer])
+      const end = begin(request.agent.id, request, passed.reject)
+      await Promise.allSettled([passed.answer])
       end()
     })
-    return answer
+    return passed.answer
   }
   // An answerer ends the chain, so only a listener ahead of it runs.
   host.ctx.on(waterfall, observer, { prepend: true })

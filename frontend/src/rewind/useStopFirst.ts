@@ -1,0 +1,34 @@
+import { useMutation } from '@tanstack/react-query'
+import * as api from '../shared/backend/api'
+import { useConversationsById } from '../shared/conversations/useConversationsById'
+import { reasonOf } from '../shared/wording/i18n'
+import type { Question, RewindPreview, Scope } from './rewind'
+
+/** Says that a preview has nothing in it that the user has not agreed to by asking. */
+const holdsNoSurprise = ({ refusal, hides, files, queued, remarks }: RewindPreview) =>
+  !refusal && hides && files.length + queued.length + remarks.length === 0
+
+/** Stops the turn for which a rewind was refused. What goes back is known only then, so it may still need confirming. */
+export function useStopFirst(
+  asked: Question,
+  scope: Scope,
+  planAgain: () => Promise<{ data?: RewindPreview }>,
+  apply: (preview: RewindPreview) => void,
+) {
+  const id = 'message' in asked ? asked.message.conversationId : asked.kind === 'file' ? asked.conversationId : ''
+  const goesOn = scope !== 'files' && asked.kind !== 'redo'
+  const { mutate, isPending, error, data } = useMutation({
+    async mutationFn() {
+      await api.Alerts.Stop(id, '').catch((cause: unknown) => {
+        // It may have ended by itself just now.
+        if (reasonOf(cause)?.code !== 'stop-idle') throw cause
+      })
+      const { data: preview } = await planAgain()
+      if (!preview || !goesOn || !holdsNoSurprise(preview)) return 'asks'
+      apply(preview)
+      return 'applies'
+    },
+  })
+  const isPossible = !!useConversationsById().get(id)?.stoppable
+  return { isPossible, goesOn, isPending, error, isDone: data === 'asks', run: () => mutate() }
+}

@@ -1,0 +1,32 @@
+import { useEffect, useEffectEvent, useRef } from 'react'
+import { useConversations } from '../backend/queries'
+import { reasonOf } from '../wording/i18n'
+
+const busyCodes = ['bridge-busy', 'running', 'running-kin']
+
+/** Says that something was refused because DSH is at work in a conversation. */
+export function isBusy(cause: unknown): boolean {
+  const reason = reasonOf(cause)
+  return !!reason && (busyCodes.includes(reason.code) || isBusy(reason.cause))
+}
+
+/**
+ * Plans again when DSH's work changes, for as long as a plan is refused because of it. Any other plan stays as the user
+ * has read it.
+ */
+export function useFollowBusy(isRefused: boolean, planAgain: () => unknown) {
+  const { data, dataUpdatedAt: readAt } = useConversations()
+  const work = data
+    ?.flatMap(({ id, running, stoppable }) => (running ? `${id} ${stoppable}` : []))
+    .sort()
+    .join()
+  const followed = useRef({ work, readAt })
+  const follow = useEffectEvent(planAgain)
+  useEffect(() => {
+    const last = followed.current
+    // A short turn may never show in the list.
+    if (!isRefused || readAt === last.readAt || (work && work === last.work)) return
+    followed.current = { work, readAt }
+    follow()
+  }, [isRefused, work, readAt])
+}

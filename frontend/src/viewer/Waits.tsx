@@ -1,0 +1,65 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { ExternalLink, Square } from 'lucide-react'
+import { useTranslation } from 'react-i18next'
+import * as api from '../shared/backend/api'
+import { reload, useOverview } from '../shared/backend/queries'
+import type { Conversation } from '../shared/backend/types'
+import { Button } from '../shared/controls/Button'
+import { reportFailure } from '../shared/controls/toasts'
+import { useSteady } from '../shared/waits/useSteady'
+import { Asked, identify, openInDsh, WaitButtons } from '../shared/waits/Wait'
+
+/** What the conversation and its subagents wait for. */
+export function Waits({ id }: { id: string }) {
+  const { t } = useTranslation()
+  const { data: waits = [] } = useQuery({
+    queryKey: ['home', 'waits', id],
+    queryFn: () => api.Alerts.Pending(id),
+    gcTime: 0,
+  })
+  const isSteady = useSteady(identify(waits))
+  return (
+    waits.length > 0 && (
+      <section className="waits" aria-label={t('alerts.waiting')} tabIndex={0}>
+        {waits.map((alert) => (
+          <div key={identify([alert])}>
+            <header>
+              <h2>
+                {[t(`alerts.kinds.${alert.kind}`), alert.kind === 'approval' && alert.tool]
+                  .concat(alert.id !== id && t('conversation.marks.subagent'))
+                  .filter(Boolean)
+                  .join(' · ')}
+              </h2>
+              <WaitButtons alert={alert} isSteady={isSteady} />
+              {!alert.wait && <span className="muted">{t('alerts.notConnected')}</span>}
+            </header>
+            <Asked asked={alert.asked} />
+          </div>
+        ))}
+      </section>
+    )
+  )
+}
+
+/** A wait has these buttons of its own. */
+export function InDshButtons({ conversation: { id, stoppable, waiting, archived } }: { conversation: Conversation }) {
+  const { t } = useTranslation()
+  const isConnected = useOverview().host.state === 'bridged'
+  const stop = useMutation({ mutationFn: () => api.Alerts.Stop(id, ''), onError: reportFailure, onSettled: reload })
+  return (
+    !waiting && (
+      <>
+        {stoppable && (
+          <Button icon={Square} disabledBecause={stop.isPending && t('alerts.stopping')} onClick={() => stop.mutate()}>
+            {t('alerts.stop')}
+          </Button>
+        )}
+        {isConnected && !archived && (
+          <Button icon={ExternalLink} onClick={() => openInDsh(id)}>
+            {t('alerts.open')}
+          </Button>
+        )}
+      </>
+    )
+  )
+}
