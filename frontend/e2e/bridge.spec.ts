@@ -41,7 +41,7 @@ test('a queued change leads to connecting, after which real DSH is changed and h
 
   await test.step('a wait is listed, leads to DSH, and clears by itself', async () => {
     const sessionId = await dsh.begin('Tidy the shed')
-    const wait = page.getByRole('region', { name: 'Alerts' }).getByRole('button')
+    const wait = page.getByRole('region', { name: 'Alerts' }).getByRole('button', { name: 'Needs approval' })
     await expect(wait).toHaveText('Needs approval · bashTidy the shed')
     await page.setViewportSize({ width: 860, height: 540 })
     await expect(wait).toBeInViewport({ ratio: 1 })

@@ -38,7 +38,7 @@ type Event struct {
 	// Arguments is the call's JSON, or a question's in the same shape. Reason is why DSH asks for an approval.
 	Arguments string `json:"arguments,omitempty"`
 	Reason    string `json:"reason,omitempty"`
-	// Wait is the id that Reject and Stop take. Rejectable is false for an approval that began before the plugin was loaded.
+	// Wait is the id that Reject and StopTurn take. Rejectable is false for an approval that began before the plugin was loaded.
 	Wait       string `json:"wait,omitempty"`
 	Rejectable bool   `json:"rejectable,omitempty"`
 

@@ -13,8 +13,8 @@ func (c *Client) Reject(ctx context.Context, wait string) error {
 	return c.at.call(ctx, "reject", arguments{"wait": wait}, nil)
 }
 
-// Stop cancels the turns of a conversation and its subagents, and returns once they have ended. Queued input stays.
+// StopTurn cancels the turns of a conversation and its subagents, and returns once they have ended. Queued input stays.
 // With an Event.Wait, it stops nothing once that wait is over.
-func (c *Client) Stop(ctx context.Context, id, wait string) error {
+func (c *Client) StopTurn(ctx context.Context, id, wait string) error {
 	return c.at.call(ctx, "stop", arguments{"id": id, "wait": wait}, nil)
 }

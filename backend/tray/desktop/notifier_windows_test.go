@@ -44,17 +44,23 @@ func TestAfterAToastEveryThreadCanStillRecycle(t *testing.T) {
 }
 
 func TestAToastWithEmojiReachesWindowsWhole(t *testing.T) {
-	text, err := toastXML(tray.Notification{Title: "🍵 Tea 🫖", Body: "]]> 𠮷 & 🎉🎉", Target: tray.InDSH(`a"b`)})
+	reject := tray.Line{Label: `拒绝 "&"`, Target: tray.Target{Conversation: "a", Reject: `<"w">`}}
+	text, err := toastXML(tray.Notification{Title: "🍵 Tea 🫖", Body: "]]> 𠮷 & 🎉🎉", Target: tray.InDSH(`a"b`), Buttons: []tray.Line{reject}})
 	require.NoError(t, err)
 	passed, err := ole.NewHString(text)
 	require.NoError(t, err)
 	var toast struct {
 		Launch string   `xml:"launch,attr"`
 		Texts  []string `xml:"visual>binding>text"`
+		Button struct {
+			Content   string `xml:"content,attr"`
+			Arguments string `xml:"arguments,attr"`
+		} `xml:"actions>action"`
 	}
 	require.NoError(t, xml.Unmarshal([]byte(passed.String()), &toast))
 	assert.Equal(t, []string{"🍵 Tea 🫖", "]] > 𠮷 & 🎉🎉"}, toast.Texts)
 	assert.Equal(t, tray.InDSH(`a"b`), tray.DecodeTarget(toast.Launch))
+	assert.Equal(t, reject, tray.Line{Label: toast.Button.Content, Target: tray.DecodeTarget(toast.Button.Arguments)})
 }
 
 func TestASecondLaunchPassesTheForegroundOnBeforeItHandsOver(t *testing.T) {

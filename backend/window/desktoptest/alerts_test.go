@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -79,9 +80,11 @@ func TestAHiddenKeeperShowsAllFiveAlertsFromLogsAndFromTheBridge(t *testing.T) {
 		answers.Answer(id)
 		texts += endsWith("Failed: " + title)
 
-		assert.Contains(t, texts, "DSH Keeper\nNeeds approval: "+title+"\nWorkspace: garden\nTool: bash\n")
-		for _, kind := range []string{"Needs an answer", "Plan to review", "Finished"} {
-			assert.Regexp(t, kind+": "+title+"\nWorkspace: garden", texts)
+		assert.Contains(t, texts, "DSH Keeper\nNeeds approval: "+title+"\nbash: true\nReason: The test wants an approval request.\nWorkspace: garden\n")
+		for kind, asked := range map[string]string{
+			"Needs an answer": "\nQuestion: Which shelf?\nOptions: Top / Bottom", "Plan to review": "\nPlan: Shelves first", "Finished": "",
+		} {
+			assert.Contains(t, texts, kind+": "+title+asked+"\nWorkspace: garden")
 		}
 		assert.Regexp(t, "Failed: "+title+"\nWorkspace: garden\n.*out of &lt;tea&gt;", texts)
 	}
@@ -109,6 +112,21 @@ func TestAHiddenKeeperShowsAllFiveAlertsFromLogsAndFromTheBridge(t *testing.T) {
 		s.waitFor("the browser", func() bool { return calls("xdg-open") == dsh.URL()+"/#keeper-open="+id+"\n" })
 		assert.Empty(t, s.windows())
 	})
+
+	// A notification's button rejects the first approval, and the tray's line stops the turn at the second.
+	id := dsh.CreateSession(dshtest.NewSession{WorkspaceID: workspace})
+	dsh.Model().Next(dshtest.Approval("touch first"), dshtest.Approval("touch second"))
+	dsh.Prompt(id, "Rake the leaves")
+	waitsFor("    bash: touch first")
+	dunst.pressReject()
+	waitsFor("    bash: touch second")
+	// A line that has only just come to its place ends no wait.
+	time.Sleep(1100 * time.Millisecond)
+	tray.click("    Stop")
+	dsh.WaitIdle(id)
+	dunst.waitForCount(0)
+	assert.NoFileExists(t, filepath.Join(project, "first"))
+	assert.Empty(t, s.windows())
 
 	tray.click("    Mow the lawn")
 	s.waitForWindow()

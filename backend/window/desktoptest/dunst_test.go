@@ -19,7 +19,9 @@ type dunst struct {
 
 func (s *session) newDunst() *dunst {
 	config := filepath.Join(s.user, "dunstrc")
-	require.NoError(s.t, os.WriteFile(config, []byte("[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n"), 0o600))
+	// dunst offers a notification's buttons through a menu program.
+	settings := "[global]\nmarkup = full\ndmenu = grep Reject\n[urgency_normal]\ntimeout = 0\n"
+	require.NoError(s.t, os.WriteFile(config, []byte(settings), 0o600))
 	s.start(s.command("dunst", "-config", config))
 	const name = "org.freedesktop.Notifications"
 	s.waitFor("dunst", func() (owned bool) {
@@ -51,6 +53,8 @@ func (d *dunst) call(method string, args ...any) *dbus.Call {
 }
 
 func (d *dunst) click() { d.call("NotificationAction", uint32(0)) }
+
+func (d *dunst) pressReject() { d.call("ContextMenuCall") }
 
 // dismissAll gives the application, title and body of every notification so far, a line each.
 func (d *dunst) dismissAll() (texts []string) {

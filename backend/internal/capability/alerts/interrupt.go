@@ -51,7 +51,7 @@ func (s *Service) tellDSH(ctx context.Context, action, id, wait string) (err err
 	case action == ActionReject:
 		return client.Reject(ctx, wait)
 	}
-	return client.Stop(ctx, id, wait)
+	return client.StopTurn(ctx, id, wait)
 }
 
 // Request rejects or stops for someone who has no alert before them.

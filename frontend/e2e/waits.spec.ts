@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { startDsh, type Answer } from './support/dsh'
+import { expect, test } from './support/test'
+
+const approval = (command: string) => ({
+  name: 'bash',
+  input: {
+    command,
+    description: 'Run it',
+    sandbox_permissions: 'danger-full-access',
+    justification: 'The build folder lies <b>outside</b> the workspace.',
+  },
+})
+const options = [{ label: 'Top shelf' }, { label: 'Bottom shelf' }]
+const question = { name: 'ask_user_question', input: { questions: [{ id: 'q', question: 'Which shelf?', options }] } }
+
+test('says what is asked, rejects and stops, and dialogs follow the turn', async ({ launch, sandbox, page }) => {
+  test.slow()
+  const script: ReturnType<Answer>[] = ['Hello.']
+  sandbox.command('bridge', 'install', '--yes')
+  const [dsh, keeper] = await Promise.all([startDsh(sandbox, () => script.shift() ?? 'Understood.'), launch()])
+  await expect(keeper.statusBar).toContainText('DSH is running and connected')
+  const id = await dsh.begin('Tidy the shed')
+  const { dialog } = keeper
+  const alerts = page.getByRole('region', { name: 'Current alerts' })
+  const waits = page.getByRole('region', { name: 'Waiting for you' })
+  const say = (text: string, ...replies: typeof script) => {
+    script.push(...replies)
+    return dsh.call('session.prompt', { sessionId: id, mode: 'queue', content: [{ type: 'text', text }] })
+  }
+  const undo = (text: string) =>
+    keeper.panel.getByRole('article').filter({ hasText: text }).getByRole('button', { name: 'Undo from here' }).click()
+
+  await test.step('the list rejects one approval, and the viewer the next', async () => {
+    await say('Clear the build', approval('touch first'), approval('touch second'), question)
+    await expect(alerts).toContainText('touch firstThe build folder lies <b>outside</b> the workspace.')
+    await expect(() => sandbox.command('favorite', id)).toPass()
+    await keeper.show('Favourites')
+    await expect(keeper.row({ id })).toContainText('Waiting')
+    await expect(keeper.row({ id })).not.toContainText('Running')
+    await alerts.getByRole('button', { name: 'Reject' }).click()
+    await expect(alerts).toContainText('touch second')
+    await keeper.choose({ id }, 'Read')
+    await expect(waits).toContainText('touch second')
+    await expect(waits).toContainText('danger-full-access')
+    await expect(waits.getByRole('button')).toHaveText(['Open in DSH', 'Reject', 'Stop'])
+    await keeper.expectAccessible()
+    await waits.getByRole('button', { name: 'Open in DSH' }).click()
+    await expect.poll(sandbox.revealed).toBe(`${dsh.url}/#keeper-open=${id}`)
+    await waits.getByRole('button', { name: 'Reject' }).click()
+    await expect(waits.getByRole('listitem')).toHaveText(['Top shelf', 'Bottom shelf'])
+    await expect(waits.getByRole('button')).toHaveText(['Open in DSH', 'Stop'])
+    expect(['first', 'second'].filter((name) => existsSync(join(sandbox.user, name)))).toEqual([])
+  })
+
+  await test.step('a refused undo follows when the turn ends in DSH', async () => {
+    await undo('Clear the build')
+    await expect(dialog).toContainText('A turn is running')
+    await dsh.call('session.cancel', { sessionId: id })
+    await expect(dialog).toHaveAccessibleDescription(/The model forgets this message/)
+    await expect(dialog).not.toContainText('A turn is running')
+    await keeper.answer('Cancel')
+    await expect(waits).toHaveCount(0)
+  })
+
+  await test.step('Stop and undo is one click, unless files would change', async () => {
+    await say('Ask me again', question)
+    await expect(waits).toBeVisible()
+    await undo('Ask me again')
+    await keeper.answer('Stop and undo')
+    await expect(keeper.messages).toContainText('The conversation has gone back.')
+
+    const made = join(sandbox.user, 'made.txt')
+    await say('Make a file', { name: 'write', input: { file_path: made, content: 'made\n' } }, question)
+    await expect(waits).toBeVisible()
+    await undo('Make a file')
+    await keeper.answer('Stop and undo')
+    await expect(dialog.getByRole('status')).toContainText('The turn has stopped.')
+    await expect(dialog).toContainText('made.txt')
+    expect(existsSync(made)).toBe(true)
+    await keeper.answer(/^Undo$/)
+    await expect(dialog).toHaveCount(0)
+    expect(existsSync(made)).toBe(false)
+  })
+
+  await test.step("a move's preview follows too, and so does its result", async () => {
+    await say('Ask once more', question)
+    await expect(waits).toBeVisible()
+    await keeper.button('Back').click()
+    await keeper.choose({ id }, 'Move…')
+    await dialog.getByRole('combobox').selectOption({ index: 1 })
+    await expect(dialog).toContainText('A turn is running')
+    sandbox.command('stop', id, '--yes')
+    await expect(dialog).not.toContainText('A turn is running')
+    const move = dialog.getByRole('button', { name: /^Move/ })
+    await expect(move).toBeEnabled()
+
+    await say('And again', question)
+    await expect(page.locator('.alerts')).toContainText('Which shelf?')
+    await move.click()
+    await expect(dialog).toHaveAccessibleDescription('1 skipped')
+    await dsh.call('session.cancel', { sessionId: id })
+    await keeper.answer('Try again…')
+    await expect(move).toBeEnabled()
+    await keeper.answer('Cancel')
+  })
+
+  await say('Last question', question)
+  await alerts.getByRole('button', { name: 'Stop' }).click()
+  await expect(keeper.row({ id })).not.toContainText(/Waiting|Running/)
+})
