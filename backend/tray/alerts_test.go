@@ -25,7 +25,7 @@ func TestASubagentsWaitNamesAndLeadsToItsTopConversation(t *testing.T) {
 	state.Waiting = []alerts.Alert{wait}
 
 	assert.Equal(t, &Notification{
-		Title: "Needs approval: Tidy Quit", Body: "Workspace: shed\nTool: bash\nIt is still waiting.", Target: InDSH("top"), Key: "k",
+		Title: "Needs approval: Tidy Quit", Body: "Tool: bash\nWorkspace: shed\nIt is still waiting.", Target: InDSH("top"), Key: "k",
 	}, state.Record(alerted(wait), english))
 	menu := state.Menu(english)
 	assert.Equal(t, IconWaiting, menu.Icon, "a wait shows before the check's warning")

@@ -46,7 +46,7 @@ export function AlertList() {
               </span>
               <bdi className="clipped">{name}</bdi>
             </button>
-            {subject && <Asked asked={alert.asked} />}
+            <Asked asked={alert.asked} />
             <WaitButtons alert={alert} isSteady={isSteady} />
           </div>
         )

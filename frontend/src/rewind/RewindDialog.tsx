@@ -114,7 +114,11 @@ function OpenDialog({ asked }: { asked: Question }) {
             <Button disabledBecause={isWorking && t('changes.working')} onClick={closeQuestion}>
               {t('common.cancel')}
             </Button>
-            <Button kind={hides ? 'danger' : 'primary'} disabledBecause={whyNot()} onClick={() => change.mutate(preview!)}>
+            <Button
+              kind={hides ? 'danger' : 'primary'}
+              disabledBecause={whyNot()}
+              onClick={() => change.mutate(preview!)}
+            >
               {t(`rewind.confirm.${changesLog || forks || (kind !== 'undo' && kind !== 'redo') ? kind : 'files'}`)}
             </Button>
           </>

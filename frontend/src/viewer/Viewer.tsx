@@ -46,7 +46,10 @@ export function Viewer({ visit }: { visit: Visit }) {
   const isSubagent = conversation?.origin === 'subagent'
   const [isRunning, isWaiting] = [!!conversation?.running, !!conversation?.waiting]
   const isInBin = nameInBin !== undefined
-  const shown = useMemo(() => ({ id, isSubagent, isRunning, isWaiting, isInBin }), [id, isSubagent, isRunning, isWaiting, isInBin])
+  const shown = useMemo(
+    () => ({ id, isSubagent, isRunning, isWaiting, isInBin }),
+    [id, isSubagent, isRunning, isWaiting, isInBin],
+  )
   const { data: outline, error } = useOutline(id)
   const problems = new Set([conversation?.why, outline?.why].flatMap((why) => (why ? explain(why) : [])))
   const name = nameInBin ?? nameOf(conversation ?? { id }, t)

@@ -60,8 +60,10 @@ func (a *Alert) since() int64 { return jsonx.OrZero(a.Since) }
 
 // describe takes what a wait asks, and how it can be ended, from one event, so that the two always belong together.
 func (a *Alert) describe(event bridge.Event) {
-	a.Asked = askedIn(event)
-	a.Subject, a.Wait, a.Rejectable = jsonx.OrNull(a.Asked.text()), jsonx.OrNull(event.Wait), event.Rejectable
+	a.Asked, a.Wait, a.Rejectable = askedIn(event), jsonx.OrNull(event.Wait), event.Rejectable
+	if a.Subject = jsonx.OrNull(a.Asked.text()); a.Subject == nil {
+		a.Asked = nil
+	}
 }
 
 // Options are the user's choices.

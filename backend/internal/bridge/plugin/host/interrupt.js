@@ -71,7 +71,8 @@ export async function reject(waits, wait) {
   if (open && !open.reject) throw new Failure('refused', 'wait-not-rejectable')
   if (await until(YIELD_MS, () => !waits.find(wait))) throw tooLate(waits, wait)
   open?.reject?.()
-  if (!(await until(DECIDE_TIMEOUT_MS, () => !!waits.outcomeOf(wait)))) throw new Failure('unavailable', 'wait-undecided')
+  if (!(await until(DECIDE_TIMEOUT_MS, () => !!waits.outcomeOf(wait))))
+    throw new Failure('unavailable', 'wait-undecided')
   if (waits.outcomeOf(wait) !== 'rejected') throw tooLate(waits, wait)
   return true
 }
@@ -100,10 +101,15 @@ export async function stop(host, waits, id, wait) {
     const turns = running().map((agent) => ({ agent, turn: waits.turnOf(agent.id) }))
     for (const { agent } of turns) agent.cancel({ kind: 'user' }, { keepInbox: true })
     // What the user sends meanwhile starts a turn at once, so the agent may never be seen idle.
-    const haveEnded = () => turns.every(({ agent, turn }) => agent.status !== 'running' || waits.turnOf(agent.id) !== turn)
+    const haveEnded = () =>
+      turns.every(({ agent, turn }) => agent.status !== 'running' || waits.turnOf(agent.id) !== turn)
     if (!(await until(deadline - Date.now(), haveEnded))) throw new Failure('unavailable', 'stop-slow')
   } while (wakesParents && (await until(WAKE_MS, () => running().length > 0)))
   const sessions = host.get('sessions')
-  await Promise.allSettled(family().flatMap((member) => sessions?.get(member) ?? []).map((one) => sessions?.flush(one)))
+  await Promise.allSettled(
+    family()
+      .flatMap((member) => sessions?.get(member) ?? [])
+      .map((one) => sessions?.flush(one)),
+  )
   return true
 }

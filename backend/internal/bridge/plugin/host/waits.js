@@ -50,14 +50,21 @@ export class Waits {
    * @param {string} session
    */
   turnOf(session) {
-    const turn = this.#turns.get(session) ?? { calls: new Map(), inputs: new Map(), approvals: new Map(), waits: new Map() }
+    const turn = this.#turns.get(session) ?? {
+      calls: new Map(),
+      inputs: new Map(),
+      approvals: new Map(),
+      waits: new Map(),
+    }
     this.#turns.set(session, turn)
     return turn
   }
 
   /** @param {string} wait */
   find(wait) {
-    return [...this.#turns.values()].flatMap(({ waits }) => [...waits.values()]).find(({ event }) => event.wait === wait)
+    return [...this.#turns.values()]
+      .flatMap(({ waits }) => [...waits.values()])
+      .find(({ event }) => event.wait === wait)
   }
 
   /** @param {string} wait */

@@ -20,7 +20,9 @@ export function waiting(host) {
     host.attempt(() => waits.adopt(session.id, eventsOf(session)))
   }
 
-  watch(host, 'approval/request', rejectable, (session, request, refuse) => waits.beginApproval(session, request, refuse))
+  watch(host, 'approval/request', rejectable, (session, request, refuse) =>
+    waits.beginApproval(session, request, refuse),
+  )
   watch(
     host,
     'user-questions/request',
