@@ -17,7 +17,10 @@ func (a *Alerts) List() []alerts.Alert {
 }
 
 // Open shows a conversation in DSH where the bridge can, and otherwise in Keeper.
-func (a *Alerts) Open(id string) error { return a.shell.tray.Load().Follow(tray.InDSH(id)) }
+func (a *Alerts) Open(id string) error {
+	a.shell.passForeground()
+	return a.shell.tray.Load().Follow(tray.InDSH(id))
+}
 
 // OpenInDSH is Open for a conversation that Keeper shows already. Its error says why DSH cannot.
 func (a *Alerts) OpenInDSH(id string) error {
