@@ -89,3 +89,20 @@ func TestTheSecondGenerationsJobsWaitsAndWorktreesGetTheirSpans(t *testing.T) {
 		assert.Empty(t, reader.Shell, name)
 	}
 }
+
+func TestARejectCannotOvertakeAnAnswerThatWaitsForACheckpoint(t *testing.T) {
+	t.Parallel()
+	f := startFake(t, "web")
+	program := f.home.Join("program")
+	answer := fmt.Sprintf(`{"checkpoint":%q,"store":"s"}`, strings.Repeat("1", 64))
+	require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\nsleep 0.7\necho '"+answer+"'\n"), 0o700))
+	require.NoError(t, WritePageState(f.home, PageState{Executable: program}))
+	heard := listen(t, f.home)
+	f.do(`[dsh.store('a'), await dsh.resume('a'), dsh.approvals.beginTurn('a')]`)
+	f.do(`void dsh.ctx.waterfall('tools/execute', {name: 'pwsh', callId: 'c', rootCallId: 'c', agent: dsh.resident.get('a')},
+		() => dsh.approvals.request('a', 'c'))`)
+	wait := heard.take(t, Approval, "a").Wait
+	f.do(`dsh.answers.get('a')('allowed-once')`)
+	requireRefused(t, f.Reject(t.Context(), wait), "wait-allowed")
+	assert.Equal(t, []string{"allowed-once c"}, f.steps())
+}

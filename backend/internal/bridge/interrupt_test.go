@@ -171,7 +171,7 @@ func TestSecondGenerationRejectsAndStops(t *testing.T) {
 	assert.Equal(t, []string{"rejected frozen"}, f.steps())
 
 	// An answerer that takes the withdrawal for consent must not turn a Reject into a grant.
-	f.do(`void dsh.ctx.events._hooks['approval/request'].splice(1, 0, {ctx: dsh.ctx, callback: ({signal}) =>
+	f.do(`void dsh.ctx.events._hooks['approval/request'].splice(-1, 0, {ctx: dsh.ctx, callback: ({signal}) =>
 		new Promise((answer) => signal.addEventListener('abort', () => answer('allowed-once')))})`)
 	require.NoError(t, f.Reject(ctx, ask("a", "lenient", "undefined").Wait))
 	assert.Equal(t, []string{"rejected lenient"}, f.steps())

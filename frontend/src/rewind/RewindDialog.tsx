@@ -119,7 +119,9 @@ function OpenDialog({ asked }: { asked: Question }) {
               disabledBecause={whyNot()}
               onClick={() => change.mutate(preview!)}
             >
-              {t(`rewind.confirm.${changesLog || forks || (kind !== 'undo' && kind !== 'redo') ? kind : 'files'}`)}
+              {t(
+                `rewind.confirm.${changesLog || forks || (refusal && scope !== 'files') || (kind !== 'undo' && kind !== 'redo') ? kind : 'files'}`,
+              )}
             </Button>
           </>
         }

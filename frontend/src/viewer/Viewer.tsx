@@ -65,7 +65,6 @@ export function Viewer({ visit }: { visit: Visit }) {
           {conversation && <ConversationBadges conversation={conversation} saysArchived />}
           {isInBin && <Badge>{t('viewer.inBin')}</Badge>}
         </div>
-        {conversation && <InDshButtons conversation={conversation} />}
         {!error && !!outline?.entries && <Actions id={id} isInBin={isInBin} />}
       </header>
       {parent && (
@@ -121,6 +120,7 @@ function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
             ]}
             onChange={(tab) => show(tab === 'changes' ? 0 : null)}
           />
+          <InDshButtons id={id} />
         </div>
       )}
       <div className="layers">

@@ -3,9 +3,9 @@ import { ExternalLink, Square } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../shared/backend/api'
 import { reload, useOverview } from '../shared/backend/queries'
-import type { Conversation } from '../shared/backend/types'
 import { Button } from '../shared/controls/Button'
 import { reportFailure } from '../shared/controls/toasts'
+import { useConversationsById } from '../shared/conversations/useConversationsById'
 import { useSteady } from '../shared/waits/useSteady'
 import { Asked, identify, openInDsh, WaitButtons } from '../shared/waits/Wait'
 
@@ -42,13 +42,14 @@ export function Waits({ id }: { id: string }) {
 }
 
 /** A wait has these buttons of its own. */
-export function InDshButtons({ conversation: { id, stoppable, waiting, archived } }: { conversation: Conversation }) {
+export function InDshButtons({ id }: { id: string }) {
   const { t } = useTranslation()
+  const { stoppable, waiting, archived } = useConversationsById().get(id) ?? {}
   const isConnected = useOverview().host.state === 'bridged'
   const stop = useMutation({ mutationFn: () => api.Alerts.Stop(id, ''), onError: reportFailure, onSettled: reload })
   return (
     !waiting && (
-      <>
+      <div className="inline panel-bar-end">
         {stoppable && (
           <Button icon={Square} disabledBecause={stop.isPending && t('alerts.stopping')} onClick={() => stop.mutate()}>
             {t('alerts.stop')}
@@ -59,7 +60,7 @@ export function InDshButtons({ conversation: { id, stoppable, waiting, archived 
             {t('alerts.open')}
           </Button>
         )}
-      </>
+      </div>
     )
   )
 }

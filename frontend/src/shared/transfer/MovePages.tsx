@@ -9,7 +9,7 @@ import { PathField } from './PathField'
 export function MovePage({ request }: { request: RequestFor<'move'> }) {
   const { t } = useTranslation()
   const id = useId()
-  const [folder, setFolder] = useState('')
+  const [folder, setFolder] = useState(request.folder ?? '')
   const workspaces = useWorkspaces().data ?? []
   return (
     <Preview request={{ ...request, folder }} missing={!folder && t('transfer.move.missing')}>
@@ -32,7 +32,7 @@ export function MovePage({ request }: { request: RequestFor<'move'> }) {
 
 export function RelinkPage({ request }: { request: RequestFor<'relink'> }) {
   const { t } = useTranslation()
-  const [folder, setFolder] = useState('')
+  const [folder, setFolder] = useState(request.folder ?? '')
   return (
     <Preview request={{ ...request, folder }} missing={!folder && t('transfer.relink.missing')}>
       <PathField

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { withSubagents } from './busy.js'
 import { Failure } from './failure.js'
+import { UNDECIDED } from './waits.js'
 
 /** @import { Host } from './host.js' */
 /** @import { Waits } from './waits.js' */
@@ -10,8 +11,8 @@ import { Failure } from './failure.js'
 
 /** An answer that is on its way from DSH's page arrives within this time, and wins. */
 const YIELD_MS = 150
-const DECIDE_TIMEOUT_MS = 2000
-const STOP_TIMEOUT_MS = 10_000
+/** A checkpoint is taken before DSH logs an answer, or ends a tool. */
+const TIMEOUT_MS = 15_000
 /** A background subagent that ends wakes its parent within this time. */
 const WAKE_MS = 250
 const POLL_MS = 10
@@ -53,13 +54,17 @@ export function rejectable(request, next) {
 }
 
 /**
- * Says what became of a wait that is over.
+ * Gives what DSH logs for a wait that is over, or nothing if that is no approval.
  * @param {Waits} waits
  * @param {string} wait
  */
-function tooLate(waits, wait) {
-  return new Failure('refused', CODE_OF_OUTCOME.get(waits.outcomeOf(wait)) ?? 'wait-over')
+async function outcomeOf(waits, wait) {
+  await until(TIMEOUT_MS, () => waits.outcomeOf(wait) !== UNDECIDED)
+  return waits.outcomeOf(wait)
 }
+
+/** @param {string} outcome */
+const tooLate = (outcome) => new Failure('refused', CODE_OF_OUTCOME.get(outcome) ?? 'wait-over')
 
 /**
  * Rejects that very approval, and returns once DSH has logged it so.
@@ -69,11 +74,11 @@ function tooLate(waits, wait) {
 export async function reject(waits, wait) {
   const open = waits.find(wait)
   if (open && !open.reject) throw new Failure('refused', 'wait-not-rejectable')
-  if (await until(YIELD_MS, () => !waits.find(wait))) throw tooLate(waits, wait)
+  if (await until(YIELD_MS, () => !waits.find(wait))) throw tooLate(await outcomeOf(waits, wait))
   open?.reject?.()
-  if (!(await until(DECIDE_TIMEOUT_MS, () => !!waits.outcomeOf(wait))))
-    throw new Failure('unavailable', 'wait-undecided')
-  if (waits.outcomeOf(wait) !== 'rejected') throw tooLate(waits, wait)
+  const outcome = await outcomeOf(waits, wait)
+  if (outcome === UNDECIDED) throw new Failure('unavailable', 'wait-undecided')
+  if (outcome !== 'rejected') throw tooLate(outcome)
   return true
 }
 
@@ -91,11 +96,13 @@ export async function stop(host, waits, id, wait) {
     family()
       .flatMap((member) => host.get('agents')?.get(member) ?? [])
       .filter(({ status }) => status === 'running')
-  const isOver = () => !family().includes(waits.find(wait)?.event.session ?? '')
-  if (wait && (await until(YIELD_MS, isOver))) throw tooLate(waits, wait)
+  if (wait) {
+    if (await until(YIELD_MS, () => !waits.find(wait))) throw tooLate(await outcomeOf(waits, wait))
+    if (!family().includes(waits.find(wait)?.event.session ?? '')) throw tooLate('')
+  }
   if (running().length === 0) throw new Failure('refused', 'stop-idle')
 
-  const deadline = Date.now() + STOP_TIMEOUT_MS
+  const deadline = Date.now() + TIMEOUT_MS
   const wakesParents = running().some((agent) => agent.id !== id)
   do {
     const turns = running().map((agent) => ({ agent, turn: waits.turnOf(agent.id) }))

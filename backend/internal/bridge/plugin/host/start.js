@@ -29,6 +29,8 @@ const features = [
   activity,
   archive,
   cache,
+  // It must come first, and so hear an answer before a checkpoint holds that up. A Reject could otherwise overtake it.
+  waiting,
   checkpoints,
   events,
   fork,
@@ -42,7 +44,6 @@ const features = [
   rewind,
   snapshots,
   turns,
-  waiting,
   workspaces,
 ]
 

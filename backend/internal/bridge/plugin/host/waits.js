@@ -9,6 +9,7 @@ import { answeredCall } from './meaning.js'
 /** An approval that a policy answers is over well within this time, and so is never reported. */
 const GRACE_MS = 30
 const MAX_OUTCOMES = 256
+export const UNDECIDED = 'undecided'
 
 const NESTED_CALLS = ['tool/code-dispatch-start', 'tool/ptc-dispatch-start']
 
@@ -69,7 +70,8 @@ export class Waits {
 
   /** @param {string} wait */
   outcomeOf(wait) {
-    return String(this.#outcomes.get(wait) ?? '')
+    const isAsked = [...this.#turns.values()].some(({ approvals }) => approvals.has(wait))
+    return isAsked ? UNDECIDED : String(this.#outcomes.get(wait) ?? '')
   }
 
   /**
