@@ -120,7 +120,7 @@ function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
             ]}
             onChange={(tab) => show(tab === 'changes' ? 0 : null)}
           />
-          <InDshButtons id={id} />
+          <InDshButtons id={visit.id} />
         </div>
       )}
       <div className="layers">
