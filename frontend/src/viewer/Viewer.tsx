@@ -23,6 +23,7 @@ import { Changed, Shown, useChangeCounts, useOpeningProgress, useOutline, type O
 import { QueuedList } from './QueuedList'
 import { Reader } from './Reader'
 import { announceSaved } from './save'
+import { InDshButtons, Waits } from './Waits'
 import './viewer.css'
 
 function backOnEscape(event: KeyboardEvent<HTMLElement>) {
@@ -43,9 +44,12 @@ export function Viewer({ visit }: { visit: Visit }) {
   const conversation = conversations.get(id)
   const parent = conversations.get(conversation?.parent ?? '')
   const isSubagent = conversation?.origin === 'subagent'
-  const isRunning = !!conversation?.running
+  const [isRunning, isWaiting] = [!!conversation?.running, !!conversation?.waiting]
   const isInBin = nameInBin !== undefined
-  const shown = useMemo(() => ({ id, isSubagent, isRunning, isInBin }), [id, isSubagent, isRunning, isInBin])
+  const shown = useMemo(
+    () => ({ id, isSubagent, isRunning, isWaiting, isInBin }),
+    [id, isSubagent, isRunning, isWaiting, isInBin],
+  )
   const { data: outline, error } = useOutline(id)
   const problems = new Set([conversation?.why, outline?.why].flatMap((why) => (why ? explain(why) : [])))
   const name = nameInBin ?? nameOf(conversation ?? { id }, t)
@@ -87,6 +91,7 @@ export function Viewer({ visit }: { visit: Visit }) {
         </Shown>
       )}
       {!error && outline && <QueuedList queued={outline.queued} caption={t('viewer.queued')} />}
+      {conversation?.waiting && <Waits id={id} />}
       <RewindDialog />
     </section>
   )
@@ -115,6 +120,7 @@ function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
             ]}
             onChange={(tab) => show(tab === 'changes' ? 0 : null)}
           />
+          <InDshButtons id={visit.id} />
         </div>
       )}
       <div className="layers">
