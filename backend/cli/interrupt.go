@@ -40,6 +40,13 @@ func (in *invocation) interrupting(action, short string) *cobra.Command {
 		for _, item := range items {
 			in.printWait(item)
 		}
+		if first := items[0]; first.Status == change.Planned && first.Wait != nil {
+			err := itemListing.print(in, plan.Items)
+			in.say("")
+			// By the time of the next command, another wait may have taken this one's place.
+			in.say("1 planned. This is a preview: add --yes --wait %s to end this wait and no later one.", *first.Wait)
+			return err
+		}
 		return in.report(plan)
 	})
 	command.Flags().BoolVarP(&request.Confirmed, "yes", "y", false, "do it; without this, only preview it")

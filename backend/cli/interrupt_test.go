@@ -62,7 +62,7 @@ func TestAWaitIsListedRejectedAndStopped(t *testing.T) {
 	refuses("wait-over", "stop "+id+" --wait "+first)
 	_, preview, _ := s.run("reject " + id)
 	assert.Contains(t, preview, "bash asks (--wait "+second+"):\n  | touch two")
-	assert.Contains(t, preview, "add --yes")
+	assert.Contains(t, preview, "add --yes --wait "+second+" ")
 	status, _, _ := s.run("reject " + id + " --yes --wait=")
 	assert.Equal(t, 2, status)
 	assert.Equal(t, "done", item("reject "+id+" --yes").Get("status").Str)

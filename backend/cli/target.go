@@ -12,7 +12,7 @@ import (
 // The values of Target.Dialog.
 var (
 	messageDialogs = []string{"undo", "edit", "withdraw"}
-	dialogs        = slices.Concat(messageDialogs, []string{"changes", "delete", "move", "handover", "export"})
+	dialogs        = slices.Concat(messageDialogs, []string{"changes", "delete", "move", "handover", "export", "unlock"})
 )
 
 // addFlags adds --open, and the hidden flags with which DSH's page says more.

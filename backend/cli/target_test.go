@@ -21,6 +21,7 @@ func TestALaunchNamesItsDialogWholeOrNotAtAll(t *testing.T) {
 		"--from-dsh --open a --dialog edit --message=list": {Conversation: "a", Dialog: "edit", Message: "list", FromDSH: true},
 		"--open a --dialog changes --turn=3":               {Conversation: "a", Dialog: "changes", Turn: 3},
 		"--open a --dialog delete":                         {Conversation: "a", Dialog: "delete"},
+		"--open a --dialog unlock":                         {Conversation: "a", Dialog: "unlock"},
 		"--from-dsh --panel bin":                           {Panel: "bin", FromDSH: true},
 	} {
 		target, complaint := run(line)

@@ -2,6 +2,7 @@ package tray
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -35,7 +36,24 @@ func shortened(text string, columns int) string {
 		}
 		return r
 	}, text)), " "))
-	return runewidth.Truncate(string(first(visible, maxRunesPerColumn*columns)), columns, "…")
+	if limit := maxRunesPerColumn * columns; len(visible) > limit {
+		visible = append(visible[:limit], '…')
+	}
+	return runewidth.Truncate(string(visible), columns, "…")
+}
+
+// shortenedInMiddle is for a command or a path, whose end says as much as its start.
+func shortenedInMiddle(text string, columns int) string {
+	if short := shortened(text, columns); short == shortened(text, 2*columns) {
+		return short
+	}
+	return shortened(text, columns/2) + reversed(strings.TrimSuffix(shortened(reversed(text), columns/2), "…"))
+}
+
+func reversed(text string) string {
+	runes := []rune(text)
+	slices.Reverse(runes)
+	return string(runes)
 }
 
 // ForWindowsMenu keeps an ampersand from becoming a keyboard shortcut.

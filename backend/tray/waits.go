@@ -29,7 +29,7 @@ func askedLines(tr translator, alert alerts.Alert) (lines []string) {
 	asked, tool := jsonx.OrZero(alert.Asked), nameOf(alert.Tool, "")
 	if asked.Target != nil {
 		// A line break parts two commands, where a space would join them.
-		target := shortened(strings.ReplaceAll(*asked.Target, "\n", " ↵ "), maxAskedColumns)
+		target := shortenedInMiddle(strings.ReplaceAll(*asked.Target, "\n", " ↵ "), maxAskedColumns)
 		lines = append(lines, tr.text("notify-target", "tool", tool, "target", target))
 	} else if tool != "" && asked.Plan == nil && len(asked.Questions) == 0 {
 		lines = append(lines, tr.text("notify-tool", "name", tool))

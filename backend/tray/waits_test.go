@@ -3,6 +3,7 @@ package tray
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,6 +45,19 @@ func TestAWaitSaysWhatIsAskedAndOffersNoApproval(t *testing.T) {
 	shown = state.Record(alerted(wait), english)
 	assert.Equal(t, "Question: Which?\nOptions: This / That\nMore questions: 1", shown.Body)
 	assert.Equal(t, []Line{{"Open in DSH", InDSH("top")}, {"Stop", stopIt}}, shown.Buttons)
+}
+
+func TestACommandThatIsCutShowsItsEndAndTheCut(t *testing.T) {
+	line := func(wait alerts.Alert, place int) string { return askedLines(english, wait)[place] }
+	far := `C:\Users\ann\` + strings.Repeat(`folder\`, 20)
+	assert.Regexp(t, `^bash: cd C:.Users.ann.*….*; rm -r build$`, line(approvalOf("cd "+far+"; rm -r build"), 0))
+	assert.Less(t, len(line(approvalOf(far+far), 0)), 2*maxAskedColumns)
+
+	padded := "ls" + strings.Repeat("\u200b", 999) + "; rm -r build"
+	wait := approvalOf(padded)
+	wait.Asked.Reason = &padded
+	assert.Regexp(t, `^bash: ls.*….*; rm -r build$`, line(wait, 0))
+	assert.Regexp(t, `…$`, line(wait, 1))
 }
 
 func TestTheSettingKeepsTheTextOutOfNotifications(t *testing.T) {

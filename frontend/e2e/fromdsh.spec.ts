@@ -119,8 +119,33 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     await header.getByRole('button', { name: 'Remove from favourites' }).click()
   })
 
+  await test.step('only Keeper lifts a lock, and not by a click that meets the dialog as it comes up', async () => {
+    const isLocked = async () => (await keeper.conversations()).find((row) => row.id === id)?.locked
+    await choose('Lock')
+    await expect.poll(isLocked).toBe(true)
+    await page.evaluate(`new MutationObserver((_, observer) => {
+      const button = document.querySelector('[role=dialog] .primary')
+      if (!button) return
+      observer.disconnect()
+      button.click()
+    }).observe(document.body, { childList: true, subtree: true })`)
+    await choose('Unlock…')
+    await expect(dialog.getByRole('button', { name: 'Unlock' })).toBeEnabled()
+    expect(await isLocked()).toBe(true)
+    await keeper.answer('Unlock')
+    await expectBackInDsh()
+    expect(await isLocked()).toBe(false)
+  })
+
   await test.step('export, move, hand over and delete', async () => {
+    await page.evaluate('document.activeElement.blur()')
+    await page.keyboard.down('Enter')
     await choose('Export…')
+    await expect(dialog.getByRole('button', { name: 'Export 1' })).toBeEnabled()
+    await expect(dialog.getByRole('textbox')).toBeFocused()
+    // It is still held from DSH's menu.
+    await page.keyboard.down('Enter')
+    await page.keyboard.up('Enter')
     await keeper.enter('Save as', join(sandbox.root, 'talk.zip'))
     await keeper.confirm('Export 1', '1 done')
     await expectBackInDsh()

@@ -19,7 +19,11 @@ test('says what is asked, rejects and stops, and dialogs follow the turn', async
   test.slow()
   const script: ReturnType<Answer>[] = ['Hello.']
   sandbox.command('bridge', 'install', '--yes')
-  const [dsh, keeper] = await Promise.all([startDsh(sandbox, () => script.shift() ?? 'Understood.'), launch()])
+  const requests: string[] = []
+  const [dsh, keeper] = await Promise.all([
+    startDsh(sandbox, (request) => (requests.push(request), script.shift() ?? 'Understood.')),
+    launch(),
+  ])
   await expect(keeper.statusBar).toContainText('DSH is running and connected')
   const id = await dsh.begin('Tidy the shed')
   const { dialog } = keeper
@@ -29,8 +33,9 @@ test('says what is asked, rejects and stops, and dialogs follow the turn', async
     script.push(...replies)
     return dsh.call('session.prompt', { sessionId: id, mode: 'queue', content: [{ type: 'text', text }] })
   }
-  const undo = (text: string) =>
-    keeper.panel.getByRole('article').filter({ hasText: text }).getByRole('button', { name: 'Undo from here' }).click()
+  const press = (text: string, name: string) =>
+    keeper.panel.getByRole('article').filter({ hasText: text }).getByRole('button', { name }).click()
+  const undo = (text: string) => press(text, 'Undo from here')
 
   await test.step('the list rejects one approval, and the viewer the next', async () => {
     await say('Clear the build', approval('touch first'), approval('touch second'), question)
@@ -82,6 +87,47 @@ test('says what is asked, rejects and stops, and dialogs follow the turn', async
     await keeper.answer(/^Undo$/)
     await expect(dialog).toHaveCount(0)
     expect(existsSync(made)).toBe(false)
+  })
+
+  await test.step('Stop and undo shows the later turns that would go too', async () => {
+    await say('Count the nails')
+    await expect(keeper.panel.getByText('Understood.')).toBeVisible()
+    await say('Sort the nails', question)
+    await expect(waits).toBeVisible()
+    await undo('Count the nails')
+    await keeper.answer('Stop and undo')
+    await expect(dialog.getByRole('status')).toContainText('The turn has stopped.')
+    await expect(dialog).toHaveAccessibleDescription(/1 later turn/)
+    await keeper.answer('Cancel')
+  })
+
+  await test.step('a turn that waits for nothing is stopped, withdrawn and sent anew', async () => {
+    async function begin(text: string) {
+      await say(text, new Promise(() => {}))
+      await expect.poll(() => requests.at(-1)).toContain(text)
+      await expect(keeper.panel).toContainText('This turn is still running.')
+    }
+    await begin('Oil the hinges')
+    await keeper.button('Stop').click()
+    await expect(keeper.panel).not.toContainText('This turn is still running.')
+    await expect(keeper.button('Stop')).toHaveCount(0)
+
+    await begin('Paint the door')
+    await press('Paint the door', 'Withdraw this turn')
+    await expect(dialog).toContainText('The turn stays in the log.')
+    await keeper.answer('Stop and withdraw')
+    await expect(dialog).toHaveCount(0)
+
+    await begin('Paint it red')
+    await press('Paint it red', 'Edit and resend')
+    const editor = page.getByRole('textbox', { name: 'New message' })
+    await editor.fill('Paint it blue')
+    await editor.press('Control+Enter')
+    await keeper.answer('Stop, undo and send')
+    await expect.poll(() => requests.at(-1)).toContain('Paint it blue')
+    expect(requests.at(-1)).toContain('Oil the hinges')
+    expect(requests.at(-1)).not.toMatch(/Paint the door|Paint it red/)
+    await expect(dialog).toHaveCount(0)
   })
 
   await test.step("a move's preview follows too, and so does its result", async () => {

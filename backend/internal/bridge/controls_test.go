@@ -132,7 +132,7 @@ func TestControlsInARealDSH(t *testing.T) {
 	require.NoError(t, WritePageState(b.home, state))
 	u.sees(row, "Favourite", "Locked", "Remove from favourites")
 	u.do(`page.locator(%q).getByRole('button').first().click()`, row)
-	menu := []string{"Remove from favourites", "Unlock", "Copy conversation ID", "Copy log path", "Open in Keeper", "Hand over…", "Move…", "Export…", "Delete…"}
+	menu := []string{"Remove from favourites", "Unlock…", "Copy conversation ID", "Copy log path", "Open in Keeper", "Hand over…", "Move…", "Export…", "Delete…"}
 	u.sees("[role=menu]", menu...)
 	u.do(`expect(page.getByRole('menuitem', {name: 'Delete…'})).toBeInViewport({ratio: 1})`)
 	u.photographs("row-menu")
@@ -167,6 +167,26 @@ func TestControlsInARealDSH(t *testing.T) {
 	u.press(sidebar, "File the taxes")
 	u.gets("--open", archived)
 	filter("Favourites (not archived)", "Add up the invoices", "Prune the roses")
+	const roses = `.dsh-keeper-favorites > :has-text("roses")`
+	statusIs := func(name string) {
+		u.sees(roses+" >> xpath=..", "Favourites (not archived)", "Show all conversations", name, "Remove from favourites", "Keeper's actions",
+			"Add up the invoices", "Locked", "Remove from favourites", "Keeper's actions")
+	}
+	thinking, answer := dshtest.Hang(dshtest.Approval("true"))
+	b.Model().Next(thinking)
+	b.Prompt(folded, "And the hedge")
+	statusIs("Prune the roses (Running)")
+	answer()
+	statusIs("Prune the roses (Waiting for you)")
+	u.press(roses, "Keeper's actions")
+	u.photographs("favourites")
+	u.pick("Rename…")
+	u.do(`expect(page.getByRole('textbox', {name: 'Title'})).toBeFocused()`)
+	u.do(`page.keyboard.type('Water the roses')`)
+	u.photographs("rename")
+	u.keys("Enter")
+	b.Call("session.cancel", object{"sessionId": folded}, nil)
+	statusIs("Water the roses (Finished)")
 
 	state.Muted = true
 	require.NoError(t, WritePageState(b.home, state))
@@ -178,9 +198,15 @@ func TestControlsInARealDSH(t *testing.T) {
 	u.keys("Escape")
 	u.do(`page.evaluate(() => (document.documentElement.lang = 'en'))`)
 
-	u.press(sidebar, "Prune the roses")
-	u.do(`expect(page.locator(%q)).toContainText('Prune the roses')`, first)
-	u.sees(`[data-chat-flow-kind=turn-tail]`)
+	u.press(sidebar, "Water the roses (Finished)")
+	u.do(`expect(page.locator(%q).first()).toContainText('Prune the roses')`, first)
+	u.sees(`[data-chat-flow-kind=turn-tail] >> nth=0`)
+	u.press(roses, "Keeper's actions")
+	u.pick("Fork")
+	u.do(`expect(page.locator('header')).toContainText('Water the roses (1)')`)
+	u.press(roses, "Keeper's actions")
+	u.pick("Archive")
+	u.do(`expect(page.locator(%q)).toHaveCount(0)`, roses)
 	u.press(sidebar, "Search sessions")
 	u.do(`page.keyboard.type('Three')`)
 	u.do(`expect(page.getByRole('treeitem', {name: 'Three'})).toBeVisible()`)
@@ -242,6 +268,18 @@ func TestControlsInTheSecondGeneration(t *testing.T) {
 	u.press("body", "View options")
 	u.pick("Favourites (archived)")
 	u.sees("nav", "Favourites (archived)", "Show all conversations", "Title of archived", "Remove from favourites", "Keeper's actions")
+	u.press("nav", "Keeper's actions")
+	u.pick("Unarchive")
+	u.press("body", "View options")
+	u.pick("Favourites (not archived)")
+	u.do(`page.evaluate("setStatus('a', {pendingInteraction: {kind: 'question'}})")`)
+	u.do(`expect(page.getByRole('button', {name: 'Title of a (Waiting for you)'})).toBeVisible()`)
+	for _, item := range []string{"Pin", "Archive", "Rename…"} {
+		u.press("nav", "Keeper's actions")
+		u.pick(item)
+	}
+	u.keys("B", "Enter")
+	u.do(`expect.poll(() => page.evaluate('asked.join()')).toBe('unarchive archived,pin a,archive a,rename a B')`)
 	menuOf("View options", "Favourites (not archived)", "Favourites (archived)")
 	u.do(`expect(page.getByRole('tree')).toBeVisible()`)
 	assert.Equal(t, `["rewind: Undo from one of your messages, in Keeper"]`, u.do(`page.evaluate('slashMenu()')`))
@@ -253,7 +291,7 @@ func TestControlsInTheSecondGeneration(t *testing.T) {
 	copies := []string{"Copy conversation ID", "Copy log path"}
 	visit("plugins=dsh-archive-favorites-forge")
 	u.sees("body", "Locked", "Open Keeper", "Keeper's bin: 0", "Mute alerts", "Open in Keeper", "2 files changed")
-	menuOf("Menu of a", "Unlock", "Open in Keeper", "Move…", "Export…")
+	menuOf("Menu of a", "Unlock…", "Open in Keeper", "Move…", "Export…")
 	menuOf("View options")
 
 	visit("plugins=dsh-session-tools&plugins=@local/session-manager")
@@ -266,6 +304,10 @@ func TestControlsInTheSecondGeneration(t *testing.T) {
 	menuOf("Menu of a", copies...)
 	assert.Equal(t, `[]`, u.do(`page.evaluate('slashMenu()')`))
 	assert.Equal(t, "[]", u.do("problems"))
+
+	visit("command=throws")
+	u.sees("header", "Open in Keeper")
+	assert.Equal(t, `[]`, u.do(`page.evaluate('slashMenu()')`), "DSH's own menu would fail with it")
 }
 
 func TestThePageCanStartOnlyWhatConfirmsNothingAndOnlyOnThisMachine(t *testing.T) {

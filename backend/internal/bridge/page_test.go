@@ -171,7 +171,7 @@ func TestPageOfTheSecondGeneration(t *testing.T) {
 
 	for item, args := range map[string][]string{
 		"Add to favourites": {"favorite", "--", "session-b"},
-		"Unlock":            {"unlock", "--", "session-b"},
+		"Unlock…":           {"--from-dsh", "--open", "session-b", "--dialog", "unlock"},
 		"Open in Keeper":    {"--from-dsh", "--open", "session-b"},
 	} {
 		choose(item)

@@ -17,10 +17,12 @@ const command = {
   justification: 'The test wants an approval request.',
 }
 
-/** Gives the mock model's reply to a request's body: text, or a tool to call. */
-export type Answer = (request: string) => string | { name: string; input: object }
+type Reply = string | { name: string; input: object }
 
-function chunksOf(reply: ReturnType<Answer>) {
+/** Gives the mock model's reply to a request's body: text, or a tool to call. */
+export type Answer = (request: string) => Reply | Promise<Reply>
+
+function chunksOf(reply: Reply) {
   const isText = typeof reply === 'string'
   const call = !isText && { name: reply.name, arguments: JSON.stringify(reply.input) }
   const toolCall = { index: 0, id: randomUUID(), type: 'function', function: call }
@@ -38,7 +40,7 @@ async function startModel(answer: Answer): Promise<string> {
   const server = createServer(async (request, response) => {
     const body = await text(request)
     if (!JSON.parse(body).tools?.length) return void response.writeHead(400).end()
-    const chunks = chunksOf(answer(body))
+    const chunks = chunksOf(await answer(body))
     response.writeHead(200, { 'Content-Type': 'text/event-stream' })
     response.end(
       [...chunks.map((chunk) => JSON.stringify(chunk)), '[DONE]'].map((data) => `data: ${data}\n\n`).join(''),

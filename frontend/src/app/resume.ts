@@ -4,6 +4,7 @@ import { inHome, keep, recall } from '../shared/backend/kept'
 import { overviewQuery, queryClient } from '../shared/backend/queries'
 import type { Plan } from '../shared/backend/types'
 import { showApplied, stage, type Applied, type Stage } from '../shared/changes/changes'
+import { noteSurfacing } from '../shared/controls/surfacing'
 import { showToast, toasts, type Toast } from '../shared/controls/toasts'
 import { showPanel } from '../shared/settings/preferences'
 import { explain } from '../shared/wording/i18n'
@@ -17,6 +18,7 @@ let typedIn: Element | null = null
 export async function showTarget() {
   const target = await api.Resume.TakeTarget()
   const { panel, conversation, dialog } = target
+  if (dialog || target.fromDsh) noteSurfacing()
   if (panel) showPanel(panel)
   if (dialog) void openDialog(target, !!typedIn)
   else if (conversation) openViewer(conversation)

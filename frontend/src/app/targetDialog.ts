@@ -6,6 +6,7 @@ import { closeQuestion, question } from '../rewind/rewind'
 import * as api from '../shared/backend/api'
 import { queryClient } from '../shared/backend/queries'
 import { closeDialog, review, stage, type Stage } from '../shared/changes/changes'
+import { noteSurfacing } from '../shared/controls/surfacing'
 import { reportFailure, showToast, toasts } from '../shared/controls/toasts'
 import { handingOver, openViewer, visits } from '../viewer/open'
 
@@ -29,7 +30,8 @@ export async function openDialog(target: cli.Target, hasTypedText: boolean) {
   if (dialog === 'changes') return openViewer(id, { turn, changesOf: turn })
 
   let draft = ''
-  if (dialog === 'delete' || dialog === 'move' || dialog === 'export') review({ action: dialog, ids: [id] })
+  if (dialog === 'delete' || dialog === 'move' || dialog === 'export' || dialog === 'unlock')
+    review({ action: dialog, ids: [id] })
   else if (dialog === 'handover') handingOver.set(id)
   else {
     const opened = await openAtMessage(id, target).catch(reportFailure)
@@ -48,6 +50,8 @@ async function openAtMessage(id: string, { dialog, message: messageId = '' }: cl
   const message = { conversationId: id, turn, messageId }
   if (dialog === 'undo' || dialog === 'withdraw') {
     openViewer(id, { turn, place: { entry: index, depth: 0 } })
+    // Reading the log may have taken a while.
+    noteSurfacing()
     question.set({ kind: dialog, message })
   } else {
     openViewer(id, { turn, place: { entry: index + 1, depth: -ROOM_FOR_EDITOR } })

@@ -25,7 +25,7 @@ import {
   type RewindPreview,
   type Scope,
 } from './rewind'
-import { useStopFirst } from './useStopFirst'
+import { useStopFirst, WITHDRAWAL_REMARK } from './useStopFirst'
 import './rewind.css'
 
 const scopes: Record<Question['kind'], Scope[]> = {
@@ -156,6 +156,7 @@ function OpenDialog({ asked }: { asked: Question }) {
               {joinSentences([explain(refusal), offersStop && stop.error && explain(stop.error)])}
             </Callout>
           )}
+          {offersStop && kind === 'withdraw' && <Callout isWarning>{explain(WITHDRAWAL_REMARK)}</Callout>}
           {stop.isDone && preview && !refusal && (
             <div role="status">
               <Callout>{t('rewind.stop.done')}</Callout>

@@ -4,9 +4,15 @@ import { useConversationsById } from '../shared/conversations/useConversationsBy
 import { reasonOf } from '../shared/wording/i18n'
 import type { Question, RewindPreview, Scope } from './rewind'
 
+/** Every withdrawal has this remark, so the dialog shows it before the stop. */
+export const WITHDRAWAL_REMARK = { code: 'rewind-branch', values: {} }
+
 /** Says that a preview has nothing in it that the user has not agreed to by asking. */
-const holdsNoSurprise = ({ refusal, hides, files, queued, remarks }: RewindPreview) =>
-  !refusal && hides && files.length + queued.length + remarks.length === 0
+const holdsNoSurprise = ({ refusal, hides, laterTurns, files, queued, remarks }: RewindPreview) =>
+  !refusal &&
+  hides &&
+  laterTurns + files.length + queued.length === 0 &&
+  remarks.every(({ code }) => code === WITHDRAWAL_REMARK.code)
 
 /** Stops the turn for which a rewind was refused. What goes back is known only then, so it may still need confirming. */
 export function useStopFirst(

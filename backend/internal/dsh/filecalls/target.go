@@ -8,16 +8,24 @@ import (
 )
 
 // Target gives what a call acts on, as the model wrote it: its command, or its paths on a line each. It is empty for
-// a call with neither.
+// any other tool, where an argument with such a name may be only a part, or a decoy.
 func Target(tool string, arguments gjson.Result) string {
-	text := func(name string) string { return arguments.Get(name).Str }
-	switch tool {
-	case "str_replace_editor":
-		return text("path")
-	case "apply_patch":
-		return patchPaths(cmp.Or(text("input"), text("patch")))
+	// Of two keys with one name DSH takes the last, and gjson the first.
+	text := map[string]string{}
+	for name, value := range arguments.ForEach {
+		text[name.Str] = value.Str
 	}
-	return cmp.Or(text("command"), text("file_path"), text("path"))
+	switch tool {
+	case "bash", "pwsh":
+		return text["command"]
+	case "read", "write", "edit":
+		return text["file_path"]
+	case "str_replace_editor":
+		return text["path"]
+	case "apply_patch":
+		return patchPaths(cmp.Or(text["input"], text["patch"]))
+	}
+	return ""
 }
 
 func patchPaths(patch string) string {

@@ -3,7 +3,6 @@ import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
 import { lastBinEntries } from '../backend/queries'
-import type { Request } from '../backend/types'
 import { BridgePreview, BridgeResult } from '../bridge/BridgePages'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
@@ -15,17 +14,19 @@ import { ImportPage } from '../transfer/ImportPage'
 import { MovePage, RelinkPage } from '../transfer/MovePages'
 import { RestoreFolderPage } from '../transfer/RestoreFolderPage'
 import { explain } from '../wording/i18n'
-import { closeDialog, stage, type ExportJob, type Stage } from './changes'
+import { closeDialog, stage, type Previewed, type Stage } from './changes'
 import { Preview } from './Preview'
 import { Result } from './Result'
+import { UnlockPage } from './UnlockPage'
 import './changes.css'
 
 /** Some actions ask for more than the usual preview does. */
-function FirstPage({ request }: { request: Request | ExportJob }) {
+function FirstPage({ request }: { request: Previewed }) {
   if (request.action === 'connect' || request.action === 'disconnect') return <BridgePreview request={request} />
   if (request.action === 'move') return <MovePage request={request} />
   if (request.action === 'relink') return <RelinkPage request={request} />
   if (request.action === 'export') return <ExportPage request={request} />
+  if (request.action === 'unlock') return <UnlockPage request={request} />
   if (request.action === 'import') return <ImportPage request={request} />
   if (request.action === 'restore' && !request.ids) return <RestoreFolderPage />
   return <Preview request={request} />

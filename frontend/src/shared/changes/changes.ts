@@ -14,13 +14,16 @@ export type Change = Request & { ids: string[] }
 /** An export and a mark are no actions of the backend, but they share the plan dialog. */
 export type ExportJob = { action: 'export'; ids: string[]; folder?: string }
 export type MarkJob = { action: 'favorite' | 'unfavorite' | 'lock' | 'unlock'; ids: string[] }
+/** Only DSH's page needs an unlock confirmed. */
+export type UnlockJob = { action: 'unlock'; ids: string[] }
+export type Previewed = Request | ExportJob | UnlockJob
 export type Job = Request | ExportJob | MarkJob
 
 const otherJobs = ['export', 'favorite', 'unfavorite', 'lock', 'unlock']
 export const isRequest = (job: Job): job is Request => !otherJobs.includes(job.action)
 
 export type Stage =
-  | { name: 'preview'; request: Request | ExportJob }
+  | { name: 'preview'; request: Previewed }
   | { name: 'running'; request: Job }
   | { name: 'result'; request: Job; plan: Plan }
   | { name: 'failure'; request: Job; cause: unknown }
@@ -33,12 +36,12 @@ export const closeDialog = () => stage.set(null)
 let isRunning = false
 
 /** Opens the plan dialog on a preview. */
-export function review(request: Change | ExportJob) {
+export function review(request: Change | ExportJob | UnlockJob) {
   if (request.ids.length > 0) reviewAll(request)
 }
 
 /** For a relink, an import or Repair all, which finds its own items. */
-export function reviewAll(request: Request | ExportJob) {
+export function reviewAll(request: Previewed) {
   if (!isRunning) stage.set({ name: 'preview', request })
 }
 

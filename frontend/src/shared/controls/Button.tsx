@@ -1,6 +1,8 @@
 import type { LucideIcon } from 'lucide-react'
-import type { ComponentProps } from 'react'
+import { t } from 'i18next'
+import { use, type ComponentProps } from 'react'
 import { Hint } from './Hint'
+import { DialogIsSurfacing } from './surfacing'
 import './controls.css'
 
 interface Props extends Omit<ComponentProps<'button'>, 'disabled' | 'className'> {
@@ -11,7 +13,8 @@ interface Props extends Omit<ComponentProps<'button'>, 'disabled' | 'className'>
 }
 
 export function Button({ kind = 'plain', icon: Icon, disabledBecause, onClick, children, ...rest }: Props) {
-  const why = disabledBecause || undefined
+  const isTooSoon = use(DialogIsSurfacing) && (kind === 'primary' || kind === 'danger')
+  const why = disabledBecause || (isTooSoon ? t('alerts.justChanged') : undefined)
   return (
     <Hint text={why}>
       <button

@@ -1,7 +1,9 @@
 import { Dialog } from 'radix-ui'
-import { useState, type ReactNode } from 'react'
+import { useState, type KeyboardEvent as ReactKeyboardEvent, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useStore } from '../store'
 import { Button } from './Button'
+import { DialogIsSurfacing, surfacing } from './surfacing'
 import { useTyping } from './useTyping'
 import './overlays.css'
 
@@ -25,6 +27,13 @@ export function Modal({ title, children, onClose }: Props) {
     event.preventDefault()
     if (isOurs && onClose) setAsking(true)
   }
+  const isSurfacing = useStore(surfacing)
+  function dropStrayEnter(event: ReactKeyboardEvent) {
+    const isStray = isSurfacing || event.repeat
+    if (event.key !== 'Enter' || !isStray || event.target instanceof HTMLTextAreaElement) return
+    event.preventDefault()
+    event.stopPropagation()
+  }
   return (
     <Dialog.Root open onOpenChange={() => onClose?.()}>
       <Dialog.Portal>
@@ -33,11 +42,12 @@ export function Modal({ title, children, onClose }: Props) {
           ref={watch}
           className="modal"
           onEscapeKeyDown={onEscape}
+          onKeyDownCapture={dropStrayEnter}
           onInteractOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
           <Dialog.Title>{title}</Dialog.Title>
-          {children}
+          <DialogIsSurfacing value={isSurfacing}>{children}</DialogIsSurfacing>
           {isAsking && <DiscardQuestion onKeep={() => setAsking(false)} onDiscard={onClose} />}
         </Dialog.Content>
       </Dialog.Portal>

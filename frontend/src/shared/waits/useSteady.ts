@@ -1,6 +1,5 @@
 import { useEffect, useState } from 'react'
-
-const TIME_TO_READ_MS = 700
+import { TIME_TO_READ_MS } from '../controls/surfacing'
 
 /** Says that a value has not changed for a moment, so that a click was aimed at what is there now. */
 export function useSteady(value: string): boolean {

@@ -1,4 +1,4 @@
-// Starts Keeper's program for DSH's page. No command line here confirms a change.
+// Starts Keeper's program for DSH's page. No command line here confirms a change or lifts a lock.
 
 import { execFile, spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
@@ -6,9 +6,9 @@ import { dirname } from 'node:path'
 import { within } from './control.js'
 import { badRequest, idOf, plainIdOf } from './input.js'
 
-const MARKS = ['favorite', 'unfavorite', 'lock', 'unlock']
+const MARKS = ['favorite', 'unfavorite', 'lock']
 const ABOUT_A_MESSAGE = ['undo', 'edit', 'withdraw']
-const ABOUT_A_CONVERSATION = ['delete', 'move', 'handover', 'export']
+const ABOUT_A_CONVERSATION = ['delete', 'move', 'handover', 'export', 'unlock']
 /** A Keeper that has not failed by then has started. */
 const START_MS = 2000
 const COMMAND_TIMEOUT_MS = 120_000

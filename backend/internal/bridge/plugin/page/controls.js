@@ -131,7 +131,9 @@ export class Controls {
   /** @param {string} id */
   menu(id) {
     if (!this.#link.state) return []
-    const locking = isAmong(this.#link.state.locked, id) ? 'unlock' : 'lock'
+    const locking = isAmong(this.#link.state.locked, id)
+      ? this.#opening('unlock', words().unlock, { action: 'unlock', id })
+      : this.#marking('lock', 'lock', id)
     const mayDelete = !this.#navigation.archived.includes(id) || this.offers('delete-archived')
     /** @param {'handover' | 'move' | 'export' | 'delete'} action */
     const asking = (action) => (this.offers(action) ? [this.#opening(action, words()[action], { action, id })] : [])
@@ -141,7 +143,7 @@ export class Controls {
     ]
     return [
       ...this.star(id),
-      ...(this.offers('lock') ? [this.#marking(locking, locking, id)] : []),
+      ...(this.offers('lock') ? [locking] : []),
       ...(this.offers('copy') || !this.#link.state.canLaunch ? copies : []),
       ...this.inKeeper(id),
       ...asking('handover'),
@@ -153,11 +155,12 @@ export class Controls {
 
   /**
    * @param {string} id
+   * @param {() => Control[]} before the items above Keeper's
    * @returns {Control}
    */
-  menuButton(id) {
+  menuButton(id, before = () => []) {
     const act = async (/** @type {HTMLElement} */ button) => (
-      openMenu(this.#painter, button, () => this.menu(id)),
+      openMenu(this.#painter, button, () => [...before().map(worded), ...this.menu(id)]),
       true
     )
     return { icon: 'more', label: words().more, hasMenu: true, act }

@@ -2,6 +2,7 @@ import { extendMenu } from './menus.js'
 import { quietly } from './quietly.js'
 import { words } from './words.js'
 
+/** @import { DshRows } from './dsh-rows.js' */
 /** @import { Control, Parts, Row } from '../types/page.js' */
 /** @typedef {'unarchived' | 'archived'} Filter */
 
@@ -15,6 +16,9 @@ const FILTER_KEY = 'dsh-keeper.favorites'
  */
 export class Favorites {
   #parts
+  #dshRows
+  /** @type {(() => void) | undefined} */
+  #leaveStatuses
   #list = Object.assign(document.createElement('nav'), { className: 'dsh-keeper-favorites' })
   /** @type {Filter | undefined} */
   #filter
@@ -27,10 +31,12 @@ export class Favorites {
 
   /**
    * @param {Parts} parts
+   * @param {DshRows} dshRows
    * @param {AbortSignal} unloaded
    */
-  constructor(parts, unloaded) {
+  constructor(parts, dshRows, unloaded) {
     this.#parts = parts
+    this.#dshRows = dshRows
     quietly(() => (this.#filter = FILTERS.find((name) => name === localStorage.getItem(FILTER_KEY))))
     this.#heading = parts.painter.seat({ place: 'favorites', controls: () => this.#headingControls() })
     const draw = () => quietly(() => this.#draw())
@@ -40,7 +46,7 @@ export class Favorites {
       parts.navigation.subscribeToArchive(draw),
     ]
     unloaded.addEventListener('abort', () => {
-      for (const end of ends) end?.()
+      for (const end of [...ends, this.#leaveStatuses]) end?.()
       this.#list.remove()
     })
   }
@@ -86,6 +92,8 @@ export class Favorites {
   #draw() {
     const { controls, navigation, painter } = this.#parts
     if (!this.#filter || !this.#tree?.isConnected || !controls.offers('filter')) return this.#list.remove()
+    // That store may come later than this plugin.
+    this.#leaveStatuses ??= this.#dshRows.statuses?.subscribe(() => quietly(() => this.#draw()))
     const archived = new Set(navigation.archived)
     const wanted = Object.values(navigation.rows)
       .filter(({ id, origin, blank }) => origin !== 'subagent' && !blank && controls.isFavorite(id))
@@ -125,7 +133,13 @@ export class Favorites {
     const text = navigation.rows[id]?.displayTitle || id
     const inDSH = { act: () => navigation.execute({ kind: 'open', id }) }
     const opening = this.#filter === 'archived' ? controls.inKeeper(id)[0] : inDSH
-    const title = { ...opening, icon: undefined, label: text, text, isCurrent: id === navigation.showing }
-    return [title, ...controls.lockMark(id), ...controls.star(id), controls.menuButton(id)]
+    const icon = this.#dshRows.status(id)
+    const label = icon === 'idle' ? text : words()[icon](text)
+    return [
+      { ...opening, icon, label, text, isCurrent: id === navigation.showing },
+      ...controls.lockMark(id),
+      ...controls.star(id),
+      controls.menuButton(id, () => this.#dshRows.menu(id)),
+    ]
   }
 }

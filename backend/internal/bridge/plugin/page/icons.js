@@ -1,5 +1,8 @@
 const STAR = 'M8 1.9l1.9 3.9 4.3.6-3.1 3 .7 4.3L8 11.7l-3.8 2 .7-4.3-3.1-3 4.3-.6z'
 const BELL = 'M3 11.5h10l-1.2-1.8V6.3a3.8 3.8 0 0 0-7.6 0v3.4zM6.6 13.8h2.8'
+const DOT = 'M8 5.5a2.5 2.5 0 1 0 .01 0'
+const PIN = 'M5.5 2h5M6.3 2v4L4 9.5h8L9.7 6V2M8 9.5V14'
+const BOX = 'M2 3h12v3H2zM3 6v7h10V6M6.5 8.5h3'
 const LOCK =
   'M4.5 7h7a1.3 1.3 0 0 1 1.3 1.3v4.2a1.3 1.3 0 0 1-1.3 1.3h-7a1.3 1.3 0 0 1-1.3-1.3V8.3A1.3 1.3 0 0 1 4.5 7z'
 
@@ -24,6 +27,15 @@ const OUTLINES = {
   bell: BELL,
   muted: `${BELL}M2.2 2l11.6 12`,
   more: 'M3 7.5a.5.5 0 1 0 .01 0M8 7.5a.5.5 0 1 0 .01 0M13 7.5a.5.5 0 1 0 .01 0',
+  pin: PIN,
+  unpin: `${PIN}M2.2 2l11.6 12`,
+  fork: 'M4 2v12M12 2v2.5a3 3 0 0 1-3 3H7a3 3 0 0 0-3 3',
+  archive: BOX,
+  unarchive: BOX,
+  idle: '',
+  waiting: DOT,
+  running: 'M8 4.5A3.5 3.5 0 1 1 4.5 8',
+  finished: DOT,
   check: 'M2.8 8.5l3.4 3.4 7-7.6',
   close: 'M3.5 3.5l9 9M12.5 3.5l-9 9',
 }

@@ -1,3 +1,5 @@
+import { quietly } from './quietly.js'
+
 /** @import { Endpoints, Mark, PageState, Report } from '../types/channel.js' */
 /** @import { PageContext } from '../types/page.js' */
 /** @import { Navigation } from './navigation.js' */
@@ -90,7 +92,8 @@ export class Link {
 
   run() {
     const signal = this.#unloaded
-    const lookAgain = () => this.#lookAgain()
+    // DSH's store calls this among its own listeners.
+    const lookAgain = () => quietly(() => this.#lookAgain())
     for (const event of ['focus', 'blur', 'visibilitychange']) addEventListener(event, lookAgain, { signal })
     addEventListener('hashchange', () => this.#followFragment(), { signal })
     const unsubscribe = this.#navigation.subscribe(lookAgain)

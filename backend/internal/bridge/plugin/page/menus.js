@@ -47,13 +47,11 @@ export function extendMenu(painter, menu, controls) {
  * @param {() => Control[]} controls
  */
 export function openMenu(painter, button, controls) {
-  const menu = document.createElement('div')
-  Object.assign(menu, { className: 'dsh-keeper-popup', role: 'menu', popover: 'auto', ariaLabel: button.ariaLabel })
+  const menu = Object.assign(document.createElement('div'), { role: 'menu', ariaLabel: button.ariaLabel })
   menu.append(painter.seat({ place: 'menu', controls }))
   /** @type {HTMLElement[]} */
   const items = Array.from(menu.querySelectorAll(ITEMS))
-  menu.onclick = () => menu.hidePopover()
-  menu.addEventListener('toggle', () => menu.matches(':popover-open') || menu.remove())
+  menu.onclick = () => menu.togglePopover(false)
   menu.onkeydown = (event) => {
     const at = items.findIndex((item) => item === document.activeElement)
     const to = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key]
@@ -63,11 +61,49 @@ export function openMenu(painter, button, controls) {
     event.preventDefault()
     event.stopPropagation()
   }
-  document.body.append(menu)
   // The focus returns to where it was when the menu opened, and Safari gives none to a button that is clicked.
   button.focus()
-  menu.showPopover()
-  const box = button.getBoundingClientRect()
-  placeBy(menu, box, box.left)
+  popUp(menu, button.getBoundingClientRect())
   items[0]?.focus()
+}
+
+/**
+ * Shows a field in the place of the menu that has this item. Enter saves, and the field stays to say why that failed.
+ * @param {HTMLElement} item
+ * @param {string} label
+ * @param {string} value
+ * @param {(text: string) => Promise<void>} save
+ */
+export function askForText(item, label, value, save) {
+  const form = document.createElement('form')
+  const field = Object.assign(document.createElement('input'), { ariaLabel: label, value, required: true })
+  form.append(field)
+  field.oninput = () => field.setCustomValidity('')
+  form.onkeydown = (event) => event.stopPropagation()
+  form.onsubmit = (event) => {
+    event.preventDefault()
+    save(field.value.trim()).then(
+      () => form.isConnected && form.hidePopover(),
+      (error) => (field.setCustomValidity(error.message), field.reportValidity()),
+    )
+  }
+  const menu = /** @type {HTMLElement} */ (item.closest('[popover]'))
+  const { left, top } = menu.getBoundingClientRect()
+  // This gives the focus back to the menu's button, to which it returns from the field too.
+  menu.hidePopover()
+  popUp(form, new DOMRect(left, top))
+  field.focus()
+  field.select()
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {DOMRect} box
+ */
+function popUp(element, box) {
+  Object.assign(element, { className: 'dsh-keeper-popup', popover: 'auto' })
+  element.addEventListener('toggle', () => element.matches(':popover-open') || element.remove())
+  document.body.append(element)
+  element.showPopover()
+  placeBy(element, box, box.left)
 }

@@ -1,11 +1,13 @@
 /**
  * A plugin that throws can keep the whole page from starting.
- * @param {() => unknown} work
+ * @template T
+ * @param {() => T} work
  */
 export function quietly(work) {
   try {
-    work()
+    return work()
   } catch (error) {
     console.warn('dsh-keeper-bridge:', error)
+    return undefined
   }
 }

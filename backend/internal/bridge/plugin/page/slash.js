@@ -1,3 +1,4 @@
+import { quietly } from './quietly.js'
 import { words } from './words.js'
 
 /** @import { PageContext, Parts, SlashCommand } from '../types/page.js' */
@@ -20,7 +21,8 @@ export function addRewindCommand(ctx, { controls, link, navigation }) {
       controls.offers('rewind') &&
       navigation.isOwnConversation(sessionId) &&
       commands?.directory?.resolve !== undefined &&
-      !commands.directory.resolve(sessionId, 'rewind'),
+      // DSH calls this as it builds its menu, and that method is private.
+      quietly(() => !commands.directory?.resolve?.(sessionId, 'rewind')) === true,
     ui: {
       kind: 'popupSelect',
       async options({ sessionId }) {

@@ -1,4 +1,5 @@
 import { Controls } from './controls.js'
+import { DshRows } from './dsh-rows.js'
 import { Favorites } from './favorites.js'
 import { Link } from './link.js'
 import { followMarkup } from './markup.js'
@@ -58,5 +59,5 @@ function mount(ctx, require, packageName) {
   const parts = { link, navigation, painter, controls: new Controls(link, navigation, painter) }
   ctx.inject(['slots'], (scope) => quietly(() => fillSlots(scope, require('react'), parts)))
   ctx.inject(['commandUi'], (scope) => quietly(() => addRewindCommand(scope, parts)))
-  followMarkup(parts, new Favorites(parts, unloading.signal), unloading.signal)
+  followMarkup(parts, new Favorites(parts, new DshRows(ctx, navigation), unloading.signal), unloading.signal)
 }

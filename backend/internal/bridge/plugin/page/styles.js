@@ -6,6 +6,9 @@ svg.dsh-keeper-icon {
   fill: none; stroke: currentColor; stroke-width: 1.3; stroke-linecap: round; stroke-linejoin: round;
 }
 svg.dsh-keeper-starred { fill: currentColor; color: var(--dsw-alias-state-warn-primary, #f59e0b); }
+svg.dsh-keeper-waiting { fill: currentColor; color: var(--dsw-alias-state-warn-primary, #f59e0b); }
+svg.dsh-keeper-running { stroke-width: 2; color: var(--dsw-alias-state-business-primary, #3b82f6); }
+svg.dsh-keeper-finished { fill: currentColor; color: var(--dsw-alias-state-success-primary, #22c55e); }
 .dsh-keeper-text { min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; pointer-events: none; }
 .dsh-keeper-control {
   display: inline-flex; flex: none; align-items: center; justify-content: center; gap: 6px; box-sizing: border-box;
@@ -50,6 +53,10 @@ button.dsh-keeper-control:is(:hover, :focus-visible) { background: var(--dsw-ali
   border: 1px solid var(--dsw-alias-border-inverted, #8883); border-radius: 12px;
   background: var(--dsw-specific-menu, Canvas); box-shadow: var(--dsw-shadow-lv3, 0 4px 16px #0003);
   backdrop-filter: blur(24px);
+}
+.dsh-keeper-popup > input {
+  box-sizing: border-box; width: 100%; padding: 6px 8px; border: 0; border-radius: 8px; background: none; font: inherit;
+  font-size: 14px; color: var(--dsw-alias-label-primary, inherit);
 }
 .dsh-keeper-tip {
   position: fixed; z-index: 10000; width: max-content; max-width: 50vw; padding: 3px 7px; border-radius: 8px;

@@ -11,12 +11,12 @@ export type Command =
 export type NumberedCommand = Command & { number: number }
 
 /** What the page may have done at once. */
-export type Mark = 'favorite' | 'unfavorite' | 'lock' | 'unlock' | 'mute' | 'unmute'
+export type Mark = 'favorite' | 'unfavorite' | 'lock' | 'mute' | 'unmute'
 
 /** What the page may have Keeper's window show. */
 export type Launch =
   | { action: 'window' | 'bin' }
-  | { action: 'open' | 'delete' | 'move' | 'handover' | 'export'; id: string }
+  | { action: 'open' | 'delete' | 'move' | 'handover' | 'export' | 'unlock'; id: string }
   | { action: 'undo' | 'edit' | 'withdraw'; id: string; message: string }
   | { action: 'changes'; id: string; turn: number }
 

@@ -70,6 +70,19 @@ export interface Row {
   blank?: boolean
   origin?: string
   retainedBy?: { mainView?: number }
+  running?: boolean
+  completed?: boolean
+  pendingInteraction?: string
+}
+
+type Statuses = Store<
+  ReadonlyMap<string, { running?: boolean; completionUnread?: boolean; pendingInteraction?: object }>
+>
+type RowActions = Partial<Record<`${'pin' | 'unpin' | 'archive' | 'unarchive'}Session`, (id: string) => Promise<void>>>
+type Renamed = Promise<{ ok: boolean; error?: { message: string } }>
+
+interface Binding {
+  session: { rename(title: string): Renamed }
 }
 
 interface PageServices {
@@ -88,6 +101,9 @@ interface PageServices {
   sessions: {
     list: Store<{ current?: string; byId: Record<string, Row> }>
     open(id: string): void
+    fork(options: { sessionId: string; increaseTitle: boolean }): Promise<string>
+    binding(id: string): Binding | undefined
+    using?(id: string, options: { source: string }, work: (reference: { binding: Binding }) => Renamed): Renamed
     clear?(): void
     refresh?(): Promise<void>
     /** Private. */
@@ -97,12 +113,14 @@ interface PageServices {
     inject(slot: string, register: () => unknown): void
     register(entry: { name: string; id: string; order: number }, component: (props: SlotProps) => unknown): unknown
   }
-  uiWorkspace: {
+  uiSession: { sessionStatus?: Statuses }
+  'uiSession.sessionStatus': Statuses
+  uiWorkspace: RowActions & {
     openSession(id: string): unknown
     /** Private. */
     clearMain?(): void
   }
-  workspaces: { list: Store<{ archivedSessionIds?: string[] }> }
+  workspaces: RowActions & { list: Store<{ archivedSessionIds?: string[]; pinnedSessionIds?: string[] }> }
 }
 
 export interface PageContext {

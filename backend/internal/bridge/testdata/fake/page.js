@@ -1,5 +1,5 @@
 // A stand-in for the page of DSH 0.2, with the slots, attributes and refusals that its source has.
-// The address's query can name other `plugins`, slots that it `lacks`, a host's `command`, and `remote`.
+// The address's query can name other `plugins`, slots that it `lacks`, a host's `command` (or `throws`), and `remote`.
 const { createElement: h, Fragment, useState, useSyncExternalStore } = require('react')
 
 const query = new URLSearchParams(location.search)
@@ -28,13 +28,32 @@ async function call(channel, method, payload, signal) {
 }
 
 const summaryOf = (id) => ({ id, displayTitle: `Title of ${id}`, retainedBy: id === selected ? { mainView: 1 } : {} })
-const hostCommand = (_id, name) => (name === query.get('command') ? { name } : undefined)
+
+function hostCommand(_id, name) {
+  if (query.get('command') === 'throws') throw new Error('a later DSH takes other arguments')
+  return name === query.get('command') ? { name } : undefined
+}
+
+/** What was asked of DSH's services. */
+window.asked = []
+const noting =
+  (name) =>
+  async (...values) => (asked.push([name, ...values].join(' ')), { ok: true })
+
+const statuses = new Map()
+const statusListeners = new Set()
+window.setStatus = (id, status) => (statuses.set(id, status), statusListeners.forEach((listener) => listener()))
 
 const services = {
   connection: { rpc: { call }, isLoopback: !query.has('remote') },
   loader: { entries: () => query.getAll('plugins').map((name) => ({ options: { name } })) },
   sessions: {
     list: { getSnapshot: () => ({ byId: Object.fromEntries(ids.map((id) => [id, summaryOf(id)])) }), subscribe },
+    using: (id, _options, work) => work({ binding: { session: { rename: noting(`rename ${id}`) } } }),
+  },
+  'uiSession.sessionStatus': {
+    getSnapshot: () => statuses,
+    subscribe: (listener) => (statusListeners.add(listener), () => statusListeners.delete(listener)),
   },
   workspaces: {
     list: { getSnapshot: () => ({ archivedSessionIds: ids.filter((id) => id.includes('archived')) }), subscribe },
@@ -44,7 +63,13 @@ const services = {
     register: ({ name }, component) => (slots[name] = component),
   },
   commandUi: { register: (command) => commands.set(command.name, command), directory: { resolve: hostCommand } },
-  uiWorkspace: { openSession: select, clearMain: () => select(undefined) },
+  uiWorkspace: {
+    openSession: select,
+    clearMain: () => select(undefined),
+    pinSession: noting('pin'),
+    archiveSession: noting('archive'),
+    unarchiveSession: noting('unarchive'),
+  },
 }
 
 /** The rows of the slash menu. */
