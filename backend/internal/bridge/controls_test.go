@@ -183,6 +183,7 @@ func TestControlsInARealDSH(t *testing.T) {
 	u.pick("Rename…")
 	u.do(`expect(page.getByRole('textbox', {name: 'Title'})).toBeFocused()`)
 	u.do(`page.keyboard.type('Water the roses')`)
+	u.do(`expect((await page.getByRole('textbox', {name: 'Title'}).boundingBox()).y).toBeGreaterThan((await page.locator(%q).boundingBox()).y)`, roses)
 	u.photographs("rename")
 	u.keys("Enter")
 	b.Call("session.cancel", object{"sessionId": folded}, nil)

@@ -68,7 +68,7 @@ export function openMenu(painter, button, controls) {
 }
 
 /**
- * Shows a field in the place of the menu that has this item. Enter saves, and the field stays to say why that failed.
+ * Shows a field under the row whose menu has this item. Enter saves, and the field stays to say why that failed.
  * @param {HTMLElement} item
  * @param {string} label
  * @param {string} value
@@ -88,10 +88,9 @@ export function askForText(item, label, value, save) {
     )
   }
   const menu = /** @type {HTMLElement} */ (item.closest('[popover]'))
-  const { left, top } = menu.getBoundingClientRect()
   // This gives the focus back to the menu's button, to which it returns from the field too.
   menu.hidePopover()
-  popUp(form, new DOMRect(left, top))
+  popUp(form, (document.activeElement?.parentElement ?? document.body).getBoundingClientRect())
   field.focus()
   field.select()
 }
