@@ -18,6 +18,8 @@ const (
 	roleTable   uint32 = 55
 )
 
+const stateEnabled = 1 << 8
+
 // page reads and presses the real window as a screen reader does, through AT-SPI.
 type page struct {
 	*session
@@ -89,5 +91,11 @@ func (p *page) waitForHeading(text string) {
 
 func (p *page) press(pattern string) {
 	p.t.Helper()
-	require.NoError(p.t, p.object(p.find(roleButton, pattern)).Call("org.a11y.atspi.Action.DoAction", 0, int32(0)).Err)
+	var button dbus.BusObject
+	p.waitFor(pattern+" to be enabled", func() bool {
+		var states []uint32
+		button = p.object(p.find(roleButton, pattern))
+		return button.Call(accessible+".GetState", 0).Store(&states) == nil && states[0]&stateEnabled != 0
+	})
+	require.NoError(p.t, button.Call("org.a11y.atspi.Action.DoAction", 0, int32(0)).Err)
 }
