@@ -252,6 +252,24 @@ var scenarios = map[string]scenario{
 		_, err := f.Transfer.Export(f.t.Context(), transfer.ExportRequest{All: true, Out: f.folder("other/all.zip")}, nil)
 		return err
 	}},
+	"back up": {method: "Backups.Create", ignored: []string{"/drive/", "/backups.json"}, scrap: []string{"/drive/"}, call: func(f *fixture) error {
+		_, err := f.Backups.Create(f.t.Context(), f.drive(), nil)
+		return err
+	}},
+	"restore from a backup": {talks: []talk{{ID: "a", Turns: 2}, {ID: "sub", Owner: "a"}}, request: func(f *fixture) asked {
+		a := f.firstTurnOf("a")
+		request := f.fromBackup(f.backUp().Backup, "a")
+		a.cutTo(2)
+		return asking(request, to("permanent", remove("sub")))(f)
+	}},
+	"restore the configuration": {request: func(f *fixture) asked {
+		f.write(f.home.Join("settings.yaml"), "old: true")
+		f.write(f.home.Join("AGENTS.md"), "Old")
+		request := f.configFrom(f.backUp().Backup)
+		f.write(f.home.Join("settings.yaml"), "old: false")
+		require.NoError(f.t, os.Remove(f.home.Join("AGENTS.md")))
+		return request
+	}},
 	"export a list": {method: "Conversations.ExportList", call: func(f *fixture) error {
 		_, err := f.Conversations.ExportList(f.t.Context(), []string{"a"}, "en")
 		return err
@@ -278,9 +296,20 @@ var scenarios = map[string]scenario{
 		setUp:   spoil(func(s spoiled) { s.write(s.log, "\x00no log") }),
 		request: asking(repair()),
 	},
-	"repair the registry":    {setUp: cutShort("storages/workspace.json"), request: asking(repair())},
-	"repair the cache":       {setUp: cutShort("storages/session_projcache.json"), request: asking(repair())},
-	"repair a patch file":    {setUp: func(f *fixture) { f.write(f.home.Join("cordis.patch.yml"), "# nothing\n") }, request: asking(repair())},
+	"repair the registry":              {setUp: cutShort("storages/workspace.json"), request: asking(repair())},
+	"repair the cache":                 {setUp: cutShort("storages/session_projcache.json"), request: asking(repair())},
+	"repair a patch file":              {setUp: func(f *fixture) { f.write(f.home.Join("cordis.patch.yml"), "# nothing\n") }, request: asking(repair())},
+	"repair the credentials":           {request: asking(repair()), setUp: brokenOpenCredentials},
+	"repair copied packages":           {request: asking(repair()), setUp: copiedPackages},
+	"undo a repair of copied packages": {request: onEntries("restore", repair()), setUp: copiedPackages},
+	"switch a plugin off": {request: asking(switchOff("home/a")), setUp: func(f *fixture) {
+		f.write(f.home.Join("cordis.patch.yml"), "- insert: [{id: a, name: zod}]\n")
+	}},
+	"go back to a restore point": {request: asking(goBack()), setUp: func(f *fixture) {
+		f.keepPoint("p", "settings.yaml", "a: {}\n", webPatch, "[]\n")
+		f.write(f.home.Join("cordis.patch.yml"), lighter)
+		f.write(f.home.Join(webPatch), lighter)
+	}},
 	"undo a repair":          {setUp: duplicated, request: onEntries("restore", repair())},
 	"undo a repair of files": {setUp: cutShort("storages/workspace.json"), request: onEntries("restore", repair())},
 
@@ -397,6 +426,7 @@ var needNoScenario = strings.Fields(`
 	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
 	Alerts.Interrupt Alerts.Kinds Alerts.Pending Alerts.Reject Alerts.Stop
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
+	Backups.Browse Backups.List Backups.OfferCopies Backups.Resolve Backups.ResolveIDs Backups.RunIfDue Backups.Status Backups.Verify
 	Bin.List Bin.Restorable Bin.RestoreAll
 	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
 	Bridge.RaiseURL Bridge.TellPageOfBin
@@ -406,6 +436,7 @@ var needNoScenario = strings.Fields(`
 	History.Changes History.Compare History.Count History.Versions
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
 	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.IndexNow Search.KeepIndexed Search.LeaveIndexing
+	Startup.GoBack Startup.LastTrial Startup.Plugins Startup.Points Startup.Since Startup.Switch Startup.Try
 	Usage.EnterArrived Usage.EnterFirst Usage.EnterRead Usage.Prices Usage.Report
 	AssumeDSH Decoded Hurry PlannedActions SetTimeouts
 `)

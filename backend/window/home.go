@@ -31,6 +31,8 @@ type home struct {
 	look    catalog.Signal
 	changes *cancellable
 	checks  cancellable
+	backups cancellable
+	trials  cancellable
 	listed  listHistory
 }
 

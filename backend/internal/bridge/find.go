@@ -62,6 +62,7 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 		PID                    int
 		AwaitsPage             bool
 		Home, Package, Profile string
+		Started                bool
 		Can                    map[Capability]bool
 		Resident               map[string][]string
 		Waiting                map[string]string
@@ -72,6 +73,6 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 	}
 	return &Client{
 		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile, AwaitsPage: hello.AwaitsPage,
-		Can: hello.Can, Resident: hello.Resident, Waiting: hello.Waiting, at: at,
+		Started: hello.Started, Can: hello.Can, Resident: hello.Resident, Waiting: hello.Waiting, at: at,
 	}
 }

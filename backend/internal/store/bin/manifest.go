@@ -2,6 +2,8 @@
 package bin
 
 import (
+	"strings"
+
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -52,6 +54,8 @@ type Manifest struct {
 	Members      []Member      `json:"members,omitempty"`
 	ProjectFiles []ProjectFile `json:"projectFiles,omitempty"`
 	Placed       []Placed      `json:"placed,omitempty"`
+	// Backup is set in a repair that was a restore from that backup.
+	Backup string `json:"backup,omitempty"`
 	// In an export, Attachments are those that the logs cite, by their paths in the home, and Subagent says that ID is one.
 	Attachments []string `json:"attachments,omitempty"`
 	Subagent    bool     `json:"subagent,omitempty"`
@@ -115,3 +119,9 @@ type Checksum struct {
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
 }
+
+// PackagesFolder is the only place outside sessions/ from which a part is taken, and only by a repair.
+const PackagesFolder = "profiles/node_modules"
+
+// IsPackage says whether the part lay there.
+func (p Part) IsPackage() bool { return strings.HasPrefix(p.Origin, PackagesFolder+"/") }

@@ -6,19 +6,20 @@ import { Button } from '../../shared/controls/Button'
 import { explainCause } from '../../shared/conversations/FindingCause'
 import type { FindingRow } from '../../shared/conversations/findings'
 import { explain } from '../../shared/wording/i18n'
+import { SoundCopyOffer } from '../backups/SoundCopyOffer'
 import { repair, whyNoRepair } from './repair'
 
 /** All that is known about one finding: the cause, the repair, its cost and the file. */
 export function Diagnosis({ row: { name, finding } }: { row: FindingRow }) {
   const { t } = useTranslation()
   const { queue } = useOverview()
-  const { path, causes, repairs, loses } = finding
+  const { path, line, causes, repairs, loses } = finding
   const canRepair = repairs.length > 0
   const facts = {
     cause: causes.map((cause) => (cause.values?.path === path ? explainCause(cause, finding) : explain(cause))),
     repair: canRepair ? repairs.map(explain) : [t('doctor.noRepair')],
     ...(canRepair && { loses: [loses ? explain(loses) : t('doctor.losesNothing')] }),
-    file: [path],
+    file: [line ? t('doctor.atLine', { path, line }) : path],
   }
   return (
     <section className="diagnosis" aria-label={t('doctor.diagnosis')}>
@@ -29,6 +30,7 @@ export function Diagnosis({ row: { name, finding } }: { row: FindingRow }) {
           {t('doctor.repairOne')}
         </Button>
       </div>
+      <SoundCopyOffer finding={finding} />
       <dl tabIndex={0} className="selectable">
         {Object.entries(facts).map(([fact, sentences]) => (
           <div key={fact}>

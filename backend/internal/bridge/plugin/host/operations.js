@@ -31,6 +31,7 @@ export function operationsOf(host, offers) {
     package: host.packageName,
     awaitsPage: !!host.get('webServer') && !host.pages.wasReached,
     profile: host.get('profileContext')?.name ?? '',
+    started: host.started,
     can: Object.fromEntries(
       offers.filter(({ capability }) => capability).map((offer) => [offer.capability, isPossible(offer)]),
     ),
