@@ -26,6 +26,8 @@ type Client struct {
 	PID int
 	// Current says that the plugin's code is this binary's.
 	Current bool
+	// AwaitsPage says that DSH serves a page, and none with this plugin's half has connected yet.
+	AwaitsPage bool
 	// Profile is empty where DSH does not tell.
 	Profile string
 	// Started says that DSH has loaded all its plugins.
@@ -33,6 +35,8 @@ type Client struct {
 	Can     map[Capability]bool
 	// Resident has the id of each conversation in DSH's memory, with what it is busy with.
 	Resident map[string][]string
+	// Waiting has the kind of wait of each conversation that has one.
+	Waiting map[string]string
 
 	at presence
 }
@@ -137,6 +141,16 @@ func (c *Client) inBatches(ctx context.Context, operation, argument string, ids 
 	return nil
 }
 
+const raiseDesktop = "dsh://open"
+
+// RaiseURL brings DSH's window to the front when the system opens it. It is empty for a page in a browser.
+func (c *Client) RaiseURL() string {
+	if c.Profile == "desktop" {
+		return raiseDesktop
+	}
+	return ""
+}
+
 // webOrigin keeps the system from opening anything but a web page.
 var webOrigin = regexp.MustCompile(`^https?://[\w.:\[\]-]+$`)
 
@@ -160,7 +174,7 @@ func (c *Client) Open(ctx context.Context, id string) (Opened, error) {
 	opened := Opened{Navigated: page.Navigated}
 	switch {
 	case page.Desktop:
-		opened.URL = "dsh://open"
+		opened.URL = raiseDesktop
 	case !page.Navigated && webOrigin.MatchString(page.Origin):
 		opened.URL = page.Origin + "/#keeper-open=" + url.QueryEscape(id)
 	}

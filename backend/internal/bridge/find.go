@@ -60,17 +60,19 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 	defer cancel()
 	var hello struct {
 		PID                    int
+		AwaitsPage             bool
 		Home, Package, Profile string
 		Started                bool
 		Can                    map[Capability]bool
 		Resident               map[string][]string
+		Waiting                map[string]string
 	}
 	// A home that was copied while DSH ran has the presence file of the original.
 	if at.call(ctx, "handshake", nil, &hello) != nil || hello.PID != pid || !layout.SameFolder(hello.Home, string(home)) {
 		return nil
 	}
 	return &Client{
-		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile, Started: hello.Started,
-		Can: hello.Can, Resident: hello.Resident, at: at,
+		PID: pid, Current: hello.Package == embedded().name, Profile: hello.Profile, AwaitsPage: hello.AwaitsPage,
+		Started: hello.Started, Can: hello.Can, Resident: hello.Resident, Waiting: hello.Waiting, at: at,
 	}
 }

@@ -1,5 +1,5 @@
 import { t } from 'i18next'
-import type { rewind } from '../../wailsjs/go/models'
+import type { rewind, wording } from '../../wailsjs/go/models'
 import * as api from '../shared/backend/api'
 import { queryClient, reload } from '../shared/backend/queries'
 import type { Plan, RequestFor } from '../shared/backend/types'
@@ -10,7 +10,7 @@ import { explain, joinSentences } from '../shared/wording/i18n'
 import { openAtTurn } from '../viewer/open'
 import { encode, setDraft, type Draft, type Message } from './drafts'
 
-type RewindPreview = rewind.Preview
+export type RewindPreview = rewind.Preview
 export type RewindFile = rewind.File
 
 export type Scope = 'both' | 'conversation' | 'files'
@@ -100,11 +100,14 @@ export async function applyRewind(
     resends.set(resends.get() + 1)
   }
   const changesConversation = preview.hides || preview.queued.length > 0 || asked.kind === 'resend' || newId
-  announce(plan, changesConversation ? t(`rewind.done.${asked.kind}`) : '')
+  announce(plan, preview, changesConversation ? t(`rewind.done.${asked.kind}`) : '')
   if (newId) openAtTurn(newId)
 }
 
-function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {
+const isAmong = (why: wording.Reason | undefined, codes: string[]): boolean =>
+  !why || (codes.includes(why.code) && isAmong(why.cause, codes))
+
+function announce({ items, undo, undoUntil }: Plan, preview: RewindPreview, aboutConversation: string) {
   const { files, why } = items[0]!
   const count = files.filter(({ status }) => status === 'done').length
   const ids = undo?.ids
@@ -112,6 +115,7 @@ function announce({ items, undo, undoUntil }: Plan, aboutConversation: string) {
     slot: 'rewind',
     text: joinSentences([aboutConversation, count > 0 && t('rewind.done.files', { count })]),
     detail: why ? explain(why) : undefined,
+    wasForeseen: isAmong(why, ['rewind-queued', ...preview.remarks.map(({ code }) => code)]),
     until: undoUntil ?? undefined,
     actions: ids
       ? [

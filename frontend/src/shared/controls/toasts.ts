@@ -6,6 +6,8 @@ export interface Toast {
   slot: string
   text: string
   detail?: string
+  /** The detail only repeats what the user has seen in a preview. */
+  wasForeseen?: boolean
   isFailure?: boolean
   actions?: { label: string; run: () => void; closes?: boolean }[]
   /** When it closes by itself. By default a plain message closes soon, and any other stays. */

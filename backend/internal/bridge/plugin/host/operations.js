@@ -29,12 +29,14 @@ export function operationsOf(host, offers) {
     pid: process.pid,
     home: host.home,
     package: host.packageName,
+    awaitsPage: !!host.get('webServer') && !host.pages.wasReached,
     profile: host.get('profileContext')?.name ?? '',
     started: host.started,
     can: Object.fromEntries(
       offers.filter(({ capability }) => capability).map((offer) => [offer.capability, isPossible(offer)]),
     ),
     resident: await residents(host),
+    waiting: Object.fromEntries([...host.feed.waits].map(({ session, kind }) => [session, kind])),
   }))
   return operations
 }
