@@ -91,6 +91,10 @@ func (t *Tray) Relaunch(launch cli.Launch) error {
 // Follow answers a click on the tray or a notification.
 func (t *Tray) Follow(target Target) {
 	<-t.started
+	if EndsWait(target) {
+		t.interrupt(target)
+		return
+	}
 	if id := target.Conversation; id != "" {
 		t.forgetEnded(id)
 		if target.PreferDSH && t.showInDSH(id) {
@@ -176,7 +180,6 @@ func (t *Tray) prefer(chosen preferences.Preferences) {
 		t.markSeen(chosen.Panel)
 	}
 	if chosen.Language != before.Language {
-		OfferInDSH(t.current().service, chosen)
 		t.drawMenu()
 	}
 }
