@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -45,8 +44,7 @@ func (in *invocation) list() *cobra.Command {
 	var filter conversations.Filter
 	var tsv bool
 	command := in.command("list", "List conversations, the latest first", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		// Memory that is never touched takes no room, and spares a short command most garbage collections.
-		defer runtime.KeepAlive(make([]byte, 16<<20))
+		defer collectSeldom()()
 		rows, err := in.service.Conversations.List(ctx, filter)
 		switch {
 		case err != nil:

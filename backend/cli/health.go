@@ -40,15 +40,14 @@ func (in *invocation) check() *cobra.Command {
 		if deep {
 			findings, err = in.service.Doctor.CheckDeep(ctx, in.progress("Checking"))
 		} else {
+			defer collectSeldom()()
 			findings, err = in.service.Doctor.Check(ctx)
 		}
 		if err != nil {
 			return err
 		}
-		checked, err := in.service.Doctor.Checked(ctx)
-		if err != nil {
-			return err
-		}
+		// Either check ends on a fresh look at the home.
+		checked := in.service.Doctor.CheckedIn(in.service.Catalog.Last())
 		if in.json {
 			return in.printJSON(map[string]any{findingListing.key: findings, "checked": checked})
 		}

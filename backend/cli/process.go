@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"runtime"
 	"slices"
 
 	"dsh-keeper/backend/internal/system/console"
@@ -15,6 +16,12 @@ func (d Desktop) Main() {
 		console.Attach()
 	}
 	console.Exit(d.Run(args, os.Stdout, os.Stderr))
+}
+
+// collectSeldom spares a short command most garbage collections, with memory that is never touched and so takes no room.
+func collectSeldom() (end func()) {
+	ballast := make([]byte, 16<<20)
+	return func() { runtime.KeepAlive(ballast) }
 }
 
 // WindowFlag is how the tray starts its window. It is not for users.

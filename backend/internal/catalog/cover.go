@@ -19,6 +19,10 @@ const maxWatchedFolders = 1000
 
 // cover watches what a View shows. Whatever was not watched until now is looked at once more.
 func (w *watcher) cover(view *View) {
+	var watching bool
+	if w.note(func(*changes) { watching = w.woken != nil }); !watching {
+		return
+	}
 	recent, older := splitByAge(view.Folders)
 	unwatched := w.wanted(view, recent)
 	// WSL sends no notices of changes, so all its folders are polled.

@@ -3,6 +3,7 @@
 package fsx
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,7 +11,18 @@ import (
 )
 
 // Open opens a file for reading without getting in its writer's way.
-func Open(path string) (*os.File, error) { return os.Open(path) }
+// os.Open would spend four more system calls on trying to poll it.
+func Open(path string) (*os.File, error) {
+	for {
+		descriptor, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+		if err == nil {
+			return os.NewFile(uintptr(descriptor), path), nil
+		}
+		if !errors.Is(err, syscall.EINTR) {
+			return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+		}
+	}
+}
 
 // RealPath resolves every link in path, as DSH does for a workspace's folder.
 func RealPath(path string) (string, error) { return filepath.EvalSymlinks(path) }

@@ -78,13 +78,18 @@ func (s *Service) Checked(ctx context.Context) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
+	return s.CheckedIn(view), nil
+}
+
+// CheckedIn is Checked for the home as a view shows it. It reads nothing.
+func (s *Service) CheckedIn(view *catalog.View) Checked {
 	checked := Checked{Conversations: len(view.Conversations)}
 	for _, c := range view.Conversations {
 		if reading, current := s.Doctor.readings.peek(c.Log, c.Stamp); current && reading.whole {
 			checked.ReadWhole++
 		}
 	}
-	return checked, nil
+	return checked
 }
 
 func (d *Diagnosis) finding() catalog.Finding {

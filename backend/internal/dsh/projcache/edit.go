@@ -94,7 +94,8 @@ func Edit(home layout.Home, drop, add []Copy) error {
 
 // pathIn checks the name, which may come from a manifest that someone else made.
 func (c Copy) pathIn(home layout.Home) (string, bool) {
-	return filepath.Join(home.CacheFolder(), c.File), recordFile.MatchString(c.File) && filepath.Base(c.File) == c.File
+	_, ok := parseName(c.File)
+	return filepath.Join(home.CacheFolder(), c.File), ok && filepath.Base(c.File) == c.File
 }
 
 // isWellFormed holds a record to DSH's schema, because one malformed record in the single file stops DSH from starting.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -38,6 +39,17 @@ type folderFile struct {
 	residue  bool
 }
 
+// parseName takes <id>.json, and what DSH leaves behind: <id>.json.bak.<time> and <id>.json.deleting.
+func parseName(name string) (file folderFile, ok bool) {
+	id, suffix, found := strings.Cut(name, ".json")
+	at, isBackup := strings.CutPrefix(suffix, ".bak.")
+	residue := suffix == ".deleting" || isBackup && at != "" && !strings.Contains(at, "\n")
+	isID := id != "" && strings.TrimLeft(id, idCharacters) == ""
+	return folderFile{name: name, id: id, residue: residue}, found && isID && (residue || suffix == "")
+}
+
+const idCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+
 func listFolder(folder string) ([]folderFile, error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -45,8 +57,8 @@ func listFolder(folder string) ([]folderFile, error) {
 	}
 	var files []folderFile
 	for _, entry := range entries {
-		if match := recordFile.FindStringSubmatch(entry.Name()); match != nil && entry.Type().IsRegular() {
-			files = append(files, folderFile{name: entry.Name(), id: match[1], residue: match[2] != ""})
+		if file, ok := parseName(entry.Name()); ok && entry.Type().IsRegular() {
+			files = append(files, file)
 		}
 	}
 	return files, err

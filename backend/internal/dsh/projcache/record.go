@@ -3,7 +3,6 @@
 package projcache
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,9 +17,6 @@ const (
 	oldestVersion = 3
 	newestVersion = 7
 )
-
-// recordFile also matches what DSH leaves behind: <id>.json.bak.<time> and <id>.json.deleting.
-var recordFile = regexp.MustCompile(`^([A-Za-z0-9_-]+)\.json(\.bak\..+|\.deleting)?$`)
 
 // Record is what a list needs of one cache record.
 type Record struct {

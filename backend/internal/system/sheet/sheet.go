@@ -26,9 +26,14 @@ func Cell(text *string) string {
 
 // OneLine makes a conversation's text safe for a terminal or a row: no control characters, and no change of direction.
 func OneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
-	}), " ")
+	if !strings.ContainsFunc(text, breaksLine) {
+		return text
+	}
+	return strings.Join(strings.FieldsFunc(text, breaksLine), " ")
+}
+
+func breaksLine(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
 // Write starts with a byte order mark, without which Excel reads Chinese in the system's code page.
