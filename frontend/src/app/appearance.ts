@@ -9,6 +9,7 @@ const asLanguage = (name: string) => languages.find((language) => language === n
 export function applyPreferences({ systemLanguage, platform }: Startup) {
   const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
   const root = document.documentElement
+  root.dataset.platform = platform
   let shown: Language | undefined
 
   function apply() {
