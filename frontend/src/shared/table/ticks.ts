@@ -34,7 +34,8 @@ export function useTicks<R extends Row>(all: R[], shown: R[] = all): Ticks<R> {
   const [earlier, save] = useKeeping<[string, boolean][]>('ticks')
   const [choices, setChoices] = useState<Choices>(() => new Map(earlier))
   useEffect(() => save([...choices]), [save, choices])
-  const [lastSeen, setLastSeen] = useState(all)
+  // Starting from no rows checks the kept ticks against a list that is there at the first render too.
+  const [lastSeen, setLastSeen] = useState<R[]>([])
   if (lastSeen !== all) {
     setLastSeen(all)
     // A list that is still loading has lost no row.
