@@ -30,8 +30,7 @@ export const formatBriefly = (count: number) => brief().format(count)
 
 export const formatShare = (share: number) => percent().format(share)
 
-export const formatMoney = (amount: number) =>
-  (amount > 0 && amount < 0.01 ? smallChange() : money()).format(amount)
+export const formatMoney = (amount: number) => (amount > 0 && amount < 0.01 ? smallChange() : money()).format(amount)
 
 export const compareText = (a: string, b: string) => collator().compare(a, b)
 
