@@ -100,7 +100,8 @@ func TestTheBackgroundKeepsTheLedgerForADeleteElsewhere(t *testing.T) {
 	dir := f.dir("a")
 	f.serve()("the start", ofKind(keeper.EventChanged))
 	require.Eventually(t, func() bool { _, err := os.Stat(f.home.Keeper("usage.json")); return err == nil }, waitLimit, 10*time.Millisecond)
-	require.NoError(t, os.RemoveAll(dir))
+	// Windows refuses this in the instant that Keeper lists the folder.
+	require.Eventually(t, func() bool { return os.RemoveAll(dir) == nil }, waitLimit, 10*time.Millisecond)
 	f.reopen()
 	assert.Equal(t, map[string]int64{"project": 900}, f.inputBy("workspace"))
 }

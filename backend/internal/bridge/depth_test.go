@@ -40,9 +40,9 @@ func TestADeepRequestIsRefusedByName(t *testing.T) {
 func TestADeepPageStateLeavesThePageItsDefaults(t *testing.T) {
 	t.Parallel()
 	f := startFake(t, "web")
-	require.NoError(t, fsx.WriteFile(pageStatePath(f.home), []byte(`{"version":1,"language":"en","favorites":`+nested(100_000)+`}`)))
+	require.NoError(t, fsx.WriteFile(pageStatePath(f.home), []byte(`{"version":1,"muted":true,"favorites":`+nested(100_000)+`}`)))
 	_, answer := askAsPage(t, f.url, "report", report, asOwner)
-	assert.JSONEq(t, `{"hideUngrouped":true,"language":"","favorites":[],"locked":[],"canLaunch":false}`, answer.Get("result.value.state").Raw)
+	assert.JSONEq(t, `{"hideUngrouped":true,"binEntries":0,"muted":false,"favorites":[],"locked":[],"canLaunch":false}`, answer.Get("result.value.state").Raw)
 }
 
 func TestADeepAnswerIsRefusedByName(t *testing.T) {

@@ -254,6 +254,6 @@ func TestPageStateIsWrittenOnlyWhenItChanges(t *testing.T) {
 	require.NoError(t, WritePageState(home, PageState{Favorites: []string{"b", "a"}}))
 	require.NoError(t, WritePageState(home, PageState{Favorites: []string{"a", "b"}, Locked: []string{}}))
 	assert.Equal(t, 1, writes)
-	assert.JSONEq(t, `{"version":1,"hideUngrouped":false,"language":"","executable":"","favorites":["a","b"],"locked":[]}`,
+	assert.JSONEq(t, `{"version":1,"hideUngrouped":false,"binEntries":0,"muted":false,"executable":"","favorites":["a","b"],"locked":[]}`,
 		textOf(t, home.Keeper("bridge", "page.json")))
 }
