@@ -432,7 +432,7 @@ var needNoScenario = strings.Fields(`
 	Bridge.RaiseURL Bridge.TellPageOfBin
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
-	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Handover.Brief Handover.Start
+	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Doctor.CheckedIn Handover.Brief Handover.Start
 	History.Changes History.Compare History.Count History.Versions
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
 	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.IndexNow Search.KeepIndexed Search.LeaveIndexing
