@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -16,8 +15,6 @@ import (
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
-
-const backupHeap = 64 << 20
 
 var backupListing = listing[backups.Summary]{
 	key: "backups", captions: "BACKUP TAKEN CONVERSATIONS SIZE NOTE", empty: "There is no backup in that folder.",
@@ -71,9 +68,7 @@ func (in *invocation) backup() *cobra.Command {
 func (in *invocation) backupCreate() *cobra.Command {
 	var to string
 	command := in.command("create", "Take a backup now, and remove those whose time is over", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		// With little to copy, collecting garbage would be much of the work.
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(backupHeap))
-		defer debug.SetGCPercent(debug.SetGCPercent(800))
+		defer collectSeldom()()
 		created, err := in.service.Backups.Create(ctx, absolute(to), in.progress("Backing up"))
 		if err != nil {
 			return err

@@ -3,20 +3,15 @@ package cli
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
-
-const checkpointHeap = 144 << 20
 
 func (in *invocation) checkpoint() *cobra.Command {
 	// The bridge gives these flags, so they stay as they are for as long as an older bridge may be loaded.
 	var forBridge, tidy bool
 	command := in.command("checkpoint PATH", "Record a workspace's files now", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
-		// A tool in DSH waits for this process, which would spend a fifth of its short life collecting garbage.
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(checkpointHeap))
-		defer debug.SetGCPercent(debug.SetGCPercent(1000))
+		defer collectSeldom()()
 		switch {
 		case tidy:
 			return in.service.Checkpoints.TidyIfDue(ctx)

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"crypto/sha256"
@@ -26,6 +27,8 @@ const (
 	// A row is a sum, an offset and a length. The footer is the number of rows, their CRC-32 and packMagic.
 	rowBytes    = sha256.Size + 8 + 4
 	footerBytes = 4 + 4 + 8
+	// Most objects are small, and every core waits while one is written.
+	writeBytes = 256 << 10
 )
 
 var errBadPack = errors.New("not a whole pack")
@@ -202,7 +205,8 @@ var errNothingNew = errors.New("the pack would be empty")
 // write adds a pack with what fill brings, and gives its size. If that is nothing, there is no new pack.
 func (all *packs) write(fill func(*packWriter) error) (int64, error) {
 	p := &pack{path: filepath.Join(all.dir, fmt.Sprintf("%06d%s", all.last+1, packSuffix))}
-	err := fsx.WriteStream(p.path, func(out io.Writer) error {
+	err := fsx.WriteStream(p.path, func(file io.Writer) error {
+		out := bufio.NewWriterSize(file, writeBytes)
 		w := &packWriter{out: out, claimed: map[Sum]bool{}}
 		if err := fill(w); err != nil || w.err != nil || len(w.objects) == 0 {
 			return cmp.Or(err, w.err, errNothingNew)
@@ -217,7 +221,7 @@ func (all *packs) write(fill func(*packWriter) error) (int64, error) {
 		end = append(binary.BigEndian.AppendUint32(end, crc32.ChecksumIEEE(p.rows)), packMagic...)
 		p.size = w.size + int64(len(end))
 		_, err := out.Write(end)
-		return err
+		return cmp.Or(err, out.Flush())
 	})
 	switch {
 	case errors.Is(err, errNothingNew):

@@ -100,17 +100,17 @@ func (b *bench) checkpoint() {
 	peak := filepath.Join(b.scratch, "peak")
 	most := 0
 	for _, c := range []struct {
-		name   string
-		job    job
-		rounds int
-		once   time.Duration
+		name      string
+		job, once job
+		rounds    int
 	}{
-		{"First", ten.first(), b.rounds, first[0]},
-		{"Unchanged", ten.byKeeper(`"changed":0,`), quickRounds, same[0]},
-		{"One-file", ten.byKeeper(`"changed":1,`).after(ten.editOne), quickRounds, one[0]},
+		{"First", ten.first(), r.first(), b.rounds},
+		{"Unchanged", ten.byKeeper(`"changed":0,`), r.byKeeper(`"changed":0,`), quickRounds * b.rounds},
+		{"One-file", ten.byKeeper(`"changed":1,`).after(ten.editOne), r.byKeeper(`"changed":1,`).after(r.editOne), quickRounds * b.rounds},
 	} {
 		c.job.args = append([]string{"time", "--format=%M", "--output=" + peak}, c.job.args...)
-		b.atMost(12, c.name+" `checkpoint` of ten times the files", b.race(c.rounds, c.job)[0], c.once)
+		took := b.race(c.rounds, c.job, c.once)
+		b.atMost(12, c.name+" `checkpoint` of ten times the files", took[0], took[1])
 		most = max(most, must(strconv.Atoi(strings.TrimSpace(string(must(os.ReadFile(peak))))))<<10)
 	}
 	b.report("Its memory", humanize.IBytes(uint64(most)), "", "", "< 200 MiB", most < memoryLimit)
