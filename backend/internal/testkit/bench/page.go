@@ -58,8 +58,8 @@ func (b *bench) withPage(t *testing.B) {
 	}
 
 	opening, streaming := map[bool][]time.Duration{}, map[bool][]time.Duration{}
-	// The first visit warms the browser and DSH up, and does not count.
-	for round := range 2*b.rounds + 1 {
+	// The first visit warms the browser and DSH up, and does not count. Visits differ by a quarter, hence so many.
+	for round := range 6*b.rounds + 1 {
 		isBaseline := round%2 == 0
 		browser.Do("(async () => "+openTab+")()", isBaseline, dsh.URL())
 		browser.Do(drawn, "[data-turn-tail]", turns)

@@ -10,7 +10,8 @@ const TURN = '[data-chat-flow-kind="turn-tail"]'
 const SIDEBAR = '[data-slot="sidebar.workspaces"]'
 const MESSAGE_KEY = '13:input-message'
 const TURN_KEY = '9:turn-tail'
-const NEAR = { rootMargin: '400px', scrollMargin: '400px' }
+/** Without the delay, the browser would measure every row in every frame. */
+const NEAR = { rootMargin: '800px', scrollMargin: '800px', delay: 250 }
 /** How many of React's components may lie between an element and the one that knows what it is for. */
 const MAX_DEPTH = 16
 
