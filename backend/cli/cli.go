@@ -30,7 +30,7 @@ type Launch struct {
 }
 
 // StaysInTray says that the launch opens no window.
-func (l Launch) StaysInTray() bool { return l.Hidden && l.Target == Target{} }
+func (l Launch) StaysInTray() bool { return l.Hidden && l.Target == Target{} || l.Target.TestAlert }
 
 // Target is where the window opens, from a launch, the tray's menu or a notification. It reaches the page as it is, and
 // its zero value leaves the window where it was. Any program of the user's can send one, so it may show but never confirm.
@@ -49,6 +49,8 @@ type Target struct {
 	// Reject and Stop name a wait of the conversation. The click ends that wait, and shows nothing.
 	Reject string `json:"reject,omitempty"`
 	Stop   string `json:"stop,omitempty"`
+	// TestAlert sends the test alert. The window opens only if that fails.
+	TestAlert bool `json:"testAlert,omitempty"`
 }
 
 // Version is set at link time: -ldflags "-X dsh-keeper/backend/cli.Version=1.2.3".

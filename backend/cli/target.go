@@ -24,7 +24,8 @@ func (t *Target) addFlags(root *cobra.Command) {
 	flags.StringVar(&t.Message, "message", "", "")
 	flags.IntVar(&t.Turn, "turn", 0, "")
 	flags.BoolVar(&t.FromDSH, "from-dsh", false, "")
-	for _, name := range []string{"panel", "dialog", "message", "turn", "from-dsh"} {
+	flags.BoolVar(&t.TestAlert, "test-alert", false, "")
+	for _, name := range []string{"panel", "dialog", "message", "turn", "from-dsh", "test-alert"} {
 		_ = flags.MarkHidden(name)
 	}
 }

@@ -23,6 +23,7 @@ func TestALaunchNamesItsDialogWholeOrNotAtAll(t *testing.T) {
 		"--open a --dialog delete":                         {Conversation: "a", Dialog: "delete"},
 		"--open a --dialog unlock":                         {Conversation: "a", Dialog: "unlock"},
 		"--from-dsh --panel bin":                           {Panel: "bin", FromDSH: true},
+		"--from-dsh --test-alert":                          {TestAlert: true, FromDSH: true},
 	} {
 		target, complaint := run(line)
 		assert.Equal(t, want, target, complaint)

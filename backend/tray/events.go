@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/system/chime"
 	"dsh-keeper/backend/internal/system/logbook"
@@ -136,6 +137,13 @@ func (t *Tray) showAlert(h *home, event keeper.Event) {
 		time.AfterFunc(delay, func() {
 			t.forget(h, func(ended alerts.Alert) bool { return ended.Root == alert.Root && ended.At == alert.At })
 		})
+	}
+}
+
+// testAlertFor answers DSH's page. After a failure it opens Settings, whose own test gives the reason.
+func (t *Tray) testAlertFor(launch cli.Launch) {
+	if launch.Target.TestAlert && t.testAlert(true) != nil {
+		t.show(PanelSettings)
 	}
 }
 

@@ -82,6 +82,15 @@ func TestMuteSilencesTheSoundAlone(t *testing.T) {
 	assert.Equal(t, "Test alert", desktop.notifications[""].Title)
 }
 
+func TestDSHsPageGetsATestAlertWithNoWindow(t *testing.T) {
+	tray, desktop := startOnSample(t)
+	require.NoError(t, tray.Relaunch(cli.Launch{Target: Target{TestAlert: true, FromDSH: true}}))
+	assert.Nil(t, tray.Status().Show)
+	tray.Quit()
+	assert.Equal(t, "Test alert", desktop.notifications[""].Title)
+	assert.Equal(t, []chime.Kind{chime.Attention}, desktop.sounds)
+}
+
 func TestFinishedFadesAndAnErrorStaysUntilItIsOpened(t *testing.T) {
 	usual := listedFor[alerts.Finished]
 	listedFor[alerts.Finished] = time.Millisecond

@@ -71,6 +71,7 @@ func (t *Tray) Start(launch cli.Launch, desktop Desktop, program WindowProgram) 
 		t.show(launch.Target)
 	}
 	close(t.started)
+	t.testAlertFor(launch)
 }
 
 // Relaunch answers a second launch, and switches to its home if it names another. It fails once Keeper is quitting.
@@ -82,6 +83,7 @@ func (t *Tray) Relaunch(launch cli.Launch) error {
 	if !launch.StaysInTray() {
 		t.Follow(launch.Target)
 	}
+	t.testAlertFor(launch)
 	if t.Status().Quit {
 		return wording.New("window-quitting")
 	}

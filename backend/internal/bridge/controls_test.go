@@ -151,6 +151,12 @@ func TestControlsInARealDSH(t *testing.T) {
 	u.gets()
 	u.press(foot, "Keeper's bin: 3")
 	u.gets("--panel", "bin")
+	u.press(foot, "Tidy up in Keeper")
+	u.photographs("tidy")
+	u.keys("ArrowDown", "ArrowDown", "Enter")
+	u.gets("--panel", "delete")
+	u.do(`page.getByRole('button', {name: 'Mute alerts'}).click({modifiers: ['Shift']})`)
+	u.gets("--test-alert")
 	u.press(foot, "Mute alerts")
 	requireLaunch(t, b.home, "config", "set", "alertSound", "false")
 
@@ -192,7 +198,7 @@ func TestControlsInARealDSH(t *testing.T) {
 	state.Muted = true
 	require.NoError(t, WritePageState(b.home, state))
 	u.do(`[await page.emulateMedia({colorScheme: 'dark'}), await page.evaluate(() => (document.documentElement.lang = 'zh-CN'))]`)
-	u.sees(foot, "打开 Keeper", "Keeper 回收箱：3", "开启提醒声音")
+	u.sees(foot, "打开 Keeper", "Keeper 回收箱：3", "在 Keeper 中整理", "开启提醒声音")
 	u.sees(first, "从这里撤销", "编辑重发", "撤回这一轮")
 	u.press(header, "Keeper 的操作")
 	u.photographs("dark")
@@ -215,7 +221,7 @@ func TestControlsInARealDSH(t *testing.T) {
 	u.press(sidebar, "Show all conversations")
 	u.do(`expect(page.getByRole('treeitem', {name: 'Five'})).toBeVisible()`)
 	u.press("body", "Collapse sidebar")
-	u.do(`expect(page.locator('[data-dsh-keeper=rail] > *')).toHaveCount(3)`)
+	u.do(`expect(page.locator('[data-dsh-keeper=rail] > *')).toHaveCount(4)`)
 	u.photographs("rail")
 
 	addPlugin(t, b.home, "@local/session-manager")
@@ -291,7 +297,7 @@ func TestControlsInTheSecondGeneration(t *testing.T) {
 
 	copies := []string{"Copy conversation ID", "Copy log path"}
 	visit("plugins=dsh-archive-favorites-forge")
-	u.sees("body", "Locked", "Open Keeper", "Keeper's bin: 0", "Mute alerts", "Open in Keeper", "2 files changed")
+	u.sees("body", "Locked", "Open Keeper", "Keeper's bin: 0", "Tidy up in Keeper", "Mute alerts", "Open in Keeper", "2 files changed")
 	menuOf("Menu of a", "Unlock…", "Open in Keeper", "Move…", "Export…")
 	menuOf("View options")
 
@@ -322,6 +328,7 @@ func TestThePageCanStartOnlyWhatConfirmsNothingAndOnlyOnThisMachine(t *testing.T
 	for _, payload := range []string{
 		`{"action":"rewind","id":"a"}`, `{"action":["delete"],"id":"a"}`, `{"action":"delete","id":"--yes"}`,
 		`{"action":"undo","id":"a"}`, `{"action":"changes","id":"a","turn":"1 --yes"}`, `{"action":"lock"}`,
+		`{"action":"panel","panel":"--yes"}`,
 	} {
 		assert.Equal(t, "bridge-bad-request", ask("launch", payload, asOwner).Get("error.message").Str, payload)
 	}

@@ -7,6 +7,7 @@ import { within } from './control.js'
 import { badRequest, idOf, plainIdOf } from './input.js'
 
 const MARKS = ['favorite', 'unfavorite', 'lock']
+const PANELS = ['start', 'archive', 'delete', 'snapshots', 'cache', 'favorites', 'autoarchive', 'settings']
 const ABOUT_A_MESSAGE = ['undo', 'edit', 'withdraw']
 const ABOUT_A_CONVERSATION = ['delete', 'move', 'handover', 'export', 'unlock']
 /** A Keeper that has not failed by then has started. */
@@ -27,9 +28,15 @@ export function commandFor({ action, id }) {
  * Gives the flags that open Keeper's window where the page asks.
  * @param {Record<string, unknown>} asked
  */
-export function targetFor({ action, id, message, turn }) {
+export function targetFor({ action, id, message, turn, panel }) {
   if (action === 'window') return []
   if (action === 'bin') return ['--panel', 'bin']
+  if (action === 'test-alert') return ['--test-alert']
+  if (action === 'panel') {
+    const known = PANELS.find((name) => name === panel)
+    if (!known) throw badRequest('panel')
+    return ['--panel', known]
+  }
   const open = ['--open', plainIdOf(id)]
   if (action === 'open') return open
   if (typeof action !== 'string') throw badRequest('action')

@@ -5,7 +5,7 @@ import { words } from './words.js'
 /** @import { Link } from './link.js' */
 /** @import { Navigation } from './navigation.js' */
 /** @import { Painter } from './painter.js' */
-/** @import { Launch, Mark } from '../types/channel.js' */
+/** @import { Launch, Mark, Panel } from '../types/channel.js' */
 /** @import { Control } from '../types/page.js' */
 
 export const SLOTS = {
@@ -24,9 +24,23 @@ export const SLOTS = {
 const OF_PLUGINS = {
   'dsh-archive-favorites-forge': ['message', 'star', 'copy', 'handover', 'delete', 'filter'],
   'dsh-session-tools': ['lock', 'move', 'delete', 'bin'],
-  '@local/session-manager': ['delete-archived', 'bell'],
+  '@local/session-manager': ['delete-archived', 'bell', 'tidy'],
 }
-const AT_FOOT = ['bin', 'bell']
+const AT_FOOT = ['bin', 'bell', 'tidy']
+/**
+ * The plugins had these panels in DSH's Settings and at the sidebar's foot.
+ * @type {[Panel, IconName][]}
+ */
+const TIDYING = [
+  ['start', 'keeper'],
+  ['archive', 'archive'],
+  ['delete', 'delete'],
+  ['snapshots', 'undo'],
+  ['cache', 'tidy'],
+  ['favorites', 'star'],
+  ['autoarchive', 'clock'],
+  ['settings', 'settings'],
+]
 
 /** Says which controls belong in each place. None confirms a change: it sets a mark, or has Keeper show its dialog. */
 export class Controls {
@@ -159,11 +173,7 @@ export class Controls {
    * @returns {Control}
    */
   menuButton(id, before = () => []) {
-    const act = async (/** @type {HTMLElement} */ button) => (
-      openMenu(this.#painter, button, () => [...before().map(worded), ...this.menu(id)]),
-      true
-    )
-    return { icon: 'more', label: words().more, hasMenu: true, act }
+    return this.#withMenu('more', words().more, () => [...before().map(worded), ...this.menu(id)])
   }
 
   /** @param {string} id */
@@ -189,8 +199,39 @@ export class Controls {
     return [
       ...(this.offers('window') ? [{ ...keeper, text: isWide ? 'Keeper' : '' }] : []),
       ...(this.offers('bin') ? [{ ...bin, text: isWide ? `${words().bin} ${binEntries || ''}`.trim() : '' }] : []),
-      ...(this.offers('bell') ? [this.#marking(muted ? 'muted' : 'bell', muted ? 'unmute' : 'mute')] : []),
+      ...(this.offers('tidy') ? [this.#broom()] : []),
+      ...(this.offers('bell') ? [this.#bell(muted)] : []),
     ]
+  }
+
+  #broom() {
+    const items = () =>
+      TIDYING.map(([panel, icon]) => worded(this.#opening(icon, words().panels[panel], { action: 'panel', panel })))
+    return this.#withMenu('tidy', words().tidy, items)
+  }
+
+  /**
+   * With Shift it sends a test alert.
+   * @param {boolean} isMuted
+   * @returns {Control}
+   */
+  #bell(isMuted) {
+    const action = isMuted ? 'unmute' : 'mute'
+    return {
+      ...this.#marking(isMuted ? 'muted' : 'bell', action),
+      act: (_, { shiftKey }) =>
+        shiftKey ? this.#link.call('launch', { action: 'test-alert' }) : this.#link.mark(action),
+    }
+  }
+
+  /**
+   * @param {IconName} icon
+   * @param {string} label
+   * @param {() => Control[]} items
+   * @returns {Control}
+   */
+  #withMenu(icon, label, items) {
+    return { icon, label, hasMenu: true, act: async (button) => (openMenu(this.#painter, button, items), true) }
   }
 
   /**

@@ -85,7 +85,7 @@ export class Painter {
     if (event.detail > 1) return
     const box = button.getBoundingClientRect()
     this.#tip.remove()
-    if (await act(button).catch(() => false)) return
+    if (await act(button, event).catch(() => false)) return
     this.#showTip(failure ?? '', box, 'alert')
     const until = (this.#tipStaysUntil = Date.now() + FAILURE_DURATION_MS)
     setTimeout(() => until === this.#tipStaysUntil && this.#tip.remove(), FAILURE_DURATION_MS)

@@ -13,9 +13,12 @@ export type NumberedCommand = Command & { number: number }
 /** What the page may have done at once. */
 export type Mark = 'favorite' | 'unfavorite' | 'lock' | 'mute' | 'unmute'
 
+export type Panel = 'start' | 'archive' | 'delete' | 'snapshots' | 'cache' | 'favorites' | 'autoarchive' | 'settings'
+
 /** What the page may have Keeper's window show. */
 export type Launch =
-  | { action: 'window' | 'bin' }
+  | { action: 'window' | 'bin' | 'test-alert' }
+  | { action: 'panel'; panel: Panel }
   | { action: 'open' | 'delete' | 'move' | 'handover' | 'export' | 'unlock'; id: string }
   | { action: 'undo' | 'edit' | 'withdraw'; id: string; message: string }
   | { action: 'changes'; id: string; turn: number }

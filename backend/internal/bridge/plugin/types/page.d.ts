@@ -25,7 +25,7 @@ export interface Control {
   isChecked?: boolean
   isCurrent?: boolean
   hasMenu?: boolean
-  act?(button: HTMLElement): Promise<boolean>
+  act?(button: HTMLElement, press: MouseEvent): Promise<boolean>
   /** What is shown when act gives false. */
   failure?: string
 }
