@@ -109,7 +109,11 @@ func TestAQueuedChangeSucceedsAndCanBeCancelledOrRun(t *testing.T) {
 	stop := dshtest.FakeHost(t, s.home)
 	assert.Equal(t, "unbridged", s.json("host", "state").Str)
 	assert.Equal(t, `["queued","queued"]`, s.json("archive aa1 aa2 --yes", "items.#.status").Raw)
-	s.json("queue cancel aa2", "")
+	s.json("delete old --to permanent --yes", "")
+	assert.Equal(t, `[null,null,"permanent"]`, s.json("queue list", "items.#.to").Raw)
+	_, listed, _ := s.run("queue list")
+	assert.Regexp(t, `(?s)archive +- .* delete +permanent `, listed)
+	s.json("queue cancel aa2 old", "")
 	stop()
 	assert.Equal(t, `[{"id":"session-aa1","status":"done"}]`, s.json("queue run", "items.#.{id,status}").Raw)
 }

@@ -10,9 +10,9 @@ import (
 )
 
 var queueListing = listing[change.QueueItem]{
-	captions: "ITEM ACTION QUEUED ID NAME", empty: "Nothing is queued.",
+	captions: "ITEM ACTION TO QUEUED ID NAME", empty: "Nothing is queued.",
 	cells: func(item change.QueueItem) []string {
-		return []string{item.Item, item.Action, date(&item.QueuedAt), item.ID, title(item.Title)}
+		return []string{item.Item, item.Action, text(item.To), date(&item.QueuedAt), item.ID, title(item.Title)}
 	},
 }
 

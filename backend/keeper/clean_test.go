@@ -78,7 +78,7 @@ func TestGhostsAndLeftoversLeaveAsOneEntryAndComeBack(t *testing.T) {
 			f.do(clean())
 			assert.Empty(t, f.findings())
 			require.Len(t, f.entries(), 1)
-			f.do(restore(f.entries()[0].Entry))
+			assert.Equal(t, "cleanup", f.do(restore(f.entries()[0].Entry)).Items[0].BinEntry.Kind)
 			assert.Equal(t, logs, f.logs())
 			assert.DirExists(t, f.home.Join("sessions", "--empty--"))
 			assert.Equal(t, !cacheFolder, f.advice()["ghost"] != "", "a record's own file is young again")

@@ -13,6 +13,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
@@ -46,6 +47,28 @@ func TestTheQueueRunsInOrderOnceDSHHasGone(t *testing.T) {
 	assert.Equal(t, []string{"b"}, f.all())
 	assert.Equal(t, []string{"b"}, f.archived())
 	assert.Equal(t, change.Queue{Items: []change.QueueItem{}, Notices: []change.Notice{}}, f.queue())
+}
+
+func TestTheQueueSaysWhatAnItemIsAndWhereItGoes(t *testing.T) {
+	t.Parallel()
+	f := open(t, talk{ID: "real"}, talk{ID: "ghost", Ghost: true}, talk{ID: "other", Ghost: true})
+	f.do(clean("ghost"))
+	entry, cleanup := f.entries()[0].Entry, &change.BinEntry{Kind: "cleanup"}
+	stop := f.fakeHost()
+
+	var waitAs []string
+	for _, request := range []asked{restore(entry), clean("other"), {Action: "delete", IDs: []string{"real"}}} {
+		waitAs = append(waitAs, f.apply(request).Items[0].QueueItem)
+	}
+	items := f.queue().Items
+	assert.Equal(t, waitAs, jsonx.List(items, func(item change.QueueItem) string { return item.Item }))
+	assert.Equal(t, []*string{nil, new("bin"), new("recycle")}, jsonx.List(items, func(item change.QueueItem) *string { return item.To }))
+	assert.Equal(t, cleanup, items[0].BinEntry)
+
+	stop()
+	require.NoError(t, fsx.RemoveAll(f.entries()[0].Path))
+	f.runQueue()
+	assert.Equal(t, cleanup, f.queue().Notices[0].BinEntry, "the notice outlasts the entry")
 }
 
 func TestAQueuedChangeLapsesWithANotice(t *testing.T) {

@@ -135,6 +135,14 @@ func (c *Calls) Open(wanted Home, outcome *Outcome) error {
 	return nil
 }
 
+// LeaveSample is Client.LeaveSample.
+func (c *Calls) LeaveSample(_ None, _ *None) error {
+	if h := c.tray.current(); h.Sample {
+		c.tray.switchTo(open(homeFor(cli.Launch{Home: h.replaced})))
+	}
+	return nil
+}
+
 // Follow is Client.Follow.
 func (c *Calls) Follow(target Target, _ *None) error {
 	c.tray.Follow(target)

@@ -80,6 +80,9 @@ func (c *Client) Next(seen int) (Status, error) { return callUntil[Status](c, ni
 // Open switches homes. If a picked home or a sample cannot be opened, the open one stays.
 func (c *Client) Open(wanted Home) error { return c.tell("Open", wanted) }
 
+// LeaveSample opens the home that the sample took the place of, or else the one that a plain launch would.
+func (c *Client) LeaveSample() error { return c.tell("LeaveSample", None{}) }
+
 // Follow acts as a click on the tray does.
 func (c *Client) Follow(target Target) error { return c.tell("Follow", target) }
 

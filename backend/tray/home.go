@@ -30,6 +30,8 @@ type home struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	serving sync.WaitGroup
+	// replaced is the home of --home that a sample took the place of. The preferences remember any other.
+	replaced string
 }
 
 func homeFor(launch cli.Launch) Home {
@@ -88,6 +90,11 @@ func (t *Tray) switchTo(next *home) {
 		return
 	}
 	logbook.Log().Info("home", "picked", next.Picked, "sample", next.Sample, "error", next.Problem)
+	if before := t.current(); next.Sample && before.Named {
+		next.replaced = before.Path
+	} else if next.Sample {
+		next.replaced = before.replaced
+	}
 	t.withdrawAll()
 	var previous *home
 	var revision int

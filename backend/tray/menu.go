@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -8,6 +9,8 @@ import (
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -102,7 +105,7 @@ func queueLines(tr translator, queue change.Queue) []Line {
 		lines = append(lines, Line{tr.count("tray-queued", len(queue.Items)), PanelQueue})
 	}
 	for _, item := range first(queue.Items, maxQueuedLines) {
-		lines = append(lines, Line{indent + tr.change(item.Action, item.Title, item.ID), PanelQueue})
+		lines = append(lines, Line{indent + tr.queued(item), PanelQueue})
 	}
 	if len(queue.Notices) > 0 {
 		lines = append(lines, Line{tr.count("tray-lapsed", len(queue.Notices)), PanelQueue})
@@ -121,11 +124,30 @@ func (tr translator) count(code string, count int) string {
 	return tr.text(code, "count", strconv.Itoa(count))
 }
 
-// change names an action and the conversation that it is for.
-func (tr translator) change(action string, title *string, id string) string {
+// queued tells a delete that cannot be undone from any other.
+func (tr translator) queued(item change.QueueItem) string {
+	if jsonx.OrZero(item.To) == change.ToPermanent {
+		item.Action = "purge"
+	}
+	return tr.change(item.Action, tr.name(item.Title, item.ID, item.BinEntry))
+}
+
+// change names an action and what it is for.
+func (tr translator) change(action, name string) string {
 	code := "tray-action-" + action
-	if text := tr.text(code, "name", nameOf(title, id)); text != code {
+	if text := tr.text(code, "name", name); text != code {
 		return text
 	}
-	return nameOf(title, id)
+	return name
+}
+
+// name calls a bin entry what the window's list does.
+func (tr translator) name(title *string, id string, entry *change.BinEntry) string {
+	switch {
+	case entry == nil:
+		return nameOf(title, id)
+	case entry.Kind == string(bin.Cleanup):
+		return tr.text("bin-cleanup-name")
+	}
+	return nameOf(title, cmp.Or(entry.ID, id))
 }

@@ -64,7 +64,7 @@ func (s *State) Record(event keeper.Event, language string) *Notification {
 func queueRunNotification(tr translator, items []change.Result) *Notification {
 	var done, notDone []string
 	for _, item := range items {
-		what := tr.change(item.Action, item.Title, item.ID)
+		what := tr.change(item.Action, tr.name(item.Title, item.ID, item.BinEntry))
 		switch item.Status {
 		case change.Done:
 			done = append(done, what)
@@ -86,7 +86,9 @@ func returnedNotification(tr translator, entries []restore.BinEntry) *Notificati
 	if len(entries) == 0 {
 		return nil
 	}
-	names := jsonx.List(entries, func(entry restore.BinEntry) string { return nameOf(entry.Title, entry.Entry) })
+	names := jsonx.List(entries, func(entry restore.BinEntry) string {
+		return tr.name(entry.Title, entry.Entry, &change.BinEntry{Kind: entry.Kind, ID: jsonx.OrZero(entry.ID)})
+	})
 	body := firstFew(tr, names) + "\n" + tr.text("notify-put-back")
 	return &Notification{Title: tr.text("notify-returned"), Body: body, Target: PanelBin}
 }

@@ -134,6 +134,14 @@ func TestQueueRunNamesWhatDidNotRunBeforeWhatDid(t *testing.T) {
 	assert.Nil(t, run("queued"), "DSH came back before anything ran")
 }
 
+func TestAQueuedChangeIsNamedAsInTheWindow(t *testing.T) {
+	tr := translator(english)
+	assert.Equal(t, "Delete “T” permanently", tr.queued(change.QueueItem{Action: "delete", Title: new("T"), To: new("permanent")}))
+	assert.Equal(t, "Delete “T”", tr.queued(change.QueueItem{Action: "delete", Title: new("T"), To: new("recycle")}))
+	assert.Equal(t, "Restore “Ghost records and leftovers”",
+		tr.queued(change.QueueItem{Action: "restore", ID: "97ab30a3", BinEntry: &change.BinEntry{Kind: "cleanup"}}))
+}
+
 func TestReturnedEntryLeadsToTheBin(t *testing.T) {
 	state := openHome()
 	notification := state.Record(keeper.Event{Kind: keeper.EventReturned, Entries: []restore.BinEntry{

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/catalog"
@@ -34,6 +35,8 @@ type home struct {
 	backups cancellable
 	trials  cancellable
 	listed  listHistory
+	// reading is how far this process has come with whole logs.
+	reading atomic.Pointer[tray.Progress]
 }
 
 func (s *Shell) open(status tray.Status) *home {
@@ -47,7 +50,10 @@ func (s *Shell) open(status tray.Status) *home {
 	}
 	h.service, h.look = service, make(catalog.Signal, 1)
 	h.ctx, h.stop = context.WithCancel(context.Background())
-	service.Catalog.OnReading(s.progress("reading"))
+	service.Catalog.OnReading(tray.Throttled(func(done, total int) {
+		h.reading.Store(&tray.Progress{Done: done, Total: total})
+		s.emit("reading")
+	}))
 	tray.OfferInDSH(service)
 	h.users.Go(func() { service.Follow(h.ctx, h.look, func() { s.emit("changed") }) })
 	if len(status.Damaged) > 0 {
@@ -69,6 +75,7 @@ func (s *Shell) switchTo(next *home) {
 	s.home = next
 	s.mutex.Unlock()
 	s.askTrayToIndex()
+	s.emit("reading")
 	if previous.service != nil {
 		previous.stop()
 		previous.users.Wait()
@@ -83,6 +90,10 @@ func (s *Shell) current() *home {
 
 // askFor has the tray switch homes, and follows it. The page knows, so it is not loaded again.
 func (s *Shell) askFor(wanted tray.Home) error {
+	return s.switchBy(func(client *tray.Client) error { return client.Open(wanted) })
+}
+
+func (s *Shell) switchBy(ask func(*tray.Client) error) error {
 	<-s.started
 	if err := s.reviveTray(); err != nil {
 		return err
@@ -90,7 +101,7 @@ func (s *Shell) askFor(wanted tray.Home) error {
 	s.switching.Lock()
 	defer s.switching.Unlock()
 	client := s.tray.Load()
-	if err := client.Open(wanted); err != nil {
+	if err := ask(client); err != nil {
 		return err
 	}
 	status, err := client.Peek()
@@ -132,6 +143,16 @@ func (h *Homes) Overview() (keeper.Overview, error) {
 	})
 }
 
+// Reading tells how far the window, or else the tray, has come with reading whole logs. It is nil while neither does.
+func (h *Homes) Reading() *Progress {
+	for _, read := range []*tray.Progress{h.shell.current().reading.Load(), new(h.shell.trayStatus().Reading)} {
+		if read != nil && read.Done < read.Total {
+			return &Progress{Work: "reading", Done: read.Done, Total: read.Total}
+		}
+	}
+	return nil
+}
+
 // Pick asks for a folder, opens it and remembers it. If that fails, the open home stays.
 func (h *Homes) Pick() (Startup, error) {
 	<-h.shell.started
@@ -163,6 +184,12 @@ func (h *Homes) OpenDefault() (Startup, error) {
 // OpenSample opens a fresh sample home, which lasts until Keeper quits.
 func (h *Homes) OpenSample() (Startup, error) {
 	err := h.shell.askFor(tray.Home{Sample: true})
+	return h.Startup(), err
+}
+
+// LeaveSample goes back to the user's own home, or tells why that cannot be opened.
+func (h *Homes) LeaveSample() (Startup, error) {
+	err := h.shell.switchBy((*tray.Client).LeaveSample)
 	return h.Startup(), err
 }
 

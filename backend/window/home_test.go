@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/tray"
 )
 
 func TestMissingHomeIsAProblemAndIsNotCreated(t *testing.T) {
@@ -44,6 +45,46 @@ func TestPickedHomeBeatsTheDefaultAndTheFlagBeatsBoth(t *testing.T) {
 	_, err = (&Homes{shell}).OpenDefault()
 	require.NoError(t, err)
 	assert.Equal(t, standard, homeOf(cli.Launch{}))
+}
+
+func TestLeavingTheSampleGoesBackToTheHomeBeforeIt(t *testing.T) {
+	missing, named, picked := filepath.Join(newUser(t), ".dsh"), emptyHome(t, t.TempDir()), emptyHome(t, t.TempDir())
+	leave := func(launch cli.Launch) Startup {
+		shell, _ := startShell(t, launch)
+		if !launch.Demo {
+			_, err := (&Homes{shell}).OpenSample()
+			require.NoError(t, err)
+		}
+		startup, err := (&Homes{shell}).LeaveSample()
+		require.NoError(t, err)
+		assert.False(t, startup.Sample)
+		return startup
+	}
+	none := leave(cli.Launch{Demo: true})
+	assert.Equal(t, missing, none.Home)
+	assert.NotNil(t, none.Problem)
+
+	NewShell().rememberHome(picked)
+	assert.Equal(t, named, leave(cli.Launch{Home: named}).Home)
+	require.NoError(t, os.RemoveAll(picked))
+	unplugged := leave(cli.Launch{Demo: true})
+	assert.Equal(t, picked, unplugged.Home, "the picked home is not forgotten")
+	assert.Equal(t, "home-missing", unplugged.Problem.Code)
+}
+
+func TestReadingIsOverAtItsEndOrWithItsHome(t *testing.T) {
+	newUser(t)
+	shell, _ := startShell(t, cli.Launch{Home: emptyHome(t, t.TempDir())})
+	homes := &Homes{shell}
+	shell.current().service.Catalog.Progress()(1, 3)
+	assert.Equal(t, &Progress{Work: "reading", Done: 1, Total: 3}, homes.Reading())
+	shell.current().service.Catalog.Progress()(3, 3)
+	assert.Nil(t, homes.Reading())
+
+	shell.current().reading.Store(&tray.Progress{Done: 1, Total: 3})
+	_, err := homes.OpenDefault()
+	require.NoError(t, err)
+	assert.Nil(t, homes.Reading(), "that was the other home's")
 }
 
 func TestPickingNothingOrTheWrongFolderKeepsTheOpenHome(t *testing.T) {

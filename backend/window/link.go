@@ -163,7 +163,7 @@ func (s *Shell) show(status tray.Status) {
 		s.emit("queue")
 	}
 	if before.Reading != status.Reading {
-		s.emit("progress", Progress{Work: "reading", Done: status.Reading.Done, Total: status.Reading.Total})
+		s.emit("reading")
 	}
 	if before.Changes != status.Changes && h.service != nil {
 		h.look.Raise()

@@ -23,7 +23,7 @@ type Startup struct {
 	Preferences    preferences.Preferences `json:"preferences"`
 }
 
-// Progress is the payload of the "progress" event.
+// Progress is the payload of the "progress" event, and the answer of Homes.Reading.
 type Progress struct {
 	// Work is reading (logs, for a list), checking (them, for damage), starting (DSH, on a copy), changing, or backups (taking or verifying them).
 	Work  string `json:"work"`

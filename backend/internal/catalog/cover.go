@@ -133,5 +133,5 @@ func (w *watcher) explain(dir string, err error) error {
 	case errors.Is(err, syscall.EMFILE):
 		return wording.New("watches-need-files")
 	}
-	return wording.New("watch-failed", "path", dir, "detail", err.Error())
+	return wording.New("watch-failed", "path", dir, "detail", wording.Detail(err))
 }

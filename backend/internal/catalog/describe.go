@@ -59,6 +59,11 @@ func (v *View) describe(ctx context.Context, progress func(done, total int)) err
 			unread = append(unread, c)
 		}
 	}
+	if len(unread) == 0 {
+		return ctx.Err()
+	}
+	// The cores report in any order, and a cancelled reading stops short, so only this says that it is over.
+	defer progress(len(unread), len(unread))
 	var done atomic.Int64
 	return fsx.OnAllCores(ctx, len(unread), func(i int) {
 		v.readLog(ctx, unread[i])

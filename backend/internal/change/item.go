@@ -27,6 +27,8 @@ type Item struct {
 	Steps []Step
 	// Entry is the folder in the bin that the steps work on. The Engine names a new one.
 	Entry string
+	// BinEntry is set for an item whose ID names an entry of the bin.
+	BinEntry *BinEntry
 	Timing
 	// Holds are the conversations that DSH must leave alone meanwhile.
 	Holds []Hold

@@ -41,16 +41,18 @@ type Waiting struct {
 	Basis    *Basis   `json:"basis,omitempty"`
 	QueuedAt int64    `json:"queuedAt"`
 	// Begun says that a run has taken it too far to go back, and may have been stopped between doing it and recording that.
-	Begun bool `json:"begun,omitempty"`
+	Begun    bool      `json:"begun,omitempty"`
+	BinEntry *BinEntry `json:"binEntry,omitempty"`
 }
 
 // StoredNotice says that a queued item was skipped or failed.
 type StoredNotice struct {
-	ID     string         `json:"id"`
-	Title  string         `json:"title,omitempty"`
-	Action string         `json:"action"`
-	At     int64          `json:"at"`
-	Why    wording.Reason `json:"why"`
+	ID       string         `json:"id"`
+	Title    string         `json:"title,omitempty"`
+	Action   string         `json:"action"`
+	At       int64          `json:"at"`
+	Why      wording.Reason `json:"why"`
+	BinEntry *BinEntry      `json:"binEntry,omitempty"`
 }
 
 func queuePath(home layout.Home) string { return home.Keeper("queue.json") }
@@ -85,7 +87,7 @@ func (q *StoredQueue) overrule(items []*Item) (changed bool) {
 			continue
 		}
 		q.Items = slices.DeleteFunc(q.Items, func(waiting Waiting) bool { return waiting.ID == item.ID && waiting.Action == rule.Action })
-		q.Notices = append(q.Notices, StoredNotice{item.ID, item.Title, rule.Action, time.Now().UnixMilli(), *rule.Why})
+		q.Notices = append(q.Notices, StoredNotice{item.ID, item.Title, rule.Action, time.Now().UnixMilli(), *rule.Why, item.BinEntry})
 		changed = true
 	}
 	if changed {
@@ -172,9 +174,9 @@ func (e *Engine) updateQueue(queue *StoredQueue, request Request, items []*Item)
 			obsolete[last.Item] = true
 		}
 		if waits {
-			depending = append(depending, item)
+			depending, item.Queued = append(depending, item), shortID()
 			added = append(added, Waiting{
-				Item: shortID(), Batch: batch, ID: item.ID, Title: item.Title, Action: item.Action,
+				Item: item.Queued, Batch: batch, ID: item.ID, Title: item.Title, Action: item.Action, BinEntry: item.BinEntry,
 				Request: forQueue(request, item.ID), Basis: item.Basis.withTicks(request), QueuedAt: time.Now().UnixMilli(),
 			})
 		}

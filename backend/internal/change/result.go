@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"errors"
 
 	"dsh-keeper/backend/internal/jsonx"
@@ -39,6 +40,16 @@ type Result struct {
 	// Unqueued says that it only takes its opposite out of the queue, and Stale that it changed after its preview.
 	Unqueued bool `json:"unqueued,omitempty"`
 	Stale    bool `json:"stale,omitempty"`
+	// QueueItem is the item in the queue that a queued one waits as. One that waits in the journal has none.
+	QueueItem string    `json:"queueItem,omitempty"`
+	BinEntry  *BinEntry `json:"binEntry,omitempty"`
+}
+
+// BinEntry has what the bin's list names an untitled entry by, for an item that outlasts the entry.
+type BinEntry struct {
+	Kind string `json:"kind"`
+	// ID is that of the conversation that it is about, if any.
+	ID string `json:"id,omitempty"`
 }
 
 // Hints let the page act on an item's reason without knowing its wording. They end with that reason.
@@ -79,7 +90,15 @@ func (i *Item) Result() Result {
 		ID: i.ID, Status: i.Status, Reason: i.Why.Sentence(), Files: files, Why: i.Why, Title: jsonx.OrNull(i.Title), Action: i.Action,
 		Bytes: i.Bytes, Subagents: i.Subagents, Went: jsonx.OrNull(i.Went), Text: jsonx.OrNull(i.Text), Key: i.Key(),
 		Hints: i.Hints, Unqueued: errors.Is(i.Why, errUnqueued), Stale: errors.Is(i.Why, errStale),
+		QueueItem: i.waitsAs(), BinEntry: i.BinEntry,
 	}
+}
+
+func (i *Item) waitsAs() string {
+	if outer := cmp.Or(i.Within, i); outer.waits() {
+		return outer.Queued
+	}
+	return ""
 }
 
 // Results never gives nil, so that an empty list is [] in JSON.
@@ -95,6 +114,9 @@ type QueueItem struct {
 	QueuedAt int64   `json:"queuedAt"`
 	// Begun says that it is too late to cancel it whole.
 	Begun bool `json:"begun"`
+	// To is where a delete sends what it removes: recycle, bin or permanent. It is null for any other action.
+	To       *string   `json:"to"`
+	BinEntry *BinEntry `json:"binEntry,omitempty"`
 }
 
 // QueueProgress is how far a run of the queue has come.
@@ -105,12 +127,13 @@ type QueueProgress struct {
 
 // Notice says that a queued change was skipped or failed. It stays until dismissed.
 type Notice struct {
-	ID     string          `json:"id"`
-	Title  *string         `json:"title"`
-	Action string          `json:"action"`
-	At     int64           `json:"at"`
-	Reason string          `json:"reason"`
-	Why    *wording.Reason `json:"why"`
+	ID       string          `json:"id"`
+	Title    *string         `json:"title"`
+	Action   string          `json:"action"`
+	At       int64           `json:"at"`
+	Reason   string          `json:"reason"`
+	Why      *wording.Reason `json:"why"`
+	BinEntry *BinEntry       `json:"binEntry,omitempty"`
 }
 
 // Queue is what waits, and what became of the items that did not run.
@@ -135,11 +158,26 @@ func (e *Engine) Queue() (Queue, error) {
 	}
 	return Queue{
 		Items: jsonx.List(queue.Items, func(w Waiting) QueueItem {
-			return QueueItem{Item: w.Item, ID: w.ID, Title: jsonx.OrNull(w.Title), Action: w.Action, QueuedAt: w.QueuedAt, Begun: w.Begun}
+			return QueueItem{
+				Item: w.Item, ID: w.ID, Title: jsonx.OrNull(w.Title), Action: w.Action, QueuedAt: w.QueuedAt, Begun: w.Begun,
+				To: jsonx.OrNull(e.destinationOf(w)), BinEntry: w.BinEntry,
+			}
 		}),
 		Notices: jsonx.List(queue.Notices, func(n StoredNotice) Notice {
-			return Notice{ID: n.ID, Title: jsonx.OrNull(n.Title), Action: n.Action, At: n.At, Reason: n.Why.Error(), Why: &n.Why}
+			return Notice{ID: n.ID, Title: jsonx.OrNull(n.Title), Action: n.Action, At: n.At, Reason: n.Why.Error(), Why: &n.Why, BinEntry: n.BinEntry}
 		}),
 		Interrupted: interrupted, Running: running,
 	}, errors.Join(queueErr, journalErr)
+}
+
+// destinationOf goes by the item's action, because a cleanup's request has a destination also where it only archives.
+func (e *Engine) destinationOf(w Waiting) string {
+	if w.Action != Delete {
+		return ""
+	}
+	request, err := e.Decode(w.Request)
+	if err != nil {
+		return ""
+	}
+	return DestinationOf(request)
 }

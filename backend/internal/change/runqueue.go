@@ -96,6 +96,7 @@ func (e *Engine) runBatch(ctx context.Context, now access, batch []Waiting, bloc
 	var ready []Waiting
 	for i, waiting := range batch {
 		results[i] = &Item{ID: waiting.ID, Title: waiting.Title, Action: waiting.Action, Status: Planned, Queued: waiting.Item, Traits: e.actions[waiting.Action].Traits}
+		results[i].BinEntry = waiting.BinEntry
 		switch {
 		case now.store == nil:
 			results[i].end(Queued, now.wait)
@@ -174,7 +175,7 @@ func (w Waiting) take(ctx context.Context, item *Item, request Request) {
 	if w.Begun && item.Status == Skipped && (errors.Is(item.Why, bin.ErrNotFound) || errors.Is(item.Why, errNotFound)) {
 		item.Satisfied, item.Why = true, nil
 	}
-	item.Title = cmp.Or(item.Title, w.Title)
+	item.Title, item.BinEntry = cmp.Or(item.Title, w.Title), cmp.Or(item.BinEntry, w.BinEntry)
 }
 
 // waits says that an item belongs in the queue. One that has begun waits in the journal instead.
@@ -200,7 +201,7 @@ func (q *StoredQueue) record(view *catalog.View, results []*Item) (changed bool)
 			waiting.Begun = waiting.Begun && !result.prepared
 			left = append(left, waiting)
 		case result.Status == Skipped || result.Status == Failed:
-			q.Notices = append(q.Notices, StoredNotice{result.ID, result.Title, result.Action, time.Now().UnixMilli(), *result.Why})
+			q.Notices = append(q.Notices, StoredNotice{result.ID, result.Title, result.Action, time.Now().UnixMilli(), *result.Why, waiting.BinEntry})
 		}
 	}
 	changed = changed || len(left) < len(q.Items)

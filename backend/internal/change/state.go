@@ -87,6 +87,7 @@ func (s *State) SelectEntries(action string, ids []string, plan func(*Item, *bin
 			continue
 		}
 		item.Title, item.entryOf, item.Entry = entry.Title, entry.ID, filepath.Base(entry.Dir)
+		item.BinEntry = &BinEntry{Kind: string(entry.Kind), ID: entry.ID}
 		if item.Within = taken[entry]; item.Within == nil && !item.Refuse(s.GuardFinished(item.Entry)) {
 			taken[entry], item.Bytes = item, entry.Usage().Bytes
 			plan(item, entry)

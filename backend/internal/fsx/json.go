@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"strconv"
+	"strings"
 
 	"dsh-keeper/backend/internal/wording"
 )
@@ -41,7 +42,11 @@ func decodeJSON(path string, text []byte, err error, value any) ([]byte, error) 
 		return nil, wording.New("json-wrong-type", "path", path, "line", lineAt(text, mismatch.Offset))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, wording.New("json-broken", "path", path, "line", lineAt(text, syntax.Offset), "detail", syntax.Error())
+		broken := wording.New("json-broken", "path", path, "line", lineAt(text, syntax.Offset), "detail", syntax.Error())
+		if strings.HasPrefix(syntax.Error(), "unexpected end") {
+			broken.Cause = wording.New("ends-early")
+		}
+		return nil, broken
 	}
 	return text, err
 }

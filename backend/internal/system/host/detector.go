@@ -125,7 +125,7 @@ func (d *Detector) Detect(ctx context.Context, logs []Log) Status {
 	status.Hosts = hosts
 	switch {
 	case err != nil:
-		status.Why = wording.New("host-no-process-list", "detail", err.Error())
+		status.Why = wording.New("host-no-process-list", "detail", wording.Detail(err))
 	case len(hosts) == 1 && len(status.Answering) == 1:
 		status.Bridge, status.Why = usableBridge(status.Answering[0], status.Held)
 	case len(hosts) > 0:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"runtime"
 	"syscall"
 	"unsafe"
@@ -76,25 +77,38 @@ type resultError uint32
 
 // The copy engine's own results, from sherrors.h, and the form in which an HRESULT wraps a system error.
 const (
-	errSourceInUse resultError = 0x80270027
-	errFolderInUse resultError = 0x80270028
-	errMustDestroy resultError = 0x80270036
-	errTooLarge    resultError = 0x80270037
-	errPathTooLong resultError = 0x80270038
-	errNoBin       resultError = 0x8027003A
-	errOfSystem    resultError = 0x80070000
+	errSourceDenied resultError = 0x80270021
+	errFolderDenied resultError = 0x80270022
+	errSourceInUse  resultError = 0x80270027
+	errFolderInUse  resultError = 0x80270028
+	errDiskFull     resultError = 0x80270032
+	errMustDestroy  resultError = 0x80270036
+	errTooLarge     resultError = 0x80270037
+	errPathTooLong  resultError = 0x80270038
+	errNoBin        resultError = 0x8027003A
+	errOfSystem     resultError = 0x80070000
 )
 
-func (r resultError) Error() string {
-	if r&^0xFFFF == errOfSystem {
-		return fmt.Sprintf("HRESULT 0x%08X: %v", uint32(r), syscall.Errno(r&0xFFFF))
+func (r resultError) Error() string { return fmt.Sprintf("HRESULT 0x%08X", uint32(r)) }
+
+// cause gives the file error that a result stands for, or nil.
+func (r resultError) cause(path string) error {
+	number := syscall.Errno(r & 0xFFFF)
+	switch {
+	case r == errSourceDenied || r == errFolderDenied:
+		number = windows.ERROR_ACCESS_DENIED
+	case r == errDiskFull:
+		number = windows.ERROR_DISK_FULL
+	case r&^0xFFFF != errOfSystem:
+		return nil
 	}
-	return fmt.Sprintf("HRESULT 0x%08X", uint32(r))
+	return &fs.PathError{Op: "recycle", Path: path, Err: number}
 }
 
 // explain puts into words the failures that a user can do something about.
 func explain(path string, failure error) error {
-	switch result, _ := errors.AsType[resultError](failure); result {
+	result, _ := errors.AsType[resultError](failure)
+	switch result {
 	case errSourceInUse, errFolderInUse, errOfSystem | resultError(windows.ERROR_SHARING_VIOLATION):
 		return errInUse.New("path", path)
 	case errMustDestroy, errTooLarge, errNoBin:
@@ -102,7 +116,7 @@ func explain(path string, failure error) error {
 	case errPathTooLong:
 		return wording.New("recycle-path-too-long", "path", path)
 	}
-	return wording.New("recycle-refused", "path", path, "detail", failure.Error())
+	return wording.New("recycle-refused", "path", path, "detail", wording.Detail(failure)).Because(result.cause(path))
 }
 
 func newFileOperation() (operation *comObject, err error) {

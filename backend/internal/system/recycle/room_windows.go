@@ -39,7 +39,7 @@ func (r *room) use(drive bin, path string, size uint64, send func() error) error
 	if began := time.Now(); r.root != drive.root || !began.Before(r.validUntil) {
 		used, err := r.query(drive.root)
 		if err != nil {
-			return wording.New("recycle-room-unknown", "path", path, "detail", err.Error())
+			return wording.New("recycle-room-unknown", "path", path, "detail", wording.Detail(err))
 		}
 		r.root, r.used, r.validUntil = drive.root, used, time.Now().Add(reuseFactor*time.Since(began))
 	}

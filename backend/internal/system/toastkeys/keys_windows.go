@@ -158,7 +158,7 @@ func explain(path string, err error) error {
 	if err == nil || errors.Is(err, registry.ErrNotExist) {
 		return nil
 	}
-	return wording.New("uninstall-registry", "key", fullName(path), "detail", err.Error())
+	return wording.New("uninstall-registry", "key", fullName(path), "detail", wording.Detail(err))
 }
 
 func fullName(path string) string { return `HKCU\` + path }
