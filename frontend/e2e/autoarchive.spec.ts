@@ -42,7 +42,7 @@ test('previews, runs and restores by the rules, and says why each conversation i
 
   await view('History')
   await keeper.button('Details').click()
-  await expect(keeper.panel).toContainText(taken[0].title!)
+  await expect(keeper.panel).toContainText(`${taken[0].title}ArchiveDone`)
   await keeper.expectAccessible()
   await keeper.button(`Restore ${taken.length}`).click()
   await expect.poll(sandbox.archivedIds).toEqual(archivedBefore)
@@ -63,6 +63,7 @@ test('previews, runs and restores by the rules, and says why each conversation i
     await keeper.answer('Switch on')
     await expect(keeper.panel).toContainText('Next run:')
     await keeper.button('Run now').click()
+    await expect(keeper.dialog.getByRole('listitem').first()).toContainText('Drop cache recordDone')
     await keeper.closeResult('4 done')
   })
 

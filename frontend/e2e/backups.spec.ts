@@ -17,7 +17,7 @@ test('sets backups up, and restores a deleted conversation into another folder',
     await folder.press('Enter')
     if (path !== drive) await expect(keeper.messages).toContainText("is inside DSH's home")
   }
-  await keeper.messages.getByRole('button', { name: 'Dismiss' }).click()
+  await expect(keeper.messages).toBeEmpty()
   await keeper.button('Back up now').click()
   await expect(keeper.panel.getByRole('status').last()).toContainText(/^Backed up \d+ conversations/)
   await keeper.panel.getByRole('radio', { name: 'Daily' }).click()

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isCandidate, isDeletable, pick } from './support/sample'
+import { writeFile } from './support/sandbox'
 import { expect, test } from './support/test'
 
 test('queues changes while DSH runs, and applies those still wanted when it exits', async ({ launch, sandbox }) => {
@@ -19,17 +20,19 @@ test('queues changes while DSH runs, and applies those still wanted when it exit
   for (const conversation of [kept, cancelled]) {
     await keeper.choose(conversation, 'Archive')
     await expect(keeper.row(conversation)).toContainText('Queued: Archive')
-    await expect(keeper.messages).toContainText('It applies when DSH exits.')
+    await expect(keeper.messages).toContainText('It applies when DSH exits or connects.')
   }
   await keeper.show('Delete archived')
   await keeper.choose(doomed, 'Delete…')
   await expect(keeper.dialog).toContainText('confirming queues this change')
   await keeper.confirm('Delete 1', '1 queued')
+  await expect(keeper.row(doomed)).toContainText('Queued: Delete to the Trash')
 
   await keeper.statusBar.getByRole('button', { name: '3 queued' }).click()
   await keeper.tick(cancelled)
   await keeper.button('Cancel 1').click()
   await keeper.expectRows(2)
+  await expect(keeper.messages).toBeEmpty()
   await keeper.choose(doomed, 'Add to favourites')
   await keeper.expectAccessible()
   expect(readFileSync(sandbox.registryFile)).toEqual(registry)
@@ -43,9 +46,52 @@ test('queues changes while DSH runs, and applies those still wanted when it exit
   await test.step('the delete was skipped, because its conversation was starred meanwhile', async () => {
     expect(existsSync(doomed.log)).toBe(true)
     await expect(keeper.panel).toContainText(`1 queued change did not runDelete “${doomed.title}”`)
+    await expect(keeper.statusBar).toContainText('0 queued 1 did not run')
     await keeper.button('Dismiss').click()
     await expect(keeper.panel).not.toContainText('did not run')
   })
+})
+
+test('shows cleanups and restores as queued, under one name, until they have run', async ({ launch, sandbox }) => {
+  // A file in the Trash's place keeps the cleanup's entry in the bin, with the system's refusal.
+  writeFile(sandbox.trash, '')
+  sandbox.command('clean', '--kind', 'leftover', '--yes')
+  const stopDsh = sandbox.startIdleDsh()
+  const keeper = await launch()
+  const ghost = pick(await keeper.findings(), ({ kind, advice }) => kind === 'ghost-cache' && advice === 'delete')
+  const name = 'Ghost records and leftovers'
+
+  await keeper.show('Auto-archive')
+  await keeper.panel.getByRole('checkbox', { name: 'Archive conversations that are idle' }).click()
+  await expect(keeper.dialog).toHaveAccessibleDescription(/^As things stand, a run would change nothing. \d+ are left/)
+  await keeper.answer('Cancel')
+
+  sandbox.command('clean', '--to', 'permanent', '--yes', ghost.id!)
+  await keeper.show('Cache & ungrouped')
+  await keeper.panel.getByRole('radio', { name: 'Ghost records' }).click()
+  await expect(keeper.row(ghost)).toContainText('Queued: Delete permanently')
+  await expect(keeper.row(ghost).getByRole('checkbox')).not.toBeChecked()
+
+  await keeper.show('Bin')
+  await expect(keeper.rows).toContainText('a file stands where a folder should be')
+  await keeper.rows.getByRole('checkbox').click()
+  await keeper.button('Restore 1').click()
+  await expect(keeper.dialog.getByRole('listitem')).toContainText(name)
+  await keeper.closeResult('1 queued')
+  await expect(keeper.rows).toContainText('Queued: Restore')
+  await keeper.showQueue()
+  await expect(keeper.rows).toHaveText([/Delete permanently/, new RegExp(`${name}.*Restore`)])
+
+  await keeper.button('Cancel all').click()
+  await keeper.show('Bin')
+  await expect(keeper.rows).not.toContainText('Queued')
+  await keeper.rows.getByRole('checkbox').check()
+  await keeper.button('Restore 1').click()
+  await expect(keeper.dialog).toContainText('1 change is queued')
+  await stopDsh()
+  sandbox.command('queue', 'run')
+  await expect(keeper.dialog).not.toContainText('is queued')
+  await keeper.closeResult('1 no longer queued')
 })
 
 test('shows how far another process has run the queue, and cancels the rest at once', async ({ launch, sandbox }) => {

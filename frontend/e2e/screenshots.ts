@@ -10,20 +10,19 @@ const readmePictures = { en: 'batch-archive.png', 'zh-CN': 'batch-archive.zh-CN.
 
 // In the sidebar's order.
 const panels = [
-  'start',
   'search',
   'conversations',
+  'usage',
+  'start',
   'archive',
   'delete',
   'snapshots',
   'cache',
   'favorites',
+  'autoarchive',
   'bin',
   'backups',
-  'autoarchive',
   'doctor',
-  'usage',
-  'queue',
   'settings',
 ]
 
@@ -76,6 +75,8 @@ for (const language of ['en', 'zh-CN']) {
       await keeper.panel.getByRole('combobox').first().fill('re in')
       await expect(keeper.panel.getByRole('listbox')).toBeVisible()
       await take('search-hits')
+      await keeper.panel.getByRole('combobox').first().fill('ba')
+      await take('search-commands')
 
       async function takeDialog(name: string) {
         await expect(keeper.dialog.getByRole('button').last()).toBeEnabled()
@@ -184,7 +185,7 @@ for (const language of ['en', 'zh-CN']) {
       await keeper.rows.nth(2).click({ button: 'right' })
       await take('menu-and-undo')
       await page.keyboard.press('Escape')
-      await show('queue')
+      await keeper.showQueue()
       await take('queue-waiting')
     })
   }

@@ -5,23 +5,15 @@ import { isCandidate, pick } from './support/sample'
 import { writeFile } from './support/sandbox'
 import { expect, test } from './support/test'
 
-test('the arrows walk the sidebar past Search, and the bell mutes', async ({ keeper, sandbox, page }) => {
-  await keeper.show('Quick start')
-  for (const panel of ['Search', 'Conversations']) {
-    await page.keyboard.press('ArrowDown')
-    await expect(keeper.panel.getByRole('heading', { level: 1 })).toHaveText(panel)
-  }
-  await page.getByRole('button', { name: 'Mute the sound of alerts' }).click()
-  await expect.poll(() => sandbox.command('config', 'get', 'alertSound').trim()).toBe('false')
-})
-
 test('remembers the panel, language and theme', async ({ keeper, sandbox, page }) => {
   await expect(keeper.panel).toContainText(sandbox.home)
+  await page.getByRole('button', { name: 'Mute the sound of alerts' }).click()
+  await expect.poll(() => sandbox.command('config', 'get', 'alertSound').trim()).toBe('false')
   await keeper.button('Snapshot cleanup').click()
   await keeper.button('Refresh').click()
   await expect(keeper.panel.getByRole('status')).toHaveText('Just refreshed: snapshot sizes')
 
-  await keeper.sidebar.getByRole('button', { name: 'Quick start' }).press('ArrowUp')
+  await keeper.sidebar.getByRole('button', { name: 'Doctor' }).press('ArrowDown')
   await keeper.panel.getByRole('radio', { name: 'Dark' }).click()
   await keeper.panel.getByRole('radio', { name: '简体中文' }).click()
   await expect.poll(sandbox.preferences).toMatchObject({ panel: 'settings', theme: 'dark', language: 'zh-CN' })
@@ -180,7 +172,7 @@ test.describe('with no home', () => {
       await expect(remove).toBeInViewport()
       await expect(page.getByRole('tooltip')).toContainText('sample')
     })
-    await keeper.button("Use DSH's own home").click()
+    await keeper.button('Leave the sample').click()
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('No DSH home is open')
     expect(existsSync(usualHome)).toBe(false)
   })

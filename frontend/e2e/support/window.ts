@@ -34,6 +34,8 @@ export class KeeperWindow {
     await expect(this.panel.getByRole('heading', { level: 1 })).toHaveText(panel)
   }
 
+  showQueue = () => this.statusBar.getByRole('button', { name: /queued|排队/ }).click()
+
   /** A row, by the id in its name's tooltip. */
   row({ id }: { id?: string }) {
     return this.rows.filter({ has: this.page.locator(`[data-column="name"] > [title$="${id}"]`) })

@@ -1,5 +1,5 @@
 import { Activity, useEffect, useState } from 'react'
-import { panelGroups } from '../panels'
+import { panels } from '../panels'
 import { useSearchShortcut } from '../panels/search/shortcut'
 import { KeptIn } from '../shared/backend/kept'
 import { PlanDialog } from '../shared/changes/PlanDialog'
@@ -13,12 +13,12 @@ import { PanelBoundary } from './PanelBoundary'
 import { Sidebar } from './Sidebar'
 import { StatusBar } from './StatusBar'
 
-const panels = panelGroups.flat()
+const firstPanel = panels.find(({ id }) => id === 'start')!
 
 /** `staleBecause` is why the overview could not be read again. */
 export function Frame({ staleBecause }: { staleBecause: Error | null }) {
   const remembered = usePreference('panel')
-  const current = panels.find(({ id }) => id === remembered) ?? panels[0]!
+  const current = panels.find(({ id }) => id === remembered) ?? firstPanel
   const [visited, setVisited] = useState([current])
   if (!visited.includes(current)) setVisited([...visited, current])
   const visit = useStore(visits).at(-1)

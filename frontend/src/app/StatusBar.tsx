@@ -4,17 +4,18 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { readingProgress } from '../shared/backend/events'
 import { useOverview } from '../shared/backend/queries'
-import { useStartup } from '../shared/backend/startup'
+import { leaveSample, useStartup } from '../shared/backend/startup'
 import { reveal } from '../shared/backend/system'
 import { reviewConnect } from '../shared/changes/changes'
 import { HostState } from '../shared/panel/HostState'
 import { showPanel } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
 import { explain } from '../shared/wording/i18n'
+import { QueueButton } from './QueueButton'
 
 export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
   const { t } = useTranslation()
-  const { home, host, queue, returned, bridge, awaitsPage, ...overview } = useOverview()
+  const { home, host, returned, bridge, awaitsPage, ...overview } = useOverview()
   const { sample } = useStartup()
   const reading = useStore(readingProgress)
   const hostWhy = explain(host.why ?? host.reason)
@@ -47,15 +48,7 @@ export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
           {t('frame.returned', { count: returned })}
         </button>
       )}
-      <button
-        type="button"
-        className={queue.items.length > 0 ? 'accent' : undefined}
-        onClick={() => showPanel('queue')}
-      >
-        {queue.running
-          ? t('queue.runningShort', { ...queue.running })
-          : t('frame.queued', { count: queue.items.length })}
-      </button>
+      <QueueButton />
       <button
         type="button"
         className="status-home"
@@ -64,6 +57,11 @@ export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
       >
         <span className="clipped">{sample ? t('frame.isSample') : home}</span>
       </button>
+      {sample && (
+        <button type="button" className="accent" onClick={leaveSample}>
+          {t('commands.leaveSample.name')}
+        </button>
+      )}
     </footer>
   )
 }

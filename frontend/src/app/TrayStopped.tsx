@@ -5,13 +5,13 @@ import { EventsOn } from '../../wailsjs/runtime/runtime'
 import * as api from '../shared/backend/api'
 import { Button } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
-import { reportFailure } from '../shared/controls/toasts'
+import { asNewTry } from '../shared/controls/toasts'
 
 /** Says that the tray's process has died, for as long as no other answers. */
 export function TrayStopped() {
   const { t } = useTranslation()
   const { data: hasTray, refetch } = useQuery({ queryKey: ['tray'], queryFn: () => api.Homes.HasTray() })
-  const start = useMutation({ mutationFn: () => api.Homes.StartTray(), onError: reportFailure })
+  const start = useMutation({ mutationFn: () => api.Homes.StartTray(), ...asNewTry('tray') })
   useEffect(() => EventsOn('tray', () => void refetch()), [refetch])
   if (hasTray !== false) return null
   const button = (

@@ -8,7 +8,8 @@ import { noteSurfacing } from '../shared/controls/surfacing'
 import { showToast, toasts, type Toast } from '../shared/controls/toasts'
 import { showPanel } from '../shared/settings/preferences'
 import { explain } from '../shared/wording/i18n'
-import { openViewer, readingPlace, reopenViewer, visits, type Visit } from '../viewer/open'
+import { openViewer, placedVisits, readingPlace, reopenViewer, visits, type Visit } from '../viewer/open'
+import { followMessages } from './followMessages'
 import { openDialog } from './targetDialog'
 
 /** The field of an open dialog that has text which is not kept. */
@@ -31,16 +32,13 @@ export function resume() {
   resumeResult()
   // A message about a change depends on how DSH is connected. With no home, there is none.
   void queryClient.prefetchQuery(overviewQuery).then(resumeMessages)
+  followMessages()
   holdWhileTyping()
 }
 
 function resumeViewer() {
   reopenViewer(recall<Visit[]>(inHome('visits')) ?? [])
-  function save() {
-    const read = readingPlace.get()
-    const withPlace = (visit: Visit) => (visit.serial === read?.serial ? { ...visit, place: read.place } : visit)
-    keep(inHome('visits'), visits.get().map(withPlace))
-  }
+  const save = () => keep(inHome('visits'), placedVisits())
   visits.subscribe(save)
   readingPlace.subscribe(save)
 }

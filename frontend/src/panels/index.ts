@@ -25,32 +25,53 @@ import { ConversationsPanel } from './conversations/ConversationsPanel'
 import { DeletePanel } from './delete/DeletePanel'
 import { DoctorPanel, useDamageCount } from './doctor/DoctorPanel'
 import { FavoritesPanel } from './favorites/FavoritesPanel'
-import { QueuePanel, useQueueCount } from './queue/QueuePanel'
+import { QueuePanel } from './queue/QueuePanel'
 import { SearchPanel } from './search/SearchPanel'
 import { SettingsPanel } from './settings/SettingsPanel'
 import { SnapshotsPanel } from './snapshots/SnapshotsPanel'
 import { StartPanel } from './start/StartPanel'
 import { UsagePanel } from './usage/UsagePanel'
 
+interface Group {
+  /** The key of its caption. */
+  caption?: string
+  panels: PanelDefinition[]
+}
+
 /** The sidebar, top to bottom. A new panel needs a line here, a folder, and a locale file in each language. */
-export const panelGroups: PanelDefinition[][] = [
-  [
-    { id: 'start', icon: Compass, Content: StartPanel },
-    { id: 'search', icon: Search, Content: SearchPanel },
-    { id: 'conversations', icon: MessagesSquare, Content: ConversationsPanel },
-    { id: 'archive', icon: Archive, Content: ArchivePanel },
-    { id: 'delete', icon: Trash2, Content: DeletePanel },
-    { id: 'snapshots', icon: History, Content: SnapshotsPanel },
-    { id: 'cache', icon: BrushCleaning, Content: CachePanel, useCount: useFindingCount },
-    { id: 'favorites', icon: Star, Content: FavoritesPanel },
-  ],
-  [
-    { id: 'bin', icon: PackageOpen, Content: BinPanel, useCount: useBinCount },
-    { id: 'backups', icon: DatabaseBackup, Content: BackupsPanel, useCount: useBackupWarnings },
-    { id: 'autoarchive', icon: CalendarClock, Content: AutoArchivePanel },
-    { id: 'doctor', icon: Stethoscope, Content: DoctorPanel, useCount: useDamageCount },
-    { id: 'usage', icon: ChartColumn, Content: UsagePanel },
-    { id: 'queue', icon: Clock, Content: QueuePanel, useCount: useQueueCount },
-    { id: 'settings', icon: Settings, Content: SettingsPanel },
-  ],
+export const panelGroups: Group[] = [
+  {
+    panels: [
+      { id: 'search', icon: Search, Content: SearchPanel },
+      { id: 'conversations', icon: MessagesSquare, Content: ConversationsPanel },
+      { id: 'usage', icon: ChartColumn, Content: UsagePanel },
+    ],
+  },
+  {
+    caption: 'frame.groups.tidy',
+    panels: [
+      { id: 'start', icon: Compass, Content: StartPanel },
+      { id: 'archive', icon: Archive, Content: ArchivePanel },
+      { id: 'delete', icon: Trash2, Content: DeletePanel },
+      { id: 'snapshots', icon: History, Content: SnapshotsPanel },
+      { id: 'cache', icon: BrushCleaning, Content: CachePanel, useCount: useFindingCount },
+      { id: 'favorites', icon: Star, Content: FavoritesPanel },
+      { id: 'autoarchive', icon: CalendarClock, Content: AutoArchivePanel },
+    ],
+  },
+  {
+    caption: 'frame.groups.recover',
+    panels: [
+      { id: 'bin', icon: PackageOpen, Content: BinPanel, useCount: useBinCount },
+      { id: 'backups', icon: DatabaseBackup, Content: BackupsPanel, useCount: useBackupWarnings },
+      { id: 'doctor', icon: Stethoscope, Content: DoctorPanel, useCount: useDamageCount },
+    ],
+  },
+  { panels: [{ id: 'settings', icon: Settings, Content: SettingsPanel }] },
+]
+
+/** The queue opens from the status bar. */
+export const panels: PanelDefinition[] = [
+  ...panelGroups.flatMap((group) => group.panels),
+  { id: 'queue', icon: Clock, Content: QueuePanel },
 ]

@@ -29,6 +29,12 @@ export const visits = createStore<Visit[]>([])
 /** Where the visit with this serial is being read. */
 export const readingPlace = createStore<{ serial: number; place: Place } | null>(null)
 
+/** The visits, each with where it is being read. */
+export function placedVisits() {
+  const read = readingPlace.get()
+  return visits.get().map((visit) => (visit.serial === read?.serial ? { ...visit, place: read.place } : visit))
+}
+
 /** The conversation whose handover dialog is open. */
 export const handingOver = createStore<string | null>(null)
 

@@ -79,7 +79,7 @@ function RunLine({ run }: { run: Run }) {
           {t('autoarchive.history.restore', { count: run.restorable.length })}
         </Button>
       </CardLine>
-      {isOpen && <ItemList items={run.items} />}
+      {isOpen && <ItemList items={run.items} asked="auto-archive" />}
     </li>
   )
 }

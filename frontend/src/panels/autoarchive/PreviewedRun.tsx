@@ -17,7 +17,7 @@ export function PreviewedRun({ run: { data, error, reset } }: { run: ReturnType<
         description={error ? explain(error) : outcome}
         buttons={<Button onClick={reset}>{t('common.close')}</Button>}
       >
-        {!!items?.length && <ItemList items={items} />}
+        {!!items?.length && <ItemList items={items} asked="auto-archive" />}
       </ModalPage>
     </Modal>
   )

@@ -2,11 +2,12 @@ import { useIsMutating, useQuery } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { ItemList } from '../../shared/changes/ItemList'
+import { byStatus } from '../../shared/changes/tally'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { useSettings } from '../../shared/settings/useSettings'
-import { explain } from '../../shared/wording/i18n'
+import { explain, joinSentences } from '../../shared/wording/i18n'
 
 const actions = { autoArchive: 'archive', autoDropCache: 'drop-cache', autoCleanSnapshots: 'clean-snapshots' }
 export type Job = keyof typeof actions
@@ -24,8 +25,13 @@ export function SwitchOnDialog({ job, onConfirm, onClose }: { job: Job; onConfir
   })
   const limit = useSettings().autoArchiveMaxPerRun
   const items = preview.data?.items ?? []
-  const count = items.length
-  const outlook = count > 0 ? t('autoarchive.switchOn.takes', { count }) : t('autoarchive.switchOn.takesNothing')
+  const count = byStatus(items).planned.length
+  const outlook = joinSentences([
+    count > 0
+      ? t('autoarchive.switchOn.takes', { count })
+      : t(items.length > 0 ? 'autoarchive.switchOn.takesNoneNow' : 'autoarchive.switchOn.takesNothing'),
+    items.length > count && t('changes.willSkip', { count: items.length - count }),
+  ])
   const confirm = () => {
     onConfirm()
     onClose()
@@ -49,7 +55,7 @@ export function SwitchOnDialog({ job, onConfirm, onClose }: { job: Job; onConfir
       >
         {preview.isError && <Callout isWarning>{explain(preview.error)}</Callout>}
         {items.length > 0 && <ItemList items={items} />}
-        {count === limit && <p className="muted">{t('autoarchive.switchOn.atLimit')}</p>}
+        {items.length === limit && <p className="muted">{t('autoarchive.switchOn.atLimit')}</p>}
         <Callout>{t(`autoarchive.remarks.${job}`)}</Callout>
       </ModalPage>
     </Modal>

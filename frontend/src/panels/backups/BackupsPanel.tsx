@@ -10,6 +10,7 @@ import { Callout } from '../../shared/controls/Callout'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { Segments } from '../../shared/controls/Segments'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { useSettings } from '../../shared/settings/useSettings'
 import { useStore } from '../../shared/store'
 import { PathField } from '../../shared/transfer/PathField'
@@ -40,6 +41,13 @@ export function BackupsPanel() {
   const from = other ?? backupFolder
   const isBusy = !!work.running && t(`backups.running.${work.running}`)
   const trouble = warning ?? problem
+
+  const create = () => void work.create().then((isTaken) => isTaken && setOther(null))
+  useAsked('back up', () => {
+    setOpened(null)
+    if (!backupFolder) setView('settings')
+    else if (!isBusy) create()
+  })
 
   function lookIn(folder: string | null) {
     setOther(folder)
@@ -89,7 +97,7 @@ export function BackupsPanel() {
               kind="primary"
               icon={DatabaseBackup}
               disabledBecause={isBusy || (!backupFolder && t('backups.needsFolder'))}
-              onClick={() => void work.create().then((isTaken) => isTaken && setOther(null))}
+              onClick={create}
             >
               {t('backups.create')}
             </Button>

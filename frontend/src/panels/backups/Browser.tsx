@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { useBackupContents } from '../../shared/backend/queries'
 import type { BackedUp, Backup } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
+import { QueuedBadge } from '../../shared/changes/QueuedBadge'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { SearchField } from '../../shared/controls/SearchField'
@@ -83,10 +84,11 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
   )
 }
 
-function KeptBadges({ kept: { present, damaged, betterIn } }: { kept: BackedUp }) {
+function KeptBadges({ kept: { id, present, damaged, betterIn } }: { kept: BackedUp }) {
   const { t } = useTranslation()
   return (
     <>
+      <QueuedBadge id={id} />
       {!present && <Badge tone="accent">{t('backups.notInDsh')}</Badge>}
       {(damaged || betterIn) && (
         <Badge tone="warning" hint={betterIn ? t('backups.betterIn', { backup: betterIn }) : undefined}>

@@ -3,8 +3,10 @@ import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import { useBinEntries, useConversations, useOverview } from '../../shared/backend/queries'
-import type { BinEntry } from '../../shared/backend/types'
+import type { BinEntry, Overview } from '../../shared/backend/types'
 import { applyWithResults, review, reviewAll } from '../../shared/changes/changes'
+import { queuedFor } from '../../shared/changes/queue'
+import { QueuedBadge } from '../../shared/changes/QueuedBadge'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { SearchField } from '../../shared/controls/SearchField'
@@ -32,6 +34,10 @@ function restore(rows: EntryRow[]) {
 const sendOn = (rows: Row[]) => review({ action: 'send-on', ids: keysOf(rows) })
 const purge = (rows: Row[]) => review({ action: 'purge', ids: keysOf(rows) })
 
+/** A command may have named the entry by its conversation. */
+const queuedRestore = (queue: Overview['queue'], { entry, id }: BinEntry) =>
+  [queuedFor(queue, entry), queuedFor(queue, id)].find((item) => item?.action === 'restore')
+
 const holdsLog = ({ kind, files }: BinEntry) => kind === 'conversation' || (kind === 'repair' && files.length === 0)
 const read = ({ key, name }: Row) => openFromBin(key, name)
 
@@ -47,24 +53,26 @@ export const useBinCount = () => useOverview().binEntries
 export function BinPanel() {
   const { t } = useTranslation()
   const entries = useBinEntries()
+  const { queue } = useOverview()
   const [query, setQuery] = useKept('query', '')
   const all = useMemo(
     () =>
       (entries.data ?? []).map((entry): EntryRow => ({
         key: entry.entry,
         id: entry.id,
-        name: entry.kind === 'cleanup' ? t('bin.cleanupName') : nameOf({ ...entry, id: entry.id || entry.entry }, t),
+        name: nameOf({ title: entry.title, id: entry.entry, binEntry: entry }, t),
         bytes: entry.bytes,
         files: entry.fileCount,
         workspace: workspaceName(entry),
         time: entry.deletedAt,
+        blocked: queuedRestore(queue, entry) && t('conversation.alreadyQueued'),
         entry,
       })),
-    [entries.data, t],
+    [entries.data, queue, t],
   )
   const rows = useMemo(() => searchRows(all, query), [all, query])
   const ticks = useTicks(all, rows)
-  const returned = all.filter(({ entry }) => entry.state === 'returned')
+  const returned = all.filter(({ entry, blocked }) => entry.state === 'returned' && !blocked)
   const inDsh = useConversationsById()
   const isListed = useConversations().isSuccess
   const isSetAside = (entry: BinEntry) =>
@@ -76,14 +84,14 @@ export function BinPanel() {
       {
         label: t(restoreLabel(row.entry)),
         icon: Undo2,
-        disabledBecause: row.entry.kind ? undefined : explain(row.entry.why),
+        disabledBecause: row.entry.kind ? row.blocked : explain(row.entry.why),
         run: () => restore([row]),
       },
       ...pathItems(row.entry.path),
     ],
     [
-      { label: t('bin.sendOn'), icon: Recycle, run: () => sendOn([row]) },
-      { label: t('bin.purgeOne'), icon: Trash2, destroys: true, run: () => purge([row]) },
+      { label: t('bin.sendOn'), icon: Recycle, disabledBecause: row.blocked, run: () => sendOn([row]) },
+      { label: t('bin.purgeOne'), icon: Trash2, destroys: true, disabledBecause: row.blocked, run: () => purge([row]) },
     ],
   ]
 
@@ -114,6 +122,7 @@ export function BinPanel() {
         firstSort={{ column: 'time', descending: true }}
         timeMeaning={t('table.time.deleted')}
         empty={all.length > 0 ? t('common.noMatch', { query }) : t('bin.empty')}
+        badges={({ entry, blocked }) => blocked && <QueuedBadge id={queuedRestore(queue, entry)?.id} />}
         note={({ entry }) => <EntryNote entry={entry} isSetAside={isSetAside(entry)} />}
         menu={menu}
         opener={(row) => (holdsLog(row.entry) ? () => read(row) : undefined)}

@@ -6,6 +6,7 @@ import { useFindings, useOverview } from '../../shared/backend/queries'
 import { reveal } from '../../shared/backend/system'
 import type { Finding } from '../../shared/backend/types'
 import { review, reviewConnect } from '../../shared/changes/changes'
+import { queuedFor } from '../../shared/changes/queue'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
@@ -32,12 +33,12 @@ export function FindingList({ kind }: { kind: string }) {
   const findings = useFindings()
   const conversations = useConversationsById()
   const { spareMarkedGhosts, hideUngrouped } = useSettings()
-  const { bridge } = useOverview()
+  const { bridge, queue } = useOverview()
   const rows = useMemo(() => {
     function whyBlocked(finding: Finding) {
       if (isSpared(finding, spareMarkedGhosts)) return t('cache.spared')
       if (finding.advice === 'manual' || !finding.id) return t('cache.leftToYou')
-      return conversations.get(finding.id)?.queued ? t('conversation.alreadyQueued') : undefined
+      return queuedFor(queue, finding.id) ? t('conversation.alreadyQueued') : undefined
     }
     return (findings.data ?? [])
       .filter((finding) => finding.kind === kind)
@@ -48,7 +49,7 @@ export function FindingList({ kind }: { kind: string }) {
         // A ghost record or a leftover folder has no conversation to star or archive.
         conversation: kind === 'ghost-cache' || kind === 'leftover' ? undefined : conversations.get(finding.id ?? ''),
       }))
-  }, [findings.data, kind, conversations, spareMarkedGhosts, t])
+  }, [findings.data, kind, conversations, queue, spareMarkedGhosts, t])
   const ticks = useTicks(rows)
   const taken = kind === 'ungrouped' ? ticks.rows.slice(0, UNGROUPED_LIMIT) : ticks.rows
   const ids = taken.flatMap((row) => row.id ?? [])

@@ -12,6 +12,7 @@ import { findingRow, type FindingRow } from '../../shared/conversations/findings
 import { pathItems } from '../../shared/conversations/menu'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
 import { Footer, Panel } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { preferences } from '../../shared/settings/preferences'
 import { CannotStart } from './CannotStart'
 import { DeepCheckBar } from './DeepCheckBar'
@@ -30,6 +31,7 @@ export function DoctorPanel() {
   const conversations = useConversationsById()
   const queue = useOverview().queue.items
   const check = useDeepCheck()
+  useAsked('check', () => check.state === 'running' || check.run())
   const rows = useMemo(
     () =>
       (damage.data ?? []).map((finding): FindingRow => ({

@@ -10,8 +10,9 @@ import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
-import { reportFailure } from '../../shared/controls/toasts'
+import { newTry } from '../../shared/controls/toasts'
 import { Toolbar } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { useStore } from '../../shared/store'
 import { formatTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
@@ -34,10 +35,12 @@ export function StartBar() {
   async function run(findPlugin: boolean) {
     startingProgress.set(null)
     setRunning(true)
-    await api.Starting.Try({ findPlugin }).catch(reportFailure)
+    await api.Starting.Try({ findPlugin }).catch(newTry('trial'))
     await reload()
     setRunning(false)
   }
+
+  useAsked('try', () => isRunning || run(false))
 
   function status() {
     if (isRunning && progress) return t('doctor.trial.searching', { number: progress.done + 1 })

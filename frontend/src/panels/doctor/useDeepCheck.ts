@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import * as api from '../../shared/backend/api'
 import { checkingProgress } from '../../shared/backend/events'
 import { reload, useBinEntries, useChecked } from '../../shared/backend/queries'
-import { reportFailure } from '../../shared/controls/toasts'
+import { newTry } from '../../shared/controls/toasts'
 
 export interface DeepCheck {
   state: 'notRun' | 'running' | 'cancelled' | 'finished'
@@ -21,7 +21,7 @@ export function useDeepCheck(): DeepCheck {
   async function run() {
     checkingProgress.set(null)
     setLast({ ...last, state: 'running' })
-    const finished = await api.Doctor.CheckDeep().catch(reportFailure)
+    const finished = await api.Doctor.CheckDeep().catch(newTry('check'))
     await reload()
     setLast({ state: finished ? 'finished' : 'cancelled', endedAt: Date.now() })
     return !!finished

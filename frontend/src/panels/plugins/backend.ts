@@ -5,7 +5,7 @@ import { changingProgress } from '../../shared/backend/events'
 import { reload } from '../../shared/backend/queries'
 import type { Offer } from '../../shared/backend/types'
 import { byStatus } from '../../shared/changes/tally'
-import { reportFailure, showToast } from '../../shared/controls/toasts'
+import { asNewTry, showToast } from '../../shared/controls/toasts'
 import { explain } from '../../shared/wording/i18n'
 
 // Keeper does not watch DSH's profiles, so these are read again whenever the user comes back.
@@ -33,7 +33,7 @@ export function useImport() {
         isFailure: !!why,
       })
     },
-    onError: reportFailure,
+    ...asNewTry('plugins'),
     onSettled: reload,
   })
 }

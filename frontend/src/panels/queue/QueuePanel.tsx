@@ -5,11 +5,12 @@ import * as api from '../../shared/backend/api'
 import { reload, useOverview } from '../../shared/backend/queries'
 import type { QueueItem, Notice } from '../../shared/backend/types'
 import { ConnectOffer } from '../../shared/bridge/ConnectOffer'
+import { queuedAction } from '../../shared/changes/queue'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
-import { reportFailure } from '../../shared/controls/toasts'
+import { newTry } from '../../shared/controls/toasts'
 import { conversationMenu } from '../../shared/conversations/menu'
 import { conversationRow, nameOf, type ListedRow } from '../../shared/conversations/rows'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
@@ -25,12 +26,7 @@ interface QueueRow extends ListedRow {
   item: QueueItem
 }
 
-const cancel = (rows: Row[]) => void api.Changes.CancelQueued(keysOf(rows)).catch(reportFailure).then(reload)
-
-export function useQueueCount(): number {
-  const { items, notices } = useOverview().queue
-  return items.length + notices.length
-}
+const cancel = (rows: Row[]) => void api.Changes.CancelQueued(keysOf(rows)).catch(newTry('queue')).then(reload)
 
 export function QueuePanel() {
   const { t } = useTranslation()
@@ -44,7 +40,7 @@ export function QueuePanel() {
         return {
           ...(conversation && conversationRow(conversation, t)),
           key: item.item,
-          name: nameOf(item, t),
+          name: nameOf(conversation ?? item, t),
           time: item.queuedAt,
           blocked: undefined,
           item,
@@ -75,7 +71,7 @@ export function QueuePanel() {
         empty={t('queue.empty')}
         badges={({ item }) => (
           <>
-            <Badge tone={item.action === 'delete' ? 'danger' : 'accent'}>{t(`changes.action.${item.action}`)}</Badge>
+            <Badge tone={item.to === 'permanent' ? 'danger' : 'accent'}>{queuedAction(item)}</Badge>
             {item.begun && <Badge tone="accent">{t('queue.begun')}</Badge>}
           </>
         )}
@@ -100,7 +96,7 @@ export function QueuePanel() {
   )
 }
 
-const dismiss = () => void api.Changes.DismissNotices().catch(reportFailure).then(reload)
+const dismiss = () => void api.Changes.DismissNotices().catch(newTry('queue')).then(reload)
 
 /** The queued changes that were skipped or failed. */
 function Notices({ notices }: { notices: Notice[] }) {

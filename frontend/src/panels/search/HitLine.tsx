@@ -1,28 +1,17 @@
 import { Star } from 'lucide-react'
-import { useEffect, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Hit } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Badge } from '../../shared/controls/Badge'
 import { nameOf } from '../../shared/conversations/rows'
 import { formatTime } from '../../shared/wording/format'
+import { Option, type OptionProps } from './Option'
 
-interface Props {
-  id: string
-  hit: Hit
-  isCurrent: boolean
-  onOpen: () => void
-}
-
-export function HitLine({ id, hit, isCurrent, onOpen }: Props) {
+export function HitLine({ hit, ...option }: OptionProps & { hit: Hit }) {
   const { t } = useTranslation()
   const now = useNow()
-  const line = useRef<HTMLDivElement>(null)
-  useEffect(() => {
-    if (isCurrent) line.current?.scrollIntoView({ block: 'nearest' })
-  }, [isCurrent])
   return (
-    <div ref={line} id={id} role="option" className="stack hit" aria-selected={isCurrent} onClick={onOpen}>
+    <Option {...option} className="stack hit">
       <div className="inline">
         <strong className="clipped">{hit.title ? <Marked parts={hit.titleParts} /> : nameOf(hit, t)}</strong>
         {hit.favorite && <Star className="warning" role="img" aria-label={t('conversation.favorite')} />}
@@ -40,7 +29,7 @@ export function HitLine({ id, hit, isCurrent, onOpen }: Props) {
           <Marked parts={hit.snippetParts} />
         </p>
       )}
-    </div>
+    </Option>
   )
 }
 

@@ -1,7 +1,10 @@
 import { Search } from 'lucide-react'
 import { useId, useState, type KeyboardEvent } from 'react'
+import { flushSync } from 'react-dom'
 import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
+import { useOverview } from '../../shared/backend/queries'
+import { useStartup } from '../../shared/backend/startup'
 import type { Hit } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
 import { Checkbox } from '../../shared/controls/Checkbox'
@@ -10,9 +13,15 @@ import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { Gaps } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { endVisit } from '../../shared/panel/visit'
+import { useSaveSettings } from '../../shared/settings/useSettings'
 import { openAtHit } from '../../viewer/open'
+import { listCommands, type Command } from '../commands'
 import { HitLine } from './HitLine'
+import { matchCommands } from './matchCommands'
+import { CommandLine } from './Option'
 import { useSearchField } from './shortcut'
+import { useAwaitedEnter } from './useAwaitedEnter'
 import { useSearch } from './useSearch'
 import './search.css'
 
@@ -30,12 +39,25 @@ export function SearchPanel() {
   const [currentId, setCurrentId] = useState('')
   const { found, error, isBehind, retry } = useSearch({ text, limit, ...switches, ...scope })
   const hits = (!error && found?.hits) || []
-  const current = Math.max(
-    0,
-    hits.findIndex(({ id }) => id === currentId),
-  )
+  const commands = matchCommands(listCommands(useOverview(), useStartup(), useSaveSettings()), text)
+  const isTyped = text.trim() !== ''
+  const choices = [
+    ...commands.map((command) => ({ key: command.name, open: () => run(command) })),
+    ...hits.map((hit) => ({ key: hit.id, open: () => open(hit) })),
+  ]
+  const chosen = choices.findIndex(({ key }) => key === currentId)
+  // An Enter in the empty field runs nothing.
+  const current = isTyped ? Math.max(0, chosen) : chosen
+  const optionAt = (place: number) => ({
+    id: `${listId}-${place}`,
+    isCurrent: place === current,
+    onOpen: choices[place]!.open,
+  })
+  const isAnswered = !isBehind && (hits.length > 0 || !found?.coverage.pending)
+  const enter = useAwaitedEnter(hits[0], isAnswered)
 
   function type(next: string) {
+    enter.forget()
     setText(next)
     setLimit(HITS_PER_PAGE)
     setCurrentId('')
@@ -46,12 +68,24 @@ export function SearchPanel() {
     openAtHit(hit)
   }
 
+  /** A command acts where the user was before the shortcut. */
+  function run(command: Command) {
+    // Once the panel is hidden, it would not hand the empty field on to the next window.
+    flushSync(() => type(''))
+    endVisit()
+    void command.run()
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     const step = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : 0
-    if (step) setCurrentId(hits[current + step]?.id ?? currentId)
-    else if (event.key === 'Enter' && hits[current] && !isBehind) open(hits[current])
+    // The hits on screen may still be those of an earlier search.
+    const isTooSoon = chosen < 0 && commands.length === 0 && !isAnswered
+    enter.forget()
+    if (step) setCurrentId(choices[current + step]?.key ?? currentId)
+    else if (event.key === 'Enter' && isTooSoon) enter.keep()
+    else if (event.key === 'Enter') choices[current]?.open()
     else if (event.key === 'Escape' && text) type('')
-    else return
+    else if (event.key !== 'Escape' || event.repeat || !endVisit()) return
     event.preventDefault()
   }
 
@@ -65,15 +99,16 @@ export function SearchPanel() {
             className="field"
             role="combobox"
             aria-label={t('search.field')}
-            aria-expanded={hits.length > 0}
-            aria-controls={hits.length > 0 ? listId : undefined}
-            aria-activedescendant={hits.length > 0 ? `${listId}-${current}` : undefined}
+            aria-expanded={choices.length > 0}
+            aria-controls={choices.length > 0 ? listId : undefined}
+            aria-activedescendant={choices[current] && `${listId}-${current}`}
             placeholder={t('search.field')}
             autoComplete="off"
             spellCheck={false}
             value={text}
             onChange={({ target }) => type(target.value)}
             onKeyDown={onKeyDown}
+            onBlur={enter.forget}
           />
         </span>
       </div>
@@ -91,22 +126,25 @@ export function SearchPanel() {
       {found && <Gaps coverage={found.coverage} />}
       <div className="panel-body hits">
         {isBehind && <ProgressBar label={t('search.searching')} progress={null} />}
-        {error ? (
-          <Unreadable cause={error} onRetry={retry} />
-        ) : hits.length > 0 ? (
+        {!isTyped && <p className="hits-invitation muted">{t('search.invitation')}</p>}
+        {choices.length > 0 && (
           <div id={listId} role="listbox" aria-label={t('search.hits')} aria-busy={isBehind}>
+            {commands.length > 0 && (
+              <div role="group" aria-label={t('search.commands')} className="commands">
+                {commands.map((command, place) => (
+                  <CommandLine key={command.name} command={command} {...optionAt(place)} />
+                ))}
+              </div>
+            )}
             {hits.map((hit, place) => (
-              <HitLine
-                key={hit.id}
-                id={`${listId}-${place}`}
-                hit={hit}
-                isCurrent={place === current}
-                onOpen={() => open(hit)}
-              />
+              <HitLine key={hit.id} hit={hit} {...optionAt(commands.length + place)} />
             ))}
           </div>
+        )}
+        {error ? (
+          <Unreadable cause={error} onRetry={retry} />
         ) : (
-          <Empty>{t(isBehind ? 'search.searching' : found ? 'search.nothing' : 'search.invitation')}</Empty>
+          choices.length === 0 && <Empty>{t(isBehind ? 'search.searching' : 'search.nothing')}</Empty>
         )}
       </div>
       <Footer
@@ -119,7 +157,7 @@ export function SearchPanel() {
         }
       >
         <span role="status">{found && t(found.more ? 'search.first' : 'search.count', { count: hits.length })}</span>
-        {hits.length > 0 && <span className="muted">{t('search.keys')}</span>}
+        {choices.length > 0 && <span className="muted">{t('search.keys')}</span>}
       </Footer>
     </Panel>
   )

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'react'
 import { flushSync } from 'react-dom'
-import { showPanel } from '../../shared/settings/preferences'
+import { visitPanel } from '../../shared/panel/visit'
 
 const FIELD_ID = 'search-field'
 
@@ -12,7 +12,7 @@ export function useSearchShortcut() {
       const isK = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === 'k' : event.code === 'KeyK'
       if (!isK || !(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector('.modal')) return
       event.preventDefault()
-      flushSync(() => showPanel('search'))
+      flushSync(() => visitPanel('search'))
       const field = document.querySelector<HTMLInputElement>(`#${FIELD_ID}`)
       field?.focus()
       field?.select()

@@ -5,13 +5,13 @@ import type { TestResult } from '../../shared/backend/types'
 import { toneOf } from '../../shared/changes/tally'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
-import { reportFailure } from '../../shared/controls/toasts'
+import { asNewTry } from '../../shared/controls/toasts'
 import { CardLine } from '../../shared/panel/CardLine'
 import { explain } from '../../shared/wording/i18n'
 
 export function SelfTestSection() {
   const { t } = useTranslation()
-  const test = useMutation({ mutationFn: () => api.Support.SelfTest(), onError: reportFailure })
+  const test = useMutation({ mutationFn: () => api.Support.SelfTest(), ...asNewTry('self-test') })
   return (
     <>
       <CardLine label={t('settings.selfTest.label')} remark={t('settings.selfTest.means')}>

@@ -2,11 +2,11 @@ import { Bell } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
-import { useStartup, switchHome } from '../../shared/backend/startup'
+import { leaveSample, switchHome, useStartup } from '../../shared/backend/startup'
 import { BridgeLine } from '../../shared/bridge/BridgeLine'
 import { LoginLine } from '../../shared/bridge/LoginLine'
 import { Button } from '../../shared/controls/Button'
-import { reportFailure } from '../../shared/controls/toasts'
+import { newTry } from '../../shared/controls/toasts'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Panel, Section } from '../../shared/panel/Panel'
 import { HoursSetting } from '../../shared/settings/HoursSetting'
@@ -45,7 +45,7 @@ export function SettingsPanel() {
         <Card name="alerts">
           <AlertKindsLine />
           <SwitchLine name="alertSound">
-            <Button icon={Bell} onClick={() => void api.Alerts.Test().catch(reportFailure)}>
+            <Button icon={Bell} onClick={() => void api.Alerts.Test().catch(newTry('alert'))}>
               {t('alerts.test')}
             </Button>
           </SwitchLine>
@@ -125,9 +125,8 @@ function HomeLine() {
       label={<p className="selectable">{home}</p>}
       remark={t(sample ? 'settings.home.isSample' : 'settings.home.holdsSettings')}
     >
-      {(sample || picked) && (
-        <Button onClick={() => void switchHome(api.Homes.OpenDefault)}>{t('frame.defaultHome')}</Button>
-      )}
+      {sample && <Button onClick={leaveSample}>{t('commands.leaveSample.name')}</Button>}
+      {picked && <Button onClick={() => void switchHome(api.Homes.OpenDefault)}>{t('frame.defaultHome')}</Button>}
       {!sample && <Button onClick={() => void switchHome(api.Homes.OpenSample)}>{t('frame.sampleHome')}</Button>}
       <Button onClick={() => void switchHome(api.Homes.Pick)}>{t('frame.pickHome')}</Button>
     </CardLine>

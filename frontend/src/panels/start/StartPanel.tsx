@@ -1,7 +1,7 @@
-import { Archive, History, ShieldCheck, Trash2 } from 'lucide-react'
+import { Archive, Bell, BrushCleaning, History, LifeBuoy, Search, ShieldCheck, Trash2, Undo2 } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
 import { useOverview } from '../../shared/backend/queries'
-import { useStartup } from '../../shared/backend/startup'
+import { leaveSample, useStartup } from '../../shared/backend/startup'
 import { reveal } from '../../shared/backend/system'
 import { ConnectOffer } from '../../shared/bridge/ConnectOffer'
 import { Button } from '../../shared/controls/Button'
@@ -10,27 +10,14 @@ import { HostState } from '../../shared/panel/HostState'
 import { Page, Panel, Section } from '../../shared/panel/Panel'
 import { showPanel } from '../../shared/settings/preferences'
 import { explain } from '../../shared/wording/i18n'
-import { BackupsSuggestion } from '../backups/BackupsSuggestion'
+import { BackupsLine } from '../backups/BackupsLine'
 import { CannotStart } from '../doctor/CannotStart'
 import { PluginsSection } from '../plugins/PluginsSection'
 import './start.css'
 
+const jobs = { find: Search, rewind: Undo2, alert: Bell, recover: LifeBuoy, tidy: BrushCleaning }
 const ways = { archive: Archive, snapshots: History, delete: Trash2 }
-const guidedPanels = [
-  'search',
-  'conversations',
-  'archive',
-  'delete',
-  'snapshots',
-  'cache',
-  'favorites',
-  'bin',
-  'backups',
-  'autoarchive',
-  'doctor',
-  'usage',
-  'queue',
-]
+const guidedPanels = ['archive', 'delete', 'snapshots', 'cache', 'favorites', 'autoarchive']
 const rules = ['preview', 'favorites', 'recoverable', 'running', 'projects']
 
 export function StartPanel() {
@@ -47,10 +34,21 @@ export function StartPanel() {
         }
       />
       <Page>
-        <Section title={t('bridge.title')}>
-          <ConnectOffer />
+        <Section title={t('start.jobs.title')}>
+          <ul className="start-rules">
+            {Object.entries(jobs).map(([job, Icon]) => (
+              <li key={job}>
+                <Icon className="accent" />
+                {t(`start.jobs.${job}`)}
+              </li>
+            ))}
+          </ul>
         </Section>
-        <BackupsSuggestion />
+        <Section title={t('start.setUp')}>
+          <ConnectOffer>
+            <BackupsLine />
+          </ConnectOffer>
+        </Section>
         <PluginsSection onlyIfAny />
         <Section title={t('start.ways.title')}>
           <div className="start-ways">
@@ -98,6 +96,7 @@ export function StartPanel() {
               label={<p className="selectable">{home}</p>}
               remark={t(sample ? 'settings.home.isSample' : 'settings.home.isReal')}
             >
+              {sample && <Button onClick={leaveSample}>{t('commands.leaveSample.name')}</Button>}
               <Button onClick={() => reveal(home)}>{t('common.openLocation')}</Button>
             </CardLine>
             <CardLine label={<HostState />} remark={explain(host.why ?? host.reason)} />

@@ -13,6 +13,7 @@ import { reportFailure } from '../../shared/controls/toasts'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { formatBriefly } from '../../shared/wording/format'
 import { DayChart } from './DayChart'
 import { figureLabel, figureNames, formatFigure } from './figures'
@@ -35,6 +36,8 @@ export function UsagePanel() {
     placeholderData: keepPreviousData,
     refetchInterval: whileIndexing,
   })
+  useAsked('disk', () => setView('disk'))
+  useAsked('prices', () => api.Usage.Prices().then(setEditing, reportFailure), !!usage)
   const exporting = useMutation({
     async mutationFn() {
       const path = await api.Usage.PickExportPath()

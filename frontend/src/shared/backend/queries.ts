@@ -21,6 +21,8 @@ const homeQuery = <T>(name: string, read: () => Promise<T>) => ({ queryKey: ['ho
 export const overviewQuery = homeQuery('overview', api.Homes.Overview)
 export const conversationsQuery = { ...homeQuery('conversations', readConversations), structuralSharing: false }
 
+export const lastOverview = () => queryClient.getQueryData<Overview>(overviewQuery.queryKey)
+
 export const useConversations = () => useQuery(conversationsQuery)
 export const useSnapshots = () => useQuery(homeQuery('snapshots', api.App.SnapshotStats))
 const workspacesQuery = homeQuery('workspaces', api.Conversations.Workspaces)

@@ -1,5 +1,6 @@
-import { clearToasts, reportFailure } from '../controls/toasts'
+import { clearToasts, newTry } from '../controls/toasts'
 import { createStore, useStore } from '../store'
+import * as api from './api'
 import { forgetHome } from './queries'
 import type { Startup } from './types'
 
@@ -8,6 +9,7 @@ export const useStartup = () => useStore(startup)
 
 /** Runs one of the calls that may open another home, and drops what belonged to the old one. */
 export async function switchHome(open: () => Promise<Startup>) {
+  const report = newTry('home')
   try {
     const next = await open()
     if (next.home !== startup.get().home) {
@@ -16,6 +18,8 @@ export async function switchHome(open: () => Promise<Startup>) {
     }
     startup.set(next)
   } catch (error) {
-    reportFailure(error)
+    report(error)
   }
 }
+
+export const leaveSample = () => void switchHome(api.Homes.LeaveSample)

@@ -1,17 +1,17 @@
 import { t } from 'i18next'
-import { reportFailure, showToast } from '../controls/toasts'
+import { newTry, showToast } from '../controls/toasts'
 import * as api from './api'
 
 export function copyText(text: string) {
-  api.Desktop.CopyText(text).then(() => showToast({ slot: 'copied', text: t('common.copied') }), reportFailure)
+  api.Desktop.CopyText(text).then(() => showToast({ slot: 'copied', text: t('common.copied') }), newTry('copy'))
 }
 
 export function reveal(path: string) {
-  api.Desktop.Reveal(path).catch(reportFailure)
+  api.Desktop.Reveal(path).catch(newTry('reveal'))
 }
 
 export function openLink(link: string) {
-  api.Desktop.OpenLink(link).catch(reportFailure)
+  api.Desktop.OpenLink(link).catch(newTry('link'))
 }
 
 /** Says where an exported file went. */

@@ -1,7 +1,7 @@
 import { Plug } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
 import { useOverview } from '../backend/queries'
-import { review, reviewConnect } from '../changes/changes'
+import { reviewConnect, reviewDisconnect } from '../changes/changes'
 import { Button } from '../controls/Button'
 import { CardLine } from '../panel/CardLine'
 
@@ -16,9 +16,7 @@ export function BridgeLine({ offersRemoval }: { offersRemoval?: boolean }) {
       label={t(`bridge.state.${state}`)}
       remark={t(`bridge.means.${awaitsPage && state === 'bridged' ? 'reload' : state}`)}
     >
-      {offersRemoval && bridge !== 'absent' && (
-        <Button onClick={() => review({ action: 'disconnect', ids: ['bridge'] })}>{t('bridge.disconnect')}</Button>
-      )}
+      {offersRemoval && bridge !== 'absent' && <Button onClick={reviewDisconnect}>{t('bridge.disconnect')}</Button>}
       {bridge !== 'current' && (
         <Button kind="primary" icon={Plug} onClick={reviewConnect}>
           {t(bridge === 'absent' ? 'bridge.connect' : 'bridge.reconnect')}

@@ -1,4 +1,5 @@
 import { useTranslation } from 'react-i18next'
+import { useOverview } from '../backend/queries'
 import type { Plan, Request } from '../backend/types'
 import { closeDialog, confirm, type Job } from '../changes/changes'
 import { usePreview } from '../changes/usePreview'
@@ -59,6 +60,7 @@ export function BridgeResult({ request, plan }: { request: Job; plan: Plan }) {
   const { t } = useTranslation()
   const { status, why, nextStep } = plan.items[0]!
   const isDone = status === 'done'
+  const hasRestarted = useOverview().host.state === 'bridged' && nextStep === 'restart'
   return (
     <ModalPage
       description={t(isDone ? `bridge.done.${request.action}` : 'changes.failed')}
@@ -68,7 +70,7 @@ export function BridgeResult({ request, plan }: { request: Job; plan: Plan }) {
         </Button>
       }
     >
-      {why && (
+      {why && !hasRestarted && (
         <Callout isWarning={!isDone || nextStep === 'restart'}>
           {nextStep === 'reload' ? t('bridge.reload') : explain(why)}
         </Callout>

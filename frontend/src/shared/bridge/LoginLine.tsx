@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { Checkbox } from '../controls/Checkbox'
-import { reportFailure } from '../controls/toasts'
+import { asNewTry } from '../controls/toasts'
 import { CardLine } from '../panel/CardLine'
 import { explain } from '../wording/i18n'
 
@@ -12,7 +12,7 @@ export function LoginLine() {
   const login = useQuery({ queryKey: ['login'], queryFn: () => api.Settings.StartsAtLogin(), staleTime: 0 })
   const save = useMutation({
     mutationFn: (on: boolean) => api.Settings.SetStartsAtLogin(on).finally(login.refetch),
-    onError: reportFailure,
+    ...asNewTry('login'),
   })
   const checked = save.isPending ? save.variables : (login.data ?? false)
   return (

@@ -26,8 +26,15 @@ interface Line {
 /** Items with project files come early, so that a long list does not hide them. */
 const withFilesFirst = (items: Item[]) => items.sort((a, b) => Math.sign(b.files.length) - Math.sign(a.files.length))
 
+interface Props {
+  items: Item[]
+  /** The request's action. A line that stands for another, as in a cleanup or a run of auto-archive, names its own. */
+  asked?: string
+  fileTicks?: FileTicks
+}
+
 /** The lines of a preview or a result, failures first, each with its project files. */
-export function ItemList({ items, fileTicks }: { items: Item[]; fileTicks?: FileTicks }) {
+export function ItemList({ items, asked, fileTicks }: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set())
   const ordered = useMemo(
@@ -62,7 +69,7 @@ export function ItemList({ items, fileTicks }: { items: Item[]; fileTicks?: File
               style={{ top: start, left: (row?.depth ?? 0) * INDENT }}
             >
               {!row ? (
-                <ItemLine item={item} />
+                <ItemLine item={item} namesAction={!!asked && !!item.action && item.action !== asked} />
               ) : row.files ? (
                 <div className="plan-file">
                   <FolderLine
@@ -100,7 +107,7 @@ const countByStatus = (files: ItemFile[]) =>
     .flatMap(({ status, count }) => (count > 0 ? `${t(`changes.file.${status}`)} ${formatCount(count)}` : []))
     .join(' · ')
 
-function ItemLine({ item }: { item: Item }) {
+function ItemLine({ item, namesAction }: { item: Item; namesAction: boolean }) {
   const { t } = useTranslation()
   return (
     <>
@@ -110,6 +117,7 @@ function ItemLine({ item }: { item: Item }) {
         </bdi>
         {item.subagents > 0 && <Badge>{t('changes.subagents', { count: item.subagents })}</Badge>}
         <span className="plan-size muted">{item.bytes > 0 && formatBytes(item.bytes)}</span>
+        {namesAction && item.status !== 'planned' && <Badge>{t(`changes.action.${item.action}`)}</Badge>}
         <Badge tone={toneOf(item.status)}>
           {item.status === 'planned' ? t(`changes.action.${item.action}`) : t(`changes.status.${item.status}`)}
         </Badge>

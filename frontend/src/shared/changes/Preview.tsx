@@ -38,7 +38,7 @@ export function Preview({ request: asked, missing, children }: Props) {
   const { action } = asked
   const [to, setTo] = useState(useSettings().deleteTo)
   const [isAskingAgain, setAskingAgain] = useState(false)
-  const isConnected = useOverview().host.state === 'bridged'
+  const hostState = useOverview().host.state
   const hasBackups = useOverview().backups.lastAt != null
   const files = useFileTicks()
   const hasDestination = actionsWithDestination.includes(action)
@@ -115,7 +115,9 @@ export function Preview({ request: asked, missing, children }: Props) {
       {children}
       {preview.isLoading && <ProgressBar label={t('changes.planning')} progress={null} />}
       {preview.isError && <Callout isWarning>{explain(preview.error)}</Callout>}
-      {items.length > 0 && <ItemList items={items} fileTicks={files.withFiles ? files.ticks : undefined} />}
+      {items.length > 0 && (
+        <ItemList items={items} asked={action} fileTicks={files.withFiles ? files.ticks : undefined} />
+      )}
       {sources.length > 0 && <p className="muted">{sources.join(' · ')}</p>}
       {whySkipped && <p className="muted">{t('changes.skippedBecause', { why: whySkipped })}</p>}
       {actionsWithFiles.includes(action) && (planned.length > 0 || files.withFiles) && (
@@ -136,8 +138,8 @@ export function Preview({ request: asked, missing, children }: Props) {
       {action === 'repair' && <RepairLosses planned={planned} />}
       {hasDestination && removes && <Destinations value={to} onChange={setTo} />}
       {action === 'delete' && removes && hasBackups && <p className="muted">{t('backups.staysThere')}</p>}
-      {preview.data?.willQueue && planned.length > 0 && (
-        <Callout>{t(isConnected ? 'changes.willQueueConnected' : 'changes.willQueue')}</Callout>
+      {preview.data?.willQueue && planned.length > 0 && hostState !== 'stopped' && (
+        <Callout>{t(hostState === 'bridged' ? 'changes.willQueueConnected' : 'changes.willQueue')}</Callout>
       )}
     </ModalPage>
   )

@@ -1,4 +1,6 @@
+import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useOverview } from '../backend/queries'
 import { reveal } from '../backend/system'
 import type { BinEntry, Item, Plan } from '../backend/types'
 import { ConnectOffer } from '../bridge/ConnectOffer'
@@ -10,6 +12,7 @@ import { totalBytes } from '../table/row'
 import { formatBytes } from '../wording/format'
 import { closeDialog, isRequest, type Job } from './changes'
 import { ItemList } from './ItemList'
+import { describeQueued, followQueue, LEFT_QUEUE } from './queue'
 import { byStatus, isLikeRepair, isRepairOrItsUndo, statuses } from './tally'
 import { TryAgain } from './TryAgain'
 import { UndoRepair } from './UndoRepair'
@@ -17,7 +20,9 @@ import { UndoRepair } from './UndoRepair'
 export function Result({ request, plan, binBefore }: { request: Job; plan: Plan; binBefore: BinEntry[] }) {
   const { t } = useTranslation()
   const wasToRecycle = request.action === 'send-on' || ('to' in request && request.to === 'recycle')
-  const groups = byStatus(plan.items)
+  const overview = useOverview()
+  const items = useMemo(() => followQueue(plan.items, overview.queue), [plan, overview.queue])
+  const groups = byStatus(items)
   const counts = statuses
     .filter((status) => groups[status].length > 0)
     .map((status) => t(`changes.counted.${status}`, { count: groups[status].length }))
@@ -34,9 +39,10 @@ export function Result({ request, plan, binBefore }: { request: Job; plan: Plan;
         </Button>
       }
     >
-      {plan.items.length > 0 && <ItemList items={plan.items} />}
-      {groups.queued.length > 0 && <Callout>{t('changes.queued', { count: groups.queued.length })}</Callout>}
+      {items.length > 0 && <ItemList items={items} asked={request.action} />}
+      {groups.queued.length > 0 && <Callout>{describeQueued(groups.queued.length, overview)}</Callout>}
       {groups.queued.length > 0 && <ConnectOffer />}
+      {groups[LEFT_QUEUE].length > 0 && <Callout>{t('changes.dequeued')}</Callout>}
       {isRequest(request) && <TryAgain request={request} items={plan.items} />}
       {request.action === 'export' && groups.done.length > 0 && (
         <Callout action={<Button onClick={() => reveal(request.folder!)}>{t('common.openLocation')}</Button>}>

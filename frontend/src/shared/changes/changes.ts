@@ -1,11 +1,12 @@
 import { t } from 'i18next'
 import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
-import { overviewQuery, queryClient, reload } from '../backend/queries'
-import type { Overview, Plan, Request, RequestFor } from '../backend/types'
-import { endToast, reportFailure, showToast, toasts, type Toast } from '../controls/toasts'
+import { lastOverview, reload } from '../backend/queries'
+import type { Plan, Request, RequestFor } from '../backend/types'
+import { endToast, newTry, reportFailure, showToast, toasts, type Toast } from '../controls/toasts'
 import { createStore } from '../store'
 import { joinSentences } from '../wording/i18n'
+import { describeQueued, followQueue, LEFT_QUEUE } from './queue'
 import { byStatus, commonReason } from './tally'
 
 /** A request with explicit ids. The page never selects items by a threshold alone. */
@@ -46,6 +47,7 @@ export function reviewAll(request: Previewed) {
 }
 
 export const reviewConnect = () => review({ action: 'connect', ids: ['bridge'] })
+export const reviewDisconnect = () => review({ action: 'disconnect', ids: ['bridge'] })
 
 async function run(change: () => Promise<Plan>): Promise<Plan> {
   isRunning = true
@@ -101,23 +103,24 @@ export type Applied = { request: Request; plan: Plan }
 /** Says what a change did, and offers its Undo. */
 export function showApplied(source: Applied) {
   const { request, plan } = source
-  const toast = { ...summarise(request, plan), slot: UNDO_SLOT, source }
   const { undo } = plan
+  const actions = undo ? [{ label: t('changes.undo'), closes: true, run: () => void applyUndo(undo) }] : []
+  const toast: Partial<Toast> = { slot: UNDO_SLOT, source }
   if (undo) {
     toast.until = plan.undoUntil
-    toast.actions.unshift({ label: t('changes.undo'), closes: true, run: () => void applyUndo(undo) })
     toast.onEnd = () => (undoEnded = api.Changes.EndUndo().catch(reportFailure))
   }
-  showToast(toast)
+  showSummary(request, plan, toast, actions)
 }
 
 /** Stars, unstars, locks or unlocks, and shows how many changed. It does not wait for a change that is under way. */
 export async function mark(request: MarkJob) {
   if (request.ids.length === 0) return
+  const report = newTry(request.action)
   try {
-    showToast(summarise(request, await api.Conversations.Mark(request.action, request.ids).finally(reload)))
+    showSummary(request, await api.Conversations.Mark(request.action, request.ids).finally(reload))
   } catch (cause) {
-    reportFailure(cause)
+    report(cause)
   }
 }
 
@@ -132,19 +135,19 @@ let undoEnded = Promise.resolve()
 async function applyUndo(undo: Request) {
   const plan = await apply(undo)
   if (!plan) return
-  const summary = summarise(undo, plan)
   // A remark says that something, such as the snapshots, has not come back.
   const isPlain = plan.items.every(({ status, why, unqueued }) => status === 'done' && (!why || unqueued))
-  showToast(isPlain ? { ...summary, text: t('changes.undone') } : summary)
+  showSummary(undo, plan, isPlain ? { text: t('changes.undone') } : {})
 }
 
 async function apply(request: Request): Promise<Plan | null> {
   const slow = setTimeout(() => stage.set({ name: 'running', request }), SHOW_PROGRESS_AFTER_MS)
   const send = () => (request.action === 'archive' ? api.App.Archive(request) : api.Changes.Apply(request))
+  const report = newTry(request.action)
   try {
     return await run(() => undoEnded.then(send))
   } catch (cause) {
-    reportFailure(cause)
+    report(cause)
     return null
   } finally {
     clearTimeout(slow)
@@ -152,20 +155,34 @@ async function apply(request: Request): Promise<Plan | null> {
   }
 }
 
-function summarise(request: Job, plan: Plan): Toast & Required<Pick<Toast, 'actions'>> {
-  const { done, queued, skipped, failed } = byStatus(plan.items)
+/** While any of the items is queued, the message follows the queue. */
+function showSummary(request: Job, plan: Plan, toast: Partial<Toast> = {}, actions: Toast['actions'] = []) {
+  function words() {
+    const summary = summarise(request, plan)
+    return summary && { ...summary, actions: [...actions, ...summary.actions] }
+  }
+  const first = words()
+  const revise = plan.items.some(({ status }) => status === 'queued') ? words : undefined
+  if (first) showToast({ slot: 'applied', ...first, revise, ...toast })
+}
+
+/** Gives nothing once all that it would tell of has left the queue. */
+function summarise(request: Job, plan: Plan) {
+  const overview = lastOverview()
+  const items = overview ? followQueue(plan.items, overview.queue) : plan.items
+  if (items.length > 0 && items.every(({ status }) => status === LEFT_QUEUE)) return undefined
+  const { done, queued, skipped, failed } = byStatus(items)
   const left = skipped.length + failed.length
   const sentences = [
     done.length > 0 && t(`changes.applied.${request.action}`, { count: done.length }),
-    queued.length > 0 && t('changes.queued', { count: queued.length }),
+    queued.length > 0 && describeQueued(queued.length, overview),
     left > 0 && t('changes.left', { count: left }),
   ]
-  const isInstalled = queryClient.getQueryData<Overview>(overviewQuery.queryKey)?.bridge === 'current'
+  const isInstalled = overview?.bridge === 'current'
   const hasMoreToSay = left > 0 || done.some((item) => item.why) || (queued.length > 0 && isInstalled)
   const details = { label: t('changes.details'), run: () => stage.set({ name: 'result', request, plan }) }
   const connect = { label: t('bridge.connect'), run: reviewConnect }
   return {
-    slot: 'applied',
     text: joinSentences(sentences) || t('changes.nothing'),
     detail: commonReason([...failed, ...skipped]),
     isFailure: left > 0,

@@ -1,8 +1,9 @@
 import type { Item } from '../backend/types'
 import { explain } from '../wording/i18n'
+import { LEFT_QUEUE } from './queue'
 
 /** In the order in which they need the user's attention. */
-export const statuses = ['failed', 'planned', 'skipped', 'queued', 'done'] as const
+export const statuses = ['failed', 'planned', 'skipped', 'queued', LEFT_QUEUE, 'done'] as const
 type Status = (typeof statuses)[number]
 
 export function byStatus(items: Item[]): Record<Status, Item[]> {
@@ -11,7 +12,11 @@ export function byStatus(items: Item[]): Record<Status, Item[]> {
 }
 
 export const toneOf = (status: string) =>
-  status === 'failed' || status === 'skipped' ? 'warning' : status === 'planned' ? 'quiet' : 'accent'
+  status === 'failed' || status === 'skipped'
+    ? 'warning'
+    : status === 'planned' || status === LEFT_QUEUE
+      ? 'quiet'
+      : 'accent'
 
 /** The reason that all these items give, if they give only one. */
 export function commonReason(items: Item[]): string | undefined {

@@ -1,5 +1,6 @@
 import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../backend/types'
+import { QueuedBadge } from '../changes/QueuedBadge'
 import { Badge } from '../controls/Badge'
 import { explain } from '../wording/i18n'
 
@@ -11,7 +12,7 @@ export function ConversationBadges({
   saysArchived: boolean
 }) {
   const { t } = useTranslation()
-  const { why, queued, running, waiting, locked, pinned, archived, origin, fork, blank } = conversation
+  const { why, running, waiting, locked, pinned, archived, origin, fork, blank } = conversation
   const marks = {
     running: running && !waiting,
     pinned,
@@ -27,11 +28,7 @@ export function ConversationBadges({
           {t('conversation.problem')}
         </Badge>
       )}
-      {queued && (
-        <Badge tone="accent" hint={t('conversation.alreadyQueued')}>
-          {t('conversation.queued', { action: t(`changes.action.${queued}`) })}
-        </Badge>
-      )}
+      <QueuedBadge id={conversation.id} />
       {waiting && (
         <Badge tone="warning" hint={t(`alerts.kinds.${waiting}`)}>
           {t('conversation.marks.waiting')}

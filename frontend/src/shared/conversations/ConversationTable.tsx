@@ -1,6 +1,7 @@
 import { Star } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
 import { openViewer } from '../../viewer/open'
+import { QueuedBadge } from '../changes/QueuedBadge'
 import { IconButton } from '../controls/Button'
 import type { MenuItem } from '../table/row'
 import { Table, type TableProps } from '../table/Table'
@@ -22,8 +23,12 @@ export function ConversationTable<R extends ListedRow>({ menu, allArchived, ...t
   return (
     <Table
       {...table}
-      badges={({ conversation }) =>
-        conversation && <ConversationBadges conversation={conversation} saysArchived={!allArchived} />
+      badges={({ id, conversation }) =>
+        conversation ? (
+          <ConversationBadges conversation={conversation} saysArchived={!allArchived} />
+        ) : (
+          <QueuedBadge id={id} />
+        )
       }
       menu={(row) => (row.conversation ? conversationMenu(row.conversation, menu?.(row)) : [menu?.(row) ?? []])}
       opener={({ conversation }) => conversation && (() => openViewer(conversation.id))}

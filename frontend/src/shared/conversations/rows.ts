@@ -7,8 +7,17 @@ export interface ListedRow extends Row {
   conversation?: Conversation
 }
 
+interface Named {
+  id: string
+  title?: string | null
+  /** Set if the id is a bin entry's. */
+  binEntry?: { kind: string; id?: string | null }
+}
+
 /** With no title, the start of the id tells conversations and bin entries apart. Any other kind of id is shown whole. */
-export function nameOf({ title, id }: { title?: string | null; id: string }, t: TFunction): string {
+export function nameOf({ title, binEntry, id: ownId }: Named, t: TFunction): string {
+  if (binEntry?.kind === 'cleanup') return t('bin.cleanupName')
+  const id = binEntry?.id || ownId
   if (id === 'configuration') return t('backups.configuration')
   if (id === 'scheduled-tasks') return t('backups.tasks')
   if (title) return title

@@ -5,7 +5,7 @@ import * as api from '../backend/api'
 import { reload, rescan } from '../backend/queries'
 import { useNow } from '../clock'
 import { Button } from '../controls/Button'
-import { reportFailure } from '../controls/toasts'
+import { asNewTry } from '../controls/toasts'
 import { MINUTE } from '../time'
 
 export function RefreshButton({ subject }: { subject: string }) {
@@ -13,7 +13,7 @@ export function RefreshButton({ subject }: { subject: string }) {
   const refresh = useMutation({
     mutationFn: () => api.App.Scan().finally(reload),
     onSuccess: rescan,
-    onError: reportFailure,
+    ...asNewTry('refresh'),
   })
   const isFresh = useNow() - refresh.submittedAt < MINUTE / 2
   return (

@@ -3,7 +3,7 @@ import { closeViewer } from '../../viewer/open'
 import * as api from '../backend/api'
 import { coalesce } from '../backend/coalesce'
 import type { Preferences } from '../backend/types'
-import { reportFailure } from '../controls/toasts'
+import { newTry } from '../controls/toasts'
 import { createStore } from '../store'
 
 export const preferences = createStore<Preferences>()
@@ -13,7 +13,7 @@ export function usePreference<K extends keyof Preferences>(name: K): Preferences
 }
 
 // Wails runs calls side by side, so an older save could otherwise land last.
-const save = coalesce(() => api.Settings.SavePreferences(preferences.get()).catch(reportFailure))
+const save = coalesce(() => api.Settings.SavePreferences(preferences.get()).catch(newTry('preferences')))
 
 export function setPreferences(change: Partial<Preferences>) {
   preferences.set({ ...preferences.get(), ...change })

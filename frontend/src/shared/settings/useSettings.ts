@@ -2,7 +2,7 @@ import { useMutation, useMutationState } from '@tanstack/react-query'
 import * as api from '../backend/api'
 import { overviewQuery, queryClient, reload, useOverview } from '../backend/queries'
 import type { Range, Settings } from '../backend/types'
-import { reportFailure } from '../controls/toasts'
+import { newTry } from '../controls/toasts'
 
 export type SettingOf<T> = { [K in keyof Settings]: Settings[K] extends T ? K : never }[keyof Settings]
 
@@ -47,6 +47,7 @@ export function useSaveSettings(): (change: Partial<Settings>) => void {
       await queryClient.invalidateQueries({ queryKey: overviewQuery.queryKey })
       void reload()
     },
-    onError: reportFailure,
+    onMutate: (change) => newTry(`setting ${Object.keys(change).join()}`),
+    onError: (cause, _change, report) => report?.(cause),
   }).mutate
 }
