@@ -83,7 +83,7 @@ test('goes everywhere by keyboard in the smallest window, and runs commands', as
     sandbox.command('config', 'set', 'backupFolder', join(sandbox.user, 'another'))
     await expect(keeper.panel).not.toContainText('Backed up')
     await ask('check')
-    await expect(keeper.panel).toContainText('Deep check finished')
+    await expect(keeper.panel).toContainText('Last deep check')
     for (const [words, title] of Object.entries({ prices: 'Prices', import: 'Import', connect: 'Connect to DSH' })) {
       await ask(words)
       await expect(keeper.dialog.getByRole('heading').first()).toContainText(title)

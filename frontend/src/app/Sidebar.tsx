@@ -74,7 +74,7 @@ function Entry({ panel, isCurrent, isTabStop }: { panel: PanelDefinition; isCurr
     >
       <Icon />
       <span className="clipped">{t(`${id}.title`)}</span>
-      {id === 'search' && <kbd aria-hidden>{t('search.shortcut')}</kbd>}
+      {id === 'search' && <kbd aria-hidden>{t('search.shortcut', { key: 'K' })}</kbd>}
       {count > 0 && <span className="sidebar-count">{formatCount(count)}</span>}
     </button>
   )
