@@ -73,7 +73,7 @@ test('shows cleanups and restores as queued, under one name, until they have run
   await expect(keeper.row(ghost).getByRole('checkbox')).not.toBeChecked()
 
   await keeper.show('Bin')
-  await expect(keeper.rows).toContainText('a file stands where a folder should be')
+  await expect(keeper.rows).toContainText(/The Trash did not take it.* a file stands where a folder should be/)
   await keeper.rows.getByRole('checkbox').click()
   await keeper.button('Restore 1').click()
   await expect(keeper.dialog.getByRole('listitem')).toContainText(name)

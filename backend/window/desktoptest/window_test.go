@@ -88,7 +88,12 @@ func TestWithNoHomeTheSampleIsOfferedAndNothingIsLeftBehind(t *testing.T) {
 	tray.waitForLine("No DSH home is open")
 
 	page.press("^Try the sample")
+	page.press("^Leave the sample")
+	page.waitForHeading("No DSH home is open")
+	page.press("^Try the sample")
 	page.waitForHeading("Quick start")
+	page.press("^0 queued")
+	page.waitForHeading("Queue")
 	tray.click("Quit")
 	s.requireCleanExit(app)
 

@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { BinEntry } from '../../shared/backend/types'
 import { Badge } from '../../shared/controls/Badge'
-import { explain } from '../../shared/wording/i18n'
+import { explain, joinSentences } from '../../shared/wording/i18n'
 
 const MOST_NAMED = 20
 
@@ -10,7 +10,11 @@ export function EntryNote({ entry, isSetAside }: { entry: BinEntry; isSetAside: 
   const { t } = useTranslation()
   const kind = entry.backup ? 'replaced' : isSetAside ? 'set-aside' : entry.kind
   const hasOwnSentence = entry.state === 'kept' && ['rollback', 'files', 'repair'].includes(entry.kind)
-  const sentence = entry.why ? explain(entry.why) : t(`bin.states.${hasOwnSentence ? kind : entry.state}`)
+  const saysState = !entry.why || entry.state === 'not-recycled'
+  const sentence = joinSentences([
+    saysState && t(`bin.states.${hasOwnSentence ? kind : entry.state}`),
+    entry.why && explain(entry.why),
+  ])
   return (
     <>
       <Badge tone={entry.why || isSetAside ? 'warning' : 'quiet'}>{t(`bin.kinds.${kind || 'unreadable'}`)}</Badge>
