@@ -9,7 +9,7 @@ import type { Prices, Usage } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
 import { Empty, Reading, Unreadable } from '../../shared/controls/Placeholder'
 import { Segments } from '../../shared/controls/Segments'
-import { reportFailure } from '../../shared/controls/toasts'
+import { reportFailure, showToast } from '../../shared/controls/toasts'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
@@ -37,7 +37,9 @@ export function UsagePanel() {
     refetchInterval: whileIndexing,
   })
   useAsked('disk', () => setView('disk'))
-  useAsked('prices', () => api.Usage.Prices().then(setEditing, reportFailure), !!usage)
+  const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
+  const sayNoModels = () => showToast({ slot: 'prices', text: t('usage.prices.noModels') })
+  useAsked('prices', usage?.models.length ? openPrices : sayNoModels, !!usage && !usage.coverage.pending)
   const exporting = useMutation({
     async mutationFn() {
       const path = await api.Usage.PickExportPath()
@@ -77,7 +79,7 @@ export function UsagePanel() {
             <Button
               icon={Coins}
               disabledBecause={!usage?.models.length && t('usage.prices.noModels')}
-              onClick={() => void api.Usage.Prices().then(setEditing, reportFailure)}
+              onClick={openPrices}
             >
               {t('usage.prices.open')}
             </Button>
