@@ -39,7 +39,11 @@ export function UsagePanel() {
   useAsked('disk', () => setView('disk'))
   const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
   const sayNoModels = () => showToast({ slot: 'prices', text: t('usage.prices.noModels') })
-  useAsked('prices', usage?.models.length ? openPrices : sayNoModels, !!usage && !usage.coverage.pending)
+  useAsked(
+    'prices',
+    usage?.models.length ? openPrices : sayNoModels,
+    !!usage?.models.length || usage?.coverage.pending === 0,
+  )
   const exporting = useMutation({
     async mutationFn() {
       const path = await api.Usage.PickExportPath()
