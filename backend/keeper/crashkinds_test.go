@@ -427,7 +427,7 @@ var needNoScenario = strings.Fields(`
 	Alerts.Interrupt Alerts.Kinds Alerts.Pending Alerts.Reject Alerts.Stop
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
 	Backups.Browse Backups.List Backups.OfferCopies Backups.Resolve Backups.ResolveIDs Backups.RunIfDue Backups.Status Backups.Verify
-	Bin.List Bin.Restorable Bin.RestoreAll
+	Bin.List Bin.Protected Bin.Restorable Bin.RestoreAll
 	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
 	Bridge.RaiseURL Bridge.TellPageOfBin
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces

@@ -11,6 +11,7 @@ import (
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 )
@@ -83,6 +84,11 @@ func (c *Changes) EndUndo() error { return Update(c.shell, (*keeper.Service).End
 // Bin lists Keeper's bin.
 func (c *Changes) Bin() ([]restore.BinEntry, error) {
 	return withHome(c.shell, func(h *home) ([]restore.BinEntry, error) { return h.service.Bin.List(h.ctx) })
+}
+
+// ProtectedInBin gives the reason for each entry that can be neither destroyed nor sent on.
+func (c *Changes) ProtectedInBin() (map[string]*wording.Reason, error) {
+	return withHome(c.shell, func(h *home) (map[string]*wording.Reason, error) { return h.service.Bin.Protected(h.ctx) })
 }
 
 // CancelQueued takes items out of the queue, and fails with the reason of the first that stays.

@@ -84,6 +84,21 @@ func (s *State) GuardFavorite(c *catalog.Conversation) error {
 	return s.Marks.FavoritesErr
 }
 
+// GuardArchive holds every reason not to archive a conversation, except those that need its log read.
+func (s *State) GuardArchive(c *catalog.Conversation) error {
+	return cmp.Or(s.GuardRegistry(), s.GuardQuiet(c))
+}
+
+// GuardUnarchive holds every reason not to unarchive a conversation.
+func (s *State) GuardUnarchive(c *catalog.Conversation) error {
+	return cmp.Or(s.GuardRegistry(), s.GuardFinished(c.ID))
+}
+
+// GuardSnapshots holds every reason not to remove a conversation's snapshots, except where their folder lies.
+func (s *State) GuardSnapshots(c *catalog.Conversation) error {
+	return cmp.Or(s.GuardFavorite(c), s.GuardQuiet(c))
+}
+
 // GuardDelete holds every reason not to delete a conversation, except where its folders lie.
 func (s *State) GuardDelete(c *catalog.Conversation) error {
 	return cmp.Or(s.GuardFavorite(c), s.GuardMove(c), s.guardPaused(c))
@@ -122,6 +137,15 @@ func aboutKin(code string, c, kin *catalog.Conversation) error {
 		return wording.New(code)
 	}
 	return wording.New(code+"-kin", "name", kin.Label())
+}
+
+// GuardEntry holds every reason not to destroy an entry of Keeper's bin, or send it on. It reads the queue.
+func (s *State) GuardEntry(entry *bin.Entry) error {
+	queue, err := s.Queue()
+	if err == nil && (queue.Has(Restore, entry.Entry) || queue.Has(Restore, entry.ID)) {
+		err = wording.New("restore-waits")
+	}
+	return cmp.Or(s.GuardFinished(filepath.Base(entry.Dir)), err, s.GuardSetAside(entry))
 }
 
 // GuardSetAside refuses to take away the only copy of a starred or locked conversation, which a repair put in the bin.

@@ -115,7 +115,7 @@ func Plan(ctx context.Context, current *change.State, item *change.Item) {
 	if c.IsSubagent() {
 		item.Skip(wording.New("archive-subagent"))
 	}
-	if item.Refuse(current.GuardRegistry(), current.GuardQuiet(c)) {
+	if item.Refuse(current.GuardArchive(c)) {
 		return
 	}
 	// One that is not on this disk may be on a machine that DSH works on.

@@ -55,7 +55,7 @@ func (p Planner) unarchive(ctx context.Context, current *change.State, request U
 	items := current.Select(request.Action(), request.IDs, func(*catalog.Conversation) bool { return false })
 	for _, item := range items {
 		c := item.Conversation
-		if c == nil || item.Refuse(current.GuardRegistry(), current.GuardFinished(c.ID)) {
+		if c == nil || item.Refuse(current.GuardUnarchive(c)) {
 			continue
 		}
 		for _, member := range c.Family() {

@@ -65,6 +65,8 @@ type Conversation struct {
 	FreesBytes int64 `json:"freesBytes"`
 	// Undeletable says why a delete would be refused, and is null when it would not.
 	Undeletable *wording.Reason `json:"undeletable"`
+	// ArchiveRefusal says why an archive would be refused or, once it is archived, an unarchive.
+	ArchiveRefusal *wording.Reason `json:"archiveRefusal,omitempty"`
 	// Queued is the action that waits in the queue for it.
 	Queued *string `json:"queued"`
 }
@@ -125,6 +127,11 @@ func rowOf(current *change.State, queue *change.StoredQueue, waits map[string]st
 		IdleSince: jsonx.OrNull(c.IdleSince()), FavoritedAt: jsonx.OrNull(c.FavoritedAt),
 		Running: c.Running, Waiting: jsonx.OrNull(waits[c.ID]), Stoppable: c.IsStoppable(), Candidate: c.IsCandidate(),
 		FreesBytes: c.Frees(), Undeletable: wording.Of(current.GuardDelete(c)),
+	}
+	if c.Archived {
+		row.ArchiveRefusal = wording.Of(current.GuardUnarchive(c))
+	} else {
+		row.ArchiveRefusal = wording.Of(current.GuardArchive(c))
 	}
 	if c.Log == "" {
 		row.Log = c.Dir

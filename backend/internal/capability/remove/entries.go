@@ -9,7 +9,6 @@ import (
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/store/bin"
-	"dsh-keeper/backend/internal/wording"
 )
 
 // PurgeRequest destroys entries of Keeper's bin.
@@ -45,20 +44,11 @@ func planEntries(to change.Dispose) change.Planner {
 			if to != change.ToPermanent {
 				item.Refuse(entry.Err)
 			}
-			item.Refuse(guardAwaited(current, entry), current.GuardSetAside(entry))
+			item.Refuse(current.GuardEntry(entry))
 			item.AnyState = true
 			item.Set(to)
 		})
 	}
-}
-
-// guardAwaited refuses to take away an entry that a queued restore is waiting for.
-func guardAwaited(current *change.State, entry *bin.Entry) error {
-	queue, err := current.Queue()
-	if err == nil && (queue.Has(change.Restore, entry.Entry) || queue.Has(change.Restore, entry.ID)) {
-		return wording.New("restore-waits")
-	}
-	return err
 }
 
 func expired(current *change.State, until time.Time) (change.Request, error) {

@@ -62,7 +62,7 @@ func PlanSnapshots(current *change.State, item *change.Item, to string) {
 	if !c.HasSnapshots {
 		item.Satisfy(wording.New("no-snapshots"))
 	}
-	if item.Refuse(current.GuardFavorite(c), current.GuardQuiet(c), current.GuardPath(c.Snapshots())) {
+	if item.Refuse(current.GuardSnapshots(c), current.GuardPath(c.Snapshots())) {
 		return
 	}
 	pack := current.ManifestOf(bin.Snapshots, c)
