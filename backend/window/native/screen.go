@@ -40,18 +40,6 @@ func (a *app) StepBack(closing bool) {
 
 func (a *app) Reload() { runtime.WindowReloadApp(a.ctx) }
 
-// SetTheme colours the title bar on Windows. Elsewhere that is the system's to choose.
-func (a *app) SetTheme(theme string) {
-	switch theme {
-	case "dark":
-		runtime.WindowSetDarkTheme(a.ctx)
-	case "light":
-		runtime.WindowSetLightTheme(a.ctx)
-	default:
-		runtime.WindowSetSystemDefaultTheme(a.ctx)
-	}
-}
-
 func (a *app) PickFolder(title string) (string, error) {
 	return runtime.OpenDirectoryDialog(a.ctx, runtime.OpenDialogOptions{Title: title, DefaultDirectory: firstFolder(), ShowHiddenFiles: true})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/tray/desktop"
 	"dsh-keeper/backend/window"
 )
@@ -19,7 +20,11 @@ func (a *app) prepare(settings *options.App) {
 // room is unknown: the window manager keeps a window on the screen.
 func room() window.Size { return window.Size{} }
 
-func (a *app) started() {}
+func (a *app) started() {
+	if theme := a.shell.Preferences().Theme; theme != preferences.FollowSystem {
+		a.SetTheme(theme)
+	}
+}
 
 func (a *app) raise() {
 	runtime.WindowShow(a.ctx)
