@@ -22,6 +22,10 @@ export default defineConfig(
           selector: 'JSXAttribute[name.name="dangerouslySetInnerHTML"], MemberExpression[property.name="innerHTML"]',
           message: "A conversation's text is untrusted: draw it as text.",
         },
+        {
+          selector: 'JSXOpeningElement[name.name=/^(select|datalist)$/]',
+          message: "The system draws this one's list in its own theme: use shared/controls/DropDown.",
+        },
       ],
     },
   },

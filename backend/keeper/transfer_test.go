@@ -237,6 +237,7 @@ func TestAnExportReplacesNoFileUnaskedAndFollowsNoLink(t *testing.T) {
 	f := open(t, talk{ID: "a"}, talk{ID: "linked"})
 	for out, code := range map[string]string{
 		f.export("a"): "export-exists", filepath.Join(f.dir("a"), "x.zip"): "export-into-home", f.folder("nowhere/x.zip"): "no-such-folder",
+		t.TempDir(): "export-is-folder", f.folder("new") + string(filepath.Separator): "export-is-folder",
 	} {
 		_, err := f.Transfer.Export(t.Context(), transfer.ExportRequest{All: true, Out: out}, nil)
 		assert.Equal(t, code, wording.Of(err).Code)

@@ -44,6 +44,12 @@ func (t *Transfer) ExportFolders(zip string) ([]transfer.Folder, error) {
 	return transfer.Folders(zip)
 }
 
+// CheckFolder fails unless conversations can be given this folder.
+func (t *Transfer) CheckFolder(path string) error {
+	_, err := change.RealFolder(path)
+	return err
+}
+
 // PickFolder asks for the folder that a move, a relink or an import leads to.
 func (t *Transfer) PickFolder() (string, error) {
 	<-t.shell.started

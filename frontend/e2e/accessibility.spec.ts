@@ -17,7 +17,7 @@ test('the dialogs of a list are accessible', async ({ keeper, page }) => {
   await keeper.group('web-shop').getByRole('checkbox').click()
 
   await keeper.button('Move…').click()
-  await keeper.dialog.getByRole('combobox').selectOption({ index: 1 })
+  await keeper.select(keeper.dialog.getByRole('combobox'), 0)
   await expect(keeper.dialog.getByRole('listitem').first()).toBeVisible()
   await keeper.expectAccessible()
   await keeper.answer('Cancel')

@@ -95,10 +95,26 @@ test('follows the threshold, and exports the list', async ({ keeper, sandbox, pa
   await expect(keeper.panel.getByRole('alert')).toHaveText('Enter a whole number from 1 to 3,650.')
 
   await amount.fill('24')
-  await keeper.panel.getByRole('combobox').selectOption('hours')
+  await test.step('the drop-down is drawn by the page, in its theme, and works by keyboard', async () => {
+    const unit = keeper.panel.getByRole('combobox', { name: 'Unit' })
+    await page.emulateMedia({ colorScheme: 'dark' })
+    await unit.press('ArrowDown')
+    await expect(page.getByRole('option', { name: 'days' })).toBeFocused()
+    await expect(page.getByRole('listbox', { name: 'Unit' })).toHaveCSS('background-color', 'rgb(30, 32, 36)')
+    await page.keyboard.press('ArrowUp')
+    await expect(page.getByRole('option', { name: 'hours' })).toBeFocused()
+    await page.keyboard.press('Enter')
+    await expect(unit).toBeFocused()
+    for (const text of ['days', 'hours']) {
+      await page.keyboard.press(text[0])
+      await expect(unit).toHaveText(text)
+    }
+  })
   const listed = all.filter((conversation) => conversation.candidate && idleOver(1, conversation))
   await keeper.expectRows(listed.length)
 
+  await keeper.grid.getByRole('button', { name: 'Name' }).click()
+  const hints = await keeper.column('name').evaluateAll((names) => names.map((name) => name.getAttribute('title')!))
   await keeper.button('Export list').click()
   await keeper.messages.getByRole('button', { name: 'Copy path' }).click()
   await expect(keeper.messages).toContainText('Copied')
@@ -106,6 +122,8 @@ test('follows the threshold, and exports the list', async ({ keeper, sandbox, pa
   const bytes = readFileSync(path)
   const text = bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8')
   expect(text.trim().split('\n')).toHaveLength(listed.length + 1)
+  const exported = text.split('\n').map((line) => line.split('\t')[1])
+  expect(exported.slice(1, hints.length + 1)).toEqual(hints.map((hint) => hint.split('\n').at(-1)))
   expect(text).toContain(pick(listed, ({ title }) => /\p{Script=Han}/u.test(title ?? '')).title)
   await keeper.messages.getByRole('button', { name: 'Open location' }).click()
   await expect.poll(sandbox.revealed).toBe(dirname(path))

@@ -22,7 +22,7 @@ test('previews, runs and restores by the rules, and says why each conversation i
     await days.fill('60')
     await days.press('Enter')
     await expect(keeper.panel).toContainText(`${due.length} are due`)
-    await keeper.panel.getByRole('textbox', { name: 'Protected workspaces' }).fill('D:\\Work, old\n\nclients')
+    await keeper.panel.getByRole('textbox', { name: 'Protected workspaces' }).fill(' "D:\\Work, old"\n\nclients')
   })
 
   await view('Conversations')

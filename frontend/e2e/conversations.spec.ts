@@ -111,7 +111,7 @@ test('moves a conversation with the ticked files, and shows a collision first', 
 
   await keeper.choose(writer, 'Move…')
   await expect(keeper.dialog.getByRole('button', { name: 'Move' })).toBeDisabled()
-  await keeper.dialog.getByRole('combobox').selectOption(elsewhere.cwd!)
+  await keeper.select(keeper.dialog.getByRole('combobox'), elsewhere.cwd!)
   await keeper.dialog.getByRole('checkbox', { name: 'Also move the files' }).check()
   await expect(keeper.dialog.getByRole('checkbox', { name: edited })).toBeDisabled()
   await expect(keeper.dialog).toContainText(there(edited))

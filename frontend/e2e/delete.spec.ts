@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
-import { idleOver, isDeletable, pick } from './support/sample'
+import { idleOver, idsOf, isDeletable, pick } from './support/sample'
 import { expect, test } from './support/test'
 
 test('sends a conversation to the Trash, and puts it back once it is restored there', async ({ keeper, sandbox }) => {
@@ -65,10 +65,25 @@ test("reports what lies beyond the limit, and restores and purges from Keeper's 
   await expect.poll(() => sandbox.command('config', 'get')).toMatch(/deleteTo\W+bin/)
 
   await keeper.show('Delete archived')
+  await keeper.grid.getByRole('button', { name: 'Name' }).click()
+  const names = await keeper.column('name').allInnerTexts()
+  const free = listed.filter(({ undeletable }) => !undeletable)
+  const [locked, ...others] = names.flatMap((name) => free.filter(({ title }) => title === name))
+  await keeper.choose(locked, 'Lock')
+  await expect(keeper.row(locked)).toContainText('Locked')
+  await keeper.tick(locked)
+  await expect(keeper.panel).toContainText('0 of 1 ticked can go, 0 B to free')
+  await expect(keeper.button('Delete…')).toBeDisabled()
+  await expect(keeper.button('Unarchive 1')).toBeEnabled()
+
   await keeper.headerTick.click()
-  await keeper.button(`Delete ${listed.length}…`).click()
+  const frees = await keeper.panel.getByText(`2 of ${listed.length} ticked can go`).innerText()
+  await expect(keeper.panel).toContainText(/left alone\..* It is locked\..* Only the first 2 /)
+  await keeper.button('Delete 2…').click()
+  await expect(keeper.dialog).toContainText(`2 conversations (${/, (.*) to free/.exec(frees)![1]})`)
   await expect(keeper.dialog.getByText('Skipped', { exact: true })).toHaveCount(listed.length - 2)
   await keeper.confirm('Delete 2', `2 done · ${listed.length - 2} skipped`)
+  expect(idsOf(gone())).toEqual(idsOf(others.slice(0, 2)))
   const [restored, purged] = gone()
   expect(sandbox.inBin()).toHaveLength(2)
 

@@ -64,7 +64,7 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     await say('Make three', { name: 'write', input: { file_path: 'three', content: '3' } })
     await expect(tab.getByRole('button', { name: /files? changed/ })).toHaveText(['2 files changed', '1 file changed'])
     await tab.getByRole('button', { name: '2 files changed' }).click()
-    await expect(keeper.panel.getByRole('combobox', { name: 'Which turns' })).toHaveValue('2')
+    await expect(keeper.panel.getByRole('combobox', { name: 'Which turns' })).toHaveText(/^Turn 2 /)
   })
 
   await test.step("a second click takes the first one's place with none of its choices, and Cancel leads back", async () => {
@@ -152,7 +152,7 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     expect(existsSync(join(sandbox.root, 'talk.zip'))).toBe(true)
 
     await choose('Move…')
-    await dialog.getByRole('combobox').selectOption(elsewhere)
+    await keeper.select(dialog.getByRole('combobox'), elsewhere)
     await keeper.answer('Move 1')
     await expectBackInDsh()
     await expect(message('Go on')).toBeVisible()

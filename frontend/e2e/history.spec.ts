@@ -57,7 +57,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
   })
 
   await test.step("one file loses one turn's change", async () => {
-    await panel.getByRole('combobox', { name: 'Which turns' }).selectOption('1')
+    await keeper.select(panel.getByRole('combobox', { name: 'Which turns' }), 'Turn 1 ')
     await expect(panel.getByRole('listitem')).toHaveCount(4)
     await keeper.button('Restore main.go').click()
     await expect(line('main.go')).toContainText('Merged')

@@ -99,7 +99,7 @@ for (const language of ['en', 'zh-CN']) {
       await take('conversations-ticked')
       const bulkButtons = keeper.panel.locator('.panel-footer').getByRole('button')
       await bulkButtons.nth(4).click()
-      await keeper.dialog.getByRole('combobox').selectOption({ index: 2 })
+      await keeper.select(keeper.dialog.getByRole('combobox'), 1)
       await keeper.dialog.getByRole('checkbox').check()
       await takeDialog('move')
       await pressLast()

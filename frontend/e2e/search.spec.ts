@@ -53,7 +53,7 @@ test('narrows by workspace, date and favourite, and reads tool calls on request'
   const favorite = pick(conversations, (one) => one.favorite && one.title && one.workspace)
   const hits = keeper.panel.getByRole('listbox').getByRole('option')
   const field = keeper.panel.getByRole('combobox', { name: 'Search titles' })
-  const choose = (name: string, label: string) => keeper.panel.getByRole('combobox', { name }).selectOption({ label })
+  const choose = (name: string, label: string) => keeper.select(keeper.panel.getByRole('combobox', { name }), label)
   await keeper.show('Search')
   await expect(field).toBeFocused()
 

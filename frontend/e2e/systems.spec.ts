@@ -38,7 +38,7 @@ test("restores from a folder, and leaves an input method's keys alone", async ({
   await page.screenshot({ path: testInfo.outputPath('empty.png') })
 
   await keeper.enter("Entry's folder", sandbox.trash)
-  await expect(keeper.dialog).toContainText("is not an entry of Keeper's bin")
+  await expect(field).toHaveAccessibleDescription(/is not an entry of Keeper's bin/)
   await page.screenshot({ path: testInfo.outputPath('refused.png') })
   await keeper.enter("Entry's folder", folder)
   await expect(keeper.dialog).toContainText('It is archived, as it was before.')

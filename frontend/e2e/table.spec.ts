@@ -60,15 +60,28 @@ test('columns move and resize, in every panel, and are stored', async ({ keeper,
   await expect.poll(() => sandbox.preferences().columns).toBeNull()
 })
 
-test('a damaged layout is repaired, and a narrow window scrolls sideways', async ({ launch, sandbox, page }) => {
-  const columns = { order: ['time', 'colour', 'time'], widths: { name: 'wide', size: -1 } }
+test("a damaged layout is repaired, and a user's own widths hold in a narrow window", async ({
+  launch,
+  sandbox,
+  page,
+}) => {
+  const columns = { order: ['time', 'colour', 'time'], widths: { name: 400, idle: 'wide', size: -1 } }
   writeFile(sandbox.preferencesFile, JSON.stringify({ version: 1, panel: 'archive', columns }))
   await page.setViewportSize({ width: 860, height: 540 })
   const keeper = await launch()
   await expect(captions(keeper)).toHaveText(['Time', 'Size', 'Idle', 'Name', 'Files', 'Workspace'])
   await expect(grip(keeper, 'Size')).toHaveAttribute('aria-valuenow', '60')
+  await expect(grip(keeper, 'Name')).toHaveAttribute('aria-valuenow', '400')
   expect(await keeper.grid.evaluate((grid) => grid.scrollWidth > grid.clientWidth)).toBe(true)
   await expect(keeper.rows.first().getByRole('button', { name: 'More actions' })).toBeInViewport()
+
+  await test.step('a column that gave way is resized from its present width, also past its default', async () => {
+    await grip(keeper, 'Size').press('Backspace')
+    for (const width of ['74', '85', '95']) {
+      await grip(keeper, 'Size').press('ArrowRight')
+      await expect(grip(keeper, 'Size')).toHaveAttribute('aria-valuenow', width)
+    }
+  })
 })
 
 test('rows are ticked by mouse and keyboard, singly and in ranges', async ({ keeper, page }) => {
@@ -107,6 +120,18 @@ test('rows are ticked by mouse and keyboard, singly and in ranges', async ({ kee
   }
   await expectTicked(0, 2, 3, 4)
 
+  await test.step('a range shrinks and turns round its anchor, and leaves other ticks as they were', async () => {
+    const after = { ArrowUp: [0, 2, 3], PageUp: [0, 1, 2], ArrowDown: [0, 1, 2], End: null, Home: [0, 1, 2] }
+    for (const [key, places] of Object.entries(after)) {
+      await page.keyboard.press(`Shift+${key}`)
+      if (places) await expectTicked(...places)
+      else await expect(keeper.rows.last()).toHaveAttribute('aria-selected', 'true')
+    }
+    await name(5).click({ modifiers: ['Shift'] })
+    await name(4).click({ modifiers: ['Shift'] })
+    await expectTicked(0, 2, 3, 4)
+  })
+
   await page.keyboard.press('Shift+F10')
   await expect(page.getByRole('menu')).toHaveAccessibleName(await name(4).innerText())
   await page.keyboard.press('Escape')
@@ -122,8 +147,22 @@ test('rows are ticked by mouse and keyboard, singly and in ranges', async ({ kee
   })
 })
 
-test('the smallest window keeps the whole menu and the ticks in sight of the keyboard', async ({ keeper, page }) => {
-  await page.setViewportSize({ width: 860, height: 540 })
+/** Names what scrolls sideways or sticks out of the window, and the figures that are cut short. */
+function findTooWide(main: HTMLElement) {
+  const isTooWide = (element: Element) =>
+    (element.scrollWidth > element.clientWidth &&
+      (getComputedStyle(element).overflowY === 'auto' ||
+        element.matches(':is([data-column="size"], [data-column="idle"], [data-column="time"]) > bdi'))) ||
+    (element.matches('button, input') && element.getBoundingClientRect().right > innerWidth)
+  return [...main.querySelectorAll('*')].filter(isTooWide).map((element) => element.outerHTML.slice(0, 120))
+}
+
+test('the smallest window keeps the menu and the ticks in sight, and nothing scrolls sideways', async ({
+  keeper,
+  page,
+}) => {
+  // Windows takes its frame out of the 860, and this browser hides its scroll bars.
+  await page.setViewportSize({ width: 860 - 16 - 17, height: 540 })
   await keeper.show('Conversations')
   await expect(keeper.rows.first()).toBeVisible()
   await keeper.grid.press('ArrowRight')
@@ -139,6 +178,20 @@ test('the smallest window keeps the whole menu and the ticks in sight of the key
   for (const key of ['Tab', 'Tab', 'Tab', 'Tab']) await page.keyboard.press(key)
   await expect(keeper.button('Star')).toBeFocused()
   await expect(keeper.headerTick).toBeInViewport()
+
+  for (const language of ['English', '简体中文']) {
+    await keeper.show('Settings')
+    await keeper.panel.getByRole('radio', { name: language }).click()
+    for (const entry of await keeper.sidebar.getByRole('button').all()) {
+      await entry.click()
+      const tabs = await keeper.panel.locator('.panel-bar .segments').first().getByRole('radio').all()
+      for (const tab of tabs.length > 0 ? tabs : [null]) {
+        await tab?.click()
+        await expect(keeper.panel.getByRole('progressbar')).toHaveCount(0)
+        await expect.poll(() => page.getByRole('main').evaluate(findTooWide)).toEqual([])
+      }
+    }
+  }
 })
 
 test.describe('with thousands of conversations', () => {
@@ -172,8 +225,32 @@ test.describe('with thousands of conversations', () => {
     await keeper.button(ticked).click()
     await expect(keeper.messages).toContainText('Archived', { timeout: 90_000 })
     await keeper.show('Delete archived')
+    const scrolled = () => keeper.grid.evaluate((grid) => grid.scrollTop)
+
+    await test.step('a message hides neither the last row nor a button, and a refresh keeps the place', async () => {
+      await expect(keeper.grid).toHaveAttribute('aria-rowcount', /^\d{4}$/)
+      await keeper.grid.press('End')
+      await expect(keeper.rows.last()).toBeInViewport({ ratio: 0.9 })
+      const parts = [keeper.grid, keeper.messages, keeper.panel.locator('.panel-footer')]
+      const [list, message, footer] = await Promise.all(parts.map(async (part) => (await part.boundingBox())!))
+      expect([list.y + list.height, message.y + message.height]).toEqual([message.y, footer.y])
+      const place = await scrolled()
+      await keeper.button('Refresh').click()
+      await expect(keeper.panel).toContainText('Just refreshed')
+      expect(await scrolled()).toBe(place)
+    })
+
+    await test.step('a search and a sort start from the top', async () => {
+      await keeper.panel.getByRole('searchbox').fill('e')
+      await expect.poll(scrolled).toBe(0)
+      await keeper.grid.press('End')
+      await expect.poll(scrolled).toBeGreaterThan(0)
+      await keeper.grid.getByRole('button', { name: 'Idle' }).click()
+      await expect.poll(scrolled).toBe(0)
+    })
+
     await keeper.headerTick.click()
-    await keeper.button(/^Delete \d/).click()
+    await keeper.button('Delete 500…').click()
     await keeper.dialog.getByRole('radio', { name: "Keeper's bin" }).click()
     await expect(keeper.dialog).toContainText(/Left alone: .*500/)
     await keeper.answer('Delete 500')

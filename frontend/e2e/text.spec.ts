@@ -47,7 +47,7 @@ test('exports snapshots only when that is ticked, and counts a deleted conversat
 
   sandbox.command('delete', '--yes', conversation.id)
   await keeper.show('Usage')
-  await keeper.panel.getByRole('combobox', { name: 'Period' }).selectOption({ index: 0 })
+  await keeper.select(keeper.panel.getByRole('combobox', { name: 'Period' }), 0)
   await keeper.panel.getByRole('radio', { name: 'Conversation' }).click()
   await expect(keeper.panel.getByRole('rowheader', { name: 'Deleted conversation' })).toBeVisible()
 })

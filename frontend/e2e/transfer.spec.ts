@@ -17,7 +17,7 @@ test('relinks a workspace whose folder was renamed', async ({ keeper, sandbox })
   await keeper.enter('New place of', 'projects')
   await expect(keeper.dialog.getByRole('alert')).toContainText('Enter the whole path')
   await keeper.enter('New place of', join(sandbox.root, 'nowhere'))
-  await expect(keeper.dialog.locator('.callout')).toContainText('nowhere')
+  await expect(keeper.dialog.getByRole('textbox')).toHaveAccessibleDescription(/no folder .*nowhere/)
   await keeper.enter('New place of', `"${renamed}"`)
   await keeper.expectAccessible()
   await keeper.answer('Relink')
@@ -37,20 +37,34 @@ test('exports a conversation, and imports it into another folder', async ({ keep
   await keeper.show('Conversations')
   await keeper.panel.getByRole('searchbox').fill(conversation.id)
 
-  for (const path of [taken, zip]) {
-    await keeper.choose(conversation, 'Export…')
-    await expect(keeper.dialog.getByRole('textbox')).toHaveValue(/dsh-conversations-.*\.zip$/)
-    await keeper.enter('Save as', path)
-    await keeper.answer('Export 1')
-    if (path === zip) await keeper.answer('Open location')
-    await keeper.closeResult(path === zip ? '1 done' : 'The change could not be made.')
+  const field = keeper.dialog.getByRole('textbox').first()
+  await keeper.choose(conversation, 'Export…')
+  await expect(field).toHaveValue(/dsh-conversations-.*\.zip$/)
+  await keeper.dialog.getByRole('checkbox').check()
+  const refusals = {
+    [taken]: /exists already/,
+    [join(folder, 'nowhere', 'a.zip')]: /There is no folder/,
+    [folder]: /Add a name for the zip/,
   }
+  for (const [path, refusal] of Object.entries(refusals)) {
+    await field.fill(path)
+    await keeper.answer('Export 1')
+    await expect(field).toHaveAccessibleDescription(refusal)
+    await expect(field).toHaveValue(path)
+    await expect(field).toBeFocused()
+  }
+  await expect(keeper.dialog.getByRole('checkbox')).toBeChecked()
+  await keeper.enter('Save as', ` "${zip}" `)
+  await expect(field).toHaveAttribute('aria-invalid', 'false')
+  await field.press('Enter')
+  await keeper.answer('Open location')
+  await keeper.closeResult('1 done')
   expect(readFileSync(taken, 'utf8')).toBe('not a zip')
   await expect.poll(sandbox.revealed).toBe(sandbox.user)
 
   await keeper.button('Import…').click()
   await keeper.enter('Exported zip', taken)
-  await expect(keeper.dialog.locator('.callout')).toContainText(taken)
+  await expect(field).toHaveAccessibleDescription(/taken\.zip/)
   await keeper.enter('Exported zip', zip)
   await expect(keeper.dialog).toHaveAccessibleDescription(/^There is nothing to change. 1 is left alone/)
   await keeper.answer('Cancel')
@@ -60,8 +74,20 @@ test('exports a conversation, and imports it into another folder', async ({ keep
   await keeper.button('Import…').click()
   await keeper.enter('Exported zip', zip)
   await expect(keeper.dialog.getByPlaceholder('Not on this computer')).toBeVisible()
-  await keeper.enter(`Folder for ${conversation.cwd}`, folder)
+  await keeper.enter(`Folder for ${conversation.cwd}`, `${folder}s`)
+  await expect(keeper.dialog.getByRole('textbox').last()).toHaveAccessibleDescription(/There is no folder/)
   await keeper.expectAccessible()
+  await keeper.enter(`Folder for ${conversation.cwd}`, folder)
+
+  await test.step('a failure after the confirmation leads back to all that was typed', async () => {
+    await expect(keeper.dialog.getByRole('button', { name: 'Import 1' })).toBeEnabled()
+    renameSync(zip, `${zip} away`)
+    await keeper.answer('Import 1')
+    await expect(field).toHaveAccessibleDescription(/does not exist/)
+    renameSync(`${zip} away`, zip)
+    await field.press('Enter')
+    await expect(keeper.dialog.getByRole('textbox').last()).toHaveValue(folder)
+  })
   await keeper.confirm('Import 1', '1 done')
   await expect(keeper.group('elsewhere')).toBeVisible()
   expect(pick(await keeper.conversations(), ({ id }) => id === conversation.id)).toMatchObject({
@@ -76,6 +102,19 @@ test('sends an entry on to the Trash, and empties the bin after a second confirm
   sandbox.command('delete', '--yes', '--to', 'bin', ...doomed.map(({ id }) => id))
   await keeper.show('Bin')
   await expect(keeper.panel).toContainText(/3 entries, \d/)
+
+  await test.step('an unreadable entry counts only for the button that can take it', async () => {
+    writeFile(join(sandbox.bin, 'broken', 'manifest.json'), '{')
+    await keeper.button('Refresh').click()
+    await keeper.expectRows(4)
+    await keeper.headerTick.click()
+    await expect(keeper.button('Restore 3')).toBeVisible()
+    await expect(keeper.button('Delete 4 permanently…')).toBeVisible()
+    await keeper.headerTick.click()
+    rmSync(join(sandbox.bin, 'broken'), { recursive: true })
+    await keeper.button('Refresh').click()
+    await keeper.expectRows(3)
+  })
 
   await keeper.tick(doomed[0])
   await keeper.button('Send to the Trash…').click()

@@ -22,7 +22,7 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
   await expect(keeper.panel).toContainText('Enter your prices')
 
   const days = JSON.parse(sandbox.command('usage', '--json', '--by', 'day')).groups
-  await keeper.panel.getByRole('combobox', { name: 'Period' }).selectOption('any')
+  await keeper.select(keeper.panel.getByRole('combobox', { name: 'Period' }), 'Any time')
   await expect(keeper.panel.locator('.usage tbody tr')).toHaveCount(days.length)
   await expect(keeper.panel.locator('.chart-bars > div').last()).toHaveAttribute('title', /Cache read +6,0\d\d,\d{3}/)
 

@@ -135,7 +135,7 @@ test('says what is asked, rejects and stops, and dialogs follow the turn', async
     await expect(waits).toBeVisible()
     await keeper.button('Back').click()
     await keeper.choose({ id }, 'Move…')
-    await dialog.getByRole('combobox').selectOption({ index: 1 })
+    await keeper.select(dialog.getByRole('combobox'), 0)
     await expect(dialog).toContainText('A turn is running')
     sandbox.command('stop', id, '--yes')
     await expect(dialog).not.toContainText('A turn is running')

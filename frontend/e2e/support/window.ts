@@ -59,6 +59,14 @@ export class KeeperWindow {
     await this.page.getByRole('menuitem', { name: entry, exact: true }).click()
   }
 
+  /** Chooses in a drop-down, by an option's place or by a part of its text. */
+  async select(dropDown: Locator, option: string | number) {
+    await dropDown.click()
+    const options = this.page.locator('.drop-down-list').getByRole('option')
+    await (typeof option === 'number' ? options.nth(option) : options.filter({ hasText: option })).click()
+    await expect(dropDown).toBeFocused()
+  }
+
   /** Presses the dialog's confirming button, checks the result's counts, and closes it. */
   async confirm(button: string | RegExp, counts: string | RegExp) {
     await this.answer(button)

@@ -65,6 +65,7 @@ export function FileList({ files, ticked, onTick, readDiff }: Props) {
         label={t('rewind.files.label')}
         className="rewind-files"
         files={showsAll ? files : unusual}
+        filters={showsAll}
         ticksOf={ticksOf}
       >
         {(file, name) => (

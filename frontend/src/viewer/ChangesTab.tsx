@@ -10,6 +10,7 @@ import { FileTree } from '../shared/changes/FileTree'
 import { toggle } from '../shared/changes/folders'
 import { Badge } from '../shared/controls/Badge'
 import { Button } from '../shared/controls/Button'
+import { DropDown } from '../shared/controls/DropDown'
 import { Empty, Reading, Unreadable } from '../shared/controls/Placeholder'
 import { SearchField } from '../shared/controls/SearchField'
 import { formatCount } from '../shared/wording/format'
@@ -54,29 +55,28 @@ export function ChangesTab({ outline, turn }: { outline: Outline; turn: number }
     <div className="layers changes-tab">
       <div className="panel-body" inert={!!opened}>
         <div className="panel-bar">
-          <select
-            className="field"
-            aria-label={t('history.which')}
+          <DropDown
+            label={t('history.which')}
             value={turn}
             autoFocus={turn > 0}
-            onChange={(event) => show(Number(event.target.value))}
-          >
-            <option value={0}>{t('history.allTurns')}</option>
-            {outline.turns
-              .filter((heading) => byTurn?.has(heading.turn) || heading.turn === turn)
-              .map((heading) => (
-                <option key={heading.turn} value={heading.turn}>
-                  {[
+            options={[
+              { value: 0, label: t('history.allTurns') },
+              ...outline.turns
+                .filter((heading) => byTurn?.has(heading.turn) || heading.turn === turn)
+                .map((heading) => ({
+                  value: heading.turn,
+                  label: [
                     t('viewer.turn', { turn: heading.turn }),
                     t('history.folder.files', { count: byTurn?.get(heading.turn) ?? 0 }),
                     isUndone(heading) && t(`viewer.turnStates.${heading.fate}`),
                     heading.prompt.slice(0, 40),
                   ]
                     .filter(Boolean)
-                    .join(' · ')}
-                </option>
-              ))}
-          </select>
+                    .join(' · '),
+                })),
+            ]}
+            onChange={show}
+          />
           <SearchField label={t('history.filter')} value={filter} onChange={setFilter} />
         </div>
         <ChangeList key={turn} outline={outline} turn={turn} filter={filter} onHistory={openHistory} />
@@ -107,7 +107,7 @@ function ChangeList({ filter, ...props }: ListProps & { filter: string }) {
       {files.length === 0 ? (
         <Empty>{t(data.files.length > 0 ? 'history.noMatch' : 'history.noChanges')}</Empty>
       ) : (
-        <FileTree label={t('history.changedFiles')} className="change-list" files={files}>
+        <FileTree label={t('history.changedFiles')} className="change-list" files={files} filters={filter}>
           {(file, name) => (
             <ChangeLine
               {...props}

@@ -73,6 +73,10 @@ func (s *Service) exportPath(request ExportRequest) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	_, name := filepath.Split(request.Out)
+	if _, notFolder := change.RealFolder(out); name == "" || notFolder == nil {
+		return "", wording.New("export-is-folder", "path", out)
+	}
 	folder, err := change.RealFolder(filepath.Dir(out))
 	if err != nil {
 		return "", err

@@ -10,17 +10,16 @@ import { Button } from '../../shared/controls/Button'
 import { reportFailure } from '../../shared/controls/toasts'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { conversationRow } from '../../shared/conversations/rows'
-import { amountOf, needsTicks } from '../../shared/panel/amounts'
+import { amountOf } from '../../shared/panel/amounts'
+import { LeftAlone } from '../../shared/panel/Frees'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { reachOf } from '../../shared/panel/reach'
 import { HoursSetting } from '../../shared/settings/HoursSetting'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf } from '../../shared/table/row'
-import { sortRows, type Sort } from '../../shared/table/sort'
 import { useTicks } from '../../shared/table/ticks'
 import { HOUR, isIdleOver } from '../../shared/time'
-
-const longestIdleFirst: Sort = { column: 'idle', descending: true }
 
 export function ArchivePanel() {
   const { t } = useTranslation()
@@ -35,6 +34,7 @@ export function ArchivePanel() {
     [conversations.data, archiveIdleHours, now, t],
   )
   const ticks = useTicks(rows)
+  const reach = reachOf(ticks.rows, ({ conversation }) => conversation?.archiveRefusal)
   const archive = () =>
     applyWithUndo({
       action: 'archive',
@@ -43,7 +43,7 @@ export function ArchivePanel() {
       withSnapshots: archiveRecyclesSnapshots,
     })
   const exportList = () =>
-    api.Transfer.ExportList(keysOf(sortRows(rows, longestIdleFirst))).then(
+    api.Transfer.ExportList(keysOf(ticks.listed())).then(
       (path) => announceExport(t('archive.exported', { count: rows.length }), path),
       reportFailure,
     )
@@ -59,9 +59,10 @@ export function ArchivePanel() {
       <ConversationTable
         label={t('archive.list')}
         rows={rows}
+        filters={archiveIdleHours}
         source={conversations}
         ticks={ticks}
-        firstSort={longestIdleFirst}
+        firstSort={{ column: 'idle', descending: true }}
         timeMeaning={t('table.time.lastActivity')}
         empty={t(conversations.data?.length ? 'archive.empty' : 'conversation.none')}
       />
@@ -75,13 +76,19 @@ export function ArchivePanel() {
             >
               {t('archive.export')}
             </Button>
-            <Button kind="primary" icon={Archive} disabledBecause={needsTicks(ticks)} onClick={() => void archive()}>
-              {t('archive.archive', { count: ticks.rows.length })}
+            <Button
+              kind="primary"
+              icon={Archive}
+              disabledBecause={reach.disabledBecause}
+              onClick={() => void archive()}
+            >
+              {t('archive.archive', { count: reach.rows.length })}
             </Button>
           </>
         }
       >
         <SettingCheckbox name="archiveRecyclesSnapshots" label={t('archive.withSnapshots')} />
+        <LeftAlone reach={reach} />
       </Footer>
     </Panel>
   )

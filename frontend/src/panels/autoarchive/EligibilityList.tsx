@@ -79,6 +79,7 @@ export function EligibilityList() {
       <ConversationTable
         label={t('autoarchive.list')}
         rows={shown}
+        filters={[query, filter]}
         source={status}
         firstSort={{ column: 'idle', descending: true }}
         timeMeaning={t('table.time.lastActivity')}

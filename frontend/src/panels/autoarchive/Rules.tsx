@@ -1,11 +1,14 @@
-import { useState } from 'react'
+import { useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Checkbox } from '../../shared/controls/Checkbox'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Section } from '../../shared/panel/Panel'
 import { NumberSetting } from '../../shared/settings/NumberSetting'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
+import { useSaveField } from '../../shared/settings/useSaveField'
 import { settingsSaved, useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
+import { tidyPath } from '../../shared/transfer/paths'
+import { explain } from '../../shared/wording/i18n'
 import { SwitchOnDialog, type Job } from './SwitchOnDialog'
 
 export function Rules() {
@@ -79,20 +82,30 @@ function ListRule({ name }: { name: SettingOf<string[]> }) {
   const { t } = useTranslation()
   const saved = useSettings()[name].join('\n')
   const [draft, setDraft] = useState<string | null>(null)
-  const save = useSaveSettings()
+  const { save, refused } = useSaveField()
+  const complaintId = useId()
   const commit = async () => {
     if (draft === null) return
-    save({ [name]: draft.split('\n') })
+    save({ [name]: draft.split('\n').map(tidyPath) })
     if (await settingsSaved()) setDraft((latest) => (latest === draft ? null : latest))
   }
   return (
-    <textarea
-      className="field rule-list"
-      aria-label={t(`autoarchive.settings.${name}`)}
-      spellCheck={false}
-      value={draft ?? saved}
-      onChange={({ target }) => setDraft(target.value)}
-      onBlur={() => void commit()}
-    />
+    <div className="rule-field">
+      <textarea
+        className="field rule-list"
+        aria-label={t(`autoarchive.settings.${name}`)}
+        aria-invalid={!!refused}
+        aria-describedby={refused ? complaintId : undefined}
+        spellCheck={false}
+        value={draft ?? saved}
+        onChange={({ target }) => setDraft(target.value)}
+        onBlur={() => void commit()}
+      />
+      {refused && (
+        <p id={complaintId} className="warning selectable" role="alert">
+          {explain(refused.cause)}
+        </p>
+      )}
+    </div>
   )
 }

@@ -1,9 +1,7 @@
-import { useQuery } from '@tanstack/react-query'
 import { BookOpen, FolderOpen, Undo2 } from 'lucide-react'
 import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
-import { SCANS, useOverview } from '../../shared/backend/queries'
 import type { Backup } from '../../shared/backend/types'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
@@ -12,6 +10,7 @@ import type { Row } from '../../shared/table/row'
 import { Table } from '../../shared/table/Table'
 import { explain } from '../../shared/wording/i18n'
 import { restoreFrom } from './restoreFrom'
+import { useBackups } from './useBackups'
 
 interface BackupRow extends Row {
   backup: Backup
@@ -19,12 +18,7 @@ interface BackupRow extends Row {
 
 export function BackupList({ from, onOpen }: { from: string; onOpen: (backup: Backup) => void }) {
   const { t } = useTranslation()
-  // Not after every change in the home, which would keep a drive from sleeping.
-  const list = useQuery({
-    queryKey: [SCANS, 'backups', from, useOverview().backups.lastAt],
-    queryFn: () => (from ? api.Backups.List(from) : []),
-    gcTime: 0,
-  })
+  const list = useBackups(from)
   const rows = useMemo(
     () =>
       (list.data ?? []).map((backup): BackupRow => ({
@@ -43,6 +37,7 @@ export function BackupList({ from, onOpen }: { from: string; onOpen: (backup: Ba
     <Table
       label={t('backups.list')}
       rows={rows}
+      filters={from}
       source={list}
       firstSort={{ column: 'time', descending: true }}
       timeMeaning={t('backups.taken')}

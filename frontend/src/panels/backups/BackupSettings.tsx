@@ -5,6 +5,7 @@ import { Segments } from '../../shared/controls/Segments'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Section } from '../../shared/panel/Panel'
 import { NumberSetting } from '../../shared/settings/NumberSetting'
+import { useSaveField } from '../../shared/settings/useSaveField'
 import { useSaveSettings, useSettings } from '../../shared/settings/useSettings'
 import { PathField } from '../../shared/transfer/PathField'
 
@@ -16,6 +17,9 @@ export function BackupSettings() {
   const { t } = useTranslation()
   const { backupFolder, backupSchedule } = useSettings()
   const save = useSaveSettings()
+  const { save: saveFolder, refused } = useSaveField()
+  // A refused folder stays in the field, to be corrected.
+  const entered = refused?.change.backupFolder ?? backupFolder
   const lacksFolder = !backupFolder && backupSchedule !== 'off'
   return (
     <Page>
@@ -25,9 +29,11 @@ export function BackupSettings() {
             <PathField
               label={t('backups.folder')}
               placeholder={t('backups.folderHint')}
-              value={backupFolder}
+              value={entered}
+              refusal={refused?.cause}
               pick={api.Backups.PickFolder}
-              onChange={(folder, _wasPicked, isRefused) => !isRefused && save({ backupFolder: folder })}
+              onChange={(folder, _wasPicked, isRefused) => !isRefused && saveFolder({ backupFolder: folder })}
+              onSubmit={() => refused && saveFolder(refused.change)}
             />
           </div>
           <CardLine

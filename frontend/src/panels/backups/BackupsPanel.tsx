@@ -18,6 +18,7 @@ import { BackupList } from './BackupList'
 import { BackupSettings } from './BackupSettings'
 import { Browser } from './Browser'
 import { Outcome } from './Outcome'
+import { useBackups } from './useBackups'
 import { useBackupWork } from './useBackupWork'
 import { useScheduleText } from './useScheduleText'
 import './backups.css'
@@ -37,7 +38,8 @@ export function BackupsPanel() {
   const work = useBackupWork()
   const progress = useStore(backupsProgress)
   const summary = useScheduleText()
-  const from = other ?? backupFolder
+  const inOther = useBackups(other ?? '')
+  const from = inOther.error ? '' : (other ?? backupFolder)
   const isBusy = !!work.running && t(`backups.running.${work.running}`)
   const trouble = warning ?? problem
 
@@ -69,7 +71,14 @@ export function BackupsPanel() {
       </Toolbar>
       {other !== null && view === 'list' && (
         <div className="backups-other">
-          <PathField label={t('backups.other.label')} value={other} pick={api.Backups.PickFolder} onChange={lookIn} />
+          <PathField
+            label={t('backups.other.label')}
+            value={other}
+            refusal={inOther.error}
+            pick={api.Backups.PickFolder}
+            onChange={lookIn}
+            onSubmit={() => void inOther.refetch()}
+          />
         </div>
       )}
       {trouble && !work.outcome && <Callout isWarning>{explain(trouble)}</Callout>}

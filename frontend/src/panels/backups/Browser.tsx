@@ -55,6 +55,7 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
       <Table
         label={t('backups.contents')}
         rows={rows}
+        filters={query}
         source={contents}
         ticks={ticks}
         firstSort={{ column: 'time', descending: true }}
@@ -66,7 +67,8 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
       <Footer
         buttons={
           <Button kind="primary" icon={Undo2} disabledBecause={needsTicks(ticks)} onClick={() => restore(ticks.rows)}>
-            {t('backups.restore', { count: ticks.rows.length })}
+            {/* No count: only the preview knows which of them differ from what DSH has. */}
+            {t('backups.restoreOne')}
           </Button>
         }
       >

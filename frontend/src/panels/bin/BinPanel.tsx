@@ -11,7 +11,7 @@ import { SearchField } from '../../shared/controls/SearchField'
 import { pathItems } from '../../shared/conversations/menu'
 import { nameOf } from '../../shared/conversations/rows'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
-import { amountOf, needsTicks } from '../../shared/panel/amounts'
+import { amountOf } from '../../shared/panel/amounts'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import { keysOf, searchRows, workspaceName, type Row } from '../../shared/table/row'
 import { Table } from '../../shared/table/Table'
@@ -19,6 +19,7 @@ import { useTicks } from '../../shared/table/ticks'
 import { explain } from '../../shared/wording/i18n'
 import { openFromBin } from '../../viewer/open'
 import { EntryNote } from './EntryNote'
+import { useBinReach } from './useBinReach'
 
 interface EntryRow extends Row {
   entry: BinEntry
@@ -64,6 +65,7 @@ export function BinPanel() {
   )
   const rows = useMemo(() => searchRows(all, query), [all, query])
   const ticks = useTicks(all, rows)
+  const { restoring, purging, sending } = useBinReach(ticks.rows)
   const returned = all.filter(({ entry }) => entry.state === 'returned')
   const inDsh = useConversationsById()
   const isListed = useConversations().isSuccess
@@ -109,6 +111,7 @@ export function BinPanel() {
       <Table
         label={t('bin.list')}
         rows={rows}
+        filters={query}
         source={entries}
         ticks={ticks}
         firstSort={{ column: 'time', descending: true }}
@@ -121,14 +124,24 @@ export function BinPanel() {
       <Footer
         buttons={
           <>
-            <Button icon={Recycle} disabledBecause={needsTicks(ticks)} onClick={() => sendOn(ticks.rows)}>
+            <Button icon={Recycle} disabledBecause={sending.disabledBecause} onClick={() => sendOn(ticks.rows)}>
               {t('bin.sendOn')}
             </Button>
-            <Button kind="danger" icon={Trash2} disabledBecause={needsTicks(ticks)} onClick={() => purge(ticks.rows)}>
-              {t('bin.purge', { count: ticks.rows.length })}
+            <Button
+              kind="danger"
+              icon={Trash2}
+              disabledBecause={purging.disabledBecause}
+              onClick={() => purge(ticks.rows)}
+            >
+              {t('bin.purge', { count: purging.rows.length })}
             </Button>
-            <Button kind="primary" icon={Undo2} disabledBecause={needsTicks(ticks)} onClick={() => restore(ticks.rows)}>
-              {t('bin.restore', { count: ticks.rows.length })}
+            <Button
+              kind="primary"
+              icon={Undo2}
+              disabledBecause={restoring.disabledBecause}
+              onClick={() => restore(ticks.rows)}
+            >
+              {t('bin.restore', { count: restoring.rows.length })}
             </Button>
           </>
         }

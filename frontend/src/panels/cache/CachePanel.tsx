@@ -21,6 +21,11 @@ export function CachePanel() {
   // Open on a tab that has findings, so that the panel matches the tray's counts.
   if (findings && !chosen) setChosen(kinds.find(countOf) ?? kinds[0])
   const current = kinds.find((kind) => kind === chosen) ?? kinds[0]!
+  const [visit, setVisit] = useState(0)
+  function choose(kind: string) {
+    setChosen(kind)
+    setVisit(visit + 1)
+  }
 
   return (
     <Panel id="cache">
@@ -29,13 +34,13 @@ export function CachePanel() {
           label={t('cache.kind')}
           value={current}
           options={kinds.map((kind) => ({ value: kind, label: t(`cache.kinds.${kind}.name`), count: countOf(kind) }))}
-          onChange={setChosen}
+          onChange={choose}
         />
       </Toolbar>
       <p className="panel-note">{t(`cache.kinds.${current}.note`)}</p>
       {kinds.map((kind) => (
         <Activity key={kind} mode={kind === current ? 'visible' : 'hidden'}>
-          <FindingList kind={kind} />
+          <FindingList kind={kind} visit={visit} />
         </Activity>
       ))}
     </Panel>

@@ -13,8 +13,9 @@ import { FindingCause } from '../../shared/conversations/FindingCause'
 import { findingRow, type FindingRow } from '../../shared/conversations/findings'
 import { copyPathItem, pathItems } from '../../shared/conversations/menu'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
-import { needsTicks } from '../../shared/panel/amounts'
+import { LeftAlone } from '../../shared/panel/Frees'
 import { Footer } from '../../shared/panel/Panel'
+import { reachOf } from '../../shared/panel/reach'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useSettings } from '../../shared/settings/useSettings'
 import { useTicks } from '../../shared/table/ticks'
@@ -27,7 +28,12 @@ function findingMenu({ finding, conversation }: FindingRow) {
     : pathItems(finding.path)
 }
 
-export function FindingList({ kind }: { kind: string }) {
+/** A delete is advised only where it is allowed, and nothing stands in the way of attaching. */
+const refusalOf = ({ finding, conversation }: FindingRow) =>
+  finding.advice === 'archive' ? conversation?.archiveRefusal : undefined
+
+/** `visit` changes whenever a tab is chosen. */
+export function FindingList({ kind, visit }: { kind: string; visit: number }) {
   const { t } = useTranslation()
   const findings = useFindings()
   const conversations = useConversationsById()
@@ -50,14 +56,15 @@ export function FindingList({ kind }: { kind: string }) {
       }))
   }, [findings.data, kind, conversations, spareMarkedGhosts, t])
   const ticks = useTicks(rows)
-  const taken = kind === 'ungrouped' ? ticks.rows.slice(0, UNGROUPED_LIMIT) : ticks.rows
-  const ids = taken.flatMap((row) => row.id ?? [])
+  const reach = reachOf(ticks.rows, refusalOf, kind === 'ungrouped' ? UNGROUPED_LIMIT : Infinity)
+  const ids = reach.rows.flatMap((row) => row.id ?? [])
 
   return (
     <>
       <ConversationTable
         label={t(`cache.kinds.${kind}.name`)}
         rows={rows}
+        filters={visit}
         source={findings}
         ticks={ticks}
         firstSort={{ column: 'time', descending: true }}
@@ -71,7 +78,7 @@ export function FindingList({ kind }: { kind: string }) {
           <Button
             kind="primary"
             icon={BrushCleaning}
-            disabledBecause={needsTicks(ticks)}
+            disabledBecause={reach.disabledBecause}
             onClick={() => review({ action: 'clean', kind, ids })}
           >
             {t('common.cleanUp', { count: ids.length })}
@@ -85,9 +92,7 @@ export function FindingList({ kind }: { kind: string }) {
           </Button>
         )}
         {kind === 'ghost-cache' && <SettingCheckbox name="spareMarkedGhosts" label={t('settings.spareMarkedGhosts')} />}
-        {taken.length < ticks.rows.length && (
-          <span className="muted">{t('cache.limited', { limit: UNGROUPED_LIMIT })}</span>
-        )}
+        <LeftAlone reach={reach} />
       </Footer>
     </>
   )

@@ -77,6 +77,7 @@ export function ConversationsPanel() {
       <ConversationTable<ListedRow>
         label={t('conversations.list')}
         rows={rows}
+        filters={[query, filter, onlyFavorites, onlyLocked]}
         source={conversations}
         ticks={ticks}
         grouping={grouping}

@@ -9,9 +9,10 @@ import { Button } from '../../shared/controls/Button'
 import { SearchField } from '../../shared/controls/SearchField'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { conversationRow, isListed } from '../../shared/conversations/rows'
-import { amountOf, needsTicks } from '../../shared/panel/amounts'
+import { amountOf } from '../../shared/panel/amounts'
 import { Frees } from '../../shared/panel/Frees'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { reachOf } from '../../shared/panel/reach'
 import { PreTickSetting } from '../../shared/settings/PreTickSetting'
 import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, searchRows } from '../../shared/table/row'
@@ -21,7 +22,7 @@ import { isIdleOver } from '../../shared/time'
 export function DeletePanel() {
   const { t } = useTranslation()
   const conversations = useConversations()
-  const { deletePreTick, deletePreTickHours } = useSettings()
+  const { deletePreTick, deletePreTickHours, maxDeletePerRequest } = useSettings()
   const now = useNow()
   const [query, setQuery] = useKept('query', '')
   const all = useMemo(
@@ -40,6 +41,8 @@ export function DeletePanel() {
   const rows = useMemo(() => searchRows(all, query), [all, query])
   const ticks = useTicks(all, rows)
   const ids = keysOf(ticks.rows)
+  const deleting = reachOf(ticks.rows, ({ conversation }) => conversation?.undeletable, maxDeletePerRequest)
+  const unarchiving = reachOf(ticks.rows, ({ conversation }) => conversation?.archiveRefusal)
 
   return (
     <Panel id="delete">
@@ -50,6 +53,7 @@ export function DeletePanel() {
       <ConversationTable
         label={t('delete.list')}
         rows={rows}
+        filters={query}
         source={conversations}
         ticks={ticks}
         allArchived
@@ -62,23 +66,23 @@ export function DeletePanel() {
           <>
             <Button
               icon={ArchiveRestore}
-              disabledBecause={needsTicks(ticks)}
+              disabledBecause={unarchiving.disabledBecause}
               onClick={() => void applyWithUndo({ action: 'unarchive', ids })}
             >
-              {t('delete.unarchive', { count: ids.length })}
+              {t('delete.unarchive', { count: unarchiving.rows.length })}
             </Button>
             <Button
               kind="danger"
               icon={Trash2}
-              disabledBecause={needsTicks(ticks)}
+              disabledBecause={deleting.disabledBecause}
               onClick={() => review({ action: 'delete', ids, archived: true })}
             >
-              {t('delete.delete', { count: ids.length })}
+              {t('delete.delete', { count: deleting.rows.length })}
             </Button>
           </>
         }
       >
-        <Frees ticks={ticks} />
+        <Frees reach={deleting} />
         {ticks.hidden > 0 && <span className="muted">{t('common.hiddenTicks', { count: ticks.hidden })}</span>}
       </Footer>
     </Panel>

@@ -5,6 +5,7 @@ import { review } from '../../shared/changes/changes'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
+import { DropDown } from '../../shared/controls/DropDown'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { formatFullTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
@@ -41,19 +42,16 @@ export function RestorePoints({ onClose }: { onClose: () => void }) {
       >
         {point && (
           <>
-            <select
-              className="field"
-              aria-label={t('doctor.points.choose')}
+            <DropDown
+              label={t('doctor.points.choose')}
               value={point.id}
-              onChange={({ target }) => setChosen(target.value)}
-            >
-              {points.map(({ id, profile, startedAt }) => (
-                <option key={id} value={id}>
-                  {t('doctor.points.option', { time: formatFullTime(startedAt), profile })}
-                </option>
-              ))}
-            </select>
-            <ChangesSince point={point.id} />
+              options={points.map(({ id, profile, startedAt }) => ({
+                value: id,
+                label: t('doctor.points.option', { time: formatFullTime(startedAt), profile }),
+              }))}
+              onChange={setChosen}
+            />
+            <ChangesSince key={point.id} point={point.id} />
           </>
         )}
       </ModalPage>

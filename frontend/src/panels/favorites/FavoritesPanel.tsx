@@ -36,6 +36,7 @@ export function FavoritesPanel() {
       <ConversationTable
         label={t('favorites.title')}
         rows={rows}
+        filters={[query, filter, withOthers]}
         source={conversations}
         firstSort={{ column: 'time', descending: true }}
         timeMeaning={t('table.time.starred')}

@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react'
-import { useId, useState, type KeyboardEvent } from 'react'
+import { useId, useRef, useState, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import type { Hit } from '../../shared/backend/types'
@@ -7,6 +7,7 @@ import { Button } from '../../shared/controls/Button'
 import { Checkbox } from '../../shared/controls/Checkbox'
 import { Empty, Unreadable } from '../../shared/controls/Placeholder'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
+import { useTopOnChange } from '../../shared/controls/useTopOnChange'
 import { Gaps } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
@@ -29,6 +30,8 @@ export function SearchPanel() {
   const [limit, setLimit] = useState(HITS_PER_PAGE)
   const [currentId, setCurrentId] = useState('')
   const { found, error, isBehind, retry } = useSearch({ text, limit, ...switches, ...scope })
+  const list = useRef<HTMLDivElement>(null)
+  useTopOnChange(list, [text, switches, scope])
   const hits = (!error && found?.hits) || []
   const current = Math.max(
     0,
@@ -94,7 +97,7 @@ export function SearchPanel() {
         {error ? (
           <Unreadable cause={error} onRetry={retry} />
         ) : hits.length > 0 ? (
-          <div id={listId} role="listbox" aria-label={t('search.hits')} aria-busy={isBehind}>
+          <div ref={list} id={listId} role="listbox" aria-label={t('search.hits')} aria-busy={isBehind}>
             {hits.map((hit, place) => (
               <HitLine
                 key={hit.id}

@@ -12,9 +12,10 @@ import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { openLocationItem } from '../../shared/conversations/menu'
 import { nameOf, type ListedRow } from '../../shared/conversations/rows'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
-import { amountOf, needsTicks } from '../../shared/panel/amounts'
+import { amountOf } from '../../shared/panel/amounts'
 import { Frees } from '../../shared/panel/Frees'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { reachOf } from '../../shared/panel/reach'
 import { PreTickSetting } from '../../shared/settings/PreTickSetting'
 import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, workspaceName } from '../../shared/table/row'
@@ -70,13 +71,15 @@ function Snapshots() {
           files: snapshot.blobs,
           workspace: workspaceName(snapshot),
           time: snapshot.lastSnapshotAt,
-          preTicked: snapshotPreTick && isIdleOver(snapshot.idleSince, snapshotPreTickHours, now),
+          preTicked:
+            snapshotPreTick && !snapshot.undeletable && isIdleOver(snapshot.idleSince, snapshotPreTickHours, now),
           conversation: conversations.get(snapshot.id),
           snapshot,
         })),
     [snapshots.data, conversations, snapshotPreTick, snapshotPreTickHours, now, t],
   )
   const ticks = useTicks(rows)
+  const reach = reachOf(ticks.rows, ({ snapshot }) => snapshot.undeletable)
 
   return (
     <>
@@ -103,12 +106,17 @@ function Snapshots() {
       />
       <Footer
         buttons={
-          <Button kind="danger" icon={Trash2} disabledBecause={needsTicks(ticks)} onClick={() => cleanUp(ticks.rows)}>
-            {t('common.cleanUp', { count: ticks.rows.length })}
+          <Button
+            kind="danger"
+            icon={Trash2}
+            disabledBecause={reach.disabledBecause}
+            onClick={() => cleanUp(ticks.rows)}
+          >
+            {t('common.cleanUp', { count: reach.rows.length })}
           </Button>
         }
       >
-        <Frees ticks={ticks} />
+        <Frees reach={reach} />
       </Footer>
     </>
   )

@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { Coins, Download } from 'lucide-react'
-import { useState } from 'react'
+import { useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { useKept } from '../../shared/backend/kept'
@@ -10,6 +10,7 @@ import { Button } from '../../shared/controls/Button'
 import { Empty, Reading, Unreadable } from '../../shared/controls/Placeholder'
 import { Segments } from '../../shared/controls/Segments'
 import { reportFailure } from '../../shared/controls/toasts'
+import { useTopOnChange } from '../../shared/controls/useTopOnChange'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
@@ -35,6 +36,8 @@ export function UsagePanel() {
     placeholderData: keepPreviousData,
     refetchInterval: whileIndexing,
   })
+  const body = useRef<HTMLDivElement>(null)
+  useTopOnChange(body, [view, scope])
   const exporting = useMutation({
     async mutationFn() {
       const path = await api.Usage.PickExportPath()
@@ -57,7 +60,7 @@ export function UsagePanel() {
         {controls}
       </Toolbar>
       {usage && <Gaps coverage={usage.coverage} />}
-      <div className="panel-body usage" role="region" aria-label={t(`usage.views.${view}`)} tabIndex={0}>
+      <div ref={body} className="panel-body usage" role="region" aria-label={t(`usage.views.${view}`)} tabIndex={0}>
         {error ? (
           <Unreadable cause={error} />
         ) : !usage ? (

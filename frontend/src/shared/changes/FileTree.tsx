@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useMemo, useRef, useState, type ComponentProps, type ReactNode } from 'react'
+import { useTopOnChange } from '../controls/useTopOnChange'
 import { FolderLine } from './FolderLine'
 import { toggle, treeRows } from './folders'
 import './folders.css'
@@ -11,16 +12,26 @@ interface Props<T> {
   label: string
   className: string
   files: T[]
+  /** What narrows the files. A change starts the list from the top. */
+  filters?: unknown
   ticksOf?: (files: T[]) => ComponentProps<typeof FolderLine>['ticks']
   /** Draws a file, given its name within the folder line above. It is unmounted while out of sight. */
   children: (file: T, name: string) => ReactNode
 }
 
 /** Any number of files, grouped by folder once there are many. */
-export function FileTree<T extends { name: string }>({ label, className, files, ticksOf, children }: Props<T>) {
+export function FileTree<T extends { name: string }>({
+  label,
+  className,
+  files,
+  filters,
+  ticksOf,
+  children,
+}: Props<T>) {
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set())
   const rows = useMemo(() => treeRows(files, ({ name }) => name, toggled), [files, toggled])
   const scroller = useRef<HTMLDivElement>(null)
+  useTopOnChange(scroller, filters)
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { Activity, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
@@ -16,6 +16,7 @@ import { RestoreBackupPage } from '../transfer/RestoreBackupPage'
 import { RestoreFolderPage } from '../transfer/RestoreFolderPage'
 import { explain } from '../wording/i18n'
 import { closeDialog, stage, type Previewed, type Stage } from './changes'
+import { LastFailure } from './lastFailure'
 import { Preview } from './Preview'
 import { Result } from './Result'
 import { UnlockPage } from './UnlockPage'
@@ -34,6 +35,11 @@ function FirstPage({ request }: { request: Previewed }) {
   return <Preview request={request} />
 }
 
+/** These pages hold what the user typed or chose, which a failure must not lose. */
+const hasFields = (request: Previewed) =>
+  ['move', 'relink', 'export', 'import', 'restore-backup'].includes(request.action) ||
+  (request.action === 'restore' && !request.ids)
+
 /** Shows every change's plan, progress and results. */
 export function PlanDialog() {
   const current = useStore(stage)
@@ -44,16 +50,19 @@ function OpenDialog({ current }: { current: Stage }) {
   const { t } = useTranslation()
   // A restored entry has left the bin by the time of its result.
   const [binBefore] = useState(lastBinEntries)
+  const [asked, setAsked] = useState<Previewed | null>(null)
+  if (current.name === 'preview' && current.request !== asked) setAsked(current.request)
+  if (current.name === 'result' && asked) setAsked(null)
+  const firstPage = asked && (current.name === 'preview' || hasFields(asked)) && <FirstPage request={asked} />
   const ResultPage = ['connect', 'disconnect'].includes(current.request.action) ? BridgeResult : Result
   return (
     <Modal
       title={t(`changes.title.${current.request.action}`)}
       onClose={current.name === 'running' ? undefined : closeDialog}
     >
-      {current.name === 'preview' && <FirstPage request={current.request} />}
       {current.name === 'running' && <Running />}
       {current.name === 'result' && <ResultPage request={current.request} plan={current.plan} binBefore={binBefore} />}
-      {current.name === 'failure' && (
+      {current.name === 'failure' && !firstPage && (
         <ModalPage
           description={t('changes.failed')}
           buttons={
@@ -65,6 +74,10 @@ function OpenDialog({ current }: { current: Stage }) {
           <Callout isWarning>{explain(current.cause)}</Callout>
         </ModalPage>
       )}
+      {/* Last, so that the dialog is described by the page that shows. */}
+      <Activity mode={current.name === 'running' ? 'hidden' : 'visible'}>
+        <LastFailure value={current.name === 'failure' ? current : null}>{firstPage}</LastFailure>
+      </Activity>
     </Modal>
   )
 }

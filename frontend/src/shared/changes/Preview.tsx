@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react'
+import { use, useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useOverview } from '../backend/queries'
 import type { Request } from '../backend/types'
@@ -14,6 +14,7 @@ import { explain, joinSentences } from '../wording/i18n'
 import { closeDialog, confirm } from './changes'
 import { Destinations } from './Destinations'
 import { ItemList } from './ItemList'
+import { LastFailure } from './lastFailure'
 import { RepairLosses } from './RepairLosses'
 import { describeSources } from './sources'
 import { byStatus, commonReason, countFiles, isRepairOrItsUndo } from './tally'
@@ -29,11 +30,15 @@ interface Props {
   request: Request
   /** What the user must still choose before there is a plan. */
   missing?: string | false
-  /** The controls that complete the request. */
+  /** Draws the field for the path that the whole plan hangs on. It shows why there is no plan, and Enter asks again. */
+  pathField?: (check: { refusal: unknown; onSubmit?: () => void }) => ReactNode
+  /** The path names the one item, so that item's refusal is the path's. */
+  pathIsItem?: boolean
+  /** The other controls that complete the request. */
   children?: ReactNode
 }
 
-export function Preview({ request: asked, missing, children }: Props) {
+export function Preview({ request: asked, missing, pathField, pathIsItem, children }: Props) {
   const { t } = useTranslation()
   const { action } = asked
   const [to, setTo] = useState(useSettings().deleteTo)
@@ -45,7 +50,13 @@ export function Preview({ request: asked, missing, children }: Props) {
   const request = { ...asked, ...files.fields, ...(hasDestination && { to }) }
   const preview = usePreview(request, !missing)
 
-  const items = preview.data?.items ?? []
+  const failure = use(LastFailure)
+  const hasFailed = failure && JSON.stringify(failure.request) === JSON.stringify(request)
+  const refusedItem = pathIsItem ? preview.data?.items.find(({ status }) => status !== 'planned') : undefined
+  const refusal = preview.error ?? refusedItem?.why
+  const mustCorrect = missing || (!!pathField && !!refusal && !preview.isFetching && t('transfer.correctPath'))
+
+  const items = (!refusedItem && preview.data?.items) || []
   const { planned, skipped } = byStatus(items)
   const amount = { count: planned.length, size: formatBytes(totalBytes(planned)) }
   const fileCount = countFiles(
@@ -96,14 +107,14 @@ export function Preview({ request: asked, missing, children }: Props) {
   ]
   return (
     <ModalPage
-      description={missing || (preview.isPending ? t('changes.planning') : joinSentences(sentences))}
+      description={mustCorrect || (preview.isPending ? t('changes.planning') : joinSentences(sentences))}
       buttons={
         <>
           <Button onClick={closeDialog}>{t('common.cancel')}</Button>
           <Button
             kind={removes || removesWorktree ? 'danger' : 'primary'}
             disabledBecause={
-              missing || (preview.isFetching ? t('changes.planning') : planned.length === 0 && t('changes.nothing'))
+              mustCorrect || (preview.isFetching ? t('changes.planning') : planned.length === 0 && t('changes.nothing'))
             }
             onClick={isPermanent ? () => setAskingAgain(true) : apply}
           >
@@ -112,9 +123,15 @@ export function Preview({ request: asked, missing, children }: Props) {
         </>
       }
     >
+      {pathField?.({ refusal, onSubmit: missing ? undefined : () => void preview.refetch() })}
       {children}
       {preview.isLoading && <ProgressBar label={t('changes.planning')} progress={null} />}
-      {preview.isError && <Callout isWarning>{explain(preview.error)}</Callout>}
+      {preview.isError && !pathField && <Callout isWarning>{explain(preview.error)}</Callout>}
+      {hasFailed && !refusal && (
+        <div role="alert">
+          <Callout isWarning>{joinSentences([t('changes.failed'), explain(failure.cause)])}</Callout>
+        </div>
+      )}
       {items.length > 0 && <ItemList items={items} fileTicks={files.withFiles ? files.ticks : undefined} />}
       {sources.length > 0 && <p className="muted">{sources.join(' · ')}</p>}
       {whySkipped && <p className="muted">{t('changes.skippedBecause', { why: whySkipped })}</p>}

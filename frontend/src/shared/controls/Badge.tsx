@@ -8,7 +8,7 @@ interface Props {
 
 export function Badge({ tone = 'quiet', hint, children }: Props) {
   return (
-    <span className={`badge ${tone}`} title={hint}>
+    <span className={`badge ${tone}`} title={hint ?? children}>
       {children}
     </span>
   )

@@ -1,10 +1,11 @@
 import { CircleCheck, TriangleAlert, X } from 'lucide-react'
-import { useEffect } from 'react'
+import { useEffect, type CSSProperties } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useStore } from '../store'
 import { Button, IconButton } from './Button'
+import { footerHeight, makeRoomFor } from './toastRoom'
 import { endToast, removeToast, toasts } from './toasts'
-import './overlays.css'
+import './toasts.css'
 
 /** Dismisses the focused message, or else the newest. Whatever else uses an Escape prevents its default. */
 function dismissOnEscape(event: KeyboardEvent) {
@@ -15,16 +16,26 @@ function dismissOnEscape(event: KeyboardEvent) {
   if (toast) endToast(toast)
 }
 
+/** Many messages scroll, and the newest must be seen. */
+const bringIntoSight = (toast: HTMLElement | null) => toast?.parentElement?.scrollTo({ top: toast.offsetTop })
+
 export function ToastStack() {
   const { t } = useTranslation()
   useEffect(() => {
     window.addEventListener('keydown', dismissOnEscape)
     return () => window.removeEventListener('keydown', dismissOnEscape)
   }, [])
+  const place = { '--footer-height': `${useStore(footerHeight)}px` } as CSSProperties
   return (
-    <section className="toasts" aria-live="polite" aria-label={t('common.messages')}>
+    <section ref={makeRoomFor} className="toasts" style={place} aria-live="polite" aria-label={t('common.messages')}>
       {useStore(toasts).map((toast) => (
-        <div className="toast" key={toast.slot} data-slot={toast.slot} role={toast.isFailure ? 'alert' : undefined}>
+        <div
+          ref={bringIntoSight}
+          className="toast"
+          key={toast.slot}
+          data-slot={toast.slot}
+          role={toast.isFailure ? 'alert' : undefined}
+        >
           {toast.isFailure ? <TriangleAlert className="warning" /> : <CircleCheck className="accent" />}
           <div className="toast-text selectable">
             {toast.text}

@@ -2,6 +2,7 @@ import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useWorkspaces } from '../backend/queries'
 import { useNow } from '../clock'
+import { DropDown } from '../controls/DropDown'
 import { boundsOf, recentDays, type Period } from './period'
 import './indexed.css'
 
@@ -16,19 +17,19 @@ export function useScope(firstPeriod: Period) {
   const scope = { workspace, ...boundsOf(period, useNow()) }
   const controls = (
     <>
-      <select
-        className="field scope-workspace"
-        aria-label={t('indexed.workspace')}
+      <DropDown
+        className="scope-workspace"
+        label={t('indexed.workspace')}
         value={workspace}
-        onChange={({ target }) => setPicked(target.value)}
-      >
-        <option value="">{t('indexed.allWorkspaces')}</option>
-        {workspaces.map(({ id, title, path }) => (
-          <option key={id} value={id}>
-            {workspaces.some((other) => other.id !== id && other.title === title) ? path : title}
-          </option>
-        ))}
-      </select>
+        options={[
+          { value: '', label: t('indexed.allWorkspaces') },
+          ...workspaces.map(({ id, title, path }) => ({
+            value: id,
+            label: workspaces.some((other) => other.id !== id && other.title === title) ? path : title,
+          })),
+        ]}
+        onChange={setPicked}
+      />
       <PeriodPicker period={period} onChange={setPeriod} />
     </>
   )
@@ -39,22 +40,16 @@ function PeriodPicker({ period, onChange }: { period: Period; onChange: (period:
   const { t } = useTranslation()
   return (
     <span className="inline">
-      <select
-        className="field"
-        aria-label={t('indexed.period')}
+      <DropDown<number | 'any' | 'dates'>
+        label={t('indexed.period')}
         value={typeof period === 'object' ? 'dates' : period}
-        onChange={({ target: { value } }) =>
-          onChange(value === 'dates' ? { from: '', to: '' } : Number(value) || 'any')
-        }
-      >
-        <option value="any">{t('indexed.anyTime')}</option>
-        {recentDays.map((count) => (
-          <option key={count} value={count}>
-            {t('indexed.lastDays', { days: count })}
-          </option>
-        ))}
-        <option value="dates">{t('indexed.dates')}</option>
-      </select>
+        options={[
+          { value: 'any', label: t('indexed.anyTime') },
+          ...recentDays.map((days) => ({ value: days, label: t('indexed.lastDays', { days }) })),
+          { value: 'dates', label: t('indexed.dates') },
+        ]}
+        onChange={(value) => onChange(value === 'dates' ? { from: '', to: '' } : value)}
+      />
       {typeof period === 'object' &&
         (['from', 'to'] as const).map((end) => (
           <label key={end} className="inline">

@@ -1,5 +1,6 @@
 import { useId, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import { standToastsOn } from '../controls/toastRoom'
 import { Problems, Warnings } from './Problems'
 import { RefreshButton } from './RefreshButton'
 import './panel.css'
@@ -33,7 +34,7 @@ export function Toolbar({ summary, children }: { summary?: string; children: Rea
 
 export function Footer({ buttons, children }: { buttons: ReactNode; children?: ReactNode }) {
   return (
-    <div className="panel-bar panel-footer">
+    <div ref={standToastsOn} className="panel-bar panel-footer">
       {children}
       <div className="panel-bar-end inline">{buttons}</div>
     </div>

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import { DropDown } from '../controls/DropDown'
 import { NumberField } from '../controls/NumberField'
 import { useRange, useSaveSettings, useSettings, type SettingOf } from './useSettings'
 
@@ -20,15 +21,15 @@ export function HoursSetting({ name, label }: { name: SettingOf<number>; label: 
   return (
     <span className="inline">
       <NumberField label={label} value={hours / unit} max={max / unit} onChange={(amount) => enter(amount, unit)} />
-      <select
-        className="field"
-        aria-label={t('common.unitOf', { label })}
+      <DropDown
+        label={t('common.unitOf', { label })}
         value={unit}
-        onChange={(event) => enter(hours / unit, Number(event.target.value))}
-      >
-        <option value={1}>{t('common.hours')}</option>
-        <option value={HOURS_A_DAY}>{t('common.days')}</option>
-      </select>
+        options={[
+          { value: 1, label: t('common.hours') },
+          { value: HOURS_A_DAY, label: t('common.days') },
+        ]}
+        onChange={(nextUnit) => enter(hours / unit, nextUnit)}
+      />
     </span>
   )
 }

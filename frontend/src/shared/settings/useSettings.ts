@@ -35,7 +35,9 @@ export function settingsSaved(): Promise<boolean> {
   })
 }
 
-export function useSaveSettings(): (change: Partial<Settings>) => void {
+export function useSaveSettings(
+  onError: (cause: unknown, change: Partial<Settings>) => void = reportFailure,
+): (change: Partial<Settings>) => void {
   return useMutation({
     mutationKey,
     scope: { id: 'settings' },
@@ -47,6 +49,6 @@ export function useSaveSettings(): (change: Partial<Settings>) => void {
       await queryClient.invalidateQueries({ queryKey: overviewQuery.queryKey })
       void reload()
     },
-    onError: reportFailure,
+    onError,
   }).mutate
 }

@@ -1,7 +1,15 @@
-import type { ReactNode } from 'react'
+import { createContext, use, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useNow } from '../clock'
-import { formatBytes, formatCount, formatFullTime, formatIdle, formatTime, NO_VALUE } from '../wording/format'
+import {
+  formatBytes,
+  formatCount,
+  formatFullTime,
+  formatIdle,
+  formatShortTime,
+  formatTime,
+  NO_VALUE,
+} from '../wording/format'
 import type { ColumnId } from './layout'
 import type { Row } from './row'
 
@@ -13,6 +21,9 @@ interface Props<R extends Row> {
   badges?: (row: R) => ReactNode
 }
 
+/** True while the Time column is narrow. */
+export const ShortTimes = createContext(false)
+
 const orDash = (value: number | undefined, format: (value: number) => string) =>
   value == null ? NO_VALUE : format(value)
 
@@ -21,6 +32,7 @@ export function Cells<R extends Row>({ row, order, lead, badges }: Props<R>): Re
   // The formats follow the language.
   useTranslation()
   const now = useNow()
+  const format = use(ShortTimes) ? formatShortTime : formatTime
   const cells: Record<ColumnId, { text: string; hint?: string }> = {
     size: { text: orDash(row.bytes, formatBytes) },
     idle: { text: orDash(row.idleSince, (since) => formatIdle(now - since)) },
@@ -28,7 +40,7 @@ export function Cells<R extends Row>({ row, order, lead, badges }: Props<R>): Re
     files: { text: orDash(row.files, formatCount) },
     workspace: { text: row.workspace ?? NO_VALUE, hint: row.workspace },
     time: {
-      text: orDash(row.time, (time) => formatTime(time, now)),
+      text: orDash(row.time, (time) => format(time, now)),
       hint: row.time == null ? undefined : formatFullTime(row.time),
     },
   }

@@ -16,8 +16,9 @@ interface Props {
 export function Grip({ id, caption, control, isTabStop }: Props) {
   const { t } = useTranslation()
   const drag = useRef<{ x: number; width: number } | null>(null)
-  const width = control.layout.widths[id]
-  const resized = (to: number) => resizeColumn(control.layout, id, to)
+  const width = control.widths[id]
+  const store = (to: number) => control.store(resizeColumn(control.layout, id, to))
+  const cycle = () => store(nextWidth(id, control.layout.widths[id]))
 
   function onPointerDown(event: PointerEvent) {
     if (event.button !== 0) return
@@ -26,12 +27,12 @@ export function Grip({ id, caption, control, isTabStop }: Props) {
   }
 
   function onPointerMove(event: PointerEvent) {
-    if (drag.current) control.preview(resized(drag.current.width + event.clientX - drag.current.x))
+    if (drag.current) control.preview({ id, width: drag.current.width + event.clientX - drag.current.x })
   }
 
   function onPointerUp(event: PointerEvent) {
     const start = drag.current
-    if (start && event.clientX !== start.x) control.store(resized(start.width + event.clientX - start.x))
+    if (start && event.clientX !== start.x) control.resize(id, start.width + event.clientX - start.x)
     endDrag()
   }
 
@@ -41,16 +42,16 @@ export function Grip({ id, caption, control, isTabStop }: Props) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const widths: Record<string, number> = {
-      ArrowLeft: width - ARROW_STEP,
-      ArrowRight: width + ARROW_STEP,
-      Enter: nextWidth(id, width),
-      Backspace: columns[id].width,
+    const actions: Record<string, () => void> = {
+      ArrowLeft: () => control.resize(id, width - ARROW_STEP),
+      ArrowRight: () => control.resize(id, width + ARROW_STEP),
+      Enter: cycle,
+      Backspace: () => store(columns[id].width),
     }
-    const to = widths[event.key]
-    if (to === undefined) return
+    const act = actions[event.key]
+    if (!act) return
     event.preventDefault()
-    control.store(resized(to))
+    act()
   }
 
   return (
@@ -68,7 +69,7 @@ export function Grip({ id, caption, control, isTabStop }: Props) {
       onPointerMove={onPointerMove}
       onPointerUp={onPointerUp}
       onPointerCancel={endDrag}
-      onDoubleClick={() => control.store(resized(nextWidth(id, width)))}
+      onDoubleClick={cycle}
       onKeyDown={onKeyDown}
     />
   )

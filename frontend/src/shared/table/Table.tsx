@@ -1,9 +1,21 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { useId, useMemo, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react'
+import {
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type CSSProperties,
+  type MouseEvent,
+  type ReactNode,
+} from 'react'
 import { useKept } from '../backend/kept'
 import { Empty, Reading, Unreadable } from '../controls/Placeholder'
-import { isGroup, ticksWithGroups, useGroups, type Grouping } from './groups'
+import { useTopOnChange } from '../controls/useTopOnChange'
+import { ShortTimes } from './Cells'
+import { isGroup, orderOf, ticksWithGroups, useGroups, type Grouping } from './groups'
 import { Header } from './Header'
+import { columns } from './layout'
 import type { MenuItem, Row } from './row'
 import { GroupContent, RowContent, type RowExtras } from './RowContent'
 import { RowMenu } from './RowMenu'
@@ -17,6 +29,8 @@ import './table.css'
 export interface TableProps<R extends Row> extends RowExtras<R> {
   label: string
   rows: R[]
+  /** What narrows the list, as any JSON: its search, filters and tab. A change starts it from the top. */
+  filters?: unknown
   /** The query that the rows come from. */
   source?: { isPending: boolean; error: unknown }
   /** Why there are no rows. */
@@ -38,19 +52,23 @@ export interface TableProps<R extends Row> extends RowExtras<R> {
 const HEADER_HEIGHT = 30
 const ROW_HEIGHT = 30
 const NOTE_HEIGHT = 22
-const TICK_WIDTH = 44
-const ACTIONS_WIDTH = 64
+const TICK_WIDTH = 38
+const ACTIONS_WIDTH = 60
+/** A narrower Time column has no room for both a date and an hour. */
+const WHOLE_TIME_WIDTH = 116
 
 export function Table<R extends Row>(props: TableProps<R>) {
   const { label, source, grouping, note } = props
   const ticks = useMemo(() => props.ticks && ticksWithGroups(props.ticks), [props.ticks])
-  const control = useLayout()
+  const grid = useRef<HTMLDivElement>(null)
+  const control = useLayout(grid, (ticks ? TICK_WIDTH : 0) + ACTIONS_WIDTH)
   const [sort, setSort] = useKept(`sort ${label}`, props.firstSort)
   const sorted = useMemo(() => sortRows(props.rows, sort), [props.rows, sort])
   const { lines: rows, toggle } = useGroups(sorted, sort, grouping)
+  const [follow, groupOf] = [ticks?.follow, grouping?.of]
+  useLayoutEffect(() => follow?.(orderOf(sort, groupOf)), [follow, sort, groupOf])
   const [menu, setMenu] = useState<{ key: string; x: number; y: number } | null>(null)
   const menuRow = menu && sorted.find((row) => row.key === menu.key)
-  const grid = useRef<HTMLDivElement>(null)
   const gridId = useId()
   const focusGrid = () => grid.current?.focus({ preventScroll: true })
 
@@ -65,9 +83,12 @@ export function Table<R extends Row>(props: TableProps<R>) {
   })
   const drawn = virtualizer.getVirtualItems()
   useKeptScroll(grid, label, rows.length > 0)
+  const view = JSON.stringify([props.filters, sort])
+  useTopOnChange(grid, view)
 
   const cursor = useCursor({
     rows,
+    view,
     ticks,
     rowsPerPage: () => Math.max(1, Math.floor(((grid.current?.clientHeight ?? 0) - HEADER_HEIGHT) / rowHeight)),
     scrollTo: (index) => virtualizer.scrollToIndex(index),
@@ -115,12 +136,17 @@ export function Table<R extends Row>(props: TableProps<R>) {
     }
   }
 
-  const { order, widths } = control.layout
+  const { layout, widths, room } = control
+  const { order } = layout
+  const isTight = order.some(
+    (id) => id !== 'name' && widths[id] < layout.widths[id] && layout.widths[id] === columns[id].width,
+  )
+  const isWider = order.reduce((sum, id) => sum + widths[id], 0) > room
   const tracks = [...(ticks ? [TICK_WIDTH] : []), ...order.map((id) => widths[id])]
   const sizes = {
     '--tracks': `${tracks.map((width) => `${width}px`).join(' ')} minmax(${ACTIONS_WIDTH}px, 1fr)`,
     // A note starts under the name, unless that would leave it too little room.
-    '--note-column': (ticks ? 2 : 1) + Math.min(order.indexOf('name'), 2),
+    '--note-column': (ticks ? 2 : 1) + Math.min(order.indexOf('name'), isTight ? 0 : 2),
     '--header-height': `${HEADER_HEIGHT}px`,
     '--actions-width': `${ACTIONS_WIDTH}px`,
     '--row-height': `${ROW_HEIGHT}px`,
@@ -128,7 +154,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
     height: virtualizer.getTotalSize(),
   } as CSSProperties
 
-  return (
+  const body = (
     <div className={props.details ? 'panel-body has-details' : 'panel-body'}>
       <div
         ref={grid}
@@ -141,6 +167,8 @@ export function Table<R extends Row>(props: TableProps<R>) {
         aria-activedescendant={
           drawn.some(({ index }) => index === cursor.index) ? `${gridId}-${cursor.index}` : undefined
         }
+        data-tight={isTight ? '' : undefined}
+        data-wider={isWider ? '' : undefined}
         data-menu-open={menuRow ? '' : undefined}
         onKeyDown={cursor.onKeyDown}
       >
@@ -208,4 +236,5 @@ export function Table<R extends Row>(props: TableProps<R>) {
       )}
     </div>
   )
+  return <ShortTimes value={widths.time < WHOLE_TIME_WIDTH}>{body}</ShortTimes>
 }

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
-import { groupRows, ticksWithGroups } from './groups'
+import { groupRows, orderOf, ticksWithGroups } from './groups'
 import { keysOf, type Row } from './row'
+import type { Ticks } from './ticks'
 
 const rows: Row[] = [
   { key: 'a1', name: '', workspace: 'a', bytes: 3, time: 1 },
@@ -17,15 +18,19 @@ it('sorts groups by their sums, and lists the rows of the open ones', () => {
 
 it('ticks a group through its rows', () => {
   let changed: string[] = []
-  const ticks = ticksWithGroups({
-    rows: [],
-    hidden: 0,
-    has: ({ key }) => key === 'a1',
-    set: (set) => (changed = keysOf(set)),
-  })
+  const note = (set: Row[]) => (changed = keysOf(set))
+  const ticks = ticksWithGroups({ has: ({ key }: Row) => key === 'a1', set: note, setRange: note } as unknown as Ticks)
   expect(lines.map(ticks.has)).toEqual([true, true, false, false])
   ticks.set([lines[0]!], true)
   expect(changed).toEqual(['a1', 'a2'])
-  ticks.set([lines[0]!, lines[1]!, lines[3]!], true)
+  ticks.setRange([lines[0]!, lines[1]!, lines[3]!], true, true)
   expect(changed).toEqual(['a1', 'b1'])
+  ticks.setRange([lines[0]!], true, false)
+  expect(changed).toEqual([])
+})
+
+it('orders rows as the screen does: by their groups first', () => {
+  const bySize = { column: 'size', descending: true } as const
+  expect(keysOf(orderOf(bySize)(rows))).toEqual(['b1', 'a1', 'a2'])
+  expect(keysOf(orderOf(bySize, of)(rows))).toEqual(['a1', 'a2', 'b1'])
 })

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react'
 import { totalBytes, type Row } from './row'
 import { sortRows, type Sort } from './sort'
-import type { Ticks } from './ticks'
+import type { Order, Ticks } from './ticks'
 
 /** Keep its identity between renders. */
 export interface Grouping<R extends Row> {
@@ -51,18 +51,27 @@ export function groupRows<R extends Row>(
   return sortRows(groups, order).flatMap((group) => (group.isOpen ? [group, ...group.members] : [group]))
 }
 
+const rowsOf = <R extends Row>(lines: (R | Group<R>)[]) =>
+  lines.flatMap((line) => (isGroup(line) ? line.members : [line]))
+
 /** A group's tick stands for its rows'. A range that crosses an open group's heading ticks only the rows in the range. */
 export function ticksWithGroups(ticks: Ticks): Ticks {
   return {
     ...ticks,
     has: (line) =>
       isGroup(line) ? !line.blocked && line.members.every((row) => row.blocked || ticks.has(row)) : ticks.has(line),
-    set: (lines, ticked) =>
-      ticks.set(
-        lines.flatMap((line) => (!isGroup(line) ? [line] : line.isOpen && lines.length > 1 ? [] : line.members)),
-        ticked,
-      ),
+    set: (lines, ticked) => ticks.set(rowsOf(lines), ticked),
+    setRange: (lines, ticked, isNew) =>
+      ticks.setRange(rowsOf(lines.filter((line) => !isGroup(line) || !line.isOpen)), ticked, isNew),
   }
+}
+
+/** The order of a table's rows, those of folded groups included. */
+export function orderOf<R extends Row>(sort: Sort, of?: Grouping<R>['of']) {
+  return ((rows: R[]) => {
+    const sorted = sortRows(rows, sort)
+    return of ? rowsOf(groupRows(sorted, sort, of, () => false)) : sorted
+  }) as Order
 }
 
 /** The lines that a table draws for its sorted rows. */

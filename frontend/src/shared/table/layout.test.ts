@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { columns, isDefaultLayout, normalizeLayout, moveColumn, nextWidth, resizeColumn } from './layout'
+import { columns, isDefaultLayout, normalizeLayout, moveColumn, nextWidth, resizeColumn, widthsWithin } from './layout'
 
 const usual = normalizeLayout(null)
 
@@ -54,4 +54,27 @@ it.each(usual.order)('cycles %s through default, +60 and +140', (id) => {
 it('joins the cycle from a dragged width', () => {
   const { width } = columns.name
   expect([-20, 75, 300].map((extra) => nextWidth('name', width + extra) - width)).toEqual([0, 140, 0])
+})
+
+describe('in a narrow window', () => {
+  const total = (widths: object) => Object.values(widths).reduce((sum, width) => sum + width)
+  // The least window, less the sidebar, the ticks and buttons, and the frame and scroll bar of Windows.
+  const leastRoom = 860 - 214 - 98 - 16 - 17
+
+  it('fills the room and no more, at every width', () => {
+    for (let room = leastRoom; room <= total(usual.widths); room++) {
+      const widths = widthsWithin(room, usual.widths)
+      expect(total(widths)).toBeLessThanOrEqual(room)
+      expect(total(widths)).toBeGreaterThan(room - 6)
+      expect(normalizeLayout({ widths }).widths).toEqual(widths)
+    }
+    expect(widthsWithin(2000, usual.widths)).toEqual(usual.widths)
+  })
+
+  it('keeps the widths that the user set, also when they do not fit', () => {
+    const own = resizeColumn(resizeColumn(usual, 'name', 400), 'idle', 70).widths
+    expect(widthsWithin(800, own)).toMatchObject({ name: 400, idle: 70 })
+    expect(total(widthsWithin(800, own))).toBeLessThanOrEqual(800)
+    expect(widthsWithin(leastRoom, own)).toMatchObject({ name: 400, idle: 70, files: columns.files.min })
+  })
 })

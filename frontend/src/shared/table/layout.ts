@@ -3,8 +3,8 @@ export const columns = {
   idle: { width: 80, min: 56, max: 240 },
   name: { width: 330, min: 160, max: 900 },
   files: { width: 76, min: 52, max: 240 },
-  workspace: { width: 140, min: 80, max: 480 },
-  time: { width: 128, min: 90, max: 320 },
+  workspace: { width: 140, min: 72, max: 480 },
+  time: { width: 128, min: 80, max: 320 },
 }
 
 export type ColumnId = keyof typeof columns
@@ -31,6 +31,27 @@ export function normalizeLayout(stored: unknown): Layout {
     order: [...new Set([...known, ...defaultOrder])],
     widths: Object.fromEntries(defaultOrder.map((id) => [id, fitWidth(id, widths?.[id])])) as Layout['widths'],
   }
+}
+
+/** The widths that columns shrink to in a narrow window, step by step. The name gives up the most of its own last. */
+const SHRINKING: Partial<Layout['widths']>[] = [
+  { name: 260 },
+  { size: 64, idle: 58, files: 52, workspace: 76, time: 82 },
+  { name: columns.name.min },
+]
+
+/** The widths to draw in so many pixels. Only columns at their default give way, so the user's own widths hold. */
+export function widthsWithin(room: number, stored: Layout['widths']): Layout['widths'] {
+  const widths = { ...stored }
+  const sum = (of: (id: ColumnId) => number) => defaultOrder.reduce((total, id) => total + of(id), 0)
+  for (const least of SHRINKING) {
+    const slack = (id: ColumnId) => (stored[id] === columns[id].width ? widths[id] - (least[id] ?? widths[id]) : 0)
+    const excess = sum((id) => widths[id]) - room
+    if (excess <= 0) break
+    const share = Math.min(1, excess / sum(slack))
+    for (const id of defaultOrder) widths[id] -= Math.ceil(share * slack(id))
+  }
+  return widths
 }
 
 export function isDefaultLayout({ order, widths }: Layout): boolean {

@@ -4,6 +4,8 @@ import type { Ticks } from './ticks'
 
 interface Options {
   rows: Row[]
+  /** Changes with the list's filters and its sort. */
+  view: string
   ticks?: Ticks
   rowsPerPage: () => number
   scrollTo: (index: number) => void
@@ -15,26 +17,28 @@ interface Options {
 }
 
 /** The table's current row, and the clicks and keys that move it and tick rows. */
-export function useCursor({ rows, ticks, rowsPerPage, scrollTo, openMenu, activate, fold }: Options) {
-  const [place, setPlace] = useState({ key: '', index: 0 })
-  // A range starts here, and takes the value that was last set here.
-  const anchor = useRef({ key: '', ticked: true })
+export function useCursor({ rows, view, ticks, rowsPerPage, scrollTo, openMenu, activate, fold }: Options) {
+  const [place, setPlace] = useState({ key: '', index: 0, view })
+  // A range starts here, and takes the value that was last set here. It can shrink while the view stays the same.
+  const anchor = useRef<{ key: string; ticked: boolean; rangedIn?: string }>({ key: '', ticked: true })
 
-  // The cursor follows its row through a sort, and stays in place when the row leaves.
+  // The cursor follows its row through a sort, and stays in place when the row leaves, unless a filter took it.
   const index = useMemo(() => {
     const found = rows.findIndex((row) => row.key === place.key)
-    return found >= 0 ? found : Math.min(place.index, rows.length - 1)
-  }, [rows, place])
+    return found >= 0 ? found : Math.min(place.view === view ? place.index : 0, rows.length - 1)
+  }, [rows, place, view])
 
   function go(to: number, gesture: 'move' | 'toggle' | 'range') {
     const row = rows[to]
     if (!row) return
-    setPlace({ key: row.key, index: to })
+    setPlace({ key: row.key, index: to, view })
     if (gesture === 'range') {
       const found = rows.findIndex((other) => other.key === anchor.current.key)
       const from = found >= 0 ? found : index
       if (found < 0) anchor.current = { key: rows[from]?.key ?? '', ticked: true }
-      ticks?.set(rows.slice(Math.min(from, to), Math.max(from, to) + 1), anchor.current.ticked)
+      const { ticked, rangedIn } = anchor.current
+      ticks?.setRange(rows.slice(Math.min(from, to), Math.max(from, to) + 1), ticked, rangedIn !== view)
+      anchor.current.rangedIn = view
       return
     }
     anchor.current = { key: row.key, ticked: gesture === 'move' || !ticks?.has(row) }

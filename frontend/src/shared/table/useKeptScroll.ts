@@ -11,6 +11,7 @@ export function useKeptScroll(list: RefObject<HTMLElement | null>, name: string,
     if (pending.current) element.scrollTo({ top: pending.current })
     pending.current = undefined
     const note = () => save(element.scrollTop)
+    note()
     element.addEventListener('scroll', note)
     return () => element.removeEventListener('scroll', note)
   }, [list, save, hasRows])

@@ -1,12 +1,14 @@
 import { useQuery } from '@tanstack/react-query'
-import { useState } from 'react'
+import { use, useEffect, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { closeDialog, runInDialog, type ExportJob } from '../changes/changes'
+import { LastFailure } from '../changes/lastFailure'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { Checkbox } from '../controls/Checkbox'
 import { ModalPage } from '../controls/Modal'
+import { reasonOf } from '../wording/i18n'
 import { PathField } from './PathField'
 
 /** The request's folder carries the zip's path on to the result. */
@@ -16,11 +18,25 @@ export function ExportPage({ request }: { request: ExportJob }) {
     useQuery({ queryKey: ['export-place'], queryFn: () => api.Transfer.SuggestExport(), gcTime: 0 }).data ?? ''
   // Only the system's dialog asks before a file is replaced.
   const [chosen, setChosen] = useState<{ out: string; replace: boolean }>()
-  const place = chosen ?? { out: suggested }
+  const place = chosen ?? { out: suggested, replace: false }
   const [withSnapshots, setWithSnapshots] = useState(false)
   const { ids } = request
-  const start = () =>
+  const failure = use(LastFailure)
+  // A failure is about the path that was tried, until another is entered.
+  const [isTried, setTried] = useState(false)
+  const field = useRef<HTMLInputElement>(null)
+  useEffect(() => {
+    if (failure) field.current?.focus()
+  }, [failure])
+  function choose(out: string, replace: boolean) {
+    setChosen({ out, replace })
+    setTried(false)
+  }
+  function start() {
+    setChosen(place)
+    setTried(true)
     void runInDialog({ ...request, folder: place.out }, () => api.Transfer.Export({ ids, ...place, withSnapshots }))
+  }
   return (
     <ModalPage
       description={t('transfer.export.holds', { count: ids.length })}
@@ -34,10 +50,12 @@ export function ExportPage({ request }: { request: ExportJob }) {
       }
     >
       <PathField
+        ref={field}
         label={t('transfer.export.to')}
         value={place.out}
+        refusal={isTried && reasonOf(failure?.cause)?.code !== 'cancelled' && failure?.cause}
         pick={() => api.Transfer.PickExportPath((place.out || suggested).replace(/^.*[\\/]/, ''))}
-        onChange={(out, replace) => setChosen({ out, replace })}
+        onChange={choose}
         onSubmit={place.out ? start : undefined}
       />
       <Checkbox label={t('transfer.export.withSnapshots')} checked={withSnapshots} onChange={setWithSnapshots} />

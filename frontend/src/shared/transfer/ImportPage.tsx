@@ -23,8 +23,26 @@ export function ImportPage({ request }: { request: RequestFor<'import'> }) {
     if (path !== source) reset()
   }
   return (
-    <Preview request={{ ...request, source, folders }} missing={source ? missing : t('transfer.import.missing')}>
-      <PathField label={t('transfer.import.zip')} value={source} pick={api.Transfer.PickZip} onChange={chooseZip} />
+    <Preview
+      request={{ ...request, source, folders }}
+      missing={source ? missing : t('transfer.import.missing')}
+      pathField={({ refusal, onSubmit }) => (
+        <PathField
+          label={t('transfer.import.zip')}
+          value={source}
+          refusal={refusal}
+          pick={api.Transfer.PickZip}
+          onChange={chooseZip}
+          onSubmit={
+            onSubmit &&
+            (() => {
+              onSubmit()
+              void named.refetch()
+            })
+          }
+        />
+      )}
+    >
       {fields}
     </Preview>
   )

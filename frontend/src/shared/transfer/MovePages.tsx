@@ -4,6 +4,7 @@ import * as api from '../backend/api'
 import { useWorkspaces } from '../backend/queries'
 import type { RequestFor } from '../backend/types'
 import { Preview } from '../changes/Preview'
+import { DropDown } from '../controls/DropDown'
 import { PathField } from './PathField'
 
 export function MovePage({ request }: { request: RequestFor<'move'> }) {
@@ -15,16 +16,19 @@ export function MovePage({ request }: { request: RequestFor<'move'> }) {
     <Preview request={{ ...request, folder }} missing={!folder && t('transfer.move.missing')}>
       <div className="plan-field">
         <label htmlFor={id}>{t('transfer.move.to')}</label>
-        <select id={id} className="field" autoFocus value={folder} onChange={(event) => setFolder(event.target.value)}>
-          <option value="" disabled>
-            {t('transfer.choose')}
-          </option>
-          {workspaces.map(({ id, title, path, missing }) => (
-            <option key={id} value={path} disabled={missing}>
-              {title} — {missing ? t('transfer.move.gone') : path}
-            </option>
-          ))}
-        </select>
+        <DropDown
+          id={id}
+          autoFocus
+          label={t('transfer.move.to')}
+          placeholder={t('transfer.choose')}
+          value={folder}
+          options={workspaces.map(({ title, path, missing }) => ({
+            value: path,
+            label: `${title} — ${missing ? t('transfer.move.gone') : path}`,
+            disabled: missing,
+          }))}
+          onChange={setFolder}
+        />
       </div>
     </Preview>
   )
@@ -34,13 +38,18 @@ export function RelinkPage({ request }: { request: RequestFor<'relink'> }) {
   const { t } = useTranslation()
   const [folder, setFolder] = useState(request.folder ?? '')
   return (
-    <Preview request={{ ...request, folder }} missing={!folder && t('transfer.relink.missing')}>
-      <PathField
-        label={t('transfer.relink.to', { path: request.source })}
-        value={folder}
-        pick={api.Transfer.PickFolder}
-        onChange={setFolder}
-      />
-    </Preview>
+    <Preview
+      request={{ ...request, folder }}
+      missing={!folder && t('transfer.relink.missing')}
+      pathField={(check) => (
+        <PathField
+          {...check}
+          label={t('transfer.relink.to', { path: request.source })}
+          value={folder}
+          pick={api.Transfer.PickFolder}
+          onChange={setFolder}
+        />
+      )}
+    />
   )
 }

@@ -1,61 +1,67 @@
-import { useId, useState } from 'react'
+import { useId, useState, type Ref } from 'react'
 import { useTranslation } from 'react-i18next'
+import { useStartup } from '../backend/startup'
 import { Button } from '../controls/Button'
-import { reportFailure } from '../controls/toasts'
+import { explain } from '../wording/i18n'
+import { isWholePath, tidyPath } from './paths'
 
 interface Props {
+  ref?: Ref<HTMLInputElement>
   label: string
   value: string
   placeholder?: string
+  /** Why the backend did not take the value: a reason, or what a call rejected with. */
+  refusal?: unknown
   /** Opens the system's dialog, and gives "" if that is cancelled. */
   pick: () => Promise<string>
-  /** A path that is refused comes as "". */
+  /** A path that is not whole comes as "". */
   onChange: (path: string, wasPicked: boolean, isRefused: boolean) => void
   /** Called on Enter when the path is already accepted. */
   onSubmit?: () => void
 }
 
-/** Explorer's "Copy as path" adds quotes. */
-const tidy = (typed: string) => typed.trim().replace(/^"(.*)"$/, '$1')
-
-/** A relative path would start from wherever Keeper was launched. */
-const isWhole = (path: string) => /^([a-z]:)?[\\/]/i.test(path)
-
 /** A path that is picked or typed. A typed one is accepted on Enter or on blur, since a plan can be slow to make. */
-export function PathField({ label, value, placeholder, pick, onChange, onSubmit }: Props) {
+export function PathField({ ref, label, value, placeholder, refusal, pick, onChange, onSubmit }: Props) {
   const { t } = useTranslation()
+  const { platform } = useStartup()
   const id = useId()
   const [draft, setDraft] = useState<string | null>(null)
-  const [isRefused, setRefused] = useState(false)
+  const [ownComplaint, complain] = useState('')
   function take(path: string, wasPicked: boolean) {
-    const isWrong = path !== '' && !isWhole(path)
-    setRefused(isWrong)
+    const isWrong = path !== '' && !isWholePath(path, platform)
+    complain(isWrong ? t('transfer.wholePath') : '')
     setDraft(isWrong ? path : null)
     onChange(isWrong ? '' : path, wasPicked, isWrong)
   }
-  const takeDraft = () => draft !== null && take(tidy(draft), false)
+  const takeDraft = () => draft !== null && take(tidyPath(draft), false)
+  const choose = () =>
+    pick().then(
+      (path) => path && take(path, true),
+      (cause: unknown) => complain(explain(cause)),
+    )
+  const complaint = ownComplaint || (refusal ? explain(refusal) : '')
   return (
     <div className="plan-field">
       <label className="selectable" htmlFor={id}>
         {label}
       </label>
       <input
+        ref={ref}
         id={id}
         className="field"
         spellCheck={false}
         placeholder={placeholder}
-        aria-invalid={isRefused}
+        aria-invalid={!!complaint}
+        aria-describedby={complaint ? `${id}-complaint` : undefined}
         value={draft ?? value}
         onChange={(event) => setDraft(event.target.value)}
         onKeyDown={({ key }) => key === 'Enter' && (draft === null ? onSubmit?.() : takeDraft())}
         onBlur={takeDraft}
       />
-      <Button onClick={() => void pick().then((path) => path && take(path, true), reportFailure)}>
-        {t('transfer.choose')}
-      </Button>
-      {isRefused && (
-        <p className="warning" role="alert">
-          {t('transfer.wholePath')}
+      <Button onClick={() => void choose()}>{t('transfer.choose')}</Button>
+      {complaint && (
+        <p id={`${id}-complaint`} className="warning selectable" role="alert">
+          {complaint}
         </p>
       )}
     </div>

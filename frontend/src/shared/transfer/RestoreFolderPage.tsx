@@ -9,8 +9,19 @@ export function RestoreFolderPage() {
   const { t } = useTranslation()
   const [folder, setFolder] = useState('')
   return (
-    <Preview request={{ action: 'restore', ids: [folder] }} missing={!folder && t('bin.fromFolder.missing')}>
-      <PathField label={t('bin.fromFolder.label')} value={folder} pick={api.Transfer.PickEntry} onChange={setFolder} />
-    </Preview>
+    <Preview
+      request={{ action: 'restore', ids: [folder] }}
+      missing={!folder && t('bin.fromFolder.missing')}
+      pathIsItem
+      pathField={(check) => (
+        <PathField
+          {...check}
+          label={t('bin.fromFolder.label')}
+          value={folder}
+          pick={api.Transfer.PickEntry}
+          onChange={setFolder}
+        />
+      )}
+    />
   )
 }

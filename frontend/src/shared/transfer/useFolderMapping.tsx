@@ -1,3 +1,4 @@
+import { useQueries } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
@@ -23,6 +24,15 @@ export function useFolderMapping(old: OldFolder[] = []) {
     setFolders({})
     setRefused({})
   }
+  const typed = [...new Set(Object.values(folders))].filter(Boolean)
+  const checks = useQueries({
+    queries: typed.map((to) => ({
+      queryKey: ['folder-check', to],
+      queryFn: () => api.Transfer.CheckFolder(to).then(() => true),
+      gcTime: 0,
+    })),
+  })
+  const checkOf = (path: string) => checks[typed.indexOf(folders[path] ?? '')]
   const fields = old.length > 0 && (
     <div className="plan-fields">
       {old.map(({ path, conversations, exists }) => (
@@ -31,11 +41,14 @@ export function useFolderMapping(old: OldFolder[] = []) {
           label={t('transfer.import.folder', { path, count: conversations })}
           placeholder={t(exists ? 'transfer.import.same' : 'transfer.import.absent')}
           value={folders[path] ?? ''}
+          refusal={checkOf(path)?.error}
           pick={api.Transfer.PickFolder}
           onChange={(to, _wasPicked, isRefused) => choose(path, to, isRefused)}
+          onSubmit={() => void checkOf(path)?.refetch()}
         />
       ))}
     </div>
   )
-  return { folders, fields, reset, missing: Object.values(refused).includes(true) && t('transfer.import.refused') }
+  const isWrong = Object.values(refused).includes(true) || checks.some(({ error }) => error)
+  return { folders, fields, reset, missing: isWrong && t('transfer.import.refused') }
 }

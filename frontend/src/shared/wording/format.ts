@@ -21,6 +21,9 @@ const money = numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 })
 const smallChange = numbers({ maximumSignificantDigits: 2 })
 const thisYear = dates({ month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' })
 const otherYear = dates({ dateStyle: 'medium' })
+const hour = dates({ hour: '2-digit', minute: '2-digit' })
+const day = dates({ month: 'short', day: 'numeric' })
+const digits = dates({ dateStyle: 'short' })
 const full = dates({ dateStyle: 'full', timeStyle: 'medium' })
 const collator = perLanguage((locale) => new Intl.Collator(locale, { numeric: true, sensitivity: 'base' }))
 
@@ -59,6 +62,14 @@ export function formatTime(time: number, now: number): string {
   if (!isDate(time)) return NO_VALUE
   const sameYear = new Date(time).getFullYear() === new Date(now).getFullYear()
   return (sameYear ? thisYear() : otherYear()).format(time)
+}
+
+/** For a narrow column: today's hour, or else the date alone. */
+export function formatShortTime(time: number, now: number): string {
+  if (!isDate(time)) return NO_VALUE
+  const [then, today] = [new Date(time), new Date(now)]
+  if (then.toDateString() === today.toDateString()) return hour().format(time)
+  return (then.getFullYear() === today.getFullYear() ? day() : digits()).format(time)
 }
 
 export const formatDay = (time: number) => (isDate(time) ? otherYear().format(time) : NO_VALUE)
