@@ -40,6 +40,7 @@ var (
 		{"dunst", hasProgram("dunst")},
 		{"openbox", hasProgram("openbox")},
 		{"xdotool", hasProgram("xdotool")},
+		{"x11-utils", hasProgram("xprop")},
 		{"at-spi2-core", hasFile("/usr/share/dbus-1/services/org.a11y.Bus.service")},
 	})
 	packageTestPackages = slices.Concat(desktopPackages, debPackages, installerPackages, winePackages, []systemPackage{

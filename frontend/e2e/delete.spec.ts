@@ -78,7 +78,7 @@ test("reports what lies beyond the limit, and restores and purges from Keeper's 
 
   await keeper.headerTick.click()
   const frees = await keeper.panel.getByText(`2 of ${listed.length} ticked can go`).innerText()
-  await expect(keeper.panel).toContainText(/left alone\..* It is locked\..* Only the first 2 /)
+  await expect(keeper.panel).toContainText(/Left alone \(\d\): It is locked\..* Only the first 2 /)
   await keeper.button('Delete 2…').click()
   await expect(keeper.dialog).toContainText(`2 conversations (${/, (.*) to free/.exec(frees)![1]})`)
   await expect(keeper.dialog.getByText('Skipped', { exact: true })).toHaveCount(listed.length - 2)

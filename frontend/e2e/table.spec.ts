@@ -76,10 +76,12 @@ test("a damaged layout is repaired, and a user's own widths hold in a narrow win
   await expect(keeper.rows.first().getByRole('button', { name: 'More actions' })).toBeInViewport()
 
   await test.step('a column that gave way is resized from its present width, also past its default', async () => {
-    await grip(keeper, 'Size').press('Backspace')
-    for (const width of ['74', '85', '95']) {
-      await grip(keeper, 'Size').press('ArrowRight')
-      await expect(grip(keeper, 'Size')).toHaveAttribute('aria-valuenow', width)
+    await expect(grip(keeper, 'Files')).toHaveAttribute('aria-valuenow', '52')
+    await grip(keeper, 'Files').evaluate((edge) => edge.scrollIntoView({ inline: 'center' }))
+    await drag(grip(keeper, 'Files'), 14)
+    for (const width of ['77', '87']) {
+      await grip(keeper, 'Files').press('ArrowRight')
+      await expect(grip(keeper, 'Files')).toHaveAttribute('aria-valuenow', width)
     }
   })
 })

@@ -14,6 +14,7 @@ const accessible = "org.a11y.atspi.Accessible"
 // The roles, as AT-SPI numbers them. Their names differ between toolkits.
 const (
 	roleButton  uint32 = 43
+	roleRadio   uint32 = 44
 	roleHeading uint32 = 83
 	roleTable   uint32 = 55
 )
@@ -91,10 +92,15 @@ func (p *page) waitForHeading(text string) {
 
 func (p *page) press(pattern string) {
 	p.t.Helper()
+	p.activate(roleButton, pattern)
+}
+
+func (p *page) activate(role uint32, pattern string) {
+	p.t.Helper()
 	var button dbus.BusObject
 	p.waitFor(pattern+" to be enabled", func() bool {
 		var states []uint32
-		button = p.object(p.find(roleButton, pattern))
+		button = p.object(p.find(role, pattern))
 		return button.Call(accessible+".GetState", 0).Store(&states) == nil && states[0]&stateEnabled != 0
 	})
 	require.NoError(p.t, button.Call("org.a11y.atspi.Action.DoAction", 0, int32(0)).Err)

@@ -37,6 +37,15 @@ func TestArchivingInTheWindowChangesTheRegistryAndUndoChangesItBack(t *testing.T
 	page.press("^Undo")
 	s.waitFor("the ids from before", func() bool { return len(archivedIn(t, home)) == len(before) })
 	assert.ElementsMatch(t, before, archivedIn(t, home))
+
+	// GTK draws the page's calendars, and must follow its theme.
+	page.press("^Settings")
+	for _, theme := range []string{"Dark", "Light"} {
+		page.activate(roleRadio, "^"+theme)
+		s.waitFor("GTK's "+theme+" theme", func() bool {
+			return strings.Contains(s.run("xprop", "-id", s.windows()[0], "_GTK_THEME_VARIANT"), `"dark"`) == (theme == "Dark")
+		})
+	}
 }
 
 func TestQuittingSendsTheSnapshotsThatWaitForUndoToTheTrash(t *testing.T) {

@@ -9,12 +9,12 @@ const locking = (keys: string) => (row: Row) => (keys.includes(row.key) ? ({ cod
 it('fills a limit from the top, with rows that are not protected', () => {
   const reach = reachOf(rows, locking('a'), 2)
   expect(keysOf(reach.rows)).toEqual(['b', 'c'])
-  expect(reach.leftAlone).toMatch(/^1 is left alone\. .*locked.* Only the first 2 /)
+  expect(reach.leftAlone).toMatch(/^Left alone \(1\): It is locked\. Only the first 2 /)
   expect(reach.disabledBecause).toBe(false)
   expect(reachOf(rows, locking(''), 4).leftAlone).toBe('')
 })
 
 it('says why there is nothing to do, with each reason once', () => {
   expect(reachOf([], locking('')).disabledBecause).toBe('Tick at least one row first.')
-  expect(String(reachOf(rows, locking('abcd')).disabledBecause).match(/is locked/g)).toHaveLength(1)
+  expect(reachOf(rows, locking('abcd')).disabledBecause).toBe('Left alone (4): It is locked.')
 })

@@ -20,15 +20,17 @@ export function reachOf<R extends Row>(
   refusal: (row: R) => Reason | null | undefined,
   limit = Infinity,
 ): Reach<R> {
-  const refusals = ticked.map(refusal)
-  const allowed = ticked.filter((_, place) => !refusals[place])
-  const reasons = refusals.filter((reason) => !!reason)
+  const allowed: R[] = []
+  // One sentence for each kind of reason, however many rows it is about.
+  const kinds = new Map<string, { reason: Reason; count: number }>()
+  for (const row of ticked) {
+    const reason = refusal(row)
+    if (reason) kinds.set(reason.code, { reason, count: (kinds.get(reason.code)?.count ?? 0) + 1 })
+    else allowed.push(row)
+  }
   const rows = allowed.slice(0, limit)
-  // One sentence for each kind, however many rows it is about.
-  const kinds = new Map(reasons.map((reason) => [reason.code, reason]))
   const leftAlone = joinSentences([
-    reasons.length > 0 && t('common.leftAlone', { count: reasons.length }),
-    ...[...kinds.values()].map(explain),
+    ...[...kinds.values()].map(({ reason, count }) => t('common.leftAlone', { rows: count, why: explain(reason) })),
     rows.length < allowed.length && t('common.limited', { limit }),
   ])
   return {

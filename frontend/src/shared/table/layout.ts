@@ -33,10 +33,10 @@ export function normalizeLayout(stored: unknown): Layout {
   }
 }
 
-/** The widths that columns shrink to in a narrow window, step by step. The name gives up the most of its own last. */
+/** The widths that columns shrink to in a narrow window, step by step. The name goes below 260 only as a last resort. */
 const SHRINKING: Partial<Layout['widths']>[] = [
   { name: 260 },
-  { size: 64, idle: 58, files: 52, workspace: 76, time: 82 },
+  { size: 68, idle: 58, files: 52, workspace: 78, time: 86 },
   { name: columns.name.min },
 ]
 
