@@ -88,5 +88,10 @@ test.describe('in a larger home', () => {
     await expect(keeper.panel).toContainText('The first 50 conversations')
     await keeper.button('Show more').click()
     await expect(keeper.panel.getByRole('listbox').getByRole('option')).toHaveCount(100)
+
+    const list = keeper.panel.getByRole('listbox')
+    await list.getByRole('option').last().scrollIntoViewIfNeeded()
+    await keeper.panel.getByLabel('Tool calls too').check()
+    await expect(list).toHaveJSProperty('scrollTop', 0)
   })
 })

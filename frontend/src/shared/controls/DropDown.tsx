@@ -59,7 +59,6 @@ export function DropDown<T>({ label, value, options, placeholder, onChange, clas
         aria-haspopup="listbox"
         aria-expanded={isOpen}
         aria-controls={isOpen ? listId : undefined}
-        title={text}
         onClick={() => setOpen(true)}
         onKeyDown={onKeyDown}
         {...rest}
