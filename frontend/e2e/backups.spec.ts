@@ -15,7 +15,8 @@ test('sets backups up, and restores a deleted conversation into another folder',
   for (const path of [join(sandbox.home, 'backups'), drive]) {
     await folder.fill(path)
     await folder.press('Enter')
-    if (path !== drive) await expect(keeper.messages).toContainText("is inside DSH's home")
+    await expect(folder).toHaveAccessibleDescription(path === drive ? '' : /is inside DSH's home/)
+    await expect(folder).toHaveValue(path)
   }
   await expect(keeper.messages).toBeEmpty()
   await keeper.button('Back up now').click()
@@ -32,7 +33,7 @@ test('sets backups up, and restores a deleted conversation into another folder',
   await keeper.panel.getByRole('searchbox').fill(conversation.id)
   await expect(keeper.row(conversation)).toContainText('Not in DSH')
   await keeper.tick(conversation)
-  await keeper.button('Restore 1…').click()
+  await keeper.button('Restore…').click()
   await keeper.enter(`Folder for ${conversation.cwd}`, elsewhere)
   await expect(keeper.dialog).toContainText(`Its folder here is ${elsewhere}`)
   await keeper.expectAccessible()
@@ -75,8 +76,12 @@ test('restores the configuration from another folder, and a log through Doctor',
 
   await keeper.show('Backups')
   await keeper.button('Look in another folder').click()
-  await keeper.panel.getByRole('textbox').fill(drive)
-  await keeper.panel.getByRole('textbox').press('Enter')
+  const other = keeper.panel.getByRole('textbox')
+  await other.fill(`${drive}r`)
+  await other.press('Enter')
+  await expect(other).toHaveAccessibleDescription(/Connect their drive/)
+  await other.fill(`"${drive}"`)
+  await other.press('Enter')
   await keeper.rows.first().dblclick()
   await keeper.button('Restore the configuration…').click()
   await expect(keeper.dialog).toContainText('settings.yaml')
