@@ -85,6 +85,8 @@ linters:
           files: ["**/backend/internal/store/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
+            # It stores nothing: the marks, the bin and the backups all keep its type.
+            - dsh-keeper/backend/internal/store/label
             - dsh-keeper/backend/internal/system
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge

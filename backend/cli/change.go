@@ -71,16 +71,20 @@ var destinations = map[string]string{
 // atOnce makes a command that acts on its IDs with no preview.
 func (in *invocation) atOnce(use, short string, pool conversations.Pool, act func(context.Context, []string) ([]change.Result, error)) *cobra.Command {
 	return acceptYes(in.command(use, short, cobra.MinimumNArgs(1), func(ctx context.Context, typed []string) error {
-		ids, err := in.service.Conversations.Resolve(ctx, pool, typed)
-		if err != nil {
-			return err
-		}
-		items, err := act(ctx, ids)
-		if err != nil {
-			return err
-		}
-		return in.report(change.Plan{Items: items})
+		return in.actOn(ctx, pool, typed, act)
 	}))
+}
+
+func (in *invocation) actOn(ctx context.Context, pool conversations.Pool, typed []string, act func(context.Context, []string) ([]change.Result, error)) error {
+	ids, err := in.service.Conversations.Resolve(ctx, pool, typed)
+	if err != nil {
+		return err
+	}
+	items, err := act(ctx, ids)
+	if err != nil {
+		return err
+	}
+	return in.report(change.Plan{Items: items})
 }
 
 // acceptYes lets a script pass --yes to every command that changes something.

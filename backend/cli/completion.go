@@ -55,7 +55,9 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"unlock":     among(func(c row) bool { return c.Locked }),
 		"reject":     inTurn(among(func(c row) bool { return text(c.Waiting) == "approval" })),
 		"stop":       inTurn(among(func(c row) bool { return c.Stoppable })),
-		"delete":     all, "move": all, "export": all,
+		"rename":     inTurn(all), "note": inTurn(all), "tag": in.idThenTags(all),
+		"untag":  in.idThenTags(among(func(c row) bool { return len(c.Tags) > 0 })),
+		"delete": all, "move": all, "export": all,
 		"handover": inTurn(all), "rewind": inTurn(all), "redo": inTurn(all), "changes": inTurn(all),
 		"file history": inTurn(anyFile), "file restore": inTurn(anyFile),
 		"show":                 inTurn(in.offer(conversationsThat(func(row) bool { return true }), binEntries)),
@@ -95,6 +97,7 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 		"dsh":       anyFile,
 		"language":  cobra.FixedCompletions([]string{"en", "zh-CN"}, noFileNames),
 		"workspace": in.offer(workspaces),
+		"tag":       in.offer(tagsInUse),
 		"open":      in.offer(conversationsThat(func(conversations.Conversation) bool { return true })),
 	}[flag.Name]
 }

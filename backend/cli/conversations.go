@@ -31,6 +31,7 @@ func stateOf(c conversations.Conversation) string {
 		{c.Archived, "archived"}, {c.Pinned, "pinned"}, {c.Favorite, "favourite"}, {c.Locked, "locked"},
 		{c.Running && c.Waiting == nil, "running"}, {c.Waiting != nil, "waiting"},
 		{c.Blank, "blank"}, {c.Origin != nil, text(c.Origin)}, {c.Fork, "fork"},
+		{len(c.Tags) > 0, "#" + strings.Join(c.Tags, ", #")}, {c.Note != nil, "note"},
 		{c.Queued != nil, text(c.Queued) + " queued"}, {c.Problem != nil, text(c.Problem)},
 	} {
 		if mark.is {
@@ -60,6 +61,7 @@ func (in *invocation) list() *cobra.Command {
 	flags.BoolVar(&filter.Active, "active", false, "only those that are not archived")
 	flags.BoolVar(&filter.Favorites, "favorites", false, "only favourites")
 	flags.StringVar(&filter.Workspace, "workspace", "", "only this workspace's: its title, id or folder")
+	flags.StringArrayVar(&filter.Tags, "tag", nil, "only those with this `tag`; repeat it for those that have several")
 	addIdle(command, &filter.IdleMs, "only those idle for longer than this")
 	flags.BoolVar(&tsv, "tsv", false, "print tab-separated text for a spreadsheet")
 	command.MarkFlagsMutuallyExclusive("archived", "active")

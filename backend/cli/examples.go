@@ -73,6 +73,10 @@ var examples = map[string][]example{
 	"unfavorite":           {{"Let it be deleted again", "unfavorite 76c1eda3"}},
 	"lock":                 {{"Keep it where it is", "lock 76c1eda3"}},
 	"unlock":               {{"Let it be moved or deleted again", "unlock 76c1eda3"}},
+	"rename":               {{"Name it, in DSH's sidebar too", `rename 76c1eda3 "CSV importer: quoted commas" --yes`}},
+	"tag":                  {{"Add two tags, which 'list --tag' finds", `tag 76c1eda3 bug "needs review"`}},
+	"untag":                {{"Take one off", "untag 76c1eda3 bug"}},
+	"note":                 {{"Write its note", `note 76c1eda3 "Fixed in 2.1"`}, {"Remove it", "note 76c1eda3 --clear"}},
 	"move": {
 		{"Preview, with the files that it created", "move 76c1eda3 --to ../web-shop"},
 		{"Move the conversation alone", "move 76c1eda3 --to ../web-shop --no-files --yes"},

@@ -55,7 +55,7 @@ func (in *invocation) root() *cobra.Command {
 		in.changes(), in.file(), in.redo(),
 	)
 	root.AddCommand(in.reject(), in.stop(), in.startup())
-	root.AddCommand(slices.Concat(in.marks(), in.autoArchiveCommands())...)
+	root.AddCommand(slices.Concat(in.marks(), in.labels(), in.autoArchiveCommands())...)
 	return root
 }
 

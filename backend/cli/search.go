@@ -24,7 +24,7 @@ var hitListing = listing[search.Hit]{
 
 func (in *invocation) search() *cobra.Command {
 	var request search.Request
-	short := "Find the conversations whose title, prompts and replies hold all of these words"
+	short := "Find the conversations whose title, tags, note, prompts and replies hold all of these words"
 	command := in.command("search TEXT", short, cobra.MinimumNArgs(1), func(ctx context.Context, _ []string) error {
 		found, err := in.service.Search.Find(ctx, request)
 		if err != nil {

@@ -123,6 +123,10 @@ func writeTurns(ctx context.Context, out *bufio.Writer, reading *viewer.Reading,
 			transcript.WriteIndented(out, "    ", *text)
 		}
 	}
+	if len(conversation.Tags) > 0 {
+		_, _ = fmt.Fprintln(out, sheet.OneLine("  Tags: "+strings.Join(conversation.Tags, ", ")))
+	}
+	section("  Note:", conversation.Note)
 	err := reading.Turns(ctx, func(turn viewer.Turn) error {
 		state := cmp.Or(jsonx.OrZero(turn.Outcome), "open")
 		// The writer keeps its first error, so a closed pipe ends the reading at the next turn.

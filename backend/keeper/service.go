@@ -17,6 +17,7 @@ import (
 	"dsh-keeper/backend/internal/capability/marks"
 	"dsh-keeper/backend/internal/capability/move"
 	"dsh-keeper/backend/internal/capability/remove"
+	"dsh-keeper/backend/internal/capability/rename"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/capability/search"
@@ -109,6 +110,7 @@ func (s *Service) actions() []change.Action {
 		health.Cleaner{Archive: archive.Plan, Delete: remove.Plan}.Clean(),
 		move.Move, move.Relink,
 		remove.Delete, remove.CleanSnapshots, remove.Purge, remove.SendOn,
+		rename.Rename,
 		restore.Restore,
 		rewind.Rewind, rewind.Redo, rewind.RestoreFile,
 		s.Doctor.Doctor.Action(),

@@ -8,10 +8,11 @@ import (
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/keeper"
 )
 
-// Conversations lists, stars and locks conversations.
+// Conversations lists, stars, locks and labels conversations.
 type Conversations struct{ shell *Shell }
 
 // List lists what changed since a version, subagents and blank conversations included. 0 gives them all.
@@ -37,6 +38,15 @@ func (c *Conversations) Workspaces() ([]conversations.Workspace, error) {
 func (c *Conversations) Mark(action string, ids []string) (plan change.Plan, err error) {
 	err = Update(c.shell, func(service *keeper.Service, ctx context.Context) (err error) {
 		plan.Items, err = service.Marks.Set(ctx, action, ids)
+		return err
+	})
+	return plan, err
+}
+
+// Label changes these conversations' tags or note, and gives a result for each.
+func (c *Conversations) Label(ids []string, edit label.Edit) (plan change.Plan, err error) {
+	err = Update(c.shell, func(service *keeper.Service, ctx context.Context) (err error) {
+		plan.Items, err = service.Marks.Label(ctx, "label", ids, edit)
 		return err
 	})
 	return plan, err

@@ -29,6 +29,7 @@ const (
 	CanUpload Capability = "upload"
 	CanCreate Capability = "create"
 	CanFork   Capability = "fork"
+	CanRename Capability = "rename"
 
 	// CanWorkspace covers creating and removing one.
 	CanWorkspace Capability = "workspace"
@@ -39,7 +40,7 @@ const (
 // Capabilities lists every Capability.
 var Capabilities = []Capability{
 	CanArchive, CanUnarchive, CanPin, CanAttach, CanForget, CanHold, CanCache, CanAlert, CanOpen, CanStop,
-	CanRewind, CanPrompt, CanUpload, CanCreate, CanFork, CanWorkspace, CanMove, CanKeepWorktree,
+	CanRewind, CanPrompt, CanUpload, CanCreate, CanFork, CanRename, CanWorkspace, CanMove, CanKeepWorktree,
 }
 
 // Missing says what does not work in a DSH without this capability.

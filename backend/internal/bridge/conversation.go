@@ -43,6 +43,12 @@ func (c *Client) Rewind(ctx context.Context, id string, marker Marker) error {
 	return c.at.call(ctx, "rewind", arguments{"id": id, "marker": marker, "until": deadline.Add(-savingTime).UnixMilli()}, nil)
 }
 
+// Rename gives a conversation a title of the user's, also during a turn. It gives the title as DSH has saved it.
+func (c *Client) Rename(ctx context.Context, id, title string) (saved string, err error) {
+	err = c.at.call(ctx, "rename", arguments{"id": id, "title": title}, &saved)
+	return saved, err
+}
+
 // Successor describes the conversation that continues another. The plugin copies the folder, preset, permissions, plan
 // mode and model from the old one.
 type Successor struct {

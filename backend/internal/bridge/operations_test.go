@@ -23,7 +23,7 @@ func TestChangesShowInDSHsListsAndOutlastARestart(t *testing.T) {
 	b, ctx := startBridged(t), t.Context()
 	assert.Equal(t, map[Capability]bool{
 		CanArchive: true, CanUnarchive: true, CanPin: false, CanAttach: true, CanForget: true,
-		CanHold: true, CanCache: true, CanAlert: true, CanOpen: true, CanStop: true,
+		CanHold: true, CanCache: true, CanAlert: true, CanOpen: true, CanStop: true, CanRename: true,
 		CanRewind: true, CanPrompt: true, CanUpload: false, CanCreate: true, CanFork: true, CanWorkspace: true, CanMove: true, CanKeepWorktree: true,
 	}, b.Can)
 	last, middle, first := b.converse("Last"), b.converse("Middle"), b.converse("First")

@@ -144,7 +144,7 @@ func (c *Catalog) InBin(id string) *Conversation {
 		}
 		part := entry.Parts[0]
 		if folder := Inspect(c.home, entry.Path(part), c.home.Join(part.Origin)); folder.Log != "" {
-			return &Conversation{Folder: folder, ID: entry.ID, Title: entry.Title, Problem: folder.Fault}
+			return &Conversation{Folder: folder, ID: entry.ID, Title: entry.Title, Labels: entry.Labels(), Problem: folder.Fault}
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/store/snapshot"
 )
 
@@ -29,6 +30,7 @@ type Conversation struct {
 
 	Archived, Pinned, Favorite, Locked bool
 	FavoritedAt                        int64
+	Labels                             label.Labels
 
 	Blank bool
 	// InSidebar says that DSH gives it a row unless it is archived. DSH knows of blankness only through its cache.

@@ -129,7 +129,7 @@ func (v *View) group() {
 		if _, known := resolved[cwd]; !known {
 			resolved[cwd], _ = fsx.RealPath(cwd)
 		}
-		c.RealCwd, c.Locked = resolved[cwd], v.Marks.Locked(c.ID)
+		c.RealCwd, c.Locked, c.Labels = resolved[cwd], v.Marks.Locked(c.ID), v.Marks.Labels(c.ID)
 		c.FavoritedAt, c.Favorite = v.Marks.Favorite(c.ID)
 		if (c.Favorite || c.Locked) && c.Fault != nil && c.Fault.Unreadable {
 			v.UnreadMarked = append(v.UnreadMarked, c)

@@ -47,6 +47,8 @@ type Traits struct {
 	TakesEntry bool
 	// Restores keeps the entries of an interrupted change in Keeper's bin, because the user may be about to restore one.
 	Restores bool
+	// LastCounts has it take the place of the same action in the queue, whatever has been queued since.
+	LastCounts bool
 	// FreesSpace lets it run when the disk is too full to rewrite the journal.
 	FreesSpace bool
 	// RemovesEmptiedFolders removes the project folders that the conversation made and that its files leave empty.

@@ -18,8 +18,10 @@ type Basis struct {
 	// Plan sums up the action, and what else the user was told that is none of the fields below.
 	Plan string `json:"plan,omitempty"`
 	// Worktree is the git worktree that the user was warned of.
-	Worktree string        `json:"worktree,omitempty"`
-	Logs     []LogPosition `json:"logs,omitempty"`
+	Worktree string `json:"worktree,omitempty"`
+	// Title is the user's own title that a rename replaces.
+	Title string        `json:"title,omitempty"`
+	Logs  []LogPosition `json:"logs,omitempty"`
 	// Marks has each mark that would stop the item, and says by id whether it was there already.
 	Marks map[Mark]map[string]bool `json:"marks,omitempty"`
 	// Folders has a fingerprint of each thing that the item takes away, but for the Logs.
@@ -74,6 +76,9 @@ func (i *Item) verify(ctx context.Context, now *Basis) error {
 	why := i.newMark(now)
 	if why == nil {
 		why = cmp.Or(was.newInput(ctx, now), was.changedFile(now), was.newContent(now))
+		if why == nil && now.Title != was.Title {
+			why = wording.New("lapsed-renamed")
+		}
 		if why == nil && (now.Plan != was.Plan || now.Worktree != "" && now.Worktree != was.Worktree) {
 			why = wording.New("lapsed-plan")
 		}

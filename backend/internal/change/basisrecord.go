@@ -30,6 +30,9 @@ var ChosenByRule = &Concerns{Input: true, Marks: []Mark{MarkFavorite, MarkPinned
 func (e *Engine) record(current *State, item *Item) {
 	matters := cmp.Or(item.Concerns, &item.Traits.Concerns)
 	basis := &Basis{Plan: digestOf(item), Worktree: item.Worktree, Marks: map[Mark]map[string]bool{}}
+	if step := item.retitle(); step != nil {
+		basis.Title = step.Replaces
+	}
 	if c := item.Conversation; c != nil && matters.Input {
 		for _, member := range c.Family() {
 			for _, folder := range member.Folders() {

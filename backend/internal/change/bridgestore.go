@@ -62,6 +62,9 @@ func (b *bridgeStore) Admit(item *Item) error {
 			needed = append(needed, bridge.CanKeepWorktree)
 		}
 	}
+	if item.retitle() != nil {
+		needed = append(needed, bridge.CanRename)
+	}
 	if len(heldIDs(item)) > 0 {
 		needed = append(needed, bridge.CanHold)
 	}
@@ -106,6 +109,9 @@ func (b *bridgeStore) Check(ctx context.Context) error {
 
 // Hold leaves the leases of conversations to DSH, which takes them for its hold. A leftover has no id to hold.
 func (b *bridgeStore) Hold(ctx context.Context, item *Item) (func(), error) {
+	if item.retitle() != nil {
+		return func() {}, nil
+	}
 	ids := heldIDs(item)
 	if len(ids) == 0 && item.marker() == nil {
 		return b.files.Hold(ctx, item)
@@ -123,10 +129,10 @@ func (b *bridgeStore) Hold(ctx context.Context, item *Item) (func(), error) {
 	}, nil
 }
 
-// heldIDs gives none for an append, which DSH makes itself and so must be able to load the conversation.
+// heldIDs gives none for a marker or a title, which DSH makes itself and so must be able to load the conversation.
 func heldIDs(item *Item) (ids []string) {
 	for _, hold := range item.Holds {
-		if hold.ID != "" && item.marker() == nil && !slices.Contains(ids, hold.ID) {
+		if hold.ID != "" && item.marker() == nil && item.retitle() == nil && !slices.Contains(ids, hold.ID) {
 			ids = append(ids, hold.ID)
 		}
 	}
@@ -205,8 +211,8 @@ func (b *bridgeStore) EditCache(ctx context.Context, edit CacheEdit) error {
 		}
 	}
 	// Both only decorate DSH's list: it rebuilds a record when it opens the conversation, and a page can be reloaded.
-	if len(edit.Back) > 0 {
-		_ = b.client.RebuildCache(ctx, edit.Back)
+	if stale := slices.AppendSeq(slices.Clone(edit.Back), maps.Keys(edit.Titled)); len(stale) > 0 {
+		_ = b.client.RebuildCache(ctx, stale)
 	}
 	_ = b.client.Refresh(ctx, nil, filter(edit.Gone, func(id string) bool { return !slices.Contains(edit.Staying, id) }))
 	if b.unshown = append(b.unshown, edit.Back...); time.Since(b.shownAt) >= showEvery {

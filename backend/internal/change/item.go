@@ -187,7 +187,9 @@ func (i *Item) checkPrecondition() error {
 func (i *Item) needsJournal() bool { return i.moves() || i.destination() == ToRecycle }
 
 // moves says whether the steps change the disk before they come to the registry.
-func (i *Item) moves() bool { return i.pack() != nil || i.unpack() != nil || i.stageName != "" }
+func (i *Item) moves() bool {
+	return i.pack() != nil || i.unpack() != nil || i.stageName != "" || i.retitle() != nil
+}
 
 func withStatus(status string, items []*Item) []*Item {
 	return filter(items, func(item *Item) bool { return item.Status == status })

@@ -14,8 +14,11 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// journalVersion 2 has Exact file steps, which version 1 would misread. A journal with none is written as version 1.
-const journalVersion = 2
+// A journal is written as the lowest version that does not misread it: 2 has Exact file steps, and 3 has Retitle.
+const (
+	exactVersion   = 2
+	journalVersion = 3
+)
 
 // journal lists the items that may be half done. The file exists only while there are some.
 type journal struct {
@@ -43,6 +46,7 @@ type journalSteps struct {
 	Arrivals Arrivals    `json:"arrivals,omitempty"`
 	Files    FileChanges `json:"files,omitempty"`
 	Append   *Append     `json:"append,omitempty"`
+	Retitle  *Retitle    `json:"retitle,omitempty"`
 	Edits    Edits       `json:"edits,omitempty"`
 	DropCache
 	AddCache AddCache `json:"addCache,omitempty"`
@@ -59,7 +63,7 @@ func (e *Engine) readJournal() (items []*Item, err error) {
 		return nil, err
 	}
 	for _, stored := range file.Items {
-		if stored == nil || stored.Steps.Entry == "" && stored.Steps.Stage == "" {
+		if stored == nil || stored.Steps.Entry == "" && stored.Steps.Stage == "" && stored.Steps.Retitle == nil {
 			return nil, wording.New("json-missing-key", "path", journalPath(e.home), "key", "entry")
 		}
 		s := stored.Steps
@@ -67,7 +71,7 @@ func (e *Engine) readJournal() (items []*Item, err error) {
 			ID: stored.ID, Title: stored.Title, Action: stored.Action, Basis: stored.Basis, Queued: stored.Queued, Status: Planned,
 			Traits: e.actions[stored.Action].Traits, Timing: s.Timing, Holds: s.Holds, stageName: s.Stage, Entry: s.Entry,
 		}
-		item.Set(s.Pack, s.Unpack, s.Arrivals, s.Files, s.Append, s.Edits, s.DropCache, s.AddCache, s.SetMarks, s.Trim, s.To)
+		item.Set(s.Pack, s.Unpack, s.Arrivals, s.Files, s.Append, s.Retitle, s.Edits, s.DropCache, s.AddCache, s.SetMarks, s.Trim, s.To)
 		items = append(items, item)
 	}
 	return items, nil
@@ -80,12 +84,15 @@ func writeJournal(home layout.Home, items []*Item) error {
 	version := 1
 	for _, item := range items {
 		if slices.ContainsFunc(item.fileChanges(), func(file FileStep) bool { return file.Exact }) {
+			version = max(version, exactVersion)
+		}
+		if item.retitle() != nil {
 			version = journalVersion
 		}
 	}
 	return fsx.WriteJSON(journalPath(home), journal{version, jsonx.List(items, func(i *Item) *journalItem {
 		return &journalItem{i.ID, i.Title, i.Action, journalSteps{
-			i.Timing, i.Holds, i.stageName, i.Entry, i.pack(), i.unpack(), i.arrivals(), i.fileChanges(), i.marker(), i.edits(),
+			i.Timing, i.Holds, i.stageName, i.Entry, i.pack(), i.unpack(), i.arrivals(), i.fileChanges(), i.marker(), i.retitle(), i.edits(),
 			StepOf[DropCache](i), StepOf[AddCache](i), StepOf[SetMarks](i), StepOf[TrimEntry](i), StepOf[Dispose](i),
 		}, i.Basis, i.Queued}
 	})})
@@ -158,6 +165,9 @@ func (e *Engine) recoverJournal(ctx context.Context, view *catalog.View, store S
 
 // resume says whether an item had begun, which it has once its first part has moved. It drops the steps that are finished.
 func (e *Engine) resume(item *Item) bool {
+	if step := item.retitle(); step != nil {
+		return step.isInLog(e.home)
+	}
 	if item.stageName != "" && len(item.parts()) == 0 && !e.hasBegun(item) {
 		return false
 	}

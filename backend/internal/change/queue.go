@@ -73,9 +73,7 @@ func (q *StoredQueue) index() {
 }
 
 // Has says whether an item with this action waits for an id.
-func (q *StoredQueue) Has(action, id string) bool {
-	return slices.ContainsFunc(q.about[id], func(waiting Waiting) bool { return waiting.Action == action })
-}
+func (q *StoredQueue) Has(action, id string) bool { return q.Find(action, id) != nil }
 
 // overrule takes out the queued items that these ones overrule, because the user's last wish counts.
 func (q *StoredQueue) overrule(items []*Item) (changed bool) {
@@ -149,9 +147,25 @@ func (q *StoredQueue) LastAbout(id string) *Waiting {
 	return nil
 }
 
+// Find gives the first item with this action that waits for an id, or nil.
+func (q *StoredQueue) Find(action, id string) *Waiting {
+	if at := slices.IndexFunc(q.about[id], func(waiting Waiting) bool { return waiting.Action == action }); at >= 0 {
+		return &q.about[id][at]
+	}
+	return nil
+}
+
+// replaceable gives the queued item that this one may undo or replace, or nil.
+func (q *StoredQueue) replaceable(item *Item) *Waiting {
+	if item.Traits.LastCounts {
+		return q.Find(item.Action, item.ID)
+	}
+	return q.LastAbout(item.ID)
+}
+
 // reversedBy finds the queued item that this one undoes before it has run.
 func (q *StoredQueue) reversedBy(item *Item) *Waiting {
-	if last := q.LastAbout(item.ID); item.Satisfied && last != nil && last.Action == item.Reverses {
+	if last := q.replaceable(item); item.Satisfied && last != nil && last.Action == item.Reverses {
 		return last
 	}
 	return nil
@@ -163,7 +177,7 @@ func (e *Engine) updateQueue(queue *StoredQueue, request Request, items []*Item)
 	var added []Waiting
 	var depending []*Item
 	for _, item := range items {
-		last := queue.LastAbout(item.ID)
+		last := queue.replaceable(item)
 		waits := item.waits() && item.Within == nil
 		if queue.reversedBy(item) != nil {
 			obsolete[last.Item] = true

@@ -7,6 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/state"
@@ -106,7 +107,7 @@ func (r *run) batch(ctx context.Context, items []*Item) {
 		}
 	}
 	if len(begun) > 0 {
-		begun = r.keepWanted(through, begun)
+		begun = r.retitle(through, r.keepWanted(through, begun))
 	}
 	if len(begun) > 0 {
 		r.commit(through, begun)
@@ -118,7 +119,7 @@ func (r *run) hold(ctx context.Context, item *Item) (func(), error) {
 	if err := r.cancelled(item); err != nil && !r.resumed {
 		return nil, err
 	}
-	if r.wait == nil && (len(item.parts()) > 0 || item.stageName != "" || item.marker() != nil) {
+	if r.wait == nil && (len(item.parts()) > 0 || item.stageName != "" || item.retitle() != nil) {
 		r.wait = r.store.Check(ctx)
 	}
 	if err := cmp.Or(r.wait, r.store.Admit(item)); err != nil {
@@ -187,7 +188,7 @@ type batchEdit struct {
 
 // commit brings the registry and the cache in line with the moves.
 func (r *run) commit(ctx context.Context, items []*Item) {
-	edit := batchEdit{cache: CacheEdit{Moved: map[string]string{}}}
+	edit := batchEdit{cache: CacheEdit{Moved: map[string]string{}, Titled: map[string]projcache.Titled{}}}
 	for _, item := range items {
 		for _, step := range stepsIn[committer](item) {
 			step.commit(r, item, &edit)
@@ -225,6 +226,7 @@ func (r *run) commit(ctx context.Context, items []*Item) {
 			item.Status = Done
 			r.pruneProjects(item)
 			StepOf[SetMarks](item).finish(r, item)
+			r.dropLabels(item)
 		}
 	}
 }

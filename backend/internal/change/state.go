@@ -135,7 +135,7 @@ func (s *State) HoldsOfKin(c *catalog.Conversation) (all []Hold) {
 
 // MemberOf records what the registry says of a conversation.
 func (s *State) MemberOf(c *catalog.Conversation) bin.Member {
-	return bin.Member{ID: c.ID, Archived: c.Archived, Pinned: c.Pinned, Place: s.Registry.PlacementOf(c.ID)}
+	return bin.Member{ID: c.ID, Archived: c.Archived, Pinned: c.Pinned, Place: s.Registry.PlacementOf(c.ID), Labels: c.Labels}
 }
 
 // Refresh looks at every file again, whatever the watcher saw.

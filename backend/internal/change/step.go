@@ -16,12 +16,13 @@ func (*Unpack) order() int     { return 1 }
 func (Arrivals) order() int    { return 2 }
 func (FileChanges) order() int { return 3 }
 func (*Append) order() int     { return 4 }
-func (Edits) order() int       { return 5 }
-func (DropCache) order() int   { return 6 }
-func (AddCache) order() int    { return 7 }
-func (SetMarks) order() int    { return 8 }
-func (TrimEntry) order() int   { return 9 }
-func (Dispose) order() int     { return 10 }
+func (*Retitle) order() int    { return 5 }
+func (Edits) order() int       { return 6 }
+func (DropCache) order() int   { return 7 }
+func (AddCache) order() int    { return 8 }
+func (SetMarks) order() int    { return 9 }
+func (TrimEntry) order() int   { return 10 }
+func (Dispose) order() int     { return 11 }
 
 // A preparer builds what it needs in the item's stage, and changes nothing else.
 type preparer interface {
@@ -75,6 +76,7 @@ func (i *Item) unpack() *Unpack          { return StepOf[*Unpack](i) }
 func (i *Item) arrivals() Arrivals       { return StepOf[Arrivals](i) }
 func (i *Item) fileChanges() FileChanges { return StepOf[FileChanges](i) }
 func (i *Item) marker() *Append          { return StepOf[*Append](i) }
+func (i *Item) retitle() *Retitle        { return StepOf[*Retitle](i) }
 func (i *Item) edits() Edits             { return StepOf[Edits](i) }
 func (i *Item) uncached() []string       { return StepOf[DropCache](i).IDs }
 func (i *Item) trimmed() string          { return string(StepOf[TrimEntry](i)) }

@@ -51,20 +51,25 @@ type pending struct {
 	end    sessionlog.End
 }
 
+// soundFolder gives a conversation's folder as it is now, if its log may be added to.
+func soundFolder(home layout.Home, id, dir string) (*catalog.Folder, error) {
+	folder := catalog.Inspect(home, home.Join(dir), home.Join(dir))
+	if folder.Fault != nil {
+		return nil, folder.Fault.Why
+	}
+	if folder.Log == "" {
+		return nil, errNotFound.New("id", id)
+	}
+	return folder, fsx.Confine(home.Sessions(), folder.Log)
+}
+
 // pending works the cut out again from the log as it is now. It gives nil if there is nothing left to add.
 func (a *Append) pending(ctx context.Context, home layout.Home) (*pending, error) {
 	if a.done {
 		return nil, nil
 	}
-	dir := home.Join(a.Dir)
-	folder := catalog.Inspect(home, dir, dir)
-	if folder.Fault != nil {
-		return nil, folder.Fault.Why
-	}
-	if folder.Log == "" {
-		return nil, errNotFound.New("id", a.ID)
-	}
-	if err := fsx.Confine(home.Sessions(), folder.Log); err != nil {
+	folder, err := soundFolder(home, a.ID, a.Dir)
+	if err != nil {
 		return nil, err
 	}
 	fold, end, err := surface.Read(ctx, folder.Log)
@@ -149,17 +154,21 @@ func (a *Append) resume(ctx context.Context, r *run, item *Item) error {
 	return nil
 }
 
-// Append writes a longer copy of the log and renames it into place, so that a power cut leaves no half of a marker.
 func (f fileStore) Append(ctx context.Context, a *Append) error {
 	marker, err := a.pending(ctx, f.home)
 	if marker == nil {
 		return err
 	}
-	if marker.end.Torn {
+	return f.extend(ctx, marker.folder, marker.end, marker.Lines, wording.New("rewind-log-changed"))
+}
+
+// extend writes a longer copy of the log and renames it into place, so that a power cut leaves no half of an event.
+func (f fileStore) extend(ctx context.Context, folder *catalog.Folder, end sessionlog.End, addition []byte, ifChanged error) error {
+	if end.Torn {
 		return wording.New("rewind-torn")
 	}
-	log, addition := marker.folder.Log, marker.Lines
-	if marker.folder.Name.Compressed {
+	log := folder.Log
+	if folder.Name.Compressed {
 		addition = sessionlog.AppendFrame(nil, addition)
 	}
 	return fsx.WriteStream(log, func(longer io.Writer) error {
@@ -168,16 +177,16 @@ func (f fileStore) Append(ctx context.Context, a *Append) error {
 			return err
 		}
 		defer func() { _ = old.Close() }()
-		if _, err := io.CopyN(longer, old, marker.end.Cursor.Offset); err != nil {
+		if _, err := io.CopyN(longer, old, end.Cursor.Offset); err != nil {
 			return err
 		}
 		if _, err := longer.Write(addition); err != nil {
 			return err
 		}
-		if fsx.StampOf(log) != marker.folder.Stamp {
-			return wording.New("rewind-log-changed")
+		if fsx.StampOf(log) != folder.Stamp {
+			return ifChanged
 		}
-		// A DSH that has loaded the conversation would give the marker's number to another event.
+		// A DSH that has loaded the conversation would give the same numbers to other events.
 		return f.Check(ctx)
 	})
 }

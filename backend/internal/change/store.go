@@ -30,6 +30,8 @@ type Store interface {
 	Hold(ctx context.Context, item *Item) (release func(), err error)
 	// Append adds events to a log. It can be repeated.
 	Append(ctx context.Context, events *Append) error
+	// Retitle adds a title to a log.
+	Retitle(ctx context.Context, title *Retitle) error
 	// Edit changes the registry. Unless the error is a WaitError, nothing was changed.
 	Edit(ctx context.Context, edits []registry.Edit) error
 	// EditCache brings the cache, and whatever DSH shows from it, in line with the moves. It can be repeated.
@@ -44,9 +46,13 @@ type CacheEdit struct {
 	Staying []string
 	// Moved gives the new cwd of each conversation that has one.
 	Moved map[string]string
+	// Titled gives the new title of each conversation that has one.
+	Titled map[string]projcache.Titled
 }
 
-func (c CacheEdit) isEmpty() bool { return len(c.Gone)+len(c.Back)+len(c.Add)+len(c.Moved) == 0 }
+func (c CacheEdit) isEmpty() bool {
+	return len(c.Gone)+len(c.Back)+len(c.Add)+len(c.Moved)+len(c.Titled) == 0
+}
 
 // WaitError says that a Store cannot do something yet. The change is queued, not failed.
 type WaitError struct{ Why *wording.Reason }
@@ -114,7 +120,7 @@ func (f fileStore) Edit(_ context.Context, edits []registry.Edit) error {
 }
 
 func (f fileStore) EditCache(_ context.Context, edit CacheEdit) error {
-	return errors.Join(projcache.Edit(f.home, edit.Drop, edit.Add), projcache.Rehome(f.home, edit.Moved))
+	return errors.Join(projcache.Edit(f.home, edit.Drop, edit.Add), projcache.Rehome(f.home, edit.Moved), projcache.Retitle(f.home, edit.Titled))
 }
 
 // anyState serves the steps that work in any state. It holds their conversations through the Store, if there is one.
@@ -142,6 +148,8 @@ func (a anyState) Hold(ctx context.Context, item *Item) (func(), error) {
 }
 
 func (anyState) Append(context.Context, *Append) error { return nil }
+
+func (anyState) Retitle(context.Context, *Retitle) error { return nil }
 
 func (anyState) Admit(*Item) error { return nil }
 

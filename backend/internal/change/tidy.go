@@ -42,6 +42,9 @@ func (e *Engine) foldersWrittenBy(item *Item) []string {
 	if item.marker() != nil {
 		folders = append(folders, e.home.Join(item.marker().Dir))
 	}
+	if item.retitle() != nil {
+		folders = append(folders, e.home.Join(item.retitle().Dir))
+	}
 	return folders
 }
 

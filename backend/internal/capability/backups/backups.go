@@ -162,6 +162,9 @@ type Conversation struct {
 	// Damaged says that it was so in the home. BetterIn is an earlier backup that has it sound, or with more turns.
 	Damaged  bool    `json:"damaged"`
 	BetterIn *string `json:"betterIn"`
+
+	Tags []string `json:"tags"`
+	Note *string  `json:"note"`
 }
 
 func (s *Service) open(from, id string) (*backup.Backup, error) {
@@ -192,6 +195,7 @@ func (s *Service) Browse(ctx context.Context, from, id string) (Contents, error)
 		row := Conversation{
 			ID: top.ID, Title: jsonx.OrNull(top.Title), Cwd: jsonx.OrNull(top.Cwd), Workspace: jsonx.OrNull(top.Workspace), Subagents: len(family) - 1,
 			LastActivityAt: jsonx.OrNull(top.ActiveAt), Present: view.Find(top.ID) != nil, FolderExists: exists[top.Cwd], Damaged: top.Damaged,
+			Tags: append([]string{}, top.Tags...), Note: jsonx.OrNull(top.Note),
 		}
 		if len(top.BetterIn) > 0 {
 			row.BetterIn = &top.BetterIn[len(top.BetterIn)-1]

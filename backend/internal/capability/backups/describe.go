@@ -98,6 +98,9 @@ func (d *describer) describe(c *catalog.Conversation, fromEnd int) backup.Conver
 	}
 	now.Favorite = c.Favorite || before.Favorite && d.Marks.FavoritesErr != nil
 	now.Locked = c.Locked || before.Locked && d.Marks.LocksErr != nil
+	if d.Marks.LabelsErr == nil {
+		now.Labels = c.Labels
+	}
 	for _, record := range d.listings[c.ID] {
 		if listing, ok := record.Adopt(d.Home, now.Cwd); ok {
 			now.Listing = []projcache.Copy{listing}

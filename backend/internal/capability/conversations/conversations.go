@@ -3,6 +3,7 @@ package conversations
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -33,6 +34,9 @@ type Conversation struct {
 	Favorite  bool    `json:"favorite"`
 	Locked    bool    `json:"locked"`
 	Blank     bool    `json:"blank"`
+	// Tags and Note are Keeper's own. DSH knows nothing of them.
+	Tags []string `json:"tags"`
+	Note *string  `json:"note"`
 	// Origin is "subagent" for a subagent. A fork has none, and may have no Parent either.
 	Origin *string `json:"origin"`
 	Parent *string `json:"parent"`
@@ -79,6 +83,8 @@ type Filter struct {
 	// Workspace is a workspace's title, id or folder.
 	Workspace string
 	IdleMs    int64
+	// Tags keeps those that have all of these.
+	Tags []string
 	// IDs keeps only these conversations, in this order.
 	IDs []string
 }
@@ -111,6 +117,8 @@ func (f Filter) admits(current *change.State, c *catalog.Conversation) bool {
 	switch {
 	case !c.IsListed() && !f.All, f.Archived && !c.Archived, f.Active && c.Archived, f.Favorites && !c.Favorite:
 		return false
+	case slices.ContainsFunc(f.Tags, func(tag string) bool { return !c.Labels.Has(tag) }):
+		return false
 	}
 	return f.IdleMs == 0 || c.IdleOver(time.Duration(f.IdleMs)*time.Millisecond, current.Now)
 }
@@ -119,6 +127,7 @@ func rowOf(current *change.State, queue *change.StoredQueue, waits map[string]st
 	row := Conversation{
 		ID: c.ID, Title: jsonx.OrNull(c.Title), Cwd: jsonx.OrNull(c.Header.Cwd), Workspace: c.WorkspaceTitle(),
 		Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Blank: c.Blank,
+		Tags: append([]string{}, c.Labels.Tags...), Note: jsonx.OrNull(c.Labels.Note),
 		Origin: jsonx.OrNull(c.Header.Origin), Parent: jsonx.OrNull(c.Header.Parent), Fork: c.IsFork(), Orphan: c.IsOrphan(), Format: c.Format(),
 		Bytes: c.Usage.Bytes, Files: c.Usage.Files, Log: c.Log,
 		CreatedAt: jsonx.OrNull(c.Header.CreatedAt), LastActivityAt: jsonx.OrNull(c.LastActivityAt()),

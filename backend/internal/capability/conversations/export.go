@@ -32,10 +32,12 @@ func (s *Service) ExportList(ctx context.Context, ids []string, language string)
 	return path, err
 }
 
-// WriteTSV writes name, id, workspace, idle time and last activity, as Excel reads them.
+// WriteTSV writes name, id, workspace, idle time, last activity, tags and note, as Excel reads them.
 func WriteTSV(out io.Writer, rows []Conversation, language string) error {
 	say := func(code string, values ...string) string { return wording.New(code, values...).In(language) }
-	lines := [][]string{{say("export-name"), say("export-id"), say("export-workspace"), say("export-idle"), say("export-activity")}}
+	lines := [][]string{{
+		say("export-name"), say("export-id"), say("export-workspace"), say("export-idle"), say("export-activity"), say("label-tags"), say("label-note"),
+	}}
 	for _, row := range rows {
 		idle, activity := "", ""
 		if row.IdleSince != nil {
@@ -45,7 +47,10 @@ func WriteTSV(out io.Writer, rows []Conversation, language string) error {
 		if row.LastActivityAt != nil {
 			activity = time.UnixMilli(*row.LastActivityAt).Format(time.DateTime)
 		}
-		lines = append(lines, []string{sheet.Cell(row.Title), sheet.Cell(&row.ID), sheet.Cell(row.WorkspaceLabel()), idle, activity})
+		lines = append(lines, []string{
+			sheet.Cell(row.Title), sheet.Cell(&row.ID), sheet.Cell(row.WorkspaceLabel()), idle, activity,
+			sheet.Cell(new(strings.Join(row.Tags, ", "))), sheet.Cell(row.Note),
+		})
 	}
 	return sheet.Write(out, '\t', lines)
 }

@@ -1,4 +1,4 @@
-// Package marks stars and locks conversations.
+// Package marks stars, locks and tags conversations, and keeps their notes.
 package marks
 
 import (
@@ -11,6 +11,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -24,14 +25,24 @@ func (s *Service) Set(ctx context.Context, action string, ids []string) ([]chang
 	if write == nil {
 		return nil, wording.New("window-unknown-mark", "action", action)
 	}
+	return s.mark(ctx, action, ids, !off, func(known []string) error { return write(known, !off) })
+}
+
+// Label changes tags or the note at once, as Set does. The action only names the results.
+func (s *Service) Label(ctx context.Context, action string, ids []string, edit label.Edit) ([]change.Result, error) {
+	return s.mark(ctx, action, ids, false, func(known []string) error { return s.Catalog.MarkFiles.EditLabels(known, edit) })
+}
+
+// mark writes for the conversations that are there. A mark that protects also reaches one that is being deleted.
+func (s *Service) mark(ctx context.Context, action string, ids []string, protects bool, write func(known []string) error) ([]change.Result, error) {
 	view, err := s.Catalog.View(ctx)
 	if err != nil {
 		return nil, err
 	}
 	leaving := sync.OnceValue(s.BeingRemoved)
-	known := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return view.Find(id) == nil && (off || !leaving()[id]) })
+	known := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return view.Find(id) == nil && (!protects || !leaving()[id]) })
 	if len(known) > 0 {
-		if err = write(known, !off); err == nil {
+		if err = write(known); err == nil {
 			s.Catalog.Invalidate()
 			s.Hooks.Stored(ctx)
 		}
@@ -50,7 +61,7 @@ func (s *Service) Set(ctx context.Context, action string, ids []string) ([]chang
 		switch {
 		case c != nil && fsx.Exists(c.Dir):
 			item.Title = c.Title
-		case !off && leaving()[id]:
+		case protects && leaving()[id]:
 			item.Skip(wording.New("mark-late"))
 		default:
 			item.Skip(wording.New("not-found", "id", id))

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -47,9 +49,25 @@ func planEntries(to change.Dispose) change.Planner {
 			}
 			item.Refuse(guardAwaited(current, entry), current.GuardSetAside(entry))
 			item.AnyState = true
-			item.Set(to)
+			if item.Set(to); to == change.ToPermanent {
+				item.Afterwards = func() error { return forgetLabels(current, entry) }
+			}
 		})
 	}
+}
+
+// forgetLabels is for a conversation that has gone for good with an entry that did not hold its labels, such as a
+// repair's or a plugin's.
+func forgetLabels(current *change.State, gone *bin.Entry) error {
+	labels := current.Marks.Labels(gone.ID)
+	if labels.IsEmpty() || gone.Kind != bin.Conversation && gone.Kind != bin.Repair || current.Find(gone.ID) != nil || current.ListErr != nil {
+		return nil
+	}
+	entries, err := current.Bin()
+	if err != nil || slices.ContainsFunc(entries, func(other *bin.Entry) bool { return other.ID == gone.ID && fsx.Exists(other.Dir) }) {
+		return err
+	}
+	return current.MarkFiles.DropLabels(map[string]label.Labels{gone.ID: labels})
 }
 
 // guardAwaited refuses to take away an entry that a queued restore is waiting for.

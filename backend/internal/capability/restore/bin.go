@@ -38,6 +38,9 @@ type BinEntry struct {
 	Why       *wording.Reason `json:"why"`
 	// Backup is set for a repair that holds what a restore from that backup replaced.
 	Backup *string `json:"backup"`
+	// Tags and Note are those of the conversation in it.
+	Tags []string `json:"tags"`
+	Note *string  `json:"note"`
 }
 
 // The states of a BinEntry.
@@ -63,6 +66,7 @@ func (s *Service) List(context.Context) ([]BinEntry, error) {
 			Entry: entry.Entry, ID: jsonx.OrNull(entry.ID), Title: jsonx.OrNull(entry.Title), Bytes: usage.Bytes, DeletedAt: jsonx.OrNull(entry.DeletedAt),
 			Files: jsonx.List(entry.ProjectFiles, func(file bin.ProjectFile) string { return file.Path }), Kind: string(entry.Kind), State: EntryKept, Cwd: jsonx.OrNull(entry.Cwd), Workspace: jsonx.OrNull(entry.Workspace),
 			FileCount: usage.Files, Path: entry.Dir, Why: wording.Of(entry.Err), Backup: jsonx.OrNull(entry.Backup),
+			Tags: append([]string{}, entry.Labels().Tags...), Note: jsonx.OrNull(entry.Labels().Note),
 		}
 		switch {
 		case unfinished[filepath.Base(entry.Dir)]:

@@ -113,6 +113,7 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 	case bin.Conversation:
 		item.Refuse(p.GuardRegistry(), p.GuardListed(), p.guardConversations(entry))
 		p.regroup(item, entry, p.follow(item, entry, unpack))
+		p.BringLabels(item, entry.Members)
 	case bin.Snapshots:
 		item.Refuse(p.aimSnapshots(entry, unpack))
 		if item.AnyState = p.Find(entry.ID) != nil; !item.AnyState {

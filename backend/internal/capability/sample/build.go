@@ -15,6 +15,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/store/state"
 )
 
@@ -52,6 +53,7 @@ type Conversation struct {
 	Format int
 
 	Archived, Pinned, Favorite bool
+	Labels                     label.Labels
 	// Ungrouped leaves it out of its workspace's list.
 	Ungrouped bool
 	// Blank has no turn. Unprompted has one that no human began. Open ends inside its last turn.
@@ -159,14 +161,17 @@ func (b *builder) registry(spec Spec) {
 }
 
 func (b *builder) marks(spec Spec) {
-	favorites := object{}
+	favorites, labels := object{}, object{}
 	for _, c := range spec.Conversations {
+		if !c.Labels.IsEmpty() {
+			labels[c.ID] = c.Labels
+		}
 		if c.Favorite {
 			favorites[c.ID] = b.now.Add(-c.Idle * 9 / 10).UnixMilli()
 		}
 	}
-	if len(favorites) > 0 {
-		b.writeJSON(state.MarksPath(b.home), object{"version": 1, "favorites": favorites})
+	if len(favorites)+len(labels) > 0 {
+		b.writeJSON(state.MarksPath(b.home), object{"version": 1, "favorites": favorites, "labels": labels})
 	}
 }
 

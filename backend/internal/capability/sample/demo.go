@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"dsh-keeper/backend/internal/store/label"
 )
 
 const (
@@ -46,8 +48,9 @@ func demoConversations() []Conversation {
 	const importer, checkout, payments = "Fix the CSV importer", "Speed up the checkout page", "Move payments to the new provider"
 	return []Conversation{
 		{Title: "Add tags to the search command", Folder: notes, Idle: 2 * time.Hour, Turns: 6, ReplyBytes: 30 * kB, Snapshots: 4, SnapshotBytes: 9 * kB},
-		{Title: "Why does the cart total round down?", Folder: shop, Idle: 26 * time.Hour, Turns: 3, ReplyBytes: 12 * kB},
-		{Title: "整理本周的周报", Folder: analysis, Idle: 4 * day, Turns: 2, ReplyBytes: 8 * kB},
+		{Title: "Why does the cart total round down?", Folder: shop, Idle: 26 * time.Hour, Turns: 3, ReplyBytes: 12 * kB,
+			Labels: label.Labels{Tags: []string{"bug", "urgent"}, Note: "Ask finance which way half a cent should go."}},
+		{Title: "整理本周的周报", Folder: analysis, Idle: 4 * day, Turns: 2, ReplyBytes: 8 * kB, Labels: label.Labels{Tags: []string{"待办"}}},
 		{Title: "Release checklist", Folder: notes, Idle: 45 * day, Turns: 4, ReplyBytes: 6 * kB, Pinned: true},
 
 		{Title: importer, Folder: notes, Idle: 22 * day, Turns: 14, ReplyBytes: 180 * kB, Snapshots: 10, SnapshotBytes: 140 * kB},

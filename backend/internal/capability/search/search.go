@@ -34,11 +34,11 @@ type Request struct {
 type Hit struct {
 	ID    string  `json:"id"`
 	Title *string `json:"title"`
-	// Turn is null when the snippet is the title.
+	// Turn is null when the snippet is the title, the tags or the note.
 	Turn    *int   `json:"turn"`
 	Snippet string `json:"snippet"`
 
-	// Kind is what the snippet is from: title, prompt, reply, file or tool.
+	// Kind is what the snippet is from: title, tag, note, prompt, reply, file or tool.
 	Kind string `json:"kind"`
 	// TitleParts and SnippetParts are those texts, split where the matches start and end.
 	TitleParts   []Part `json:"titleParts"`
@@ -49,10 +49,13 @@ type Hit struct {
 	Archived       bool    `json:"archived"`
 	Favorite       bool    `json:"favorite"`
 	LastActivityAt *int64  `json:"lastActivityAt"`
+	// Tags are its own.
+	Tags []string `json:"tags"`
 }
 
-// Result has the best hits first: those with all words in the title, then in one message, then the rest, and last
-// those that only the tools' texts complete. Within each, subagents follow the others, and the latest come first.
+// Result has the best hits first: those with all words in the title, then in that with the tags and the note, then in
+// one message, then the rest, and last those that only the tools' texts complete. Within each, subagents follow the
+// others, and the latest come first.
 type Result struct {
 	Hits []Hit `json:"hits"`
 	// More says that the limit left some out.
@@ -105,6 +108,7 @@ func (result *Result) fill(ctx context.Context, store *index.Index, among []*cat
 		title.Set(c.Title)
 		titled := words.in(title.Folded, words.all())
 		matches[i] = &match{Conversation: c, words: words, titled: titled, found: titled}
+		matches[i].takeLabels()
 	}
 	_, coverage, err := store.Read(ctx, logs, how, func(log int, block *index.Block) bool {
 		return matches[log].takeBlock(block, query.Files || query.Tools)
@@ -134,6 +138,8 @@ type match struct {
 	words words
 	// titled are the words in its title, best those in its best passage, and found those in any text.
 	titled, best, found set
+	// labelled are those in its title, tags and note.
+	labelled set
 
 	kind    index.Kind
 	turn    int
@@ -141,6 +147,18 @@ type match struct {
 }
 
 func (m *match) isHit() bool { return m.found == m.words.all() }
+
+func (m *match) takeLabels() {
+	var passage index.Passage
+	if labels := m.Labels; !labels.IsEmpty() {
+		for i, text := range []string{strings.Join(labels.Tags, ", "), labels.Note} {
+			passage.Kind = index.Tag + index.Kind(i)
+			passage.Set(text)
+			m.take(&passage, m.words.all())
+		}
+	}
+	m.labelled = m.found
+}
 
 // takeBlock says whether a later block could be better.
 func (m *match) takeBlock(block *index.Block, withFiles bool) bool {
@@ -170,7 +188,7 @@ func (m *match) take(passage *index.Passage, some set) {
 
 func (m *match) rank() int {
 	all := m.words.all()
-	rank := 2 * slices.Index([]set{m.titled, m.best, m.found, all}, all)
+	rank := 2 * slices.Index([]set{m.titled, m.labelled, m.best, m.found, all}, all)
 	if m.IsSubagent() {
 		rank++
 	}
@@ -182,7 +200,7 @@ func (m *match) hit() Hit {
 	hit := Hit{
 		ID: m.ID, Title: jsonx.OrNull(m.Title), Kind: index.Title.String(), TitleParts: title, SnippetParts: title,
 		Root: root.ID, Workspace: root.WorkspaceTitle(), Archived: root.Archived, Favorite: root.Favorite,
-		LastActivityAt: jsonx.OrNull(m.LastActivityAt()),
+		LastActivityAt: jsonx.OrNull(m.LastActivityAt()), Tags: append([]string{}, m.Labels.Tags...),
 	}
 	if m.best == m.words.all() || m.titled != m.words.all() {
 		hit.Kind, hit.Turn, hit.SnippetParts = m.kind.String(), jsonx.OrNull(m.turn), m.words.highlight(m.excerpt)

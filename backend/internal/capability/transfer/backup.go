@@ -127,7 +127,9 @@ func (r *restorer) planFamily(ctx context.Context, family []backup.Conversation,
 	var remarks []*wording.Reason
 	for i, c := range family {
 		from.Parts = append(from.Parts, bin.Part{Name: path.Dir(c.Log), ID: c.ID})
-		from.Members = append(from.Members, bin.Member{ID: c.ID, Cwd: c.Cwd, Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked})
+		from.Members = append(from.Members, bin.Member{
+			ID: c.ID, Cwd: c.Cwd, Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Labels: c.Labels,
+		})
 		if from.stays[c.ID], from.goesBack[c.ID] = weights[i].stays, weights[i].newer > 0; !weights[i].stays {
 			refused.Refuse(weights[i].err, r.addLogs(ctx, &from, c))
 			from.records = append(from.records, c.Listing...)
@@ -141,6 +143,11 @@ func (r *restorer) planFamily(ctx context.Context, family []backup.Conversation,
 	case refused.Status != change.Planned:
 		return withBetter(refused, top)
 	case len(from.Attachments) > 0, slices.ContainsFunc(weights, func(w weighed) bool { return !w.stays }):
+	case r.BringLabels(refused, from.Members):
+		if refused.AnyState = true; refused.Status == change.Planned {
+			refused.Why = wording.New("backup-only-labels")
+		}
+		return refused
 	case weights[0].newer > 0:
 		return refused.Satisfy(wording.New("backup-has-newer", "count", newer))
 	default:

@@ -130,6 +130,7 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 	if item.Set(cached, marks, p.attachments(from)); placed == nil {
 		item.Set(p.regroup(from, cwd))
 	}
+	p.BringLabels(item, from.Members)
 	if cwd != "" && placed == nil {
 		item.Why = wording.New("import-into", "path", cwd)
 	}

@@ -66,6 +66,7 @@ func (s *Service) EndReading(id string) { s.transcripts.Close(id) }
 // WriteMarkdown writes the conversation, with headings in a language.
 func (r *Reading) WriteMarkdown(ctx context.Context, out io.Writer, language string) error {
 	document := transcript.Document{Title: r.Conversation.Label(), Language: language, IsSubagent: r.Conversation.IsSubagent()}
+	document.Tags, document.Note = r.Conversation.Labels.Tags, r.Conversation.Labels.Note
 	return r.Transcript.WriteMarkdown(ctx, out, document)
 }
 

@@ -119,3 +119,8 @@ func (j *Judge) asInput() Fix {
 	line, _ = sjson.SetBytes(line, "data", data)
 	return Fix{Action: Set, Value: line}
 }
+
+// Title gives the event with which DSH renames a conversation for its user.
+func (j *Judge) Title(text string, now int64) []byte {
+	return j.write(newEvent{Type: event.TitleType, Time: now, Data: object{"title": text, "messageSeqs": []int{}, "source": object{"kind": "user"}}})
+}

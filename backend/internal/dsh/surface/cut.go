@@ -85,9 +85,7 @@ func (l *Log) Cut(point Point, only bool, now int64, cancels ...string) (*Cut, e
 	}
 	before, cut := l.ending(), &Cut{Marker: l.markerID(point, only)}
 	// Left to DSH, a crashed turn's closers would follow the marker, and the model would get results without calls.
-	for closer := l.judge.NextCloser(); closer != nil; closer = l.judge.NextCloser() {
-		cut.Lines = l.extend(cut.Lines, closer)
-	}
+	cut.Lines = l.closeTurn()
 	span, err := l.span(point, only)
 	if err != nil {
 		return nil, err

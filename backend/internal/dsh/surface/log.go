@@ -17,6 +17,9 @@ import (
 // Log is a Fold that is held to DSH's rules too, so that events can be added to it.
 type Log struct {
 	Fold
+	// Title is the last that the log has.
+	Title event.Title
+
 	path    string
 	judge   rules.Judge
 	inbox   event.Inbox
@@ -38,6 +41,9 @@ func (l *Log) add(line []byte) {
 	l.verdict.Add(l.judge.Add(line))
 	found := l.Add(line)
 	l.inbox.Add(found.Type, line)
+	if found.Type == event.TitleType {
+		l.Title = event.TitleIn(line)
+	}
 	if found.Type == planModeEvent && !found.Repeat {
 		l.modes = append(l.modes, planMode{seq: found.Seq, turn: found.Turn, active: gjson.GetBytes(line, "data.active").Bool()})
 	}
@@ -55,7 +61,32 @@ func (l *Log) extend(lines, line []byte) []byte {
 	return append(append(lines, line...), '\n')
 }
 
-// Refusal says why a home's DSH would not load the log, in which case no marker is of use.
+// closeTurn gives the events with which DSH ends a turn that a crash left open.
+func (l *Log) closeTurn() (lines []byte) {
+	for closer := l.judge.NextCloser(); closer != nil; closer = l.judge.NextCloser() {
+		lines = l.extend(lines, closer)
+	}
+	return lines
+}
+
+// Rename gives the lines that the log gains with a title of the user's. It takes them in, as Cut does.
+func (l *Log) Rename(title string, now int64) (lines []byte, err error) {
+	if err := l.Refusal(false); err != nil {
+		return nil, err
+	}
+	before := l.ending()
+	// DSH would date a crashed turn's end by the title. Only DSH can end a compaction, and the turn with it.
+	if !l.judge.IsCompacting() {
+		lines = l.closeTurn()
+	}
+	lines = l.extend(lines, l.judge.Title(title, now))
+	if added := l.ending().Since(before); len(added) > 0 {
+		return nil, wording.New("rename-unsound").Because(added[0].Detail())
+	}
+	return lines, nil
+}
+
+// Refusal says why a home's DSH would not load the log, in which case no new event is of use.
 func (l *Log) Refusal(upgraded bool) error {
 	for _, breach := range l.verdict {
 		if breach.StopsLoading(upgraded) {
@@ -72,12 +103,13 @@ func (l *Log) ending() rules.Verdict {
 	return verdict
 }
 
-// GrewByMarker says whether what a log has gained since it had this size ends in one of Keeper's markers.
-func GrewByMarker(path string, size int64) bool {
-	var isMarker bool
+// GrewByKeeper says whether what a log has gained since it had this size ends as a rewind or a rename does.
+func GrewByKeeper(path string, size int64) bool {
+	var isOurs bool
 	end, err := sessionlog.Scan(context.Background(), path, sessionlog.Cursor{Offset: size}, func(line []byte) error {
-		isMarker = gjson.GetBytes(line, "data.content.0.text").Str == rules.MarkerText
+		isOurs = gjson.GetBytes(line, "data.content.0.text").Str == rules.MarkerText ||
+			event.Type(line) == event.TitleType && event.TitleIn(line).Pinned
 		return nil
 	})
-	return isMarker && err == nil && !end.Torn
+	return isOurs && err == nil && !end.Torn
 }

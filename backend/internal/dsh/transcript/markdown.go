@@ -18,6 +18,8 @@ import (
 // Document says how to head a conversation that is written out.
 type Document struct {
 	Title, Language string
+	Tags            []string
+	Note            string
 	// IsSubagent says that its prompts came from another agent.
 	IsSubagent bool
 }
@@ -27,6 +29,7 @@ type Document struct {
 func (t *Transcript) WriteMarkdown(ctx context.Context, out io.Writer, document Document) error {
 	page := markdownWriter{Document: document, out: bufio.NewWriter(out)}
 	_, _ = page.out.WriteString("# " + literal(document.Title) + "\n")
+	page.writeLabels()
 	if why := t.Outline().Why; why != nil {
 		page.block("> " + literal(why.In(document.Language)))
 	}
@@ -58,6 +61,16 @@ func (w *markdownWriter) item(text string) {
 	}
 	_, _ = w.out.WriteString("- " + strings.TrimSpace(text) + "\n")
 	w.inList = true
+}
+
+func (w *markdownWriter) writeLabels() {
+	if len(w.Tags) > 0 {
+		w.block(literal(w.say("markdown-tags", "tags", strings.Join(w.Tags, ", "))))
+	}
+	if w.Note != "" {
+		w.block(w.say("markdown-note"))
+		w.block(Quote(verbatim(w.Note)))
+	}
 }
 
 func (w *markdownWriter) withVisibility(label string, entry Entry) string {

@@ -15,6 +15,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -122,6 +123,7 @@ type Conversation struct {
 	Favorite bool   `json:"favorite,omitempty"`
 	Locked   bool   `json:"locked,omitempty"`
 	ActiveAt int64  `json:"activeAt,omitempty"`
+	label.Labels
 	// Listing is the part of its cache record without which DSH shows no title.
 	Listing []projcache.Copy `json:"listing,omitempty"`
 	Damaged bool             `json:"damaged,omitempty"`

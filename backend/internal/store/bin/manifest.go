@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -91,12 +92,13 @@ type Part struct {
 	ID string `json:"id,omitempty"`
 }
 
-// Member is what the registry said of a conversation in the entry.
+// Member is what the registry said of a conversation in the entry, with its tags and note.
 type Member struct {
 	ID       string              `json:"id"`
 	Archived bool                `json:"archived"`
 	Pinned   bool                `json:"pinned"`
 	Place    *registry.Placement `json:"place"`
+	label.Labels
 	// An export also has these, because the home that it goes to does not know them.
 	Cwd      string `json:"cwd,omitempty"`
 	Favorite bool   `json:"favorite,omitempty"`
@@ -112,6 +114,14 @@ func (m Member) Flags() []registry.Edit {
 		return []registry.Edit{{Op: registry.Pin, ID: m.ID}}
 	}
 	return nil
+}
+
+// Labels gives the tags and note of the conversation that the entry is about.
+func (m Manifest) Labels() label.Labels {
+	if len(m.Members) == 0 {
+		return label.Labels{}
+	}
+	return m.Members[0].Labels
 }
 
 // Checksum identifies a file's content. A link has neither size nor hash.

@@ -13,16 +13,20 @@ import (
 // Kind says what a Passage is.
 type Kind uint8
 
-// The kinds. A File is the path of one that a call changed. Title and Tool are never stored.
+// The kinds. A File is the path of one that a call changed. Those after it are never stored.
 const (
 	Prompt Kind = iota
 	Reply
 	File
 	Title
 	Tool
+	Tag
+	Note
 )
 
-func (k Kind) String() string { return [...]string{"prompt", "reply", "file", "title", "tool"}[k] }
+func (k Kind) String() string {
+	return [...]string{"prompt", "reply", "file", "title", "tool", "tag", "note"}[k]
+}
 
 // Passage is one text in the form that is searched, with what it takes to get its own spelling back.
 type Passage struct {

@@ -3,21 +3,25 @@ package state
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"time"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// Marks are the stars and locks on a home's conversations, Keeper's own and the community plugins'.
+// Marks are the stars and locks on a home's conversations, Keeper's own and the community plugins', and their tags and notes.
 type Marks struct {
 	// FavoritesErr and LocksErr say that a list is incomplete, so that nothing may rely on an id's absence from it.
 	FavoritesErr, LocksErr error
+	// LabelsErr says that Keeper's own file cannot be read.
+	LabelsErr error
 
 	stars, locks markList
-	ownErr       error
+	labels       map[string]label.Labels
 }
 
 // markList is one kind of mark. A plugin's file is never written, so taking its mark away is recorded in Keeper's.
@@ -33,6 +37,8 @@ type marksFile struct {
 	UnstarredInForge       map[string]int64 `json:"unstarredInForge"`
 	Locked                 map[string]int64 `json:"locked"`
 	UnlockedInSessionTools map[string]int64 `json:"unlockedInSessionTools"`
+
+	Labels map[string]label.Labels `json:"labels"`
 }
 
 // MarksPath is Keeper's own file of marks.
@@ -55,7 +61,7 @@ func (f MarkFiles) Read() *Marks {
 	forge, forgeErr := f.Forge.Favorites()
 	locked, toolsErr := plugins.SessionToolsLocks(f.Home)
 	return &Marks{
-		FavoritesErr: errors.Join(ownErr, forgeErr), LocksErr: cmp.Or(toolsErr, ownErr), ownErr: ownErr,
+		FavoritesErr: errors.Join(ownErr, forgeErr), LocksErr: cmp.Or(toolsErr, ownErr), LabelsErr: ownErr, labels: file.Labels,
 		stars: markList{file.Favorites, forge, file.UnstarredInForge}, locks: markList{file.Locked, locked, file.UnlockedInSessionTools},
 	}
 }
@@ -70,6 +76,9 @@ func readOwnMarks(home layout.Home) (marksFile, error) {
 		if *list == nil {
 			*list = map[string]int64{}
 		}
+	}
+	if file.Labels == nil {
+		file.Labels = map[string]label.Labels{}
 	}
 	return file, err
 }
@@ -157,11 +166,13 @@ func (l markList) change(incomplete error, ids []string, marked bool) error {
 func (f MarkFiles) edit(edit func(*Marks) error) error {
 	return WithMarksLock(f.Home, func() error {
 		m := f.Read()
-		if err := cmp.Or(m.ownErr, edit(m)); err != nil {
+		if err := cmp.Or(m.LabelsErr, edit(m)); err != nil {
 			return err
 		}
+		maps.DeleteFunc(m.labels, func(_ string, labels label.Labels) bool { return labels.IsEmpty() })
 		return editDocument(MarksPath(f.Home), map[string]any{
 			"favorites": m.stars.own, "unstarredInForge": m.stars.removed, "locked": m.locks.own, "unlockedInSessionTools": m.locks.removed,
+			"labels": m.labels,
 		})
 	})
 }

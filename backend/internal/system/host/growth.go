@@ -53,7 +53,7 @@ func (g *growth) unexplained(logs []Log, now time.Time) string {
 	return g.grownPath
 }
 
-// wasWrittenByKeeper recognises the growth of a log that Keeper rebuilt or rewound.
+// wasWrittenByKeeper recognises the growth of a log that Keeper rebuilt, rewound or renamed.
 func wasWrittenByKeeper(before, now Log) bool {
-	return now.ModTime.Sub(before.ModTime) == moves.RebuildTimeOffset || surface.GrewByMarker(now.Path, before.Size)
+	return now.ModTime.Sub(before.ModTime) == moves.RebuildTimeOffset || surface.GrewByKeeper(now.Path, before.Size)
 }

@@ -11,6 +11,7 @@ import { membership } from './features/membership.js'
 import { messages } from './features/messages.js'
 import { navigation } from './features/navigation.js'
 import { pageChannel } from './features/page-channel.js'
+import { rename } from './features/rename.js'
 import { rewind } from './features/rewind.js'
 import { snapshots } from './features/snapshots.js'
 import { turns } from './features/turns.js'
@@ -41,6 +42,7 @@ const features = [
   messages,
   navigation,
   pageChannel,
+  rename,
   rewind,
   snapshots,
   turns,

@@ -132,7 +132,7 @@ export interface Commands {
   fork: { sessionId: string }
   models: { current: ModelChoice }
   prompt: unknown
-  rename: unknown
+  rename: { title: string }
 }
 
 type Answer<Value> = { result: { ok: true; value: Value } | { ok: false; error: { code: string; message: string } } }

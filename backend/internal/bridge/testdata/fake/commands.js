@@ -63,8 +63,12 @@ export function fakeController(dsh) {
       return { sessionId: 'forked' }
     },
     async rename(request) {
-      await agentOf(request.sessionId)
+      const { session } = await agentOf(request.sessionId)
+      const title = request.title.trim()
+      if (!title) throw refusal('session/title-invalid', 'session title must contain visible characters')
       note('rename', request)
+      session.append('session/title', { title, messageSeqs: [], source: { kind: 'user' } })
+      return { title, seq: session.snapshotEvents().length - 1 }
     },
     async prompt(request, signal) {
       signal.throwIfAborted()
