@@ -26,7 +26,7 @@ type asked struct {
 	Backup                                                         string
 	All, Config                                                    bool
 	Rewind                                                         *rewind.Options
-	Path, Version                                                  string
+	Path, Version, Title                                           string
 	FilesOnly                                                      bool
 }
 

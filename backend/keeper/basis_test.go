@@ -80,7 +80,8 @@ var agreements = map[string]agreement{
 		f.write(log, whole)
 		return request
 	}},
-	"move": {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) asked { return withFiles(moveTo(f.folder("other"), id)) }},
+	"rename": {request: func(_ *fixture, id string) asked { return renamed(id, "Renamed") }},
+	"move":   {stoppedBy: "prompt lock edit", request: func(f *fixture, id string) asked { return withFiles(moveTo(f.folder("other"), id)) }},
 	"relink": {shape: func(c *talk) { c.Folder = c.ID }, request: func(f *fixture, id string) asked {
 		require.NoError(f.t, os.Mkdir(f.folder(id+"-new"), 0o700))
 		return relink(f.folder(id), f.folder(id+"-new"))
@@ -374,6 +375,9 @@ func (t *trial) state() string {
 		facts = append(facts, fsx.Exists(filepath.Join(filepath.Dir(row.Log), fullerCopy)))
 		if facts = append(facts, row.Log, row.Archived, row.Workspace != nil, row.Problem != nil); t.action == "rewind" {
 			facts = append(facts, strings.Contains(t.lines(row.ID), rules.MarkerText))
+		}
+		if t.action == "rename" {
+			facts = append(facts, strings.Contains(t.lines(row.ID), "Renamed"))
 		}
 		if folder := filepath.Join(filepath.Dir(row.Log), "history-file"); fsx.Exists(folder) {
 			facts = append(facts, dshtest.Checksums(t.t, folder))

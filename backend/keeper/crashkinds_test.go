@@ -20,6 +20,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
 )
@@ -232,6 +233,19 @@ var scenarios = map[string]scenario{
 	}},
 	"empty the bin": {talks: pair, request: onEntries("purge", remove("a", "b")), parts: []variant{nthItem(0), nthItem(1)}},
 	"send on":       {setUp: needsTrash, request: onEntries("send-on", remove("a"))},
+
+	"rename":                {request: asking(renamed("a", "新名字"))},
+	"rename with no record": {talks: []talk{{ID: "a", Format: 4, Uncached: true}, {ID: "b"}}, cacheFolder: true, request: asking(renamed("a", "New"))},
+	"delete with labels":    {talks: labelled, request: asking(to("permanent", remove("a")))},
+	"restore with labels":   {talks: labelled, request: asking(restore("a"), remove("a"))},
+	"tag": {method: "Marks.Label", call: func(f *fixture) error {
+		return failureAmong(f.Marks.Label(f.t.Context(), "tag", []string{"a"}, label.Edit{Add: []string{"bug"}}))
+	}},
+	"restore labels from a backup": {talks: labelled, request: func(f *fixture) asked {
+		request := f.fromBackup(f.backUp().Backup, "a")
+		f.label(label.Edit{Remove: someLabels.Tags}, "a")
+		return request
+	}},
 
 	"move with files": {talks: family, request: func(f *fixture) asked { return withFiles(moveTo(f.folder("other"), "a")) }},
 	"relink": {

@@ -122,6 +122,12 @@ func TestPageOfARealDSH(t *testing.T) {
 	lists("Sort the invoices", 0)
 	b.restore(t, invoices, binned, "")
 	lists("Sort the invoices", 1)
+	// The one is cold, and the other open.
+	for id, title := range map[string]string{invoices: "Sort the invoices again", garden: "Plan the garden again"} {
+		_, err = b.Rename(ctx, id, title)
+		require.NoError(t, err)
+		lists(title, 1)
+	}
 	open(invoices, "The invoices are sorted.")
 	typeAndSee("Usable after a restore.")
 

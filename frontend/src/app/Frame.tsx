@@ -3,6 +3,7 @@ import { panelGroups } from '../panels'
 import { useSearchShortcut } from '../panels/search/shortcut'
 import { KeptIn } from '../shared/backend/kept'
 import { PlanDialog } from '../shared/changes/PlanDialog'
+import { LabelsOnDemand } from '../shared/labels/LabelsOnDemand'
 import { usePreference } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
 import { HandoverDialog } from '../viewer/HandoverDialog'
@@ -49,6 +50,7 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
       </main>
       <StatusBar staleBecause={staleBecause} />
       {handover && <HandoverDialog key={handover} id={handover} />}
+      <LabelsOnDemand />
       <PlanDialog />
     </div>
   )

@@ -7,7 +7,7 @@ import { useNow } from '../../shared/clock'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { SearchField } from '../../shared/controls/SearchField'
-import { nameOf } from '../../shared/conversations/rows'
+import { labelsText, nameOf } from '../../shared/conversations/rows'
 import { needsTicks } from '../../shared/panel/amounts'
 import { Footer, Toolbar } from '../../shared/panel/Panel'
 import { keysOf, searchRows, workspaceName, type Row } from '../../shared/table/row'
@@ -32,6 +32,7 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
         key: kept.id,
         id: kept.id,
         name: nameOf(kept, t),
+        keywords: labelsText(kept),
         bytes: kept.bytes,
         files: kept.files,
         workspace: workspaceName(kept),

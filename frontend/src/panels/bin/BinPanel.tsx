@@ -9,7 +9,7 @@ import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { SearchField } from '../../shared/controls/SearchField'
 import { pathItems } from '../../shared/conversations/menu'
-import { nameOf } from '../../shared/conversations/rows'
+import { labelsText, nameOf } from '../../shared/conversations/rows'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
 import { amountOf, needsTicks } from '../../shared/panel/amounts'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
@@ -54,6 +54,7 @@ export function BinPanel() {
         key: entry.entry,
         id: entry.id,
         name: entry.kind === 'cleanup' ? t('bin.cleanupName') : nameOf({ ...entry, id: entry.id || entry.entry }, t),
+        keywords: labelsText(entry),
         bytes: entry.bytes,
         files: entry.fileCount,
         workspace: workspaceName(entry),

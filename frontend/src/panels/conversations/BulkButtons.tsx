@@ -3,6 +3,7 @@ import type { Conversation } from '../../shared/backend/types'
 import { applyWithUndo, mark, review } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
 import type { ListedRow } from '../../shared/conversations/rows'
+import { openLabels } from '../../shared/labels/open'
 import { needsTicks } from '../../shared/panel/amounts'
 import { keysOf } from '../../shared/table/row'
 import type { Ticks } from '../../shared/table/ticks'
@@ -18,6 +19,7 @@ export function BulkButtons({ ticks }: { ticks: Ticks<ListedRow> }) {
   const reviewed = ['move', 'export', 'delete'] as const
   const buttons = [
     ...([starring, 'lock', 'unlock'] as const).map((action) => ({ action, run: () => mark({ action, ids }) })),
+    { action: 'tags', run: () => openLabels('tags', ids) },
     { action: archiving, run: () => applyWithUndo({ action: archiving, ids }) },
     ...reviewed.map((action) => ({ action, run: () => review({ action, ids }) })),
   ]
@@ -28,7 +30,7 @@ export function BulkButtons({ ticks }: { ticks: Ticks<ListedRow> }) {
       disabledBecause={needsTicks(ticks)}
       onClick={() => void run()}
     >
-      {t(`changes.action.${action}`) + (reviewed.some((one) => one === action) ? '…' : '')}
+      {t(`changes.action.${action}`) + ([...reviewed, 'tags'].includes(action) ? '…' : '')}
     </Button>
   ))
 }

@@ -10,6 +10,7 @@ import { SearchField } from '../../shared/controls/SearchField'
 import { ArchivedFilter, passes, type Filter } from '../../shared/conversations/ArchivedFilter'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { conversationRow, isListed, type ListedRow } from '../../shared/conversations/rows'
+import { TagFilter } from '../../shared/labels/TagFilter'
 import { amountOf } from '../../shared/panel/amounts'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import type { Grouping } from '../../shared/table/groups'
@@ -41,6 +42,7 @@ export function ConversationsPanel() {
   const [filter, setFilter] = useKept<Filter>('filter', 'all')
   const [onlyFavorites, setOnlyFavorites] = useKept('onlyFavorites', false)
   const [onlyLocked, setOnlyLocked] = useKept('onlyLocked', false)
+  const [tag, setTag] = useKept('tag', '')
   const all = useMemo(
     () =>
       (conversations.data ?? [])
@@ -51,19 +53,20 @@ export function ConversationsPanel() {
   const rows = useMemo(
     () =>
       searchRows(all, query).filter(
-        ({ conversation: { archived, favorite, locked } }) =>
-          passes(filter, archived) && (favorite || !onlyFavorites) && (locked || !onlyLocked),
+        ({ conversation: { archived, favorite, locked, tags } }) =>
+          passes(filter, archived) && (favorite || !onlyFavorites) && (locked || !onlyLocked) && (!tag || tags.includes(tag)),
       ),
-    [all, query, filter, onlyFavorites, onlyLocked],
+    [all, query, filter, onlyFavorites, onlyLocked, tag],
   )
   const ticks = useTicks(all, rows)
-  const grouping = useWorkspaceGrouping(query.trim() !== '' || onlyFavorites || onlyLocked)
+  const grouping = useWorkspaceGrouping(query.trim() !== '' || onlyFavorites || onlyLocked || tag !== '')
 
   return (
     <Panel id="conversations">
       <Toolbar>
         <SearchField value={query} onChange={setQuery} />
         <ArchivedFilter value={filter} onChange={setFilter} />
+        <TagFilter among={all} value={tag} onChange={setTag} />
         <span className="choices">
           <Checkbox label={t('conversations.onlyFavorites')} checked={onlyFavorites} onChange={setOnlyFavorites} />
           <Checkbox label={t('conversations.onlyLocked')} checked={onlyLocked} onChange={setOnlyLocked} />

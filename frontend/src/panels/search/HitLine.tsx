@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next'
 import type { Hit } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Badge } from '../../shared/controls/Badge'
+import { RowLabels } from '../../shared/conversations/ConversationLabels'
 import { nameOf } from '../../shared/conversations/rows'
 import { formatTime } from '../../shared/wording/format'
 
@@ -28,6 +29,7 @@ export function HitLine({ id, hit, isCurrent, onOpen }: Props) {
         {hit.favorite && <Star className="warning" role="img" aria-label={t('conversation.favorite')} />}
         {hit.archived && <Badge>{t('conversation.marks.archived')}</Badge>}
         {hit.root !== hit.id && <Badge>{t('conversation.marks.subagent')}</Badge>}
+        <RowLabels tags={hit.tags} />
         <bdi className="hit-workspace muted clipped">{hit.workspace}</bdi>
         {hit.lastActivityAt != null && <span className="hit-time muted">{formatTime(hit.lastActivityAt, now)}</span>}
       </div>

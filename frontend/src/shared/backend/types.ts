@@ -16,6 +16,7 @@ export type Hit = go.search.Hit
 export type InstalledPlugin = go.plugins.Installation
 export type Item = go.change.Result
 export type ItemFile = go.change.File
+export type LabelEdit = go.label.Edit
 export type Listing = go.window.Listing
 export type Notice = go.change.Notice
 export type Offer = go.takeover.Offer

@@ -82,7 +82,7 @@ const SHOW_PROGRESS_AFTER_MS = 500
 const UNDO_SLOT = 'undo'
 
 /** Makes a reversible change with no preview, and offers Undo. An archive that may remove a worktree is previewed. */
-export async function applyWithUndo(request: Change & RequestFor<'archive' | 'unarchive'>) {
+export async function applyWithUndo(request: Change & RequestFor<'archive' | 'unarchive' | 'rename'>) {
   if (request.ids.length === 0 || isRunning) return
   // End the previous Undo before an archive, but after an unarchive, which may still restore its snapshots.
   if (request.action === 'archive') endOffer()

@@ -13,9 +13,11 @@ interface Props {
   children: ReactNode
   /** Omit it while the dialog must not be closed. */
   onClose?: () => void
+  /** It holds work that was not typed just now, so Escape asks first, as it does after typing. */
+  hasDraft?: boolean
 }
 
-export function Modal({ title, children, onClose }: Props) {
+export function Modal({ title, children, onClose, hasDraft }: Props) {
   // Radix gives the focus back to a trigger element, and these dialogs have none.
   const [opener] = useState(() => document.activeElement)
   const { watch, hasChanges } = useTyping()
@@ -23,7 +25,7 @@ export function Modal({ title, children, onClose }: Props) {
   function onEscape(event: KeyboardEvent) {
     // A held key was meant for what it closed first.
     const isOurs = !event.repeat
-    if (isOurs && !hasChanges()) return
+    if (isOurs && !hasDraft && !hasChanges()) return
     event.preventDefault()
     if (isOurs && onClose) setAsking(true)
   }

@@ -2,6 +2,7 @@ import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../backend/types'
 import { Badge } from '../controls/Badge'
 import { explain } from '../wording/i18n'
+import { RowLabels } from './ConversationLabels'
 
 export function ConversationBadges({
   conversation,
@@ -41,6 +42,7 @@ export function ConversationBadges({
       {Object.entries(marks).map(
         ([mark, applies]) => applies && <Badge key={mark}>{t(`conversation.marks.${mark}`)}</Badge>,
       )}
+      <RowLabels {...conversation} />
     </>
   )
 }

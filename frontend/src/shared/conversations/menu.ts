@@ -10,8 +10,11 @@ import {
   Lock,
   LockOpen,
   MessageSquareShare,
+  Pencil,
   Star,
   StarOff,
+  StickyNote,
+  Tags,
   Trash2,
 } from 'lucide-react'
 import { handingOver, openViewer } from '../../viewer/open'
@@ -21,6 +24,7 @@ import { copyText, reveal } from '../backend/system'
 import type { Conversation } from '../backend/types'
 import { applyWithUndo, review } from '../changes/changes'
 import { reportFailure } from '../controls/toasts'
+import { openLabels } from '../labels/open'
 import type { MenuItem } from '../table/row'
 import { explain } from '../wording/i18n'
 
@@ -66,6 +70,20 @@ function transferItems({ id, origin, locked, queued }: Conversation): MenuItem[]
   ]
 }
 
+function labelItems({ id, origin, why }: Conversation): MenuItem[] {
+  return [
+    {
+      label: t('labels.rename.open'),
+      icon: Pencil,
+      key: 'F2',
+      disabledBecause: origin === 'subagent' ? t('labels.rename.subagent') : why ? explain(why) : undefined,
+      run: () => openLabels('rename', [id]),
+    },
+    { label: t('labels.tags.open'), icon: Tags, run: () => openLabels('tags', [id]) },
+    { label: t('labels.note.open'), icon: StickyNote, run: () => openLabels('note', [id]) },
+  ]
+}
+
 /** `ofList` are the items that one list adds. */
 export function conversationMenu(conversation: Conversation, ofList: MenuItem[] = []): MenuItem[][] {
   const { id, log, favorite, locked, archived, queued, undeletable } = conversation
@@ -79,6 +97,7 @@ export function conversationMenu(conversation: Conversation, ofList: MenuItem[] 
       { label: t('handover.open'), icon: MessageSquareShare, run: () => handingOver.set(id) },
     ],
     ofList,
+    labelItems(conversation),
     [
       {
         label: t(favorite ? 'conversation.unstar' : 'conversation.star'),

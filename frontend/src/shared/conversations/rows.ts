@@ -16,11 +16,15 @@ export function nameOf({ title, id }: { title?: string | null; id: string }, t: 
   return start ? t('conversation.untitled', { id: start }) : id
 }
 
+/** What a list's filter box looks at besides the name. */
+export const labelsText = ({ tags, note }: { tags: string[]; note?: string }) => [...tags, note ?? ''].join('\n')
+
 export function conversationRow(conversation: Conversation, t: TFunction): ListedRow {
   return {
     key: conversation.id,
     id: conversation.id,
     name: nameOf(conversation, t),
+    keywords: labelsText(conversation),
     bytes: conversation.bytes,
     idleSince: conversation.idleSince,
     files: conversation.files,

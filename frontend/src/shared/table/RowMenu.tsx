@@ -50,6 +50,7 @@ export function RowMenu({ label, x, y, groups, onClose, returnFocus }: Props) {
                   <DropdownMenu.Item
                     key={item.label}
                     className={item.destroys ? 'destroys' : undefined}
+                    aria-keyshortcuts={item.key}
                     disabled={!!item.disabledBecause}
                     onSelect={() => (chosen.current = item)}
                   >
@@ -58,6 +59,7 @@ export function RowMenu({ label, x, y, groups, onClose, returnFocus }: Props) {
                       {item.label}
                       {item.disabledBecause && <small>{item.disabledBecause}</small>}
                     </span>
+                    {item.key && <kbd aria-hidden>{item.key}</kbd>}
                   </DropdownMenu.Item>
                 ))}
               </Fragment>

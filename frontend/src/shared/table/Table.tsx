@@ -87,6 +87,14 @@ export function Table<R extends Row>(props: TableProps<R>) {
 
   const current = rows[cursor.index]
 
+  /** Where the item is disabled, the menu opens to say why. */
+  function runByKey(pressed: string) {
+    const items = current && !isGroup(current) ? props.menu(current).flat() : []
+    const item = items.find(({ key }) => key === pressed)
+    if (item?.disabledBecause) openMenuBelow(cursor.index)
+    else item?.run()
+  }
+
   function openMenuBelow(index: number) {
     virtualizer.scrollToIndex(index)
     const { left, top } = grid.current!.getBoundingClientRect()
@@ -142,7 +150,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
           drawn.some(({ index }) => index === cursor.index) ? `${gridId}-${cursor.index}` : undefined
         }
         data-menu-open={menuRow ? '' : undefined}
-        onKeyDown={cursor.onKeyDown}
+        onKeyDown={(event) => (event.key === 'F2' ? runByKey(event.key) : cursor.onKeyDown(event))}
       >
         <div role="rowgroup" className="table-sheet" style={sizes}>
           <Header

@@ -6,6 +6,8 @@ export interface Row {
   name: string
   /** The conversation, finding or entry behind the row. Search matches it too. */
   id?: string
+  /** More text that search matches. */
+  keywords?: string
   bytes?: number
   idleSince?: number
   files?: number
@@ -20,6 +22,8 @@ export interface MenuItem {
   label: string
   icon: LucideIcon
   run: () => void
+  /** The key that runs it on the table's current row. */
+  key?: 'F2'
   destroys?: boolean
   disabledBecause?: string
 }
@@ -30,9 +34,10 @@ export function workspaceName(source: { workspace?: string | null; cwd?: string 
 }
 
 export function searchRows<R extends Row>(rows: R[], query: string): R[] {
-  const wanted = query.trim().toLowerCase()
+  const fold = (text: string) => text.normalize('NFKC').toLowerCase()
+  const wanted = fold(query).trim()
   if (!wanted) return rows
-  return rows.filter((row) => row.name.toLowerCase().includes(wanted) || row.id?.toLowerCase().includes(wanted))
+  return rows.filter((row) => [row.name, row.id, row.keywords].some((text) => text && fold(text).includes(wanted)))
 }
 
 export const totalBytes = (rows: { bytes?: number }[]) => rows.reduce((sum, row) => sum + (row.bytes ?? 0), 0)

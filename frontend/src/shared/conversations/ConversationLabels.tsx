@@ -1,0 +1,61 @@
+import { StickyNote } from 'lucide-react'
+import { useTranslation } from 'react-i18next'
+import './conversations.css'
+
+interface Labels {
+  tags: string[]
+  note?: string
+}
+
+const TAGS_IN_ROW = 2
+const NOTE_IN_HINT = 600
+
+function Tags({ tags }: { tags: string[] }) {
+  return tags.map((tag) => (
+    <bdi key={tag} className="tag clipped">
+      {tag}
+    </bdi>
+  ))
+}
+
+/** A conversation's tags and note in full, for a header. It draws nothing for one that has neither. */
+export function ConversationLabels({ conversation: { tags, note } }: { conversation: Labels }) {
+  const { t } = useTranslation()
+  if (tags.length === 0 && !note) return null
+  return (
+    <div className="labels" role="group" aria-label={t('labels.both')} tabIndex={0}>
+      <Tags tags={tags} />
+      {note && (
+        <p className="selectable">
+          <StickyNote role="img" aria-label={t('labels.note.title')} />
+          <span dir="auto">{note}</span>
+        </p>
+      )}
+    </div>
+  )
+}
+
+/** The first tags and a sign of the note, for a row. The rest is in their hints. */
+export function RowLabels({ tags, note }: Labels) {
+  const { t } = useTranslation()
+  return (
+    <>
+      {tags.length > 0 && (
+        <span className="row-tags" title={tags.join('\n')}>
+          <Tags tags={tags.slice(0, TAGS_IN_ROW)} />
+          {tags.length > TAGS_IN_ROW && <span className="tag">+{tags.length - TAGS_IN_ROW}</span>}
+        </span>
+      )}
+      {note && (
+        <span
+          className="row-has-note"
+          role="img"
+          aria-label={t('labels.note.title')}
+          title={note.length > NOTE_IN_HINT ? `${note.slice(0, NOTE_IN_HINT)}…` : note}
+        >
+          <StickyNote />
+        </span>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,20 @@
+import { useQuery } from '@tanstack/react-query'
+import { useEffect } from 'react'
+import { recall } from '../backend/kept'
+import { useStore } from '../store'
+import { noteDraftKey, type NoteDraft } from './draft'
+import { closeLabels, labelling, openLabels } from './open'
+
+const load = async () => ({ LabelDialog: (await import('./LabelDialog')).LabelDialog })
+
+/** Loads the dialogs when one is first opened, and opens again a note that the last window left unsaved. */
+export function LabelsOnDemand() {
+  const open = useStore(labelling)
+  const code = useQuery({ queryKey: ['labels-code'], queryFn: load, gcTime: Infinity, enabled: !!open }).data
+  useEffect(() => {
+    const draft = recall<NoteDraft>(noteDraftKey())
+    if (draft) openLabels('note', [draft.id])
+    return closeLabels
+  }, [])
+  return open && code && <code.LabelDialog key={`${open.kind} ${open.ids[0]}`} {...open} />
+}
