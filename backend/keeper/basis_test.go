@@ -205,7 +205,11 @@ func TestAChangeDoesOnlyWhatTheUserAgreedTo(t *testing.T) {
 				f := twoWorkspaces(t, slices.DeleteFunc(slices.Clone(talks), func(c talk) bool { return c.ID != one.id && c.Owner != one.id })...)
 				f.AssumeDSH(false)
 				one.run(f, func(id string) {
-					f.promptUncached(id)
+					if one.action == "rename" {
+						f.appendEvent(id, `"type":"turn/start","data":{"turn":2}`)
+					} else {
+						f.promptUncached(id)
+					}
 					// A Keeper that saw the log grow would wait for that DSH.
 					f.AssumeDSH(false)
 				})

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,6 +25,12 @@ func renamed(id, title string) asked { return asked{Action: "rename", IDs: []str
 func (f *fixture) lastEvent(id string) gjson.Result {
 	lines := f.linesOf(f.row(id).Log)
 	return gjson.Parse(lines[len(lines)-1])
+}
+
+// appendEvent adds an event that keeps DSH's rules, as a rename needs.
+func (f *fixture) appendEvent(id, fields string) {
+	line := fmt.Sprintf(`{%s,"seq":%d,"time":%d}`, fields, f.lastEvent(id).Get("seq").Int()+1, time.Now().UnixMilli())
+	f.write(f.row(id).Log, f.read(f.row(id).Log)+framed([]string{line}))
 }
 
 // oddTitles are typed into both DSH and Keeper.
@@ -197,9 +204,7 @@ func TestRecoveryKeepsATitleThatWasGivenAfterTheCrash(t *testing.T) {
 	f := open(t, talk{ID: "a"})
 	f.AssumeDSH(false)
 	f.renameHalfWay("a", "Interrupted")
-	const later = `{"type":"session/title","seq":%d,"time":1,"data":{"title":"Later","messageSeqs":[],"source":{"kind":"user"}}}`
-	log := f.row("a").Log
-	f.write(log, f.read(log)+framed([]string{fmt.Sprintf(later, f.lastEvent("a").Get("seq").Int()+1)}))
+	f.appendEvent("a", `"type":"session/title","data":{"title":"Later","messageSeqs":[],"source":{"kind":"user"}}`)
 	assert.Empty(t, f.runQueue())
 	assert.Equal(t, "Later", *f.row("a").Title)
 	assert.NotContains(t, f.read(f.home.CacheFile()), "Interrupted")

@@ -1,9 +1,9 @@
-import { isCandidate, pick } from './support/sample'
+import { isListed, pick } from './support/sample'
 import { expect, test } from './support/test'
 
 test('renames, tags and notes conversations by keyboard, and finds them again', async ({ keeper, page }) => {
-  const all = (await keeper.conversations()).filter(isCandidate)
-  const first = pick(all, ({ tags, note }) => tags.length === 0 && !note)
+  const all = (await keeper.conversations()).filter(isListed)
+  const first = pick(all, ({ tags, candidate }) => candidate && tags.length === 0)
   const tagged = pick(all, ({ tags }) => tags.includes('bug'))
   const filter = keeper.panel.getByRole('searchbox')
   const field = keeper.dialog.getByRole('textbox')

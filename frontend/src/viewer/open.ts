@@ -39,7 +39,9 @@ export const reopenViewer = (earlier: Visit[]) =>
   visits.set(earlier.map((visit) => ({ ...visit, found: undefined, changesOf: undefined, serial: serial++ })))
 
 export function openAtHit({ id, turn, kind, snippetParts }: Hit) {
-  const words = ['title', 'tag', 'note'].includes(kind) ? [] : snippetParts.flatMap(({ text, match }) => (match ? text : []))
+  const words = ['title', 'tag', 'note'].includes(kind)
+    ? []
+    : snippetParts.flatMap(({ text, match }) => (match ? text : []))
   visits.set([{ ...visitOf(id, turn ?? undefined), found: words.length > 0 ? { words, kind } : undefined }])
 }
 

@@ -54,7 +54,10 @@ export function ConversationsPanel() {
     () =>
       searchRows(all, query).filter(
         ({ conversation: { archived, favorite, locked, tags } }) =>
-          passes(filter, archived) && (favorite || !onlyFavorites) && (locked || !onlyLocked) && (!tag || tags.includes(tag)),
+          passes(filter, archived) &&
+          (favorite || !onlyFavorites) &&
+          (locked || !onlyLocked) &&
+          (!tag || tags.includes(tag)),
       ),
     [all, query, filter, onlyFavorites, onlyLocked, tag],
   )

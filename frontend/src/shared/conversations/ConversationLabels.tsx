@@ -7,7 +7,8 @@ interface Labels {
   note?: string
 }
 
-const TAGS_IN_ROW = 2
+/** A row has room for about this many characters of tags. It always shows the first. */
+const TAG_TEXT_IN_ROW = 10
 const NOTE_IN_HINT = 600
 
 function Tags({ tags }: { tags: string[] }) {
@@ -38,12 +39,13 @@ export function ConversationLabels({ conversation: { tags, note } }: { conversat
 /** The first tags and a sign of the note, for a row. The rest is in their hints. */
 export function RowLabels({ tags, note }: Labels) {
   const { t } = useTranslation()
+  const shown = tags.slice(0, tags.slice(0, 2).join('').length <= TAG_TEXT_IN_ROW ? 2 : 1)
   return (
     <>
       {tags.length > 0 && (
         <span className="row-tags" title={tags.join('\n')}>
-          <Tags tags={tags.slice(0, TAGS_IN_ROW)} />
-          {tags.length > TAGS_IN_ROW && <span className="tag">+{tags.length - TAGS_IN_ROW}</span>}
+          <Tags tags={shown} />
+          {tags.length > shown.length && <span className="tag">+{tags.length - shown.length}</span>}
         </span>
       )}
       {note && (
