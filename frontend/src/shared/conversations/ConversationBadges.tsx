@@ -2,7 +2,6 @@ import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../backend/types'
 import { Badge } from '../controls/Badge'
 import { explain } from '../wording/i18n'
-import { RowLabels } from './ConversationLabels'
 
 export function ConversationBadges({
   conversation,
@@ -42,7 +41,6 @@ export function ConversationBadges({
       {Object.entries(marks).map(
         ([mark, applies]) => applies && <Badge key={mark}>{t(`conversation.marks.${mark}`)}</Badge>,
       )}
-      <RowLabels {...conversation} />
     </>
   )
 }

@@ -5,6 +5,7 @@ import { IconButton } from '../controls/Button'
 import type { MenuItem } from '../table/row'
 import { Table, type TableProps } from '../table/Table'
 import { ConversationBadges } from './ConversationBadges'
+import { RowLabels } from './ConversationLabels'
 import { conversationMenu, toggleFavorite } from './menu'
 import type { ListedRow } from './rows'
 import './conversations.css'
@@ -16,14 +17,19 @@ interface Props<R extends ListedRow> extends Omit<TableProps<R>, 'menu' | 'short
   allArchived?: boolean
 }
 
-/** The table, with what every conversation has in every list: its star, its badges and its menu. */
+/** The table, with what every conversation has in every list: its star, its badges, its labels and its menu. */
 export function ConversationTable<R extends ListedRow>({ menu, allArchived, ...table }: Props<R>) {
   const { t } = useTranslation()
   return (
     <Table
       {...table}
       badges={({ conversation }) =>
-        conversation && <ConversationBadges conversation={conversation} saysArchived={!allArchived} />
+        conversation && (
+          <>
+            <ConversationBadges conversation={conversation} saysArchived={!allArchived} />
+            <RowLabels {...conversation} />
+          </>
+        )
       }
       menu={(row) => (row.conversation ? conversationMenu(row.conversation, menu?.(row)) : [menu?.(row) ?? []])}
       opener={({ conversation }) => conversation && (() => openViewer(conversation.id))}

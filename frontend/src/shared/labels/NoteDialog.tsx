@@ -14,9 +14,7 @@ function close() {
   closeLabels()
 }
 
-/** With no text selected, the first key cannot wipe out a long note. */
-function focusAtEnd(field: HTMLTextAreaElement | null) {
-  field?.focus()
+function putCaretAtEnd(field: HTMLTextAreaElement | null) {
   field?.setSelectionRange(field.value.length, field.value.length)
 }
 
@@ -39,7 +37,7 @@ export function NoteDialog({ id, title, note }: { id: string; title?: string; no
       onClose={close}
     >
       <textarea
-        ref={focusAtEnd}
+        ref={putCaretAtEnd}
         className="field"
         aria-label={t('labels.note.title')}
         dir="auto"
