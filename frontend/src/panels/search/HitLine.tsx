@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { Hit } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Badge } from '../../shared/controls/Badge'
+import { RowLabels } from '../../shared/conversations/ConversationLabels'
 import { nameOf } from '../../shared/conversations/rows'
 import { formatTime } from '../../shared/wording/format'
 import { Option, type OptionProps } from './Option'
@@ -17,6 +18,7 @@ export function HitLine({ hit, ...option }: OptionProps & { hit: Hit }) {
         {hit.favorite && <Star className="warning" role="img" aria-label={t('conversation.favorite')} />}
         {hit.archived && <Badge>{t('conversation.marks.archived')}</Badge>}
         {hit.root !== hit.id && <Badge>{t('conversation.marks.subagent')}</Badge>}
+        <RowLabels tags={hit.tags} />
         <bdi className="hit-workspace muted clipped">{hit.workspace}</bdi>
         {hit.lastActivityAt != null && <span className="hit-time muted">{formatTime(hit.lastActivityAt, now)}</span>}
       </div>
