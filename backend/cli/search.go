@@ -18,6 +18,11 @@ var hitListing = listing[search.Hit]{
 		if hit.Turn != nil {
 			turn = strconv.Itoa(*hit.Turn)
 		}
+		if hit.Inherited {
+			hit.Snippet = "(inherited from the original) " + hit.Snippet
+		} else if hit.Fork {
+			hit.Snippet = "(in a fork) " + hit.Snippet
+		}
 		return []string{hit.ID, turn, title(hit.Title), hit.Snippet}
 	},
 }

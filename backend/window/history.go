@@ -3,10 +3,12 @@ package window
 import (
 	"context"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/capability/checkpoints"
 	"dsh-keeper/backend/internal/capability/history"
 	"dsh-keeper/backend/internal/capability/rewind"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -43,6 +45,13 @@ func (y *History) Preview(envelope change.Envelope) (RewindPreview, error) {
 			return RewindPreview{}, err
 		}
 		return rewind.PreviewAny(h.ctx, h.service.Engine, request)
+	})
+}
+
+// RefuseAttachments gives for each file of a message why DSH would not take it, or null.
+func (y *History) RefuseAttachments(id string, attachments []bridge.Attachment) ([]*wording.Reason, error) {
+	return withHome(y.shell, func(h *home) ([]*wording.Reason, error) {
+		return rewind.RefuseAttachments(h.ctx, h.service.Engine, id, attachments)
 	})
 }
 

@@ -42,6 +42,13 @@ func (v *Viewer) Entry(id string, index int) (transcript.Entry, error) {
 	})
 }
 
+// Find gives the places in a conversation that hold some words. A long one takes several calls.
+func (v *Viewer) Find(id string, query viewer.Query) (viewer.Found, error) {
+	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (viewer.Found, error) {
+		return reading.Find(h.ctx, query)
+	})
+}
+
 // Prompt gives the entry of the user's message that has this id, with all of its text.
 func (v *Viewer) Prompt(id, message string) (transcript.Entry, error) {
 	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (transcript.Entry, error) {

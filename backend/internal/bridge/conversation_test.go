@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/testkit/dshtest"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // marker plans a rewind from the message with one text up to the message with another, or to the end.
@@ -166,6 +167,11 @@ func TestPromptInARealDSH(t *testing.T) {
 	b.Await("the model to see", func() bool { return b.CheckPrompt(ctx, id, photo) == nil })
 	tooWide := Prompt{Attachments: []Attachment{{"wide.png", picture(t, 9000)}}}
 	requireRefused(t, b.CheckPrompt(ctx, id, tooWide), "bridge-attachment-refused")
+	refusals, err := b.RefuseAttachments(ctx, id, slices.Concat(tooWide.Attachments, notes.Attachments, []Attachment{{"a.zip", []byte("PK\x00")}}, photo.Attachments))
+	require.NoError(t, err)
+	assert.ErrorIs(t, refusals[0], wording.Kind("bridge-attachment-refused"))
+	assert.ErrorIs(t, refusals[2], wording.Kind("bridge-attachment-kind"))
+	assert.Equal(t, []*wording.Reason{nil, nil}, []*wording.Reason{refusals[1], refusals[3]})
 	release, err := b.Hold(ctx, []string{id})
 	require.NoError(t, err)
 	release()

@@ -25,6 +25,9 @@ const (
 
 var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
+// imageRefusals are the codes with which the plugin refuses a message for its images.
+var imageRefusals = []string{"bridge-prompt-no-images", "bridge-prompt-many-images", "bridge-prompt-large-images", "bridge-attachment-refused"}
+
 // Prompt is a message from the user.
 type Prompt struct {
 	// ID may be empty. A running DSH takes a prompt with the same ID only once.
@@ -66,16 +69,60 @@ func (c *Client) deliver(ctx context.Context, operation, id string, prompt Promp
 	return c.at.call(ctx, operation, arguments{"id": id, "request": cmp.Or(prompt.ID, rand.Text()), "parts": parts}, nil)
 }
 
-func (p Prompt) parts(uploads bool) (parts []part, err error) {
+// RefuseAttachments gives for each attachment why Prompt would refuse it beside the earlier ones that it takes, or nil.
+// Only images are sent to DSH.
+func (c *Client) RefuseAttachments(ctx context.Context, id string, attachments []Attachment) ([]*wording.Reason, error) {
+	refusals := make([]*wording.Reason, len(attachments))
+	var images, taken []Attachment
+	var places []int
+	for place, attachment := range attachments {
+		part, err := attachment.part(c.Can[CanUpload])
+		if refusals[place] = wording.Of(err); part.Type == "image" {
+			images, places = append(images, attachment), append(places, place)
+		}
+	}
+	if len(images) == 0 || c.CheckPrompt(ctx, id, Prompt{Attachments: images}) == nil {
+		return refusals, nil
+	}
+	for at, image := range images {
+		err := c.CheckPrompt(ctx, id, Prompt{Attachments: append(slices.Clip(taken), image)})
+		switch why := wording.Of(err); {
+		case err == nil:
+			taken = append(taken, image)
+		case slices.Contains(imageRefusals, why.Code):
+			refusals[places[at]] = why
+		default:
+			// That is about the conversation, and sending says it.
+			return refusals, ctx.Err()
+		}
+	}
+	return refusals, nil
+}
+
+// CheckLimits refuses what no DSH takes.
+func (p Prompt) CheckLimits() error {
 	switch {
 	case len(p.Attachments) > MaxAttachments:
-		return nil, wording.New("bridge-prompt-many", "limit", strconv.Itoa(MaxAttachments))
+		return wording.New("bridge-prompt-many", "limit", strconv.Itoa(MaxAttachments))
 	case len(p.Text) > MaxPromptBytes:
-		return nil, wording.New("bridge-prompt-long", "limit", strconv.Itoa(MaxPromptBytes>>20))
-	case strings.TrimSpace(p.Text) != "":
+		return wording.New("bridge-prompt-long", "limit", strconv.Itoa(MaxPromptBytes>>20))
+	case strings.TrimSpace(p.Text) == "" && len(p.Attachments) == 0:
+		return wording.New("bridge-prompt-empty")
+	}
+	for _, attachment := range p.Attachments {
+		if _, err := attachment.part(true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p Prompt) parts(uploads bool) (parts []part, err error) {
+	if err := p.CheckLimits(); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(p.Text) != "" {
 		parts = append(parts, part{Type: "text", Text: p.Text})
-	case len(p.Attachments) == 0:
-		return nil, wording.New("bridge-prompt-empty")
 	}
 	for _, attachment := range p.Attachments {
 		next, err := attachment.part(uploads)

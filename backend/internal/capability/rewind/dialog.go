@@ -47,7 +47,9 @@ type File struct {
 	// Seen is the hash of the content that Diff starts from.
 	Seen string `json:"seen"`
 	Diff string `json:"diff"`
-	// Deferred says that the diff was left out. A preview of this file alone has it.
+	// Note tells the changes that Diff cannot show, such as of line endings.
+	Note *wording.Reason `json:"note"`
+	// Deferred says that both were left out. A preview of this file alone has them.
 	Deferred bool `json:"deferred"`
 	// Modes has its permissions now and afterwards, in octal, if they differ.
 	Modes []string `json:"modes"`
@@ -175,7 +177,7 @@ func fileOf(file *rollback.File, withDiff bool) File {
 		Deferred: !withDiff && file.Offered && file.Kind != rollback.KindFolder,
 	}
 	if withDiff {
-		line.Diff = file.Diff()
+		line.Diff, line.Note = file.Diff()
 	}
 	if info, err := os.Lstat(file.Path); err == nil && file.Offered && file.Step.Exact && !file.Removes && file.Kind != rollback.KindLink {
 		line.Modes = rollback.Modes(info.Mode().Perm(), file.Step.Mode)

@@ -2,8 +2,6 @@ package rewind
 
 import (
 	"context"
-	"strconv"
-	"strings"
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
@@ -17,7 +15,7 @@ func planResend(ctx context.Context, current *change.State, resend *Resend, item
 	}
 	prompt := bridge.Prompt{Text: resend.Text, Attachments: resend.Attachments}
 	client := current.Host.Bridge
-	switch err := withinLimits(prompt); {
+	switch err := prompt.CheckLimits(); {
 	case err != nil:
 		return err
 	case client == nil:
@@ -51,17 +49,15 @@ func failAfterFiles(item *change.Item) (hadFiles bool) {
 	return hadFiles
 }
 
-func withinLimits(prompt bridge.Prompt) error {
-	if len(prompt.Attachments) > bridge.MaxAttachments {
-		return wording.New("bridge-prompt-many", "limit", strconv.Itoa(bridge.MaxAttachments))
+// RefuseAttachments gives for each attachment why the connected DSH would not take it with those before it, or nil.
+// Asking about an image makes DSH load the conversation.
+func RefuseAttachments(ctx context.Context, engine *change.Engine, id string, attachments []bridge.Attachment) ([]*wording.Reason, error) {
+	current, err := engine.CurrentState(ctx)
+	if err != nil {
+		return nil, err
 	}
-	for _, attachment := range prompt.Attachments {
-		if len(attachment.Data) > bridge.MaxAttachmentBytes {
-			return wording.New("bridge-attachment-large", "name", attachment.Name, "limit", strconv.Itoa(bridge.MaxAttachmentBytes>>20))
-		}
+	if current.Host.Bridge == nil {
+		return nil, wording.New("rewind-not-connected")
 	}
-	if strings.TrimSpace(prompt.Text) == "" && len(prompt.Attachments) == 0 {
-		return wording.New("bridge-prompt-empty")
-	}
-	return nil
+	return current.Host.Bridge.RefuseAttachments(ctx, id, attachments)
 }

@@ -135,7 +135,8 @@ func TestBinaryAndGBKFilesComeBackThroughTheHook(t *testing.T) {
 	outcomes := map[string]string{}
 	for _, file := range w.plan(a.id, point).Files {
 		assert.Equal(t, "exact ticked", summary(file))
-		assert.Empty(t, file.Diff())
+		diff, _ := file.Diff()
+		assert.Empty(t, diff)
 		if outcomes[file.Name] = w.outcome(file); file.Name == "run.sh" {
 			assert.Equal(t, script.Mode().Perm(), file.Step.Mode)
 		}

@@ -198,16 +198,16 @@ func sentences(reasons ...*wording.Reason) *wording.Reason {
 	return &first
 }
 
-// Diff shows what the rollback does to the file, as unified hunks with no file names. It is empty where nothing but
-// line endings change, and for a file that is not offered, is not text, or has over 2 MiB.
-func (f *File) Diff() string {
+// Diff shows what the rollback does to the file: unified hunks with no file names, and a note on what lines cannot show.
+// It has neither for a file that is not offered, is not text, or has over 2 MiB.
+func (f *File) Diff() (diff string, note *wording.Reason) {
 	if !f.Offered {
-		return ""
+		return "", nil
 	}
 	sides, known := f.sides()
 	if !known || max(len(sides[0]), len(sides[1])) > maxDiffBytes {
-		return ""
+		return "", nil
 	}
-	diff, _ := unified(sides)
-	return diff
+	diff, note, _ = unified(sides)
+	return diff, note
 }

@@ -10,15 +10,9 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/store/checkpoint"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -222,58 +216,4 @@ func (c Content) Unknown() error {
 		return wording.New("history-not-known")
 	}
 	return nil
-}
-
-func textsToCompare(from, to Content) (texts [2]string, why error) {
-	tooLarge := wording.New("history-too-large", "limit", strconv.Itoa(maxDiffBytes>>20)+" MiB")
-	for i, side := range []Content{from, to} {
-		if side.Size > maxDiffBytes {
-			return texts, tooLarge
-		}
-		data, err := side.Bytes()
-		switch texts[i] = string(data); {
-		case err != nil:
-			return texts, cmp.Or(side.Unknown(), err)
-		case len(data) > maxDiffBytes:
-			return texts, tooLarge
-		}
-	}
-	return texts, nil
-}
-
-// unified compares two files as an editor shows them, if both are UTF-8 text, or UTF-16 with a byte order mark.
-func unified(files [2]string) (diff string, areText bool) {
-	for i, data := range files {
-		if strings.HasPrefix(data, "\xff\xfe") || strings.HasPrefix(data, "\xfe\xff") {
-			// The decoder replaces what it cannot read, which would hide a change.
-			if data, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(data); strings.ContainsRune(data, utf8.RuneError) {
-				return "", false
-			}
-		}
-		if !utf8.ValidString(data) || strings.Contains(data, "\x00") {
-			return "", false
-		}
-		files[i] = plain(data)
-	}
-	return filecalls.Unified(files[0], files[1], diffContext), true
-}
-
-// Compare gives unified hunks with no file names, or else why there are none.
-func Compare(from, to Content) (diff string, why *wording.Reason) {
-	texts, err := textsToCompare(from, to)
-	switch {
-	case from.Is(to):
-		return "", wording.New("history-same")
-	case err != nil:
-		return "", wording.Of(err)
-	case texts[0] == texts[1]:
-		return "", nil
-	}
-	diff, areText := unified(texts)
-	if !areText {
-		return "", wording.New("history-not-text")
-	} else if diff == "" {
-		return "", wording.New("history-line-endings")
-	}
-	return diff, nil
 }

@@ -34,7 +34,8 @@ func TestNewTextWithATwinIsReversedOnlyWhereItsSurroundingsTellThemApart(t *test
 		a, point := begin(t, nobody, original)
 		a.edit(notes, "cost $& $1", "free")
 		file := a.expect(a.id, point, textOnly, original)
-		assert.Equal(t, "@@ -1,4 +1,4 @@\n-free\n+cost $& $1\n line 00\n line 01\n line 02\n", file.Diff())
+		diff, _ := file.Diff()
+		assert.Equal(t, "@@ -1,4 +1,4 @@\n-free\n+cost $& $1\n line 00\n line 01\n line 02\n", diff)
 	})
 	t.Run("without", func(t *testing.T) {
 		a, point := begin(t, nobody, original)

@@ -43,6 +43,9 @@ type Hit struct {
 	// TitleParts and SnippetParts are those texts, split where the matches start and end.
 	TitleParts   []Part `json:"titleParts"`
 	SnippetParts []Part `json:"snippetParts"`
+	// Fork says that the conversation began as a copy of another, and Inherited that the snippet is from that copy.
+	Fork      bool `json:"fork"`
+	Inherited bool `json:"inherited"`
 	// Root is the conversation at the top when ID is a subagent, and otherwise ID. The marks are Root's.
 	Root           string  `json:"root"`
 	Workspace      *string `json:"workspace"`
@@ -138,33 +141,39 @@ type match struct {
 	kind    index.Kind
 	turn    int
 	excerpt string
+	// inherited says that the best passage is a copy, which one of the fork's own that is as good replaces.
+	inherited bool
 }
+
+// hasBest says that no passage with just these words could be better.
+func (m *match) hasBest(some set) bool { return m.best == some && !m.inherited }
 
 func (m *match) isHit() bool { return m.found == m.words.all() }
 
 // takeBlock says whether a later block could be better.
 func (m *match) takeBlock(block *index.Block, withFiles bool) bool {
 	present := m.words.in(block.Text, m.words.all())
-	if present&^m.found == 0 && present.count() <= m.best.count() {
+	if present&^m.found == 0 && (present.count() < m.best.count() || present.count() == m.best.count() && !m.inherited) {
 		return true
 	}
 	for passage := range block.Passages() {
 		if withFiles || passage.Kind != index.File {
 			m.take(passage, present)
 		}
-		if m.best == present {
+		if m.hasBest(present) {
 			break
 		}
 	}
-	return m.best != m.words.all()
+	return !m.hasBest(m.words.all())
 }
 
 func (m *match) take(passage *index.Passage, some set) {
 	held := m.words.in(passage.Folded, some)
 	m.found |= held
 	// Of two as good, the one that shows what the title does not is better.
-	if cmp.Or(held.count()-m.best.count(), (held&^m.titled).count()-(m.best&^m.titled).count()) > 0 {
-		m.best, m.kind, m.turn, m.excerpt = held, passage.Kind, passage.Turn, m.words.excerpt(passage)
+	lead := cmp.Or(held.count()-m.best.count(), (held&^m.titled).count()-(m.best&^m.titled).count())
+	if lead > 0 || lead == 0 && m.inherited && !passage.Inherited {
+		m.best, m.kind, m.turn, m.excerpt, m.inherited = held, passage.Kind, passage.Turn, m.words.excerpt(passage), passage.Inherited
 	}
 }
 
@@ -182,10 +191,11 @@ func (m *match) hit() Hit {
 	hit := Hit{
 		ID: m.ID, Title: jsonx.OrNull(m.Title), Kind: index.Title.String(), TitleParts: title, SnippetParts: title,
 		Root: root.ID, Workspace: root.WorkspaceTitle(), Archived: root.Archived, Favorite: root.Favorite,
-		LastActivityAt: jsonx.OrNull(m.LastActivityAt()),
+		LastActivityAt: jsonx.OrNull(m.LastActivityAt()), Fork: m.IsFork(),
 	}
 	if m.best == m.words.all() || m.titled != m.words.all() {
 		hit.Kind, hit.Turn, hit.SnippetParts = m.kind.String(), jsonx.OrNull(m.turn), m.words.highlight(m.excerpt)
+		hit.Inherited = m.inherited
 	}
 	hit.Snippet = strings.Join(jsonx.List(hit.SnippetParts, func(part Part) string { return part.Text }), "")
 	return hit

@@ -33,10 +33,12 @@ func (m *match) takeTools(ctx context.Context) (isHit bool) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	passage := index.Passage{Kind: index.Tool}
+	var seed event.Seed
 	// The index has read the same log, and names it if it is damaged.
 	_, _ = sessionlog.Salvage(ctx, m.Log, sessionlog.Cursor{}, func(line []byte, _ sessionlog.Place) {
 		var text string
-		switch kind := event.Type(line); {
+		kind := event.Type(line)
+		switch seed.Add(kind, line); {
 		case kind == "turn/start":
 			passage.Turn = int(gjson.GetBytes(line, "data.turn").Int())
 			return
@@ -47,9 +49,10 @@ func (m *match) takeTools(ctx context.Context) (isHit bool) {
 		default:
 			return
 		}
+		passage.Inherited = seed.IsCopied(kind, line)
 		for part := range index.Parts(text) {
 			passage.Set(part)
-			if m.take(&passage, m.words.all()); m.best == m.words.all() {
+			if m.take(&passage, m.words.all()); m.hasBest(m.words.all()) {
 				stop()
 			}
 		}

@@ -37,6 +37,11 @@ func (s *Seed) IsOwn(eventType string, line []byte) bool {
 	return !s.Inherits(eventType, line) && (s.forkedAt == 0 || Time(eventType, line) >= s.forkedAt)
 }
 
+// IsCopied is the opposite of IsOwn in a log that has a seed, and false in any other.
+func (s *Seed) IsCopied(eventType string, line []byte) bool {
+	return (s.Open || s.Count > 0) && !s.IsOwn(eventType, line)
+}
+
 // Inherits says that the line is inherited, as far as the lines added so far tell.
 func (s *Seed) Inherits(eventType string, line []byte) bool {
 	if eventType == Header || !s.Open && s.Count == 0 {

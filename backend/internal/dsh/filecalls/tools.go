@@ -61,6 +61,12 @@ func (p *pending) path(done result) string {
 	return strings.Clone(Resolve(p.cwd, name))
 }
 
+// RecordedDiff is Change.Diff for the hunks in a result's meta, and empty if DSH recorded none.
+func RecordedDiff(meta gjson.Result) string {
+	change := Change{Hunks: hunksOf(meta.Get("diffs").Array())}
+	return change.Diff()
+}
+
 // hunksOf copies the texts, which would otherwise keep their whole line in memory.
 func hunksOf(diffs []gjson.Result) []Hunk {
 	var hunks []Hunk

@@ -28,7 +28,7 @@ const (
 
 var (
 	withoutEmphasis = newParser()
-	withEmphasis    = newParser(parser.NewEmphasisParser(), extension.NewStrikethroughParser())
+	withEmphasis    = newParser(parser.NewEmphasisParser(), doubleTilde{extension.NewStrikethroughParser()})
 )
 
 // Parse gives a message's tree, or nil if it is too long to be anything but text. Marks of emphasis stay in the text.
@@ -70,6 +70,16 @@ func (s depthLimited) Open(parent ast.Node, reader text.Reader, context parser.C
 		return nil, parser.NoChildren
 	}
 	return s.BlockParser.Open(parent, reader, context)
+}
+
+// doubleTilde leaves a single tilde as text, since Chinese writes ranges with it: 3~5天.
+type doubleTilde struct{ parser.InlineParser }
+
+func (d doubleTilde) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); !bytes.HasPrefix(line, []byte("~~")) {
+		return nil
+	}
+	return d.InlineParser.Parse(parent, block, context)
 }
 
 // markLimited passes over the marks of a block after its first maxMarks.

@@ -9,13 +9,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/event"
-	"dsh-keeper/backend/internal/fsx"
 )
 
 const excerptBytes = 160
-
-// summaryArguments are those that say most about a call, the best first.
-var summaryArguments = []string{"file_path", "path", "command", "description", "pattern", "query", "url", "questions.0.question"}
 
 // content is a message's blocks, sorted out.
 type content struct {
@@ -65,29 +61,6 @@ func (e *Entry) fill(line []byte) {
 			e.Name = excerpt(input.Producer)
 		}
 	}
-}
-
-func (e *Entry) fillCall(call event.Call) {
-	e.Name, e.Nested, e.Text = excerpt(call.Tool), call.Root != "", strings.Clone(call.Arguments.String())
-	arguments := gjson.Parse(e.Text)
-	if !fsx.IsJSON([]byte(e.Text)) || !arguments.IsObject() {
-		return
-	}
-	for _, name := range summaryArguments {
-		if e.Summary = excerpt(arguments.Get(name).Str); e.Summary != "" {
-			break
-		}
-	}
-	// JSON would show a file's content as one line of escapes.
-	var lines []string
-	for name, value := range arguments.ForEach {
-		separator := ": "
-		if strings.Contains(value.String(), "\n") {
-			separator = ":\n"
-		}
-		lines = append(lines, name.Str+separator+value.String())
-	}
-	e.Text = strings.Join(lines, "\n")
 }
 
 // clip cuts an entry down to what a page carries. It copies, since a part would keep its whole line in memory.

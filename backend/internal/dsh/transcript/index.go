@@ -74,6 +74,7 @@ type turn struct {
 	time            int64
 	first, last     int
 	prompt, outcome string
+	later           []LaterPrompt
 	ended           bool
 }
 
@@ -218,10 +219,17 @@ func (x *index) addInput(line []byte, next mark, found surface.Event, input even
 	default:
 		// Only a message that the fold names can be withdrawn.
 		next.id = found.ID
-		x.insert(KindPrompt, line, next)
-		if next.turn >= 0 && x.turns[next.turn].prompt == "" {
-			x.turns[next.turn].prompt = excerpt(input.Text())
+		if index := x.insert(KindPrompt, line, next); next.turn >= 0 {
+			x.turns[next.turn].addPrompt(index, excerpt(input.Text()))
 		}
+	}
+}
+
+func (t *turn) addPrompt(index int, start string) {
+	if t.prompt == "" {
+		t.prompt = start
+	} else if start != "" {
+		t.later = append(t.later, LaterPrompt{First: index, Prompt: start})
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
@@ -75,6 +74,13 @@ func (t *Transcript) Update(ctx context.Context, source Source, progress func(do
 	return nil
 }
 
+// Entries is how many there are.
+func (t *Transcript) Entries() int {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return len(t.main.entries)
+}
+
 // Outline lists the turns.
 func (t *Transcript) Outline() Outline {
 	t.mutex.Lock()
@@ -85,6 +91,10 @@ func (t *Transcript) Outline() Outline {
 		outline.Turns[at] = Heading{
 			Turn: turn.number, First: turn.first, Prompt: turn.prompt, Outcome: turn.outcome,
 			Visibility: string(turn.fold.TurnVisibility(turn.number)), Files: len(filesOf(t.changesIn(at))),
+			Later: slices.Clone(turn.later),
+		}
+		for place, prompt := range turn.later {
+			outline.Turns[at].Later[place].Visibility = string(t.main.entries[prompt.First].visibility())
 		}
 	}
 	return outline
@@ -94,7 +104,7 @@ func (t *Transcript) Outline() Outline {
 func (t *Transcript) Page(ctx context.Context, first, count int) ([]Entry, error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return t.read(ctx, t.span(first, min(count, MaxPage)), func(entry *Entry) { entry.clip(pageTextBytes) })
+	return t.read(ctx, t.span(first, min(count, MaxPage)), false, func(entry *Entry) { entry.clip(pageTextBytes) })
 }
 
 // IndexOfPrompt gives the entry of the prompt with this message id, or -1.
@@ -116,16 +126,8 @@ func (t *Transcript) Whole(ctx context.Context, index int) (Entry, error) {
 	if index < 0 || index >= len(t.main.entries) {
 		return Entry{}, wording.New("viewer-no-entry")
 	}
-	entries, err := t.read(ctx, []int{index}, func(*Entry) {})
-	entry, mark := entries[0], t.main.entries[index]
-	if err != nil || mark.outcome == "" {
-		return entry, err
-	}
-	err = sessionlog.ReadAt(ctx, t.main.path, []sessionlog.Place{mark.answer}, func(_ int, line []byte) {
-		result := contentOf(event.ResultOf(line).Content)
-		entry.Result, entry.Attachments = result.text, result.attachments
-	})
-	return entry, err
+	entries, err := t.read(ctx, []int{index}, true, func(*Entry) {})
+	return entries[0], err
 }
 
 // Walk visits in order each entry of these kinds. Messages are whole, and calls have only their summaries.
@@ -149,7 +151,7 @@ func (t *Transcript) batch(ctx context.Context, first int, kinds []string) (entr
 	wanted := slices.DeleteFunc(t.span(first, MaxPage), func(index int) bool {
 		return !slices.Contains(kinds, t.main.entries[index].kind)
 	})
-	entries, err = t.read(ctx, wanted, func(entry *Entry) {
+	entries, err = t.read(ctx, wanted, false, func(entry *Entry) {
 		if entry.Kind == KindCall {
 			entry.clip(0)
 		}
@@ -164,14 +166,26 @@ func (t *Transcript) span(first, count int) (indexes []int) {
 	return indexes
 }
 
-// read lets trim cut each entry down before the next is read.
-func (t *Transcript) read(ctx context.Context, indexes []int, trim func(*Entry)) ([]Entry, error) {
+// read lets trim cut each entry down before the next line is read. If they are to be whole, a call is laid out, and
+// trim gets it once more with its answer.
+func (t *Transcript) read(ctx context.Context, indexes []int, whole bool, trim func(*Entry)) ([]Entry, error) {
 	entries, places := make([]Entry, len(indexes)), make([]sessionlog.Place, len(indexes))
+	var answered []*Entry
 	for at, index := range indexes {
-		entries[at], places[at] = t.describe(index), t.main.entries[index].at
+		mark := t.main.entries[index]
+		if entries[at], places[at] = t.describe(index), mark.at; whole && mark.outcome != "" {
+			answered, places = append(answered, &entries[at]), append(places, mark.answer)
+		}
 	}
 	err := sessionlog.ReadAt(ctx, t.main.path, places, func(at int, line []byte) {
-		entries[at].fill(line)
+		if at >= len(entries) {
+			answered[at-len(entries)].fillResult(line)
+			trim(answered[at-len(entries)])
+			return
+		}
+		if entries[at].fill(line); whole {
+			entries[at].layOutCall()
+		}
 		trim(&entries[at])
 	})
 	return entries, err

@@ -64,12 +64,13 @@ func TestEntriesFollowAGrowingLog(t *testing.T) {
 		assert.Equal(t, want, sketch(t, update(t, conversation, Source{Log: log.Path})))
 		assert.Equal(t, want, sketch(t, open(t, log.Path)))
 		assert.Equal(t, Outline{Entries: 11, Queued: []Queued{}, Turns: []Heading{
-			{Turn: 1, Prompt: "Fix it", Outcome: "aborted"}, {Turn: 2, First: 7, Prompt: "Again", Outcome: "completed", Visibility: "rewound"},
+			{Turn: 1, Prompt: "Fix it", Outcome: "aborted", Later: []LaterPrompt{{First: 5, Prompt: "Stop"}}},
+			{Turn: 2, First: 7, Prompt: "Again", Outcome: "completed", Visibility: "rewound"},
 		}}, conversation.Outline())
 
 		call, err := conversation.Whole(t.Context(), 4)
 		require.NoError(t, err)
-		assert.Equal(t, []string{"command: ls", "a.txt"}, []string{call.Text, call.Result})
+		assert.Equal(t, []string{"ls", "a.txt"}, []string{call.Code, call.Result})
 	}
 }
 

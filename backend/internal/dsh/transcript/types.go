@@ -59,6 +59,15 @@ type Heading struct {
 	// Visibility is empty, rewound, withdrawn or compacted.
 	Visibility string `json:"fate"`
 	Files      int    `json:"files"`
+	// Later are the prompts that came while it ran.
+	Later []LaterPrompt `json:"later,omitempty"`
+}
+
+// LaterPrompt is a line in the Outline below its turn's, with the fields of a Heading.
+type LaterPrompt struct {
+	First      int    `json:"first"`
+	Prompt     string `json:"prompt"`
+	Visibility string `json:"fate"`
 }
 
 // Entry is one thing to read. All of its texts are untrusted.
@@ -76,10 +85,16 @@ type Entry struct {
 	Automated bool `json:"automated"`
 	// Summary is one line that stands for what is folded.
 	Summary string `json:"summary"`
-	// Text is a message, a call's arguments, or the error that ended a turn.
+	// Text is a message, the arguments of a call that Code and Diff do not show, or the error that ended a turn.
 	Text      string `json:"text"`
 	Reasoning string `json:"reasoning"`
 	Result    string `json:"result"`
+	// Code is a call's command, program or patch or, if it Writes, a file's content. Diff is the lines that it changes.
+	Code   string `json:"code"`
+	Writes bool   `json:"writes"`
+	Diff   string `json:"diff"`
+	// Syntax is the language of both, or the path of their file.
+	Syntax string `json:"syntax"`
 	// Clipped says that a page holds only a part of the texts, or none. Whole has them all.
 	Clipped     bool         `json:"clipped"`
 	Attachments []Attachment `json:"attachments"`

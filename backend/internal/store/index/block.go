@@ -8,6 +8,9 @@ import (
 // blockBytes keeps a block in the processor's cache between its checksum and its search.
 const blockBytes = 128 << 10
 
+// inheritedBit joins a passage's kind in the table.
+const inheritedBit = 1 << 6
+
 // Block is some passages in a row. It is valid only during its visit.
 type Block struct {
 	// Text is their Folded texts, a line end after each. What is not in it is in none of them.
@@ -18,7 +21,11 @@ type Block struct {
 
 func (b *Block) add(passage *Passage) {
 	b.Text = append(append(b.Text, passage.Folded...), '\n')
-	for _, number := range [...]int{int(passage.Kind), passage.Turn, len(passage.Folded), len(passage.spelling)} {
+	kind := int(passage.Kind)
+	if passage.Inherited {
+		kind |= inheritedBit
+	}
+	for _, number := range [...]int{kind, passage.Turn, len(passage.Folded), len(passage.spelling)} {
 		b.table = binary.AppendUvarint(b.table, uint64(number))
 	}
 	b.table = append(b.table, passage.spelling...)
@@ -35,7 +42,8 @@ func (b *Block) Passages() iter.Seq[*Passage] {
 		}
 		var passage Passage
 		for len(table) > 0 {
-			passage.Kind, passage.Turn = Kind(next()), next()
+			kind := next()
+			passage.Kind, passage.Inherited, passage.Turn = Kind(kind&^inheritedBit), kind&inheritedBit != 0, next()
 			length, spelled := next(), next()
 			passage.Folded, text = text[:length], text[length+1:]
 			passage.spelling, table = table[:spelled], table[spelled:]

@@ -20,7 +20,7 @@ import (
 // A block's frame is the two lengths, a checksum, the text and the table.
 const (
 	// signature ends in the format's version. Raise it whenever a pass would give something else.
-	signature   = "dsh-keeper-index-5\n"
+	signature   = "dsh-keeper-index-6\n"
 	prefixBytes = len(signature) + 8
 	frameBytes  = 12
 )

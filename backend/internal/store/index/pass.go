@@ -84,7 +84,7 @@ func (p *pass) add(line []byte) {
 	if p.seed.Add(kind, line) {
 		p.tally = tally{model: p.model}
 	}
-	p.inherited = p.seed.Inherits(kind, line)
+	p.inherited, p.passage.Inherited = p.seed.Inherits(kind, line), p.seed.IsCopied(kind, line)
 	if p.emit != nil {
 		if input := p.speakers.Add(kind, line); input.IsPrompt() {
 			p.addText(Prompt, input.Text())

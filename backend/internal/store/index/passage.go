@@ -29,6 +29,8 @@ type Passage struct {
 	Kind Kind
 	// Turn is 0 before the first.
 	Turn int
+	// Inherited says that a fork took it over from the conversation that it was made from.
+	Inherited bool
 	// Folded has no letter case.
 	Folded []byte
 	// spelling holds each character that folding changed, after its distance in Folded from the one before.
