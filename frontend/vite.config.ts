@@ -1,8 +1,16 @@
 import react from '@vitejs/plugin-react'
-import { defineConfig } from 'vitest/config'
+import { defineConfig, type Plugin } from 'vitest/config'
+
+/** KaTeX names each font in three formats, all of which would be embedded. Every web view reads the first. */
+const onlyWoff2: Plugin = {
+  name: 'only-woff2',
+  enforce: 'pre',
+  transform: (code, id) =>
+    id.includes('katex.min.css') ? code.replace(/,url\([^)]+\) format\("(woff|truetype)"\)/g, '') : null,
+}
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), onlyWoff2],
   build: {
     target: ['safari15', 'chrome105'],
     // The page is embedded in the program, so a large script costs no download.

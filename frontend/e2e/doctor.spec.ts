@@ -78,10 +78,11 @@ test('finds more in a deep check, repairs a note only by name, and reads what it
   await keeper.row(lost).dblclick()
   const viewer = page.locator('.viewer')
   await expect(viewer.getByRole('heading', { level: 1 })).toHaveText(lost.title!)
-  await expect(viewer.getByRole('button', { name: 'Save as Markdown' })).toBeVisible()
   await expect(viewer.getByRole('article').first()).toBeVisible()
   await expect(viewer.locator('.message-actions')).toHaveCount(0)
-  await viewer.locator('header').getByRole('button', { name: 'Copy' }).click()
+  await keeper.button('More actions').click()
+  await expect(page.getByRole('menuitem')).toHaveText([/^Copy the conversation/, /^Save as Markdown/])
+  await page.getByRole('menuitem').first().click()
   await expect.poll(keeper.clipboard).toContain(prompt)
 })
 

@@ -6,6 +6,7 @@ import { expect, test } from './support/test'
 
 const CODE = 'package main\n\n// greet says hello.\nfunc greet() string {\n\treturn "hello"\n}\n\nvar count = 1\n'
 const bash = (command: string) => ({ name: 'bash', input: { command, description: 'Change files' } })
+const RESAVE = String.raw`printf 'true\r\n' > run.sh`
 const GENERATE = 'for d in a b; do mkdir -p gen/$d; for i in $(seq 1000); do echo $i > gen/$d/$i.txt; done; done'
 
 test('shows, restores, withdraws and redoes what commands did', async ({ launch, sandbox, page }) => {
@@ -19,7 +20,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
   writeFile(join(project, 'node_modules', 'x'), '')
   const requests: string[] = []
   const script: ReturnType<Answer>[] = [
-    bash('sed -i s/\\"hello/\\"goodbye/ main.go; rm config.yml; chmod 755 run.sh; ln -s main.go link'),
+    bash(`sed -i s/\\"hello/\\"goodbye/ main.go; rm config.yml; ${RESAVE}; chmod 755 run.sh; ln -s main.go link`),
     'First done.',
     bash(`sed -i 's/= 1/= 2/' main.go; ${GENERATE}`),
     'Second done.',
@@ -51,6 +52,8 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await expect(row('gen/')).toContainText('2,000 files')
     await expect(row('config.yml')).toContainText(/Removed.*turn 1 · by a command/)
     await expect(row('run.sh')).toContainText('644 → 755')
+    await row('run.sh').getByRole('button').first().click()
+    await expect(row('run.sh')).toContainText('The text is the same. The line endings change from LF to CRLF.')
     await row('main.go').getByRole('button').first().press('Enter')
     await expect(row('main.go').locator('.added .hljs-string')).toHaveText('"goodbye"')
     await keeper.expectAccessible()
@@ -109,6 +112,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await keeper.button('Withdraw this turn').first().click()
     await dialog.getByRole('radio', { name: 'Conversation and files' }).click()
     await expect(line('link')).toContainText('Link')
+    await expect(line('run.sh')).toContainText('The text is the same. The line endings change from CRLF to LF.')
     await keeper.expectAccessible()
     await keeper.answer('Withdraw')
     await expect(keeper.messages).toContainText('4 files are restored.')

@@ -22,7 +22,11 @@ test('shows input from elsewhere as a message, with its sender', async ({ launch
   const article = (name: string) => keeper.panel.getByRole('article', { name })
   await expect(article('Automatic prompt (schedule)')).toContainText('Check the nightly build')
   await expect(article('Message from telegram')).toContainText('Revert the last commit')
-  await expect(keeper.panel.getByRole('option')).toHaveText(['1Watch the build', '2Check the nightly build'])
+  await expect(keeper.panel.getByRole('option')).toHaveText([
+    '1Watch the build',
+    '2Check the nightly build',
+    'Revert the last commit',
+  ])
 })
 
 test('shows what was said and changed, and keeps the rest folded or inert', async ({ launch, sandbox, page }) => {
@@ -35,7 +39,12 @@ test('shows what was said and changed, and keeps the rest folded or inert', asyn
   await keeper.row(log).locator('[data-column="name"]').dblclick()
   await expect(panel.getByRole('heading', { level: 1 })).toHaveText('CSV importer')
   await expect(panel.getByText('The model is overloaded.')).toBeInViewport()
-  await expect(panel.getByRole('option')).toHaveText(['1Fix the importer1', '2Delete everything', '3Have it reviewed'])
+  await expect(panel.getByRole('option')).toHaveText([
+    '1Fix the importer1',
+    'Keep the header',
+    '2Delete everything',
+    '3Have it reviewed',
+  ])
   await panel.getByRole('option').first().click()
 
   const said = panel.getByRole('article', { name: 'Your message' }).locator('.said')
@@ -47,7 +56,7 @@ test('shows what was said and changed, and keeps the rest folded or inert', asyn
   for (const name of ['Context added by DSH', 'Reasoning', 'edit import.go', /^import\.go/])
     await keeper.button(name).click()
   await expect(panel).toContainText(/Injected policy.*Private thoughts.*Tool output/s)
-  await expect(panel.locator('.diff-line:is(.removed, .added)')).toHaveText(['−read(all)', '+read(filled)'])
+  await expect(panel.locator('.diff')).toHaveText(Array(2).fill(/−read\(all\)\+read\(filled\)$/))
 
   await expect(panel.locator('.markdown strong')).toHaveText('skips blank rows')
   await expect(panel.locator('.markdown')).toContainText(['<img src="x" id="raw">'])
@@ -59,7 +68,7 @@ test('shows what was said and changed, and keeps the rest folded or inert', asyn
   expect(requests).toEqual([])
   await keeper.button('Copy this code').click()
   await expect.poll(keeper.clipboard).toBe('if row.IsBlank() { continue }\n')
-  await keeper.button('Copy the conversation as Markdown').click()
+  await keeper.chooseInViewer('Copy the conversation as Markdown')
   await expect.poll(keeper.clipboard).toContain('> Keep the header')
 
   await keeper.button('Subagent: Review').click()
@@ -67,7 +76,7 @@ test('shows what was said and changed, and keeps the rest folded or inert', asyn
   await page.keyboard.press('Escape')
   await expect(keeper.button('Subagent: Review')).toBeInViewport()
 
-  await keeper.button('Hand over…').click()
+  await keeper.chooseInViewer('Hand over…')
   await expect(keeper.dialog).toHaveAccessibleDescription(/You are 2 turns in.*New chat - CSV importer/)
   await expect(keeper.dialog.getByRole('textbox')).toHaveValue(/Keep the header/)
   await expect(keeper.dialog.getByRole('button', { name: 'Cancel' })).toBeFocused()

@@ -59,6 +59,11 @@ export class KeeperWindow {
     await this.page.getByRole('menuitem', { name: entry, exact: true }).click()
   }
 
+  async chooseInViewer(entry: string) {
+    await this.button('More actions').click()
+    await this.page.getByRole('menuitem', { name: entry, exact: true }).click()
+  }
+
   /** Presses the dialog's confirming button, checks the result's counts, and closes it. */
   async confirm(button: string | RegExp, counts: string | RegExp) {
     await this.answer(button)

@@ -6,7 +6,18 @@ import { Button, IconButton } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
 import { formatBytes } from '../shared/wording/format'
 import { ConnectButton } from './ConnectButton'
-import { attach, MAX_ATTACHMENT_MB, MAX_ATTACHMENTS, setDraft, summoned, type Draft, type Message } from './drafts'
+import {
+  attach,
+  drafts,
+  keyOf,
+  MAX_ATTACHMENT_MB,
+  MAX_ATTACHMENTS,
+  setDraft,
+  summoned,
+  type Draft,
+  type Message,
+} from './drafts'
+import { dropRefused } from './refusals'
 import { question } from './rewind'
 
 interface Props {
@@ -48,15 +59,25 @@ export function Editor({ message, draft, original, takesFocus, onClose }: Props)
     summoned.set(null)
   }, [takesFocus])
 
+  const { conversationId, messageId, turn } = message
+  useEffect(() => {
+    if (isConnected) void dropRefused({ conversationId, messageId, turn })
+  }, [isConnected, draft.files, conversationId, messageId, turn])
+
   const isEmpty = !draft.text.trim() && draft.files.length === 0
   const unsendable = isConnected ? isEmpty && t('rewind.editor.empty') : t('rewind.editor.notConnected')
-  const send = () => question.set({ kind: 'resend', message, draft })
+  async function send() {
+    await dropRefused(message)
+    // The user must first see that a file was refused meanwhile.
+    const now = drafts.get()[keyOf(message)]
+    if (now?.isOpen && now.files === draft.files) question.set({ kind: 'resend', message, draft: now })
+  }
 
   function onKeyDown(event: KeyboardEvent) {
     // The reader's own keys, such as Escape and Home, are not meant while typing.
     event.stopPropagation()
     if (event.key === 'Escape') onClose()
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !unsendable) send()
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !unsendable) void send()
   }
 
   return (
@@ -98,8 +119,8 @@ export function Editor({ message, draft, original, takesFocus, onClose }: Props)
       )}
       {draft.refused.length > 0 && (
         <div role="alert" className="warning selectable">
-          {draft.refused.map(({ name, because }, place) => (
-            <p key={place}>{t(`rewind.editor.refused.${because}`, { name, ...limits })}</p>
+          {draft.refused.map(({ name, because, reason }, place) => (
+            <p key={place}>{t(`rewind.editor.refused.${because}`, { name, reason, ...limits })}</p>
           ))}
         </div>
       )}
@@ -124,7 +145,7 @@ export function Editor({ message, draft, original, takesFocus, onClose }: Props)
           </Button>
         )}
         <Button onClick={onClose}>{t('common.close')}</Button>
-        <Button kind="primary" disabledBecause={unsendable} onClick={send}>
+        <Button kind="primary" disabledBecause={unsendable} onClick={() => void send()}>
           {t('rewind.editor.send')}
         </Button>
       </div>

@@ -9,7 +9,7 @@ import { Badge } from '../shared/controls/Badge'
 import { IconButton } from '../shared/controls/Button'
 import { Checkbox } from '../shared/controls/Checkbox'
 import { explain } from '../shared/wording/i18n'
-import { Diff } from '../viewer/Diff'
+import { Diff, ReadDiff } from '../viewer/Diff'
 import type { RewindFile } from './rewind'
 
 interface Props {
@@ -18,7 +18,7 @@ interface Props {
   /** Without it the files cannot be unticked. */
   onTick?: (files: RewindFile[], isTicked: boolean) => void
   /** Gives the diff that a long list came without. */
-  readDiff: (file: RewindFile) => Promise<string>
+  readDiff: (file: RewindFile) => Promise<RewindFile>
 }
 
 // More diffs than this would push the later files out of sight.
@@ -128,6 +128,7 @@ function FileLine({ file, name, isTicked, isOpen, onToggle, onTick, readDiff }: 
         )}
       </div>
       {file.why && <p className="muted selectable">{explain(file.why)}</p>}
+      {file.note && <p className="muted selectable">{explain(file.note)}</p>}
       {isOpen && file.diff && <Diff text={file.diff} label={name} />}
       {isOpen && file.deferred && <DeferredDiff file={file} readDiff={readDiff} />}
     </>
@@ -135,12 +136,10 @@ function FileLine({ file, name, isTicked, isOpen, onToggle, onTick, readDiff }: 
 }
 
 function DeferredDiff({ file, readDiff }: Pick<LineProps, 'file' | 'readDiff'>) {
-  const { t } = useTranslation()
   const { data, error } = useQuery({
     queryKey: ['rewind', 'diff', file.path, file.seen],
     queryFn: () => readDiff(file),
     gcTime: 0,
   })
-  if (data) return <Diff text={data} label={file.name} />
-  return <p className="muted">{error ? explain(error) : t(data === '' ? 'history.noLines' : 'common.reading')}</p>
+  return <ReadDiff text={data?.diff} why={error ?? data?.note} label={file.name} />
 }

@@ -15,7 +15,9 @@ export interface Message {
 
 export interface Refused {
   name: string
-  because: 'large' | 'many' | 'unreadable' | 'old'
+  because: 'large' | 'many' | 'unreadable' | 'old' | 'dsh'
+  /** What DSH has against it. */
+  reason?: string
 }
 
 export interface Draft {

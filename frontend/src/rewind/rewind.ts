@@ -63,7 +63,7 @@ export function requestFor(
 export async function readDiff(asked: Question, scope: Scope, { path, seen }: RewindFile) {
   const [file] = (await api.History.Preview(requestFor(asked, scope, path))).files
   if (file?.seen !== seen) throw new Error(t('rewind.fileChanged'))
-  return file.diff
+  return file
 }
 
 async function send(request: ReturnType<typeof requestFor>, key: string): Promise<{ plan: Plan; newId?: string }> {

@@ -12,7 +12,7 @@ import { Empty, Reading, Unreadable } from '../shared/controls/Placeholder'
 import { nameOf } from '../shared/conversations/rows'
 import { formatBytes, formatFullTime, formatTime } from '../shared/wording/format'
 import { explain, joinSentences } from '../shared/wording/i18n'
-import { Diff } from './Diff'
+import { ReadDiff } from './Diff'
 import { openAtTurn } from './open'
 import { fresh } from './queries'
 
@@ -143,15 +143,10 @@ function Comparison({ path, versions, from, to }: Props & { from: string; to: st
     queryKey: [FILE_HISTORY, path, from, to, ids],
     queryFn: () => api.History.Compare(path, from, to, ids),
   })
-  const why = error ?? data?.why
   return (
     <div className="comparison">
       {!!data?.modes.length && <p>{t('history.modes', { from: data.modes[0], to: data.modes[1] })}</p>}
-      {data?.diff ? (
-        <Diff text={data.diff} label={path} />
-      ) : (
-        <p className="muted">{why ? explain(why) : t(data ? 'history.noLines' : 'common.reading')}</p>
-      )}
+      <ReadDiff text={data?.diff} why={error ?? data?.why} label={path} />
     </div>
   )
 }

@@ -1,11 +1,15 @@
 import { Copy, ImageOff } from 'lucide-react'
-import { memo, useRef, type ReactNode } from 'react'
+import { memo, useMemo, type ReactElement, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import ReactMarkdown, { type Components } from 'react-markdown'
-import remarkGfm from 'remark-gfm'
 import { copyText, openLink } from '../shared/backend/system'
 import { IconButton } from '../shared/controls/Button'
+import { linesOf } from './chunks'
+import { Formula } from './Formula'
+import { grammarFor } from './grammar'
+import { Rows } from './Lines'
 import { isParsable } from './parsable'
+import { PlainText } from './PlainText'
 import './markdown.css'
 
 /** It has no href, so no kind of click or drag can take the window itself anywhere. */
@@ -37,13 +41,17 @@ function UnloadedImage({ src, alt }: { src?: unknown; alt?: string }) {
   )
 }
 
+/** Its child is the code element, whose class names the language. */
 function CodeBlock({ children }: { children?: ReactNode }) {
   const { t } = useTranslation()
-  const code = useRef<HTMLPreElement>(null)
+  const { className, children: code = '' } = (children as ReactElement<{ className?: string; children?: string }>).props
+  const rows = useMemo(() => linesOf(code), [code])
   return (
     <div className="code-block">
-      <pre ref={code}>{children}</pre>
-      <IconButton icon={Copy} label={t('viewer.copyCode')} onClick={() => copyText(code.current?.textContent ?? '')} />
+      <div className="output">
+        <Rows rows={rows} syntax={className?.replace('language-', '')} />
+      </div>
+      <IconButton icon={Copy} label={t('viewer.copyCode')} onClick={() => copyText(code)} />
     </div>
   )
 }
@@ -58,17 +66,17 @@ const components: Components = {
   a: Link,
   img: UnloadedImage,
   pre: CodeBlock,
+  data: Formula,
   input: ({ checked }) => (checked ? '☑' : '☐'),
   ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, heading(level)])),
 }
-const plugins = [remarkGfm]
 
-/** Draws untrusted Markdown. HTML in it stays text. */
-export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  if (!isParsable(text)) return <div className="plain-text selectable">{text}</div>
+/** Draws the untrusted Markdown of an entry. HTML in it stays text. */
+export const Markdown = memo(function Markdown({ text, entry }: { text: string; entry: number }) {
+  if (!isParsable(text)) return <PlainText text={text} entry={entry} part="text" />
   return (
-    <div className="markdown selectable">
-      <ReactMarkdown remarkPlugins={plugins} components={components}>
+    <div className="markdown selectable" data-part="text">
+      <ReactMarkdown remarkPlugins={grammarFor(text)} components={components}>
         {text}
       </ReactMarkdown>
     </div>

@@ -11,12 +11,14 @@ import { Attachments } from './Attachments'
 import { clippedTexts } from './cut'
 import { Fold, useUnfolded } from './Fold'
 import { Markdown } from './Markdown'
+import { PlainText } from './PlainText'
 import { isUndone, Shown, useWhole, type Entry } from './queries'
+import { useCurrentIn } from './useFound'
 
 /** A long message shows its start until the user asks for the rest. */
 function useLongText(entry: Entry, loadsAtOnce = false) {
   const { t } = useTranslation()
-  const [showsAll, toggle] = useUnfolded(`all:${entry.index}`)
+  const [showsAll, toggle] = useUnfolded(`all:${entry.index}`, useCurrentIn(entry.index, 'text', 'reasoning'))
   const { whole, error } = useWhole(entry, showsAll || loadsAtOnce)
   const toggler = entry.clipped && (
     <p>
@@ -40,9 +42,7 @@ export function Prompt({ entry }: { entry: Entry }) {
     <article aria-label={sender || t(isSubagent ? 'viewer.task' : 'viewer.you')}>
       <div className="stack prompt">
         {sender && <bdi className="sender clipped">{sender}</bdi>}
-        <div className="said plain-text selectable" dir="auto">
-          {shown.text}
-        </div>
+        <PlainText text={shown.text} entry={entry.index} part="text" />
         <Attachments all={entry.attachments} />
         {toggler}
       </div>
@@ -67,19 +67,20 @@ export function Prompt({ entry }: { entry: Entry }) {
 export function Reply({ entry }: { entry: Entry }) {
   const { t } = useTranslation()
   const { shown, toggler } = useLongText(entry)
+  const found = useCurrentIn(entry.index, 'reasoning')
   const cut = useMemo(() => clippedTexts(entry), [entry])
   return (
     <article aria-label={t('viewer.reply')}>
       {entry.reasoning && (
-        <Fold name={`reasoning:${entry.index}`} label={t('viewer.reasoning')}>
-          <div className="said plain-text selectable muted">{shown.reasoning}</div>
+        <Fold name={`reasoning:${entry.index}`} label={t('viewer.reasoning')} found={found}>
+          <PlainText text={shown.reasoning} entry={entry.index} part="reasoning" className="muted" />
           {cut.reasoning && toggler}
         </Fold>
       )}
       {entry.text && (
         <div className="reply">
           <div className="said">
-            <Markdown text={shown.text} />
+            <Markdown text={shown.text} entry={entry.index} />
             {cut.text && toggler}
           </div>
           <CopyMessage entry={entry} />

@@ -5,6 +5,7 @@ import { useTranslation } from 'react-i18next'
 import { resends } from '../rewind/rewind'
 import { IconButton } from '../shared/controls/Button'
 import { explain } from '../shared/wording/i18n'
+import { FindBar, type FindRequest } from './FindBar'
 import { Unfolded } from './Fold'
 import { Folded } from './Folded'
 import { Prompt, Reply } from './Messages'
@@ -13,7 +14,8 @@ import { isUndone, useEntries, type Entry, type Outline } from './queries'
 import { tabIntoView } from './tabIntoView'
 import { TurnEnd, TurnStart } from './Turn'
 import { TurnList } from './TurnList'
-import { useFound } from './useFound'
+import { useFind, useHit } from './useFind'
+import { Current, useFound } from './useFound'
 import { usePlace } from './usePlace'
 
 const ESTIMATED_HEIGHT = 56
@@ -37,8 +39,16 @@ const EntryView = memo(function EntryView({ entry }: { entry: Entry }) {
   )
 })
 
+interface Props {
+  outline: Outline
+  visit: Visit
+  /** Set while the find bar is open. */
+  finding?: FindRequest
+  onCloseFind: () => void
+}
+
 /** The outline beside the conversation. Only the entries near the screen are loaded and drawn. */
-export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
+export function Reader({ outline, visit, finding, onCloseFind }: Props) {
   const { entries: count, turns } = outline
   const { t } = useTranslation()
   const [unfolded] = useState(new Set<string>())
@@ -55,14 +65,31 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
   })
   const drawn = virtualizer.getVirtualItems()
   const entryAt = useEntries(drawn[0]?.index ?? landing, drawn.at(-1)?.index ?? landing, count)
-  const locateFound = useFound(list, visit, outline)
-  const place = usePlace(virtualizer, count, landing, locateFound, left?.depth)
+  const { startIndex = landing, endIndex = landing } = virtualizer.range ?? {}
+
+  // A search's hit is marked until the user finds something else, which starts from the hit's first word.
+  const [phrase, setPhrase] = useState(visit.found?.words[0] ?? '')
+  const [showsHit, setShowsHit] = useState(true)
+  if (finding && showsHit) setShowsHit(false)
+  const hit = useHit(visit, outline)
+  const find = useFind(visit.id, outline, finding ? phrase : '', startIndex)
+  const { sought, current } = showsHit ? hit : find
+  const depthOfFound = useFound(list, sought, current)
+  const place = usePlace(virtualizer, count, { entry: landing, depth: left?.depth ?? 0 }, current, depthOfFound)
   // A turn that the user picked stays marked, though the list may be too short to bring it to the top.
   const [picked, setPicked] = useState<number | null>(landing)
-  useEffect(() => list.current?.focus({ preventScroll: true }), [])
+  const [pickedFor, setPickedFor] = useState(current)
+  if (current && current !== pickedFor) {
+    setPickedFor(current)
+    setPicked(current.entry)
+  }
+  const focusList = () => list.current?.focus({ preventScroll: true })
+  const isFinding = !!finding
+  useEffect(() => {
+    if (!isFinding) focusList()
+  }, [isFinding])
   useEffect(() => resends.subscribe(() => goTo('end')))
 
-  const { startIndex = landing, endIndex = landing } = virtualizer.range ?? {}
   const notePlace = () => {
     const top = list.current?.scrollTop ?? 0
     const entry = virtualizer.getVirtualItemForOffset(top)
@@ -96,6 +123,11 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
 
   return (
     <div className="panel-body reader" onKeyDown={onTab}>
+      {finding && (
+        <FindBar request={finding} phrase={phrase} onPhrase={setPhrase} finding={find} onClose={onCloseFind} />
+      )}
+      {/* It comes before the messages, since Tab would otherwise reach it only through all of them. */}
+      <TurnList turns={turns} reading={reading} onPick={goTo} onEnter={focusList} />
       <div
         ref={list}
         className="entries"
@@ -110,20 +142,22 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
         <div style={{ height: virtualizer.getTotalSize() }}>
           <div style={{ transform: `translateY(${drawn[0]?.start ?? 0}px)` }}>
             <Unfolded value={unfolded}>
-              {drawn.map(({ index, size }) => {
-                const entry = entryAt(index)
-                return (
-                  <div key={index} data-index={index} ref={virtualizer.measureElement}>
-                    {entry && !(entry instanceof Error) ? (
-                      <EntryView entry={entry} />
-                    ) : (
-                      <p className="entry clipped warning" style={{ height: size }}>
-                        {entry && explain(entry)}
-                      </p>
-                    )}
-                  </div>
-                )
-              })}
+              <Current value={current}>
+                {drawn.map(({ index, size }) => {
+                  const entry = entryAt(index)
+                  return (
+                    <div key={index} data-index={index} ref={virtualizer.measureElement}>
+                      {entry && !(entry instanceof Error) ? (
+                        <EntryView entry={entry} />
+                      ) : (
+                        <p className="entry clipped warning" style={{ height: size }}>
+                          {entry && explain(entry)}
+                        </p>
+                      )}
+                    </div>
+                  )
+                })}
+              </Current>
             </Unfolded>
           </div>
         </div>
@@ -136,7 +170,6 @@ export function Reader({ outline, visit }: { outline: Outline; visit: Visit }) {
           onClick={() => goTo('end')}
         />
       )}
-      <TurnList turns={turns} current={turns.filter(({ first }) => first <= reading).length - 1} onPick={goTo} />
     </div>
   )
 }

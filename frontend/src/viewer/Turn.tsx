@@ -41,7 +41,7 @@ export function TurnEnd({ entry }: { entry: Entry }) {
       ))}
       {outcome !== 'completed' && (
         <p className={outcome === 'error' ? 'selectable warning' : 'selectable muted'}>
-          {t(`viewer.endings.${ending}`, { outcome })} {text}
+          {t(`viewer.endings.${ending}`, { outcome })} <span data-part="text">{text}</span>
         </p>
       )}
     </div>
@@ -86,7 +86,9 @@ function ChangedFiles({ entry, conversationId }: { entry: Entry; conversationId:
           label={
             <>
               <span className="said clipped file-path" title={path}>
-                <bdi dir="ltr">{shorten(path)}</bdi>
+                <bdi dir="ltr" data-part="files">
+                  {shorten(path)}
+                </bdi>
               </span>
               {change !== 'changed' && <Badge>{t(`viewer.changes.${change}`)}</Badge>}
             </>

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { FilePen, TriangleAlert } from 'lucide-react'
-import { use, useEffect, useId, useRef, type KeyboardEvent } from 'react'
+import { use, useEffect, useId, useMemo, useRef, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
 import { formatCount } from '../shared/wording/format'
 import { Changed, isUndone, type Heading } from './queries'
@@ -9,19 +9,26 @@ const LINE_HEIGHT = 28
 
 interface Props {
   turns: Heading[]
-  current: number
-  /** Gets the index of the turn's first entry. */
+  /** The entry that is being read. */
+  reading: number
+  /** Gets the index of the entry that a line stands for. */
   onPick: (entry: number) => void
+  onEnter: () => void
 }
 
-/** The outline. It is one stop for Tab, and the arrows move through the turns. */
-export function TurnList({ turns, current, onPick }: Props) {
+/** A prompt that came while its turn ran has no number. */
+type Line = Pick<Heading, 'first' | 'prompt' | 'fate'> & Partial<Heading>
+
+/** The outline of the prompts. It is one stop for Tab, and the arrows move through them. */
+export function TurnList({ turns, reading, onPick, onEnter }: Props) {
   const { t } = useTranslation()
   const id = useId()
   const { byTurn } = use(Changed)
   const list = useRef<HTMLDivElement>(null)
+  const lines = useMemo(() => turns.flatMap((heading): Line[] => [heading, ...(heading.later ?? [])]), [turns])
+  const current = useMemo(() => lines.filter(({ first }) => first <= reading).length - 1, [lines, reading])
   const virtualizer = useVirtualizer({
-    count: turns.length,
+    count: lines.length,
     getScrollElement: () => list.current,
     estimateSize: () => LINE_HEIGHT,
     overscan: 5,
@@ -30,10 +37,13 @@ export function TurnList({ turns, current, onPick }: Props) {
   useEffect(() => virtualizer.scrollToIndex(Math.max(0, current)), [virtualizer, current])
 
   function onKeyDown(event: KeyboardEvent) {
-    const to = { ArrowDown: current + 1, ArrowUp: current - 1, Home: 0, End: turns.length - 1 }[event.key]
-    if (to === undefined) return
+    if (event.key === 'Enter') return onEnter()
+    const page = Math.floor(event.currentTarget.clientHeight / LINE_HEIGHT) - 1
+    const by = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[event.key]
+    if (by === undefined) return
     event.preventDefault()
-    if (turns[to]) onPick(turns[to].first)
+    const line = lines[Math.max(0, Math.min(current + by, lines.length - 1))]
+    if (line) onPick(line.first)
   }
 
   return (
@@ -48,8 +58,8 @@ export function TurnList({ turns, current, onPick }: Props) {
     >
       <div style={{ height: virtualizer.getTotalSize() }}>
         {drawn.map(({ index, start }) => {
-          const heading = turns[index]!
-          const files = Math.max(byTurn?.get(heading.turn) ?? 0, heading.files)
+          const heading = lines[index]!
+          const files = Math.max(byTurn?.get(heading.turn ?? -1) ?? 0, heading.files ?? 0)
           return (
             <div
               key={index}
@@ -58,7 +68,7 @@ export function TurnList({ turns, current, onPick }: Props) {
               className={isUndone(heading) ? 'is-undone' : undefined}
               aria-selected={index === current}
               aria-posinset={index + 1}
-              aria-setsize={turns.length}
+              aria-setsize={lines.length}
               title={heading.prompt}
               style={{ top: start, height: LINE_HEIGHT }}
               onClick={() => onPick(heading.first)}

@@ -1,47 +1,36 @@
-import { useMutation } from '@tanstack/react-query'
-import { ArrowLeft, Copy, Download, MessageSquareShare } from 'lucide-react'
-import { use, useId, useMemo, useState, type KeyboardEvent } from 'react'
+import { use, useEffect, useId, useMemo, useState, type ComponentProps, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
 import { RewindDialog } from '../rewind/RewindDialog'
-import * as api from '../shared/backend/api'
-import { copyText } from '../shared/backend/system'
-import { Badge } from '../shared/controls/Badge'
-import { Button, IconButton } from '../shared/controls/Button'
+import { Button } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
 import { Empty, Unreadable } from '../shared/controls/Placeholder'
 import { ProgressBar } from '../shared/controls/ProgressBar'
 import { Segments } from '../shared/controls/Segments'
-import { reportFailure } from '../shared/controls/toasts'
-import { ConversationBadges } from '../shared/conversations/ConversationBadges'
 import { nameOf } from '../shared/conversations/rows'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
 import { formatBytes } from '../shared/wording/format'
 import { explain } from '../shared/wording/i18n'
 import { ChangesTab } from './ChangesTab'
-import { followLink, goBack, handingOver, type Visit } from './open'
-import { Changed, Shown, useChangeCounts, useOpeningProgress, useOutline, type Outline } from './queries'
+import { findRequest, useFindKeys, type FindRequest } from './FindBar'
+import { Header } from './Header'
+import { followLink, goBack, type Visit } from './open'
+import { Changed, Shown, useChangeCounts, useOpeningProgress, useOutline } from './queries'
 import { QueuedList } from './QueuedList'
 import { Reader } from './Reader'
-import { announceSaved } from './save'
-import { InDshButtons, Waits } from './Waits'
+import { StopButton, Waits } from './Waits'
 import './viewer.css'
-
-function backOnEscape(event: KeyboardEvent<HTMLElement>) {
-  const target = event.target as Element
-  // A dialog's keys reach here through React, and an editor has its own use for Escape.
-  const isOurs = event.currentTarget.contains(target) && !target.closest('textarea, input, form')
-  if (event.key !== 'Escape' || !isOurs || event.defaultPrevented) return
-  event.preventDefault()
-  goBack()
-}
 
 /** One conversation, in place of the panel that it was opened from. */
 export function Viewer({ visit }: { visit: Visit }) {
   const { t } = useTranslation()
-  const { id, nameInBin } = visit
+  const { id, nameInBin, serial } = visit
   const titleId = useId()
   const conversations = useConversationsById()
   const conversation = conversations.get(id)
+  // One that is deleted while it is open keeps its name.
+  const [lastSeen, setLastSeen] = useState(conversation)
+  if (conversation && conversation !== lastSeen) setLastSeen(conversation)
+  const isGone = !conversation && !!lastSeen
   const parent = conversations.get(conversation?.parent ?? '')
   const isSubagent = conversation?.origin === 'subagent'
   const [isRunning, isWaiting] = [!!conversation?.running, !!conversation?.waiting]
@@ -52,21 +41,32 @@ export function Viewer({ visit }: { visit: Visit }) {
   )
   const { data: outline, error } = useOutline(id)
   const problems = new Set([conversation?.why, outline?.why].flatMap((why) => (why ? explain(why) : [])))
-  const name = nameInBin ?? nameOf(conversation ?? { id }, t)
+  const isReadable = !isGone && !error && !!outline?.entries
+
+  const [asked, setAsked] = useState<FindRequest & { serial: number }>()
+  const finding = isReadable && asked?.serial === serial ? asked : undefined
+  const openFind = () => setAsked({ ...findRequest(), serial })
+  const closeFind = () => setAsked(undefined)
+  useFindKeys(({ key }) => isReadable && (key !== 'F3' || !finding) && openFind())
+
+  function onEscape(event: KeyboardEvent<HTMLElement>) {
+    const target = event.target as Element
+    // A dialog's keys reach here through React, and an editor has its own use for Escape.
+    const isTyping = target.closest('textarea, input, form') && !target.closest('.find-bar')
+    if (event.key !== 'Escape' || !event.currentTarget.contains(target) || isTyping || event.defaultPrevented) return
+    event.preventDefault()
+    if (finding) closeFind()
+    else if (!event.repeat) goBack()
+  }
 
   return (
-    <section className="panel viewer" aria-labelledby={titleId} onKeyDown={backOnEscape}>
-      <header className="panel-header">
-        <IconButton icon={ArrowLeft} label={t('viewer.back')} autoFocus onClick={goBack} />
-        <div className="inline viewer-title">
-          <h1 id={titleId} className="clipped" title={name}>
-            {name}
-          </h1>
-          {conversation && <ConversationBadges conversation={conversation} saysArchived />}
-          {isInBin && <Badge>{t('viewer.inBin')}</Badge>}
-        </div>
-        {!error && !!outline?.entries && <Actions id={id} isInBin={isInBin} />}
-      </header>
+    <section className="panel viewer" aria-labelledby={titleId} onKeyDown={onEscape}>
+      <Header
+        {...{ id, titleId, conversation }}
+        name={nameInBin ?? nameOf(lastSeen ?? { id }, t)}
+        whereabouts={isInBin ? t('viewer.inBin') : isGone ? t('viewer.gone') : undefined}
+        onFind={isReadable ? openFind : undefined}
+      />
       {parent && (
         <p className="panel-note">
           <Button kind="link" onClick={() => followLink(parent.id)}>
@@ -79,7 +79,9 @@ export function Viewer({ visit }: { visit: Visit }) {
           {problem}
         </Callout>
       ))}
-      {error ? (
+      {isGone ? (
+        <Empty>{t('viewer.goneHint')}</Empty>
+      ) : error ? (
         <Unreadable cause={error} />
       ) : !outline ? (
         <Opening id={id} />
@@ -87,7 +89,7 @@ export function Viewer({ visit }: { visit: Visit }) {
         <Empty>{t(problems.size ? 'viewer.nothingDecodes' : 'viewer.blank')}</Empty>
       ) : (
         <Shown value={shown}>
-          <Tabs key={visit.serial} outline={outline} visit={visit} />
+          <Tabs key={serial} outline={outline} visit={visit} finding={finding} onCloseFind={closeFind} />
         </Shown>
       )}
       {!error && outline && <QueuedList queued={outline.queued} caption={t('viewer.queued')} />}
@@ -97,11 +99,21 @@ export function Viewer({ visit }: { visit: Visit }) {
   )
 }
 
-function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
+function Tabs(props: ComponentProps<typeof Reader>) {
+  const { outline, visit, finding, onCloseFind } = props
   const { t } = useTranslation()
   const { isInBin } = use(Shown)
   // The turn whose changes are shown, 0 for all, or null for the messages.
   const [turn, show] = useState(visit.changesOf ?? null)
+  // Find is about the messages, so it leads back to them. The Changes tab then closes it.
+  const [served, setServed] = useState(finding)
+  if (finding !== served) {
+    setServed(finding)
+    if (finding) show(null)
+  }
+  useEffect(() => {
+    if (turn !== null && finding) onCloseFind()
+  }, [turn, finding, onCloseFind])
   const counts = useChangeCounts(outline, turn !== null)
   const changed = useMemo(
     () => ({ show, byTurn: counts && new Map(counts.turns.map(({ turn, files }) => [turn, files])) }),
@@ -120,36 +132,14 @@ function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
             ]}
             onChange={(tab) => show(tab === 'changes' ? 0 : null)}
           />
-          <InDshButtons id={visit.id} />
+          <StopButton id={visit.id} />
         </div>
       )}
       <div className="layers">
-        <Reader outline={outline} visit={visit} />
+        <Reader {...props} />
         {turn !== null && <ChangesTab outline={outline} turn={turn} />}
       </div>
     </Changed>
-  )
-}
-
-function Actions({ id, isInBin }: { id: string; isInBin: boolean }) {
-  const { t } = useTranslation()
-  const saving = useMutation({ mutationFn: () => announceSaved(api.Viewer.SaveMarkdown(id)) })
-  return (
-    <div className="inline">
-      <IconButton
-        icon={Copy}
-        label={t('viewer.copyAll')}
-        onClick={() => void api.Viewer.Markdown(id).then(copyText, reportFailure)}
-      />
-      <Button icon={Download} disabledBecause={saving.isPending && t('viewer.saving')} onClick={() => saving.mutate()}>
-        {t('viewer.save')}
-      </Button>
-      {!isInBin && (
-        <Button icon={MessageSquareShare} onClick={() => handingOver.set(id)}>
-          {t('handover.open')}
-        </Button>
-      )}
-    </div>
   )
 }
 

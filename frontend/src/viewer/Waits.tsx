@@ -1,13 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import { ExternalLink, Square } from 'lucide-react'
+import { Square } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../shared/backend/api'
-import { reload, useOverview } from '../shared/backend/queries'
+import { reload } from '../shared/backend/queries'
 import { Button } from '../shared/controls/Button'
 import { reportFailure } from '../shared/controls/toasts'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
 import { useSteady } from '../shared/waits/useSteady'
-import { Asked, identify, openInDsh, WaitButtons } from '../shared/waits/Wait'
+import { Asked, identify, WaitButtons } from '../shared/waits/Wait'
 
 /** What the conversation and its subagents wait for. */
 export function Waits({ id }: { id: string }) {
@@ -41,25 +41,18 @@ export function Waits({ id }: { id: string }) {
   )
 }
 
-/** A wait has these buttons of its own. */
-export function InDshButtons({ id }: { id: string }) {
+/** A wait has this button of its own. */
+export function StopButton({ id }: { id: string }) {
   const { t } = useTranslation()
-  const { stoppable, waiting, archived } = useConversationsById().get(id) ?? {}
-  const isConnected = useOverview().host.state === 'bridged'
+  const { stoppable, waiting } = useConversationsById().get(id) ?? {}
   const stop = useMutation({ mutationFn: () => api.Alerts.Stop(id, ''), onError: reportFailure, onSettled: reload })
   return (
+    stoppable &&
     !waiting && (
-      <div className="inline panel-bar-end">
-        {stoppable && (
-          <Button icon={Square} disabledBecause={stop.isPending && t('alerts.stopping')} onClick={() => stop.mutate()}>
-            {t('alerts.stop')}
-          </Button>
-        )}
-        {isConnected && !archived && (
-          <Button icon={ExternalLink} onClick={() => openInDsh(id)}>
-            {t('alerts.open')}
-          </Button>
-        )}
+      <div className="panel-bar-end">
+        <Button icon={Square} disabledBecause={stop.isPending && t('alerts.stopping')} onClick={() => stop.mutate()}>
+          {t('alerts.stop')}
+        </Button>
       </div>
     )
   )

@@ -21,3 +21,7 @@ it('leaves an unknown kind of file and a very long line plain', () => {
   expect(highlight(lines, 'notes.unknown').size).toBe(0)
   expect(highlight(diffLines(`+${'x'.repeat(501)}\n`), 'a.js').size).toBe(0)
 })
+
+it.each(['pwsh', 'C:\\run.ps1', 'bat', 'Dockerfile', 'c++', 'typescript'])('knows the language of %s', (syntax) => {
+  expect(highlight(diffLines('+a\n'), syntax).size).toBe(1)
+})

@@ -82,7 +82,9 @@ export function useEntries(first: number, last: number, count: number) {
 export function useWhole(entry: Entry, wanted: boolean) {
   const { id } = use(Shown)
   const { data, error } = useQuery({
-    ...about(id, 'entry', entry.index),
+    // Only its answer changes an entry, so megabytes are not read again for each change in the home.
+    queryKey: ['entry', id, entry.index, entry.kind, entry.time, entry.outcome],
+    gcTime: KEEP_MS,
     queryFn: () => api.Viewer.Entry(id, entry.index),
     enabled: wanted && entry.clipped,
   })

@@ -9,5 +9,16 @@ it.each([
   ['ab', 'a b', []],
   ['**', 'bold', []],
 ])('finds %s in %s', (word, text, found) => {
-  expect(spansOf([word], text).map((span) => text.slice(...span))).toEqual(found)
+  expect(spansOf({ words: [word], isLoose: true }, text).map((span) => text.slice(...span))).toEqual(found)
+})
+
+it.each([
+  ['abc1', 'ＡＢＣ１ ABC1', ['ＡＢＣ１', 'ABC1']],
+  ['ｘ（', 'X（ x(', ['X（']],
+  ['strasse', 'Straße', ['Straße']],
+  ['größe', 'GRÖSSE gro\u0308ße', ['GRÖSSE', 'gro\u0308ße']],
+  ['a.b 🌱', 'a.b 🌱 axb 🌱', ['a.b 🌱']],
+  ['userid', 'user_id', []],
+])('marks what the backend counts for the phrase %s', (word, text, found) => {
+  expect(spansOf({ words: [word], isLoose: false }, text).map((span) => text.slice(...span))).toEqual(found)
 })

@@ -1,42 +1,56 @@
 import type { Virtualizer } from '@tanstack/react-virtual'
-import { useLayoutEffect, useRef } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react'
+import type { Occurrence } from './useFound'
 
 const NEAR_END = 32
+/** The room that an occurrence needs at the list's edges to count as in sight. */
+const ROOM = { above: 8, below: 64 }
 
 /**
- * Holds the list on one entry, or on its end, while entries load and take their real heights. Whatever the user does
- * in the list releases it. A list that grows while its end is in view stays at the end.
+ * Holds the list on one entry, on what was found or on its end, while entries load and take their real heights.
+ * Whatever the user does in the list releases it. A list that grows while its end is in view stays at the end.
  */
 export function usePlace(
   virtualizer: Virtualizer<HTMLDivElement, Element>,
   count: number,
-  first: number,
-  locateFound: () => { index: number; depth: number } | undefined,
-  depth = 0,
+  landing: { entry: number; depth: number },
+  found: Occurrence | undefined,
+  depthOfFound: () => number,
 ) {
-  const held = useRef<number | 'landing' | 'end' | null>('landing')
-  const before = useRef({ count, height: 0 })
+  const held = useRef<number | 'landing' | 'found' | 'end' | null>('landing')
+  const before = useRef({ count, height: 0, found })
 
   const startOf = (index: number) => virtualizer.measurementsCache[index]?.start ?? 0
 
-  /** The start of the first entry, unless what a search found would then be out of sight. */
-  function landingIn({ clientHeight }: HTMLElement) {
-    const found = locateFound()
-    const top = found ? startOf(found.index) + found.depth : 0
-    return top > startOf(first) + clientHeight * 0.8 ? top - clientHeight / 3 : startOf(first) + depth
+  function keepInSight(list: HTMLElement, { entry }: Occurrence) {
+    const top = startOf(entry) + depthOfFound()
+    if (top < list.scrollTop + ROOM.above || top > list.scrollTop + list.clientHeight - ROOM.below)
+      list.scrollTo({ top: top - list.clientHeight / 3 })
   }
 
   function keepPosition() {
     const list = virtualizer.scrollElement
     if (!list) return
     const { count: counted, height } = before.current
-    if (count > counted && list.scrollTop + list.clientHeight >= height - NEAR_END) held.current = 'end'
+    if (found !== before.current.found) held.current = found ? 'found' : held.current === 'found' ? null : held.current
+    const follows = count > counted && list.scrollTop + list.clientHeight >= height - NEAR_END
+    if (follows && held.current !== 'found') held.current = 'end'
     if (held.current === 'end') list.scrollTo({ top: list.scrollHeight })
-    else if (held.current === 'landing') list.scrollTo({ top: landingIn(list) })
-    else if (held.current !== null) list.scrollTo({ top: startOf(held.current) })
-    before.current = { count, height: list.scrollHeight }
+    else if (held.current === 'landing') list.scrollTo({ top: startOf(landing.entry) + landing.depth })
+    else if (typeof held.current === 'number') list.scrollTo({ top: startOf(held.current) })
+    else if (held.current === 'found' && found) keepInSight(list, found)
+    before.current = { count, height: list.scrollHeight, found }
   }
   useLayoutEffect(keepPosition)
+
+  // A long text draws the stretch with the occurrence later, and its entry's height stays the same.
+  const onRedrawn = useEffectEvent(() => held.current === 'found' && keepPosition())
+  useEffect(() => {
+    if (!found || !virtualizer.scrollElement) return
+    const changes = new MutationObserver(() => onRedrawn())
+    changes.observe(virtualizer.scrollElement, { subtree: true, childList: true, attributeFilter: ['style'] })
+    return () => changes.disconnect()
+  }, [virtualizer, found])
 
   return {
     goTo(place: number | 'end') {

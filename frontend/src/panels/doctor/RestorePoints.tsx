@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { lazy, Suspense, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useChangesSince, useRestorePoints } from '../../shared/backend/queries'
 import { review } from '../../shared/changes/changes'
@@ -8,7 +8,6 @@ import { Callout } from '../../shared/controls/Callout'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { formatFullTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
-import { Diff } from '../../viewer/Diff'
 
 /** Shows what has changed since a good start, and leads to going back. */
 export function RestorePoints({ onClose }: { onClose: () => void }) {
@@ -61,6 +60,8 @@ export function RestorePoints({ onClose }: { onClose: () => void }) {
   )
 }
 
+const Diff = lazy(async () => ({ default: (await import('../../viewer/Diff')).Diff }))
+
 function ChangesSince({ point }: { point: string }) {
   const { t } = useTranslation()
   const { data, error } = useChangesSince(point)
@@ -74,7 +75,13 @@ function ChangesSince({ point }: { point: string }) {
             <bdi className="clipped">{name}</bdi>
             <Badge>{t(`doctor.points.change.${change}`)}</Badge>
           </div>
-          {diff ? <Diff text={diff} label={name} /> : <p className="muted">{t('doctor.points.endings')}</p>}
+          {diff ? (
+            <Suspense>
+              <Diff text={diff} label={name} />
+            </Suspense>
+          ) : (
+            <p className="muted">{t('doctor.points.endings')}</p>
+          )}
         </div>
       ))}
       <p className="muted">{t(data.files.length > 0 ? 'doctor.points.hidden' : 'doctor.points.same')}</p>

@@ -28,6 +28,7 @@ export function HitLine({ id, hit, isCurrent, onOpen }: Props) {
         {hit.favorite && <Star className="warning" role="img" aria-label={t('conversation.favorite')} />}
         {hit.archived && <Badge>{t('conversation.marks.archived')}</Badge>}
         {hit.root !== hit.id && <Badge>{t('conversation.marks.subagent')}</Badge>}
+        {hit.fork && <Badge>{t('conversation.marks.fork')}</Badge>}
         <bdi className="hit-workspace muted clipped">{hit.workspace}</bdi>
         {hit.lastActivityAt != null && <span className="hit-time muted">{formatTime(hit.lastActivityAt, now)}</span>}
       </div>
@@ -36,6 +37,7 @@ export function HitLine({ id, hit, isCurrent, onOpen }: Props) {
           <span className="muted">
             {hit.turn != null && `${t('viewer.turn', { turn: hit.turn })} · `}
             {t(`search.kinds.${hit.kind}`)}
+            {hit.inherited && ` · ${t('viewer.inherited')}`}
           </span>{' '}
           <Marked parts={hit.snippetParts} />
         </p>

@@ -1,0 +1,150 @@
+import { useMutation } from '@tanstack/react-query'
+import { ArrowLeft, Copy, Download, Ellipsis, ExternalLink, Search, Star } from 'lucide-react'
+import { useRef, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import * as api from '../shared/backend/api'
+import { useOverview } from '../shared/backend/queries'
+import { copyText } from '../shared/backend/system'
+import type { Conversation } from '../shared/backend/types'
+import { Badge } from '../shared/controls/Badge'
+import { Button, IconButton } from '../shared/controls/Button'
+import { reportFailure } from '../shared/controls/toasts'
+import { ConversationBadges } from '../shared/conversations/ConversationBadges'
+import { conversationMenu } from '../shared/conversations/menu'
+import { workspaceName, type MenuItem } from '../shared/table/row'
+import { RowMenu } from '../shared/table/RowMenu'
+import { openInDsh } from '../shared/waits/Wait'
+import { goBack } from './open'
+import { announceSaved } from './save'
+
+interface Props {
+  id: string
+  name: string
+  titleId: string
+  /** Missing for a bin entry, and for one that has left the home. */
+  conversation?: Conversation
+  /** Says which of those it is. */
+  whereabouts?: string
+  /** Missing while there is nothing to read. */
+  onFind?: () => void
+}
+
+/** The conversation's name and state, and all that a row's menu can do with it. */
+export function Header({ id, name, titleId, conversation, whereabouts, onFind }: Props) {
+  const { t } = useTranslation()
+  const markdown = useMarkdownItems(id)
+  const own = onFind ? markdown : []
+  const menu = conversation ? conversationMenu(conversation, own) : [own]
+  const named = (...keys: string[]) => menu.flat().find(({ label }) => keys.some((key) => label === t(key)))
+  const star = named('conversation.star', 'conversation.unstar')
+  const archive = named('changes.action.archive', 'changes.action.unarchive')
+  const apart = [star, archive, named('conversation.open')]
+  const rest = menu.map((items) => items.filter((item) => !apart.includes(item)))
+  const workspace = conversation && workspaceName(conversation)
+  return (
+    <header className="panel-header">
+      <IconButton icon={ArrowLeft} label={t('viewer.back')} autoFocus onClick={goBack} />
+      <div className="inline viewer-title">
+        <h1 id={titleId} className="clipped" title={name}>
+          {name}
+        </h1>
+        {star && (
+          <IconButton
+            icon={Star}
+            className="icon-button star"
+            label={t('conversation.favorite')}
+            aria-pressed={conversation?.favorite}
+            onClick={star.run}
+          />
+        )}
+        {conversation && <ConversationBadges conversation={conversation} saysArchived />}
+        {whereabouts && <Badge>{whereabouts}</Badge>}
+        {workspace && (
+          <bdi className="clipped muted viewer-workspace" title={conversation.cwd ?? undefined}>
+            {workspace}
+          </bdi>
+        )}
+      </div>
+      <div className="inline viewer-actions">
+        {conversation && <OpenInDsh conversation={conversation} />}
+        {onFind && (
+          <Button icon={Search} title={t('viewer.find.hint')} onClick={onFind}>
+            <span>{t('viewer.find.open')}</span>
+          </Button>
+        )}
+        {archive && (
+          <Button
+            icon={archive.icon}
+            title={archive.disabledBecause ? undefined : archive.label}
+            disabledBecause={archive.disabledBecause}
+            onClick={archive.run}
+          >
+            <span>{archive.label}</span>
+          </Button>
+        )}
+        {rest.flat().length > 0 && <More groups={rest} />}
+      </div>
+    </header>
+  )
+}
+
+function useMarkdownItems(id: string): MenuItem[] {
+  const { t } = useTranslation()
+  const saving = useMutation({ mutationFn: () => announceSaved(api.Viewer.SaveMarkdown(id)) })
+  return [
+    { label: t('viewer.copyAll'), icon: Copy, run: () => void api.Viewer.Markdown(id).then(copyText, reportFailure) },
+    {
+      label: t('viewer.save'),
+      icon: Download,
+      disabledBecause: saving.isPending ? t('viewer.saving') : undefined,
+      run: () => saving.mutate(),
+    },
+  ]
+}
+
+function OpenInDsh({ conversation: { id, archived } }: { conversation: Conversation }) {
+  const { t } = useTranslation()
+  const isConnected = useOverview().host.state === 'bridged'
+  return (
+    <Button
+      icon={ExternalLink}
+      disabledBecause={archived ? t('viewer.inDsh.archived') : !isConnected && t('viewer.inDsh.notConnected')}
+      onClick={() => openInDsh(id)}
+    >
+      {t('alerts.open')}
+    </Button>
+  )
+}
+
+function More({ groups }: { groups: MenuItem[][] }) {
+  const { t } = useTranslation()
+  const button = useRef<HTMLButtonElement>(null)
+  const [corner, setCorner] = useState<DOMRect | null>(null)
+  // A press on the button closes the open menu before its click comes.
+  const wasOpen = useRef(false)
+  return (
+    <>
+      <IconButton
+        ref={button}
+        icon={Ellipsis}
+        label={t('viewer.more')}
+        aria-haspopup="menu"
+        aria-expanded={!!corner}
+        onPointerDown={() => (wasOpen.current = !!corner)}
+        onClick={({ currentTarget, detail }) =>
+          setCorner(detail > 0 && wasOpen.current ? null : currentTarget.getBoundingClientRect())
+        }
+      />
+      {corner && (
+        <RowMenu
+          label={t('viewer.more')}
+          x={corner.right}
+          y={corner.bottom + 4}
+          groups={groups}
+          onClose={() => setCorner(null)}
+          returnFocus={() => button.current?.focus()}
+        />
+      )}
+    </>
+  )
+}
