@@ -69,7 +69,8 @@ test('finds in all of a conversation, folded or huge, and draws its Chinese, cod
     await expect(panel.locator('.diff-line.added .hljs-keyword').first()).toHaveText('const')
     expect(await panel.locator('.entries').evaluate((list) => list.textContent.length)).toBeLessThan(60_000)
     await keeper.button('Copy the whole file').click()
-    await expect.poll(async () => (await keeper.clipboard()) === file).toBe(true)
+    // GTK drops carriage returns when it reads the clipboard.
+    await expect.poll(async () => (await keeper.clipboard()) === file.replaceAll('\r', '')).toBe(true)
     await keeper.button('write big.ts').click()
   })
 
@@ -84,7 +85,8 @@ test('finds in all of a conversation, folded or huge, and draws its Chinese, cod
     await page.keyboard.press('Control+f')
     await expect(field).toHaveValue('okapi')
     await expect(count).toHaveText('1 of 1')
-    await panel.getByRole('option', { name: 'Write it' }).press('Home')
+    await panel.getByRole('listbox').press('Home')
+    await expect(panel.getByRole('article').first()).toHaveText('A zebra at the start')
     await page.keyboard.press('Control+f')
     await page.keyboard.type('zebra\n')
     const stops = [
@@ -167,6 +169,7 @@ test("the viewer's header does what a row's menu does, and follows the state", a
 
   await page.setViewportSize({ width: 860, height: 540 })
   await expect(button('More actions')).toBeInViewport({ ratio: 1 })
+  await expect(header.getByText(subject.workspace!, { exact: true })).toBeVisible()
   await keeper.chooseInViewer('Delete…')
   await keeper.dialog.locator('.button.danger').click()
   await keeper.closeResult(/done/)

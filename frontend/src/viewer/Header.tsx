@@ -67,20 +67,14 @@ export function Header({ id, name, titleId, conversation, whereabouts, onFind }:
       </div>
       <div className="inline viewer-actions">
         {conversation && <OpenInDsh conversation={conversation} />}
-        {onFind && (
-          <Button icon={Search} title={t('viewer.find.hint')} onClick={onFind}>
-            <span>{t('viewer.find.open')}</span>
-          </Button>
-        )}
+        {onFind && <Action icon={Search} label={t('viewer.find.open')} hint={t('viewer.find.hint')} run={onFind} />}
         {archive && (
-          <Button
+          <Action
             icon={archive.icon}
-            title={archive.disabledBecause ? undefined : archive.label}
+            label={archive.label}
             disabledBecause={archive.disabledBecause}
-            onClick={archive.run}
-          >
-            <span>{archive.label}</span>
-          </Button>
+            run={archive.run}
+          />
         )}
         {rest.flat().length > 0 && <More groups={rest} />}
       </div>
@@ -105,13 +99,15 @@ function useMarkdownItems(id: string): MenuItem[] {
 function OpenInDsh({ conversation: { id, archived } }: { conversation: Conversation }) {
   const { t } = useTranslation()
   const isConnected = useOverview().host.state === 'bridged'
+  const why = archived ? t('viewer.inDsh.archived') : isConnected ? undefined : t('viewer.inDsh.notConnected')
+  return <Action icon={ExternalLink} label={t('alerts.open')} disabledBecause={why} run={() => openInDsh(id)} />
+}
+
+/** A narrow window shows only its icon. */
+function Action({ icon, label, hint = label, disabledBecause, run }: MenuItem & { hint?: string }) {
   return (
-    <Button
-      icon={ExternalLink}
-      disabledBecause={archived ? t('viewer.inDsh.archived') : !isConnected && t('viewer.inDsh.notConnected')}
-      onClick={() => openInDsh(id)}
-    >
-      {t('alerts.open')}
+    <Button icon={icon} title={disabledBecause ? undefined : hint} disabledBecause={disabledBecause} onClick={run}>
+      <span>{label}</span>
     </Button>
   )
 }

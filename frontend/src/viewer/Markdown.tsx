@@ -12,6 +12,9 @@ import { isParsable } from './parsable'
 import { PlainText } from './PlainText'
 import './markdown.css'
 
+/** A longer code block is one plain text, which is quicker to draw than a row for each line. */
+const MOST_ROWS = 2000
+
 /** It has no href, so no kind of click or drag can take the window itself anywhere. */
 function Link({ href, children }: { href?: string; children?: ReactNode }) {
   if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>
@@ -49,7 +52,11 @@ function CodeBlock({ children }: { children?: ReactNode }) {
   return (
     <div className="code-block">
       <div className="output">
-        <Rows rows={rows} syntax={className?.replace('language-', '')} />
+        {rows.length > MOST_ROWS ? (
+          <div className="line">{code}</div>
+        ) : (
+          <Rows rows={rows} syntax={className?.replace('language-', '')} />
+        )}
       </div>
       <IconButton icon={Copy} label={t('viewer.copyCode')} onClick={() => copyText(code)} />
     </div>
