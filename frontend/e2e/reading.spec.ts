@@ -109,8 +109,13 @@ test('finds in all of a conversation, folded or huge, and draws its Chinese, cod
     await page.keyboard.press('Shift+Enter')
     await expect(count).toHaveText('9 of 9')
     await expect(panel.getByRole('option', { selected: true })).toContainText('Explain')
-    log.turn(text('One more zebra')).end().flush()
+    log
+      .turn(text(`${'Pasted.\n'.repeat(20_000)}One more zebra`))
+      .end()
+      .flush()
     await expect(count).toHaveText('9 of 10')
+    await page.keyboard.press('Enter')
+    await expectCurrent('zebra in One more zebra')
   })
 
   await test.step('an input method is left to finish its word', async () => {
@@ -119,7 +124,7 @@ test('finds in all of a conversation, folded or huge, and draws its Chinese, cod
     await input.send('Input.imeSetComposition', { text: 'zhuyi', selectionStart: 5, selectionEnd: 5 })
     await field.dispatchEvent('keydown', { key: 'Escape', isComposing: true })
     await page.waitForTimeout(300)
-    await expect(count).toHaveText('9 of 10')
+    await expect(count).toHaveText('10 of 10')
     await input.send('Input.insertText', { text: '注意：不要' })
     await expect(count).toHaveText('1 of 1')
     await expectCurrent('注意：不要 in 需要3~5天…10~14天')

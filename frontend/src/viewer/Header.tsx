@@ -2,20 +2,17 @@ import { useMutation } from '@tanstack/react-query'
 import { ArrowLeft, Copy, Download, Ellipsis, ExternalLink, Search, Star } from 'lucide-react'
 import { useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import * as api from '../shared/backend/api'
 import { useOverview } from '../shared/backend/queries'
-import { copyText } from '../shared/backend/system'
 import type { Conversation } from '../shared/backend/types'
 import { Badge } from '../shared/controls/Badge'
 import { Button, IconButton } from '../shared/controls/Button'
-import { reportFailure } from '../shared/controls/toasts'
 import { ConversationBadges } from '../shared/conversations/ConversationBadges'
 import { conversationMenu } from '../shared/conversations/menu'
 import { workspaceName, type MenuItem } from '../shared/table/row'
 import { RowMenu } from '../shared/table/RowMenu'
 import { openInDsh } from '../shared/waits/Wait'
 import { goBack } from './open'
-import { announceSaved } from './save'
+import { copyMarkdown, saveMarkdown } from './save'
 
 interface Props {
   id: string
@@ -84,9 +81,9 @@ export function Header({ id, name, titleId, conversation, whereabouts, onFind }:
 
 function useMarkdownItems(id: string): MenuItem[] {
   const { t } = useTranslation()
-  const saving = useMutation({ mutationFn: () => announceSaved(api.Viewer.SaveMarkdown(id)) })
+  const saving = useMutation({ mutationFn: () => saveMarkdown(id) })
   return [
-    { label: t('viewer.copyAll'), icon: Copy, run: () => void api.Viewer.Markdown(id).then(copyText, reportFailure) },
+    { label: t('viewer.copyAll'), icon: Copy, run: () => void copyMarkdown(id) },
     {
       label: t('viewer.save'),
       icon: Download,

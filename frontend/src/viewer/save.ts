@@ -1,4 +1,5 @@
 import { t } from 'i18next'
+import * as api from '../shared/backend/api'
 import { copyText } from '../shared/backend/system'
 import { reportFailure, showToast } from '../shared/controls/toasts'
 
@@ -9,3 +10,7 @@ export function announceSaved(saving: Promise<string>) {
     if (path) showToast({ slot: 'export', text: t('viewer.saved'), detail: path, actions })
   }, reportFailure)
 }
+
+export const saveMarkdown = (id: string) => announceSaved(api.Viewer.SaveMarkdown(id))
+
+export const copyMarkdown = (id: string) => api.Viewer.Markdown(id).then(copyText, reportFailure)
