@@ -60,7 +60,11 @@ function usePlaces(id: string, { turns }: Outline, words: string[] | undefined) 
   })
   const last = data && !hasNextPage ? latest.data : undefined
   const places = useMemo(() => (data?.pages.flatMap(({ places }) => places) ?? []).concat(last ?? []), [data, last])
-  return { places, isDone: !!last, error: error ?? latest.error }
+  // When a turn begins, the one before it is read once more. The whole answer stands meanwhile, so that no step is lost.
+  const [whole, setWhole] = useState<{ words?: string[]; places: Place[] }>()
+  if (last && places !== whole?.places) setWhole({ words, places })
+  const answer = words && whole?.words === words ? whole.places : undefined
+  return { places: answer ?? places, isDone: !!answer, error: error ?? latest.error }
 }
 
 const sum = (places: Place[]) => places.reduce((total, { count }) => total + count, 0)
