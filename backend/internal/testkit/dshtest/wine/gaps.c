@@ -6,9 +6,12 @@
 #include <ntstatus.h>
 #include <winternl.h>
 #include <ntsecapi.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_PATH = 4096 };
+
+#include "shortcuts.h"
 
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T size) {
     return RtlGenRandom(buffer, (ULONG)size);
@@ -69,32 +72,37 @@ static BOOL WINAPI move_file(const WCHAR *from, const WCHAR *to, DWORD flags) {
     return FALSE;
 }
 
-static BOOL find_command_line(HANDLE process, UNICODE_STRING *line) {
+static void read_command_line(known_process *into) {
+    HANDLE process = OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_READ, FALSE, into->id);
     PROCESS_BASIC_INFORMATION basic;
     RTL_USER_PROCESS_PARAMETERS *parameters;
-    return !NtQueryInformationProcess(process, ProcessBasicInformation, &basic, sizeof basic, NULL)
+    UNICODE_STRING line;
+    if (!process) return;
+    if (!NtQueryInformationProcess(process, ProcessBasicInformation, &basic, sizeof basic, NULL)
         && ReadProcessMemory(process, &basic.PebBaseAddress->ProcessParameters, &parameters, sizeof parameters, NULL)
-        && ReadProcessMemory(process, &parameters->CommandLine, line, sizeof *line, NULL);
+        && ReadProcessMemory(process, &parameters->CommandLine, &line, sizeof line, NULL)
+        && (into->text = realloc(into->text, line.Length + 1))
+        && ReadProcessMemory(process, line.Buffer, into->text, line.Length, NULL)) {
+        into->bytes = line.Length;
+    }
+    CloseHandle(process);
 }
 
 /* Wine lacks ProcessCommandLineInformation, whose answer is a counted string followed by its text. */
 static NTSTATUS WINAPI query_process(HANDLE process, PROCESSINFOCLASS kind, void *data, ULONG size, ULONG *needed) {
     const int command_line_information = 60;
-    UNICODE_STRING line, *answer = data;
+    UNICODE_STRING *answer = data;
     NTSTATUS result = STATUS_ACCESS_DENIED;
     if (kind != command_line_information) return NtQueryInformationProcess(process, kind, data, size, needed);
-    process = OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_READ, FALSE, GetProcessId(process));
-    if (!process) return result;
-    if (find_command_line(process, &line)) {
-        *needed = sizeof line + line.Length;
-        if (size < *needed) {
-            result = STATUS_INFO_LENGTH_MISMATCH;
-        } else if (ReadProcessMemory(process, line.Buffer, answer + 1, line.Length, NULL)) {
-            *answer = (UNICODE_STRING){line.Length, line.Length, (WCHAR *)(answer + 1)};
-            result = STATUS_SUCCESS;
-        }
+    AcquireSRWLockExclusive(&remembering);
+    known_process *known = find_known(process, GetProcessId(process));
+    if (!known->bytes) read_command_line(known);
+    if (known->bytes) {
+        *needed = sizeof *answer + known->bytes;
+        result = size < *needed ? STATUS_INFO_LENGTH_MISMATCH : STATUS_SUCCESS;
+        if (!result) *answer = (UNICODE_STRING){known->bytes, known->bytes, memcpy(answer + 1, known->text, known->bytes)};
     }
-    CloseHandle(process);
+    ReleaseSRWLockExclusive(&remembering);
     return result;
 }
 
@@ -113,21 +121,27 @@ static FARPROC WINAPI look_up(HMODULE module, const char *name) {
     return GetProcAddress(module, name);
 }
 
-/* Go finds every system call through the GetProcAddress that its program imports. */
-static void replace_look_up(BYTE *program) {
-    IMAGE_NT_HEADERS *headers = (void *)(program + ((IMAGE_DOS_HEADER *)program)->e_lfanew);
+static void replace_import(const WCHAR *name, void *original, void *replacement) {
+    BYTE *module = (BYTE *)GetModuleHandleW(name);
+    IMAGE_NT_HEADERS *headers = (void *)(module + ((IMAGE_DOS_HEADER *)module)->e_lfanew);
     DWORD imports = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
-    for (IMAGE_IMPORT_DESCRIPTOR *library = (void *)(program + imports); imports && library->Name; library++) {
-        for (void **slot = (void *)(program + library->FirstThunk); *slot; slot++) {
+    for (IMAGE_IMPORT_DESCRIPTOR *library = (void *)(module + imports); imports && library->Name; library++) {
+        for (void **slot = (void *)(module + library->FirstThunk); *slot; slot++) {
             DWORD protection;
-            if (*slot != (void *)GetProcAddress || !VirtualProtect(slot, sizeof *slot, PAGE_READWRITE, &protection)) continue;
-            *slot = (void *)look_up;
+            if (*slot != original || !VirtualProtect(slot, sizeof *slot, PAGE_READWRITE, &protection)) continue;
+            *slot = replacement;
             VirtualProtect(slot, sizeof *slot, protection, &protection);
         }
     }
 }
 
 BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void *reserved) {
-    if (reason == DLL_PROCESS_ATTACH) replace_look_up((BYTE *)GetModuleHandleW(NULL));
+    if (reason != DLL_PROCESS_ATTACH) return TRUE;
+    elapsed_timer = TlsAlloc();
+    /* Go finds every system call but its runtime's through the GetProcAddress that its program imports. */
+    replace_import(NULL, GetProcAddress, look_up);
+    replace_import(NULL, SetWaitableTimer, set_timer);
+    replace_import(NULL, WaitForSingleObject, wait_for);
+    replace_import(L"kernelbase", GetProcAddress(GetModuleHandleW(L"ntdll"), "NtQueryVolumeInformationFile"), query_volume);
     return TRUE;
 }
