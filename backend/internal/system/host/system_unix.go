@@ -17,11 +17,6 @@ const (
 	forks            = true
 )
 
-func arguments(ctx context.Context, p *process.Process) []string {
-	args, _ := p.CmdlineSliceWithContext(ctx)
-	return args
-}
-
 func belongsToOtherUser(ctx context.Context, p *process.Process) bool {
 	uids, err := p.UidsWithContext(ctx)
 	return err == nil && !slices.ContainsFunc(uids, func(uid uint32) bool { return int(uid) == os.Getuid() })
