@@ -21,16 +21,13 @@ var lintChecks = []check{
 func lint() error { return summarise(runChecks(lintChecks)) }
 
 // The packaging tests are about what surrounds the programs, whose own work the other layers test.
-var (
-	packageInputs = []string{
-		"build/task", "build/linux", "build/windows", "build/icons", "wails.json", "go.sum", "*.go",
-		"frontend/package-lock.json", "backend/cli", "backend/window", "backend/tray",
-	}
-	wineInputs = []string{"build/task/wine*.go", "build/windows/console", "go.sum", "backend"}
-)
+var packageInputs = []string{
+	"build/task", "build/linux", "build/windows", "build/icons", "wails.json", "go.sum", "*.go",
+	"frontend/package-lock.json", "backend/cli", "backend/window", "backend/tray",
+}
 
 func testEverything(args []string) error {
-	began, all := time.Now(), slices.Equal(args, []string{"--all"})
+	began, busyBefore, all := time.Now(), busySeconds(), slices.Equal(args, []string{"--all"})
 	if len(args) > 0 && !all {
 		return fmt.Errorf("this task takes only --all, but got %s", strings.Join(args, " "))
 	}
@@ -46,13 +43,13 @@ func testEverything(args []string) error {
 	results := runChecks(slices.Concat([]check{
 		{"desktop tests", func() error { return testDesktop(nil) }},
 		// These share a Wine prefix, in which the installer's tests leave their stand-ins.
-		{"Wine tests", ifChanged(all, wineInputs, testInWine)},
+		{"Wine tests", func() error { return testChangedInWine(all) }},
 		{"package tests", ifChanged(all, packageInputs, testPackages)},
 		{"browser tests", func() error { return testInBrowser(nil) }},
 		{"page tests", func() error { return testPage(nil) }},
 	}, lintChecks))
 	err := summarise(append(results, awaitCross(), awaitGoTests()))
-	fmt.Printf("%-14s %4.0f s\n", "in all", time.Since(began).Seconds())
+	fmt.Printf("%-14s %4.0f s %4.0f s of CPU  on the whole machine\n", "in all", time.Since(began).Seconds(), busySeconds()-busyBefore)
 	return err
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -66,18 +65,11 @@ type testedPackage struct {
 
 // listTests puts the package with the most tests first, so that the others run beside it.
 func listTests() (packages []testedPackage, _ error) {
-	var listed strings.Builder
-	if err := program("go", "list", "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles", "./...").runTo(&listed); err != nil {
+	listed, err := listPackages(nil, "./...")
+	if err != nil {
 		return nil, err
 	}
-	for decoder := json.NewDecoder(strings.NewReader(listed.String())); decoder.More(); {
-		var found struct {
-			ImportPath, Dir           string
-			TestGoFiles, XTestGoFiles []string
-		}
-		if err := decoder.Decode(&found); err != nil {
-			return nil, err
-		}
+	for _, found := range listed {
 		files := map[string]*ast.File{}
 		for _, name := range append(found.TestGoFiles, found.XTestGoFiles...) {
 			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(found.Dir, name), nil, parser.SkipObjectResolution)

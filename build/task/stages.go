@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/cpu"
 )
 
 type check struct {
@@ -44,6 +46,15 @@ func cpuTime(state *os.ProcessState) time.Duration {
 		return 0
 	}
 	return state.UserTime() + state.SystemTime()
+}
+
+// busySeconds is the machine's CPU time so far. It has what cpuTime misses: the processes that detach, as Wine's do.
+func busySeconds() (seconds float64) {
+	times, _ := cpu.Times(false)
+	for _, spent := range times {
+		seconds += spent.User + spent.Nice + spent.System + spent.Irq + spent.Softirq
+	}
+	return seconds
 }
 
 // running is the result of the check that runChecks is at, if any.

@@ -9,32 +9,42 @@ import (
 	"runtime"
 )
 
-// ifChanged skips a check that has passed on this machine with the same inputs, in any checkout, unless always is set.
-// The inputs are patterns for files and folders.
+const errUnchanged = skipError("it has passed with these inputs; --all runs it")
+
+// ifChanged skips a check that has passed with the same inputs, unless always is set.
 func ifChanged(always bool, inputs []string, run func(args []string) error) func() error {
 	return func() error {
-		sum, err := checksum(inputs)
+		record, err := passRecord(inputs)
 		if err != nil {
 			return err
 		}
-		ran := false
-		_, err = cached(filepath.Join("passed", sum), func(string) error {
-			ran = true
-			return run(nil)
-		})
-		switch {
-		case err != nil || ran:
-			return err
-		case always:
-			return run(nil)
+		if !always && exists(record) {
+			return errUnchanged
 		}
-		return skipError("it has passed with these inputs; --all runs it")
+		if err := run(nil); err != nil {
+			return err
+		}
+		return writeFile(record, nil)
 	}
 }
 
-func checksum(patterns []string) (string, error) {
+// passRecord names the file whose presence says that a check has passed on this machine, in any checkout. The inputs are
+// patterns for files and folders, and the facts are whatever else the check depends on.
+func passRecord(inputs []string, facts ...string) (string, error) {
+	folder, err := cached("passes", func(string) error { return nil })
+	if err != nil {
+		return "", err
+	}
+	sum, err := checksum(inputs, facts...)
+	return filepath.Join(folder, sum), err
+}
+
+func checksum(patterns []string, facts ...string) (string, error) {
 	hash, files := sha256.New(), os.DirFS(checkout)
 	_, _ = fmt.Fprintln(hash, runtime.Version(), patterns)
+	for _, fact := range facts {
+		_, _ = fmt.Fprintln(hash, fact)
+	}
 	for _, pattern := range patterns {
 		matches, _ := fs.Glob(files, pattern)
 		if len(matches) == 0 {

@@ -111,6 +111,7 @@ func loads(lines []string) bool {
 }
 
 func TestRealDSHAgreesOnMutatedLogsAndLoadsTheirRepairs(t *testing.T) {
+	dshtest.Installed(t)
 	logs, random, home := realLogs(t), rand.New(rand.NewPCG(13, 13)), layout.Home(t.TempDir())
 	type trial struct {
 		what  string
