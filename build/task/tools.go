@@ -109,5 +109,6 @@ func dshEnvironment() ([]string, error) {
 				in(folder).run,
 		)
 	})
-	return []string{"KEEPER_TEST_NODE=" + node, "KEEPER_TEST_DSH=" + folder}, err
+	// The tests start Playwright and DSH's modules again and again.
+	return []string{"KEEPER_TEST_NODE=" + node, "KEEPER_TEST_DSH=" + folder, "NODE_COMPILE_CACHE=" + filepath.Join(folder, "compiled")}, err
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
@@ -8,7 +9,9 @@ import { expect } from '@playwright/test'
 import { builtProgram, freePort } from './processes'
 import type { Sandbox } from './sandbox'
 
-const unusedPlugins = join(import.meta.dirname, '../../../backend/internal/testkit/dshtest/unused.patch.yml')
+const testKit = join(import.meta.dirname, '../../../backend/internal/testkit/dshtest')
+const unusedPlugins = join(testKit, 'unused.patch.yml')
+const nodeFlags = readFileSync(join(testKit, 'node.flags'), 'utf8').match(/^--\S+/gm) ?? []
 
 const command = {
   command: 'true',
@@ -55,9 +58,8 @@ export async function startDsh(sandbox: Sandbox, answer: Answer = () => ({ name:
   const [model, port] = await Promise.all([startModel(answer), freePort()])
   const install = builtProgram('KEEPER_TEST_DSH')
   const script = join(install, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
-  const args = [script, 'web', '--patch', unusedPlugins, '--no-open', '--port', String(port)]
+  const args = [...nodeFlags, script, 'web', '--patch', unusedPlugins, '--no-open', '--port', String(port)]
   const dsh = sandbox.start(builtProgram('KEEPER_TEST_NODE'), args, {
-    NODE_COMPILE_CACHE: join(install, 'compiled'),
     DSH_HOME: sandbox.home,
     DSH_TELEMETRY_DISABLED: '1',
     DEEPSEEK_API_KEY: 'mock',

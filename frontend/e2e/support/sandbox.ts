@@ -50,6 +50,7 @@ export class Sandbox {
       XDG_RUNTIME_DIR: runtime,
       TMPDIR: temporary,
       LANG: 'C.UTF-8',
+      NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
       NO_AT_BRIDGE: '1',
       // Software OpenGL would spend the cores on a window that nobody sees.
       WEBKIT_DISABLE_COMPOSITING_MODE: '1',

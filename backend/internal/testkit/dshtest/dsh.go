@@ -4,6 +4,7 @@ package dshtest
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"os"
 	"os/exec"
@@ -29,6 +30,17 @@ const (
 
 var announcedURL = regexp.MustCompile(`dsh web: (http://127\.0\.0\.1:\d+)\s`)
 
+//go:embed node.flags
+var nodeFlagsFile string
+
+// nodeFlags gives none to the benchmark, which measures DSH as users run it.
+func nodeFlags() []string {
+	if !testing.Testing() {
+		return nil
+	}
+	return regexp.MustCompile(`(?m)^--\S+`).FindAllString(nodeFlagsFile, -1)
+}
+
 // DSH is a running `dsh web`. It is stopped when the test ends.
 type DSH struct {
 	t     testing.TB
@@ -46,10 +58,10 @@ func Start(t testing.TB, home string, variables ...string) *DSH {
 	return dsh
 }
 
-// StartWhole is Start with the plugins that no test uses, which take a third of the time.
+// StartWhole boots DSH as its user does, with the plugins that no test uses and with no flag for Node.
 func StartWhole(t testing.TB, home string) *DSH {
 	t.Helper()
-	dsh, err := start(t, home, nil)
+	dsh, err := start(t, home, nil, nil)
 	require.NoError(t, err)
 	return dsh
 }
@@ -57,10 +69,10 @@ func StartWhole(t testing.TB, home string) *DSH {
 // TryStart is Start for a home on which DSH may refuse to boot. The error has DSH's output.
 func TryStart(t testing.TB, home string, variables ...string) (*DSH, error) {
 	t.Helper()
-	return start(t, home, variables, "--patch", inCheckout(t, "backend/internal/testkit/dshtest/unused.patch.yml"))
+	return start(t, home, variables, nodeFlags(), "--patch", inCheckout(t, "backend/internal/testkit/dshtest/unused.patch.yml"))
 }
 
-func start(t testing.TB, home string, variables []string, flags ...string) (*DSH, error) {
+func start(t testing.TB, home string, variables, forNode []string, flags ...string) (*DSH, error) {
 	t.Helper()
 	home, err := filepath.Abs(home)
 	if err != nil {
@@ -69,7 +81,7 @@ func start(t testing.TB, home string, variables []string, flags ...string) (*DSH
 	d := &DSH{t: t, model: newModel(t)}
 	args := slices.Concat([]string{"web"}, flags, []string{"--no-open", "--port", "0"})
 	command := dshCommand(context.Background(), t, home, d.model, args...)
-	command.Env = append(command.Env, variables...)
+	command.Args, command.Env = slices.Insert(command.Args, 1, forNode...), append(command.Env, variables...)
 	if d.child, err = startChild(command); err != nil {
 		return nil, err
 	}
