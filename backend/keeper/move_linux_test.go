@@ -3,6 +3,7 @@ package keeper_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -12,7 +13,11 @@ import (
 
 func TestAMoveTakesItsFilesToAnotherDrive(t *testing.T) {
 	t.Parallel()
-	drive, err := os.MkdirTemp("/dev/shm", "keeper-test-")
+	other := "/dev/shm"
+	if strings.HasPrefix(os.TempDir(), other) {
+		other = "/var/tmp"
+	}
+	drive, err := os.MkdirTemp(other, "keeper-test-")
 	if err != nil {
 		t.Skip("needs a second device:", err)
 	}

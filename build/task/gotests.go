@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -28,7 +29,7 @@ func testGo(args []string) error {
 	// Go's test cache cannot see the files that Node reads, hence -count.
 	test := func(args ...string) command {
 		return program(append([]string{"go", "test", "-vet=off", "-count=1", "-timeout=1h"}, args...)...).
-			with(slices.Concat(env, browserEnvironment(), lessCollecting, []string{"GORACE=atexit_sleep_ms=0"})...)
+			with(slices.Concat(env, browserEnvironment(), inMemory(), lessCollecting, []string{"GORACE=atexit_sleep_ms=0"})...)
 	}
 	if len(args) > 0 {
 		return test(append([]string{"-race"}, args...)...).run()
@@ -52,9 +53,12 @@ func testGo(args []string) error {
 		}
 	}
 	names := "^(" + strings.Join(concurrent, "|") + ")$"
+	// The concurrent tests wait most, so they come first. The end has only the largest package, and a test more than there
+	// are cores fills its pauses.
+	parallel := fmt.Sprint("-parallel=", runtime.GOMAXPROCS(0)+1)
 	return errors.Join(
-		test(append([]string{"-skip", names}, plain...)...).shownAs("go test, without the concurrent tests").run(),
 		test(append([]string{"-race", "-run", names}, raced...)...).shownAs("go test -race, the concurrent tests").run(),
+		test(append([]string{parallel, "-skip", names}, plain...)...).shownAs("go test, without the concurrent tests").run(),
 	)
 }
 

@@ -39,6 +39,7 @@ func runBrowserScript(name string, args []string) error {
 		return err
 	}
 	env = append(env, "PATH="+pathStartingAt(node), "KEEPER_DEV_BINARY="+devBinary, "KEEPER_SAMPLE_BINARY="+sampleBinary)
+	env = append(env, inMemory()...)
 	return inOrder(
 		needWindowLibraries,
 		func() error { return needPackages(browserPackages) },

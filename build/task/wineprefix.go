@@ -37,7 +37,7 @@ var openWine = sync.OnceValues(func() (winePrefix, error) {
 	if err := needPackages(winePackages); err != nil {
 		return winePrefix{}, err
 	}
-	folder, err := os.MkdirTemp("", "dsh-keeper-wine-")
+	folder, err := os.MkdirTemp(memoryFolder(), "dsh-keeper-wine-")
 	if err != nil {
 		return winePrefix{}, err
 	}
@@ -103,7 +103,7 @@ func (p winePrefix) boot() error {
 			return fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, said)
 		}
 	}
-	return p.addLibrary("bcryptprimitives.dll", "backend/internal/testkit/dshtest/wine/gaps.c", "-ladvapi32", "-lntdll")
+	return p.addLibrary("bcryptprimitives.dll", gapsFolder+"/gaps.c", "-ladvapi32", "-lntdll")
 }
 
 func (p winePrefix) shutDown() {

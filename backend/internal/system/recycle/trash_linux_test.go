@@ -93,6 +93,8 @@ func TestOtherDeviceUsesItsOwnTrash(t *testing.T) {
 		t.Skip("needs a second device:", err)
 	}
 	defer os.RemoveAll(data)
+	// The tasks put the usual temporary folder in memory too.
+	t.Setenv("TMPDIR", "/var/tmp")
 	if mountOf(data) == mountOf(t.TempDir()) {
 		t.Skip("needs a second device")
 	}
