@@ -36,7 +36,7 @@ test('renames, tags and notes conversations by keyboard, and finds them again', 
     await expect(keeper.row(first)).toContainText('urgent<i>x+1')
 
     await filter.fill('')
-    await keeper.panel.getByRole('combobox', { name: 'Filter by tag' }).selectOption('bug (2)')
+    await keeper.select(keeper.panel.getByRole('combobox', { name: 'Filter by tag' }), 'bug (2)')
     await keeper.headerTick.click()
     await keeper.button('Tags…').click()
     await expect(choice('<i>x 1 of 2')).toBeChecked({ indeterminate: true })
@@ -70,7 +70,13 @@ test('renames, tags and notes conversations by keyboard, and finds them again', 
     await page.getByRole('button', { name: 'Keep editing' }).click()
     await field.press('Control+Enter')
     await expect(keeper.dialog).toBeHidden()
-    await expect(page.locator('.viewer')).toBeVisible()
+    const viewer = page.locator('.viewer')
+    await expect(viewer.getByRole('group', { name: 'Tags and note' })).toContainText('Ask the zebra')
+
+    await viewer.getByRole('button', { name: 'More actions' }).press('F2')
+    await field.fill('Renamed while open')
+    await page.keyboard.press('Enter')
+    await expect(viewer.getByRole('heading', { level: 1 })).toHaveText('Renamed while open')
   })
 
   await test.step('the filter box and Search find the note', async () => {
@@ -80,6 +86,6 @@ test('renames, tags and notes conversations by keyboard, and finds them again', 
     await expect(keeper.row(first).getByRole('img', { name: 'Note' })).toHaveAttribute('title', 'Ask the zebra')
     await page.keyboard.press('Control+k')
     await page.keyboard.type('zebra')
-    await expect(keeper.panel.getByRole('option').filter({ hasText: first.title! })).toContainText('Note Ask the zebra')
+    await expect(keeper.panel.getByRole('option').filter({ hasText: 'Renamed' })).toContainText('Note Ask the zebra')
   })
 })

@@ -6,6 +6,8 @@ import { Callout } from '../shared/controls/Callout'
 import { Empty, Unreadable } from '../shared/controls/Placeholder'
 import { ProgressBar } from '../shared/controls/ProgressBar'
 import { Segments } from '../shared/controls/Segments'
+import { ConversationLabels } from '../shared/conversations/ConversationLabels'
+import { conversationMenu } from '../shared/conversations/menu'
 import { nameOf } from '../shared/conversations/rows'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
 import { formatBytes } from '../shared/wording/format'
@@ -49,24 +51,30 @@ export function Viewer({ visit }: { visit: Visit }) {
   const closeFind = () => setAsked(undefined)
   useFindKeys(({ key }) => isReadable && (key !== 'F3' || !finding) && openFind())
 
-  function onEscape(event: KeyboardEvent<HTMLElement>) {
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const target = event.target as Element
     // A dialog's keys reach here through React, and an editor has its own use for Escape.
     const isTyping = target.closest('textarea, input, form') && !target.closest('.find-bar')
-    if (event.key !== 'Escape' || !event.currentTarget.contains(target) || isTyping || event.defaultPrevented) return
+    if (!event.currentTarget.contains(target) || isTyping || event.defaultPrevented) return
+    if (event.key === 'F2' && conversation) {
+      const item = conversationMenu(conversation).flat().find(({ key }) => key === event.key)
+      if (!item?.disabledBecause) item?.run()
+    }
+    if (event.key !== 'Escape') return
     event.preventDefault()
     if (finding) closeFind()
     else if (!event.repeat) goBack()
   }
 
   return (
-    <section className="panel viewer" aria-labelledby={titleId} onKeyDown={onEscape}>
+    <section className="panel viewer" aria-labelledby={titleId} onKeyDown={onKeyDown}>
       <Header
         {...{ id, titleId, conversation }}
         name={nameInBin ?? nameOf(lastSeen ?? { id }, t)}
         whereabouts={isInBin ? t('viewer.inBin') : isGone ? t('viewer.gone') : undefined}
         onFind={isReadable ? openFind : undefined}
       />
+      {conversation && <ConversationLabels conversation={conversation} />}
       {parent && (
         <p className="panel-note">
           <Button kind="link" onClick={() => followLink(parent.id)}>

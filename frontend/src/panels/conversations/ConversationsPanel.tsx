@@ -83,7 +83,7 @@ export function ConversationsPanel() {
       <ConversationTable<ListedRow>
         label={t('conversations.list')}
         rows={rows}
-        filters={[query, filter, onlyFavorites, onlyLocked]}
+        filters={[query, filter, onlyFavorites, onlyLocked, tag]}
         source={conversations}
         ticks={ticks}
         grouping={grouping}

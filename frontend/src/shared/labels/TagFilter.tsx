@@ -1,6 +1,7 @@
 import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../backend/types'
+import { DropDown } from '../controls/DropDown'
 import { countTags } from './tags'
 
 interface Props {
@@ -16,19 +17,9 @@ export function TagFilter({ among, value, onChange }: Props) {
   const counts = useMemo(() => countTags(among.map(({ conversation }) => conversation)), [among])
   const tags = [...new Set([...counts.keys(), value])].filter(Boolean)
   if (tags.length === 0) return null
-  return (
-    <select
-      className="field tag-filter"
-      aria-label={t('labels.filter.label')}
-      value={value}
-      onChange={(event) => onChange(event.target.value)}
-    >
-      <option value="">{t('labels.filter.any')}</option>
-      {tags.map((tag) => (
-        <option key={tag} value={tag}>
-          {t('labels.filter.option', { tag, have: counts.get(tag) ?? 0 })}
-        </option>
-      ))}
-    </select>
-  )
+  const options = [
+    { value: '', label: t('labels.filter.any') },
+    ...tags.map((tag) => ({ value: tag, label: t('labels.filter.option', { tag, have: counts.get(tag) ?? 0 }) })),
+  ]
+  return <DropDown className="tag-filter" label={t('labels.filter.label')} {...{ value, options, onChange }} />
 }
