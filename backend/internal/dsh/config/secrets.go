@@ -5,44 +5,41 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+
+	"dsh-keeper/backend/internal/dsh/secrets"
 )
 
-// Hidden stands for what is not shown.
-const Hidden = "•••"
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // A plugin may keep a password under any name, so a value is shown only where it is known to be none.
 var (
 	// A line is its indentation and marks, perhaps a key, and the rest.
-	yamlLine = regexp.MustCompile(`^([\s#-]*)(?:(["']?[@\w./-]+["']?)([ \t]*:(?:[ \t]+|$)))?(.*?)(,?\s*)$`)
-	envLine  = regexp.MustCompile(`^[\s#]*(?:export\s+)?[\w.-]+\s*[=:：]\s*`)
+	yamlLine = lazy(`^([\s#-]*)(?:(["']?[@\w./-]+["']?)([ \t]*:(?:[ \t]+|$)))?(.*?)(,?\s*)$`)
+	envLine  = lazy(`^[\s#]*(?:export\s+)?[\w.-]+\s*[=:：]\s*`)
 
-	plainKey = regexp.MustCompile(`(?i)^["']?(id|name|inject|default|api|host|version|platform|patch|compression|effort|` +
+	plainKey = lazy(`(?i)^["']?(id|name|inject|default|api|host|version|platform|patch|compression|effort|` +
 		`\w*(model|provider|preset|theme|locale|language|mode|effort|keyenv|displayname))["']?$`)
-	plainValue = regexp.MustCompile(`^["']?[\pL\pN@.\[/][\pL\pN@._/\\:~%, \[\]-]*["']?$`)
+	plainValue = lazy(`^["']?[\pL\pN@.\[/][\pL\pN@._/\\:~%, \[\]-]*["']?$`)
 	// secondPair is another key on the same line, as in brackets or where a line break was lost.
-	secondPair   = regexp.MustCompile(`[\s,][\w-]+:`)
-	literalValue = regexp.MustCompile(`^(true|false|null|~|[\[\]{}|>+-]*|-?\d{1,7}(\.\d+)?)$`)
-	packageValue = regexp.MustCompile(`^"([\^~<>=]*\d+\.[\w.+-]*|\*|latest|(file|link|workspace):[^"@]*)"$`)
-	packageName  = regexp.MustCompile(`^"(@[\w.-]+/)?[\w.-]+"$`)
-	address      = regexp.MustCompile(`^(["']?[a-z+]+://)(?:[^/?#]*@)?([\w.-]+(?::\d+)?)(?:[/?#][^@]*?)?(["']?)$`)
+	secondPair   = lazy(`[\s,][\w-]+:`)
+	literalValue = lazy(`^(true|false|null|~|[\[\]{}|>+-]*|-?\d{1,7}(\.\d+)?)$`)
+	packageValue = lazy(`^"([\^~<>=]*\d+\.[\w.+-]*|\*|latest|(file|link|workspace):[^"@]*)"$`)
+	packageName  = lazy(`^"(@[\w.-]+/)?[\w.-]+"$`)
+	address      = lazy(`^(["']?[a-z+]+://)(?:[^/?#]*@)?([\w.-]+(?::\d+)?)(?:[/?#][^@]*?)?(["']?)$`)
+	longWord     = lazy(`[A-Za-z0-9]{20,}`)
 
-	secretKey = regexp.MustCompile(`(?i)secret|passw|passcode|(key|token|pwd|pass|pin|auth|authorization|cookie|credentials?)[\d_]*["']?$`)
-	// secretWord is narrower than secretKey, because a wrong guess there makes a sound configuration fail its trial.
-	secretWord = `(?i:(?:api|access|secret|private|app|license|auth|_)[_-]?key|token|secret|password|passwd|authorization|cookie)`
-	// secretValue has the value in its first group. One that starts with a mark of YAML's is no plain text.
-	secretValue = regexp.MustCompile(`(?m)(?:` + secretWord + `|(?i:(?:\b|_)(?:pass|pwd)))["']?[ \t]*[:=：][ \t]*` +
-		`("[^"\n]*"|'[^'\n]*'|[|>][+-]?(?:\r?\n[ \t]+[^\s:]+\r?$)+|[^\s,}\]#!&*|>"'\[{][^\n,}\]#"']*)`)
-	// longKey is under a name that may also be a hotkey's or a file's.
-	longKey = regexp.MustCompile(`(?i)(?:key|auth|credentials?)["']?[ \t]*[:=：][ \t]*["']?(\w[\w.+=-]{15,})`)
 	// wideLine is in UTF-16, where no name can be recognised.
-	wideLine       = regexp.MustCompile(`(?m)^(.*\x00.*)$`)
-	secretVariable = regexp.MustCompile(`(?m)^[ \t]*(?:export )?(\w*` + secretWord + `)[ \t]*[:=]`)
-	secretArgument = regexp.MustCompile(`--[\w-]*` + secretWord + `["']?(?:,|\s+-)?\s+["']?([^\s"',\]-][^\s"',\]]*)`)
-	knownToken     = regexp.MustCompile(`(?:^|[^\w-])((?:sk-|gh[pos]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_)[\w-]{12,}|(?:AKIA|AIza|eyJ)[\w.-]{12,})`)
-	urlPassword    = regexp.MustCompile(`[a-z]://([^\s/@"']+)@`)
-	longWord       = regexp.MustCompile(`[A-Za-z0-9]{20,}`)
+	wideLine = lazy(`(?m)^.*\x00.*$`)
+	variable = lazy(`(?m)^[ \t]*(?:export )?(\w+)[ \t]*[:=]`)
+	// quotedLine is how a YAML reader quotes the lines around an error, which it may cut short.
+	quotedLine = lazy(`(?m)^(.*?\b\d+ \| )(.*)$`)
 )
+
+func isSecretKey(key string) bool { return secrets.MayBeName(strings.Trim(key, " \t:\"'")) }
 
 // MaskLine hides what may be a credential in a line of a configuration file. It needs no other line, so the file may be broken.
 func MaskLine(line string, inManifest bool) string {
@@ -51,7 +48,7 @@ func MaskLine(line string, inManifest bool) string {
 }
 
 func splitLine(line string) (start, value, end string) {
-	parts := yamlLine.FindStringSubmatch(line)
+	parts := yamlLine().FindStringSubmatch(line)
 	if parts == nil {
 		return "", line, ""
 	}
@@ -62,76 +59,60 @@ func shownOf(start, value string, inManifest bool) string {
 	key := strings.Trim(start, " \t#-:")
 	isNumber := strings.ContainsAny(value, "0123456789")
 	switch {
-	case literalValue.MatchString(value) && (!isNumber || key != "" && !secretKey.MatchString(key)):
-	case inManifest && (packageValue.MatchString(value) || key == "" && packageName.MatchString(value)):
-	case secretKey.MatchString(key):
-		return Hidden
-	case address.MatchString(value) && !strings.Contains(value, "file://"):
-		return address.ReplaceAllString(value, "$1$2/"+Hidden+"$3")
-	case !plainKey.MatchString(key) || !plainValue.MatchString(value) || secondPair.MatchString(value):
-		return Hidden
+	case literalValue().MatchString(value) && (!isNumber || key != "" && !isSecretKey(key)):
+	case inManifest && (packageValue().MatchString(value) || key == "" && packageName().MatchString(value)):
+	case isSecretKey(key):
+		return secrets.Hidden
+	case address().MatchString(value) && !strings.Contains(value, "file://"):
+		return address().ReplaceAllString(value, "$1$2/"+secrets.Hidden+"$3")
+	case !plainKey().MatchString(key) || !plainValue().MatchString(value) || secondPair().MatchString(value):
+		return secrets.Hidden
 	}
 	return value
 }
 
 func maskTokens(text string) string {
-	text = replaceSecrets(text, func(string) string { return Hidden }, knownToken, urlPassword)
-	return longWord.ReplaceAllStringFunc(text, func(word string) string {
+	text = secrets.ReplaceInConfig(text, secrets.Hide)
+	return longWord().ReplaceAllStringFunc(text, func(word string) string {
 		if strings.ContainsFunc(word, unicode.IsDigit) {
-			return Hidden
+			return secrets.Hidden
 		}
 		return word
 	})
 }
 
-// replaceSecrets replaces the first group of each match.
-func replaceSecrets(text string, with func(string) string, patterns ...*regexp.Regexp) string {
-	for _, pattern := range patterns {
-		var out strings.Builder
-		done := 0
-		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			out.WriteString(text[done:at[2]] + with(text[at[2]:at[3]]))
-			done = at[3]
-		}
-		text = out.String() + text[done:]
-	}
-	return text
-}
-
 // WithoutSecrets overwrites the letters and digits of what is plainly a credential. Types, lines and columns stay.
 func WithoutSecrets(text string) string {
-	return replaceSecrets(text, func(secret string) string {
-		if slices.Contains([]string{"true", "false", "null"}, strings.TrimSpace(secret)) {
-			return secret
+	return wideLine().ReplaceAllStringFunc(secrets.ReplaceInConfig(text, overwritten), overwritten)
+}
+
+func overwritten(secret string) string {
+	var before rune
+	return strings.Map(func(r rune) rune {
+		escaped := before == '\\'
+		switch before = r; {
+		case escaped && r != 'u':
+		case unicode.IsDigit(r):
+			return '1'
+		case unicode.IsLetter(r) && !escaped:
+			return 'a'
 		}
-		var before rune
-		return strings.Map(func(r rune) rune {
-			escaped := before == '\\'
-			switch before = r; {
-			case escaped && r != 'u':
-			case unicode.IsDigit(r):
-				return '1'
-			case unicode.IsLetter(r) && !escaped:
-				return 'a'
-			}
-			return r
-		}, secret)
-	}, secretValue, longKey, wideLine, secretArgument, knownToken, urlPassword)
+		return r
+	}, secret)
 }
 
 // SecretNames gives the variables that plainly hold credentials, in a credentials file or a list of NAME=value lines.
 func SecretNames(text string) (names []string) {
-	for _, match := range secretVariable.FindAllStringSubmatch(text, -1) {
-		names = append(names, match[1])
+	for _, match := range variable().FindAllStringSubmatch(text, -1) {
+		if secrets.IsName(match[1]) {
+			names = append(names, match[1])
+		}
 	}
 	return names
 }
 
 // The shortest values that Scrub looks for. Shorter ones would match ordinary words.
 const shortestSecret, shortestValue = 4, 6
-
-// quotedLine is how a YAML reader quotes the lines around an error, which it may cut short.
-var quotedLine = regexp.MustCompile(`(?m)^(.*?\b\d+ \| )(.*)$`)
 
 // Scrub hides, in what a program has printed, all that MaskLine would hide in these files. They go by name.
 func Scrub(output string, files map[string][]byte) string {
@@ -144,8 +125,8 @@ func Scrub(output string, files map[string][]byte) string {
 			for _, piece := range append(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("{}[],", r) }), line) {
 				start, value, _ := splitLine(piece)
 				shortest := shortestValue
-				if IsCredentials(name) || secretKey.MatchString(strings.Trim(start, " \t:")) {
-					value, shortest = envLine.ReplaceAllString(value, ""), shortestSecret
+				if IsCredentials(name) || isSecretKey(start) {
+					value, shortest = envLine().ReplaceAllString(value, ""), shortestSecret
 				} else if shownOf(start, value, strings.HasSuffix(name, ".json")) == value {
 					continue
 				}
@@ -155,18 +136,21 @@ func Scrub(output string, files map[string][]byte) string {
 			}
 		}
 	}
-	output = quotedLine.ReplaceAllStringFunc(output, func(line string) string {
-		parts := quotedLine.FindStringSubmatch(line)
+	output = quotedLine().ReplaceAllStringFunc(output, func(line string) string {
+		parts := quotedLine().FindStringSubmatch(line)
 		return parts[1] + MaskLine(parts[2], false)
 	})
 	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, value := range values {
-		output = strings.ReplaceAll(output, value, Hidden)
+		output = strings.ReplaceAll(output, value, secrets.Hidden)
 	}
 	return maskTokens(output)
 }
 
 // MaskName hides the password of a plugin's name that is a URL.
 func MaskName(name string) string {
-	return replaceSecrets(name, func(string) string { return Hidden }, urlPassword)
+	if !strings.Contains(name, "://") {
+		return name
+	}
+	return secrets.ReplaceInConfig(name, secrets.Hide)
 }

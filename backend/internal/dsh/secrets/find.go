@@ -1,0 +1,123 @@
+// Package secrets finds keys, tokens, private keys and passwords in text, and masks them. It knows one by its form, or by
+// the name that it stands under, and never by randomness alone: hashes and ids look just as random.
+package secrets
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Hidden stands for what is not shown.
+const Hidden = "•••"
+
+// span is where a secret lies in a text.
+type span struct {
+	start, end int
+	// value tells it from other secrets. Of a private key it is the lines, without what lies between them.
+	value string
+}
+
+// finder makes one pass over the words of a text, which may have JSON's escapes in it.
+type finder struct {
+	text string
+	// inConfig says that the text is a configuration and holds no code, so whatever has a secret's name is one.
+	inConfig bool
+	found    []span
+	// done is the end of the last secret.
+	done int
+}
+
+func find(text string, inConfig bool) []span {
+	f := finder{text: text, inConfig: inConfig}
+	for at := 0; at < len(text); {
+		switch c := text[at]; {
+		case classes[c]&inWord != 0:
+			start := at
+			if at = skip(text, at, inWord); at-start > 1 {
+				f.word(f.trueStart(start, at), at)
+			}
+		case c >= 0xE4:
+			f.chineseName(at)
+			at++
+		default:
+			at++
+		}
+		at = max(at, f.done)
+	}
+	return f.found
+}
+
+func (f *finder) word(start, end int) {
+	if end > start && !f.token(start, end) && !f.privateKey(start, end) && !f.address(start, end) && !f.command(start, end) {
+		f.named(start, end)
+	}
+}
+
+// add notes a secret, and gives true.
+func (f *finder) add(start, end int) bool {
+	f.found, f.done = append(f.found, span{start, end, f.text[start:end]}), max(f.done, end)
+	return true
+}
+
+// trueStart passes over what only seems to begin a word: the rest of an escape or of a terminal's colour, and dashes.
+func (f *finder) trueStart(start, end int) int {
+	switch word := f.text[start:end]; byteAt(f.text, start-1) {
+	case '\\':
+		if word[0] == 'u' && len(word) >= len("u0000") && isAll(word[1:5], hex) {
+			start += len("u0000")
+		} else if strings.IndexByte("nrt", word[0]) >= 0 {
+			start++
+		}
+	case '%':
+		if len(word) >= len("20") && isAll(word[:2], hex) {
+			start += len("20")
+		}
+	case '[', ';':
+		if digits := skip(word, 0, digit); byteAt(word, digits) == 'm' && (digits > 0 || byteAt(f.text, start-2) == 0x1B) {
+			start += digits + 1
+		}
+	}
+	for start < end && classes[f.text[start]]&alphanumeric == 0 {
+		start++
+	}
+	return start
+}
+
+// merged puts spans in order, and joins those that overlap. Of two that are the same, the earlier one gives the value.
+func merged(spans []span) []span {
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) })
+	joined := spans[:0]
+	for _, next := range spans {
+		if last := len(joined) - 1; last >= 0 && next.start < joined[last].end {
+			joined[last].end = max(joined[last].end, next.end)
+		} else {
+			joined = append(joined, next)
+		}
+	}
+	return joined
+}
+
+func replace(text string, spans []span, with func(secret string) string) string {
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text) + len(spans)*len(Hidden))
+	done := 0
+	for _, found := range spans {
+		out.WriteString(text[done:found.start])
+		out.WriteString(with(text[found.start:found.end]))
+		done = found.end
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+// Hide gives Hidden for any secret.
+func Hide(string) string { return Hidden }
+
+// ReplaceInConfig replaces the secrets of a configuration file: also short and plain ones, and a URL's user.
+func ReplaceInConfig(text string, with func(secret string) string) string {
+	return replace(text, merged(find(text, true)), with)
+}
