@@ -49,7 +49,7 @@ func TestTabCompletesWhatEachCommandTakes(t *testing.T) {
 		"config set deleteTo ":   {"recycle", "bin"},
 		"config set alertSound ": {"true", "false"},
 		"delete --to ":           {"recycle", "bin", "permanent"},
-		"usage --by ":            {"day", "workspace", "model", "conversation"},
+		"usage --by ":            {"day", "month", "workspace", "model", "conversation"},
 		"handover --language ":   {"en", "zh-CN"},
 	} {
 		assert.ElementsMatch(t, want, s.words(line), line)

@@ -19,14 +19,21 @@ func TestSearchUsageAndPricesFromTheCommandLine(t *testing.T) {
 	assert.JSONEq(t, `{"inputTokens":4500,"outputTokens":750,"cacheReadTokens":0,"cacheWriteTokens":0}`, s.json("usage", "total").Raw)
 	assert.JSONEq(t, `{"key":"session-old","inputTokens":1800}`, s.json("usage --by conversation", "groups.0.{key,inputTokens}").Raw)
 	model := s.json("usage --by model", "groups.0.key").Str
+	_, _, hint := s.run("usage --by month")
+	assert.Contains(t, hint, "(5,250 tokens): dsh-keeper prices set "+model+" --input P --output P\n")
 	s.json("prices set "+model+" --input 100 --output 1000 --currency ¥", "")
 	assert.JSONEq(t, `{"cost":1.2,"currency":"¥"}`, s.json("usage", "{cost,currency}").Raw)
+	assert.JSONEq(t, `[{"from":null,"input":100}]`, s.json("prices set "+model+" --input 7 --output 7 --from 2999/1/2", "models.*.earlier.#.{from,input}").Raw)
+	assert.Equal(t, "1.2", s.json("usage", "cost").Raw)
+	assert.Equal(t, "[]", s.json("prices remove "+model+" --from start", "models.*.earlier").Raw)
+	_, _, hint = s.run("usage")
+	assert.Contains(t, hint, "has no price before 2999-01-02")
 	assert.Equal(t, "{}", s.json("prices remove "+model, "models").Raw)
 
 	for line, want := range map[string]int{
 		"search": 2, "search x --limit -1": 2, "search x --since soon": 2, "usage --by week": 2, "usage --since 1d --until 2d": 2,
 		"usage --csv --json": 2, "prices set m --input 1": 2, "prices set m --input -1 --output 1": 1, "prices remove m": 1,
-		"search x --workspace nowhere": 1,
+		"search x --workspace nowhere": 1, "prices set m --input 1 --output 1 --from 1/2/2026": 2,
 	} {
 		status, _, stderr := s.run(line)
 		assert.Equal(t, want, status, line)

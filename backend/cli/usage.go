@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -65,9 +66,7 @@ func (in *invocation) printUsage(report usage.Report) error {
 	if len(rows) > 0 {
 		rows = append(slices.Clip(rows), &usage.Group{Key: new("Total"), Tokens: report.Total, Rating: report.Rating})
 	}
-	if report.Unpriced && report.Cost != nil {
-		defer in.tell("A cost with + leaves out models that have no price. 'dsh-keeper prices set' enters one.")
-	}
+	defer in.tellLeftOut(report)
 	return listing[*usage.Group]{
 		captions: "INPUT OUTPUT CACHE-READ CACHE-WRITE HIT-RATE COST " + strings.ToUpper(report.By), empty: "No tokens were used.",
 		cells: func(group *usage.Group) []string {
@@ -89,4 +88,29 @@ func (in *invocation) printUsage(report usage.Report) error {
 			}
 		},
 	}.print(in, rows)
+}
+
+// tellLeftOut names what has no price, each with the command that enters one.
+func (in *invocation) tellLeftOut(report usage.Report) {
+	if report.Cost != nil && report.Unpriced {
+		in.tell("A cost with + leaves out tokens that have no price.")
+	}
+	for _, left := range report.LeftOut {
+		tokens := humanize.Comma(left.Tokens)
+		if left.Model == nil {
+			in.tell("%s tokens cannot be priced, because their logs name no model.", tokens)
+			continue
+		}
+		when, model, from := "", *left.Model, ""
+		if left.Before != nil {
+			when, from = " before "+*left.Before, " --from "+fromStart
+		}
+		// The name comes from a log, and the line may be pasted into a shell.
+		if model[0] == '-' || strings.ContainsFunc(model, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:", r)
+		}) {
+			model = "MODEL"
+		}
+		in.tell("%s has no price%s (%s tokens): dsh-keeper prices set %s --input P --output P%s", *left.Model, when, tokens, model, from)
+	}
 }

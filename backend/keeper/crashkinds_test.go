@@ -401,7 +401,7 @@ var scenarios = map[string]scenario{
 	"set a price": {method: "Usage.EditPrices", call: setPrice},
 	"remove a price": {
 		setUp:  func(f *fixture) { require.NoError(f.t, setPrice(f)) },
-		method: "Usage.RemovePrice", call: func(f *fixture) error { return f.Usage.RemovePrice(f.t.Context(), "deepseek-chat") },
+		method: "Usage.RemovePrice", call: func(f *fixture) error { return f.Usage.RemovePrice(f.t.Context(), "deepseek-chat", nil) },
 	},
 	"dismiss warnings": {
 		setUp: func(f *fixture) {
@@ -415,7 +415,7 @@ func takeOver(f *fixture) error { return failureAmong(f.Plugins.Import(f.t.Conte
 
 func setPrice(f *fixture) error {
 	return f.Usage.EditPrices(f.t.Context(), func(prices *state.Prices) error {
-		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}
+		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.ModelPrices{Price: state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}}
 		return nil
 	})
 }

@@ -179,7 +179,7 @@ func TestAMissingPriceIsNeverZero(t *testing.T) {
 		var sheet strings.Builder
 		require.NoError(t, f.usage("day").WriteCSV(&sheet, "en"))
 		require.NoError(t, f.usage("model").WriteCSV(&sheet, "en"))
-		for _, end := range []string{",4,,Partial: leaves out models that have no price\r\n", ",4,,\r\n", ",,,No price is set\r\n"} {
+		for _, end := range []string{",4,,Partial: leaves out tokens that have no price\r\n", ",4,,\r\n", ",,,No price is set\r\n"} {
 			assert.Contains(t, sheet.String(), end, blank)
 		}
 	}

@@ -128,7 +128,7 @@ func freezeHome(t *testing.T, out string) {
 	f.set("autoArchiveProtectWorkspaces", `["D:\\Work, old"]`)
 	f.do(asked{Action: "auto-archive", IDs: []string{"idle"}})
 	require.NoError(t, f.Usage.EditPrices(ctx, func(prices *state.Prices) error {
-		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}
+		prices.Currency, prices.Models["deepseek-chat"] = "¥", state.ModelPrices{Price: state.Price{Input: 2, Output: 8, CacheRead: new(0.5)}}
 		return nil
 	}))
 	require.NoError(t, state.WriteWarnings(f.home, state.Warnings{

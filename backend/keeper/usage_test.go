@@ -95,7 +95,7 @@ func TestUsageByLocalDayWithPrices(t *testing.T) {
 	assert.Equal(t, usage.Rating{CacheHitRate: new(0.75), Unpriced: true}, f.usage("day").Rating)
 
 	setPrice := func(price state.Price) error {
-		return f.Usage.EditPrices(t.Context(), func(prices *state.Prices) error { prices.Models["large"] = price; return nil })
+		return f.Usage.EditPrices(t.Context(), func(prices *state.Prices) error { prices.Put("large", []state.Price{price}); return nil })
 	}
 	require.NoError(t, setPrice(state.Price{Input: 2, Output: 8}))
 	assert.Equal(t, new(6+2.4+18), f.usage("day").Cost, "cached input with no price of its own costs as input")

@@ -26,7 +26,7 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
   await expect(keeper.panel.locator('.usage tbody tr')).toHaveCount(days.length)
   await expect(keeper.panel.locator('.chart-bars > div').last()).toHaveAttribute('title', /Cache read +6,0\d\d,\d{3}/)
 
-  await keeper.button('Prices…').click()
+  await keeper.button('Enter prices…').click()
   await keeper.dialog.getByLabel('giant: Input').fill('2')
   await keeper.dialog.getByLabel('giant: Output').fill('8,5')
   await keeper.answer('Save')
@@ -36,6 +36,26 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
   await keeper.dialog.getByLabel('giant: Cache read').fill('0.5')
   await keeper.enter('Currency', 'USD')
   await expect(keeper.panel.locator('.totals .card').last()).toHaveText('Cost (USD)9.00+')
+  await expect(keeper.panel).toContainText(/leaves out tokens that have no price: deepseek/)
+
+  // A price from a later day leaves what was spent as it is.
+  await keeper.button('9.00+').first().click()
+  await expect(keeper.dialog.getByLabel('giant: Input')).toHaveCount(0)
+  await keeper.answer('Add a new price for giant')
+  await expect(keeper.dialog.getByLabel('giant: Input')).toBeFocused()
+  await keeper.dialog.getByLabel('giant: Input').fill('200')
+  await keeper.enter('giant: From', '1/2/2999')
+  await expect(keeper.dialog.getByRole('alert')).toContainText('is no start date')
+  await keeper.enter('giant: From', '2999/1/2')
+  await expect(keeper.dialog).toHaveCount(0)
+  const { giant } = JSON.parse(sandbox.command('prices', 'list', '--json')).models
+  expect(giant).toMatchObject({ from: '2999-01-02', input: 200, earlier: [{ from: null, input: 2 }] })
+
+  await keeper.panel.getByRole('combobox', { name: 'Period' }).selectOption('30')
+  await view('Month')
+  await expect(keeper.panel.getByRole('combobox', { name: 'Period' })).toHaveValue('any')
+  await expect(firstRow.first()).toHaveText(new Date().toLocaleDateString('en-GB', { month: 'long', year: 'numeric' }))
+  await expect(firstRow.last()).toHaveText(/^9\.00/)
 
   const figures = ['2,000,000', '250,000', '6,000,000', '0', '75.0%', '9.00']
   await view('Model')

@@ -14,7 +14,7 @@ import (
 func (u Report) WriteCSV(out io.Writer, language string) error {
 	say := func(code string) string { return wording.New(code).In(language) }
 	captions := map[string][]string{
-		ByDay: {"usage-day"}, ByModel: {"usage-model"},
+		ByDay: {"usage-day"}, ByMonth: {"usage-month"}, ByModel: {"usage-model"},
 		ByWorkspace: {"usage-workspace", "usage-folder"}, ByConversation: {"usage-conversation", "export-id"},
 	}[u.By]
 	lines := [][]string{jsonx.List(append(captions,
@@ -22,7 +22,7 @@ func (u Report) WriteCSV(out io.Writer, language string) error {
 	for _, group := range u.Groups {
 		var line []string
 		switch u.By {
-		case ByDay:
+		case ByDay, ByMonth:
 			line = []string{*group.Key}
 		case ByModel:
 			line = []string{cmp.Or(sheet.Cell(group.Key), say("usage-unknown-model"))}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -20,13 +19,14 @@ import (
 // The ways to group.
 const (
 	ByDay          = "day"
+	ByMonth        = "month"
 	ByWorkspace    = "workspace"
 	ByModel        = "model"
 	ByConversation = "conversation"
 )
 
 // Ways lists them.
-var Ways = []string{ByDay, ByWorkspace, ByModel, ByConversation}
+var Ways = []string{ByDay, ByMonth, ByWorkspace, ByModel, ByConversation}
 
 // Request says what to add up.
 type Request struct {
@@ -52,14 +52,14 @@ type Tokens struct {
 type Rating struct {
 	// CacheHitRate is the share of all that was sent which came from the cache.
 	CacheHitRate *float64 `json:"cacheHitRate"`
-	// Cost is null when none of the models has a price. Unpriced says that it leaves some tokens out.
+	// Cost is null when none of the tokens has a price. Unpriced says that it leaves some tokens out.
 	Cost     *float64 `json:"cost"`
 	Unpriced bool     `json:"unpriced"`
 }
 
 // Group is one row of a report.
 type Group struct {
-	// Key is a local date, a workspace's title, a model or an id. It is null for no workspace or an unknown model.
+	// Key is a local date or month, a workspace's title, a model or an id. It is null for no workspace or an unknown model.
 	Key *string `json:"key"`
 	Tokens
 	Rating
@@ -70,14 +70,16 @@ type Group struct {
 	Deleted bool `json:"deleted"`
 }
 
-// Report has days in order. Other groups, and Disk, have the largest first.
+// Report has days and months in order. Other groups, and Disk, have the largest first.
 type Report struct {
 	Total  Tokens   `json:"total"`
 	Groups []*Group `json:"groups"`
 	By     string   `json:"by"`
 	// Rating is the total's.
 	Rating
-	Currency string `json:"currency"`
+	// LeftOut is what the total's cost leaves out, the most first.
+	LeftOut  []LeftOut `json:"leftOut"`
+	Currency string    `json:"currency"`
 	// Models and Disk do not depend on the period.
 	Models   []string       `json:"models"`
 	Disk     []*DiskUse     `json:"disk"`
@@ -94,7 +96,7 @@ type Service struct {
 
 // Report brings the index and the ledger up to date, and adds up tokens and disk use.
 func (s *Service) Report(ctx context.Context, request Request) (report Report, err error) {
-	report = Report{By: request.By, Groups: []*Group{}, Models: []string{}}
+	report = Report{By: request.By, Groups: []*Group{}, Models: []string{}, LeftOut: []LeftOut{}}
 	report.Coverage, err = s.Consult(ctx, request.Workspace, request.NoWait, func(view *catalog.View, counts func(*catalog.Conversation) bool, how index.Reading) (index.Coverage, error) {
 		return s.fill(ctx, &report, request, view, counts, how)
 	})
@@ -118,7 +120,7 @@ func (s *Service) fill(ctx context.Context, report *Report, query Request, view 
 	_ = s.Ledger.Enter(ctx, among, records)
 	prices, pricesErr := s.Prices()
 	kept, ledgerErr := s.Ledger.accounts()
-	groups, models := map[groupName]*Group{}, map[string]bool{}
+	groups, models, leftOut := map[groupName]*Group{}, map[string]bool{}, unpriced{}
 	count := func(root *catalog.Conversation, all spendings) {
 		for _, spent := range all {
 			if models[spent.Model] = true; spent.At < query.Since || query.Until != 0 && spent.At >= query.Until {
@@ -128,7 +130,10 @@ func (s *Service) fill(ctx context.Context, report *Report, query Request, view 
 			if groups[name] == nil {
 				groups[name] = &Group{Key: jsonx.OrNull(name.key), Title: jsonx.OrNull(name.title), Path: jsonx.OrNull(name.path), Deleted: name.deleted}
 			}
-			price, priced := prices.Models[spent.Model]
+			price, priced := prices.On(spent.Model, dayOf(spent))
+			if !priced {
+				leftOut[spent.Model] += spent.Total()
+			}
 			groups[name].add(&groups[name].Tokens, spent.Tokens, price, priced)
 			report.add(&report.Total, spent.Tokens, price, priced)
 		}
@@ -148,7 +153,7 @@ func (s *Service) fill(ctx context.Context, report *Report, query Request, view 
 	delete(models, "")
 	report.Models = append(report.Models, slices.Sorted(maps.Keys(models))...)
 	for _, name := range slices.SortedFunc(maps.Keys(groups), func(a, b groupName) int {
-		if query.By == ByDay {
+		if query.By == ByDay || query.By == ByMonth {
 			return cmp.Compare(a.key, b.key)
 		}
 		return cmp.Or(cmp.Compare(groups[b].sum(), groups[a].sum()), cmp.Compare(a.key, b.key), cmp.Compare(a.path, b.path))
@@ -157,7 +162,7 @@ func (s *Service) fill(ctx context.Context, report *Report, query Request, view 
 		report.Groups = append(report.Groups, groups[name])
 	}
 	report.finish(report.Total)
-	report.Currency, report.Disk = prices.Currency, diskUse(counted)
+	report.Currency, report.LeftOut, report.Disk = prices.Currency, leftOut.list(prices), diskUse(counted)
 	coverage.Problems = append([]*wording.Reason{wording.Of(pricesErr), wording.Of(ledgerErr)}, coverage.Problems...)
 	return coverage, nil
 }
@@ -170,7 +175,10 @@ type groupName struct {
 func (q Request) groupOf(root *catalog.Conversation, spent index.Spending) groupName {
 	switch {
 	case q.By == ByDay:
-		return groupName{key: time.UnixMilli(spent.At).Format(time.DateOnly)}
+		return groupName{key: dayOf(spent)}
+	case q.By == ByMonth:
+		day := dayOf(spent)
+		return groupName{key: day[:len(day)-len("-31")]}
 	case q.By == ByModel:
 		return groupName{key: spent.Model}
 	case q.By == ByConversation:
@@ -203,22 +211,3 @@ func (r *Rating) finish(tokens Tokens) {
 }
 
 func (t *Tokens) sum() int64 { return (*index.Tokens)(t).Total() }
-
-// Prices gives none with an error.
-func (s *Service) Prices() (state.Prices, error) { return state.ReadPrices(s.Layout()) }
-
-// EditPrices stores what edit makes of the prices.
-func (s *Service) EditPrices(ctx context.Context, edit func(*state.Prices) error) error {
-	return s.Locked(ctx, func() error { return state.EditPrices(s.Layout(), edit) })
-}
-
-// RemovePrice forgets a model's price.
-func (s *Service) RemovePrice(ctx context.Context, model string) error {
-	return s.EditPrices(ctx, func(prices *state.Prices) error {
-		if _, set := prices.Models[model]; !set {
-			return wording.New("price-not-set", "model", model)
-		}
-		delete(prices.Models, model)
-		return nil
-	})
-}

@@ -10,8 +10,12 @@ import (
 const formatVersion = 1
 
 func readDocument(path string) (map[string]json.RawMessage, error) {
+	return readDocumentOf(formatVersion, path)
+}
+
+func readDocumentOf(version int, path string) (map[string]json.RawMessage, error) {
 	var document map[string]json.RawMessage
-	if _, err := fsx.ReadVersioned(path, formatVersion, &document); err != nil {
+	if _, err := fsx.ReadVersioned(path, version, &document); err != nil {
 		return nil, err
 	}
 	return document, nil
@@ -19,7 +23,11 @@ func readDocument(path string) (map[string]json.RawMessage, error) {
 
 // editDocument sets some top-level keys, and keeps the others, which a later release may have written.
 func editDocument(path string, values map[string]any) error {
-	stored, err := readDocument(path)
+	return editDocumentOf(formatVersion, path, values)
+}
+
+func editDocumentOf(version int, path string, values map[string]any) error {
+	stored, err := readDocumentOf(version, path)
 	if err != nil {
 		return err
 	}
@@ -27,7 +35,7 @@ func editDocument(path string, values map[string]any) error {
 	for key, value := range stored {
 		document[key] = value
 	}
-	document["version"] = formatVersion
+	document["version"] = version
 	maps.Copy(document, values)
 	return fsx.WriteJSON(path, document)
 }

@@ -1,14 +1,15 @@
 import { useMutation } from '@tanstack/react-query'
+import { Pencil, Plus, Trash2 } from 'lucide-react'
 import { useId, useState, type SyntheticEvent } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { reload } from '../../shared/backend/queries'
 import type { Prices } from '../../shared/backend/types'
-import { Button } from '../../shared/controls/Button'
+import { Button, IconButton } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { explain } from '../../shared/wording/i18n'
-import { priceKinds, readPrice, typedOf } from './prices'
+import { modelsOf, priceKinds, readPrice, rowsOf, without, withNewPrice, type PriceRow } from './prices'
 import { FigureTable } from './tables'
 
 interface Props {
@@ -22,13 +23,10 @@ export function PricesDialog({ saved, models, onClose }: Props) {
   const { t } = useTranslation()
   const formId = useId()
   const [currency, setCurrency] = useState(saved.currency)
-  const [typed, setTyped] = useState(() => {
-    const priced = new Map(Object.entries(saved.models))
-    return new Map([...models, ...priced.keys()].map((model) => [model, typedOf(priced.get(model))]))
-  })
+  const [rows, setRows] = useState(() => rowsOf(saved, models))
+  const [hasActed, setHasActed] = useState(false)
   const [wasTried, setWasTried] = useState(false)
-  const rows = [...typed].map(([model, texts]) => ({ model, texts, ...readPrice(texts) }))
-  const mistyped = rows.find(({ wrong }) => wrong.length > 0)
+  const mistyped = rows.find(({ texts }) => readPrice(texts).wrong.length > 0)
   const saving = useMutation({
     mutationFn: (prices: Prices) => api.Usage.SavePrices(prices).then(reload),
     onSuccess: onClose,
@@ -39,25 +37,62 @@ export function PricesDialog({ saved, models, onClose }: Props) {
   function save(event: SyntheticEvent) {
     event.preventDefault()
     setWasTried(true)
-    if (mistyped) return
-    saving.mutate({
-      currency,
-      models: Object.fromEntries(rows.flatMap(({ model, price }) => (price ? [[model, price]] : []))),
-    })
+    if (!mistyped) saving.mutate({ currency, models: modelsOf(rows) })
   }
 
-  const fieldsOf = ({ model, texts, wrong }: (typeof rows)[number]) =>
-    priceKinds.map((kind) => (
+  function cellsOf(row: PriceRow) {
+    const { model, from, texts, isOpen } = row
+    const change = (part: Partial<PriceRow>) => setRows(rows.map((one) => (one === row ? { ...row, ...part } : one)))
+    const { wrong } = readPrice(texts)
+    const amounts = priceKinds.map((kind) =>
+      isOpen ? (
+        <input
+          className="field"
+          inputMode="decimal"
+          // The button that opened the row is gone, or has moved.
+          autoFocus={kind === 'input' && hasActed}
+          aria-label={`${model}: ${t(`usage.figures.${kind}Tokens`)}`}
+          aria-invalid={wasTried && wrong.includes(kind)}
+          placeholder={kind.startsWith('cache') ? texts.input : undefined}
+          value={texts[kind]}
+          onChange={({ target }) => change({ texts: { ...texts, [kind]: target.value } })}
+        />
+      ) : (
+        <span className="saved">{texts[kind] || <span className="muted">{texts.input}</span>}</span>
+      ),
+    )
+    const start = isOpen ? (
       <input
-        className="field"
-        inputMode="decimal"
-        aria-label={`${model}: ${t(`usage.figures.${kind}Tokens`)}`}
-        aria-invalid={wasTried && wrong.includes(kind)}
-        placeholder={kind.startsWith('cache') ? texts.input : undefined}
-        value={texts[kind]}
-        onChange={({ target }) => setTyped(new Map(typed).set(model, { ...texts, [kind]: target.value }))}
+        className="field date"
+        aria-label={`${model}: ${t('usage.prices.from')}`}
+        placeholder={t('usage.prices.start')}
+        value={from}
+        onChange={({ target }) => change({ from: target.value })}
       />
-    ))
+    ) : (
+      <span className="saved">{from || t('usage.prices.start')}</span>
+    )
+    const isBlank = priceKinds.every((kind) => !texts[kind])
+    const isLast = rows.filter((one) => one.model === model).at(-1) === row
+    const button = (icon: typeof Plus, action: 'add' | 'correct' | 'remove', run: () => void) => (
+      <IconButton
+        icon={icon}
+        label={t(`usage.prices.${action}`, { model })}
+        onClick={() => {
+          setHasActed(true)
+          run()
+        }}
+      />
+    )
+    const buttons = (
+      <span className="price-buttons">
+        {isLast && !isBlank && button(Plus, 'add', () => setRows(withNewPrice(rows, row, new Date())))}
+        {!isOpen && button(Pencil, 'correct', () => change({ isOpen: true }))}
+        {!isBlank && button(Trash2, 'remove', () => setRows(without(rows, row)))}
+      </span>
+    )
+    return [...amounts, start, buttons]
+  }
 
   return (
     <Modal title={t('usage.prices.title')} onClose={onClose}>
@@ -74,13 +109,20 @@ export function PricesDialog({ saved, models, onClose }: Props) {
       >
         <form id={formId} className="prices" onSubmit={save}>
           <FigureTable
-            headings={[t('usage.views.model'), ...priceKinds.map((kind) => t(`usage.figures.${kind}Tokens`))]}
+            headings={[
+              t('usage.views.model'),
+              ...priceKinds.map((kind) => t(`usage.figures.${kind}Tokens`)),
+              t('usage.prices.from'),
+              t('usage.prices.change'),
+            ]}
             items={rows}
             rowsPerPage={Infinity}
             name={({ model }) => model}
             hint={({ model }) => model}
-            figures={fieldsOf}
+            keyOf={({ key }) => key}
+            figures={cellsOf}
           />
+          <p className="muted">{t('usage.prices.dates')}</p>
           <label className="inline">
             {t('usage.prices.currency')}
             <input className="field" value={currency} onChange={({ target }) => setCurrency(target.value)} />

@@ -14,18 +14,18 @@ import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import { formatBriefly } from '../../shared/wording/format'
-import { DayChart } from './DayChart'
-import { figureLabel, figureNames, formatFigure } from './figures'
+import { figureLabel, figureNames, formatFigure, isOverTime, nameOfPeriod } from './figures'
 import { PricesDialog } from './PricesDialog'
 import { DiskTable, TokenTable } from './tables'
+import { TimeChart } from './TimeChart'
 import './usage.css'
 
-const views = ['day', 'workspace', 'model', 'conversation', 'disk'] as const
+const views = ['day', 'month', 'workspace', 'model', 'conversation', 'disk'] as const
 
 export function UsagePanel() {
   const { t } = useTranslation()
-  const { scope, controls } = useScope(30)
   const [view, setView] = useKept<(typeof views)[number]>('view', 'day')
+  const { scope, controls, period, setPeriod } = useScope(view === 'month' ? 'any' : 30)
   const [editing, setEditing] = useState<Prices | null>(null)
   const showsDisk = view === 'disk'
   const request = { ...scope, by: showsDisk ? 'workspace' : view, noWait: true }
@@ -44,6 +44,13 @@ export function UsagePanel() {
     },
     onError: reportFailure,
   })
+  const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
+
+  function show(next: typeof view) {
+    // The last so many days would give a part of a month under the whole month's name.
+    if (next === 'month' && typeof period === 'number') setPeriod('any')
+    setView(next)
+  }
 
   return (
     <Panel id="usage">
@@ -52,7 +59,7 @@ export function UsagePanel() {
           label={t('usage.view')}
           value={view}
           options={views.map((value) => ({ value, label: t(`usage.views.${value}`) }))}
-          onChange={setView}
+          onChange={show}
         />
         {controls}
       </Toolbar>
@@ -65,7 +72,7 @@ export function UsagePanel() {
         ) : showsDisk ? (
           <DiskTable disk={usage.disk} />
         ) : (
-          <Tokens usage={usage} />
+          <Tokens usage={usage} onPrices={usage.leftOut.some(({ model }) => model) ? openPrices : undefined} />
         )}
       </div>
       <Footer
@@ -74,7 +81,7 @@ export function UsagePanel() {
             <Button
               icon={Coins}
               disabledBecause={!usage?.models.length && t('usage.prices.noModels')}
-              onClick={() => void api.Usage.Prices().then(setEditing, reportFailure)}
+              onClick={openPrices}
             >
               {t('usage.prices.open')}
             </Button>
@@ -88,16 +95,28 @@ export function UsagePanel() {
           </>
         }
       >
-        {usage?.unpriced && !showsDisk && (
-          <span className="muted">{t(usage.cost == null ? 'usage.noPrices' : 'usage.somePrices')}</span>
-        )}
+        {usage?.unpriced && usage.cost == null && !showsDisk && <span className="muted">{t('usage.noPrices')}</span>}
       </Footer>
       {editing && <PricesDialog saved={editing} models={usage?.models ?? []} onClose={() => setEditing(null)} />}
     </Panel>
   )
 }
 
-function Tokens({ usage }: { usage: Usage }) {
+/** Says what a cost with + leaves out. */
+function LeftOut({ usage: { leftOut } }: { usage: Usage }) {
+  const { t } = useTranslation()
+  const parts = leftOut.map(({ model, tokens, before }) =>
+    t(before ? 'usage.leftOutBefore' : 'usage.leftOut', {
+      model: model ?? t('usage.unknownModel'),
+      tokens: formatBriefly(tokens),
+      day: before && nameOfPeriod(before),
+    }),
+  )
+  return <p className="muted">{t('usage.somePrices', { parts })}</p>
+}
+
+/** With no onPrices, there is no price to enter. */
+function Tokens({ usage, onPrices }: { usage: Usage; onPrices?: () => void }) {
   const { t } = useTranslation()
   if (usage.groups.length === 0) return <Empty>{t('usage.noTokens')}</Empty>
   const total = { ...usage, ...usage.total }
@@ -108,13 +127,27 @@ function Tokens({ usage }: { usage: Usage }) {
           <div key={name} className="card">
             <dt className="muted clipped">{figureLabel(name, usage.currency)}</dt>
             <dd className="clipped" title={formatFigure(total, name)}>
-              {name === 'cost' || name === 'cacheHitRate' ? formatFigure(total, name) : formatBriefly(total[name])}
+              {name === 'cost' && onPrices ? (
+                <Button
+                  kind="link"
+                  data-is-empty={total.cost == null}
+                  title={t('usage.prices.enter')}
+                  onClick={onPrices}
+                >
+                  {total.cost == null ? t('usage.prices.enter') : formatFigure(total, name)}
+                </Button>
+              ) : name === 'cost' || name === 'cacheHitRate' ? (
+                formatFigure(total, name)
+              ) : (
+                formatBriefly(total[name])
+              )}
             </dd>
           </div>
         ))}
       </dl>
-      {usage.by === 'day' && <DayChart days={usage.groups} />}
-      <TokenTable key={usage.by} usage={usage} />
+      {usage.unpriced && usage.cost != null && <LeftOut usage={usage} />}
+      {isOverTime(usage.by) && <TimeChart by={usage.by} groups={usage.groups} />}
+      <TokenTable key={usage.by} usage={usage} onPrices={onPrices} />
     </>
   )
 }

@@ -1,6 +1,7 @@
 import { t } from 'i18next'
 import type { UsageGroup } from '../../shared/backend/types'
-import { formatCount, formatMoney, formatShare, NO_VALUE } from '../../shared/wording/format'
+import { timeOfDate } from '../../shared/indexed/period'
+import { formatCount, formatDay, formatMoney, formatMonth, formatShare, NO_VALUE } from '../../shared/wording/format'
 
 export const tokenKinds = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const
 export const figureNames = [...tokenKinds, 'cacheHitRate', 'cost'] as const
@@ -8,6 +9,12 @@ export const figureNames = [...tokenKinds, 'cacheHitRate', 'cost'] as const
 type Figures = Pick<UsageGroup, (typeof figureNames)[number] | 'unpriced'>
 
 export const allTokens = (figures: Figures) => tokenKinds.reduce((sum, kind) => sum + figures[kind], 0)
+
+export const isOverTime = (by: string) => by === 'day' || by === 'month'
+
+/** A key is a day or a month. */
+export const nameOfPeriod = (key: string) =>
+  key.length > '2026-12'.length ? formatDay(timeOfDate(key)) : formatMonth(timeOfDate(`${key}-01`))
 
 /** The top of a scale: a round number whose half is round too. */
 export function roundUp(most: number): number {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { readPrice, typedOf } from './prices'
+import { modelsOf, readPrice, rowsOf, typedOf, without, withNewPrice } from './prices'
 
 const read = (input: string, output = '8') => readPrice({ ...typedOf(), input, output })
 
@@ -18,4 +18,18 @@ it('takes an empty row for no price', () => {
 it('reads back what it shows', () => {
   const price = { input: 0.00000012, output: 12345.5, cacheRead: 0 }
   expect(readPrice(typedOf(price)).price).toEqual(price)
+})
+
+it('adds a price from today and leaves the saved one as it is', () => {
+  const rows = rowsOf({ currency: '', models: { a: { input: 2, output: 8, earlier: [] } } }, ['b', 'a'])
+  expect(rows.map(({ model, isOpen }) => [model, isOpen])).toEqual([
+    ['b', true],
+    ['a', false],
+  ])
+  const more = withNewPrice(rows, rows[1]!, new Date(2026, 11, 1, 0, 5))
+  expect(modelsOf(more)).toEqual({
+    a: { from: '2026-12-01', input: 2, output: 8, earlier: [{ from: '', input: 2, output: 8 }] },
+  })
+  const none = without(without(more, more[2]!), more[1]!)
+  expect([none.map(({ model }) => model), modelsOf(none)]).toEqual([['b', 'a'], {}])
 })

@@ -3,7 +3,7 @@ import type { Prices } from '../../shared/backend/types'
 export const priceKinds = ['input', 'output', 'cacheRead', 'cacheWrite'] as const
 type PriceKind = (typeof priceKinds)[number]
 
-type Price = Prices['models'][string]
+type Price = Prices['models'][string]['earlier'][number]
 type TypedPrice = Record<PriceKind, string>
 
 const plain = new Intl.NumberFormat('en', { useGrouping: false, maximumFractionDigits: 20 })
@@ -29,4 +29,55 @@ export function readPrice(typed: TypedPrice): { price?: Price; wrong: PriceKind[
   if (wrong.length > 0) return { wrong }
   const price: Partial<Price> = Object.fromEntries(given.map((kind) => [kind, Number(tidy(typed[kind]))]))
   return { price: price as Price, wrong }
+}
+
+/** One of a model's prices in the dialog. */
+export interface PriceRow {
+  key: number
+  model: string
+  from: string
+  texts: TypedPrice
+  /** A saved price is text until the user asks to correct it, so that typing a new one over it cannot reprice the past. */
+  isOpen: boolean
+}
+
+let lastKey = 0
+const rowOf = (model: string, price?: Price): PriceRow => ({
+  key: ++lastKey,
+  model,
+  from: price?.from ?? '',
+  texts: typedOf(price),
+  isOpen: !price,
+})
+
+/** Each model has its prices, the oldest first, or else an empty row. */
+export function rowsOf(saved: Prices, inUse: string[]): PriceRow[] {
+  const priced = new Map(Object.entries(saved.models))
+  return [...new Set([...inUse, ...priced.keys()])].flatMap((model) => {
+    const newest = priced.get(model)
+    return newest ? [...newest.earlier, newest].map((price) => rowOf(model, price)) : rowOf(model)
+  })
+}
+
+/** Adds a price from today, which starts out as the one before it. */
+export function withNewPrice(rows: PriceRow[], last: PriceRow, now: Date): PriceRow[] {
+  const today = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, '0'))
+  const added = { ...rowOf(last.model), from: today.join('-'), texts: last.texts }
+  return rows.flatMap((row) => (row.key === last.key ? [row, added] : row))
+}
+
+/** A model keeps an empty row when its only price goes. */
+export function without(rows: PriceRow[], gone: PriceRow): PriceRow[] {
+  const isOnly = rows.filter(({ model }) => model === gone.model).length === 1
+  return rows.flatMap((row) => (row.key !== gone.key ? row : isOnly ? rowOf(row.model) : []))
+}
+
+/** The backend reads the dates, and puts each model's prices in order. */
+export function modelsOf(rows: PriceRow[]): Prices['models'] {
+  const models = new Map<string, Price[]>()
+  for (const { model, from, texts } of rows) {
+    const { price } = readPrice(texts)
+    if (price) models.set(model, [...(models.get(model) ?? []), { ...price, from }])
+  }
+  return Object.fromEntries([...models].map(([model, all]) => [model, { ...all.at(-1)!, earlier: all.slice(0, -1) }]))
 }

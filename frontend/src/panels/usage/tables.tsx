@@ -4,17 +4,16 @@ import type { Usage, UsageGroup } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
 import { Empty } from '../../shared/controls/Placeholder'
 import { nameOf } from '../../shared/conversations/rows'
-import { timeOfDate } from '../../shared/indexed/period'
 import { totalBytes } from '../../shared/table/row'
-import { formatBytes, formatCount, formatDay, formatShare } from '../../shared/wording/format'
+import { formatBytes, formatCount, formatShare } from '../../shared/wording/format'
 import { openViewer } from '../../viewer/open'
-import { figureLabel, figureNames, formatFigure } from './figures'
+import { figureLabel, figureNames, formatFigure, isOverTime, nameOfPeriod } from './figures'
 
-export function TokenTable({ usage: { by, groups, currency } }: { usage: Usage }) {
+export function TokenTable({ usage: { by, groups, currency }, onPrices }: { usage: Usage; onPrices?: () => void }) {
   const { t } = useTranslation()
   function nameOfGroup({ key, title, deleted }: UsageGroup): ReactNode {
     if (key == null) return t(by === 'model' ? 'usage.unknownModel' : 'conversations.ungrouped')
-    if (by === 'day') return formatDay(timeOfDate(key))
+    if (isOverTime(by)) return nameOfPeriod(key)
     if (by !== 'conversation') return key
     if (deleted) return <span className="muted">{t('usage.deleted')}</span>
     return (
@@ -26,10 +25,21 @@ export function TokenTable({ usage: { by, groups, currency } }: { usage: Usage }
   return (
     <FigureTable
       headings={[t(`usage.views.${by}`), ...figureNames.map((name) => figureLabel(name, currency))]}
-      items={by === 'day' ? [...groups].reverse() : groups}
+      items={isOverTime(by) ? [...groups].reverse() : groups}
       name={nameOfGroup}
       hint={({ key, path, title, deleted }) => (deleted ? key : (path ?? title))}
-      figures={(group) => figureNames.map((name) => formatFigure(group, name))}
+      figures={(group) =>
+        figureNames.map((name) =>
+          name === 'cost' && group.unpriced && onPrices ? (
+            // The total's button is the keyboard's way there, so that a long table adds no stops.
+            <Button kind="link" tabIndex={-1} title={t('usage.prices.enter')} onClick={onPrices}>
+              {formatFigure(group, name)}
+            </Button>
+          ) : (
+            formatFigure(group, name)
+          ),
+        )
+      }
     />
   )
 }
@@ -62,10 +72,12 @@ interface Props<T> {
   name: (item: T) => ReactNode
   hint: (item: T) => string | undefined
   figures: (item: T) => ReactNode[]
+  /** For rows that come and go. */
+  keyOf?: (item: T) => number
   rowsPerPage?: number
 }
 
-export function FigureTable<T>({ headings, items, name, hint, figures, rowsPerPage = 100 }: Props<T>) {
+export function FigureTable<T>({ headings, items, name, hint, figures, keyOf, rowsPerPage = 100 }: Props<T>) {
   const { t } = useTranslation()
   const [limit, setLimit] = useState(rowsPerPage)
   return (
@@ -82,7 +94,7 @@ export function FigureTable<T>({ headings, items, name, hint, figures, rowsPerPa
         </thead>
         <tbody>
           {items.slice(0, limit).map((item, place) => (
-            <tr key={place}>
+            <tr key={keyOf?.(item) ?? place}>
               <th scope="row" className="clipped" title={hint(item) ?? undefined}>
                 {name(item)}
               </th>

@@ -32,7 +32,7 @@ export function useScope(firstPeriod: Period) {
       <PeriodPicker period={period} onChange={setPeriod} />
     </>
   )
-  return { scope, controls }
+  return { scope, controls, period, setPeriod }
 }
 
 function PeriodPicker({ period, onChange }: { period: Period; onChange: (period: Period) => void }) {

@@ -21,6 +21,7 @@ const money = numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 })
 const smallChange = numbers({ maximumSignificantDigits: 2 })
 const thisYear = dates({ month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' })
 const otherYear = dates({ dateStyle: 'medium' })
+const month = dates({ year: 'numeric', month: 'long' })
 const full = dates({ dateStyle: 'full', timeStyle: 'medium' })
 const collator = perLanguage((locale) => new Intl.Collator(locale, { numeric: true, sensitivity: 'base' }))
 
@@ -62,5 +63,7 @@ export function formatTime(time: number, now: number): string {
 }
 
 export const formatDay = (time: number) => (isDate(time) ? otherYear().format(time) : NO_VALUE)
+
+export const formatMonth = (time: number) => (isDate(time) ? month().format(time) : NO_VALUE)
 
 export const formatFullTime = (time: number) => (isDate(time) ? full().format(time) : NO_VALUE)
