@@ -16,7 +16,7 @@ var examples = map[string][]example{
 	},
 	"show": {
 		{"Read it by the start of its id", "show 76c1eda3"},
-		{"Save it as Markdown", "show 76c1eda3 --markdown > conversation.md"},
+		{"Save it as Markdown, with its secrets masked", "show 76c1eda3 --markdown > conversation.md"},
 	},
 	"search": {
 		{"Conversations that hold both words", "search csv importer"},
@@ -24,10 +24,14 @@ var examples = map[string][]example{
 	},
 	"usage": {
 		{"Tokens by model in the last month", "usage --by model --since 30d"},
+		{"What each month cost", "usage --by month"},
 		{"Disk use by workspace", "usage --disk"},
 	},
-	"prices list":   {{"The prices that you have entered", "prices list"}},
-	"prices set":    {{"Prices for a million tokens", "prices set deepseek-chat --input 2 --output 8 --cache-read 0.5 --currency CNY"}},
+	"prices list": {{"The prices that you have entered", "prices list"}},
+	"prices set": {
+		{"Prices for a million tokens", "prices set deepseek-chat --input 2 --output 8 --cache-read 0.5 --currency CNY"},
+		{"New prices, which leave earlier days as they were", "prices set deepseek-chat --input 1 --output 4 --from 2026-12-01"},
+	},
 	"prices remove": {{"Show no cost for this model", "prices remove deepseek-chat"}},
 	"handover": {
 		{"Print the brief", "handover 76c1eda3"},

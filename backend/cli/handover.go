@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/internal/capability/handover"
@@ -21,6 +22,7 @@ func (in *invocation) handover() *cobra.Command {
 	command := in.reading("handover ID", short, func(ctx context.Context, reading *viewer.Reading) error {
 		if start {
 			item, _ := in.service.Handover.Start(ctx, reading.Transcript, reading.Conversation, request)
+			defer in.warnOfSecrets("brief", item.Secrets)
 			return in.reportCreated(item)
 		}
 		brief, err := in.service.Handover.Brief(ctx, reading.Transcript, reading.Conversation, request.Language)
@@ -30,6 +32,7 @@ func (in *invocation) handover() *cobra.Command {
 		case in.json:
 			return in.printJSON(brief)
 		}
+		defer in.warnOfSecrets("brief", brief.Secrets)
 		_, err = io.WriteString(in.stdout, brief.Text)
 		return err
 	})
@@ -37,6 +40,13 @@ func (in *invocation) handover() *cobra.Command {
 	command.Flags().BoolVarP(&request.Confirmed, "yes", "y", false, "with --start, do it; without this, only preview it")
 	command.Flags().Var((*languageFlag)(&request.Language), "language", "the language of the brief and the new title: en or zh-CN")
 	return command
+}
+
+// warnOfSecrets is for what is handed on exactly. JSON has the count itself.
+func (in *invocation) warnOfSecrets(what string, count int) {
+	if count > 0 && !in.json {
+		in.tell("warning: The %s holds %s (keys, tokens or passwords), not masked.", what, english.Plural(count, "secret", ""))
+	}
 }
 
 // reportCreated is report for a change that makes a conversation.

@@ -16,7 +16,7 @@ func TestAVeryLongMessageIsShownAndSearchedWhole(t *testing.T) {
 	s, cwd := newShell(t), t.TempDir()
 	// The word lies across the end of the first part that the index takes.
 	prompt := strings.Repeat("文", 1<<20/3) + "Straddling " + strings.Repeat("a \"line\" <b>\n", 10_000) + "`\x1b`` farthest"
-	reply := strings.Repeat("# 回答\n", 150_000) + "finally"
+	reply := strings.Repeat("# 回答\n", 150_000) + "PASSWORD=hunter22 finally"
 	logscript.New(t, filepath.Join(layout.Home(s.home).SessionFolder(cwd, "long"), "session.jsonl.zstd"), "long", cwd).
 		Turn(prompt).Reply("", reply).End("completed").Flush()
 
@@ -28,7 +28,7 @@ func TestAVeryLongMessageIsShownAndSearchedWhole(t *testing.T) {
 	printable := strings.ReplaceAll(prompt, "\x1b", "")
 	for line, wanted := range map[string][]string{
 		"show long":            {"\n    " + strings.ReplaceAll(printable, "\n", "\n    ") + "\n  Reply:\n    # 回答\n    #"},
-		"show long --markdown": {"\n> ````\n> " + strings.ReplaceAll(printable, "\n", "\n> ") + "\n> ````\n", "\n```\n" + reply + "\n```\n"},
+		"show long --markdown": {"\n> ````\n> " + strings.ReplaceAll(printable, "\n", "\n> ") + "\n> ````\n", "\n```\n" + strings.Replace(reply, "hunter22", "•••", 1) + "\n```\n"},
 	} {
 		status, stdout, _ := s.run(line)
 		require.Zero(t, status, line)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/internal/capability/conversations"
@@ -36,7 +37,7 @@ func (in *invocation) reading(use, short string, work func(context.Context, *vie
 }
 
 func (in *invocation) show() *cobra.Command {
-	var markdown bool
+	var markdown, unmasked bool
 	command := in.reading("show ID", "Print a conversation turn by turn, also one in Keeper's bin", func(ctx context.Context, reading *viewer.Reading) error {
 		conversation, err := in.service.Conversations.Row(ctx, reading.Conversation, reading.Outline().Why)
 		if err != nil {
@@ -46,7 +47,11 @@ func (in *invocation) show() *cobra.Command {
 			in.tell("warning: %s", *conversation.Problem)
 		}
 		if markdown {
-			return reading.WriteMarkdown(ctx, in.stdout, wording.English)
+			masked, err := reading.WriteMarkdown(ctx, in.stdout, viewer.Style{Language: wording.English, Unmasked: unmasked})
+			if masked > 0 && err == nil {
+				in.tell("Masked %s. --unmasked keeps keys, tokens and passwords.", english.Plural(masked, "secret", ""))
+			}
+			return err
 		}
 		out, write := bufio.NewWriter(in.stdout), writeTurns
 		if in.json {
@@ -54,7 +59,8 @@ func (in *invocation) show() *cobra.Command {
 		}
 		return cmp.Or(write(ctx, out, reading, conversation), out.Flush())
 	})
-	command.Flags().BoolVar(&markdown, "markdown", false, "print it as Markdown, with a line for each tool call")
+	command.Flags().BoolVar(&markdown, "markdown", false, "print it as Markdown, with a line for each tool call and with secrets masked")
+	command.Flags().BoolVar(&unmasked, "unmasked", false, "keep keys, tokens and passwords in the Markdown, as the other forms do")
 	return command
 }
 

@@ -32,7 +32,7 @@ func TestShowPrintsAConversationInThreeWays(t *testing.T) {
 func TestHandoverWithoutDSHGivesTheBriefAndChangesNothing(t *testing.T) {
 	s := newShell(t)
 	before := dshtest.Checksums(t, s.home)
-	assert.Equal(t, `["title","turns","brief"]`, s.json("handover aa2", "@keys").Raw)
+	assert.Equal(t, `["title","turns","brief","secrets"]`, s.json("handover aa2", "@keys").Raw)
 	assert.Equal(t, "新对话-About session-aa2", s.json("handover aa2 --language zh-CN", "title").Str)
 	status, stdout, _ := s.run("handover aa2 --start --yes --json")
 	assert.Equal(t, exitError, status)

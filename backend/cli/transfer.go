@@ -27,6 +27,9 @@ func (in *invocation) export() *cobra.Command {
 			if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return item.Status == change.Done }) && !in.json {
 				defer in.tell("%s", exportHolds(request.WithSnapshots))
 			}
+			if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return item.Secrets > 0 }) && !in.json {
+				defer in.tell("warning: The zip holds secrets (keys, tokens or passwords), not masked. The notes above count them.")
+			}
 			return in.report(plan)
 		})
 	command.Flags().BoolVar(&request.All, "all", false, "every conversation")

@@ -17,6 +17,7 @@ import (
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/capability/search"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -97,7 +98,7 @@ func TestInputFromAnywhereIsKeptFoundAndWrittenOut(t *testing.T) {
 			reading, err := f.Viewer.Read(t.Context(), "a", nil)
 			require.NoError(t, err)
 			assert.Contains(t, reading.Outline().Turns[0].Prompt, name+" words")
-			markdown, err := reading.Markdown(t.Context(), "en")
+			markdown, _, err := reading.Markdown(t.Context(), viewer.Style{Language: "en"})
 			require.NoError(t, err)
 			assert.Contains(t, markdown, "### "+input.heading+"\n")
 			assert.Equal(t, 2, strings.Count(markdown, name+" words"))

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
@@ -149,7 +150,7 @@ func setsAside(t *testing.T, spoil func(frame []byte) []byte) {
 	assert.Equal(t, before, dshtest.Checksums(t, filepath.Join(entry.Path, "1")))
 	reading, err := f.Viewer.Read(t.Context(), entry.Entry, nil)
 	require.NoError(t, err)
-	text, err := reading.Markdown(t.Context(), "en")
+	text, _, err := reading.Markdown(t.Context(), viewer.Style{Language: "en"})
 	require.NoError(t, err)
 	assert.Contains(t, text, "About a")
 	assert.Contains(t, text, "Please carry on")

@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,4 +66,9 @@ func TestRecycledSnapshotsAreReportedOnlyWhenTheyStayed(t *testing.T) {
 	assert.Nil(t, state.Record(event, english))
 	event.Items[0] = change.Result{ID: "a", Status: "failed", Why: wording.New("no-permission", "path", "history-file")}
 	assert.Contains(t, state.Record(event, english).Body, "history-file")
+}
+
+func TestATitleDoesNotShowAKey(t *testing.T) {
+	alert := alerts.Alert{Kind: alerts.Finished, Title: new("帮我配置这个密钥 sk-" + strings.Repeat("0a1b", 3))}
+	assert.Contains(t, alertNotification("en", alert, false).Title, "帮我配置这个密钥 •••")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"dsh-keeper/backend/internal/dsh/secrets"
 	"dsh-keeper/backend/internal/jsonx"
 )
 
@@ -23,7 +24,8 @@ func nameOf(title *string, id string) string {
 	return cmp.Or(oneLine(jsonx.OrZero(title)), oneLine(id))
 }
 
-func oneLine(text string) string { return shortened(text, maxNameColumns) }
+// oneLine masks, because DSH takes the start of the first prompt for a title.
+func oneLine(text string) string { return shortened(secrets.Mask(text), maxNameColumns) }
 
 // shortened removes what would let a title pose as another line of the menu, or reverse the text around it.
 func shortened(text string, columns int) string {

@@ -191,7 +191,7 @@ func TestAClosedWindowStaysForAFileThatItIsSaving(t *testing.T) {
 	for name, save := range map[string]func() error{
 		"usage": func() error { return (&Usage{w.Shell}).Export(usage.Request{By: "day"}, false, w.screen.picks) },
 		"Markdown": func() error {
-			_, err := (&Viewer{w.Shell}).SaveMarkdown(id)
+			_, err := (&Viewer{w.Shell}).SaveMarkdown(id, false)
 			return err
 		},
 	} {

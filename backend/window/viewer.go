@@ -61,22 +61,36 @@ func (v *Viewer) AttachedImage(id string) (string, error) {
 	return withHome(v.shell, func(h *home) (string, error) { return transcript.Image(h.service.Layout(), id) })
 }
 
+// Copied is Markdown for the clipboard, and how many secrets are masked in it.
+type Copied struct {
+	Text   string `json:"text"`
+	Masked int    `json:"masked"`
+}
+
 // Markdown gives a conversation as text to copy.
-func (v *Viewer) Markdown(id string) (string, error) {
-	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (string, error) {
-		return reading.Markdown(h.ctx, v.shell.language())
+func (v *Viewer) Markdown(id string, unmasked bool) (Copied, error) {
+	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (Copied, error) {
+		text, masked, err := reading.Markdown(h.ctx, viewer.Style{Language: v.shell.language(), Unmasked: unmasked})
+		return Copied{text, masked}, err
 	})
 }
 
-// SaveMarkdown asks where to write a conversation, and gives the path, or "" when the user cancels.
-func (v *Viewer) SaveMarkdown(id string) (string, error) {
+// Saved is where Markdown went, or "" when the user cancelled, and how many secrets are masked in it.
+type Saved struct {
+	Path   string `json:"path"`
+	Masked int    `json:"masked"`
+}
+
+// SaveMarkdown asks where to write a conversation.
+func (v *Viewer) SaveMarkdown(id string, unmasked bool) (Saved, error) {
 	path, err := v.shell.pickMarkdownFile(id, "conversation")
 	if err != nil || path == "" {
-		return "", err
+		return Saved{}, err
 	}
 	defer v.shell.stay()()
-	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (string, error) {
-		return path, reading.SaveMarkdown(h.ctx, path, v.shell.language())
+	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (Saved, error) {
+		masked, err := reading.SaveMarkdown(h.ctx, path, viewer.Style{Language: v.shell.language(), Unmasked: unmasked})
+		return Saved{path, masked}, err
 	})
 }
 
@@ -87,7 +101,14 @@ func (v *Viewer) Handover(id string) (handover.Brief, error) {
 	})
 }
 
-// SaveBrief is SaveMarkdown for a conversation's brief.
+// SecretsInBrief counts those of a brief as the user has edited it.
+func (v *Viewer) SecretsInBrief(id, brief string) (int, error) {
+	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (int, error) {
+		return handover.CountSecrets(h.ctx, reading.Transcript, brief)
+	})
+}
+
+// SaveBrief asks where to write a conversation's brief, and gives the path, or "" when the user cancels.
 func (v *Viewer) SaveBrief(id, brief string) (string, error) {
 	path, err := v.shell.pickMarkdownFile(id, "handover")
 	if err != nil || path == "" {
@@ -128,8 +149,8 @@ func withTranscript[T any](s *Shell, id string, work func(h *home, reading *view
 
 // pickMarkdownFile does not hold the home while the dialog waits, or quitting would wait too.
 func (s *Shell) pickMarkdownFile(id, word string) (string, error) {
-	name, err := withTranscript(s, id, func(_ *home, reading *viewer.Reading) (string, error) {
-		return reading.FileName(word), nil
+	name, err := withTranscript(s, id, func(h *home, reading *viewer.Reading) (string, error) {
+		return reading.FileName(h.ctx, word)
 	})
 	if err != nil {
 		return "", err

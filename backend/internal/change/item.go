@@ -51,6 +51,8 @@ type Item struct {
 	Hints
 	Bytes     int64
 	Subagents int
+	// Secrets counts the keys, tokens and passwords that it hands on.
+	Secrets int
 	// Files are the project files that the user is shown, and Text is what it adds to the last of them.
 	Files []*File
 	Text  string

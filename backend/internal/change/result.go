@@ -33,6 +33,8 @@ type Result struct {
 	Subagents int     `json:"subagents"`
 	Went      *string `json:"went"`
 	Text      *string `json:"text"`
+	// Secrets counts the keys, tokens and passwords in an export or a brief.
+	Secrets int `json:"secrets,omitempty"`
 	// Key stands for what was previewed of a planned item. Confirm takes it back.
 	Key string `json:"key"`
 	Hints
@@ -78,7 +80,7 @@ func (i *Item) Result() Result {
 	return Result{
 		ID: i.ID, Status: i.Status, Reason: i.Why.Sentence(), Files: files, Why: i.Why, Title: jsonx.OrNull(i.Title), Action: i.Action,
 		Bytes: i.Bytes, Subagents: i.Subagents, Went: jsonx.OrNull(i.Went), Text: jsonx.OrNull(i.Text), Key: i.Key(),
-		Hints: i.Hints, Unqueued: errors.Is(i.Why, errUnqueued), Stale: errors.Is(i.Why, errStale),
+		Hints: i.Hints, Secrets: i.Secrets, Unqueued: errors.Is(i.Why, errUnqueued), Stale: errors.Is(i.Why, errStale),
 	}
 }
 

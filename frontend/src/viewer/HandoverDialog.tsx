@@ -1,4 +1,4 @@
-import { useMutation, useQuery, type UseMutationResult } from '@tanstack/react-query'
+import { keepPreviousData, useMutation, useQuery, type UseMutationResult } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { handover } from '../../wailsjs/go/models'
@@ -63,6 +63,12 @@ interface Props {
 function Brief({ id, handover, start }: Props) {
   const { t } = useTranslation()
   const [brief, setBrief] = useState(handover.brief)
+  const { data: secrets = handover.secrets } = useQuery({
+    queryKey: ['secrets in brief', id, brief],
+    queryFn: () => (brief === handover.brief ? handover.secrets : api.Viewer.SecretsInBrief(id, brief)),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  })
   const { host, bridge } = useOverview()
   const isConnected = host.state === 'bridged'
   const sending = start.isPending && t('handover.sending')
@@ -95,6 +101,11 @@ function Brief({ id, handover, start }: Props) {
         value={brief}
         onChange={(event) => setBrief(event.target.value)}
       />
+      {secrets > 0 && (
+        <div role="status">
+          <Callout isWarning>{t('share.inBrief', { count: secrets })}</Callout>
+        </div>
+      )}
       {!isConnected && <Callout action={bridge === 'absent' && connect}>{t('handover.notConnected')}</Callout>}
       {start.error && (
         <div role="alert">

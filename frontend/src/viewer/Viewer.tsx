@@ -3,15 +3,12 @@ import { ArrowLeft, Copy, Download, MessageSquareShare } from 'lucide-react'
 import { use, useId, useMemo, useState, type KeyboardEvent } from 'react'
 import { useTranslation } from 'react-i18next'
 import { RewindDialog } from '../rewind/RewindDialog'
-import * as api from '../shared/backend/api'
-import { copyText } from '../shared/backend/system'
 import { Badge } from '../shared/controls/Badge'
 import { Button, IconButton } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
 import { Empty, Unreadable } from '../shared/controls/Placeholder'
 import { ProgressBar } from '../shared/controls/ProgressBar'
 import { Segments } from '../shared/controls/Segments'
-import { reportFailure } from '../shared/controls/toasts'
 import { ConversationBadges } from '../shared/conversations/ConversationBadges'
 import { nameOf } from '../shared/conversations/rows'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
@@ -22,7 +19,7 @@ import { followLink, goBack, handingOver, type Visit } from './open'
 import { Changed, Shown, useChangeCounts, useOpeningProgress, useOutline, type Outline } from './queries'
 import { QueuedList } from './QueuedList'
 import { Reader } from './Reader'
-import { announceSaved } from './save'
+import { copyMarkdown, saveMarkdown } from './save'
 import { InDshButtons, Waits } from './Waits'
 import './viewer.css'
 
@@ -133,14 +130,10 @@ function Tabs({ outline, visit }: { outline: Outline; visit: Visit }) {
 
 function Actions({ id, isInBin }: { id: string; isInBin: boolean }) {
   const { t } = useTranslation()
-  const saving = useMutation({ mutationFn: () => announceSaved(api.Viewer.SaveMarkdown(id)) })
+  const saving = useMutation({ mutationFn: () => saveMarkdown(id) })
   return (
     <div className="inline">
-      <IconButton
-        icon={Copy}
-        label={t('viewer.copyAll')}
-        onClick={() => void api.Viewer.Markdown(id).then(copyText, reportFailure)}
-      />
+      <IconButton icon={Copy} label={t('viewer.copyAll')} onClick={() => void copyMarkdown(id)} />
       <Button icon={Download} disabledBecause={saving.isPending && t('viewer.saving')} onClick={() => saving.mutate()}>
         {t('viewer.save')}
       </Button>

@@ -11,6 +11,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/filecalls"
+	"dsh-keeper/backend/internal/dsh/secrets"
 	"dsh-keeper/backend/internal/jsonx"
 )
 
@@ -27,7 +28,7 @@ var (
 	heading    = regexp.MustCompile(`(?m)^[ \t]*#{1,6}[ \t]+(\S.*)`)
 )
 
-// Asked is what a wait asks. Its texts are cut short, and have no control character but line breaks and tabs.
+// Asked is what a wait asks. Its texts are masked and cut short, and have no control character but line breaks and tabs.
 type Asked struct {
 	// Target is an approval's command or paths, or else its tool's arguments. Access is the sandbox mode that it asks for.
 	Target *string `json:"target"`
@@ -47,6 +48,7 @@ type AskedQuestion struct {
 
 func askedIn(event bridge.Event) *Asked {
 	asked, arguments := &Asked{Questions: []AskedQuestion{}}, gjson.Parse(event.Arguments)
+	masker := maskerOf(event)
 	switch event.Kind {
 	case Approval:
 		target, reason := filecalls.Target(event.Tool, arguments), cmp.Or(event.Reason, arguments.Get("description").Str)
@@ -56,20 +58,20 @@ func askedIn(event bridge.Event) *Asked {
 		if parts := escalation.FindStringSubmatch(reason); parts != nil {
 			asked.Access, reason = new(strings.Clone(parts[1])), parts[2]
 		}
-		asked.Target, asked.Reason = jsonx.OrNull(shown(target, maxTargetRunes)), jsonx.OrNull(shown(reason, maxMessageRunes))
+		asked.Target, asked.Reason = jsonx.OrNull(shown(masker, target, maxTargetRunes)), jsonx.OrNull(shown(masker, reason, maxMessageRunes))
 	case Question:
 		for _, question := range listed(arguments.Get("questions")) {
 			options := jsonx.List(listed(question.Get("options")), func(option gjson.Result) string {
-				return shown(cmp.Or(option.Get("label").Str, option.Str), maxOptionRunes)
+				return shown(masker, cmp.Or(option.Get("label").Str, option.Str), maxOptionRunes)
 			})
-			asked.Questions = append(asked.Questions, AskedQuestion{shown(cmp.Or(question.Get("question").Str, question.Str), maxMessageRunes), options})
+			asked.Questions = append(asked.Questions, AskedQuestion{shown(masker, cmp.Or(question.Get("question").Str, question.Str), maxMessageRunes), options})
 		}
 	case PlanReview:
 		title, _, _ := strings.Cut(strings.TrimSpace(arguments.Get("plan").Str), "\n")
 		if parts := heading.FindStringSubmatch(arguments.Get("plan").Str); parts != nil {
 			title = parts[1]
 		}
-		asked.Plan = jsonx.OrNull(shown(title, maxMessageRunes))
+		asked.Plan = jsonx.OrNull(shown(masker, title, maxMessageRunes))
 	}
 	return asked
 }
@@ -83,19 +85,31 @@ func listed(list gjson.Result) []gjson.Result {
 	return all
 }
 
-// shown makes visible what could hide or reorder a part of a command.
-func shown(text string, maxRunes int) string {
-	var runes []rune
-	for _, r := range strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n") {
-		if len(runes) == maxRunes {
-			return string(runes) + "…"
+// shown masks a text and cuts it short, and makes visible what could hide or reorder a part of a command.
+func shown(masker *secrets.Masker, text string, maxRunes int) string {
+	text = strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n")
+	kept, more := len(text), ""
+	for at := range text {
+		if maxRunes--; maxRunes < 0 {
+			kept, more = at, "…"
+			break
 		}
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			r = unicode.ReplacementChar
-		}
-		runes = append(runes, r)
 	}
-	return string(runes)
+	return strings.Clone(strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, masker.MaskStart(text, kept))) + more
+}
+
+// maskerOf knows the secrets of all of an event, since a reason may repeat bare what the command has under its name.
+func maskerOf(event bridge.Event) *secrets.Masker {
+	var known secrets.Known
+	for _, text := range []string{event.Arguments, event.Reason, event.Message} {
+		known.Learn(text)
+	}
+	return known.Masker()
 }
 
 func (a *Asked) text() string {

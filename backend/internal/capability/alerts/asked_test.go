@@ -33,6 +33,9 @@ func TestWhatAWaitAsks(t *testing.T) {
 		{Approval, "mcp_mail", "", object{"to": "ann"}, `{"to":"ann"}`},
 		{Approval, "bash", "", object{"command": "ls\r\x1b[2K\u202erm"}, "ls\ufffd\ufffd[2K\ufffdrm"},
 		{Approval, "bash", "", object{"command": strings.Repeat("长", 5000)}, strings.Repeat("长", maxTargetRunes) + "…"},
+		{Approval, "bash", "Log in with hunter22", object{"command": "PGPASSWORD=hunter22 psql; rm a"}, "PGPASSWORD=••• psql; rm a\nLog in with •••"},
+		{Approval, "bash", "", object{"command": strings.Repeat("长", maxTargetRunes-12) + "ftp://a:hunter22@b"}, strings.Repeat("长", maxTargetRunes-12) + "ftp://a:•••…"},
+		{Approval, "bash", "", object{"command": "PASSWORD=$(rm a) login"}, "PASSWORD=$(rm a) login"},
 		{Approval, "bash", "", 7, ""},
 		{Question, "", "", object{"questions": []object{
 			{"question": "Which?", "options": []object{{"label": "This"}, {"label": "That"}}}, {"question": "Why?"},
@@ -46,6 +49,11 @@ func TestWhatAWaitAsks(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, test.want, askedIn(bridge.Event{Kind: test.kind, Tool: test.tool, Reason: test.reason, Arguments: string(arguments)}).text())
 	}
+}
+
+func TestAnErrorDoesNotRepeatAKey(t *testing.T) {
+	event := bridge.Event{Message: "401: sk-" + strings.Repeat("0a1b", 8) + " is invalid"}
+	assert.Equal(t, new("401: ••• is invalid"), newReport(Error, "", event, FromLog, time.Now()).Message)
 }
 
 func TestALogTellsWhatANestedCallAsks(t *testing.T) {

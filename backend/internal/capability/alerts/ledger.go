@@ -32,10 +32,9 @@ type report struct {
 
 // newReport has a subagent's parent for Root, until the top conversation is looked up.
 func newReport(kind, key string, event bridge.Event, source string, now time.Time) *report {
-	message := []rune(event.Message)
 	return &report{heard: now, Alert: Alert{
 		Kind: kind, Key: key, ID: event.Session, Root: cmp.Or(event.Parent, event.Session), Tool: jsonx.OrNull(event.Tool),
-		Message: jsonx.OrNull(string(message[:min(len(message), maxMessageRunes)])), At: event.At, Since: jsonx.OrNull(event.At), Source: source,
+		Message: jsonx.OrNull(shown(maskerOf(event), event.Message, maxMessageRunes)), At: event.At, Since: jsonx.OrNull(event.At), Source: source,
 	}}
 }
 

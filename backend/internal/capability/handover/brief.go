@@ -36,6 +36,8 @@ type Brief struct {
 	// Turns counts those that were not rewound or withdrawn.
 	Turns int    `json:"turns"`
 	Text  string `json:"brief"`
+	// Secrets counts the keys, tokens and passwords in it. They are not masked, because the new conversation may need them.
+	Secrets int `json:"secrets"`
 }
 
 // message is a prompt or a reply, with its turn.
@@ -99,7 +101,16 @@ func Write(ctx context.Context, conversation *transcript.Transcript, title, lang
 	page.section("brief-progress", progress, "\n\n")
 	page.section("markdown-files", page.files(standing.Files), "\n")
 	page.section("brief-resume", []string{page.resume(standing, past.finished)}, "")
-	return Brief{Title: newTitle(title, language), Turns: past.turns, Text: page.String()}, nil
+	brief := Brief{Title: newTitle(title, language), Turns: past.turns, Text: page.String()}
+	brief.Secrets, err = CountSecrets(ctx, conversation, brief.Text)
+	return brief, err
+}
+
+// CountSecrets says how many different ones a conversation's brief holds.
+func CountSecrets(ctx context.Context, conversation *transcript.Transcript, brief string) (int, error) {
+	masker, err := conversation.Masker(ctx)
+	masker.Mask(brief)
+	return masker.Count(), err
 }
 
 func (h *history) add(entry transcript.Entry) error {

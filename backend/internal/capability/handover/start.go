@@ -89,9 +89,11 @@ func SaveBrief(path, brief string) error {
 func (s *Service) Start(ctx context.Context, log *transcript.Transcript, c *catalog.Conversation, request Request) (result Item, url string) {
 	item := &change.Item{ID: c.ID, Title: c.Title, Action: actionHandover, Status: change.Planned}
 	brief, err := s.Brief(ctx, log, c, request.Language)
-	if request.Brief != nil {
+	if request.Brief != nil && err == nil {
 		brief.Text = *request.Brief
+		brief.Secrets, err = CountSecrets(ctx, log, brief.Text)
 	}
+	item.Secrets = brief.Secrets
 	dsh := s.Catalog.LookForHost(ctx)
 	if item.Refuse(err) || item.Refuse(check(dsh, c, brief)) || !request.Confirmed {
 		return Item{Result: item.Result()}, ""

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
@@ -105,11 +107,23 @@ func export(ctx context.Context, current *change.State, order ExportRequest, pro
 	err = fsx.WriteStream(order.Out, func(file io.Writer) error {
 		w := &writer{State: current, order: order, zip: zip.NewWriter(file), records: records}
 		w.index = index{Format: formatName, Version: formatVersion, CreatedAt: current.Now.UnixMilli(), Files: map[string]bin.Checksum{}}
+		// One entry is searched for secrets while the next is written.
+		var searching errgroup.Group
+		searching.SetLimit(1)
+		defer func() { _ = searching.Wait() }()
 		for done, item := range taken {
-			if err := w.entry(ctx, item); err != nil {
+			sources, err := w.entry(ctx, item)
+			if err != nil {
 				return err
 			}
+			searching.Go(func() error {
+				noteSecrets(ctx, item, sources)
+				return ctx.Err()
+			})
 			progress.Report(done+1, len(taken))
+		}
+		if err := searching.Wait(); err != nil {
+			return err
 		}
 		if _, err := w.addJSON(indexName, w.index); err != nil {
 			return err
@@ -202,7 +216,8 @@ type writer struct {
 	bytes int64
 }
 
-func (w *writer) entry(ctx context.Context, item *change.Item) error {
+// entry gives the files that it has copied.
+func (w *writer) entry(ctx context.Context, item *change.Item) (sources []string, err error) {
 	c, folder := item.Conversation, path.Join("entries", strconv.Itoa(len(w.index.Entries)+1))
 	w.index.Entries = append(w.index.Entries, folder)
 	manifest := w.ManifestOf(bin.Conversation, c)
@@ -217,10 +232,11 @@ func (w *writer) entry(ctx context.Context, item *change.Item) error {
 				inEntry := path.Join(part.Name, name)
 				manifest.Files[inEntry], err = w.addFile(path.Join(folder, inEntry), filepath.Join(member.Dir, name))
 				item.Bytes += manifest.Files[inEntry].Bytes
+				sources = append(sources, filepath.Join(member.Dir, name))
 			}
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 		described := w.MemberOf(member)
 		described.Cwd, described.Favorite, described.Locked = member.Header.Cwd, member.Favorite, member.Locked
@@ -230,17 +246,17 @@ func (w *writer) entry(ctx context.Context, item *change.Item) error {
 		records = append(records, w.records[member.ID]...)
 	}
 	for _, name := range manifest.Attachments {
+		sources = append(sources, w.Home.Join(name))
 		if _, added := w.index.Files[name]; !added {
 			if _, err := w.addFile(name, w.Home.Join(name)); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	var err error
 	if manifest.Files[bin.RecordsFile], err = w.addJSON(path.Join(folder, bin.RecordsFile), records); err == nil {
 		_, err = w.addJSON(path.Join(folder, bin.ManifestFile), manifest.Labelled())
 	}
-	return cmp.Or(err, ctx.Err())
+	return sources, cmp.Or(err, ctx.Err())
 }
 
 func (w *writer) addFile(name, source string) (bin.Checksum, error) {

@@ -63,17 +63,31 @@ func (s *Service) Read(ctx context.Context, id string, progress change.Progress)
 // EndReading frees what Read keeps of a conversation, and stops a Read that is under way.
 func (s *Service) EndReading(id string) { s.transcripts.Close(id) }
 
-// WriteMarkdown writes the conversation, with headings in a language.
-func (r *Reading) WriteMarkdown(ctx context.Context, out io.Writer, language string) error {
-	document := transcript.Document{Title: r.Conversation.Label(), Language: language, IsSubagent: r.Conversation.IsSubagent()}
-	return r.Transcript.WriteMarkdown(ctx, out, document)
+// Style says how to write Markdown.
+type Style struct {
+	// Language is the headings'.
+	Language string
+	// Unmasked keeps keys, tokens and passwords.
+	Unmasked bool
+}
+
+// WriteMarkdown writes the conversation, and says how many different secrets it has masked.
+func (r *Reading) WriteMarkdown(ctx context.Context, out io.Writer, style Style) (masked int, err error) {
+	document := transcript.Document{Title: r.Conversation.Label(), Language: style.Language, IsSubagent: r.Conversation.IsSubagent()}
+	if !style.Unmasked {
+		if document.Masker, err = r.Masker(ctx); err != nil {
+			return 0, err
+		}
+	}
+	err = r.Transcript.WriteMarkdown(ctx, out, document)
+	return document.Masker.Count(), err
 }
 
 // Markdown gives the conversation for the clipboard.
-func (r *Reading) Markdown(ctx context.Context, language string) (string, error) {
+func (r *Reading) Markdown(ctx context.Context, style Style) (markdown string, masked int, err error) {
 	var text clipboardText
-	err := r.WriteMarkdown(ctx, &text, language)
-	return text.bytes.String(), err
+	masked, err = r.WriteMarkdown(ctx, &text, style)
+	return text.bytes.String(), masked, err
 }
 
 type clipboardText struct{ bytes bytes.Buffer }
@@ -86,12 +100,21 @@ func (c *clipboardText) Write(text []byte) (int, error) {
 }
 
 // SaveMarkdown writes the conversation to a file.
-func (r *Reading) SaveMarkdown(ctx context.Context, path, language string) error {
-	return fsx.WriteStream(path, func(out io.Writer) error { return r.WriteMarkdown(ctx, out, language) })
+func (r *Reading) SaveMarkdown(ctx context.Context, path string, style Style) (masked int, err error) {
+	err = fsx.WriteStream(path, func(out io.Writer) (err error) {
+		masked, err = r.WriteMarkdown(ctx, out, style)
+		return err
+	})
+	return masked, err
 }
 
-// FileName suggests a Markdown file's name. It starts with a word of ours, so that no title makes it one that Windows reserves.
-func (r *Reading) FileName(word string) string {
-	name := notInFileName.ReplaceAllString(word+" "+r.Conversation.Label(), "-")
-	return strings.Trim(transcript.Cut(name, maxFileNameBytes), "-") + ".md"
+// FileName suggests a Markdown file's name, which never has a secret in it. It starts with a word of ours, so that no title
+// makes it one that Windows reserves.
+func (r *Reading) FileName(ctx context.Context, word string) (string, error) {
+	masker, err := r.Masker(ctx)
+	if err != nil {
+		return "", err
+	}
+	name := notInFileName.ReplaceAllString(word+" "+masker.MaskCut(r.Conversation.Label()), "-")
+	return strings.Trim(transcript.Cut(name, maxFileNameBytes), "-") + ".md", nil
 }

@@ -103,7 +103,11 @@ func BenchmarkLargeLog(b *testing.B) {
 					require.NoError(b, err)
 				}
 			})
-			saving += processorTime(b, func() { require.NoError(b, conversation.WriteMarkdown(b.Context(), io.Discard, Document{})) })
+			saving += processorTime(b, func() {
+				masker, err := conversation.Masker(b.Context())
+				require.NoError(b, err)
+				require.NoError(b, conversation.WriteMarkdown(b.Context(), io.Discard, Document{Masker: masker}))
+			})
 		}))
 	}
 	pages := float64(entries) / pageSize

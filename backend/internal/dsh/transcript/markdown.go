@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/dsh/markdown"
+	"dsh-keeper/backend/internal/dsh/secrets"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -20,13 +21,15 @@ type Document struct {
 	Title, Language string
 	// IsSubagent says that its prompts came from another agent.
 	IsSubagent bool
+	// Masker is nil for a document that keeps its secrets.
+	Masker *secrets.Masker
 }
 
 // WriteMarkdown writes the messages, a line for each call, and each turn's files. Reasoning, tool output and injected
 // context stay out.
 func (t *Transcript) WriteMarkdown(ctx context.Context, out io.Writer, document Document) error {
 	page := markdownWriter{Document: document, out: bufio.NewWriter(out)}
-	_, _ = page.out.WriteString("# " + literal(document.Title) + "\n")
+	_, _ = page.out.WriteString("# " + literal(document.Masker.MaskCut(Printable(document.Title))) + "\n")
 	if why := t.Outline().Why; why != nil {
 		page.block("> " + literal(why.In(document.Language)))
 	}
@@ -75,6 +78,7 @@ func (w *markdownWriter) speak(name string, entry Entry) {
 }
 
 func (w *markdownWriter) write(entry Entry) error {
+	entry.mask(w.Masker)
 	switch entry.Kind {
 	case KindTurn:
 		heading := "## " + w.withVisibility(w.say("markdown-turn", "turn", strconv.Itoa(entry.Turn)), entry)

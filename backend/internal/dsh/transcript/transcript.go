@@ -40,6 +40,7 @@ type Transcript struct {
 	subagentLogs map[string]*index
 	// delegated are the subagents' changes, by time.
 	delegated []change
+	known     knownSecrets
 }
 
 // Update takes in what the logs have gained. Progress counts bytes of their files.

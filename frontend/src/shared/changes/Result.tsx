@@ -25,6 +25,7 @@ export function Result({ request, plan, binBefore }: { request: Job; plan: Plan;
   const wentTo = (place: string) => groups.done.filter((item) => item.went === place)
   const recycled = wentTo('recycle')
   const kept = wentTo('bin')
+  const withSecrets = groups.done.filter((item) => item.secrets).length
   return (
     <ModalPage
       description={counts.join(' · ') || t('changes.nothing')}
@@ -38,6 +39,7 @@ export function Result({ request, plan, binBefore }: { request: Job; plan: Plan;
       {groups.queued.length > 0 && <Callout>{t('changes.queued', { count: groups.queued.length })}</Callout>}
       {groups.queued.length > 0 && <ConnectOffer />}
       {isRequest(request) && <TryAgain request={request} items={plan.items} />}
+      {withSecrets > 0 && <Callout isWarning>{t('share.inExport', { count: withSecrets })}</Callout>}
       {request.action === 'export' && groups.done.length > 0 && (
         <Callout action={<Button onClick={() => reveal(request.folder!)}>{t('common.openLocation')}</Button>}>
           {t('transfer.export.saved', { path: request.folder })}
