@@ -77,7 +77,7 @@ func TestANewPriceDoesNotRepriceThePast(t *testing.T) {
 func TestFrozenPricesGiveTheCostsThatTheyGave(t *testing.T) {
 	t.Parallel()
 	sum := sha256.Sum256(fmt.Append(nil, dshtest.Checksums(t, path.Dir(frozenPrices))))
-	assert.Equal(t, "SUM", fmt.Sprintf("%.8x", sum), "users have such files: add a new set, and leave these")
+	assert.Equal(t, "39441804f036cb53", fmt.Sprintf("%.8x", sum), "users have such files: add a new set, and leave these")
 	f := open(t)
 	spendAroundMidnight(f, "deepseek-chat")
 	for file, want := range map[string]map[string]float64{

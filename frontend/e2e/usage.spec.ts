@@ -26,7 +26,7 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
   await expect(keeper.panel.locator('.usage tbody tr')).toHaveCount(days.length)
   await expect(keeper.panel.locator('.chart-bars > div').last()).toHaveAttribute('title', /Cache read +6,0\d\d,\d{3}/)
 
-  await keeper.button('Enter prices…').click()
+  await keeper.button('Set prices').click()
   await keeper.dialog.getByLabel('giant: Input').fill('2')
   await keeper.dialog.getByLabel('giant: Output').fill('8,5')
   await keeper.answer('Save')

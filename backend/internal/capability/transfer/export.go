@@ -15,8 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
@@ -107,23 +105,11 @@ func export(ctx context.Context, current *change.State, order ExportRequest, pro
 	err = fsx.WriteStream(order.Out, func(file io.Writer) error {
 		w := &writer{State: current, order: order, zip: zip.NewWriter(file), records: records}
 		w.index = index{Format: formatName, Version: formatVersion, CreatedAt: current.Now.UnixMilli(), Files: map[string]bin.Checksum{}}
-		// One entry is searched for secrets while the next is written.
-		var searching errgroup.Group
-		searching.SetLimit(1)
-		defer func() { _ = searching.Wait() }()
 		for done, item := range taken {
-			sources, err := w.entry(ctx, item)
-			if err != nil {
+			if err := w.entry(ctx, item); err != nil {
 				return err
 			}
-			searching.Go(func() error {
-				noteSecrets(ctx, item, sources)
-				return ctx.Err()
-			})
 			progress.Report(done+1, len(taken))
-		}
-		if err := searching.Wait(); err != nil {
-			return err
 		}
 		if _, err := w.addJSON(indexName, w.index); err != nil {
 			return err
@@ -216,14 +202,14 @@ type writer struct {
 	bytes int64
 }
 
-// entry gives the files that it has copied.
-func (w *writer) entry(ctx context.Context, item *change.Item) (sources []string, err error) {
+func (w *writer) entry(ctx context.Context, item *change.Item) error {
 	c, folder := item.Conversation, path.Join("entries", strconv.Itoa(len(w.index.Entries)+1))
 	w.index.Entries = append(w.index.Entries, folder)
 	manifest := w.ManifestOf(bin.Conversation, c)
 	manifest.Entry, _ = bin.NewName("")
 	manifest.Files, manifest.Subagent = map[string]bin.Checksum{}, c.IsSubagent()
 	var records []projcache.Copy
+	var sources []string
 	for i, member := range c.Family() {
 		part := bin.Part{Name: strconv.Itoa(i + 1), Origin: w.Relative(member.Dir), ID: member.ID}
 		names, _, err := w.order.filesIn(member.Folder)
@@ -236,7 +222,7 @@ func (w *writer) entry(ctx context.Context, item *change.Item) (sources []string
 			}
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 		described := w.MemberOf(member)
 		described.Cwd, described.Favorite, described.Locked = member.Header.Cwd, member.Favorite, member.Locked
@@ -249,14 +235,16 @@ func (w *writer) entry(ctx context.Context, item *change.Item) (sources []string
 		sources = append(sources, w.Home.Join(name))
 		if _, added := w.index.Files[name]; !added {
 			if _, err := w.addFile(name, w.Home.Join(name)); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
+	noteSecrets(ctx, item, sources)
+	var err error
 	if manifest.Files[bin.RecordsFile], err = w.addJSON(path.Join(folder, bin.RecordsFile), records); err == nil {
 		_, err = w.addJSON(path.Join(folder, bin.ManifestFile), manifest.Labelled())
 	}
-	return sources, cmp.Or(err, ctx.Err())
+	return cmp.Or(err, ctx.Err())
 }
 
 func (w *writer) addFile(name, source string) (bin.Checksum, error) {

@@ -98,20 +98,13 @@ func merged(spans []span) []span {
 	return joined
 }
 
-func replace(text string, spans []span, with func(secret string) string) string {
-	if len(spans) == 0 {
-		return text
-	}
-	var out strings.Builder
-	out.Grow(len(text) + len(spans)*len(Hidden))
+// replaced gives a text in parts: what lies between the secrets, and what stands for each.
+func replaced(text string, spans []span, with func(secret string) string) (parts []string) {
 	done := 0
 	for _, found := range spans {
-		out.WriteString(text[done:found.start])
-		out.WriteString(with(text[found.start:found.end]))
-		done = found.end
+		parts, done = append(parts, text[done:found.start], with(text[found.start:found.end])), found.end
 	}
-	out.WriteString(text[done:])
-	return out.String()
+	return append(parts, text[done:])
 }
 
 // Hide gives Hidden for any secret.
@@ -119,5 +112,5 @@ func Hide(string) string { return Hidden }
 
 // ReplaceInConfig replaces the secrets of a configuration file: also short and plain ones, and a URL's user.
 func ReplaceInConfig(text string, with func(secret string) string) string {
-	return replace(text, merged(find(text, true)), with)
+	return strings.Join(replaced(text, merged(find(text, true)), with), "")
 }

@@ -105,14 +105,14 @@ func Mask(text string) string {
 }
 
 // Mask puts Hidden in the place of each secret.
-func (m *Masker) Mask(text string) string { return m.MaskStart(text, len(text)) }
+func (m *Masker) Mask(text string) string { return strings.Join(m.Parts(text), "") }
+
+// Parts is Mask for a text that is too long to copy.
+func (m *Masker) Parts(text string) []string { return m.mask(text, len(text), nil) }
 
 // MaskStart gives so many bytes of a text, masked. A secret that the cut runs through is masked too.
 func (m *Masker) MaskStart(text string, bytes int) string {
-	if m == nil {
-		return text[:bytes]
-	}
-	return m.mask(text[:min(bytes+lookAhead, len(text))], bytes, nil)
+	return strings.Join(m.mask(text[:min(bytes+lookAhead, len(text))], bytes, nil), "")
 }
 
 // MaskCut is Mask for a text that may already have been cut short, as a title that DSH takes from a prompt is.
@@ -120,17 +120,20 @@ func (m *Masker) MaskCut(text string) string {
 	if m == nil {
 		return text
 	}
-	return m.mask(text, len(text), m.cutShort(strings.TrimRight(text, ".… ")))
+	return strings.Join(m.mask(text, len(text), m.cutShort(strings.TrimRight(text, ".… "))), "")
 }
 
-func (m *Masker) mask(text string, bytes int, spans []span) string {
+func (m *Masker) mask(text string, bytes int, spans []span) []string {
+	if m == nil {
+		return []string{text[:bytes]}
+	}
 	spans = merged(slices.Concat(spans, m.known(text), find(text, false)))
 	spans = slices.DeleteFunc(spans, func(found span) bool { return found.start >= bytes })
 	for _, found := range spans {
 		m.add(found.value)
 		bytes = max(bytes, found.end)
 	}
-	return replace(text[:bytes], spans, Hide)
+	return replaced(text[:bytes], spans, Hide)
 }
 
 // cutShort finds the start of a known secret at the end of a text. Where a value would stand, less of it is enough.

@@ -200,12 +200,12 @@ func (s *scanner) lines(text *bufio.Reader, visited func(length int)) (err error
 		case err != nil:
 			return err
 		}
-		if len(s.line) >= hugeLineBytes {
-			// DSH writes a message in several lines, and the visits' copies would pile up.
-			debug.FreeOSMemory()
-		}
 		if err := s.visit(withoutLineEnd(s.line)); err != nil {
 			return err
+		}
+		if len(s.line) >= hugeLineBytes {
+			// The visit's copy would count as live, and let the heap grow to twice both before the next collection.
+			debug.FreeOSMemory()
 		}
 		visited(len(s.line))
 	}

@@ -37,11 +37,13 @@ func WriteIndented(out *bufio.Writer, prefix, text string) {
 	writePrefixed(out, prefix, strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || isUnprintable(r) }))
 }
 
-func writePrefixed(out *bufio.Writer, prefix, text string) {
+func writePrefixed(out *bufio.Writer, prefix string, parts ...string) {
 	lines := strings.NewReplacer("\n", "\n"+prefix)
 	_, _ = out.WriteString(prefix)
-	for piece := range Pieces(text) {
-		_, _ = lines.WriteString(out, Printable(piece))
+	for _, part := range parts {
+		for piece := range Pieces(part) {
+			_, _ = lines.WriteString(out, Printable(piece))
+		}
 	}
 	_ = out.WriteByte('\n')
 }

@@ -125,7 +125,7 @@ const longMessageBytes = 1 << 20
 func (w *markdownWriter) writeLong(prefix, text string) {
 	fence := fenceFor(text, 3)
 	w.block(prefix + fence)
-	writePrefixed(w.out, prefix, strings.Trim(text, "\n"))
+	writePrefixed(w.out, prefix, w.Masker.Parts(strings.Trim(text, "\n"))...)
 	writePrefixed(w.out, prefix, fence)
 }
 

@@ -39,13 +39,13 @@ func (t *Transcript) Masker(ctx context.Context) (*secrets.Masker, error) {
 	return t.known.Masker(), ctx.Err()
 }
 
-// mask masks the texts that Markdown shows.
+// mask masks the texts that Markdown shows, but for a long message, which is masked as it is written.
 func (e *Entry) mask(masker *secrets.Masker) {
-	if len(e.Text) <= longMessageBytes {
+	if len(e.Text) <= longMessageBytes || e.Kind == KindEnd {
 		// What the writer drops could otherwise split a secret.
-		e.Text = Printable(e.Text)
+		e.Text = masker.Mask(Printable(e.Text))
 	}
-	e.Text, e.Name, e.Summary = masker.Mask(e.Text), masker.Mask(e.Name), masker.MaskCut(Printable(e.Summary))
+	e.Name, e.Summary = masker.Mask(e.Name), masker.MaskCut(Printable(e.Summary))
 	for i := range e.Attachments {
 		e.Attachments[i].Name = masker.Mask(e.Attachments[i].Name)
 	}
