@@ -15,9 +15,9 @@ import (
 
 func TestMarkdownIsSavedWhereTheUserPicks(t *testing.T) {
 	user := newUser(t)
-	home, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{{ID: "talk", Title: "Shed password=hunter22"}}})
+	folder, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{{ID: "talk", Title: "Shed password=hunter22"}}})
 	require.NoError(t, err)
-	shell, screen := startShell(t, cli.Launch{Home: home})
+	shell, screen := startShell(t, cli.Launch{Home: folder})
 	for want, save := range map[string]func() (string, error){
 		"# Shed password=•••\n": func() (string, error) {
 			saved, err := (&Viewer{shell}).SaveMarkdown("talk", false)

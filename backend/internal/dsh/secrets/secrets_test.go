@@ -225,15 +225,35 @@ func FuzzMask(f *testing.F) {
 	for _, seed := range []string{"password:", `token="\`, "a://b:@", "curl -u ", armourOf("END", "PRIVATE KEY"), "密码是", "secret: |\n a", ":a@tcp(", "cookie: a=1"} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		assert.Equal(t, text, ReplaceInConfig(text, func(secret string) string { return secret }))
-		line, err := json.Marshal(map[string]string{text: text})
-		require.NoError(t, err)
-		var known Known
-		new(jsonReader).learn(&known, line, 0)
-		new(jsonReader).learn(&known, []byte(text), 0)
-		if masked := known.Masker().MaskCut(text); masked != text {
-			assert.Contains(t, masked, Hidden)
+	f.Fuzz(survive)
+}
+
+// Random bytes seldom spell a name, so this joins the pieces that the rules look for.
+func TestAnyMixOfMarksIsSurvived(t *testing.T) {
+	pieces := []string{
+		"password", "API_KEY", "token", "key", "cookie", "密码", "是", "：", "is", "value", "Bearer", "curl", "mysql", "IDENTIFIED", " BY '", " -u ", " -p", "--",
+		"=", ":", ":-", "://", "@", "tcp(", "/", "?", "&", ";", ",", ".", "...", "|", ">", "<", "{", "}", "$", "%", "(", "[", "**", "```", "“", "!",
+		" ", " ", "\n", "\n  ", "- ", `\`, `\n`, `"`, `"`, "'", "\x1b[", "m", "a", "12", "hunter22", strings.Repeat("aB3", 15), "sk-", "eyJ",
+		armourOf("BEGIN", "PRIVATE KEY"), armourOf("END", "PRIVATE KEY"), "hooks.slack.com/services/",
+	}
+	m := newMaker(4)
+	for range 5000 {
+		text := pieces[m.IntN(14)]
+		for range m.IntN(8) {
+			text += pieces[m.IntN(len(pieces))]
 		}
-	})
+		require.NotPanics(t, func() { survive(t, text) }, "%q", text)
+	}
+}
+
+func survive(t *testing.T, text string) {
+	assert.Equal(t, text, ReplaceInConfig(text, func(secret string) string { return secret }))
+	line, err := json.Marshal(map[string]string{text: text})
+	require.NoError(t, err)
+	var known Known
+	new(jsonReader).learn(&known, line, 0)
+	new(jsonReader).learn(&known, []byte(text), 0)
+	if masked := known.Masker().MaskCut(text); masked != text {
+		assert.Contains(t, masked, Hidden)
+	}
 }
