@@ -53,7 +53,7 @@ test('narrows by workspace, date and favourite, and reads tool calls on request'
   const favorite = pick(conversations, (one) => one.favorite && one.title && one.workspace)
   const hits = keeper.panel.getByRole('listbox').getByRole('option')
   const field = keeper.panel.getByRole('combobox', { name: 'Search titles' })
-  const choose = (name: string, label: string) => keeper.panel.getByRole('combobox', { name }).selectOption({ label })
+  const choose = (name: string, label: string) => keeper.select(keeper.panel.getByRole('combobox', { name }), label)
   await keeper.show('Search')
   await expect(field).toBeFocused()
 
@@ -88,5 +88,10 @@ test.describe('in a larger home', () => {
     await expect(keeper.panel).toContainText('The first 50 conversations')
     await keeper.button('Show more').click()
     await expect(keeper.panel.getByRole('listbox').getByRole('option')).toHaveCount(100)
+
+    const list = keeper.panel.getByRole('listbox')
+    await list.getByRole('option').last().scrollIntoViewIfNeeded()
+    await keeper.panel.getByLabel('Tool calls too').check()
+    await expect(list).toHaveJSProperty('scrollTop', 0)
   })
 })

@@ -22,7 +22,7 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
   await expect(keeper.panel).toContainText('Enter your prices')
 
   const days = JSON.parse(sandbox.command('usage', '--json', '--by', 'day')).groups
-  await keeper.panel.getByRole('combobox', { name: 'Period' }).selectOption('any')
+  await keeper.select(keeper.panel.getByRole('combobox', { name: 'Period' }), 'Any time')
   await expect(keeper.panel.locator('.usage tbody tr')).toHaveCount(days.length)
   await expect(keeper.panel.locator('.chart-bars > div').last()).toHaveAttribute('title', /Cache read +6,0\d\d,\d{3}/)
 
@@ -51,9 +51,9 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
   const { giant } = JSON.parse(sandbox.command('prices', 'list', '--json')).models
   expect(giant).toMatchObject({ from: '2999-01-02', input: 200, earlier: [{ from: null, input: 2 }] })
 
-  await keeper.panel.getByRole('combobox', { name: 'Period' }).selectOption('30')
+  await keeper.select(keeper.panel.getByRole('combobox', { name: 'Period' }), '30')
   await view('Month')
-  await expect(keeper.panel.getByRole('combobox', { name: 'Period' })).toHaveValue('any')
+  await expect(keeper.panel.getByRole('combobox', { name: 'Period' })).toHaveText('Any time')
   await expect(firstRow.first()).toHaveText(new Date().toLocaleDateString('en-GB', { month: 'long', year: 'numeric' }))
   await expect(firstRow.last()).toHaveText(/^9\.00/)
 

@@ -37,6 +37,15 @@ func TestArchivingInTheWindowChangesTheRegistryAndUndoChangesItBack(t *testing.T
 	page.press("^Undo")
 	s.waitFor("the ids from before", func() bool { return len(archivedIn(t, home)) == len(before) })
 	assert.ElementsMatch(t, before, archivedIn(t, home))
+
+	// GTK draws the page's calendars, and must follow its theme.
+	page.press("^Settings")
+	for _, theme := range []string{"Dark", "Light"} {
+		page.activate(roleRadio, "^"+theme)
+		s.waitFor("GTK's "+theme+" theme", func() bool {
+			return strings.Contains(s.run("xprop", "-id", s.windows()[0], "_GTK_THEME_VARIANT"), `"dark"`) == (theme == "Dark")
+		})
+	}
 }
 
 func TestQuittingSendsTheSnapshotsThatWaitForUndoToTheTrash(t *testing.T) {
@@ -88,7 +97,12 @@ func TestWithNoHomeTheSampleIsOfferedAndNothingIsLeftBehind(t *testing.T) {
 	tray.waitForLine("No DSH home is open")
 
 	page.press("^Try the sample")
+	page.press("^Leave the sample")
+	page.waitForHeading("No DSH home is open")
+	page.press("^Try the sample")
 	page.waitForHeading("Quick start")
+	page.press("^0 queued")
+	page.waitForHeading("Queue")
 	tray.click("Quit")
 	s.requireCleanExit(app)
 

@@ -34,6 +34,8 @@ export class KeeperWindow {
     await expect(this.panel.getByRole('heading', { level: 1 })).toHaveText(panel)
   }
 
+  showQueue = () => this.statusBar.getByRole('button', { name: /queued|排队/ }).click()
+
   /** A row, by the id in its name's tooltip. */
   row({ id }: { id?: string }) {
     return this.rows.filter({ has: this.page.locator(`[data-column="name"] > [title$="${id}"]`) })
@@ -57,6 +59,14 @@ export class KeeperWindow {
   async choose(item: { id?: string }, entry: string) {
     await this.row(item).click({ button: 'right' })
     await this.page.getByRole('menuitem', { name: entry, exact: true }).click()
+  }
+
+  /** Chooses in a drop-down, by an option's place or by a part of its text. */
+  async select(dropDown: Locator, option: string | number) {
+    await dropDown.click()
+    const options = this.page.locator('.drop-down-list').getByRole('option')
+    await (typeof option === 'number' ? options.nth(option) : options.filter({ hasText: option })).click()
+    await expect(dropDown).toBeFocused()
   }
 
   /** Presses the dialog's confirming button, checks the result's counts, and closes it. */

@@ -10,6 +10,7 @@ import { Callout } from '../../shared/controls/Callout'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { Segments } from '../../shared/controls/Segments'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { useSettings } from '../../shared/settings/useSettings'
 import { useStore } from '../../shared/store'
 import { PathField } from '../../shared/transfer/PathField'
@@ -18,6 +19,7 @@ import { BackupList } from './BackupList'
 import { BackupSettings } from './BackupSettings'
 import { Browser } from './Browser'
 import { Outcome } from './Outcome'
+import { useBackups } from './useBackups'
 import { useBackupWork } from './useBackupWork'
 import { useScheduleText } from './useScheduleText'
 import './backups.css'
@@ -37,9 +39,17 @@ export function BackupsPanel() {
   const work = useBackupWork()
   const progress = useStore(backupsProgress)
   const summary = useScheduleText()
-  const from = other ?? backupFolder
+  const inOther = useBackups(other ?? '')
+  const from = inOther.error ? '' : (other ?? backupFolder)
   const isBusy = !!work.running && t(`backups.running.${work.running}`)
   const trouble = warning ?? problem
+
+  const create = () => void work.create().then((isTaken) => isTaken && setOther(null))
+  useAsked('back up', () => {
+    setOpened(null)
+    if (!backupFolder) setView('settings')
+    else if (!isBusy) create()
+  })
 
   function lookIn(folder: string | null) {
     setOther(folder)
@@ -69,7 +79,14 @@ export function BackupsPanel() {
       </Toolbar>
       {other !== null && view === 'list' && (
         <div className="backups-other">
-          <PathField label={t('backups.other.label')} value={other} pick={api.Backups.PickFolder} onChange={lookIn} />
+          <PathField
+            label={t('backups.other.label')}
+            value={other}
+            refusal={inOther.error}
+            pick={api.Backups.PickFolder}
+            onChange={lookIn}
+            onSubmit={() => void inOther.refetch()}
+          />
         </div>
       )}
       {trouble && !work.outcome && <Callout isWarning>{explain(trouble)}</Callout>}
@@ -89,7 +106,7 @@ export function BackupsPanel() {
               kind="primary"
               icon={DatabaseBackup}
               disabledBecause={isBusy || (!backupFolder && t('backups.needsFolder'))}
-              onClick={() => void work.create().then((isTaken) => isTaken && setOther(null))}
+              onClick={create}
             >
               {t('backups.create')}
             </Button>

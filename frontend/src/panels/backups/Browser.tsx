@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { useBackupContents } from '../../shared/backend/queries'
 import type { BackedUp, Backup } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
+import { QueuedBadge } from '../../shared/changes/QueuedBadge'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { SearchField } from '../../shared/controls/SearchField'
@@ -55,6 +56,7 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
       <Table
         label={t('backups.contents')}
         rows={rows}
+        filters={query}
         source={contents}
         ticks={ticks}
         firstSort={{ column: 'time', descending: true }}
@@ -66,7 +68,8 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
       <Footer
         buttons={
           <Button kind="primary" icon={Undo2} disabledBecause={needsTicks(ticks)} onClick={() => restore(ticks.rows)}>
-            {t('backups.restore', { count: ticks.rows.length })}
+            {/* No count: only the preview knows which of them differ from what DSH has. */}
+            {t('backups.restoreOne')}
           </Button>
         }
       >
@@ -83,10 +86,11 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
   )
 }
 
-function KeptBadges({ kept: { present, damaged, betterIn } }: { kept: BackedUp }) {
+function KeptBadges({ kept: { id, present, damaged, betterIn } }: { kept: BackedUp }) {
   const { t } = useTranslation()
   return (
     <>
+      <QueuedBadge id={id} />
       {!present && <Badge tone="accent">{t('backups.notInDsh')}</Badge>}
       {(damaged || betterIn) && (
         <Badge tone="warning" hint={betterIn ? t('backups.betterIn', { backup: betterIn }) : undefined}>

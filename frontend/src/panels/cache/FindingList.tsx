@@ -6,6 +6,7 @@ import { useFindings, useOverview } from '../../shared/backend/queries'
 import { reveal } from '../../shared/backend/system'
 import type { Finding } from '../../shared/backend/types'
 import { review, reviewConnect } from '../../shared/changes/changes'
+import { queuedFor } from '../../shared/changes/queue'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
@@ -13,8 +14,9 @@ import { FindingCause } from '../../shared/conversations/FindingCause'
 import { findingRow, type FindingRow } from '../../shared/conversations/findings'
 import { copyPathItem, pathItems } from '../../shared/conversations/menu'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
-import { needsTicks } from '../../shared/panel/amounts'
+import { LeftAlone } from '../../shared/panel/Frees'
 import { Footer } from '../../shared/panel/Panel'
+import { reachOf } from '../../shared/panel/reach'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useSettings } from '../../shared/settings/useSettings'
 import { useTicks } from '../../shared/table/ticks'
@@ -27,17 +29,22 @@ function findingMenu({ finding, conversation }: FindingRow) {
     : pathItems(finding.path)
 }
 
-export function FindingList({ kind }: { kind: string }) {
+/** A delete is advised only where it is allowed, and nothing stands in the way of attaching. */
+const refusalOf = ({ finding, conversation }: FindingRow) =>
+  finding.advice === 'archive' ? conversation?.archiveRefusal : undefined
+
+/** `visit` changes whenever a tab is chosen. */
+export function FindingList({ kind, visit }: { kind: string; visit: number }) {
   const { t } = useTranslation()
   const findings = useFindings()
   const conversations = useConversationsById()
   const { spareMarkedGhosts, hideUngrouped } = useSettings()
-  const { bridge } = useOverview()
+  const { bridge, queue } = useOverview()
   const rows = useMemo(() => {
     function whyBlocked(finding: Finding) {
       if (isSpared(finding, spareMarkedGhosts)) return t('cache.spared')
       if (finding.advice === 'manual' || !finding.id) return t('cache.leftToYou')
-      return conversations.get(finding.id)?.queued ? t('conversation.alreadyQueued') : undefined
+      return queuedFor(queue, finding.id) ? t('conversation.alreadyQueued') : undefined
     }
     return (findings.data ?? [])
       .filter((finding) => finding.kind === kind)
@@ -48,16 +55,17 @@ export function FindingList({ kind }: { kind: string }) {
         // A ghost record or a leftover folder has no conversation to star or archive.
         conversation: kind === 'ghost-cache' || kind === 'leftover' ? undefined : conversations.get(finding.id ?? ''),
       }))
-  }, [findings.data, kind, conversations, spareMarkedGhosts, t])
+  }, [findings.data, kind, conversations, queue, spareMarkedGhosts, t])
   const ticks = useTicks(rows)
-  const taken = kind === 'ungrouped' ? ticks.rows.slice(0, UNGROUPED_LIMIT) : ticks.rows
-  const ids = taken.flatMap((row) => row.id ?? [])
+  const reach = reachOf(ticks.rows, refusalOf, kind === 'ungrouped' ? UNGROUPED_LIMIT : Infinity)
+  const ids = reach.rows.flatMap((row) => row.id ?? [])
 
   return (
     <>
       <ConversationTable
         label={t(`cache.kinds.${kind}.name`)}
         rows={rows}
+        filters={visit}
         source={findings}
         ticks={ticks}
         firstSort={{ column: 'time', descending: true }}
@@ -71,7 +79,7 @@ export function FindingList({ kind }: { kind: string }) {
           <Button
             kind="primary"
             icon={BrushCleaning}
-            disabledBecause={needsTicks(ticks)}
+            disabledBecause={reach.disabledBecause}
             onClick={() => review({ action: 'clean', kind, ids })}
           >
             {t('common.cleanUp', { count: ids.length })}
@@ -85,9 +93,7 @@ export function FindingList({ kind }: { kind: string }) {
           </Button>
         )}
         {kind === 'ghost-cache' && <SettingCheckbox name="spareMarkedGhosts" label={t('settings.spareMarkedGhosts')} />}
-        {taken.length < ticks.rows.length && (
-          <span className="muted">{t('cache.limited', { limit: UNGROUPED_LIMIT })}</span>
-        )}
+        <LeftAlone reach={reach} />
       </Footer>
     </>
   )

@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { Coins, Download } from 'lucide-react'
-import { useState } from 'react'
+import { useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { useKept } from '../../shared/backend/kept'
@@ -9,10 +9,12 @@ import type { Prices, Usage } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
 import { Empty, Reading, Unreadable } from '../../shared/controls/Placeholder'
 import { Segments } from '../../shared/controls/Segments'
-import { reportFailure } from '../../shared/controls/toasts'
+import { reportFailure, showToast } from '../../shared/controls/toasts'
+import { useTopOnChange } from '../../shared/controls/useTopOnChange'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { formatBriefly } from '../../shared/wording/format'
 import { figureLabel, figureNames, formatFigure, isOverTime, nameOfPeriod } from './figures'
 import { PricesDialog } from './PricesDialog'
@@ -35,6 +37,16 @@ export function UsagePanel() {
     placeholderData: keepPreviousData,
     refetchInterval: whileIndexing,
   })
+  useAsked('disk', () => setView('disk'))
+  const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
+  const sayNoModels = () => showToast({ slot: 'prices', text: t('usage.prices.noModels') })
+  useAsked(
+    'prices',
+    usage?.models.length ? openPrices : sayNoModels,
+    !!usage?.models.length || usage?.coverage.pending === 0,
+  )
+  const body = useRef<HTMLDivElement>(null)
+  useTopOnChange(body, [view, scope])
   const exporting = useMutation({
     async mutationFn() {
       const path = await api.Usage.PickExportPath()
@@ -44,7 +56,6 @@ export function UsagePanel() {
     },
     onError: reportFailure,
   })
-  const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
 
   function show(next: typeof view) {
     // The last so many days would give a part of a month under the whole month's name.
@@ -64,7 +75,7 @@ export function UsagePanel() {
         {controls}
       </Toolbar>
       {usage && <Gaps coverage={usage.coverage} />}
-      <div className="panel-body usage" role="region" aria-label={t(`usage.views.${view}`)} tabIndex={0}>
+      <div ref={body} className="panel-body usage" role="region" aria-label={t(`usage.views.${view}`)} tabIndex={0}>
         {error ? (
           <Unreadable cause={error} />
         ) : !usage ? (

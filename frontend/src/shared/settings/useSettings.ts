@@ -2,7 +2,7 @@ import { useMutation, useMutationState } from '@tanstack/react-query'
 import * as api from '../backend/api'
 import { overviewQuery, queryClient, reload, useOverview } from '../backend/queries'
 import type { Range, Settings } from '../backend/types'
-import { reportFailure } from '../controls/toasts'
+import { newTry } from '../controls/toasts'
 
 export type SettingOf<T> = { [K in keyof Settings]: Settings[K] extends T ? K : never }[keyof Settings]
 
@@ -35,7 +35,9 @@ export function settingsSaved(): Promise<boolean> {
   })
 }
 
-export function useSaveSettings(): (change: Partial<Settings>) => void {
+export function useSaveSettings(
+  onError?: (cause: unknown, change: Partial<Settings>) => void,
+): (change: Partial<Settings>) => void {
   return useMutation({
     mutationKey,
     scope: { id: 'settings' },
@@ -47,6 +49,7 @@ export function useSaveSettings(): (change: Partial<Settings>) => void {
       await queryClient.invalidateQueries({ queryKey: overviewQuery.queryKey })
       void reload()
     },
-    onError: reportFailure,
+    onMutate: (change) => newTry(`setting ${Object.keys(change).join()}`),
+    onError: (cause, change, report) => (onError ? onError(cause, change) : report?.(cause)),
   }).mutate
 }
