@@ -213,6 +213,7 @@ func (w *writer) entry(ctx context.Context, item *change.Item) error {
 	manifest.Entry, _ = bin.NewName("")
 	manifest.Files, manifest.Subagent = map[string]bin.Checksum{}, c.IsSubagent()
 	var records []projcache.Copy
+	var sources []string
 	for i, member := range c.Family() {
 		part := bin.Part{Name: strconv.Itoa(i + 1), Origin: w.Relative(member.Dir), ID: member.ID}
 		names, _, err := w.order.filesIn(member.Folder)
@@ -221,6 +222,7 @@ func (w *writer) entry(ctx context.Context, item *change.Item) error {
 				inEntry := path.Join(part.Name, name)
 				manifest.Files[inEntry], err = w.addFile(path.Join(folder, inEntry), filepath.Join(member.Dir, name))
 				item.Bytes += manifest.Files[inEntry].Bytes
+				sources = append(sources, filepath.Join(member.Dir, name))
 			}
 		}
 		if err != nil {
@@ -234,12 +236,14 @@ func (w *writer) entry(ctx context.Context, item *change.Item) error {
 		records = append(records, w.records[member.ID]...)
 	}
 	for _, name := range manifest.Attachments {
+		sources = append(sources, w.Home.Join(name))
 		if _, added := w.index.Files[name]; !added {
 			if _, err := w.addFile(name, w.Home.Join(name)); err != nil {
 				return err
 			}
 		}
 	}
+	noteSecrets(ctx, item, sources)
 	var err error
 	if manifest.Files[bin.RecordsFile], err = w.addJSON(path.Join(folder, bin.RecordsFile), records); err == nil {
 		_, err = w.addJSON(path.Join(folder, bin.ManifestFile), manifest.Labelled())
