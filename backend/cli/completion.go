@@ -62,6 +62,8 @@ func (in *invocation) argumentCompletions() map[string]cobra.CompletionFunc {
 		"bin restore":          orFolders(in.offer(binEntries)),
 		"bin purge":            in.offer(binEntries),
 		"snapshots clean":      in.offer(withSnapshots),
+		"generations clean":    in.offer(withGenerations),
+		"attachments clean":    in.offer(storedAttachments),
 		"clean":                in.offer(findingsThatAreDamage(false)),
 		"repair":               in.offer(findingsThatAreDamage(true)),
 		"startup diff":         inTurn(in.offer(restorePoints)),

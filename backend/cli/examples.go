@@ -62,6 +62,17 @@ var examples = map[string][]example{
 		{"Preview those of conversations that are a month idle", "snapshots clean --idle 30d"},
 		{"Recycle one conversation's", "snapshots clean 76c1eda3 --yes"},
 	},
+	"disk":             {{"Each part of the home, and how to clean it", "disk"}},
+	"attachments list": {{"Those that no log or bin entry names", "attachments list"}},
+	"attachments clean": {
+		{"Preview recycling all that nothing names", "attachments clean --unused"},
+		{"Recycle one", "attachments clean 805498d6 --yes"},
+	},
+	"generations list": {{"What DSH left beside the logs that it converted", "generations list"}},
+	"generations clean": {
+		{"Preview recycling them all", "generations clean --all"},
+		{"Recycle one conversation's", "generations clean 76c1eda3 --yes"},
+	},
 	"auto-archive status": {{"What is due, and what is protected", "auto-archive status"}},
 	"auto-archive run": {
 		{"Preview a run", "auto-archive run"},

@@ -14,7 +14,7 @@ import (
 // sections order the list of commands. Those that none names come last.
 var sections = []struct{ title, commands string }{
 	{"Read:", "list show search usage prices handover"},
-	{"Tidy:", "archive unarchive delete bin snapshots auto-archive history favorite unfavorite lock unlock"},
+	{"Tidy:", "archive unarchive delete bin snapshots disk attachments generations auto-archive history favorite unfavorite lock unlock"},
 	{"Move and repair:", "backup move relink export import rewind checkpoint check clean repair"},
 	{"Work with a running DSH:", "host bridge queue watch reject stop"},
 }

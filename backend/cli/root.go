@@ -54,6 +54,7 @@ func (in *invocation) root() *cobra.Command {
 		in.uninstall(), in.selfTest(), in.log(), in.show(), in.handover(), in.rewind(), in.checkpoint(), in.backup(), in.plugins(),
 		in.changes(), in.file(), in.redo(),
 	)
+	root.AddCommand(in.disk(), in.attachments(), in.generations())
 	root.AddCommand(in.reject(), in.stop(), in.startup())
 	root.AddCommand(slices.Concat(in.marks(), in.autoArchiveCommands())...)
 	return root

@@ -59,6 +59,10 @@ var agreements = map[string]agreement{
 	"clean-snapshots": {stoppedBy: "prompt star snapshot", atOnce: true, request: func(_ *fixture, id string) asked {
 		return asked{Action: "clean-snapshots", IDs: []string{id}, To: "permanent"}
 	}},
+	"clean-generations": {stoppedBy: "prompt star", request: cleaningGenerations},
+	// What stops this one is a log that names it.
+	"clean-attachments": {request: func(f *fixture, id string) asked { return cleanAttachments(f.store(id)) }},
+
 	"purge":   {stoppedBy: "star lock", atOnce: true, request: onSnapshotsEntry("purge")},
 	"send-on": {stoppedBy: "star lock", atOnce: true, request: onSnapshotsEntry("send-on")},
 	"restore": {hasSubagent: true, request: func(f *fixture, id string) asked {
@@ -369,7 +373,7 @@ func (t *trial) state() string {
 	rows, err := t.Conversations.List(t.t.Context(), conversations.Filter{All: true, IDs: []string{t.id, t.id + "-sub"}})
 	require.NoError(t.t, err)
 	text, _ := os.ReadFile(t.file)
-	facts := []any{string(text)}
+	facts := []any{string(text), fsx.Exists(t.inStore("objects", digestOf(t.id)))}
 	for _, row := range rows {
 		facts = append(facts, fsx.Exists(filepath.Join(filepath.Dir(row.Log), fullerCopy)))
 		if facts = append(facts, row.Log, row.Archived, row.Workspace != nil, row.Problem != nil); t.action == "rewind" {

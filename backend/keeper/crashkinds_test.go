@@ -286,6 +286,14 @@ var scenarios = map[string]scenario{
 	"attach":          {talks: []talk{{ID: "a", Ungrouped: true}}, request: asking(clean())},
 	"clean snapshots": {talks: snapshots, request: asking(cleanSnapshots)},
 
+	"clean attachments": {request: cleaningAttachments("permanent"), parts: []variant{nthItem(0), nthItem(1)}},
+	"restore attachments": {request: func(f *fixture) asked {
+		defer f.store("an image")
+		return onEntries("restore", cleaningAttachments("bin")(f))(f)
+	}},
+	"clean older generations":   {request: func(f *fixture) asked { return cleaningGenerations(f, "a") }},
+	"restore older generations": {request: func(f *fixture) asked { return onEntries("restore", cleaningGenerations(f, "a"))(f) }},
+
 	"repair a log": {
 		setUp:   spoil(func(s spoiled) { s.write(s.log, framed(slices.Concat(s.header, s.events))) }),
 		request: asking(repair()),
@@ -433,6 +441,7 @@ var needNoScenario = strings.Fields(`
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
 	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Doctor.CheckedIn Handover.Brief Handover.Start
+	Disk.AttachmentIDs Disk.CleanAttachments Disk.Measure Disk.OlderGenerations Disk.ResolveAttachments Disk.UnusedAttachments
 	History.Changes History.Compare History.Count History.Versions
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read
 	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.IndexNow Search.KeepIndexed Search.LeaveIndexing

@@ -10,6 +10,7 @@ import (
 	"dsh-keeper/backend/internal/capability/checkpoints"
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/disk"
 	"dsh-keeper/backend/internal/capability/doctor"
 	"dsh-keeper/backend/internal/capability/handover"
 	"dsh-keeper/backend/internal/capability/health"
@@ -45,6 +46,7 @@ type Service struct {
 	Bridge        *connection.Service
 	Checkpoints   *checkpoints.Service
 	Conversations *conversations.Service
+	Disk          *disk.Service
 	Doctor        *doctor.Service
 	Handover      *handover.Service
 	History       *history.Service
@@ -73,6 +75,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.Bin = &restore.Service{Engine: engine}
 	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer, BinEntries: s.binEntries}
 	s.Checkpoints = &checkpoints.Service{Engine: engine}
+	s.Disk = &disk.Service{Engine: engine}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
 	s.Doctor.OfferCopies = s.Backups.OfferCopies
 	s.Conversations = &conversations.Service{Engine: engine, Findings: s.Doctor.Check, Waits: s.Alerts.Kinds}
@@ -106,6 +109,7 @@ func (s *Service) actions() []change.Action {
 		autoarchive.Planner{Archive: archive.Plan, Snapshots: remove.PlanSnapshots}.Action(),
 		backups.Restorer{Import: transfer.FromBackup, Mend: startup.Mend}.Action(),
 		s.Bridge.Connect(), s.Bridge.Disconnect(),
+		s.Disk.CleanAttachments(), disk.CleanGenerations,
 		health.Cleaner{Archive: archive.Plan, Delete: remove.Plan}.Clean(),
 		move.Move, move.Relink,
 		remove.Delete, remove.CleanSnapshots, remove.Purge, remove.SendOn,

@@ -33,6 +33,7 @@ type home struct {
 	checks  cancellable
 	backups cancellable
 	trials  cancellable
+	scans   cancellable
 	listed  listHistory
 }
 

@@ -15,6 +15,7 @@ func (s *Shell) Services() []any {
 	return []any{
 		&Alerts{s}, &AutoArchive{s}, &Backups{s}, &Changes{s}, &Conversations{s}, &Desktop{s}, &Doctor{s}, &Homes{s}, &Plugins{s},
 		&History{s}, &Resume{s}, &Search{s}, &Settings{s}, &Starting{s}, &Support{s}, &Transfer{s}, &Uninstall{s}, &Usage{s}, &Viewer{s},
+		&Disk{s},
 	}
 }
 

@@ -53,6 +53,9 @@ type Traits struct {
 	// CoversInherited includes those made in the turns that a fork inherited.
 	RemovesEmptiedFolders, CoversInherited bool
 	Overrules                              *Overruled
+	// Needed is for what a Basis cannot cover. Just before their entry is sealed, it gives by id the reason why the parts
+	// of an item must go back.
+	Needed func(ctx context.Context, current *State, ids []string) map[string]error
 }
 
 // Overruled is a queued action that a later one cancels for the same id, and the notice that the user gets.

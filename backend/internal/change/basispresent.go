@@ -194,9 +194,9 @@ func besideLogs(dir string) (names []string) {
 }
 
 // contentOf does not go by times, which an edit may keep and a copy may not. A size is enough for a log, which only
-// grows, and for what Keeper or a plugin wrote once and in bulk: snapshots, and entries of the bin.
+// grows, and for what was written once and in bulk: snapshots, attachments and entries of the bin.
 func contentOf(file, origin string) string {
-	isBulk := origin == "" || slices.Contains(strings.Split(origin, "/"), snapshot.FolderName)
+	isBulk := origin == "" || layout.AttachmentDigest(origin) != "" || slices.Contains(strings.Split(origin, "/"), snapshot.FolderName)
 	if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() && !isBulk && !catalog.IsLogLike(path.Base(origin)) {
 		if sum, err := fsx.Hash(file); err == nil {
 			return sum

@@ -29,7 +29,10 @@ type openEntry struct {
 	records map[string][]projcache.Copy
 }
 
-var entryPrefixes = map[bin.Kind]string{bin.Snapshots: "Snapshots ", bin.Repair: "Repair ", bin.Rollback: "Files "}
+var entryPrefixes = map[bin.Kind]string{bin.Snapshots: "Snapshots ", bin.Repair: "Repair ", bin.Rollback: "Files ", bin.Generations: "Older log "}
+
+// sharedEntries names the kinds of which all the items of a run make one entry.
+var sharedEntries = map[bin.Kind]string{bin.Cleanup: "DSH cleanup", bin.Attachments: "DSH attachments"}
 
 // nameEntries gives each new entry its folder, and each part its name there.
 func nameEntries(items []*Item) {
@@ -45,11 +48,11 @@ func nameEntries(items []*Item) {
 			pack.Entry, item.Entry = bin.NewName("Replaced " + pack.Title)
 		case prefix != "":
 			pack.Entry, item.Entry = bin.NewName(prefix + pack.Title)
-		case pack.Kind != bin.Cleanup:
+		case sharedEntries[pack.Kind] == "":
 			pack.Entry, item.Entry = bin.NewName(cmp.Or(pack.Title, "DSH conversation"))
 		default:
 			if cleanup == "" {
-				cleanupID, cleanup = bin.NewName("DSH cleanup")
+				cleanupID, cleanup = bin.NewName(sharedEntries[pack.Kind])
 			}
 			pack.Entry, item.Entry = cleanupID, cleanup
 		}
@@ -166,6 +169,8 @@ func (r *run) closeEntry(ctx context.Context, items []*Item) {
 	case first.unpack() != nil:
 		TrimEntry(first.Entry).finish(r, done[0])
 	default:
-		StepOf[Dispose](done[0]).finish(ctx, r, dir, done)
+		if done = r.returnNeeded(ctx, done); len(done) > 0 {
+			StepOf[Dispose](done[0]).finish(ctx, r, dir, done)
+		}
 	}
 }

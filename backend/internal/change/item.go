@@ -77,6 +77,8 @@ type Item struct {
 	prepared bool
 	// stopped says that its run was cancelled before its turn.
 	stopped bool
+	// returned says that its parts went back, because they were needed after all.
+	returned bool
 	// entryOf is the conversation that its bin entry is about.
 	entryOf string
 }

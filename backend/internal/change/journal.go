@@ -148,7 +148,7 @@ func (e *Engine) recoverJournal(ctx context.Context, view *catalog.View, store S
 			_ = e.dropEmptyEntry(item)
 		}
 	}
-	err = writeJournal(e.home, filter(begun, func(item *Item) bool { return item.Status != Done || item.journaled }))
+	err = writeJournal(e.home, filter(begun, func(item *Item) bool { return item.Status != Done && !item.returned || item.journaled }))
 	if next.FreesSpace {
 		// A full disk must not stop the action that frees it. The old journal still protects all that it names.
 		err = nil
@@ -184,7 +184,7 @@ func (e *Engine) resume(item *Item) bool {
 	case entry.Files != nil:
 		// The entry is sealed, so only sending it on is left. Destroying it verifies the Basis again, which needs the parts.
 		left := []Step{StepOf[Dispose](item)}
-		if item.destination() == ToPermanent {
+		if item.destination() == ToPermanent || item.Traits.Needed != nil {
 			left = append(left, item.pack())
 		}
 		item.Timing, item.Holds, item.Steps = Timing{AnyState: true}, nil, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
@@ -43,6 +44,10 @@ func (r *run) moveParts(item *Item) error {
 		if r.resumed && (fsx.IsAbsent(from) || item.pack() != nil && fsx.Exists(to)) {
 			continue
 		}
+		// DSH has stored the same content again since the plan.
+		if entry.Kind == bin.Attachments && item.pack() == nil && fsx.SameContent(to, from) {
+			continue
+		}
 		r.Catalog.Unwatch(from)
 		if err := fsx.Move(from, to); err != nil {
 			return err
@@ -57,6 +62,9 @@ func (r *run) ends(entry *bin.Entry, item *Item, part bin.Part) (from, to string
 	root := r.home.Sessions()
 	if entry.Kind == bin.Repair && part.IsPackage() {
 		root = r.home.Join(bin.PackagesFolder)
+	}
+	if entry.Kind == bin.Attachments && layout.AttachmentDigest(part.Origin) != "" {
+		root = string(r.home)
 	}
 	err = errors.Join(fsx.Confine(root, inHome), fsx.Confine(entry.Dir, inBin))
 	if item.pack() != nil {
@@ -73,7 +81,13 @@ func (r *run) returnParts(item *Item) error {
 		if err != nil || !fsx.Exists(to) || fsx.Exists(from) && item.pack() == nil {
 			continue
 		}
-		if err := fsx.Move(to, from); err != nil {
+		// DSH may have stored the same attachment again.
+		if layout.AttachmentDigest(part.Origin) != "" && fsx.SameContent(from, to) {
+			err = fsx.Remove(to)
+		} else {
+			err = fsx.Move(to, from)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,9 @@ func (t TrimEntry) finish(r *run, item *Item) {
 		err = bin.RemoveEmptied(dir)
 	} else if err == nil {
 		if err = entry.Err; err == nil {
+			err = entry.DropStoredAgain(r.home)
+		}
+		if err == nil {
 			err = entry.Trim(item.appliedFiles(), len(item.arrivals()) > 0)
 		}
 	}

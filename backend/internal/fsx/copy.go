@@ -58,6 +58,16 @@ func Hash(path string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
+// SameContent says whether both are plain files that hold the same bytes.
+func SameContent(a, b string) bool {
+	first, err := Hash(a)
+	if err != nil || first == "" {
+		return false
+	}
+	second, err := Hash(b)
+	return err == nil && first == second
+}
+
 // CopyTree copies a file or a whole folder. It refuses a link.
 func CopyTree(from, to string) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {

@@ -168,11 +168,22 @@ func (s *surroundings) attachmentWants(ctx context.Context, c *catalog.Conversat
 	return wants
 }
 
+// spareInBin finds an attachment that was cleaned up before its conversation came back.
+func (s *surroundings) spareInBin(a needs.Attachment) string {
+	entries, _ := s.Bin()
+	for _, entry := range entries {
+		if path := entry.CopyOfAttachment(a.Digest); path != "" {
+			return path
+		}
+	}
+	return ""
+}
+
 // findSpare makes the attachment a finding of its own if a copy can take its place, which repairs all that cite it.
 func (s *surroundings) findSpare(c *catalog.Conversation, a needs.Attachment, stored needs.Stored, why *wording.Reason) bool {
 	path := a.Path(s.Home)
 	if s.spares[path] == nil {
-		spare := a.Spare(s.Home)
+		spare := cmp.Or(a.Spare(s.Home), s.spareInBin(a))
 		if spare == "" {
 			return false
 		}

@@ -117,6 +117,10 @@ func guardClaims(entry *bin.Entry) error {
 		if entry.Kind == bin.Cleanup && plantsLog(entry, part) {
 			return unsound(part.Origin)
 		}
+		// Attachments are shared, so other content under a hash would show up in other conversations.
+		if entry.Kind == bin.Attachments && entry.Files[part.Name].SHA256 != layout.AttachmentDigest(part.Origin) {
+			return unsound(part.Origin)
+		}
 		held[part.ID] = true
 	}
 	if entry.Kind != bin.Conversation {

@@ -123,6 +123,12 @@ func (p planner) plan(ctx context.Context, item *change.Item, entry *bin.Entry) 
 		records, err := entry.Records()
 		unpack.Ghosts = len(records) > 0
 		item.Refuse(err, p.aimLeftovers(entry, unpack))
+	case bin.Attachments:
+		p.planAttachments(item, entry)
+		return
+	case bin.Generations:
+		item.AnyState = true
+		item.Refuse(p.aimGenerations(entry, unpack))
 	case bin.Repair:
 		p.undoRepair(item, entry)
 		return

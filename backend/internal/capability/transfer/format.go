@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
 )
@@ -35,9 +36,6 @@ type index struct {
 	Files map[string]bin.Checksum `json:"files"`
 }
 
-// attachmentName matches all that an import may write outside sessions/. Its groups are the hashes that name it.
-var attachmentName = regexp.MustCompile(`^attachments/v1/(?:(?:file-)?objects/[0-9a-f]{2}/([0-9a-f]{64})|files/[0-9a-f]{2}/[0-9a-f]{64}/[^/]+)$`)
-
 // namedFolder matches the folder of an attachment that has a name of its own.
 var namedFolder = regexp.MustCompile(`^attachments/v1/files/[0-9a-f]{2}/[0-9a-f]{64}/`)
 
@@ -49,6 +47,6 @@ func isClutter(name string, sum bin.Checksum) bool {
 // isAttachment says whether a file with this name and SHA-256 may be one. Attachments are shared, so one under
 // another's hash would show up in other conversations.
 func isAttachment(name, sha256 string) bool {
-	match := attachmentName.FindStringSubmatch(name)
-	return match != nil && fsx.IsPlain(name) && sha256 != "" && (match[1] == "" || match[1] == sha256)
+	digest := layout.AttachmentDigest(name)
+	return digest != "" && fsx.IsPlain(name) && sha256 != "" && (digest == sha256 || namedFolder.MatchString(name))
 }

@@ -4,6 +4,7 @@ package layout
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -58,6 +59,17 @@ func (h Home) CacheFolder() string { return h.Join("storages", "session_projcach
 
 // Attachments is the root of the images and files that logs cite.
 func (h Home) Attachments() string { return h.Join("attachments", "v1") }
+
+var attachmentPlace = regexp.MustCompile(`^attachments/v1/(?:(?:file-)?objects/[0-9a-f]{2}/([0-9a-f]{64})|files/[0-9a-f]{2}/([0-9a-f]{64})/[^/]+)$`)
+
+// AttachmentDigest gives the SHA-256 by which logs cite the file at this place in a home, or "" if it is no attachment.
+func AttachmentDigest(place string) string {
+	match := attachmentPlace.FindStringSubmatch(place)
+	if match == nil || !filepath.IsLocal(place) || filepath.ToSlash(filepath.Clean(place)) != place {
+		return ""
+	}
+	return match[1] + match[2]
+}
 
 // PatchName is the name of the files that configure DSH.
 const PatchName = "cordis.patch.yml"

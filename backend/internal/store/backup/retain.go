@@ -91,7 +91,7 @@ func (s Set) Prune(retention Retention, now time.Time) (removed []string, err er
 	return removed, s.collect(copies)
 }
 
-// trim leaves these conversations with their kin, and the attachments, which the home keeps anyway.
+// trim leaves these conversations with their kin, and all the attachments.
 func (r *Record) trim(ids []string) error {
 	b, err := r.Open()
 	if err != nil {

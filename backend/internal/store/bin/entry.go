@@ -105,8 +105,13 @@ func (e *Entry) Usage() fsx.Usage {
 		return fsx.Measure(e.Dir)
 	}
 	usage := fsx.Usage{Files: len(e.Files)}
+	counted := map[Checksum]bool{}
 	for _, file := range e.Files {
-		usage.Bytes += file.Bytes
+		if !counted[file] {
+			usage.Bytes += file.Bytes
+		}
+		// The names of one attachment are hard links.
+		counted[file] = e.Kind == Attachments
 	}
 	return usage
 }

@@ -35,6 +35,10 @@ const (
 	Repair Kind = "repair"
 	// Files holds the project files whose paths were taken when their conversation was restored.
 	Files Kind = "files"
+	// Attachments holds the files of the attachments that one cleanup took.
+	Attachments Kind = "attachments"
+	// Generations holds a conversation's logs in older formats.
+	Generations Kind = "generations"
 )
 
 // Manifest describes an entry. It may come from anywhere, so its paths are checked before use.
@@ -120,7 +124,7 @@ type Checksum struct {
 	SHA256 string `json:"sha256"`
 }
 
-// PackagesFolder is the only place outside sessions/ from which a part is taken, and only by a repair.
+// PackagesFolder is the only place outside sessions/ from which a repair takes a part.
 const PackagesFolder = "profiles/node_modules"
 
 // IsPackage says whether the part lay there.

@@ -39,6 +39,15 @@ func send(path, _ string) error {
 	})
 }
 
+func places(path, _ string) ([]string, error) {
+	drive := binFor(path)
+	if !drive.fixedDrive {
+		return nil, nil
+	}
+	folder, err := binFolder(drive.root)
+	return []string{folder}, err
+}
+
 // bin is what Windows says about one drive's Recycle Bin.
 type bin struct {
 	root          string

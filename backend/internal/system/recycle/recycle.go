@@ -2,8 +2,11 @@
 package recycle
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
@@ -29,4 +32,24 @@ func Send(path, trash string) error {
 		return err
 	}
 	return send(filepath.Join(parent, filepath.Base(path)), trash)
+}
+
+// Folders lists the folders in those of the system's bins to which something in dir would go.
+func Folders(dir, trash string) (folders []string, err error) {
+	bins, err := places(fsx.Resolve(dir), trash)
+	if err != nil {
+		return nil, err
+	}
+	for _, place := range bins {
+		entries, err := os.ReadDir(place)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if entry.IsDir() {
+				folders = append(folders, filepath.Join(place, entry.Name()))
+			}
+		}
+	}
+	return folders, nil
 }

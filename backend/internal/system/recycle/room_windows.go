@@ -70,6 +70,14 @@ func bytesInBin(query *windows.LazyProc, root string) (uint64, error) {
 
 // wasNeverUsed says that this user's bin has no folder on the drive yet.
 func wasNeverUsed(root string) bool {
+	folder, err := binFolder(root)
+	return err == nil && fsx.IsAbsent(folder)
+}
+
+func binFolder(root string) (string, error) {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()
-	return err == nil && fsx.IsAbsent(filepath.Join(root, "$Recycle.Bin", user.User.Sid.String()))
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(root, "$Recycle.Bin", user.User.Sid.String()), nil
 }

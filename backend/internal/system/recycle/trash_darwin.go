@@ -7,6 +7,8 @@ import (
 	"os/user"
 	"path/filepath"
 	"runtime"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/ebitengine/purego"
@@ -37,6 +39,17 @@ func send(path, _ string) error {
 			return err
 		}
 	}
+}
+
+// places can be listed only with Full Disk Access.
+func places(path, _ string) ([]string, error) {
+	home, err := os.UserHomeDir()
+	all := []string{filepath.Join(home, ".Trash")}
+	if below, isOther := strings.CutPrefix(path, "/Volumes/"); isOther {
+		volume, _, _ := strings.Cut(below, "/")
+		all = append(all, filepath.Join("/Volumes", volume, ".Trashes", strconv.Itoa(os.Getuid())))
+	}
+	return all, err
 }
 
 // trashWithFoundation fails, and deletes nothing, on a volume that has no Trash.

@@ -40,6 +40,12 @@ func sendOnVolume(path, top, trash string) error {
 	return moveToTrash(path, trash, origin)
 }
 
+func places(path, trash string) ([]string, error) {
+	trash, err := homeTrash(trash)
+	shared, uid := filepath.Join(volumeTop(path), ".Trash"), strconv.Itoa(os.Getuid())
+	return []string{filepath.Join(trash, "files"), filepath.Join(shared, uid, "files"), filepath.Join(shared+"-"+uid, "files")}, err
+}
+
 func homeTrash(given string) (string, error) {
 	if given != "" {
 		return given, nil
