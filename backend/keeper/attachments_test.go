@@ -21,7 +21,7 @@ import (
 
 func TestAnAttachmentIsKeptWhereverItIsNamed(t *testing.T) {
 	t.Parallel()
-	f := open(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"}, talk{ID: "binned"}, talk{ID: "recycled"}, talk{ID: "converted"}, talk{ID: "cleaned"}, talk{ID: "torn", Idle: 40 * day})
+	f := open(t, talk{ID: "a"}, talk{ID: "sub", Owner: "a"}, talk{ID: "binned"}, talk{ID: "recycled"}, talk{ID: "converted"}, talk{ID: "cleaned", Idle: day}, talk{ID: "torn", Idle: 40 * day})
 	f.trash()
 	var named []string
 	next := func(about string) string {
@@ -247,6 +247,7 @@ func TestAConversationThatReturnsGetsItsCleanedAttachmentBack(t *testing.T) {
 	assert.Equal(t, picture, f.read(path), "Doctor takes it from Keeper's bin")
 
 	f.do(to("permanent", remove("a")))
+	f.do(onEntries("purge")(f))
 	f.age(path, day)
 	f.do(to("permanent", cleanAttachments(filepath.Base(path))))
 	f.backUp()
