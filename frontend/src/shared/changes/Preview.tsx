@@ -21,8 +21,9 @@ import { useFileTicks } from './useFileTicks'
 import { usePreview } from './usePreview'
 
 const LINES_IN_SIGHT = 6
-const removals = ['delete', 'clean-snapshots', 'purge']
-const actionsWithDestination = ['delete', 'clean', 'clean-snapshots']
+const cleanups = ['clean-snapshots', 'clean-attachments', 'clean-generations']
+const removals = ['delete', 'purge', ...cleanups]
+const actionsWithDestination = ['delete', 'clean', ...cleanups]
 const actionsWithFiles = ['delete', 'move']
 
 interface Props {

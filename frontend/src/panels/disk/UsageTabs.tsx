@@ -1,0 +1,39 @@
+import { useQuery } from '@tanstack/react-query'
+import { useTranslation } from 'react-i18next'
+import { useKept } from '../../shared/backend/kept'
+import { Segments } from '../../shared/controls/Segments'
+import { Panel, Toolbar } from '../../shared/panel/Panel'
+import { askPanel, useAsked } from '../../shared/panel/visit'
+import { UsagePanel } from '../usage/UsagePanel'
+
+const tabs = ['tokens', 'disk'] as const
+
+const load = async () => ({ Disk: (await import('./Disk')).Disk })
+
+/** Shows the Disk tab of the Usage panel. */
+export const openDisk = () => askPanel('usage', 'disk')
+
+export function UsageTabs() {
+  const { t } = useTranslation()
+  const [tab, setTab] = useKept<(typeof tabs)[number]>('tab', 'tokens')
+  const isDisk = tab === 'disk'
+  const code = useQuery({ queryKey: ['disk-code'], queryFn: load, enabled: isDisk, throwOnError: true }).data
+  useAsked('disk', () => setTab('disk'))
+  useAsked(
+    'prices',
+    () => {
+      setTab('tokens')
+      askPanel('usage', 'prices')
+    },
+    isDisk,
+  )
+  const options = tabs.map((value) => ({ value, label: t(`disk.tabs.${value}`) }))
+  return (
+    <Panel id="usage">
+      <Toolbar>
+        <Segments label={t('disk.tabs.label')} value={tab} options={options} onChange={setTab} />
+      </Toolbar>
+      {isDisk ? code && <code.Disk /> : <UsagePanel />}
+    </Panel>
+  )
+}
