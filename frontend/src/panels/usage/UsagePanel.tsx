@@ -9,10 +9,11 @@ import type { Prices, Usage } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
 import { Empty, Reading, Unreadable } from '../../shared/controls/Placeholder'
 import { Segments } from '../../shared/controls/Segments'
-import { reportFailure } from '../../shared/controls/toasts'
+import { reportFailure, showToast } from '../../shared/controls/toasts'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { formatBriefly } from '../../shared/wording/format'
 import { DayChart } from './DayChart'
 import { figureLabel, figureNames, formatFigure } from './figures'
@@ -35,6 +36,14 @@ export function UsagePanel() {
     placeholderData: keepPreviousData,
     refetchInterval: whileIndexing,
   })
+  useAsked('disk', () => setView('disk'))
+  const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
+  const sayNoModels = () => showToast({ slot: 'prices', text: t('usage.prices.noModels') })
+  useAsked(
+    'prices',
+    usage?.models.length ? openPrices : sayNoModels,
+    !!usage?.models.length || usage?.coverage.pending === 0,
+  )
   const exporting = useMutation({
     async mutationFn() {
       const path = await api.Usage.PickExportPath()
@@ -74,7 +83,7 @@ export function UsagePanel() {
             <Button
               icon={Coins}
               disabledBecause={!usage?.models.length && t('usage.prices.noModels')}
-              onClick={() => void api.Usage.Prices().then(setEditing, reportFailure)}
+              onClick={openPrices}
             >
               {t('usage.prices.open')}
             </Button>
