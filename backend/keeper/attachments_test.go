@@ -293,6 +293,7 @@ func TestDSHStillSendsItsImagesAfterACleanup(t *testing.T) {
 	send(dsh, "kept", pictures[0])
 	assert.WithinDuration(t, time.Now(), fsx.StampOf(staging).Time(), time.Hour, "reusing a file shows")
 	f.expect(cleanAttachments(ids[2], file), outcomes{ids[2]: "queued: queued-needs-stopped", file: "queued: queued-needs-stopped"})
+	assert.Equal(t, "bin", *f.queue().Items[0].To)
 	dsh.Stop()
 	f.reopen()
 	assert.Equal(t, outcomes{ids[2]: "done", file: "done"}, f.runQueue())

@@ -36,8 +36,10 @@ test('shows where the space goes, and cleans attachments and older logs', async 
   const part = (name: string) => keeper.panel.getByRole('listitem', { name, exact: true })
   await keeper.show('Usage')
   await view('Disk')
-  await expect(keeper.panel.getByRole('listitem')).toHaveCount(JSON.parse(sandbox.command('disk', '--json')).parts.length)
-  await expect(part('Attachments')).toContainText(/9\d\d kB/)
+  await expect(keeper.panel.getByRole('listitem')).toHaveCount(
+    JSON.parse(sandbox.command('disk', '--json')).parts.length,
+  )
+  await expect(part('Attachments')).toContainText(/88\d KB/)
   await keeper.expectAccessible()
 
   const sound = readFileSync(other.log)

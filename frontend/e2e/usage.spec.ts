@@ -53,7 +53,7 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
   await keeper.button('昂贵的对话').click()
   await expect(page.locator('.viewer h1')).toHaveText('昂贵的对话')
   await page.keyboard.press('Escape')
-  await view('Disk')
+  await view('Size')
   const { disk } = JSON.parse(sandbox.command('usage', '--json'))
   await expect(keeper.panel.getByRole('rowheader')).toHaveText(
     disk.map(({ key }: { key?: string }) => key ?? 'Ungrouped'),

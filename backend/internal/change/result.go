@@ -172,7 +172,7 @@ func (e *Engine) Queue() (Queue, error) {
 
 // destinationOf goes by the item's action, because a cleanup's request has a destination also where it only archives.
 func (e *Engine) destinationOf(w Waiting) string {
-	if w.Action != Delete {
+	if w.Action != Delete && w.Action != w.Request.Action {
 		return ""
 	}
 	request, err := e.Decode(w.Request)

@@ -26,6 +26,7 @@ import type { Overview, Settings, Startup } from '../shared/backend/types'
 import { reviewAll, reviewConnect, reviewDisconnect } from '../shared/changes/changes'
 import { askPanel, visitPanel } from '../shared/panel/visit'
 import { setPreferences } from '../shared/settings/preferences'
+import { openDisk } from './disk/UsageTabs'
 
 export interface Command {
   /** The keys of its name, which finds it, and of the sentence beside that. */
@@ -61,7 +62,7 @@ export function listCommands(overview: Overview, startup: Startup, save: (change
     action('check', ScanSearch, () => askPanel('doctor', 'check')),
     action('tryStart', Play, () => askPanel('doctor', 'try')),
     action('prices', Coins, () => askPanel('usage', 'prices')),
-    action('disk', HardDrive, () => askPanel('usage', 'disk')),
+    action('disk', HardDrive, openDisk),
     action('mute', BellOff, () => save({ alertSound: false }), settings.alertSound),
     action('unmute', Bell, () => save({ alertSound: true }), !settings.alertSound),
     action('light', Sun, () => setPreferences({ theme: 'light' })),

@@ -23,6 +23,7 @@ import { BinPanel, useBinCount } from './bin/BinPanel'
 import { CachePanel, useFindingCount } from './cache/CachePanel'
 import { ConversationsPanel } from './conversations/ConversationsPanel'
 import { DeletePanel } from './delete/DeletePanel'
+import { UsageTabs } from './disk/UsageTabs'
 import { DoctorPanel, useDamageCount } from './doctor/DoctorPanel'
 import { FavoritesPanel } from './favorites/FavoritesPanel'
 import { QueuePanel } from './queue/QueuePanel'
@@ -30,7 +31,6 @@ import { SearchPanel } from './search/SearchPanel'
 import { SettingsPanel } from './settings/SettingsPanel'
 import { SnapshotsPanel } from './snapshots/SnapshotsPanel'
 import { StartPanel } from './start/StartPanel'
-import { UsagePanel } from './usage/UsagePanel'
 
 interface Group {
   /** The key of its caption. */
@@ -44,7 +44,7 @@ export const panelGroups: Group[] = [
     panels: [
       { id: 'search', icon: Search, Content: SearchPanel },
       { id: 'conversations', icon: MessagesSquare, Content: ConversationsPanel },
-      { id: 'usage', icon: ChartColumn, Content: UsagePanel },
+      { id: 'usage', icon: ChartColumn, Content: UsageTabs },
     ],
   },
   {

@@ -21,7 +21,6 @@ import { Scanned, useScan } from './Scan'
 
 interface AttachmentRow extends Row {
   attachment: disk.Attachment
-  why?: Reason
 }
 
 /** The attachments that nothing names. None starts ticked. */
@@ -34,8 +33,8 @@ export function Attachments() {
     () =>
       (unused ?? []).map((attachment): AttachmentRow => {
         const { id, name, bytes, files, storedAt, why } = attachment
-        const blocked = queuedFor(queue, id) && t('conversation.alreadyQueued')
-        return { key: id, id, name, bytes, files, time: storedAt, blocked, why, attachment }
+        const blocked = queuedFor(queue, id) ? t('conversation.alreadyQueued') : why ? explain(why) : undefined
+        return { key: id, id, name, bytes, files, time: storedAt, blocked, attachment }
       }),
     [unused, queue, t],
   )

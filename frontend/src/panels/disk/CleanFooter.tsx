@@ -1,32 +1,26 @@
 import { Trash2 } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
-import type { Reason } from '../../shared/backend/types'
 import { review } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
-import { Frees } from '../../shared/panel/Frees'
+import { amountOf, needsTicks } from '../../shared/panel/amounts'
 import { Footer } from '../../shared/panel/Panel'
-import { reachOf } from '../../shared/panel/reach'
-import { keysOf, type Row } from '../../shared/table/row'
+import { keysOf } from '../../shared/table/row'
 import type { Ticks } from '../../shared/table/ticks'
 
-interface Props {
-  action: 'clean-attachments' | 'clean-generations'
-  ticks: Ticks<Row & { why?: Reason }>
-}
-
-export function CleanFooter({ action, ticks }: Props) {
+/** A row that the guards refuse cannot be ticked in these lists, so every tick counts. */
+export function CleanFooter({ action, ticks }: { action: 'clean-attachments' | 'clean-generations'; ticks: Ticks }) {
   const { t } = useTranslation()
-  const reach = reachOf(ticks.rows, ({ why }) => why)
+  const amount = amountOf(ticks.rows)
   const clean = () => review({ action, ids: keysOf(ticks.rows) })
   return (
     <Footer
       buttons={
-        <Button kind="danger" icon={Trash2} disabledBecause={reach.disabledBecause} onClick={clean}>
-          {t('common.cleanUp', { count: reach.rows.length })}
+        <Button kind="danger" icon={Trash2} disabledBecause={needsTicks(ticks)} onClick={clean}>
+          {t('common.cleanUp', { count: amount.count })}
         </Button>
       }
     >
-      <Frees reach={reach} />
+      <span className="muted">{amount.count > 0 ? t('common.frees', amount) : t('common.tickToSee')}</span>
     </Footer>
   )
 }

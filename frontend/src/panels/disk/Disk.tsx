@@ -7,7 +7,6 @@ import { views, type View } from './cleanups'
 import { Generations } from './Generations'
 import { Parts } from './Parts'
 
-import { Workspaces } from './Workspaces'
 import './disk.css'
 
 export function Disk() {
@@ -22,7 +21,6 @@ export function Disk() {
       {/* Each list keeps ticks of its own. */}
       <KeptIn value={`disk ${view}`}>
         {view === 'home' && <Parts show={setView} />}
-        {view === 'workspaces' && <Workspaces />}
         {view === 'generations' && <Generations />}
         {view === 'attachments' && <Attachments />}
       </KeptIn>

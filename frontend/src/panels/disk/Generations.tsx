@@ -7,6 +7,7 @@ import { nameOf } from '../../shared/conversations/rows'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
 import { workspaceName } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
+import { explain } from '../../shared/wording/i18n'
 import { CleanFooter } from './CleanFooter'
 
 /** The conversations that have a log in an older format beside their current one. None starts ticked. */
@@ -25,8 +26,11 @@ export function Generations() {
         files: older.paths.length,
         workspace: workspaceName(older),
         time: older.writtenAt,
-        blocked: conversations.get(older.id)?.queued ? t('conversation.alreadyQueued') : undefined,
-        why: older.why,
+        blocked: conversations.get(older.id)?.queued
+          ? t('conversation.alreadyQueued')
+          : older.why
+            ? explain(older.why)
+            : undefined,
         conversation: conversations.get(older.id),
       })),
     [list.data, conversations, t],

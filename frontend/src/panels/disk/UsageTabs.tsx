@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
+import { Activity } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import { Segments } from '../../shared/controls/Segments'
@@ -17,7 +18,13 @@ export function UsageTabs() {
   const { t } = useTranslation()
   const [tab, setTab] = useKept<(typeof tabs)[number]>('tab', 'tokens')
   const isDisk = tab === 'disk'
-  const code = useQuery({ queryKey: ['disk-code'], queryFn: load, enabled: isDisk, throwOnError: true }).data
+  const code = useQuery({
+    queryKey: ['disk-code'],
+    queryFn: load,
+    enabled: isDisk,
+    gcTime: Infinity,
+    throwOnError: true,
+  }).data
   useAsked('disk', () => setTab('disk'))
   useAsked(
     'prices',
@@ -33,7 +40,10 @@ export function UsageTabs() {
       <Toolbar>
         <Segments label={t('disk.tabs.label')} value={tab} options={options} onChange={setTab} />
       </Toolbar>
-      {isDisk ? code && <code.Disk /> : <UsagePanel />}
+      <Activity mode={isDisk ? 'hidden' : 'visible'}>
+        <UsagePanel />
+      </Activity>
+      <Activity mode={isDisk ? 'visible' : 'hidden'}>{code && <code.Disk />}</Activity>
     </Panel>
   )
 }

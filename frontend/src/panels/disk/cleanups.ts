@@ -1,7 +1,7 @@
 import { askPanel } from '../../shared/panel/visit'
 import { showPanel } from '../../shared/settings/preferences'
 
-export const views = ['home', 'workspaces', 'generations', 'attachments'] as const
+export const views = ['home', 'generations', 'attachments'] as const
 export type View = (typeof views)[number]
 
 /** The way to each part's cleanup. The sentence of a part that is not here says why it has none. */

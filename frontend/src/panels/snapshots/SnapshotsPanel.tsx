@@ -15,6 +15,7 @@ import { useConversationsById } from '../../shared/conversations/useConversation
 import { amountOf, needsTicks } from '../../shared/panel/amounts'
 import { Frees } from '../../shared/panel/Frees'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { useAsked } from '../../shared/panel/visit'
 import { PreTickSetting } from '../../shared/settings/PreTickSetting'
 import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, workspaceName } from '../../shared/table/row'
@@ -39,6 +40,8 @@ const snapshotMenu = (row: SnapshotRow) => [
 export function SnapshotsPanel() {
   const { t } = useTranslation()
   const [kind, setKind] = useState('snapshots')
+  useAsked('snapshots', () => setKind('snapshots'))
+  useAsked('checkpoints', () => setKind('checkpoints'))
   const options = ['snapshots', 'checkpoints'].map((value) => ({ value, label: t(`checkpoints.kinds.${value}`) }))
   return (
     <Panel id="snapshots">

@@ -12,7 +12,7 @@ import { Segments } from '../../shared/controls/Segments'
 import { reportFailure, showToast } from '../../shared/controls/toasts'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
-import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { Footer, Toolbar } from '../../shared/panel/Panel'
 import { useAsked } from '../../shared/panel/visit'
 import { formatBriefly } from '../../shared/wording/format'
 import { DayChart } from './DayChart'
@@ -36,7 +36,6 @@ export function UsagePanel() {
     placeholderData: keepPreviousData,
     refetchInterval: whileIndexing,
   })
-  useAsked('disk', () => setView('disk'))
   const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
   const sayNoModels = () => showToast({ slot: 'prices', text: t('usage.prices.noModels') })
   useAsked(
@@ -55,7 +54,7 @@ export function UsagePanel() {
   })
 
   return (
-    <Panel id="usage">
+    <>
       <Toolbar>
         <Segments
           label={t('usage.view')}
@@ -102,7 +101,7 @@ export function UsagePanel() {
         )}
       </Footer>
       {editing && <PricesDialog saved={editing} models={usage?.models ?? []} onClose={() => setEditing(null)} />}
-    </Panel>
+    </>
   )
 }
 

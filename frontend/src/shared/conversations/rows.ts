@@ -17,6 +17,7 @@ interface Named {
 /** With no title, the start of the id tells conversations and bin entries apart. Any other kind of id is shown whole. */
 export function nameOf({ title, binEntry, id: ownId }: Named, t: TFunction): string {
   if (binEntry?.kind === 'cleanup') return t('bin.cleanupName')
+  if (binEntry?.kind === 'attachments') return t('disk.attachments.list')
   const id = binEntry?.id || ownId
   if (id === 'configuration') return t('backups.configuration')
   if (id === 'scheduled-tasks') return t('backups.tasks')
