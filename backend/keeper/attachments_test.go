@@ -92,7 +92,7 @@ func TestNoAttachmentGoesWhileALogCannotBeSearched(t *testing.T) {
 		spoil func(*fixture)
 		want  string
 	}{
-		"a garbled frame":    {inLog(func(log string) string { return log[:len(log)-20] + "garbled" + log[len(log)-13:] }), "log-damaged"},
+		"a garbled frame":    {inLog(func(log string) string { return log[:len(log)-20] + "garbled" + log[len(log)-13:] }), "attachments-log-garbled"},
 		"a bad line":         {inLog(func(log string) string { return log + framed([]string{"{no json"}) }), "attachments-log-garbled"},
 		"no log at all":      {inLog(func(string) string { return "some text" }), "log-not-zstd"},
 		"a later format":     {func(f *fixture) { f.write(filepath.Join(f.dir("a"), "session.v9.jsonl.zstd"), f.read(f.row("a").Log)) }, "log-too-new"},

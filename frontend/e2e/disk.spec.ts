@@ -43,9 +43,10 @@ test('shows where the space goes, and cleans attachments and older logs', async 
   await keeper.expectAccessible()
 
   const sound = readFileSync(other.log)
-  appendFileSync(other.log, 'no frame')
+  // The length stays, because a log that grows is a sign of DSH.
+  writeFileSync(other.log, Buffer.from(sound).fill('x', sound.length - 200, sound.length - 100))
   await part('Attachments').getByRole('button', { name: 'Find unused…' }).click()
-  await expect(keeper.panel).toContainText(`${other.log} is damaged`)
+  await expect(keeper.panel).toContainText(`${other.log} cannot be read`)
   await expect(keeper.rows).toHaveCount(0)
   writeFileSync(other.log, sound)
   await keeper.button('Refresh').click()
@@ -68,7 +69,7 @@ test('shows where the space goes, and cleans attachments and older logs', async 
 
   await view('Whole home')
   await expect(part('Attachments')).toContainText('4 B')
-  await part("Keeper's bin").getByRole('button', { name: 'Bin' }).click()
+  await part("Keeper's bin").getByRole('button', { name: 'Clean up…' }).click()
   await expect(keeper.column('name')).toHaveText(['Unused attachments'])
   await keeper.headerTick.click()
   await keeper.button('Restore 1').click()

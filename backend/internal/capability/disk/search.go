@@ -104,7 +104,7 @@ func (s *searcher) inFile(ctx context.Context, from source, size int64) error {
 		lines, unsound = lines+1, unsound || isLog && from.inDSH && !fsx.IsJSON(line) || (isLog || isCopy) && bytes.IndexByte(line, 0) >= 0
 		return nil
 	})
-	if err == nil && (garbled || unsound || isLog && lines == 0) {
+	if errors.Is(err, sessionlog.ErrDamaged) || err == nil && (garbled || unsound || isLog && lines == 0) {
 		return wording.New("attachments-log-garbled", "path", from.path)
 	}
 	return err

@@ -89,7 +89,7 @@ function Line({ part, home, total, clean }: LineProps) {
       <span className="disk-actions inline">
         {clean && (
           <Button disabledBecause={isEmpty && t('disk.isEmpty')} onClick={clean}>
-            {t(`disk.parts.${part.name}.cleanup`)}
+            {t(part.name === 'attachments' ? 'disk.findUnused' : 'disk.cleanUp')}
           </Button>
         )}
         {part.bytes > 0 && (
