@@ -56,7 +56,7 @@ func (in *invocation) root() *cobra.Command {
 	)
 	root.AddCommand(in.disk(), in.attachments(), in.generations())
 	root.AddCommand(in.reject(), in.stop(), in.startup())
-	root.AddCommand(slices.Concat(in.marks(), in.autoArchiveCommands())...)
+	root.AddCommand(slices.Concat(in.marks(), in.labels(), in.autoArchiveCommands())...)
 	return root
 }
 

@@ -18,13 +18,18 @@ var hitListing = listing[search.Hit]{
 		if hit.Turn != nil {
 			turn = strconv.Itoa(*hit.Turn)
 		}
+		if hit.Inherited {
+			hit.Snippet = "(inherited from the original) " + hit.Snippet
+		} else if hit.Fork {
+			hit.Snippet = "(in a fork) " + hit.Snippet
+		}
 		return []string{hit.ID, turn, title(hit.Title), hit.Snippet}
 	},
 }
 
 func (in *invocation) search() *cobra.Command {
 	var request search.Request
-	short := "Find the conversations whose title, prompts and replies hold all of these words"
+	short := "Find the conversations whose title, tags, note, prompts and replies hold all of these words"
 	command := in.command("search TEXT", short, cobra.MinimumNArgs(1), func(ctx context.Context, _ []string) error {
 		found, err := in.service.Search.Find(ctx, request)
 		if err != nil {

@@ -3,6 +3,7 @@ package conversations
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -33,6 +34,9 @@ type Conversation struct {
 	Favorite  bool    `json:"favorite"`
 	Locked    bool    `json:"locked"`
 	Blank     bool    `json:"blank"`
+	// Tags and Note are Keeper's own. DSH knows nothing of them.
+	Tags []string `json:"tags"`
+	Note *string  `json:"note"`
 	// Origin is "subagent" for a subagent. A fork has none, and may have no Parent either.
 	Origin *string `json:"origin"`
 	Parent *string `json:"parent"`
@@ -65,6 +69,8 @@ type Conversation struct {
 	FreesBytes int64 `json:"freesBytes"`
 	// Undeletable says why a delete would be refused, and is null when it would not.
 	Undeletable *wording.Reason `json:"undeletable"`
+	// ArchiveRefusal says why an archive would be refused or, once it is archived, an unarchive.
+	ArchiveRefusal *wording.Reason `json:"archiveRefusal,omitempty"`
 	// Queued is the action that waits in the queue for it.
 	Queued *string `json:"queued"`
 }
@@ -79,6 +85,8 @@ type Filter struct {
 	// Workspace is a workspace's title, id or folder.
 	Workspace string
 	IdleMs    int64
+	// Tags keeps those that have all of these.
+	Tags []string
 	// IDs keeps only these conversations, in this order.
 	IDs []string
 }
@@ -111,6 +119,8 @@ func (f Filter) admits(current *change.State, c *catalog.Conversation) bool {
 	switch {
 	case !c.IsListed() && !f.All, f.Archived && !c.Archived, f.Active && c.Archived, f.Favorites && !c.Favorite:
 		return false
+	case slices.ContainsFunc(f.Tags, func(tag string) bool { return !c.Labels.Has(tag) }):
+		return false
 	}
 	return f.IdleMs == 0 || c.IdleOver(time.Duration(f.IdleMs)*time.Millisecond, current.Now)
 }
@@ -119,12 +129,18 @@ func rowOf(current *change.State, queue *change.StoredQueue, waits map[string]st
 	row := Conversation{
 		ID: c.ID, Title: jsonx.OrNull(c.Title), Cwd: jsonx.OrNull(c.Header.Cwd), Workspace: c.WorkspaceTitle(),
 		Archived: c.Archived, Pinned: c.Pinned, Favorite: c.Favorite, Locked: c.Locked, Blank: c.Blank,
+		Tags: append([]string{}, c.Labels.Tags...), Note: jsonx.OrNull(c.Labels.Note),
 		Origin: jsonx.OrNull(c.Header.Origin), Parent: jsonx.OrNull(c.Header.Parent), Fork: c.IsFork(), Orphan: c.IsOrphan(), Format: c.Format(),
 		Bytes: c.Usage.Bytes, Files: c.Usage.Files, Log: c.Log,
 		CreatedAt: jsonx.OrNull(c.Header.CreatedAt), LastActivityAt: jsonx.OrNull(c.LastActivityAt()),
 		IdleSince: jsonx.OrNull(c.IdleSince()), FavoritedAt: jsonx.OrNull(c.FavoritedAt),
 		Running: c.Running, Waiting: jsonx.OrNull(waits[c.ID]), Stoppable: c.IsStoppable(), Candidate: c.IsCandidate(),
 		FreesBytes: c.Frees(), Undeletable: wording.Of(current.GuardDelete(c)),
+	}
+	if c.Archived {
+		row.ArchiveRefusal = wording.Of(current.GuardUnarchive(c))
+	} else {
+		row.ArchiveRefusal = wording.Of(current.GuardArchive(c))
 	}
 	if c.Log == "" {
 		row.Log = c.Dir

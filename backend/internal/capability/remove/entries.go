@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
-	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/internal/store/label"
 )
 
 // PurgeRequest destroys entries of Keeper's bin.
@@ -45,20 +46,27 @@ func planEntries(to change.Dispose) change.Planner {
 			if to != change.ToPermanent {
 				item.Refuse(entry.Err)
 			}
-			item.Refuse(guardAwaited(current, entry), current.GuardSetAside(entry))
+			item.Refuse(current.GuardEntry(entry))
 			item.AnyState = true
-			item.Set(to)
+			if item.Set(to); to == change.ToPermanent {
+				item.Afterwards = func() error { return forgetLabels(current, entry) }
+			}
 		})
 	}
 }
 
-// guardAwaited refuses to take away an entry that a queued restore is waiting for.
-func guardAwaited(current *change.State, entry *bin.Entry) error {
-	queue, err := current.Queue()
-	if err == nil && (queue.Has(change.Restore, entry.Entry) || queue.Has(change.Restore, entry.ID)) {
-		return wording.New("restore-waits")
+// forgetLabels is for a conversation that has gone for good with an entry that did not hold its labels, such as a
+// repair's or a plugin's.
+func forgetLabels(current *change.State, gone *bin.Entry) error {
+	labels := current.Marks.Labels(gone.ID)
+	if labels.IsEmpty() || gone.Kind != bin.Conversation && gone.Kind != bin.Repair || current.Find(gone.ID) != nil || current.ListErr != nil {
+		return nil
 	}
-	return err
+	entries, err := current.Bin()
+	if err != nil || slices.ContainsFunc(entries, func(other *bin.Entry) bool { return other.ID == gone.ID && fsx.Exists(other.Dir) }) {
+		return err
+	}
+	return current.MarkFiles.DropLabels(map[string]label.Labels{gone.ID: labels})
 }
 
 func expired(current *change.State, until time.Time) (change.Request, error) {

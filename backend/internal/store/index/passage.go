@@ -13,22 +13,28 @@ import (
 // Kind says what a Passage is.
 type Kind uint8
 
-// The kinds. A File is the path of one that a call changed. Title and Tool are never stored.
+// The kinds. A File is the path of one that a call changed. Those after it are never stored.
 const (
 	Prompt Kind = iota
 	Reply
 	File
 	Title
 	Tool
+	Tag
+	Note
 )
 
-func (k Kind) String() string { return [...]string{"prompt", "reply", "file", "title", "tool"}[k] }
+func (k Kind) String() string {
+	return [...]string{"prompt", "reply", "file", "title", "tool", "tag", "note"}[k]
+}
 
 // Passage is one text in the form that is searched, with what it takes to get its own spelling back.
 type Passage struct {
 	Kind Kind
 	// Turn is 0 before the first.
 	Turn int
+	// Inherited says that a fork took it over from the conversation that it was made from.
+	Inherited bool
 	// Folded has no letter case.
 	Folded []byte
 	// spelling holds each character that folding changed, after its distance in Folded from the one before.

@@ -8,7 +8,7 @@ import { QueuedBadge } from '../../shared/changes/QueuedBadge'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { SearchField } from '../../shared/controls/SearchField'
-import { nameOf } from '../../shared/conversations/rows'
+import { labelsText, nameOf } from '../../shared/conversations/rows'
 import { needsTicks } from '../../shared/panel/amounts'
 import { Footer, Toolbar } from '../../shared/panel/Panel'
 import { keysOf, searchRows, workspaceName, type Row } from '../../shared/table/row'
@@ -33,6 +33,7 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
         key: kept.id,
         id: kept.id,
         name: nameOf(kept, t),
+        keywords: labelsText(kept),
         bytes: kept.bytes,
         files: kept.files,
         workspace: workspaceName(kept),
@@ -56,6 +57,7 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
       <Table
         label={t('backups.contents')}
         rows={rows}
+        filters={query}
         source={contents}
         ticks={ticks}
         firstSort={{ column: 'time', descending: true }}
@@ -67,7 +69,8 @@ export function Browser({ backup, onClose }: { backup: Backup; onClose: () => vo
       <Footer
         buttons={
           <Button kind="primary" icon={Undo2} disabledBecause={needsTicks(ticks)} onClick={() => restore(ticks.rows)}>
-            {t('backups.restore', { count: ticks.rows.length })}
+            {/* No count: only the preview knows which of them differ from what DSH has. */}
+            {t('backups.restoreOne')}
           </Button>
         }
       >

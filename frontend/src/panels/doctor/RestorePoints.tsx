@@ -1,14 +1,14 @@
-import { useState } from 'react'
+import { lazy, Suspense, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useChangesSince, useRestorePoints } from '../../shared/backend/queries'
 import { review } from '../../shared/changes/changes'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
+import { DropDown } from '../../shared/controls/DropDown'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { formatFullTime } from '../../shared/wording/format'
 import { explain } from '../../shared/wording/i18n'
-import { Diff } from '../../viewer/Diff'
 
 /** Shows what has changed since a good start, and leads to going back. */
 export function RestorePoints({ onClose }: { onClose: () => void }) {
@@ -41,25 +41,24 @@ export function RestorePoints({ onClose }: { onClose: () => void }) {
       >
         {point && (
           <>
-            <select
-              className="field"
-              aria-label={t('doctor.points.choose')}
+            <DropDown
+              label={t('doctor.points.choose')}
               value={point.id}
-              onChange={({ target }) => setChosen(target.value)}
-            >
-              {points.map(({ id, profile, startedAt }) => (
-                <option key={id} value={id}>
-                  {t('doctor.points.option', { time: formatFullTime(startedAt), profile })}
-                </option>
-              ))}
-            </select>
-            <ChangesSince point={point.id} />
+              options={points.map(({ id, profile, startedAt }) => ({
+                value: id,
+                label: t('doctor.points.option', { time: formatFullTime(startedAt), profile }),
+              }))}
+              onChange={setChosen}
+            />
+            <ChangesSince key={point.id} point={point.id} />
           </>
         )}
       </ModalPage>
     </Modal>
   )
 }
+
+const Diff = lazy(async () => ({ default: (await import('../../viewer/Diff')).Diff }))
 
 function ChangesSince({ point }: { point: string }) {
   const { t } = useTranslation()
@@ -74,7 +73,13 @@ function ChangesSince({ point }: { point: string }) {
             <bdi className="clipped">{name}</bdi>
             <Badge>{t(`doctor.points.change.${change}`)}</Badge>
           </div>
-          {diff ? <Diff text={diff} label={name} /> : <p className="muted">{t('doctor.points.endings')}</p>}
+          {diff ? (
+            <Suspense>
+              <Diff text={diff} label={name} />
+            </Suspense>
+          ) : (
+            <p className="muted">{t('doctor.points.endings')}</p>
+          )}
         </div>
       ))}
       <p className="muted">{t(data.files.length > 0 ? 'doctor.points.hidden' : 'doctor.points.same')}</p>

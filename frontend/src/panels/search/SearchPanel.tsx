@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react'
-import { useId, useState, type KeyboardEvent } from 'react'
+import { useId, useRef, useState, type KeyboardEvent } from 'react'
 import { flushSync } from 'react-dom'
 import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
@@ -10,6 +10,7 @@ import { Button } from '../../shared/controls/Button'
 import { Checkbox } from '../../shared/controls/Checkbox'
 import { Empty, Unreadable } from '../../shared/controls/Placeholder'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
+import { useTopOnChange } from '../../shared/controls/useTopOnChange'
 import { Gaps } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
@@ -38,6 +39,8 @@ export function SearchPanel() {
   const [limit, setLimit] = useState(HITS_PER_PAGE)
   const [currentId, setCurrentId] = useState('')
   const { found, error, isBehind, retry } = useSearch({ text, limit, ...switches, ...scope })
+  const list = useRef<HTMLDivElement>(null)
+  useTopOnChange(list, [text, switches, scope])
   const hits = (!error && found?.hits) || []
   const commands = matchCommands(listCommands(useOverview(), useStartup(), useSaveSettings()), text)
   const isTyped = text.trim() !== ''
@@ -128,7 +131,7 @@ export function SearchPanel() {
         {isBehind && <ProgressBar label={t('search.searching')} progress={null} />}
         {!isTyped && <p className="hits-invitation muted">{t('search.invitation')}</p>}
         {choices.length > 0 && (
-          <div id={listId} role="listbox" aria-label={t('search.hits')} aria-busy={isBehind}>
+          <div ref={list} id={listId} role="listbox" aria-label={t('search.hits')} aria-busy={isBehind}>
             {commands.length > 0 && (
               <div role="group" aria-label={t('search.commands')} className="commands">
                 {commands.map((command, place) => (

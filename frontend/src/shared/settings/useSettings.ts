@@ -35,7 +35,9 @@ export function settingsSaved(): Promise<boolean> {
   })
 }
 
-export function useSaveSettings(): (change: Partial<Settings>) => void {
+export function useSaveSettings(
+  onError?: (cause: unknown, change: Partial<Settings>) => void,
+): (change: Partial<Settings>) => void {
   return useMutation({
     mutationKey,
     scope: { id: 'settings' },
@@ -48,6 +50,6 @@ export function useSaveSettings(): (change: Partial<Settings>) => void {
       void reload()
     },
     onMutate: (change) => newTry(`setting ${Object.keys(change).join()}`),
-    onError: (cause, _change, report) => report?.(cause),
+    onError: (cause, change, report) => (onError ? onError(cause, change) : report?.(cause)),
   }).mutate
 }
