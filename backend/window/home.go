@@ -34,6 +34,7 @@ type home struct {
 	checks  cancellable
 	backups cancellable
 	trials  cancellable
+	scans   cancellable
 	listed  listHistory
 	// reading is how far this process has come with whole logs.
 	reading atomic.Pointer[tray.Progress]

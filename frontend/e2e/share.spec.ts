@@ -22,7 +22,7 @@ test('masks copied Markdown, and warns of the secrets in a brief and an export',
   await keeper.answer('Close')
 
   await keeper.row({ id: 'keys' }).locator('[data-column="name"]').dblclick()
-  await keeper.button('Copy the conversation as Markdown').click()
+  await keeper.chooseInViewer('Copy the conversation as Markdown')
   await expect(keeper.messages).toContainText('Copied, with 2 secrets masked.')
   expect(await keeper.clipboard()).toMatch(/用这个•••试试.*I logged in with •••\./s)
   await keeper.messages.getByRole('button', { name: 'Copy unmasked' }).click()

@@ -16,6 +16,7 @@ import { amountOf } from '../../shared/panel/amounts'
 import { Frees } from '../../shared/panel/Frees'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import { reachOf } from '../../shared/panel/reach'
+import { useAsked } from '../../shared/panel/visit'
 import { PreTickSetting } from '../../shared/settings/PreTickSetting'
 import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, workspaceName } from '../../shared/table/row'
@@ -40,6 +41,8 @@ const snapshotMenu = (row: SnapshotRow) => [
 export function SnapshotsPanel() {
   const { t } = useTranslation()
   const [kind, setKind] = useState('snapshots')
+  useAsked('snapshots', () => setKind('snapshots'))
+  useAsked('checkpoints', () => setKind('checkpoints'))
   const options = ['snapshots', 'checkpoints'].map((value) => ({ value, label: t(`checkpoints.kinds.${value}`) }))
   return (
     <Panel id="snapshots">

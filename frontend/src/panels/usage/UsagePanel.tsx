@@ -13,7 +13,7 @@ import { reportFailure, showToast } from '../../shared/controls/toasts'
 import { useTopOnChange } from '../../shared/controls/useTopOnChange'
 import { Gaps, whileIndexing } from '../../shared/indexed/Gaps'
 import { useScope } from '../../shared/indexed/useScope'
-import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
+import { Footer, Toolbar } from '../../shared/panel/Panel'
 import { useAsked } from '../../shared/panel/visit'
 import { formatBriefly } from '../../shared/wording/format'
 import { figureLabel, figureNames, formatFigure, isOverTime, nameOfPeriod } from './figures'
@@ -37,7 +37,6 @@ export function UsagePanel() {
     placeholderData: keepPreviousData,
     refetchInterval: whileIndexing,
   })
-  useAsked('disk', () => setView('disk'))
   const openPrices = () => void api.Usage.Prices().then(setEditing, reportFailure)
   const sayNoModels = () => showToast({ slot: 'prices', text: t('usage.prices.noModels') })
   useAsked(
@@ -64,7 +63,7 @@ export function UsagePanel() {
   }
 
   return (
-    <Panel id="usage">
+    <>
       <Toolbar>
         <Segments
           label={t('usage.view')}
@@ -109,7 +108,7 @@ export function UsagePanel() {
         {usage?.unpriced && usage.cost == null && !showsDisk && <span className="muted">{t('usage.noPrices')}</span>}
       </Footer>
       {editing && <PricesDialog saved={editing} models={usage?.models ?? []} onClose={() => setEditing(null)} />}
-    </Panel>
+    </>
   )
 }
 
