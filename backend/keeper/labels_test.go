@@ -177,7 +177,8 @@ func TestLabelsStayTextInTheExportedListAndInMarkdown(t *testing.T) {
 	var page strings.Builder
 	reading, err := f.Viewer.Read(t.Context(), "a", nil)
 	require.NoError(t, err)
-	require.NoError(t, reading.WriteMarkdown(t.Context(), &page, "en"))
+	_, err = reading.WriteMarkdown(t.Context(), &page, viewer.Style{Language: "en"})
+	require.NoError(t, err)
 	head, _, _ := strings.Cut(page.String(), "## Turn")
 	assert.Equal(t, "# About a\n\nTags: =SUM(1,2), &lt;img src=x>\n\nNote:\n\n> ```\n> @cmd\t![x](http://example.invalid/x.png)\n> # Big [31m\n> ```\n\n", head)
 }

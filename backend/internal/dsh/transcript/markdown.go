@@ -68,11 +68,11 @@ func (w *markdownWriter) item(text string) {
 
 func (w *markdownWriter) writeLabels() {
 	if len(w.Tags) > 0 {
-		w.block(literal(w.say("markdown-tags", "tags", strings.Join(w.Tags, ", "))))
+		w.block(literal(w.say("markdown-tags", "tags", w.Masker.Mask(Printable(strings.Join(w.Tags, ", "))))))
 	}
 	if w.Note != "" {
 		w.block(w.say("markdown-note"))
-		w.block(Quote(verbatim(w.Note)))
+		w.block(Quote(verbatim(w.Masker.Mask(Printable(w.Note)))))
 	}
 }
 
