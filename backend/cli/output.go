@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -97,22 +99,27 @@ func (l listing[T]) print(in *invocation, rows []T) error {
 
 // printTable aligns by display width, which tabwriter gets wrong for Chinese.
 func printTable(out io.Writer, table [][]string) error {
-	widths := make([]int, len(table[0]))
-	for _, row := range table {
+	columns := len(table[0])
+	widths, cellWidths := make([]int, columns), make([]int, len(table)*columns)
+	for line, row := range table {
 		for i := range row {
 			row[i] = sheet.OneLine(row[i])
-			widths[i] = max(widths[i], runewidth.StringWidth(row[i]))
+			cellWidths[line*columns+i] = runewidth.StringWidth(row[i])
+			widths[i] = max(widths[i], cellWidths[line*columns+i])
 		}
 	}
-	var text strings.Builder
-	for _, row := range table {
-		for i := range len(row) - 1 {
-			row[i] = runewidth.FillRight(row[i], widths[i])
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	var text []byte
+	for line, row := range table {
+		text = text[:0]
+		for i, cell := range row {
+			text = append(append(text, cell...), strings.Repeat(" ", widths[i]-cellWidths[line*columns+i]+2)...)
 		}
-		text.WriteString(strings.TrimRight(strings.Join(row, "  "), " ") + "\n")
+		text = append(bytes.TrimRight(text, " "), '\n')
+		// Flush gives the first error.
+		_, _ = buffered.Write(text)
 	}
-	_, err := io.WriteString(out, text.String())
-	return err
+	return buffered.Flush()
 }
 
 func text(value *string) string {
@@ -122,7 +129,13 @@ func text(value *string) string {
 	return *value
 }
 
-func title(value *string) string { return runewidth.Truncate(text(value), maxTitleWidth, "…") }
+func title(value *string) string {
+	// No character is wider than its bytes are many.
+	if short := text(value); len(short) <= maxTitleWidth {
+		return short
+	}
+	return runewidth.Truncate(*value, maxTitleWidth, "…")
+}
 
 func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 

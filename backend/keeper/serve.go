@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -87,7 +88,8 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 			check, rested = nil, time.After(restAfter)
 			loop.check(ctx)
 		case <-rested:
-			// Go would take minutes to give back what reading a large home needed.
+			// Go would take minutes to give back what reading a large home needed. Pools let go at a second collection.
+			runtime.GC()
 			debug.FreeOSMemory()
 		case <-loop.hostChanged:
 			loop.doDueWork(ctx)

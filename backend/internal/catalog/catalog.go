@@ -34,7 +34,7 @@ type Catalog struct {
 
 // New makes a Catalog. Nothing is read until a View is asked for.
 func New(home layout.Home, detector *host.Detector) *Catalog {
-	catalog := &Catalog{home: home, detector: detector, summaries: summaries{byLog: map[string]summary{}, endings: map[string]summary{}}}
+	catalog := &Catalog{home: home, detector: detector, summaries: summaries{byLog: map[string]summary{}, endings: map[string]ending{}}}
 	catalog.watcher.home, catalog.MarkFiles = home, state.MarkFiles{Home: home, Forge: plugins.FindForge()}
 	catalog.OnReading(func(int, int) {})
 	return catalog
@@ -93,12 +93,14 @@ func (c *Catalog) read(ctx context.Context, earlier *View, changed changes) (vie
 	var ahead sync.WaitGroup
 	if len(known.Folders) == 0 && fsx.Exists(c.home.CacheFile()) {
 		stale = func(*Folder) bool { return false }
-		ahead.Go(func() { known, err = scanTree(ctx, c.home, Tree{}, stale) })
+		// With no other records, the end of nearly every log will be needed, and each is opened only once for both.
+		withEnds := !fsx.Exists(c.home.CacheFolder())
+		ahead.Go(func() { known, err = scanTree(ctx, c.home, Tree{}, stale, withEnds) })
 	}
 	view.Stores = readStores(ctx, c.home, earlier.Stores, changed)
 	view.Marks = c.MarkFiles.Read()
 	if ahead.Wait(); err == nil {
-		view.Tree, err = scanTree(ctx, c.home, known, stale)
+		view.Tree, err = scanTree(ctx, c.home, known, stale, false)
 	}
 	if err != nil {
 		return nil, err

@@ -84,13 +84,13 @@ func (c *Conversation) accountedUntil() int64 {
 
 // readEnding adds what the cache has missed, if the log's last frames are enough to tell.
 func (v *View) readEnding(c *Conversation) bool {
-	ending, found := v.summaries.ending(c.Folder, v.record(c.Folder).Seq, c.accountedUntil())
-	if found {
+	ending := v.summaries.ending(c.Folder, v.record(c.Folder).Seq, c.accountedUntil())
+	if ending != nil {
 		c.Title, c.Blank = cmp.Or(ending.Title, c.Title), c.Blank && !ending.Started
 		c.LastPromptAt = cmp.Or(ending.LastPromptAt, c.LastPromptAt)
 		c.ActiveAt, c.InSidebar = max(c.LastPromptAt, ending.ActiveAt), c.InSidebar && !c.Blank
 	}
-	return found
+	return ending != nil
 }
 
 func (v *View) readLog(ctx context.Context, c *Conversation) {

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -33,31 +32,32 @@ type Folder struct {
 	Fault *sessionlog.Fault
 
 	headerFault *sessionlog.Fault
+	// lastFrame is nil unless it was read with the header.
+	lastFrame *sessionlog.Ending
 }
 
 // Inspect looks at a folder as DSH would if it lay at place.
-func Inspect(home layout.Home, dir, place string) *Folder { return inspect(home, dir, place, nil) }
+func Inspect(home layout.Home, dir, place string) *Folder {
+	return inspect(home, filepath.Clean(dir), place, nil, false)
+}
 
-func inspect(home layout.Home, dir, place string, earlier *Folder) *Folder {
+func inspect(home layout.Home, dir, place string, earlier *Folder, withEnd bool) *Folder {
 	folder := &Folder{Dir: dir}
-	entries, err := os.ReadDir(dir)
+	opened, entries, err := fsx.OpenDir(dir)
 	if err != nil {
 		if fsx.Exists(dir) {
 			folder.Fault = &sessionlog.Fault{Why: wording.Of(err), Unreadable: true}
 		}
 		return folder
 	}
-	encodings := map[bool]bool{}
-	for _, entry := range entries {
-		info, err := entry.Info()
-		if err != nil {
-			continue
-		}
+	defer opened.Close()
+	var compressed, plain bool
+	for _, info := range entries {
 		folder.count(info)
-		if name, isLog := sessionlog.ParseName(entry.Name()); isLog && !entry.IsDir() {
-			encodings[name.Compressed] = true
+		if name, isLog := sessionlog.ParseName(info.Name()); isLog && !info.IsDir() {
+			compressed, plain = compressed || name.Compressed, plain || !name.Compressed
 			if folder.Log == "" || name.Beats(folder.Name) {
-				folder.Log, folder.Name, folder.Stamp = filepath.Join(dir, entry.Name()), name, fsx.StampFrom(info)
+				folder.Log, folder.Name, folder.Stamp = fsx.Child(dir, info.Name()), name, fsx.StampFrom(info)
 			}
 		} else {
 			folder.noteCopy(info)
@@ -70,12 +70,24 @@ func inspect(home layout.Home, dir, place string, earlier *Folder) *Folder {
 		return folder
 	}
 	if earlier != nil && earlier.Log == folder.Log && earlier.Stamp == folder.Stamp && earlier.headerFault == nil {
-		folder.Header = earlier.Header
+		folder.Header, folder.lastFrame = earlier.Header, earlier.lastFrame
 	} else {
-		folder.Header, folder.headerFault = sessionlog.ReadHeader(folder.Log)
+		folder.readLog(opened, withEnd)
 	}
-	folder.Fault = folder.judge(home, place, len(encodings) > 1)
+	folder.Fault = folder.judge(home, place, compressed && plain)
 	return folder
+}
+
+func (f *Folder) readLog(dir fsx.Dir, withEnd bool) {
+	file, err := dir.Open(filepath.Base(f.Log))
+	if err != nil {
+		f.headerFault = &sessionlog.Fault{Why: wording.Of(err), Unreadable: true}
+		return
+	}
+	defer func() { _ = file.Close() }()
+	if f.Header, f.headerFault = sessionlog.HeaderIn(f.Log, file); withEnd && f.headerFault == nil && !f.TooNew() {
+		f.lastFrame = sessionlog.LastFrame(file)
+	}
 }
 
 func (f *Folder) count(info fs.FileInfo) {

@@ -16,7 +16,7 @@ type summaries struct {
 	mutex sync.Mutex
 	byLog map[string]summary
 	// endings has what was read of logs from their ends.
-	endings map[string]summary
+	endings map[string]ending
 	// index may spare a list its first reading of a log. It may be nil.
 	index func(context.Context, *Folder) (sessionlog.Summary, bool)
 }
@@ -27,6 +27,11 @@ type summary struct {
 	err   error
 	// lenient says that it goes back to the index, which does not validate every line.
 	lenient bool
+}
+
+type ending struct {
+	*sessionlog.Ending
+	stamp fsx.Stamp
 }
 
 func (s *summaries) remembered(folder *Folder) (known summary, current bool) {
@@ -65,32 +70,37 @@ func (s *summaries) remember(folder *Folder, read summary) {
 	s.byLog[folder.Log] = read
 }
 
-// ending is sessionlog.SummarizeEnding, once for each state of a log. A record only moves on, so what was enough stays so.
-func (s *summaries) ending(folder *Folder, afterSeq, activeAfter int64) (sessionlog.Summary, bool) {
+// ending is sessionlog.ReadEnding, once for each state of a log. A record only moves on, so what was enough stays so.
+func (s *summaries) ending(folder *Folder, afterSeq, activeAfter int64) *sessionlog.Ending {
+	if folder.lastFrame.Covers(afterSeq, activeAfter) {
+		return folder.lastFrame
+	}
 	s.mutex.Lock()
 	known, found := s.endings[folder.Log]
 	s.mutex.Unlock()
 	if found && known.stamp == folder.Stamp {
-		return known.Summary, true
+		return known.Ending
 	}
-	read, found := sessionlog.SummarizeEnding(folder.Log, afterSeq, activeAfter)
-	if found {
+	read := sessionlog.ReadEnding(folder.Log, afterSeq, activeAfter)
+	if read != nil {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		s.endings[folder.Log] = summary{Summary: read, stamp: folder.Stamp}
+		s.endings[folder.Log] = ending{Ending: read, stamp: folder.Stamp}
 	}
-	return read, found
+	return read
 }
 
 // keepOnly lets go of the titles of conversations that are gone.
 func (s *summaries) keepOnly(folders []*Folder) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.byLog)+len(s.endings) == 0 {
+		return
+	}
 	logs := make(map[string]bool, len(folders))
 	for _, folder := range folders {
 		logs[folder.Log] = true
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	isGone := func(log string, _ summary) bool { return !logs[log] }
-	maps.DeleteFunc(s.byLog, isGone)
-	maps.DeleteFunc(s.endings, isGone)
+	maps.DeleteFunc(s.byLog, func(log string, _ summary) bool { return !logs[log] })
+	maps.DeleteFunc(s.endings, func(log string, _ ending) bool { return !logs[log] })
 }

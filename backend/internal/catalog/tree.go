@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
@@ -36,7 +35,7 @@ type place struct {
 }
 
 // scanTree lists every project, and looks again into each folder that is new or stale.
-func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*Folder) bool) (Tree, error) {
+func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*Folder) bool, withEnds bool) (Tree, error) {
 	var tree Tree
 	places := tree.list(ctx, home)
 	known := make(map[string]*Folder, len(earlier.Folders))
@@ -48,7 +47,7 @@ func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*F
 		at := places[i]
 		folder := known[at.dir]
 		if folder == nil || folder.Log == "" || stale(folder) {
-			folder = inspect(home, at.dir, at.dir, folder)
+			folder = inspect(home, at.dir, at.dir, folder, withEnds)
 			if at.link != "" {
 				folder.Fault = &sessionlog.Fault{Why: wording.New("folder-linked", "path", at.link)}
 			}
@@ -94,7 +93,7 @@ func (t *Tree) list(ctx context.Context, home layout.Home) []place {
 }
 
 func enter(parent place, entry fs.DirEntry) (at place, isFolder bool) {
-	at = place{dir: filepath.Join(parent.dir, entry.Name()), link: parent.link}
+	at = place{dir: fsx.Child(parent.dir, entry.Name()), link: parent.link}
 	if !fsx.IsLinkMode(entry.Type()) {
 		return at, entry.IsDir()
 	}

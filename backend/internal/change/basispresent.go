@@ -119,13 +119,13 @@ func (r *run) observeMark(item *Item, mark Mark, was map[string]bool) (map[strin
 	case r.resumed || item.Status == Done:
 		return was, nil
 	default:
-		var flags *registry.Registry
-		flags, err = r.registry.get([]string{r.home.Registry()}, func() (*registry.Registry, error) { return registry.Read(r.home.Registry()) })
+		var flags registry.Flags
+		flags, err = r.registry.get([]string{r.home.Registry()}, func() (registry.Flags, error) { return registry.ReadFlags(r.home.Registry()) })
 		has = func(id string) bool {
 			if mark == MarkPinned {
-				return slices.Contains(flags.Pinned, id)
+				return flags.Pinned(id)
 			}
-			return !slices.Contains(flags.Archived, id)
+			return !flags.Archived(id)
 		}
 	}
 	if err != nil {

@@ -30,7 +30,7 @@ type run struct {
 	entries entries
 	// These are read again for each item, as far as they have changed.
 	marks    reread[*state.Marks]
-	registry reread[*registry.Registry]
+	registry reread[registry.Flags]
 	waiting  reread[map[string]bool]
 	// wait is set once the Store can take no more items.
 	wait error

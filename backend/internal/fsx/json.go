@@ -20,7 +20,7 @@ func ReadJSON(path string, value any) ([]byte, error) {
 // mark, which Keeper reads past and DSH does not.
 func ReadSavedJSON(path string, value any) (text []byte, marked bool, err error) {
 	AwaitSaves(path)
-	text, marked, err = readText(path)
+	text, marked, err = asText(ReadFile(path))
 	text, err = decodeJSON(path, text, err, value)
 	return text, marked, err
 }

@@ -21,37 +21,52 @@ const maxFileBytes = 256 << 20
 
 // ReadFile reads a whole file's bytes.
 func ReadFile(path string) ([]byte, error) {
+	data, _, err := readFile(path)
+	return data, err
+}
+
+func readFile(path string) ([]byte, Stamp, error) {
 	file, err := Open(path)
 	if err != nil {
-		return nil, err
+		return nil, Stamp{}, err
 	}
 	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return nil, Stamp{}, err
 	}
 	if info.Size() > maxFileBytes {
-		return nil, wording.New("file-too-large", "path", path, "limit", "256 MiB")
+		return nil, Stamp{}, wording.New("file-too-large", "path", path, "limit", "256 MiB")
 	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = data.ReadFrom(file)
-	return data.Bytes(), err
+	return data.Bytes(), StampFrom(info), err
 }
 
 // ReadText reads a whole file as UTF-8, honouring the byte order mark that Notepad may have added.
 func ReadText(path string) ([]byte, error) {
-	text, _, err := readText(path)
+	text, _, err := ReadStampedText(path)
 	return text, err
 }
 
-func readText(path string) (text []byte, marked bool, err error) {
-	data, err := ReadFile(path)
+// ReadStampedText is ReadText that also stamps the file, as it was just before the reading.
+func ReadStampedText(path string) ([]byte, Stamp, error) {
+	data, stamp, err := readFile(path)
+	text, _, err := asText(data, err)
+	return text, stamp, err
+}
+
+// asText also says whether there was a byte order mark.
+func asText(data []byte, err error) (text []byte, marked bool, _ error) {
 	if err != nil || len(data) == 0 || data[0] < utf8.RuneSelf {
 		return data, false, err
 	}
 	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text, true, err
 }
+
+// Child is a quick filepath.Join for a clean folder that is no root, and the name of one of its entries.
+func Child(dir, name string) string { return dir + string(filepath.Separator) + name }
 
 // Exists says whether anything is at path, a broken link included.
 func Exists(path string) bool {

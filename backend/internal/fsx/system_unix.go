@@ -8,13 +8,18 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // Open opens a file for reading without getting in its writer's way.
 // os.Open would spend four more system calls on trying to poll it.
-func Open(path string) (*os.File, error) {
+func Open(path string) (*os.File, error) { return openAt(unix.AT_FDCWD, path, path, 0) }
+
+// openAt opens name in a folder, and calls the file path.
+func openAt(folder int, name, path string, flags int) (*os.File, error) {
 	for {
-		descriptor, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+		descriptor, err := unix.Openat(folder, name, unix.O_RDONLY|unix.O_CLOEXEC|flags, 0)
 		if err == nil {
 			return os.NewFile(uintptr(descriptor), path), nil
 		}

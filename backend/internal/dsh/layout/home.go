@@ -77,7 +77,7 @@ func (h Home) Keeper(names ...string) string { return h.Join("keeper", filepath.
 
 // SessionFolder is the only place where DSH accepts a log with this header.
 func (h Home) SessionFolder(cwd, id string) string {
-	return h.Join("sessions", ProjectKey(cwd), EncodeSegment(id))
+	return filepath.Join(string(h), "sessions", ProjectKey(cwd), EncodeSegment(id))
 }
 
 // SessionToolsState is the file of that plugin's locks, bin and moves.

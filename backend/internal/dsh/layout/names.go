@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -62,17 +61,25 @@ func IsProjectKey(name string) bool {
 
 // escape walks UTF-16 code units, because DSH is written in JavaScript.
 func escape(text string) string {
-	name := make([]byte, 0, len(text))
+	if !strings.ContainsFunc(text, needsEscape) {
+		return text
+	}
+	const digits = "0123456789ABCDEF"
+	name := make([]byte, 0, 2*len(text))
 	for _, r := range text {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '.' || r == '_' || r == '-' {
+		if !needsEscape(r) {
 			name = append(name, byte(r))
 			continue
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			name = fmt.Appendf(name, "~%04X", unit)
+		for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
+			name = append(name, '~', digits[unit>>12], digits[unit>>8&15], digits[unit>>4&15], digits[unit&15])
 		}
 	}
 	return string(name)
+}
+
+func needsEscape(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '.' && r != '_' && r != '-'
 }
 
 // Bare drops the "session-" that DSH's window puts before an id.

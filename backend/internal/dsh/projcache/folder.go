@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -66,24 +65,25 @@ func listFolder(folder string) ([]folderFile, error) {
 
 // readRecord never fails: as in DSH, a file that cannot be read describes no conversation.
 func readRecord(folder string, file folderFile, earlier *Record) *Record {
-	path := filepath.Join(folder, file.name)
-	stamp := fsx.StampOf(path)
-	if earlier != nil && earlier.Stamp == stamp {
-		return earlier
-	}
-	record := &Record{ID: file.id, Path: path, Stamp: stamp, Bytes: stamp.Size}
-	if file.residue {
-		return record
-	}
+	record := &Record{ID: file.id, Path: fsx.Child(folder, file.name)}
 	// One that has changed since the last look is likely to be saved again.
 	if earlier != nil {
-		fsx.AwaitSaves(path)
+		if earlier.Stamp == fsx.StampOf(record.Path) {
+			return earlier
+		}
+		fsx.AwaitSaves(record.Path)
 	}
-	if text, err := fsx.ReadText(path); err == nil {
-		if parsed := *record; parsed.parseFile(text) {
-			return &parsed
+	if !file.residue {
+		if text, stamp, err := fsx.ReadStampedText(record.Path); err == nil {
+			record.Stamp, record.Bytes = stamp, stamp.Size
+			if parsed := *record; parsed.parseFile(text) {
+				return &parsed
+			}
+			return record
 		}
 	}
+	record.Stamp = fsx.StampOf(record.Path)
+	record.Bytes = record.Stamp.Size
 	return record
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"os"
 
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/fsx"
@@ -18,40 +19,65 @@ const (
 
 var errFarBack = errors.New("too far from the end of the log")
 
-// SummarizeEnding reads a log from its end, far enough back to see all that follows an event, and the last activity if
-// that is later than a time. It gives up where that is far, or where anything is amiss: Summarize then tells.
-// It leaves out TurnOpen and End.
-func SummarizeEnding(path string, afterSeq, activeAfter int64) (all Summary, found bool) {
+// Ending is what some of a log's last frames say. Its Summary leaves out TurnOpen and End.
+type Ending struct {
+	Summary
+	// The earliest line that was read is the header, or else has this seq, if it is numbered, and this time.
+	whole, numbered bool
+	seq, time       int64
+}
+
+// Covers says whether it has all that follows an event, and the last activity if that is later than a time.
+func (e *Ending) Covers(afterSeq, activeAfter int64) bool {
+	return e != nil && (e.whole || e.numbered && e.seq <= afterSeq+1 && (e.ActiveAt > 0 || e.time <= activeAfter))
+}
+
+// prepend takes in the lines that come before those so far, unless one is amiss.
+func (e *Ending) prepend(text []byte) (sound bool) {
+	var part Summary
+	for line := range bytes.Lines(text) {
+		if kind := event.Type(line); kind == "" || Summarizes(kind) && part.Fold(line) != nil {
+			return false
+		}
+	}
+	e.Summary = Summary{
+		Title: cmp.Or(e.Title, part.Title), Started: e.Started || part.Started, AskedAt: cmp.Or(e.AskedAt, part.AskedAt),
+		LastPromptAt: cmp.Or(e.LastPromptAt, part.LastPromptAt), ActiveAt: cmp.Or(e.ActiveAt, part.ActiveAt),
+	}
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	kind := event.Type(first)
+	seq, _ := event.Numbering(kind, first)
+	e.whole, e.numbered, e.seq, e.time = kind == event.Header, seq.Exists(), seq.Int(), event.Time(kind, first)
+	return true
+}
+
+// ReadEnding reads a log from its end until that Covers an event and a time. It gives nil where that is far, or where
+// anything is amiss: Summarize then tells.
+func ReadEnding(path string, afterSeq, activeAfter int64) *Ending {
 	file, err := fsx.Open(path)
 	if err != nil {
-		return Summary{}, false
+		return nil
 	}
 	defer func() { _ = file.Close() }()
-	log := backwards{file: file, compressed: isCompressed(path), decoder: borrowDecoder()}
-	defer log.decoder.release()
-	if log.from, err = file.Seek(0, io.SeekEnd); err != nil {
-		return Summary{}, false
+	return readEnding(file, func(read *Ending) bool { return read.Covers(afterSeq, activeAfter) })
+}
+
+// LastFrame reads only an open log's last frame, or a plain one's last line. It gives nil where anything is amiss.
+func LastFrame(file *os.File) *Ending { return readEnding(file, func(*Ending) bool { return true }) }
+
+func readEnding(file *os.File, isEnough func(*Ending) bool) *Ending {
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil
 	}
-	for {
-		text, err := log.previous()
-		if err != nil {
-			return Summary{}, false
+	log := backwards{file: file, compressed: isCompressed(file.Name()), decoder: borrowDecoder(), from: size}
+	defer log.decoder.release()
+	for read := new(Ending); ; {
+		if text, err := log.previous(); err != nil || !read.prepend(text) {
+			return nil
 		}
-		var part Summary
-		for line := range bytes.Lines(text) {
-			if kind := event.Type(line); kind == "" || Summarizes(kind) && part.Fold(line) != nil {
-				return Summary{}, false
-			}
-		}
-		all = Summary{
-			Title: cmp.Or(all.Title, part.Title), Started: all.Started || part.Started, AskedAt: cmp.Or(all.AskedAt, part.AskedAt),
-			LastPromptAt: cmp.Or(all.LastPromptAt, part.LastPromptAt), ActiveAt: cmp.Or(all.ActiveAt, part.ActiveAt),
-		}
-		first, _, _ := bytes.Cut(text, []byte("\n"))
-		kind := event.Type(first)
-		seq, _ := event.Numbering(kind, first)
-		if kind == event.Header || seq.Exists() && seq.Int() <= afterSeq+1 && (all.ActiveAt > 0 || event.Time(kind, first) <= activeAfter) {
-			return all, true
+		if isEnough(read) {
+			return read
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/fsx"
 )
 
 func TestAnEndingIsReadNoFurtherBackThanItMustBe(t *testing.T) {
@@ -25,13 +27,20 @@ func TestAnEndingIsReadNoFurtherBackThanItMustBe(t *testing.T) {
 			{2, 99}: {}, {1, 99}: {Title: "Last"}, {4, 11}: {Title: "Last"},
 			{4, 0}: {Title: "Last", ActiveAt: 10, AskedAt: 10}, {-9, 99}: {Title: "Last", ActiveAt: 10, AskedAt: 10},
 		} {
-			summary, found := SummarizeEnding(writeLog(t, name, log), after[0], after[1])
-			require.True(t, found, name, after)
-			assert.Equal(t, want, summary, name, after)
+			path := writeLog(t, name, log)
+			read := ReadEnding(path, after[0], after[1])
+			require.NotNil(t, read, name, after)
+			assert.Equal(t, want, read.Summary, name, after)
 		}
-		_, found := SummarizeEnding(writeLog(t, name, log[:len(log)-5]), 4, 99)
-		assert.False(t, found, "%s, torn", name)
+		assert.Nil(t, ReadEnding(writeLog(t, name, log[:len(log)-5]), 4, 99), "%s, torn", name)
+
+		file, err := fsx.Open(writeLog(t, name, log))
+		require.NoError(t, err)
+		last := LastFrame(file)
+		require.NoError(t, file.Close())
+		assert.True(t, last.Covers(3, 99), name)
+		assert.False(t, last.Covers(2, 99), "%s: the cache may have missed the event before it", name)
+		assert.False(t, last.Covers(3, 13), "%s: there may be activity before it", name)
 	}
-	_, found := SummarizeEnding(writeLog(t, "session.jsonl.zstd", framed(header, strings.Repeat(lines[5], maxEndingBytes/30))), 4, 99)
-	assert.False(t, found, "too much text")
+	assert.Nil(t, ReadEnding(writeLog(t, "session.jsonl.zstd", framed(header, strings.Repeat(lines[5], maxEndingBytes/30))), 4, 99), "too much text")
 }

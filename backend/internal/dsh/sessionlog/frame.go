@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -188,10 +189,34 @@ func (f *frames) isTorn(err error) bool { return f.cutter.torn || errors.Is(err,
 
 func (f *frames) close() { f.decoder.release() }
 
-var encoder = sync.OnceValue(func() *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(true))
-	return encoder
-})
+// encoderRest is how long an unused encoder is kept. It takes 19 MiB, and the tray may write no other frame all day.
+const encoderRest = 2 * time.Second
+
+var keptEncoder struct {
+	sync.Mutex
+	encoder *zstd.Encoder
+	dropped *time.Timer
+}
+
+func encoder() *zstd.Encoder {
+	kept := &keptEncoder
+	kept.Lock()
+	defer kept.Unlock()
+	if kept.encoder == nil {
+		kept.encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderCRC(true))
+	}
+	if kept.dropped == nil {
+		kept.dropped = time.AfterFunc(encoderRest, dropEncoder)
+	}
+	kept.dropped.Reset(encoderRest)
+	return kept.encoder
+}
+
+func dropEncoder() {
+	keptEncoder.Lock()
+	defer keptEncoder.Unlock()
+	keptEncoder.encoder = nil
+}
 
 // AppendFrame adds whole lines to a compressed log as one checksummed frame.
 func AppendFrame(log, lines []byte) []byte { return encoder().EncodeAll(lines, log) }

@@ -14,8 +14,6 @@ const NewestFormat = 4
 
 const compressedSuffix = ".zstd"
 
-var logName = regexp.MustCompile(`^session(?:\.v([1-9][0-9]*))?\.jsonl(\.zstd)?$`)
-
 // Name is what a log's file name says about it.
 type Name struct {
 	Format     int
@@ -24,13 +22,18 @@ type Name struct {
 
 // ParseName recognises exactly the names that DSH takes for a log.
 func ParseName(file string) (Name, bool) {
-	match := logName.FindStringSubmatch(file)
-	if match == nil {
+	file, compressed := strings.CutSuffix(file, compressedSuffix)
+	file, isLines := strings.CutSuffix(file, ".jsonl")
+	if isLines && file == "session" {
+		return Name{Compressed: compressed}, true
+	}
+	digits, isVersioned := strings.CutPrefix(file, "session.v")
+	if !isLines || !isVersioned || digits == "" || digits[0] == '0' || strings.Trim(digits, "0123456789") != "" {
 		return Name{}, false
 	}
-	// No digits give format 0, and too many give the largest int, which is rightly too new.
-	format, _ := strconv.Atoi(match[1])
-	return Name{Format: format, Compressed: match[2] != ""}, true
+	// Too many digits give the largest int, which is rightly too new.
+	format, _ := strconv.Atoi(digits)
+	return Name{Format: format, Compressed: compressed}, true
 }
 
 var formatInName = regexp.MustCompile(`\.v([1-9][0-9]*)\b`)
