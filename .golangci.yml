@@ -54,6 +54,7 @@ linters:
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
+            - dsh-keeper/backend/internal/lazy
             - dsh-keeper/backend/internal/wording
         change:
           list-mode: lax
@@ -67,6 +68,7 @@ linters:
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
+            - dsh-keeper/backend/internal/lazy
             - dsh-keeper/backend/internal/wording
         catalog:
           list-mode: lax
@@ -79,6 +81,7 @@ linters:
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
+            - dsh-keeper/backend/internal/lazy
             - dsh-keeper/backend/internal/wording
         store:
           list-mode: lax
@@ -89,6 +92,7 @@ linters:
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
+            - dsh-keeper/backend/internal/lazy
             - dsh-keeper/backend/internal/wording
         system:
           list-mode: lax
@@ -99,6 +103,7 @@ linters:
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/bridge
             - dsh-keeper/backend/internal/fsx
+            - dsh-keeper/backend/internal/lazy
             - dsh-keeper/backend/internal/wording
         dsh:
           list-mode: lax
@@ -107,10 +112,11 @@ linters:
           allow:
             - dsh-keeper/backend/internal/dsh
             - dsh-keeper/backend/internal/fsx
+            - dsh-keeper/backend/internal/lazy
             - dsh-keeper/backend/internal/wording
         fsx:
           list-mode: lax
-          files: ["**/backend/internal/fsx/**", "**/backend/internal/jsonx/**", "!$test"]
+          files: ["**/backend/internal/fsx/**", "**/backend/internal/jsonx/**", "**/backend/internal/lazy/**", "!$test"]
           deny: [{ pkg: dsh-keeper/, desc: *upwards }]
           allow:
             - dsh-keeper/backend/internal/wording

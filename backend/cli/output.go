@@ -104,7 +104,7 @@ func printTable(out io.Writer, table [][]string) error {
 	for line, row := range table {
 		for i := range row {
 			row[i] = sheet.OneLine(row[i])
-			cellWidths[line*columns+i] = runewidth.StringWidth(row[i])
+			cellWidths[line*columns+i] = widthOf(row[i])
 			widths[i] = max(widths[i], cellWidths[line*columns+i])
 		}
 	}
@@ -122,6 +122,21 @@ func printTable(out io.Writer, table [][]string) error {
 	return buffered.Flush()
 }
 
+// widthOf measures ASCII and common Chinese itself, since runewidth first fills a table of 2 MB for anything but ASCII.
+func widthOf(line string) (width int) {
+	for _, r := range line {
+		switch {
+		case r >= ' ' && r <= '~':
+			width++
+		case r >= '一' && r <= '鿿', r == '、', r == '。', r >= '！' && r <= '～':
+			width += 2
+		default:
+			return runewidth.StringWidth(line)
+		}
+	}
+	return width
+}
+
 func text(value *string) string {
 	if value == nil {
 		return noValue
@@ -130,8 +145,7 @@ func text(value *string) string {
 }
 
 func title(value *string) string {
-	// No character is wider than its bytes are many.
-	if short := text(value); len(short) <= maxTitleWidth {
+	if short := text(value); widthOf(short) <= maxTitleWidth {
 		return short
 	}
 	return runewidth.Truncate(*value, maxTitleWidth, "…")

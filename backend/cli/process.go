@@ -3,7 +3,9 @@ package cli
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
+	"sync"
 
 	"dsh-keeper/backend/internal/system/console"
 )
@@ -14,14 +16,23 @@ func (d Desktop) Main() {
 	// Closing a terminal ends every program that has joined it, and the window may have been started by DSH in one.
 	if !opensWindow(args) {
 		console.Attach()
+	} else if roleOf(args) == "window" {
+		collectSeldom()
 	}
 	console.Exit(d.Run(args, os.Stdout, os.Stderr))
 }
 
 // collectSeldom spares a short command most garbage collections, with memory that is never touched and so takes no room.
 func collectSeldom() (end func()) {
+	// Taking that memory would itself start one, so the first is put off until 36 MiB more are in use.
+	usual := debug.SetGCPercent(1300)
+	restore := sync.OnceFunc(func() { debug.SetGCPercent(usual) })
+	runtime.AddCleanup(new([64]byte), func(restore func()) { restore() }, restore)
 	ballast := make([]byte, 16<<20)
-	return func() { runtime.KeepAlive(ballast) }
+	return func() {
+		restore()
+		runtime.KeepAlive(ballast)
+	}
 }
 
 // WindowFlag is how the tray starts its window. It is not for users.

@@ -79,7 +79,7 @@ func inspect(home layout.Home, dir, place string, earlier *Folder, withEnd bool)
 }
 
 func (f *Folder) readLog(dir fsx.Dir, withEnd bool) {
-	file, err := dir.Open(filepath.Base(f.Log))
+	file, err := dir.Open(f.Log)
 	if err != nil {
 		f.headerFault = &sessionlog.Fault{Why: wording.Of(err), Unreadable: true}
 		return
@@ -103,7 +103,6 @@ func (f *Folder) judge(home layout.Home, place string, bothEncodings bool) *sess
 	fault := func(stopsDSH bool, kind wording.Kind, values ...string) *sessionlog.Fault {
 		return &sessionlog.Fault{Why: kind.New(append(values, "path", f.Log)...), StopsDSH: stopsDSH}
 	}
-	expected := home.SessionFolder(f.Header.Cwd, f.Header.ID)
 	switch {
 	case f.TooNew():
 		return fault(false, "log-too-new", "version", strconv.Itoa(f.Format()))
@@ -115,8 +114,8 @@ func (f *Folder) judge(home layout.Home, place string, bothEncodings bool) *sess
 		return f.headerFault
 	case f.Header.Version != f.Name.Format:
 		return fault(true, sessionlog.ErrWrongVersion, "version", strconv.Itoa(f.Header.Version))
-	case place != expected && !layout.SameFolder(place, expected):
-		return fault(true, sessionlog.ErrMisplaced, "expected", expected)
+	case !home.IsSessionFolder(place, f.Header.Cwd, f.Header.ID):
+		return fault(true, sessionlog.ErrMisplaced, "expected", home.SessionFolder(f.Header.Cwd, f.Header.ID))
 	}
 	return nil
 }

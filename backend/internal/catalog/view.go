@@ -75,6 +75,7 @@ func (v *View) build(ctx context.Context, progress func(done, total int)) error 
 // gather makes one conversation of each id.
 func (v *View) gather() {
 	v.byID = make(map[string]*Conversation, len(v.Folders))
+	v.Conversations = make([]*Conversation, 0, len(v.Folders))
 	laterDSH := false
 	for _, folder := range v.Folders {
 		if folder.Log == "" && folder.Fault == nil {

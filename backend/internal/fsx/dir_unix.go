@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -29,9 +30,9 @@ func OpenDir(path string) (Dir, []fs.FileInfo, error) {
 	return Dir{file}, entries, nil
 }
 
-// Open is fsx.Open for an entry.
-func (d Dir) Open(name string) (*os.File, error) {
-	return openAt(int(d.file.Fd()), name, Child(d.file.Name(), name), 0)
+// Open is fsx.Open for the path of an entry.
+func (d Dir) Open(path string) (*os.File, error) {
+	return openAt(int(d.file.Fd()), filepath.Base(path), path, 0)
 }
 
 // Close lets go of the folder.

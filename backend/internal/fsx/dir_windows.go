@@ -6,7 +6,7 @@ import (
 )
 
 // Dir is a folder that was listed. Windows describes the entries as it lists them, so no handle is kept.
-type Dir struct{ path string }
+type Dir struct{}
 
 // OpenDir describes a folder's entries, by name. It follows no link among them.
 func OpenDir(path string) (Dir, []fs.FileInfo, error) {
@@ -20,11 +20,11 @@ func OpenDir(path string) (Dir, []fs.FileInfo, error) {
 			entries = append(entries, info)
 		}
 	}
-	return Dir{path}, entries, nil
+	return Dir{}, entries, nil
 }
 
-// Open is fsx.Open for an entry.
-func (d Dir) Open(name string) (*os.File, error) { return Open(Child(d.path, name)) }
+// Open is fsx.Open for the path of an entry.
+func (Dir) Open(path string) (*os.File, error) { return Open(path) }
 
 // Close has nothing to let go of.
 func (Dir) Close() {}

@@ -98,7 +98,7 @@ func (s *Service) List(ctx context.Context, filter Filter) ([]Conversation, erro
 		source = jsonx.List(filter.IDs, current.Find)
 	}
 	queue, _ := s.StoredQueue()
-	rows, waits := []Conversation{}, s.Waits(ctx, current.View)
+	rows, waits := make([]Conversation, 0, len(source)), s.Waits(ctx, current.View)
 	for _, c := range source {
 		if c != nil && filter.admits(current, c) && inWorkspace(c) {
 			rows = append(rows, rowOf(current, queue, waits, c))

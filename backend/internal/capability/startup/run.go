@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/system/scratch"
 )
 
@@ -19,12 +19,12 @@ const (
 )
 
 var (
-	announced = regexp.MustCompile(`dsh web: (http://127\.0\.0\.1:\d+)\D`)
+	announced = lazy.Regexp(`dsh web: (http://127\.0\.0\.1:\d+)\D`)
 	// leftOut is how DSH 0.2 says that it goes on without a plugin.
-	leftOut = regexp.MustCompile(`did not activate|skipping profile bundle`)
+	leftOut = lazy.Regexp(`did not activate|skipping profile bundle`)
 	// noise is a stack's frames, Node's quote of the line that threw, and DSH's address, which holds a token.
-	noise = regexp.MustCompile(`^\s*(at |\.\.\. \d+ |throw |\^+\s*$|[\]}],?\s*$|$)|^(file://|node:)\S+:\d+$|^Node\.js v|^dsh web: http|^Full diagnostics:`)
-	cause = regexp.MustCompile(`^\s*(\[cause\]: )?(\w*Error( \[\w+\])?: )?`)
+	noise = lazy.Regexp(`^\s*(at |\.\.\. \d+ |throw |\^+\s*$|[\]}],?\s*$|$)|^(file://|node:)\S+:\d+$|^Node\.js v|^dsh web: http|^Full diagnostics:`)
+	cause = lazy.Regexp(`^\s*(\[cause\]: )?(\w*Error( \[\w+\])?: )?`)
 )
 
 // runner starts DSH on one copy, as often as it is asked.
@@ -64,7 +64,7 @@ func watch(ctx context.Context, process *scratch.Process) (outcome string) {
 		case <-ctx.Done():
 			return TimedOut
 		case <-process.Printed:
-			if match := announced.FindStringSubmatch(process.Output()); match != nil && address == "" {
+			if match := announced().FindStringSubmatch(process.Output()); match != nil && address == "" {
 				address, askAgain = match[1], time.After(0)
 			}
 		case <-askAgain:
@@ -91,8 +91,8 @@ func (r runner) readable(output string) string {
 	var lines []string
 	for line := range strings.Lines(strings.ToValidUTF8(output, "\uFFFD")) {
 		line = strings.TrimRight(line, " \r\n")
-		gist := cause.ReplaceAllString(line, "")
-		if !noise.MatchString(line) && !slices.ContainsFunc(lines, func(said string) bool { return strings.Contains(said, gist) }) {
+		gist := cause().ReplaceAllString(line, "")
+		if !noise().MatchString(line) && !slices.ContainsFunc(lines, func(said string) bool { return strings.Contains(said, gist) }) {
 			lines = append(lines, line)
 		}
 	}

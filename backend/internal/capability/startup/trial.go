@@ -152,7 +152,7 @@ func (s *Service) carryOut(ctx context.Context, r runner, findPlugin bool, progr
 	}
 	trial.Outcome, trial.Output = outcome, config.Scrub(r.readable(output), all)
 	trial.Why = wording.New("trial-"+outcome, "profile", r.profile, "seconds", strconv.Itoa(int(r.limit.Seconds())))
-	if outcome == Started && leftOut.MatchString(output) {
+	if outcome == Started && leftOut().MatchString(output) {
 		trial.Why.Cause = wording.New("trial-partly")
 	}
 	if findPlugin && outcome != Started {

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -74,7 +74,7 @@ type file struct {
 }
 
 // strictVersion matches the releases that any faulty plugin stops.
-var strictVersion = regexp.MustCompile(`^0\.1\.[0-6]\b`)
+var strictVersion = lazy.Regexp(`^0\.1\.[0-6]\b`)
 
 func (s Setup) pass() *pass {
 	if s.Cache == nil {
@@ -86,7 +86,7 @@ func (s Setup) pass() *pass {
 			p.installation, _ = fsx.RealPath(link)
 		}
 	}
-	p.later = s.Upgraded || p.version != "" && !strictVersion.MatchString(p.version) ||
+	p.later = s.Upgraded || p.version != "" && !strictVersion().MatchString(p.version) ||
 		fsx.Exists(s.Home.Join(config.SettingsName+".imported")) || fsx.Exists(p.manifestPath(DesktopProfile))
 	if p.later {
 		// A later DSH makes no links, so these are an earlier one's.
@@ -206,7 +206,7 @@ func (p *pass) openToCheck(path string) *file {
 
 // edit is nil where nothing has changed.
 func (f *file) edit() *config.Edit {
-	edit := &config.Edit{Path: f.path, Old: f.old, New: append([]byte{}, f.mark+droppedLine.ReplaceAllString(f.text, "")...), Mode: f.mode}
+	edit := &config.Edit{Path: f.path, Old: f.old, New: append([]byte{}, f.mark+droppedLine().ReplaceAllString(f.text, "")...), Mode: f.mode}
 	if f.gone {
 		edit.New = nil
 	} else if f.old == nil || string(edit.New) == string(f.old) && f.mode == 0 {

@@ -2,7 +2,6 @@ package boot
 
 import (
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"dsh-keeper/backend/internal/dsh/config"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 var (
@@ -96,15 +96,15 @@ func isTruthy(node *yaml.Node) bool {
 }
 
 var (
-	credentialName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	credentialName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 	// notText is what YAML 1.2 reads as another type than text. Go's reader also takes dates and 1_000 for such.
-	notText = regexp.MustCompile(`^(~|null|Null|NULL|true|True|TRUE|false|False|FALSE|0o[0-7]+|0x[0-9a-fA-F]+|` +
+	notText = lazy.Regexp(`^(~|null|Null|NULL|true|True|TRUE|false|False|FALSE|0o[0-7]+|0x[0-9a-fA-F]+|` +
 		`[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
 	recordFields = map[string][]string{"api-key": {"kind", "key", "env"}, "grant": {"kind", "payload"}}
 )
 
 func isText(node *yaml.Node) bool {
-	return node.Kind == yaml.ScalarNode && node.Value != "" && (node.Style != 0 || !notText.MatchString(node.Value))
+	return node.Kind == yaml.ScalarNode && node.Value != "" && (node.Style != 0 || !notText().MatchString(node.Value))
 }
 
 // groupAndOthers are the permissions that DSH refuses on its credentials, except on Windows.
@@ -190,7 +190,7 @@ func judgeNames(names *yaml.Node) *config.Flaw {
 		return &config.Flaw{Kind: "not-map", Line: names.Line}
 	}
 	for key, value := range pairsOf(names) {
-		if !credentialName.MatchString(key.Value) {
+		if !credentialName().MatchString(key.Value) {
 			return &config.Flaw{Kind: "name", Line: key.Line}
 		}
 		if !isText(value) {
@@ -202,12 +202,12 @@ func judgeNames(names *yaml.Node) *config.Flaw {
 
 var (
 	// assignment takes a quoted value whole, since it may span lines.
-	assignment = regexp.MustCompile("(?m)^[ \t]*(?:export )?([^\\s=#]+)[ \t]*=[ \t]*(?:\"[^\"]*\"|'[^']*'|`[^`]*`)?.*")
-	launchOnly = regexp.MustCompile(`(?i)^((DSH|XDG|DYLD|BASH_FUNC)_\w*|PATH|HOME|USERPROFILE|SHELL|NODE_(OPTIONS|PATH|EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED)|` +
+	assignment = lazy.Regexp("(?m)^[ \t]*(?:export )?([^\\s=#]+)[ \t]*=[ \t]*(?:\"[^\"]*\"|'[^']*'|`[^`]*`)?.*")
+	launchOnly = lazy.Regexp(`(?i)^((DSH|XDG|DYLD|BASH_FUNC)_\w*|PATH|HOME|USERPROFILE|SHELL|NODE_(OPTIONS|PATH|EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED)|` +
 		`LD_(PRELOAD|LIBRARY_PATH|AUDIT)|BASH_ENV|ENV|SHELLOPTS|BASHOPTS|PERL5(OPT|LIB)|PYTHON(STARTUP|PATH|HOME)|RUBY(OPT|LIB)|` +
 		`(JAVA_TOOL|_JAVA|JDK_JAVA)_OPTIONS|GIT_(SSH|SSH_COMMAND|EXTERNAL_DIFF|PAGER|EDITOR|ASKPASS|CONFIG_(GLOBAL|SYSTEM|COUNT))|SSH_ASKPASS|` +
 		`EDITOR|VISUAL|PAGER|BROWSER|DEEPSEEK_(SEARCH_)?BASE_URL|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$`)
-	proxyName = regexp.MustCompile(`(?i)^(HTTPS?|ALL|NO)_PROXY$`)
+	proxyName = lazy.Regexp(`(?i)^(HTTPS?|ALL|NO)_PROXY$`)
 )
 
 // checkEnv finds the variables that DSH takes only from the environment that starts it. It passes over any other fault there.
@@ -219,8 +219,8 @@ func (p *pass) checkEnv() {
 	// The mark becomes part of the first name.
 	text := f.mark + f.text
 	lines := config.Lines(text)
-	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
-		if name := text[at[2]:at[3]]; launchOnly.MatchString(name) || !p.later && proxyName.MatchString(name) {
+	for _, at := range assignment().FindAllStringSubmatchIndex(text, -1) {
+		if name := text[at[2]:at[3]]; launchOnly().MatchString(name) || !p.later && proxyName().MatchString(name) {
 			first, last := len(config.Lines(text[:at[3]])), len(config.Lines(text[:at[1]]))
 			lines = config.Lines(commentedOut(lines, first-1, last))
 			p.report(f.path, first, "env-name", "yaml-line-off-repair", "name", name).lose("env-off-loses")

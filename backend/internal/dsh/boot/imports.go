@@ -86,7 +86,7 @@ func (p *pass) judgePlugin(name, profileDir, relativeTo string) *trouble {
 		}
 		return p.judgeImports(fsx.Resolve(path))
 	}
-	parts := packageName.FindStringSubmatch(name)
+	parts := packageName().FindStringSubmatch(name)
 	if parts == nil || slices.Contains(builtIn, parts[1]) {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (p *pass) judgeImports(entry string) *trouble {
 		}
 		dependencies, _ := through(&p.Cache.imports, path, dependenciesOf)
 		for _, needed := range dependencies {
-			parts := packageName.FindStringSubmatch(needed.name)
+			parts := packageName().FindStringSubmatch(needed.name)
 			switch target := fileOf(needed.name, dir); {
 			case target != "" && isGone(target) && !needed.required:
 				return troubleOf("plugin-lacks-file", "file", target)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -61,9 +61,9 @@ func (p *pass) checkManifest(profile string) {
 		return
 	}
 	p.checkEncoding(f)
-	if at := codeFence.FindStringIndex(f.text); at != nil {
+	if at := codeFence().FindStringIndex(f.text); at != nil {
 		p.report(f.path, lineAt(f.text, at[0]), "code-fence", "code-fence-repair")
-		f.text = droppedLine.ReplaceAllString(withoutFences(f.text), "")
+		f.text = droppedLine().ReplaceAllString(withoutFences(f.text), "")
 	}
 	if at := jsonError(f.text); at >= 0 {
 		mended, ok := withPunctuation(f.text)
@@ -87,24 +87,24 @@ func (p *pass) checkManifest(profile string) {
 }
 
 var (
-	trailingBlanks = regexp.MustCompile(`(?m)[ \t]+(\r?)$`)
-	textOrWideMark = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[，：]`)
-	drivePath      = regexp.MustCompile(`^"(\w+:)?[A-Za-z]:\\`)
-	backslashes    = regexp.MustCompile(`\\\\?`)
+	trailingBlanks = lazy.Regexp(`(?m)[ \t]+(\r?)$`)
+	textOrWideMark = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|[，：]`)
+	drivePath      = lazy.Regexp(`^"(\w+:)?[A-Za-z]:\\`)
+	backslashes    = lazy.Regexp(`\\\\?`)
 )
 
 // plainly corrects a mark that a Chinese input method typed, or a Windows path that was pasted as it is.
 func plainly(token string) string {
-	if drivePath.MatchString(token) {
-		return backslashes.ReplaceAllLiteralString(token, `\\`)
+	if drivePath().MatchString(token) {
+		return backslashes().ReplaceAllLiteralString(token, `\\`)
 	}
 	return cmp.Or(map[string]string{"，": ",", "：": ":"}[token], token)
 }
 
 // withPunctuation takes out comments, zero bytes and surplus commas, and adds missing commas and backslashes.
 func withPunctuation(text string) (mended string, ok bool) {
-	mended = textOrWideMark.ReplaceAllStringFunc(strings.TrimRight(text, "\x00"), plainly)
-	mended = trailingBlanks.ReplaceAllString(string(pretty.Spec([]byte(mended))), "$1")
+	mended = textOrWideMark().ReplaceAllStringFunc(strings.TrimRight(text, "\x00"), plainly)
+	mended = trailingBlanks().ReplaceAllString(string(pretty.Spec([]byte(mended))), "$1")
 	for range maxMends {
 		at := jsonError(mended)
 		if at < 0 || at >= len(mended) || mended[at] != '"' {
@@ -123,7 +123,7 @@ func withPunctuation(text string) (mended string, ok bool) {
 func (p *pass) rebuildManifest(f *file, profile string, line int, cause string) {
 	dependencies := map[string]string{}
 	for name, version := range gjson.Get(f.text, "dependencies").Map() {
-		if version.Type == gjson.String && jsonError(plainly(version.Raw)) < 0 && packageName.MatchString(name) {
+		if version.Type == gjson.String && jsonError(plainly(version.Raw)) < 0 && packageName().MatchString(name) {
 			dependencies[name] = gjson.Parse(plainly(version.Raw)).Str
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/config"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // document is one kind of YAML file.
@@ -51,15 +52,15 @@ func quoting(code, pattern string) slip {
 const dropped = "# dropped by DSH Keeper"
 
 var (
-	droppedLine = regexp.MustCompile(`(?m)^` + dropped + `(\r\n|\r|\n|\z)`)
-	emptyRoot   = regexp.MustCompile(`(?m)^(\[ *\]|\{ *\})[ \t]*(\r?$)?`)
-	indentation = regexp.MustCompile(`(?m)^[ \t\x{A0}\x{3000}-]+`)
-	separator   = regexp.MustCompile(`^(---|\.\.\.)\s*(#.*)?\s*$`)
+	droppedLine = lazy.Regexp(`(?m)^` + dropped + `(\r\n|\r|\n|\z)`)
+	emptyRoot   = lazy.Regexp(`(?m)^(\[ *\]|\{ *\})[ \t]*(\r?$)?`)
+	indentation = lazy.Regexp(`(?m)^[ \t\x{A0}\x{3000}-]+`)
+	separator   = lazy.Regexp(`^(---|\.\.\.)\s*(#.*)?\s*$`)
 	// codeFence comes along when a text is copied from a chat.
-	codeFence = regexp.MustCompile("(?m)^ *```\\w* *(\r?)$")
+	codeFence = lazy.Regexp("(?m)^ *```\\w* *(\r?)$")
 
 	// textStart is a line below which a block of text begins. Its group is as wide as the key's indentation.
-	textStart = regexp.MustCompile(`^( *(?:- +)*)\S.* [|>][+-]?\d?(?: +#.*)?\s*$`)
+	textStart = lazy.Regexp(`^( *(?:- +)*)\S.* [|>][+-]?\d?(?: +#.*)?\s*$`)
 
 	colonSlip = replacing("yaml-colon", `^(\s*(?:- +)*[\w.-]+)(?: *： *|:[\x{A0}\x{3000}]*([^\s/\\]))`, "$1: $2")
 	pathSlip  = quoting("yaml-backslash", keyed+`("[A-Za-z]:\\[^"]*")`)
@@ -77,7 +78,7 @@ var (
 func withoutEmptyRoot(text string) string {
 	lines := config.Lines(text)
 	for i, line := range lines {
-		if rest := emptyRoot.ReplaceAllString(line, ""); rest != line && strings.TrimSpace(rest) == "" {
+		if rest := emptyRoot().ReplaceAllString(line, ""); rest != line && strings.TrimSpace(rest) == "" {
 			lines[i] = dropped + line[len(config.TrimEnding(line)):]
 		} else {
 			lines[i] = rest
@@ -105,7 +106,7 @@ func outsideTexts(text string, fix func(line string) string) string {
 			continue
 		}
 		lines[i], keyAt = fix(line), -1
-		if parts := textStart.FindStringSubmatch(line); parts != nil && isLive(line) {
+		if parts := textStart().FindStringSubmatch(line); parts != nil && isLive(line) {
 			keyAt = len(parts[1])
 		}
 	}
@@ -113,14 +114,14 @@ func outsideTexts(text string, fix func(line string) string) string {
 }
 
 func withoutFences(text string) string {
-	return outsideTexts(text, func(line string) string { return codeFence.ReplaceAllString(line, dropped+"$1") })
+	return outsideTexts(text, func(line string) string { return codeFence().ReplaceAllString(line, dropped+"$1") })
 }
 
 // withPlainSpaces gives a tab the width at which the text parses, trying the one of most editors first.
 func withPlainSpaces(text string) (spaced string) {
 	for _, width := range []int{4, 2, 8, 2} {
 		plain := strings.NewReplacer("\t", strings.Repeat(" ", width), "\u00A0", " ", "\u3000", "  ")
-		spaced = outsideTexts(text, func(line string) string { return indentation.ReplaceAllStringFunc(line, plain.Replace) })
+		spaced = outsideTexts(text, func(line string) string { return indentation().ReplaceAllStringFunc(line, plain.Replace) })
 		if spaced == text {
 			break
 		} else if _, flaw := config.ParseYAML(spaced); flaw == nil || flaw.Kind != config.Broken {
@@ -133,7 +134,7 @@ func withPlainSpaces(text string) (spaced string) {
 func withoutSeparators(text string) string {
 	lines := config.Lines(text)
 	for i := slices.IndexFunc(lines, isLive) + 1; i < len(lines); i++ {
-		if separator.MatchString(lines[i]) {
+		if separator().MatchString(lines[i]) {
 			lines[i] = "# " + lines[i]
 		}
 	}

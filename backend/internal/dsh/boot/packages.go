@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -32,7 +32,7 @@ var broughtList string
 var (
 	brought = strings.Fields(broughtList)
 	// packageName has the package and the path inside it.
-	packageName = regexp.MustCompile(`^((?:@[\w.~-]+/)?[\w~-][\w.~-]*)(/.*)?$`)
+	packageName = lazy.Regexp(`^((?:@[\w.~-]+/)?[\w~-][\w.~-]*)(/.*)?$`)
 )
 
 // packagesIn gives the names in a node_modules folder, each with its entry.

@@ -4,19 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"io/fs"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // ByteOrderMark may start a YAML file, but no JSON file.
 const ByteOrderMark = "\uFEFF"
 
 var (
-	lineWithEnding = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
-	lineEnding     = regexp.MustCompile(`\r\n|\r|\n`)
+	lineWithEnding = lazy.Regexp(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
+	lineEnding     = lazy.Regexp(`\r\n|\r|\n`)
 )
 
 // Edit gives a configuration file other content. Old or New is nil where there is no file.
@@ -28,13 +29,13 @@ type Edit struct {
 }
 
 // Lines splits a text, and leaves each line its ending.
-func Lines(text string) []string { return lineWithEnding.FindAllString(text, -1) }
+func Lines(text string) []string { return lineWithEnding().FindAllString(text, -1) }
 
 // TrimEnding takes one line ending away.
 func TrimEnding(text string) string { return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r") }
 
 // NewlineOf gives a text's first line ending, or the usual one.
-func NewlineOf(text string) string { return cmp.Or(lineEnding.FindString(text), "\n") }
+func NewlineOf(text string) string { return cmp.Or(lineEnding().FindString(text), "\n") }
 
 // WithLine adds a line at the end of a text.
 func WithLine(text, line, newline string) string {

@@ -3,12 +3,13 @@ package config
 import (
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // MaxPatchDepth is where DSH's reader of patch files gives up.
@@ -37,19 +38,19 @@ type Flaw struct {
 var knownTags = []string{"!!js", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}
 
 var (
-	errorLine  = regexp.MustCompile(`line (\d+)`)
-	quotedText = regexp.MustCompile("(?s)\\s*(`.*`|\".*\"|'.{2,}' (referenced|value)|key: .*)")
+	errorLine  = lazy.Regexp(`line (\d+)`)
+	quotedText = lazy.Regexp("(?s)\\s*(`.*`|\".*\"|'.{2,}' (referenced|value)|key: .*)")
 
 	// DSH's readers know YAML 1.2, and Go's only 1.1. These are what Go's would refuse for that reason.
-	oddCharacter = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x{9F}\x{FFFE}\x{FFFF}]`)
+	oddCharacter = lazy.Regexp(`[\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x{9F}\x{FFFE}\x{FFFF}]`)
 	oddBreaks    = strings.NewReplacer("\u0085", "\uFFFD", "\u2028", "\uFFFD", "\u2029", "\uFFFD", "%YAML 1.2", "%YAML 1.1", `\/`, `\\`)
-	comment      = regexp.MustCompile(`(?m)(^|[ \t])#[^\x00\r\n]*`)
-	harmlessTabs = regexp.MustCompile(`(?m)^[ \t]*(#|\r?$)|^ *-\t[^:\n]*$`)
-	surrogate    = regexp.MustCompile(`\\u[dD][89a-fA-F]`)
+	comment      = lazy.Regexp(`(?m)(^|[ \t])#[^\x00\r\n]*`)
+	harmlessTabs = lazy.Regexp(`(?m)^[ \t]*(#|\r?$)|^ *-\t[^:\n]*$`)
+	surrogate    = lazy.Regexp(`\\u[dD][89a-fA-F]`)
 	// oddMarks are a colon that starts a text or a question mark within one, both in brackets, and a tab that starts a block of text.
-	oddMarks = regexp.MustCompile(`([\[{,]\s*|: +):(\S)|(\S)\?(\S)|([|>][+-]?\r?\n +)\t`)
+	oddMarks = lazy.Regexp(`([\[{,]\s*|: +):(\S)|(\S)\?(\S)|([|>][+-]?\r?\n +)\t`)
 	// The reader of patch files takes one colon in an expression with no quotes.
-	colonInExpression = regexp.MustCompile(`(!!js [^\s"'][^\n]*?): `)
+	colonInExpression = lazy.Regexp(`(!!js [^\s"'][^\n]*?): `)
 )
 
 // readable keeps every line and column. Like DSH, it replaces what is not UTF-8 and ends the last line.
@@ -61,13 +62,13 @@ func readable(text string) string {
 	// An escaped backslash before a slash must stay what it is.
 	parts := strings.Split(text, `\\`)
 	for i := range parts {
-		parts[i] = surrogate.ReplaceAllLiteralString(oddBreaks.Replace(parts[i]), `\uF8`)
+		parts[i] = surrogate().ReplaceAllLiteralString(oddBreaks.Replace(parts[i]), `\uF8`)
 	}
-	text = comment.ReplaceAllStringFunc(strings.Join(parts, `\\`), withoutOddCharacters)
-	return harmlessTabs.ReplaceAllStringFunc(text, func(start string) string { return strings.ReplaceAll(start, "\t", " ") })
+	text = comment().ReplaceAllStringFunc(strings.Join(parts, `\\`), withoutOddCharacters)
+	return harmlessTabs().ReplaceAllStringFunc(text, func(start string) string { return strings.ReplaceAll(start, "\t", " ") })
 }
 
-func withoutOddCharacters(text string) string { return oddCharacter.ReplaceAllString(text, "\uFFFD") }
+func withoutOddCharacters(text string) string { return oddCharacter().ReplaceAllString(text, "\uFFFD") }
 
 // ParseYAML reads as DSH reads its settings and credentials. The root is nil for a text with nothing but comments.
 func ParseYAML(text string) (*yaml.Node, *Flaw) {
@@ -82,7 +83,7 @@ func ParseYAML(text string) (*yaml.Node, *Flaw) {
 // parseLeniently reads a second text, without its odd marks, if the first is refused. That alters values, so it comes last.
 func parseLeniently(text, second string) (*yaml.Node, *Flaw) {
 	root, flaw := parseDocument(text)
-	if second = oddMarks.ReplaceAllString(second, "${1}${3}${5}_${2}${4}"); flaw != nil && flaw.Kind == Broken && second != text {
+	if second = oddMarks().ReplaceAllString(second, "${1}${3}${5}_${2}${4}"); flaw != nil && flaw.Kind == Broken && second != text {
 		return parseDocument(second)
 	}
 	return root, flaw
@@ -139,7 +140,7 @@ func parseDocument(text string) (*yaml.Node, *Flaw) {
 
 // ParsePatch reads as DSH reads a patch file: one document, which is a list of mappings.
 func ParsePatch(text string) (root *yaml.Node, entries []any, flaw *Flaw) {
-	if root, flaw = parseLeniently(text, colonInExpression.ReplaceAllString(text, "$1  ")); root == nil {
+	if root, flaw = parseLeniently(text, colonInExpression().ReplaceAllString(text, "$1  ")); root == nil {
 		return nil, nil, flaw
 	}
 	if depthOf(root) > MaxPatchDepth {
@@ -162,9 +163,9 @@ func flawOf(err error) *Flaw {
 	if strings.Contains(err.Error(), "exceeded max depth") {
 		return &Flaw{Kind: Deep, Line: 1}
 	}
-	detail := quotedText.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "")
+	detail := quotedText().ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "")
 	flaw := &Flaw{Kind: Broken, Line: 1, Detail: strings.Join(strings.Fields(detail), " ")}
-	if match := errorLine.FindStringSubmatch(detail); match != nil {
+	if match := errorLine().FindStringSubmatch(detail); match != nil {
 		flaw.Line, _ = strconv.Atoi(match[1])
 	}
 	return flaw

@@ -3,6 +3,8 @@ package filecalls
 import (
 	"slices"
 	"strings"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -12,28 +14,28 @@ const (
 
 var (
 	// rewritesTree matches what changes a working tree without naming anything in it.
-	rewritesTree = lazily(`\bgit(?:\.exe)?["']?(?:\s+(?:-c|--git-dir|--work-tree)\s+` + argument + `|\s+-` + argument + `)*\s+` +
+	rewritesTree = lazy.Regexp(`\bgit(?:\.exe)?["']?(?:\s+(?:-c|--git-dir|--work-tree)\s+` + argument + `|\s+-` + argument + `)*\s+` +
 		`(?:(?:reset|stash|clean|checkout|switch|pull|merge|rebase|revert|cherry-pick|apply|am|bisect|read-tree|sparse-checkout|` +
 		`submodule|filter-branch|filter-repo)\b|(?:restore|rm)\b[^;|&\n]*\s(?:["']?:|--pathspec-from-file))|` +
 		`\b(?:gh (?:pr (?:checkout|merge)|co|repo sync)|glab mr checkout|(?:svn|hg) (?:update|up|revert|switch|checkout|merge|purge))\b|` +
 		`(?:^|[;|&\n(])\s*patch\s+[-<]|\s!\(`)
 	// removesUnknown matches the removal of whatever a variable or another command gives.
-	removesUnknown = lazily(`(?:^|[\s;|&({"'])(?:` + removers + `)(?:\s[^;|&\n]*?)?\s"?` +
+	removesUnknown = lazy.Regexp(`(?:^|[\s;|&({"'])(?:` + removers + `)(?:\s[^;|&\n]*?)?\s"?` +
 		`(?:(?:\$\{[^}]*\}|\$(?:env:)?\w+(?:\.fullname)?|\$@|%\w+%|%%?\w)"?[/\\]?(?:$|[\s;|&)}"'])|\$\(|` + "`)")
 	// listing matches a command that lists files: what precedes it, its name, its arguments, and a pipe after it.
-	listing = lazily(`(^|[;&\n{"']|[(=` + "`" + `])\s*(ls|dir|gci|get-childitem|find|fd|rg|grep|git (?:ls-files|grep|diff|status))` +
+	listing = lazy.Regexp(`(^|[;&\n{"']|[(=` + "`" + `])\s*(ls|dir|gci|get-childitem|find|fd|rg|grep|git (?:ls-files|grep|diff|status))` +
 		`((?:[ \t]+(?:"[^"]*"|'[^']*'|[^\s;|&)` + "`" + `])+)*)[ \t]*(\|?)`)
 	// consumer matches what does something to each file that it is given.
-	consumer = lazily(`\b(?:xargs|parallel|foreach|for|while|sed|perl|set-content|clear-content|` + removers + `)\b|\|\s*%|\.delete\(`)
-	findActs = lazily(`\s-(?:delete|exec|execdir|ok|x)\b`)
+	consumer = lazy.Regexp(`\b(?:xargs|parallel|foreach|for|while|sed|perl|set-content|clear-content|` + removers + `)\b|\|\s*%|\.delete\(`)
+	findActs = lazy.Regexp(`\s-(?:delete|exec|execdir|ok|x)\b`)
 	// narrowFind starts in a folder that it names, or asks for a name with no alternative.
-	narrowFind = lazily(`^\s*[^\s\\(!-]|\s-i?(?:name|path)\s`)
-	negation   = lazily(`\s(?:\\?!|-not|-o|-or|-prune)\s`)
+	narrowFind = lazy.Regexp(`^\s*[^\s\\(!-]|\s-i?(?:name|path)\s`)
+	negation   = lazy.Regexp(`\s(?:\\?!|-not|-o|-or|-prune)\s`)
 	// notOperands are the options of a listing, with the values that name nothing which is listed.
-	notOperands = lazily(`\s(?:-(?:exclude|depth|erroraction|ea|attributes|-ignore|-exclude|i|x)\s+` + argument +
+	notOperands = lazy.Regexp(`\s(?:-(?:exclude|depth|erroraction|ea|attributes|-ignore|-exclude|i|x)\s+` + argument +
 		`(?:\s*,\s*` + argument + `)*|-\S*|/[a-z](?::\S+)?\b)`)
 	// listsOwnFolder matches a program's ways to reach the folder that it runs in.
-	listsOwnFolder = lazily(`\b(?:getcwd|cwd|listdir|scandir|path|getcurrentdirectory)\(\)`)
+	listsOwnFolder = lazy.Regexp(`\b(?:getcwd|cwd|listdir|scandir|path|getcurrentdirectory)\(\)`)
 )
 
 // mayChangeAnyFile says that a command may change any file of the folder that it runs in, though it names none.

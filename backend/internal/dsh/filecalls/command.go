@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // Reach is how a command names a file. A higher one outweighs a lower.
@@ -39,32 +41,32 @@ type Command struct {
 }
 
 var (
-	discards   = lazily(`[\d*&]?> ?(?:&\d|/dev/null|\$null)`)
-	statements = lazily(`[;|&\n]+`)
+	discards   = lazy.Regexp(`[\d*&]?> ?(?:&\d|/dev/null|\$null)`)
+	statements = lazy.Regexp(`[;|&\n]+`)
 	// harmless programs change no file that is there, whatever they are given.
-	harmless = lazily(`^\s*(?:$|(?:ls|dir|cat|type|head|tail|wc|grep|rg|stat|diff|echo|pwd|cd|test|mkdir|md|sleep|start-sleep|` +
+	harmless = lazy.Regexp(`^\s*(?:$|(?:ls|dir|cat|type|head|tail|wc|grep|rg|stat|diff|echo|pwd|cd|test|mkdir|md|sleep|start-sleep|` +
 		`get-content|gc|get-childitem|gci|get-item|get-location|set-location|test-path|select-string|select-object|` +
 		`format-table|format-list|out-null|write-host|write-output|git (?:status|diff|log|show))(?:\s|$)|` +
 		`new-item\s.*-(?:item)?type directory)`)
 	// notPaths change the folder in use, or source a script.
-	notPaths = lazily(`(?:^|[;|&\n(])\s*(?:\.\s|(?:cd|pushd|set-location|push-location|sl)\s+(?:-\w+\s+)?(?:"[^"]*"|'[^']*'|[^\s;|&]+))`)
-	unknown  = lazily(`\$\{[^}]*\}|\$(?:env:)?\w+|%\w+%|\{[^{}\s]*(?:,|\.\.)[^{}\s]*\}`)
+	notPaths = lazy.Regexp(`(?:^|[;|&\n(])\s*(?:\.\s|(?:cd|pushd|set-location|push-location|sl)\s+(?:-\w+\s+)?(?:"[^"]*"|'[^']*'|[^\s;|&]+))`)
+	unknown  = lazy.Regexp(`\$\{[^}]*\}|\$(?:env:)?\w+|%\w+%|\{[^{}\s]*(?:,|\.\.)[^{}\s]*\}`)
 	// A word is read in two ways: as the shell does, and as it may lie in a script between quotes.
-	shellWord  = lazily(`(?:"[^"]*"|'[^']*'|\\ |[^\s;|&<>(),"'])+`)
-	innerQuote = lazily(`'[^'\n]*'`)
-	bareWord   = lazily("(?:\\b[a-z]:[\\\\/])?[^\\s;|&<>(){},=:\"'`]+")
+	shellWord  = lazy.Regexp(`(?:"[^"]*"|'[^']*'|\\ |[^\s;|&<>(),"'])+`)
+	innerQuote = lazy.Regexp(`'[^'\n]*'`)
+	bareWord   = lazy.Regexp("(?:\\b[a-z]:[\\\\/])?[^\\s;|&<>(){},=:\"'`]+")
 	unquote    = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ", "`", "")
-	drive      = lazily(`^([a-z]):/`)
+	drive      = lazy.Regexp(`^([a-z]):/`)
 	// escapedWord is a word as a POSIX shell reads it, and betweenQuotes one at any depth of quotation.
-	escapedWord   = lazily(`(?:\\.|[^\s;|&<>(),"'\\])+`)
-	escape        = lazily(`\\(.)`)
-	betweenQuotes = lazily("[^'\"`\n]+")
+	escapedWord   = lazy.Regexp(`(?:\\.|[^\s;|&<>(),"'\\])+`)
+	escape        = lazy.Regexp(`\\(.)`)
+	betweenQuotes = lazy.Regexp("[^'\"`\n]+")
 	stripQuoting  = strings.NewReplacer(`"`, "", `'`, "", "`", "", `\`, "", "/", "", "^", "")
 	// needsQuotes matches a name that each shell and language spells in its own way.
-	needsQuotes = lazily(`[^\pL\pN._-]`)
-	braceList   = lazily(`([^\s;|&<>()]*)\{([^{}\s]*,[^{}\s]*)\}([^\s;|&<>()]*)`)
-	namedClass  = lazily(`\[[!^]?\[:\w+:\]\]`)
-	ownFolder   = lazily("\\$\\{pwd\\}|\\$(?:env:)?pwd\\b(?:\\.path)?|\\$?\\((?:pwd|get-location|gl)\\)(?:\\.path)?|`pwd`|%cd%")
+	needsQuotes = lazy.Regexp(`[^\pL\pN._-]`)
+	braceList   = lazy.Regexp(`([^\s;|&<>()]*)\{([^{}\s]*,[^{}\s]*)\}([^\s;|&<>()]*)`)
+	namedClass  = lazy.Regexp(`\[[!^]?\[:\w+:\]\]`)
+	ownFolder   = lazy.Regexp("\\$\\{pwd\\}|\\$(?:env:)?pwd\\b(?:\\.path)?|\\$?\\((?:pwd|get-location|gl)\\)(?:\\.path)?|`pwd`|%cd%")
 )
 
 // Names says whether the command may have changed what is at a path, as far as its text tells. It errs towards

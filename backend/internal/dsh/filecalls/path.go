@@ -4,13 +4,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 )
-
-// lazily compiles a pattern on first use, because a tool in DSH waits for each start of the program.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // A log may come from another system, so a path's own spelling says whose rules it follows.
 var windowsVolume = regexp.MustCompile(`^(?:[A-Za-z]:|\\\\[^\\/]+[\\/][^\\/]+)`)

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/event"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 var (
@@ -22,14 +23,14 @@ var (
 		read_mcp_resource session_search session_trace session_event_read session_event_search session_event_trace
 		team_task_create team_task_get team_task_list team_task_update working_directory`)
 
-	detaches = lazily(`(?im)[^&>|]&\s*$|\b(?:nohup|setsid|disown|start-(?:thread)?job|start-process|start\s+(?:"[^"]*"\s+)?/b)\b`)
+	detaches = lazy.Regexp(`(?im)[^&>|]&\s*$|\b(?:nohup|setsid|disown|start-(?:thread)?job|start-process|start\s+(?:"[^"]*"\s+)?/b)\b`)
 	// detachesWithin matches an & that more follows, but not PowerShell's call operator. hereText may be any language.
-	detachesWithin = lazily(`[^\s&>|;=({][ \t]*&[\s;)]`)
-	hereText       = lazily(`(?s)<<.*|@['"].*`)
-	literals       = lazily(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`(?:\\\\.|[^`\\\\])*`")
+	detachesWithin = lazy.Regexp(`[^\s&>|;=({][ \t]*&[\s;)]`)
+	hereText       = lazy.Regexp(`(?s)<<.*|@['"].*`)
+	literals       = lazy.Regexp(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`(?:\\\\.|[^`\\\\])*`")
 	// reachesOut matches a program's ways round DSH's tools, outside its strings. loadsModule matches inside them too.
-	reachesOut  = lazily(`\b(?:import|require|process|global|globalThis|eval|exec|Function|constructor|fs|open|Deno|Bun)\b`)
-	loadsModule = lazily(`\b(?:import|getBuiltinModule)\(\s*\W(?:node:)?(?:fs|child_process)\b`)
+	reachesOut  = lazy.Regexp(`\b(?:import|require|process|global|globalThis|eval|exec|Function|constructor|fs|open|Deno|Bun)\b`)
+	loadsModule = lazy.Regexp(`\b(?:import|getBuiltinModule)\(\s*\W(?:node:)?(?:fs|child_process)\b`)
 )
 
 // mayChangeUnseen says that a tool may change files with no record of it.

@@ -77,7 +77,17 @@ func (h Home) Keeper(names ...string) string { return h.Join("keeper", filepath.
 
 // SessionFolder is the only place where DSH accepts a log with this header.
 func (h Home) SessionFolder(cwd, id string) string {
-	return filepath.Join(string(h), "sessions", ProjectKey(cwd), EncodeSegment(id))
+	return h.Join("sessions", ProjectKey(cwd), EncodeSegment(id))
+}
+
+// IsSessionFolder says whether dir is that folder, by any spelling. A list asks of each, so the usual one is tried first.
+func (h Home) IsSessionFolder(dir, cwd, id string) bool {
+	const slash = string(filepath.Separator)
+	if dir == string(h)+slash+"sessions"+slash+ProjectKey(cwd)+slash+EncodeSegment(id) {
+		return true
+	}
+	expected := h.SessionFolder(cwd, id)
+	return dir == expected || SameFolder(dir, expected)
 }
 
 // SessionToolsState is the file of that plugin's locks, bin and moves.

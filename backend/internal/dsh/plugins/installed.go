@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -103,11 +103,11 @@ func Files(home layout.Home, forge ForgeFolder) []string {
 	return paths
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN._-]+$`)
+var plainName = lazy.Regexp(`^[\pL\pN._-]+$`)
 
 // removeCommand is for the user to run. A profile's name that some shell could misread is left for them to fill in.
 func removeCommand(profile, name string) string {
-	if !plainName.MatchString(profile) {
+	if !plainName().MatchString(profile) {
 		profile = "PROFILE"
 	}
 	return `dsh plugin --profile ` + profile + ` remove "` + name + `"`

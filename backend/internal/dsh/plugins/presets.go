@@ -5,12 +5,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -31,8 +31,8 @@ const (
 
 var (
 	shippedPresets = []string{StandardPreset, "minimal", "cordis", ptcPreset}
-	idKey          = regexp.MustCompile(`\bid["']?:[ \t]*["']?([^\s"',}]+)`)
-	rootsKey       = regexp.MustCompile(`(?m)^[^#\n]*\broots["']?:`)
+	idKey          = lazy.Regexp(`\bid["']?:[ \t]*["']?([^\s"',}]+)`)
+	rootsKey       = lazy.Regexp(`(?m)^[^#\n]*\broots["']?:`)
 )
 
 // Presets knows which agent presets a home's DSH has. It reads the disk once, when first asked for one that is not shipped.
@@ -85,7 +85,7 @@ func (p *Presets) look() {
 		p.search(p.Home.Join(PresetsFolder))
 	}
 	for _, path := range p.Home.PatchFiles() {
-		p.incomplete = rootsKey.Match(p.readRows(path)) || p.incomplete
+		p.incomplete = rootsKey().Match(p.readRows(path)) || p.incomplete
 	}
 	profiles, err := readProfiles(p.Home)
 	p.incomplete = p.incomplete || err != nil
@@ -126,7 +126,7 @@ func (p *Presets) readRows(path string) []byte {
 	text, err := fsx.ReadText(path)
 	p.incomplete = p.incomplete || err != nil && fsx.Exists(path)
 	if strings.Contains(string(text), "dsh-agent-preset") {
-		for _, match := range idKey.FindAllSubmatch(text, -1) {
+		for _, match := range idKey().FindAllSubmatch(text, -1) {
 			p.found[string(match[1])] = true
 		}
 	}

@@ -155,11 +155,20 @@ func (b *backwards) lastStart() int {
 	return -1
 }
 
-// lastIndex is several times as fast as bytes.LastIndex where the first byte is rare.
+// lastIndex looks forwards through one stretch after another, from the end. Only that search is done many bytes at a time.
 func lastIndex(data, sought []byte) int {
-	for at := len(data); at >= 0; {
-		if at = bytes.LastIndexByte(data[:at], sought[0]); at >= 0 && bytes.HasPrefix(data[at:], sought) {
-			return at
+	const stretch = 1 << 10
+	for end := len(data); end > 0; end -= stretch {
+		last, part := -1, data[:min(end+len(sought)-1, len(data))]
+		for from := max(end-stretch, 0); ; from = last + 1 {
+			next := bytes.Index(part[from:], sought)
+			if next < 0 {
+				break
+			}
+			last = from + next
+		}
+		if last >= 0 {
+			return last
 		}
 	}
 	return -1

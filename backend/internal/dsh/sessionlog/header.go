@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -68,9 +69,16 @@ func MayBeLog(path string) bool {
 	return header.ID != ""
 }
 
+var headerReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 1024) }}
+
 // HeaderIn is ReadHeader for a log that may be no file yet, such as one in a zip. Its faults call it by this path.
 func HeaderIn(path string, source io.Reader) (Header, *Fault) {
-	text := bufio.NewReaderSize(source, 1024)
+	text, _ := headerReaders.Get().(*bufio.Reader)
+	text.Reset(source)
+	defer func() {
+		text.Reset(nil)
+		headerReaders.Put(text)
+	}()
 	if !isCompressed(path) {
 		line, _ := readLine(text, nil, maxHeaderBytes)
 		return parseHeader(path, line)
