@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   plugins: [react()],
+  // Sentences parse faster as JSON than as script.
+  json: { stringify: true, namedExports: false },
   build: {
     target: ['safari15', 'chrome105'],
     // The page is embedded in the program, so a large script costs no download.
@@ -13,5 +15,5 @@ export default defineConfig({
   },
   // The backend's sentences and the icon lie outside this folder.
   server: { fs: { allow: ['..'] } },
-  test: { include: ['src/**/*.test.ts'] },
+  test: { include: ['src/**/*.test.ts'], setupFiles: 'src/testSetup.ts' },
 })

@@ -6,6 +6,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/keeper"
@@ -50,6 +53,19 @@ type Listing struct {
 	Whole   bool                         `json:"whole"`
 	Changed []conversations.Conversation `json:"changed"`
 	Removed []string                     `json:"removed"`
+	// Defaults has the fields that the JSON leaves out of a row.
+	Defaults *conversations.Conversation `json:"defaults,omitempty"`
+}
+
+// MarshalJSON leaves out each row's null, false and zero fields, which are a third of what the page would have to parse.
+func (l Listing) MarshalJSON() ([]byte, error) {
+	changed, err := json.Marshal(l.Changed, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(map[string]any{
+		"version": l.Version, "whole": l.Whole, "changed": jsontext.Value(changed), "removed": l.Removed, "defaults": conversations.Conversation{},
+	})
 }
 
 // listVersions counts across homes, so that a version from one home is never valid in another.

@@ -95,7 +95,9 @@ export class KeeperWindow {
 
   // Tests pick their subjects from what the backend lists, so that they do not depend on the sample's wording.
   conversations = () =>
-    this.page.evaluate<Conversation[]>('go.window.Conversations.List(0).then(({ changed }) => changed)')
+    this.page.evaluate<Conversation[]>(
+      'go.window.Conversations.List(0).then(({ defaults, changed }) => changed.map((row) => ({ ...defaults, ...row })))',
+    )
   findings = () => this.page.evaluate<Finding[]>('go.window.Doctor.Findings()')
   snapshots = () => this.page.evaluate<Snapshot[]>('go.main.App.SnapshotStats()')
   preview = (request: Request) => this.page.evaluate<Plan>(`go.window.Changes.Preview(${JSON.stringify(request)})`)

@@ -1,38 +1,59 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'
+import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
 import { App } from './App'
 import { applyPreferences } from './appearance'
 import { fixWebKitShiftTab, keepFocus } from './keepFocus'
 import { ignoreAccidentalInput } from './accidentalInput'
-import * as api from '../shared/backend/api'
-import { loadKept } from '../shared/backend/kept'
+import { takeKept } from '../shared/backend/kept'
 import { queryClient } from '../shared/backend/queries'
 import { startup } from '../shared/backend/startup'
+import type { Startup } from '../shared/backend/types'
+import { loadAllParts } from '../shared/later'
+import { painted } from '../shared/painted'
 import { preferences } from '../shared/settings/preferences'
+import { loadChinese } from '../shared/wording/i18n'
 import { resume, showTarget } from './resume'
 
 /** Drawing the page without its first answers, and then again with them, takes longer than a short wait. */
 const ANSWERS_WAIT_MS = 100
+const HIDDEN_WAIT_MS = 500
 
-export async function start(root: HTMLElement, answers: Promise<unknown>) {
-  const [first] = await Promise.all([api.Homes.Startup(), loadKept()])
+export async function start(root: HTMLElement, opening: Promise<[Startup, Record<string, string>]>, answers: Promise<unknown>) {
+  const [first, kept] = await opening
+  takeKept(kept)
   startup.set(first)
   preferences.set(first.preferences)
-  applyPreferences(first)
+  await applyPreferences(first)
   keepFocus()
   fixWebKitShiftTab()
   ignoreAccidentalInput()
   resume()
   EventsOn('show', () => void showTarget())
   await showTarget()
+  // The first script has only this panel.
+  if (preferences.get().panel !== 'conversations') await loadAllParts()
   await Promise.race([answers, new Promise((goOn) => setTimeout(goOn, ANSWERS_WAIT_MS))])
-  createRoot(root).render(
-    <StrictMode>
-      <QueryClientProvider client={queryClient}>
-        <App />
-      </QueryClientProvider>
-    </StrictMode>,
+  flushSync(() =>
+    createRoot(root).render(
+      <StrictMode>
+        <QueryClientProvider client={queryClient}>
+          <App />
+        </QueryClientProvider>
+      </StrictMode>,
+    ),
   )
+  await afterPaint()
+  painted.set(true)
+  await Promise.all([loadAllParts(), loadChinese()])
+  root.dataset.loaded = ''
 }
+
+/** A timer that is set in a frame runs once that is painted. A hidden window gets no frame. */
+const afterPaint = () =>
+  new Promise((goOn) => {
+    requestAnimationFrame(() => setTimeout(goOn))
+    setTimeout(goOn, HIDDEN_WAIT_MS)
+  })

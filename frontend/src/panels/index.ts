@@ -16,21 +16,24 @@ import {
   Trash2,
 } from 'lucide-react'
 import type { PanelDefinition } from '../shared/panel/definition'
-import { ArchivePanel } from './archive/ArchivePanel'
-import { AutoArchivePanel } from './autoarchive/AutoArchivePanel'
-import { BackupsPanel, useBackupWarnings } from './backups/BackupsPanel'
-import { BinPanel, useBinCount } from './bin/BinPanel'
-import { CachePanel, useFindingCount } from './cache/CachePanel'
 import { ConversationsPanel } from './conversations/ConversationsPanel'
-import { DeletePanel } from './delete/DeletePanel'
-import { DoctorPanel, useDamageCount } from './doctor/DoctorPanel'
-import { FavoritesPanel } from './favorites/FavoritesPanel'
+import { useBackupWarnings, useBinCount, useDamageCount, useFindingCount } from './counts'
+import {
+  ArchivePanel,
+  AutoArchivePanel,
+  BackupsPanel,
+  BinPanel,
+  CachePanel,
+  DeletePanel,
+  DoctorPanel,
+  FavoritesPanel,
+  SearchPanel,
+  SettingsPanel,
+  SnapshotsPanel,
+  StartPanel,
+  UsagePanel,
+} from './later'
 import { QueuePanel, useQueueCount } from './queue/QueuePanel'
-import { SearchPanel } from './search/SearchPanel'
-import { SettingsPanel } from './settings/SettingsPanel'
-import { SnapshotsPanel } from './snapshots/SnapshotsPanel'
-import { StartPanel } from './start/StartPanel'
-import { UsagePanel } from './usage/UsagePanel'
 
 /** The sidebar, top to bottom. A new panel needs a line here, a folder, and a locale file in each language. */
 export const panelGroups: PanelDefinition[][] = [

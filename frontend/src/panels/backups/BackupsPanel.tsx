@@ -24,8 +24,6 @@ import './backups.css'
 
 const views = ['list', 'settings'] as const
 
-export const useBackupWarnings = () => (useOverview().backups.warning ? 1 : 0)
-
 export function BackupsPanel() {
   const { t } = useTranslation()
   const { backupFolder } = useSettings()

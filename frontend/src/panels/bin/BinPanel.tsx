@@ -42,8 +42,6 @@ function restoreLabel({ kind, state, backup }: BinEntry) {
   return state === 'returned' ? 'bin.putBack' : 'bin.restoreOne'
 }
 
-export const useBinCount = () => useOverview().binEntries
-
 export function BinPanel() {
   const { t } = useTranslation()
   const entries = useBinEntries()

@@ -3,14 +3,8 @@ import { useTranslation } from 'react-i18next'
 import { useFindings } from '../../shared/backend/queries'
 import { Segments } from '../../shared/controls/Segments'
 import { Panel, Toolbar } from '../../shared/panel/Panel'
-import { useSettings } from '../../shared/settings/useSettings'
 import { FindingList } from './FindingList'
-import { isSpared, kindsAmong } from './findings'
-
-export function useFindingCount(): number {
-  const { spareMarkedGhosts } = useSettings()
-  return useFindings().data?.filter((finding) => !isSpared(finding, spareMarkedGhosts)).length ?? 0
-}
+import { kindsAmong } from './findings'
 
 export function CachePanel() {
   const { t } = useTranslation()

@@ -13,6 +13,7 @@ import { pathItems } from '../../shared/conversations/menu'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
 import { Footer, Panel } from '../../shared/panel/Panel'
 import { preferences } from '../../shared/settings/preferences'
+import { useDamageCount } from '../counts'
 import { CannotStart } from './CannotStart'
 import { DeepCheckBar } from './DeepCheckBar'
 import { Diagnosis } from './Diagnosis'
@@ -20,8 +21,6 @@ import { repair, whyNoRepair } from './repair'
 import { StartBar } from './StartBar'
 import { useDeepCheck, type DeepCheck } from './useDeepCheck'
 import './doctor.css'
-
-export const useDamageCount = () => useDamage().data?.filter(({ note }) => !note).length ?? 0
 
 export function DoctorPanel() {
   const { t } = useTranslation()

@@ -9,9 +9,9 @@ const PAUSE_MS = 200
 let kept: Record<string, string | undefined> = {}
 const senders = new Map<string, () => Promise<void>>()
 
-/** Fetches what earlier windows have kept since Keeper started. */
-export async function loadKept() {
-  kept = await api.Resume.Kept()
+/** Takes what earlier windows have kept since Keeper started. */
+export function takeKept(values: typeof kept) {
+  kept = values
 }
 
 export function recall<T>(key: string): T | undefined {

@@ -17,6 +17,12 @@ it('replaces changed conversations and drops removed ones', () => {
   expect(merge(known, { ...nothing, changed: [starred], removed: ['a'] }).conversations).toEqual([starred, c])
 })
 
+it('fills in the fields that a row leaves out', () => {
+  const defaults = { id: '', favorite: false, bytes: 0 } as Conversation
+  const { conversations } = merge(known, { ...nothing, whole: true, defaults, changed: [{ ...a, bytes: 7 }] })
+  expect(conversations).toEqual([{ id: 'a', favorite: false, bytes: 7 }])
+})
+
 it('starts afresh on a whole list, even an empty one', () => {
   expect(merge(known, { ...nothing, whole: true }).conversations).toEqual([])
 })

@@ -7,7 +7,8 @@ interface Known {
 }
 
 /** Unchanged conversations keep their identity, and so does an unchanged list, to avoid a render. */
-export function merge(known: Known, { version, whole, changed, removed }: Listing): Known {
+export function merge(known: Known, { version, whole, defaults, changed: sent, removed }: Listing): Known {
+  const changed = sent.map((row) => ({ ...defaults, ...row }))
   if (whole) return { version, conversations: changed }
   if (changed.length + removed.length === 0) return { ...known, version }
   const replaced = new Set([...removed, ...changed.map(({ id }) => id)])

@@ -1,5 +1,6 @@
 import { notifyManager, QueryClient, useQuery } from '@tanstack/react-query'
 import { createContext, use } from 'react'
+import { firstPaint } from '../painted'
 import * as api from './api'
 import { coalesce } from './coalesce'
 import { readConversations } from './listing'
@@ -30,7 +31,7 @@ export const useBinEntries = () => useQuery(binQuery)
 export const lastBinEntries = () => queryClient.getQueryData<BinEntry[]>(binQuery.queryKey) ?? []
 
 // One check feeds two panels: Doctor has the damage, and Cache & ungrouped the rest.
-const findingsQuery = homeQuery('findings', api.Doctor.Findings)
+const findingsQuery = homeQuery('findings', () => firstPaint.then(api.Doctor.Findings))
 const onlyDamage = (findings: Finding[]) => findings.filter(({ kind }) => kind === 'damaged')
 const withoutDamage = (findings: Finding[]) => findings.filter(({ kind }) => kind !== 'damaged')
 export const useDamage = () => useQuery({ ...findingsQuery, select: onlyDamage })

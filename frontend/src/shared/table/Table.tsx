@@ -1,12 +1,14 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useId, useMemo, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react'
 import { useKept } from '../backend/kept'
+import { painted } from '../painted'
+import { useStore } from '../store'
 import { Empty, Reading, Unreadable } from '../controls/Placeholder'
 import { isGroup, ticksWithGroups, useGroups, type Grouping } from './groups'
 import { Header } from './Header'
 import type { MenuItem, Row } from './row'
 import { GroupContent, RowContent, type RowExtras } from './RowContent'
-import { RowMenu } from './RowMenu'
+import { RowMenu } from './laterMenu'
 import { sortRows, type Sort } from './sort'
 import type { Ticks } from './ticks'
 import { useCursor } from './useCursor'
@@ -61,7 +63,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
     estimateSize: () => rowHeight,
     paddingStart: HEADER_HEIGHT,
     scrollPaddingStart: HEADER_HEIGHT,
-    overscan: 10,
+    overscan: useStore(painted) ? 10 : 0,
   })
   const drawn = virtualizer.getVirtualItems()
   useKeptScroll(grid, label, rows.length > 0)

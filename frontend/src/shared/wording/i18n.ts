@@ -1,7 +1,8 @@
 import i18next from 'i18next'
 import { initReactI18next } from 'react-i18next'
 import type { Reason } from '../backend/types'
-import { languages, resourcesOf, type Language } from './resources'
+import { english } from './english'
+import type { Language } from './languages'
 
 // Every sentence may name {{trash}}, which is the Recycle Bin or the Trash, and {{ctrl}}, the key of shortcuts.
 const defaultVariables = { trash: '', ctrl: '' }
@@ -11,13 +12,25 @@ void i18next.use(initReactI18next).init({
   fallbackLng: 'en',
   defaultNS: 'page',
   initAsync: false,
-  resources: Object.fromEntries(languages.map((language) => [language, resourcesOf(language)])),
+  resources: { en: english },
   // React escapes what it draws.
   interpolation: { escapeValue: false, defaultVariables },
   saveMissing: true,
   missingKeyHandler: (_languages, namespace, key) => console.error(`No sentence for ${namespace}:${key}`),
 })
 
+let loading: Promise<void> | undefined
+
+/** Adds the sentences that the first script leaves out. */
+export const loadChinese = () =>
+  (loading ??= import('./chinese').then(({ chinese }) => {
+    // addResourceBundle would copy every sentence.
+    i18next.store.data['zh-CN'] = chinese
+  }))
+
+export const hasSentences = (language: Language) => language in i18next.store.data
+
+/** The language must have its sentences. */
 export function setLanguage(language: Language, platform: string) {
   defaultVariables.trash = i18next.t([`common.systemBin.${platform}`, 'common.systemBin.linux'], { lng: language })
   defaultVariables.ctrl = platform === 'darwin' ? '⌘' : 'Ctrl+'

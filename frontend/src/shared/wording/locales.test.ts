@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
-import { resourcesOf, type Sentences } from './resources'
+import type { Sentences } from './languages'
+import { resourcesOf } from './resources'
 
 function flatten(sentences: Sentences, prefix = ''): [string, string][] {
   return Object.entries(sentences).flatMap(([key, value]): [string, string][] =>

@@ -1,0 +1,19 @@
+import { loadedLater } from '../shared/later'
+
+type Others = typeof import('./others')
+
+const later = (name: keyof Others) => loadedLater<object>(async () => (await import('./others'))[name])
+
+export const ArchivePanel = later('ArchivePanel')
+export const AutoArchivePanel = later('AutoArchivePanel')
+export const BackupsPanel = later('BackupsPanel')
+export const BinPanel = later('BinPanel')
+export const CachePanel = later('CachePanel')
+export const DeletePanel = later('DeletePanel')
+export const DoctorPanel = later('DoctorPanel')
+export const FavoritesPanel = later('FavoritesPanel')
+export const SearchPanel = later('SearchPanel')
+export const SettingsPanel = later('SettingsPanel')
+export const SnapshotsPanel = later('SnapshotsPanel')
+export const StartPanel = later('StartPanel')
+export const UsagePanel = later('UsagePanel')

@@ -1,0 +1,3 @@
+import { loadedLater } from '../later'
+
+export const RowMenu = loadedLater(async () => (await import('./RowMenu')).RowMenu)

@@ -1,0 +1,3 @@
+import { loadChinese } from './shared/wording/i18n'
+
+await loadChinese()
