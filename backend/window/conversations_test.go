@@ -1,11 +1,16 @@
 package window
 
 import (
+	"encoding/json"
+	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/wording"
 )
 
 func TestListingHoldsOnlyWhatChangedSinceAnyVersion(t *testing.T) {
@@ -29,4 +34,13 @@ func TestListingHoldsOnlyWhatChangedSinceAnyVersion(t *testing.T) {
 
 	var otherHome listHistory
 	assert.True(t, otherHome.record(nil, restored.Version).Whole)
+}
+
+func TestARowsJSONHasOnlyWhatDiffersFromTheDefaults(t *testing.T) {
+	row := conversations.Conversation{ID: "a", Title: new("half \xed\xa0"), Favorite: true, Why: wording.New("locked")}
+	text, err := json.Marshal(Listing{Version: 1, Changed: []conversations.Conversation{row}})
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"id":"a","title":"half \ufffd\ufffd","favorite":true,"why":{"code":"locked","values":{}}}]`, gjson.GetBytes(text, "changed").Raw)
+	assert.Len(t, gjson.GetBytes(text, "defaults").Map(), reflect.TypeOf(row).NumField())
+	assert.Equal(t, `[1,false,[]]`, gjson.GetBytes(text, "[version,whole,removed]").Raw)
 }

@@ -21,7 +21,11 @@ import { resume, showTarget } from './resume'
 const ANSWERS_WAIT_MS = 100
 const HIDDEN_WAIT_MS = 500
 
-export async function start(root: HTMLElement, opening: Promise<[Startup, Record<string, string>]>, answers: Promise<unknown>) {
+export async function start(
+  root: HTMLElement,
+  opening: Promise<[Startup, Record<string, string>]>,
+  answers: Promise<unknown>,
+) {
   const [first, kept] = await opening
   takeKept(kept)
   startup.set(first)

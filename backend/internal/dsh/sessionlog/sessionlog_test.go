@@ -45,7 +45,7 @@ func TestOnlyDSHsOwnNamesAreLogs(t *testing.T) {
 		assert.True(t, isLog)
 		assert.Equal(t, name, parsed)
 	}
-	for _, file := range []string{"session.v0.jsonl", "session.v04.jsonl", "Session.jsonl", "session.v4.jsonl.zstd.ab.tmp"} {
+	for _, file := range []string{"session.v0.jsonl", "session.v04.jsonl", "session.v.jsonl", "session.v1a1.jsonl", "session.zstd", "session", "Session.jsonl", "session.v4.jsonl.zstd.ab.tmp"} {
 		_, isLog := ParseName(file)
 		assert.False(t, isLog, file)
 	}

@@ -1,0 +1,37 @@
+import { expect, test } from './support/test'
+
+/** The first screen's scripts come to about 740 KB. Load what it can do without through loadedLater. */
+const MOST_BYTES = 800_000
+
+test('the list is drawn and works with only the first scripts', async ({ keeper, page }) => {
+  await keeper.show('Conversations')
+  let letRestLoad = () => {}
+  const restMayLoad = new Promise<void>((resolve) => (letRestLoad = resolve))
+  await page.route('**/assets/*.js', async (route) => {
+    if (/\/(others|chinese|PlanDialog|HandoverDialog|RowMenu)-/.test(route.request().url())) await restMayLoad
+    await route.continue()
+  })
+  await page.addInitScript(() =>
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector('.table-row')) return
+      performance.mark('rows')
+      observer.disconnect()
+    }).observe(document, { childList: true, subtree: true }),
+  )
+  await page.reload()
+  await keeper.headerTick.check()
+  await expect(keeper.tickedRows.first()).toBeVisible()
+  const bytes = await page.evaluate(() => {
+    const drawnAt = performance.getEntriesByName('rows')[0]!.startTime
+    return (performance.getEntriesByType('resource') as PerformanceResourceTiming[])
+      .filter(({ name, startTime }) => /\/assets\/.*\.js$/.test(name) && startTime < drawnAt)
+      .reduce((sum, { decodedBodySize }) => sum + decodedBodySize, 0)
+  })
+  expect(bytes).toBeGreaterThan(0)
+  expect(bytes).toBeLessThan(MOST_BYTES)
+
+  // What is asked for before its code has come shows when it has.
+  await keeper.button('Import').click()
+  letRestLoad()
+  await expect(keeper.dialog).toBeVisible()
+})
