@@ -17,10 +17,24 @@ import (
 // maxWatchedFolders leaves watches for other programs. Older conversations are polled instead.
 const maxWatchedFolders = 1000
 
+// PutOffWatches keeps Watch from watching any folder until begin is called. What changed meanwhile is found then.
+func (c *Catalog) PutOffWatches() (begin func()) {
+	w := &c.watcher
+	w.note(func(*changes) { w.putOff = true })
+	return func() {
+		c.reading.Lock()
+		defer c.reading.Unlock()
+		w.note(func(*changes) { w.putOff = false })
+		if view := c.last.Load(); view != nil {
+			w.cover(view)
+		}
+	}
+}
+
 // cover watches what a View shows. Whatever was not watched until now is looked at once more.
 func (w *watcher) cover(view *View) {
 	var watching bool
-	if w.note(func(*changes) { watching = w.woken != nil }); !watching {
+	if w.note(func(*changes) { watching = w.woken != nil && !w.putOff }); !watching {
 		return
 	}
 	recent, older := splitByAge(view.Folders)

@@ -39,6 +39,8 @@ type watcher struct {
 	refuse func(dir string) error
 
 	listener Listener
+	// putOff says that no folder is to be watched yet.
+	putOff bool
 	// covered is the latest View since Watch began, and unwatched are those of its folders that have no watch.
 	covered   *View
 	unwatched map[string]bool

@@ -84,3 +84,24 @@ func TestAWatchSeesWritesAlsoInASessionsFolderThatWasReplaced(t *testing.T) {
 	requireSeenWriting("second")
 	require.NoError(t, c.WatchErr())
 }
+
+func TestWatchesThatArePutOffCostNothingAndMissNothing(t *testing.T) {
+	t.Parallel()
+	home := layout.Home(t.TempDir())
+	start := func(id string) {
+		header := []byte(`{"type":"session","id":"` + id + `","cwd":"/p"}` + "\n")
+		require.NoError(t, fsx.WriteFile(filepath.Join(home.SessionFolder("/p", id), "session.jsonl"), header))
+	}
+	start("before")
+	c := New(home, host.NewDetector(string(home)))
+	begin := c.PutOffWatches()
+	listener := follow(t, c)
+	require.Eventually(t, func() bool { return c.Last() != nil }, time.Minute, time.Millisecond)
+	first, err := c.View(t.Context())
+	require.NoError(t, err)
+	start("meanwhile")
+	require.Empty(t, c.watcher.running().WatchList())
+	require.NotNil(t, first.Find("before"))
+	begin()
+	listener.await(t, "meanwhile")
+}

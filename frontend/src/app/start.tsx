@@ -7,6 +7,7 @@ import { App } from './App'
 import { applyPreferences } from './appearance'
 import { fixWebKitShiftTab, keepFocus } from './keepFocus'
 import { ignoreAccidentalInput } from './accidentalInput'
+import * as api from '../shared/backend/api'
 import { takeKept } from '../shared/backend/kept'
 import { queryClient } from '../shared/backend/queries'
 import { startup } from '../shared/backend/startup'
@@ -51,6 +52,7 @@ export async function start(
   )
   await afterPaint()
   painted.set(true)
+  void api.Homes.Painted()
   await Promise.all([loadAllParts(), loadChinese()])
   root.dataset.loaded = ''
 }
