@@ -3,8 +3,6 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   plugins: [react()],
-  // Sentences parse faster as JSON than as script.
-  json: { stringify: true, namedExports: false },
   build: {
     target: ['safari15', 'chrome105'],
     // The page is embedded in the program, so a large script costs no download.
@@ -13,6 +11,8 @@ export default defineConfig({
     cssCodeSplit: false,
     license: { fileName: 'licences.json' },
   },
+  // Sentences parse faster as JSON than as script.
+  json: { stringify: true, namedExports: false },
   // The backend's sentences and the icon lie outside this folder.
   server: { fs: { allow: ['..'] } },
   test: { include: ['src/**/*.test.ts'], setupFiles: 'src/testSetup.ts' },

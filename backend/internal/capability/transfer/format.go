@@ -4,10 +4,10 @@
 package transfer
 
 import (
+	"regexp"
 	"strings"
 
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/store/bin"
 )
 
@@ -36,10 +36,10 @@ type index struct {
 }
 
 // attachmentName matches all that an import may write outside sessions/. Its groups are the hashes that name it.
-var attachmentName = lazy.Regexp(`^attachments/v1/(?:(?:file-)?objects/[0-9a-f]{2}/([0-9a-f]{64})|files/[0-9a-f]{2}/[0-9a-f]{64}/[^/]+)$`)
+var attachmentName = regexp.MustCompile(`^attachments/v1/(?:(?:file-)?objects/[0-9a-f]{2}/([0-9a-f]{64})|files/[0-9a-f]{2}/[0-9a-f]{64}/[^/]+)$`)
 
 // namedFolder matches the folder of an attachment that has a name of its own.
-var namedFolder = lazy.Regexp(`^attachments/v1/files/[0-9a-f]{2}/[0-9a-f]{64}/`)
+var namedFolder = regexp.MustCompile(`^attachments/v1/files/[0-9a-f]{2}/[0-9a-f]{64}/`)
 
 // isClutter spares an attachment that really has such a name: it lies under its own hash.
 func isClutter(name string, sum bin.Checksum) bool {
@@ -49,6 +49,6 @@ func isClutter(name string, sum bin.Checksum) bool {
 // isAttachment says whether a file with this name and SHA-256 may be one. Attachments are shared, so one under
 // another's hash would show up in other conversations.
 func isAttachment(name, sha256 string) bool {
-	match := attachmentName().FindStringSubmatch(name)
+	match := attachmentName.FindStringSubmatch(name)
 	return match != nil && fsx.IsPlain(name) && sha256 != "" && (match[1] == "" || match[1] == sha256)
 }
