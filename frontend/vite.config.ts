@@ -15,5 +15,5 @@ export default defineConfig({
   json: { stringify: true, namedExports: false },
   // The backend's sentences and the icon lie outside this folder.
   server: { fs: { allow: ['..'] } },
-  test: { include: ['src/**/*.test.ts'], setupFiles: 'src/testSetup.ts' },
+  test: { include: ['src/**/*.test.ts'] },
 })

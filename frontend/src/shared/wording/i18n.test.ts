@@ -1,6 +1,7 @@
 import { t } from 'i18next'
 import { beforeEach, expect, it } from 'vitest'
 import { explain, setLanguage } from './i18n'
+import './resources'
 
 const reason = (path: string) => ({ code: 'window-no-file-manager', values: { path } })
 

@@ -1,3 +1,0 @@
-import { loadChinese } from './shared/wording/i18n'
-
-await loadChinese()
