@@ -19,6 +19,8 @@ export default defineConfig({
     cssCodeSplit: false,
     license: { fileName: 'licences.json' },
   },
+  // Sentences parse faster as JSON than as script.
+  json: { stringify: true, namedExports: false },
   // The backend's sentences and the icon lie outside this folder.
   server: { fs: { allow: ['..'] } },
   test: { include: ['src/**/*.test.ts'] },

@@ -14,6 +14,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/search"
+	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/label"
@@ -181,6 +182,15 @@ func TestLabelsStayTextInTheExportedListAndInMarkdown(t *testing.T) {
 	require.NoError(t, err)
 	head, _, _ := strings.Cut(page.String(), "## Turn")
 	assert.Equal(t, "# About a\n\nTags: =SUM(1,2), &lt;img src=x>\n\nNote:\n\n> ```\n> @cmd\t![x](http://example.invalid/x.png)\n> # Big [31m\n> ```\n\n", head)
+
+	f.label(label.Edit{Add: []string{"ftp://me:Zebra-4711@host"}, Note: new("DB_PASSWORD=Okapi-0815")}, "a")
+	page.Reset()
+	reading, err = f.Viewer.Read(t.Context(), "a", nil)
+	require.NoError(t, err)
+	masked, err := reading.WriteMarkdown(t.Context(), &page, viewer.Style{Language: "en"})
+	require.NoError(t, err)
+	assert.Equal(t, 2, masked)
+	assert.NotRegexp(t, "Zebra|Okapi", page.String())
 }
 
 const frozenLabels = "testdata/stored/labels-v1"

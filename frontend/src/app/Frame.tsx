@@ -2,17 +2,18 @@ import { Activity, useEffect, useState } from 'react'
 import { panels } from '../panels'
 import { useSearchShortcut } from '../panels/search/shortcut'
 import { KeptIn } from '../shared/backend/kept'
-import { PlanDialog } from '../shared/changes/PlanDialog'
 import { LabelsOnDemand } from '../shared/labels/LabelsOnDemand'
+import { loadedOnDemand } from '../shared/later'
 import { usePreference } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
-import { HandoverDialog } from '../viewer/HandoverDialog'
 import { closeViewer, handingOver, visits } from '../viewer/open'
 import { useReturnFocus } from '../viewer/useReturnFocus'
-import { ViewerOnDemand } from '../viewer/ViewerOnDemand'
+import { HandoverDialog, PlanDialog } from './dialogs'
 import { PanelBoundary } from './PanelBoundary'
 import { Sidebar } from './Sidebar'
 import { StatusBar } from './StatusBar'
+
+const Viewer = loadedOnDemand(async () => (await import('../viewer/Viewer')).Viewer)
 
 const firstPanel = panels.find(({ id }) => id === 'start')!
 
@@ -44,7 +45,7 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
         ))}
         {visit && (
           <PanelBoundary key={visit.id}>
-            <ViewerOnDemand visit={visit} />
+            <Viewer visit={visit} />
           </PanelBoundary>
         )}
       </main>

@@ -92,6 +92,16 @@ func (h Home) SessionFolder(cwd, id string) string {
 	return h.Join("sessions", ProjectKey(cwd), EncodeSegment(id))
 }
 
+// IsSessionFolder says whether dir is that folder, by any spelling. A list asks of each, so the usual one is tried first.
+func (h Home) IsSessionFolder(dir, cwd, id string) bool {
+	const slash = string(filepath.Separator)
+	if dir == string(h)+slash+"sessions"+slash+ProjectKey(cwd)+slash+EncodeSegment(id) {
+		return true
+	}
+	expected := h.SessionFolder(cwd, id)
+	return dir == expected || SameFolder(dir, expected)
+}
+
 // SessionToolsState is the file of that plugin's locks, bin and moves.
 func (h Home) SessionToolsState() string { return h.Join("session-tools", "state.json") }
 

@@ -1,30 +1,20 @@
-import { useQuery } from '@tanstack/react-query'
 import { Activity } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import { Segments } from '../../shared/controls/Segments'
+import { loadedOnDemand } from '../../shared/later'
 import { Panel, Toolbar } from '../../shared/panel/Panel'
 import { askPanel, useAsked } from '../../shared/panel/visit'
 import { UsagePanel } from '../usage/UsagePanel'
 
 const tabs = ['tokens', 'disk'] as const
 
-const load = async () => ({ Disk: (await import('./Disk')).Disk })
-
-/** Shows the Disk tab of the Usage panel. */
-export const openDisk = () => askPanel('usage', 'disk')
+const Disk = loadedOnDemand<object>(async () => (await import('./Disk')).Disk)
 
 export function UsageTabs() {
   const { t } = useTranslation()
   const [tab, setTab] = useKept<(typeof tabs)[number]>('tab', 'tokens')
   const isDisk = tab === 'disk'
-  const code = useQuery({
-    queryKey: ['disk-code'],
-    queryFn: load,
-    enabled: isDisk,
-    gcTime: Infinity,
-    throwOnError: true,
-  }).data
   useAsked('disk', () => setTab('disk'))
   useAsked(
     'prices',
@@ -43,7 +33,7 @@ export function UsageTabs() {
       <Activity mode={isDisk ? 'hidden' : 'visible'}>
         <UsagePanel />
       </Activity>
-      <Activity mode={isDisk ? 'visible' : 'hidden'}>{code && <code.Disk />}</Activity>
+      <Activity mode={isDisk ? 'visible' : 'hidden'}><Disk /></Activity>
     </Panel>
   )
 }

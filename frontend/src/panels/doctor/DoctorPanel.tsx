@@ -14,6 +14,7 @@ import { useConversationsById } from '../../shared/conversations/useConversation
 import { Footer, Panel } from '../../shared/panel/Panel'
 import { useAsked } from '../../shared/panel/visit'
 import { preferences } from '../../shared/settings/preferences'
+import { useDamageCount } from '../counts'
 import { CannotStart } from './CannotStart'
 import { DeepCheckBar } from './DeepCheckBar'
 import { Diagnosis } from './Diagnosis'
@@ -21,8 +22,6 @@ import { repair, whyNoRepair } from './repair'
 import { StartBar } from './StartBar'
 import { useDeepCheck, type DeepCheck } from './useDeepCheck'
 import './doctor.css'
-
-export const useDamageCount = () => useDamage().data?.filter(({ note }) => !note).length ?? 0
 
 export function DoctorPanel() {
   const { t } = useTranslation()

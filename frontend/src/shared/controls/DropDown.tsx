@@ -1,6 +1,6 @@
-import { useQuery } from '@tanstack/react-query'
 import { ChevronDown } from 'lucide-react'
 import { useId, useRef, useState, type ComponentProps, type KeyboardEvent } from 'react'
+import { loadedOnDemand } from '../later'
 import './controls.css'
 
 export interface Option<T> {
@@ -18,20 +18,13 @@ interface Props<T> extends Pick<ComponentProps<'button'>, 'id' | 'autoFocus' | '
   onChange: (value: T) => void
 }
 
-const load = async () => ({ List: (await import('./DropDownList')).DropDownList })
+const List = loadedOnDemand(async () => (await import('./DropDownList')).DropDownList)
 
 /** Stands in for a select element, whose list the system would draw in its own theme. */
 export function DropDown<T>({ label, value, options, placeholder, onChange, className = '', ...rest }: Props<T>) {
   const [isOpen, setOpen] = useState(false)
   const button = useRef<HTMLButtonElement>(null)
   const listId = useId()
-  const { data: code } = useQuery({
-    queryKey: ['drop-down-code'],
-    queryFn: load,
-    enabled: isOpen,
-    gcTime: Infinity,
-    throwOnError: true,
-  })
   const chosen = options.findIndex((option) => option.value === value)
   const text = options[chosen]?.label
 
@@ -66,8 +59,8 @@ export function DropDown<T>({ label, value, options, placeholder, onChange, clas
         <span className={text ? 'clipped' : 'clipped muted'}>{text ?? placeholder}</span>
         <ChevronDown />
       </button>
-      {isOpen && code && (
-        <code.List
+      {isOpen && (
+        <List
           id={listId}
           label={label}
           options={options}

@@ -10,6 +10,8 @@ import {
   type ReactNode,
 } from 'react'
 import { useKept } from '../backend/kept'
+import { painted } from '../painted'
+import { useStore } from '../store'
 import { Empty, Reading, Unreadable } from '../controls/Placeholder'
 import { useTopOnChange } from '../controls/useTopOnChange'
 import { ShortTimes } from './Cells'
@@ -18,7 +20,7 @@ import { Header } from './Header'
 import { columns } from './layout'
 import type { MenuItem, Row } from './row'
 import { GroupContent, RowContent, type RowExtras } from './RowContent'
-import { RowMenu } from './RowMenu'
+import { RowMenu } from './laterMenu'
 import { sortRows, type Sort } from './sort'
 import type { Ticks } from './ticks'
 import { useCursor } from './useCursor'
@@ -79,7 +81,7 @@ export function Table<R extends Row>(props: TableProps<R>) {
     estimateSize: () => rowHeight,
     paddingStart: HEADER_HEIGHT,
     scrollPaddingStart: HEADER_HEIGHT,
-    overscan: 10,
+    overscan: useStore(painted) ? 10 : 0,
   })
   const drawn = virtualizer.getVirtualItems()
   useKeptScroll(grid, label, rows.length > 0)
