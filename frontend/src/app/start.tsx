@@ -20,7 +20,7 @@ import { resume, showTarget } from './resume'
 
 /** Drawing the page without its first answers, and then again with them, takes longer than a short wait. */
 const ANSWERS_WAIT_MS = 100
-const HIDDEN_WAIT_MS = 500
+const PAINT_WAIT_MS = 500
 
 export async function start(
   root: HTMLElement,
@@ -50,6 +50,8 @@ export async function start(
       </StrictMode>,
     ),
   )
+  // A slow list is drawn after the frame, and what was put off must not get ahead of it.
+  await Promise.race([answers, new Promise((goOn) => setTimeout(goOn, PAINT_WAIT_MS))])
   await afterPaint()
   painted.set(true)
   void api.Homes.Painted()
@@ -57,9 +59,9 @@ export async function start(
   root.dataset.loaded = ''
 }
 
-/** A timer that is set in a frame runs once that is painted. A hidden window gets no frame. */
+/** A frame is on the screen once the next has begun. A hidden window gets no frame. */
 const afterPaint = () =>
   new Promise((goOn) => {
-    requestAnimationFrame(() => setTimeout(goOn))
-    setTimeout(goOn, HIDDEN_WAIT_MS)
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(goOn)))
+    setTimeout(goOn, PAINT_WAIT_MS)
   })
