@@ -57,7 +57,9 @@ export function Viewer({ visit }: { visit: Visit }) {
     const isTyping = target.closest('textarea, input, form') && !target.closest('.find-bar')
     if (!event.currentTarget.contains(target) || isTyping || event.defaultPrevented) return
     if (event.key === 'F2' && conversation) {
-      const item = conversationMenu(conversation).flat().find(({ key }) => key === event.key)
+      const item = conversationMenu(conversation)
+        .flat()
+        .find(({ key }) => key === event.key)
       if (!item?.disabledBecause) item?.run()
     }
     if (event.key !== 'Escape') return

@@ -33,7 +33,9 @@ export function UsageTabs() {
       <Activity mode={isDisk ? 'hidden' : 'visible'}>
         <UsagePanel />
       </Activity>
-      <Activity mode={isDisk ? 'visible' : 'hidden'}><Disk /></Activity>
+      <Activity mode={isDisk ? 'visible' : 'hidden'}>
+        <Disk />
+      </Activity>
     </Panel>
   )
 }
