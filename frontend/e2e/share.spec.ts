@@ -28,7 +28,7 @@ test('masks copied Markdown, and warns of the secrets in a brief and an export',
   await keeper.messages.getByRole('button', { name: 'Copy unmasked' }).click()
   await expect.poll(keeper.clipboard).toContain(key)
 
-  await keeper.button('Hand over…').click()
+  await keeper.chooseInViewer('Hand over…')
   await expect(keeper.dialog.getByRole('status')).toContainText('holds 2 keys, tokens or passwords')
   await expect(keeper.dialog.getByRole('textbox')).toHaveValue(new RegExp(key))
   await keeper.dialog.getByRole('textbox').fill('Go on with hunter22')
