@@ -2,41 +2,36 @@ package config
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"dsh-keeper/backend/internal/dsh/secrets"
+	"dsh-keeper/backend/internal/lazy"
 )
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // A plugin may keep a password under any name, so a value is shown only where it is known to be none.
 var (
 	// A line is its indentation and marks, perhaps a key, and the rest.
-	yamlLine = lazy(`^([\s#-]*)(?:(["']?[@\w./-]+["']?)([ \t]*:(?:[ \t]+|$)))?(.*?)(,?\s*)$`)
-	envLine  = lazy(`^[\s#]*(?:export\s+)?[\w.-]+\s*[=:：]\s*`)
+	yamlLine = lazy.Regexp(`^([\s#-]*)(?:(["']?[@\w./-]+["']?)([ \t]*:(?:[ \t]+|$)))?(.*?)(,?\s*)$`)
+	envLine  = lazy.Regexp(`^[\s#]*(?:export\s+)?[\w.-]+\s*[=:：]\s*`)
 
-	plainKey = lazy(`(?i)^["']?(id|name|inject|default|api|host|version|platform|patch|compression|effort|` +
+	plainKey = lazy.Regexp(`(?i)^["']?(id|name|inject|default|api|host|version|platform|patch|compression|effort|` +
 		`\w*(model|provider|preset|theme|locale|language|mode|effort|keyenv|displayname))["']?$`)
-	plainValue = lazy(`^["']?[\pL\pN@.\[/][\pL\pN@._/\\:~%, \[\]-]*["']?$`)
+	plainValue = lazy.Regexp(`^["']?[\pL\pN@.\[/][\pL\pN@._/\\:~%, \[\]-]*["']?$`)
 	// secondPair is another key on the same line, as in brackets or where a line break was lost.
-	secondPair   = lazy(`[\s,][\w-]+:`)
-	literalValue = lazy(`^(true|false|null|~|[\[\]{}|>+-]*|-?\d{1,7}(\.\d+)?)$`)
-	packageValue = lazy(`^"([\^~<>=]*\d+\.[\w.+-]*|\*|latest|(file|link|workspace):[^"@]*)"$`)
-	packageName  = lazy(`^"(@[\w.-]+/)?[\w.-]+"$`)
-	address      = lazy(`^(["']?[a-z+]+://)(?:[^/?#]*@)?([\w.-]+(?::\d+)?)(?:[/?#][^@]*?)?(["']?)$`)
-	longWord     = lazy(`[A-Za-z0-9]{20,}`)
+	secondPair   = lazy.Regexp(`[\s,][\w-]+:`)
+	literalValue = lazy.Regexp(`^(true|false|null|~|[\[\]{}|>+-]*|-?\d{1,7}(\.\d+)?)$`)
+	packageValue = lazy.Regexp(`^"([\^~<>=]*\d+\.[\w.+-]*|\*|latest|(file|link|workspace):[^"@]*)"$`)
+	packageName  = lazy.Regexp(`^"(@[\w.-]+/)?[\w.-]+"$`)
+	address      = lazy.Regexp(`^(["']?[a-z+]+://)(?:[^/?#]*@)?([\w.-]+(?::\d+)?)(?:[/?#][^@]*?)?(["']?)$`)
+	longWord     = lazy.Regexp(`[A-Za-z0-9]{20,}`)
 
 	// wideLine is in UTF-16, where no name can be recognised.
-	wideLine = lazy(`(?m)^.*\x00.*$`)
-	variable = lazy(`(?m)^[ \t]*(?:export )?(\w+)[ \t]*[:=]`)
+	wideLine = lazy.Regexp(`(?m)^.*\x00.*$`)
+	variable = lazy.Regexp(`(?m)^[ \t]*(?:export )?(\w+)[ \t]*[:=]`)
 	// quotedLine is how a YAML reader quotes the lines around an error, which it may cut short.
-	quotedLine = lazy(`(?m)^(.*?\b\d+ \| )(.*)$`)
+	quotedLine = lazy.Regexp(`(?m)^(.*?\b\d+ \| )(.*)$`)
 )
 
 func isSecretKey(key string) bool { return secrets.MayBeName(strings.Trim(key, " \t:\"'")) }
