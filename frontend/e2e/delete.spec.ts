@@ -107,7 +107,7 @@ test('searches, ticks only what is shown, unarchives, and pre-ticks when asked',
   await keeper.show('Delete archived')
 
   await search.fill('no such title')
-  await expect(keeper.panel).toContainText('No title or id contains “no such title”.')
+  await expect(keeper.panel).toContainText('No title, id, tag or note contains “no such title”.')
   await search.fill(first.title!)
   await keeper.headerTick.click()
   await search.fill(second.id)

@@ -30,7 +30,7 @@ test('an archive that may cost a git worktree asks first, and offers no Undo', a
   expect(sandbox.command('archive', id)).toContain(`DSH may remove the git worktree ${path}`)
 
   await keeper.show('Conversations')
-  await keeper.panel.getByPlaceholder('Search by title or id').fill(id)
+  await keeper.panel.getByRole('searchbox').fill(id)
   await keeper.choose({ id }, 'Archive')
   await expect(keeper.dialog).toContainText(`DSH may remove the git worktree ${path}`)
   await expect(keeper.dialog).toContainText('This cannot be undone.')

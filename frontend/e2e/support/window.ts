@@ -70,7 +70,7 @@ export class KeeperWindow {
   }
 
   async chooseInViewer(entry: string) {
-    await this.button('More actions').click()
+    await this.page.locator('.viewer').getByRole('button', { name: 'More actions' }).click()
     await this.page.getByRole('menuitem', { name: entry, exact: true }).click()
   }
 

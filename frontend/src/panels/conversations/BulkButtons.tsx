@@ -8,17 +8,18 @@ import { needsTicks } from '../../shared/panel/amounts'
 import { keysOf } from '../../shared/table/row'
 import type { Ticks } from '../../shared/table/ticks'
 
-/** Star and Archive become Unstar and Unarchive when every ticked row is already starred or archived. */
+/** Star, Lock and Archive become their opposites when every ticked row is already so. */
 export function BulkButtons({ ticks }: { ticks: Ticks<ListedRow> }) {
   const { t } = useTranslation()
   const areAll = (flag: keyof Conversation) =>
     ticks.rows.length > 0 && ticks.rows.every(({ conversation }) => conversation?.[flag])
   const ids = keysOf(ticks.rows)
   const starring = areAll('favorite') ? 'unfavorite' : 'favorite'
+  const locking = areAll('locked') ? 'unlock' : 'lock'
   const archiving = areAll('archived') ? 'unarchive' : 'archive'
   const reviewed = ['move', 'export', 'delete'] as const
   const buttons = [
-    ...([starring, 'lock', 'unlock'] as const).map((action) => ({ action, run: () => mark({ action, ids }) })),
+    ...([starring, locking] as const).map((action) => ({ action, run: () => mark({ action, ids }) })),
     { action: 'tags', run: () => openLabels('tags', ids) },
     { action: archiving, run: () => applyWithUndo({ action: archiving, ids }) },
     ...reviewed.map((action) => ({ action, run: () => review({ action, ids }) })),

@@ -39,7 +39,12 @@ export function PathField({ ref, label, value, placeholder, refusal, pick, onCha
       (path) => path && take(path, true),
       (cause: unknown) => complain(explain(cause)),
     )
-  const complaint = ownComplaint || (refusal ? explain(refusal) : '')
+  // Typing ends a complaint. If it went only on blur, the dialog's buttons would move from under a click.
+  const complaint = ownComplaint || (refusal && draft === null ? explain(refusal) : '')
+  function type(text: string) {
+    setDraft(text)
+    complain('')
+  }
   return (
     <div className="plan-field">
       <label className="selectable" htmlFor={id}>
@@ -54,7 +59,7 @@ export function PathField({ ref, label, value, placeholder, refusal, pick, onCha
         aria-invalid={!!complaint}
         aria-describedby={complaint ? `${id}-complaint` : undefined}
         value={draft ?? value}
-        onChange={(event) => setDraft(event.target.value)}
+        onChange={(event) => type(event.target.value)}
         onKeyDown={({ key }) => key === 'Enter' && (draft === null ? onSubmit?.() : takeDraft())}
         onBlur={takeDraft}
       />
