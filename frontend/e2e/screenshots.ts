@@ -6,7 +6,10 @@ import { expect, test } from './support/test'
 
 const folder = join(import.meta.dirname, '..', 'screenshots')
 const readmeFolder = join(import.meta.dirname, '..', '..', 'docs', 'images')
-const readmePictures = { en: 'batch-archive.png', 'zh-CN': 'batch-archive.zh-CN.png' }
+const readmePictures = [
+  { language: 'en', title: 'Fix the CSV importer', picture: 'window.png' },
+  { language: 'zh-CN', title: '清洗客户名单并去重', picture: 'window.zh-CN.png' },
+]
 
 // In the sidebar's order.
 const panels = [
@@ -121,11 +124,15 @@ for (const language of ['en', 'zh-CN']) {
 
       for (const panel of ['cache', 'autoarchive', 'usage']) {
         await show(panel)
-        for (const [place, tab] of (await keeper.panel.getByRole('radio').all()).entries()) {
+        const tabs = keeper.panel.getByRole('radiogroup').nth(panel === 'usage' ? 1 : 0)
+        for (const [place, tab] of (await tabs.getByRole('radio').all()).entries()) {
           await tab.click()
           await take(`${panel}-${place + 1}`)
         }
       }
+      await keeper.panel.getByRole('radio').nth(1).click()
+      await expect(keeper.panel.getByRole('button').nth(2)).toBeVisible()
+      await take('disk')
 
       const home = await page.evaluate<string>('go.window.Homes.Startup().then(({ home }) => home)')
       const targets = damageable(await keeper.conversations())
@@ -210,15 +217,18 @@ test.describe('beside a running DSH', () => {
 })
 
 test.describe('for the README', () => {
-  test.use({ deviceScaleFactor: 1.25, viewport: { width: 1180, height: 570 } })
+  test.use({ deviceScaleFactor: 1.25, viewport: { width: 1180, height: 640 } })
 
   // The status bar names the sample rather than its path.
-  for (const [language, picture] of Object.entries(readmePictures)) {
-    test(`Batch archive, ${language}`, async ({ launch, sandbox, page }) => {
-      prefer(sandbox, { language, theme: 'light', panel: 'archive' })
+  for (const { language, title, picture } of readmePictures) {
+    test(`A conversation, ${language}`, async ({ launch, sandbox, page }) => {
+      prefer(sandbox, { language, theme: 'light', panel: 'conversations' })
       const keeper = await launch()
       await page.getByRole('button').nth(1).click()
-      await expect(keeper.tickedRows).not.toHaveCount(0)
+      await keeper.panel.getByRole('searchbox').fill(title)
+      await keeper.rows.getByText(title, { exact: true }).dblclick()
+      await expect(page.getByRole('article').first()).toBeVisible()
+      await expect(page.getByRole('progressbar')).toHaveCount(0)
       await expect(keeper.sidebar.locator('.sidebar-count')).toBeVisible()
       // The tests install this font, so the picture comes out the same on any machine.
       await page.addStyleTag({ content: "body { font-family: 'Noto Sans CJK SC' }" })
