@@ -25,6 +25,7 @@ const (
 	findsItTooLarge
 	keepsTheSink
 	findsTheFolderOpen
+	isDenied
 )
 
 func shellFunction(t *testing.T, name string) *windows.LazyProc {
@@ -70,7 +71,7 @@ func TestTheShellsRefusalsAreExplained(t *testing.T) {
 
 func TestAFolderInUseIsTriedAgainAndRecycledWhole(t *testing.T) {
 	dir, inBin := t.TempDir(), filepath.Join(t.TempDir(), "recycled")
-	tries := []uintptr{findsItOpen, findsTheFolderOpen, recycles}
+	tries := []uintptr{findsItOpen, findsTheFolderOpen, isDenied, recycles}
 	require.NoError(t, withSafetyCopy(makeEntry(t, dir, "entry"), func(path string) error {
 		defer func() { tries = tries[1:] }()
 		return fakeShell(t, tries[0], inBin)(path)

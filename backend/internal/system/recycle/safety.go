@@ -17,8 +17,16 @@ const (
 	scrapPrefix  = ".keeper-scrap-"
 )
 
-// errInUse is often only a virus scanner's glance, and so is tried again.
-const errInUse wording.Kind = "recycle-in-use"
+const (
+	errInUse  wording.Kind = "recycle-in-use"
+	errDenied wording.Kind = "file-in-use-or-denied"
+)
+
+// mayBeInUse is often only a virus scanner's glance. Windows also denies access to a folder in which a file is open.
+func mayBeInUse(err error) bool {
+	reason := wording.Of(err)
+	return errors.Is(err, errInUse) || reason != nil && errors.Is(reason.Cause, errDenied)
+}
 
 // hardLink is replaced in tests, to stand for a file system without hard links.
 var hardLink = os.Link
@@ -49,7 +57,7 @@ func withSafetyCopy(path string, recycler func(path string) error) error {
 	if err := makeSafetyCopy(path); err != nil {
 		return err
 	}
-	refusal := fsx.Retry(func(err error) bool { return errors.Is(err, errInUse) }, func() error {
+	refusal := fsx.Retry(mayBeInUse, func() error {
 		// An earlier try may have taken a part, and only the whole may be recycled.
 		if err := copyMissing(sibling(path, safetyPrefix), path); err != nil {
 			return err

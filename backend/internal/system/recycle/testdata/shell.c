@@ -7,7 +7,7 @@
 
 /* In the order of the constants in operation_windows_test.go. */
 enum behaviour { RECYCLES, CANNOT_RECYCLE, DESTROYS_UNANNOUNCED, FAILS_HALFWAY, STAYS_SILENT, ABORTS, FINDS_IT_OPEN, FINDS_IT_TOO_DEEP,
-                 FINDS_IT_TOO_LARGE, KEEPS_THE_SINK, FINDS_THE_FOLDER_OPEN };
+                 FINDS_IT_TOO_LARGE, KEEPS_THE_SINK, FINDS_THE_FOLDER_OPEN, IS_DENIED };
 
 static enum behaviour behaviour;
 static WCHAR bin[MAX_PATH];
@@ -65,7 +65,7 @@ static HRESULT act_on(const WCHAR *path) {
         return IFileOperationProgressSink_PostDeleteItem(sink, intent, item, COPYENGINE_S_DONT_PROCESS_CHILDREN, item);
     case FAILS_HALFWAY:
         destroy(path, L"\\logs");
-        return IFileOperationProgressSink_PostDeleteItem(sink, intent, item, E_ACCESSDENIED, NULL);
+        return IFileOperationProgressSink_PostDeleteItem(sink, intent, item, E_FAIL, NULL);
     case FINDS_IT_OPEN:
         IFileOperationProgressSink_PostDeleteItem(sink, intent, item, COPYENGINE_E_SHARING_VIOLATION_SRC, NULL);
         return COPYENGINE_E_CANCELLED;
@@ -73,6 +73,8 @@ static HRESULT act_on(const WCHAR *path) {
         destroy(path, L"\\logs");
         IFileOperationProgressSink_PostDeleteItem(sink, intent, item, COPYENGINE_E_SHARING_VIOLATION_DEST, NULL);
         return COPYENGINE_E_CANCELLED;
+    case IS_DENIED:
+        return COPYENGINE_E_ACCESS_DENIED_SRC;
     case FINDS_IT_TOO_DEEP:
         return COPYENGINE_E_RECYCLE_PATH_TOO_LONG;
     case FINDS_IT_TOO_LARGE:
