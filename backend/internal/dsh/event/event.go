@@ -59,7 +59,12 @@ func Text(content gjson.Result, separator string) string {
 	var texts []string
 	for _, block := range content.ForEach {
 		if block.Get("type").Str == "text" {
-			texts = append(texts, BlockText(block))
+			// A block that brings its own separator gets no second one.
+			text := BlockText(block)
+			if len(texts) > 0 {
+				text = strings.TrimPrefix(text, separator)
+			}
+			texts = append(texts, text)
 		}
 	}
 	return strings.Join(texts, separator)

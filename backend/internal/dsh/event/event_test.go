@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/event"
 )
@@ -59,6 +60,11 @@ func TestEachLineMeansWhatTheTableSays(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnInlinedFileReadsAsItWasSent(t *testing.T) {
+	content := gjson.Parse(`[{"type":"text","text":"\n\nRead"},{"type":"text","text":"\n\n<file>"},{"type":"text","text":"Thanks"}]`)
+	assert.Equal(t, "\n\nRead\n\n<file>\n\nThanks", event.Input{Content: content}.Text())
 }
 
 func TestAForkInheritsWhatTheTableSays(t *testing.T) {
