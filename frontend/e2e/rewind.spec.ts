@@ -105,6 +105,7 @@ test('takes files and model back, and resends once DSH is connected', async ({ l
     await expect(keeper.messages).toContainText('2 files are restored.')
     expect([readFileSync(notes, 'utf8'), existsSync(added), existsSync(kept)]).toEqual([NOTES, true, false])
     await keeper.messages.getByRole('button', { name: 'Undo the file rollback' }).click()
+    await expect(dialog).toContainText("What this replaced is in Keeper's bin.")
     await keeper.closeResult('1 done')
     expect(readFileSync(notes, 'utf8')).toContain('wrecked')
     expect(readFileSync(kept, 'utf8')).toContain('by hand')

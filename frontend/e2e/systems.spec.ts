@@ -29,6 +29,7 @@ test("restores from a folder, and leaves an input method's keys alone", async ({
   await page.keyboard.press('Escape')
 
   await keeper.button('Restore from a folder…').click()
+  await expect(keeper.dialog).toHaveAccessibleName('Restore from a folder')
   const field = keeper.dialog.getByRole('textbox', { name: "Entry's folder" })
   await field.fill('half')
   await pressInInputMethod(field, 'Enter')

@@ -40,6 +40,10 @@ test('says what is asked, rejects and stops, and dialogs follow the turn', async
   await test.step('the list rejects one approval, and the viewer the next', async () => {
     await say('Clear the build', approval('touch first'), approval('touch second'), question)
     await expect(alerts).toContainText('touch firstThe build folder lies <b>outside</b> the workspace.')
+    const usual = page.viewportSize()!
+    await page.setViewportSize({ ...usual, height: 690 })
+    await expect(alerts.getByRole('button', { name: 'Reject' })).toBeInViewport({ ratio: 1 })
+    await page.setViewportSize(usual)
     await expect(() => sandbox.command('favorite', id)).toPass()
     await keeper.show('Favourites')
     await expect(keeper.row({ id })).toContainText('Waiting')

@@ -22,6 +22,8 @@ import { Result } from './Result'
 import { UnlockPage } from './UnlockPage'
 import './changes.css'
 
+const isFromFolder = (request: Previewed) => request.action === 'restore' && !request.ids
+
 /** Some actions ask for more than the usual preview does. */
 function FirstPage({ request }: { request: Previewed }) {
   if (request.action === 'connect' || request.action === 'disconnect') return <BridgePreview request={request} />
@@ -31,14 +33,13 @@ function FirstPage({ request }: { request: Previewed }) {
   if (request.action === 'unlock') return <UnlockPage request={request} />
   if (request.action === 'import') return <ImportPage request={request} />
   if (request.action === 'restore-backup') return <RestoreBackupPage request={request} />
-  if (request.action === 'restore' && !request.ids) return <RestoreFolderPage />
+  if (isFromFolder(request)) return <RestoreFolderPage />
   return <Preview request={request} />
 }
 
 /** These pages hold what the user typed or chose, which a failure must not lose. */
 const hasFields = (request: Previewed) =>
-  ['move', 'relink', 'export', 'import', 'restore-backup'].includes(request.action) ||
-  (request.action === 'restore' && !request.ids)
+  ['move', 'relink', 'export', 'import', 'restore-backup'].includes(request.action) || isFromFolder(request)
 
 /** Shows every change's plan, progress and results. */
 export function PlanDialog() {
@@ -50,6 +51,7 @@ function OpenDialog({ current }: { current: Stage }) {
   const { t } = useTranslation()
   // A restored entry has left the bin by the time of its result.
   const [binBefore] = useState(lastBinEntries)
+  const [beganWithFolder] = useState(current.name === 'preview' && isFromFolder(current.request))
   const [asked, setAsked] = useState<Previewed | null>(null)
   if (current.name === 'preview' && current.request !== asked) setAsked(current.request)
   if (current.name === 'result' && asked) setAsked(null)
@@ -57,7 +59,7 @@ function OpenDialog({ current }: { current: Stage }) {
   const ResultPage = ['connect', 'disconnect'].includes(current.request.action) ? BridgeResult : Result
   return (
     <Modal
-      title={t(`changes.title.${current.request.action}`)}
+      title={t(`changes.title.${beganWithFolder ? 'restore-folder' : current.request.action}`)}
       onClose={current.name === 'running' ? undefined : closeDialog}
     >
       {current.name === 'running' && <Running />}

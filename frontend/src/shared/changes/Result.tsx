@@ -30,6 +30,8 @@ export function Result({ request, plan, binBefore }: { request: Job; plan: Plan;
   const wentTo = (place: string) => groups.done.filter((item) => item.went === place)
   const recycled = wentTo('recycle')
   const kept = wentTo('bin')
+  // The size of a restore is that of what came back, not of what it replaced.
+  const aboutKept = wasToRecycle ? 'notRecycled' : request.action === 'restore' ? 'replaced' : 'bin'
   const withSecrets = groups.done.filter((item) => item.secrets).length
   return (
     <ModalPage
@@ -58,9 +60,7 @@ export function Result({ request, plan, binBefore }: { request: Job; plan: Plan;
       {isLikeRepair(request.action) && kept.length > 0 && <UndoRepair repaired={kept} />}
       {!kept.every(isRepairOrItsUndo) && (
         <Callout isWarning={wasToRecycle}>
-          {t(wasToRecycle ? 'changes.went.notRecycled' : 'changes.went.bin', {
-            size: formatBytes(totalBytes(kept)),
-          })}
+          {t(`changes.went.${aboutKept}`, { size: formatBytes(totalBytes(kept)) })}
         </Callout>
       )}
     </ModalPage>

@@ -64,7 +64,7 @@ const CHINESE = {
   undo: '从这里撤销',
   edit: '编辑重发',
   withdraw: '撤回这一轮',
-  changed: (count) => `更改了 ${count} 个文件`,
+  changed: (count) => `改动了 ${count} 个文件`,
   favorite: '收藏',
   unfavorite: '取消收藏',
   isFavorite: '已收藏',
