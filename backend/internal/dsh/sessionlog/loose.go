@@ -47,7 +47,11 @@ func ReadLoosely(ctx context.Context, path string, visit func(line []byte) error
 		zeros >= minZeroTail && start+read > size-zeros && ctx.Err() == nil && !errors.Is(err, errLongLine) && !errors.Is(err, errDeepLine) {
 		err = nil
 	}
-	return start > 0, explain(err, path, start+read)
+	if err == nil || ctx.Err() != nil {
+		return start > 0, explain(err, path, start+read)
+	}
+	// The decoder notices damage only once it has read past it.
+	return start > 0, explain(err, path, endOfWholeFrames(file, start, start+read, size))
 }
 
 func eachLine(ctx context.Context, source io.Reader, visit func(line []byte) error) (err error) {
@@ -111,14 +115,20 @@ func skipFrame(file io.ReaderAt, start, size int64) (int64, error) {
 
 // holdsFrameAfterTear notices what was appended behind a torn frame, which a decoder takes for the rest of that frame.
 func holdsFrameAfterTear(file *os.File, start, size int64) bool {
-	for start < size {
+	tear := endOfWholeFrames(file, start, size, size)
+	return tear < size && wholeFrameFrom(file, tear+1, size) >= 0
+}
+
+// endOfWholeFrames gives where the first frame that does not decode begins. It tries none that begins at limit or later.
+func endOfWholeFrames(file io.ReaderAt, start, limit, size int64) int64 {
+	for start < limit {
 		end, err := skipFrame(file, start, size)
 		if err != nil {
-			return wholeFrameFrom(file, start+1, size) >= 0
+			break
 		}
 		start = end
 	}
-	return false
+	return start
 }
 
 func zeroTail(file *os.File, size int64) (zeros int64) {

@@ -104,6 +104,9 @@ func TestDamageInTheMiddleIsAnErrorThatSaysWhere(t *testing.T) {
 		assert.Equal(t, "log-damaged", wording.Of(err).Code, name)
 		assert.Equal(t, fmt.Sprint(len(sound)), wording.Of(err).Values["offset"], name)
 	}
+	_, err := ReadLoosely(t.Context(), writeLog(t, "session.jsonl.zstd", append(append(framed(header), flipped...), framed("{}\n")...)),
+		func([]byte) error { return nil })
+	assert.Equal(t, fmt.Sprint(len(sound)), wording.Of(err).Values["offset"], "the decoder has read past the damage")
 }
 
 func TestASummaryCountsHumanPromptsOnlyAndStartsOverWhenTheLogIsReplaced(t *testing.T) {
