@@ -195,10 +195,12 @@ func TestControlsInARealDSH(t *testing.T) {
 	b.Call("session.cancel", object{"sessionId": folded}, nil)
 	statusIs("Water the roses (Finished)")
 
-	state.Muted = true
+	state.Muted, state.BinEntries = true, 42
 	require.NoError(t, WritePageState(b.home, state))
 	u.do(`[await page.emulateMedia({colorScheme: 'dark'}), await page.evaluate(() => (document.documentElement.lang = 'zh-CN'))]`)
-	u.sees(foot, "打开 Keeper", "Keeper 回收箱：3", "在 Keeper 中整理", "开启提醒声音")
+	u.sees(foot, "打开 Keeper", "Keeper 回收箱：42", "在 Keeper 中整理", "开启提醒声音")
+	assert.Equal(t, "[]", u.do(`page.locator(%q).locator('bdi').evaluateAll(
+		(all) => all.filter((text) => text.scrollWidth > text.clientWidth).map((text) => text.textContent))`, foot), "clipped")
 	u.sees(first, "从这里撤销", "编辑重发", "撤回这一轮")
 	u.press(header, "Keeper 的操作")
 	u.photographs("dark")
@@ -227,7 +229,7 @@ func TestControlsInARealDSH(t *testing.T) {
 	addPlugin(t, b.home, "@local/session-manager")
 	u.do(`expect.poll(async () => (await page.request.get(%q)).text()).toContain('session-manager')`, b.URL())
 	u.do(`void await page.reload()`)
-	u.sees(foot, "Open Keeper", "Keeper's bin: 3")
+	u.sees(foot, "Open Keeper", "Keeper's bin: 42")
 
 	require.NoError(t, Remove(b.home))
 	u.sees("body")

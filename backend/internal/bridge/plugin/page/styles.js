@@ -31,8 +31,8 @@ button.dsh-keeper-control:is(:hover, :focus-visible) { background: var(--dsw-ali
 .dsh-keeper-in-foot, .dsh-keeper-in-rail {
   min-width: 36px; height: 36px; border-radius: 12px; color: var(--dsw-alias-label-primary, inherit);
 }
-.dsh-keeper-in-foot { flex: 0 1 auto; gap: 8px; padding: 0 8px; }
-.dsh-keeper-in-foot:first-child { flex: 1 1 auto; justify-content: flex-start; }
+.dsh-keeper-in-foot { flex: none; gap: 4px; min-width: 30px; padding: 0 5px; }
+.dsh-keeper-in-foot:first-child { flex: 1 1 auto; justify-content: flex-start; gap: 8px; padding-left: 8px; }
 
 .dsh-keeper-in-menu {
   display: flex; justify-content: flex-start; gap: var(--dsh-keeper-column-gap, 8px); width: 100%;
