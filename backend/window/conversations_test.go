@@ -2,7 +2,6 @@ package window
 
 import (
 	"encoding/json"
-	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,6 +40,9 @@ func TestARowsJSONHasOnlyWhatDiffersFromTheDefaults(t *testing.T) {
 	text, err := json.Marshal(Listing{Version: 1, Changed: []conversations.Conversation{row}})
 	require.NoError(t, err)
 	assert.JSONEq(t, `[{"id":"a","title":"half \ufffd\ufffd","favorite":true,"why":{"code":"locked","values":{}}}]`, gjson.GetBytes(text, "changed").Raw)
-	assert.Len(t, gjson.GetBytes(text, "defaults").Map(), reflect.TypeOf(row).NumField())
+	row.Tags = []string{}
+	whole, err := json.Marshal(row)
+	require.NoError(t, err)
+	assert.JSONEq(t, string(whole), gjson.GetBytes(text, "[defaults,changed.0].@join").Raw, "with the defaults, the row is whole again")
 	assert.Equal(t, `[1,false,[]]`, gjson.GetBytes(text, "[version,whole,removed]").Raw)
 }
