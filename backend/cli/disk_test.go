@@ -47,6 +47,9 @@ func TestDiskAndTheCleanupOfAttachmentsFromTheCommandLine(t *testing.T) {
 	assert.FileExists(t, image)
 
 	require.NoError(t, os.WriteFile(log, sound, 0o600))
-	assert.Equal(t, "bin", s.json("attachments clean sha256:"+digest[:8]+" --to bin --yes", "items.0.went").Str)
+	_, result, _ := s.run("attachments clean sha256:" + digest[:8] + " --to bin --yes")
+	assert.Contains(t, result, "give the ENTRY that 'dsh-keeper bin list' shows")
 	assert.NoFileExists(t, image)
+	s.run("bin restore " + s.json("bin list", "entries.0.entry").Str + " --yes")
+	assert.FileExists(t, image)
 }

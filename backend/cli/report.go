@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-keeper/backend/internal/capability/disk"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/system/sheet"
 )
@@ -99,6 +100,11 @@ func summary(plan change.Plan) string {
 	}
 	if slices.ContainsFunc(plan.Items, func(item change.Result) bool { return text(item.Went) == "bin" }) {
 		line += "\nTo get something back from Keeper's bin, run 'dsh-keeper bin restore ID --yes'."
+	}
+	if slices.ContainsFunc(plan.Items, func(item change.Result) bool {
+		return item.Action == (disk.AttachmentsRequest{}).Action() && item.Went != nil && *item.Went != change.ToPermanent
+	}) {
+		line += "\nAttachments come back together: for ID, give the ENTRY that 'dsh-keeper bin list' shows."
 	}
 	return line
 }

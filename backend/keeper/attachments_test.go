@@ -3,9 +3,11 @@ package keeper_test
 import (
 	"encoding/base64"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -39,8 +41,19 @@ func TestAnAttachmentIsKeptWhereverItIsNamed(t *testing.T) {
 		f.write(older, f.read(older)+framed([]string{`{"type":"plan/mode","seq":0,"time":1,"data":{"active":true,"a":"` + next(id) + `"}}`}))
 	}
 	torn := framed([]string{`"` + next("torn") + `" and then the end of the file`})
-	f.write(f.row("torn").Log, f.read(f.row("torn").Log)+torn[:len(torn)-2])
+	f.write(f.row("torn").Log, f.read(f.row("torn").Log)+torn[:len(torn)-8])
 	header := f.linesOf(f.row("a").Log)[:1]
+	// DSH recovers all of a frame that lacks only its checksum.
+	var hexText string
+	for i := range 40 {
+		hexText += " " + digestOf(strconv.Itoa(i))
+	}
+	packed := framed([]string{`"` + next("compressed and torn") + hexText + strings.Repeat(" and so on", 200) + `"`})
+	require.NotContains(t, packed, digestOf("compressed and torn"))
+	f.write(f.row("a").Log, f.read(f.row("a").Log)+packed[:len(packed)-3])
+	f.write(filepath.Join(f.trash(), "--a workspace's folder--", "x", "session.jsonl.zstd"), framed(header, []string{next("recycled by hand")}))
+	f.write(filepath.Join(f.trash(), "a cleanup whose first item was skipped", bin.ManifestFile), "{}")
+	f.write(filepath.Join(f.trash(), "a cleanup whose first item was skipped", "2", "session.jsonl.zstd.sm-delete-1"), framed(header, []string{next("a leftover")}))
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`{"a":"` + next("wide") + "\"}\r\n")
 	for place, text := range map[string]string{
 		"storages/schedule-notes.json":                          `{"image":"sha256:` + next("a store") + `"}`,
@@ -60,7 +73,7 @@ func TestAnAttachmentIsKeptWhereverItIsNamed(t *testing.T) {
 	f.do(cleanGenerations("cleaned"))
 	f.write(f.home.Keeper("bin", ".stage-1", "raw0"), framed(header, []string{next("a stage")}))
 	// None of these is a use.
-	for _, place := range []string{"llm-deepseek/files-v3.json", "keeper/index/x", "cache/attachments/x.json"} {
+	for _, place := range []string{"llm-deepseek/files-v3.json", "keeper/index/x", "storages/plugin.db-shm", "cache/attachments/x.json"} {
 		f.write(f.home.Join(place), `"`+strings.Join(free, " ")+`"`)
 	}
 
@@ -78,7 +91,7 @@ func TestAnAttachmentIsKeptWhereverItIsNamed(t *testing.T) {
 
 	require.NoError(t, os.RemoveAll(f.trash()))
 	unused, _ = f.unused()
-	assert.ElementsMatch(t, append(free, digestOf("recycled")), unused)
+	assert.ElementsMatch(t, append(free, digestOf("recycled"), digestOf("recycled by hand"), digestOf("a leftover")), unused)
 }
 
 func TestNoAttachmentGoesWhileALogCannotBeSearched(t *testing.T) {
@@ -97,7 +110,8 @@ func TestNoAttachmentGoesWhileALogCannotBeSearched(t *testing.T) {
 		"no log at all":      {inLog(func(string) string { return "some text" }), "log-not-zstd"},
 		"a later format":     {func(f *fixture) { f.write(filepath.Join(f.dir("a"), "session.v9.jsonl.zstd"), f.read(f.row("a").Log)) }, "log-too-new"},
 		"an older log":       {func(f *fixture) { older, _ := f.convert("a"); f.write(older, "\x00\x01\n") }, "attachments-log-garbled"},
-		"a log in the bin":   {file("keeper/bin/x/1/session.jsonl.zstd", strings.Repeat("\x00", 99)), "attachments-log-garbled"},
+		"a log in the bin":   {file("keeper/bin/x/1/session.jsonl.zstd", strings.Repeat("\x00", 99)), "attachments-in-bin"},
+		"a recycled log":     {func(f *fixture) { f.write(filepath.Join(f.trash(), "x", "session.jsonl.zstd"), "\x00\x01\n") }, "attachments-in-trash"},
 		"a database":         {file("sessions/.segments/sessions.sqlite", "x"), "store-sqlite"},
 		"another root":       {file("cordis.patch.yml", moved), "attachments-logs-elsewhere"},
 		"another backend":    {file("profiles/web/cordis.patch.yml", "- insert: [{id: mine, name: '@x/dsh-session-persistence-sqlite'}]\n"), "attachments-logs-elsewhere"},
@@ -122,7 +136,7 @@ func TestNoAttachmentGoesWhileALogCannotBeSearched(t *testing.T) {
 			assert.Empty(t, unused)
 			assert.Equal(t, []string{c.want}, problems)
 			why := f.expect(cleanAttachments(digest), outcomes{digest: "skipped: attachments-unsure"}).Items[0].Why
-			assert.Contains(t, why.Error(), string(f.home))
+			assert.Contains(t, why.Error(), f.folders)
 			assert.FileExists(t, f.inStore("objects", digest))
 		})
 	}
@@ -274,6 +288,14 @@ func TestDSHStillSendsItsImagesAfterACleanup(t *testing.T) {
 		dsh.Call("session.prompt", map[string]any{"sessionId": id, "mode": "queue", "content": content}, nil)
 		dsh.WaitIdle(id)
 	}
+	// This stands in for the service in which DSH 0.2 keeps the uploads of unsent messages.
+	drafted, plugin := f.store("an image in an unsent message"), f.folder("project/uploads.mjs")
+	f.write(plugin, `export function apply(ctx) {
+		const stagedFiles = new WeakMap(), attachment = { type: 'image', attachment: { attachmentId: 'sha256:`+drafted+`' } }
+		ctx.provide('fileUploads', { stagedFiles })
+		ctx.on('session/event', (session) => stagedFiles.set(session, new Map([['receipt', { attachment }]])))
+	}`)
+	f.write(f.home.Join("cordis.patch.yml"), "- insert: [{id: uploads, name: '"+(&url.URL{Scheme: "file", Path: filepath.ToSlash(plugin)}).String()+"'}]\n")
 	dsh := f.startBridgedDSH()
 	send(dsh, "kept", pictures[0])
 	var ids []string
@@ -283,20 +305,24 @@ func TestDSHStillSendsItsImagesAfterACleanup(t *testing.T) {
 		f.age(f.inStore("objects", digestOf(picture)), day)
 	}
 	f.do(to("permanent", remove("deleted")))
-	file := f.store("an upload that waits in the composer", "draft.pdf")
+	file, later := f.store("a file", "report.pdf"), f.store("another file", "notes.txt")
 
 	// DSH has only just stored something, which may be any of these.
 	assert.True(t, f.preview(cleanAttachments(ids[1])).WillQueue)
 	staging := filepath.Join(f.home.Attachments(), "tmp")
 	f.age(staging, day)
-	f.expect(cleanAttachments(ids[0], ids[1]), outcomes{ids[0]: "skipped: attachment-named", ids[1]: "done"})
+	f.expect(cleanAttachments(ids[0], ids[1], file, drafted), outcomes{
+		ids[0]: "skipped: attachment-named", ids[1]: "done", file: "done", drafted: "skipped: attachment-unsent",
+	})
 	send(dsh, "kept", pictures[0])
 	assert.WithinDuration(t, time.Now(), fsx.StampOf(staging).Time(), time.Hour, "reusing a file shows")
-	f.expect(cleanAttachments(ids[2], file), outcomes{ids[2]: "queued: queued-needs-stopped", file: "queued: queued-needs-stopped"})
+	f.expect(cleanAttachments(ids[2], later), outcomes{ids[2]: "queued: attachment-waits", later: "queued: attachment-waits"})
 	assert.Equal(t, "bin", *f.queue().Items[0].To)
+	f.age(staging, time.Hour)
+	assert.Equal(t, outcomes{ids[2]: "done", later: "done"}, f.runQueue(), "DSH need not exit")
 	dsh.Stop()
 	f.reopen()
-	assert.Equal(t, outcomes{ids[2]: "done", file: "done"}, f.runQueue())
+	f.do(cleanAttachments(drafted))
 
 	dsh = f.startDSH()
 	assert.NoFileExists(t, f.inStore("objects", ids[1]))

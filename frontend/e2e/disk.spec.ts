@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { appendFileSync, existsSync, linkSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
 import { linesOf } from './support/damage'
@@ -34,8 +34,8 @@ test('shows where the space goes, and cleans attachments and older logs', async 
   const keeper = await launch()
   const view = (name: string) => keeper.panel.getByRole('radio', { name, exact: true }).click()
   const part = (name: string) => keeper.panel.getByRole('listitem', { name, exact: true })
-  await keeper.show('Usage')
-  await view('Disk')
+  await keeper.show('Quick start')
+  await keeper.button('Disk space').click()
   await expect(keeper.panel.getByRole('listitem')).toHaveCount(
     JSON.parse(sandbox.command('disk', '--json')).parts.length,
   )
@@ -49,10 +49,21 @@ test('shows where the space goes, and cleans attachments and older logs', async 
   await expect(keeper.panel).toContainText(`${other.log} cannot be read`)
   await expect(keeper.rows).toHaveCount(0)
   writeFileSync(other.log, sound)
+  // A sparse file takes no space, and too long to search.
+  const endless = join(sandbox.home, 'endless.db')
+  writeFileSync(endless, '')
+  truncateSync(endless, 2 ** 40)
   await keeper.button('Refresh').click()
+  await keeper.panel.getByRole('button', { name: 'Cancel' }).click()
+  await expect(keeper.panel.getByRole('alert')).toContainText('Cancelled.')
+  rmSync(endless)
+  await keeper.button('Try again').click()
   await keeper.expectRows(2)
   await expect(keeper.tickedRows).toHaveCount(0)
   await keeper.tick(file)
+  await view('Tokens & cost')
+  await view('Disk')
+  await expect(keeper.tickedRows).toHaveCount(1)
   await keeper.tick(image)
   await expect(keeper.panel.getByRole('img', { name: `${image.id.slice(0, 8)}.png` })).toBeVisible()
   await keeper.button('Clean up 2').click()

@@ -49,6 +49,12 @@ func (c *Client) Rename(ctx context.Context, id, title string) (saved string, er
 	return saved, err
 }
 
+// UnsentAttachments gives the SHA-256 digests of the uploads that DSH holds for messages that have not been sent.
+func (c *Client) UnsentAttachments(ctx context.Context) (digests []string, err error) {
+	err = c.at.call(ctx, "unsent-attachments", arguments{}, &digests)
+	return digests, err
+}
+
 // Successor describes the conversation that continues another. The plugin copies the folder, preset, permissions, plan
 // mode and model from the old one.
 type Successor struct {

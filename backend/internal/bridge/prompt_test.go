@@ -19,6 +19,13 @@ func TestTheSecondGenerationsImagesAreCheckedBeforeAnythingIsSent(t *testing.T) 
 		require.NoError(t, f.CheckPrompt(ctx, id, Prompt{Text: "Only words"}))
 	}
 
+	// Uploads that are kept in an unknown way must not pass for none.
+	for _, staged := range []string{`undefined`, `{get: () => new Map([['receipt', {file: 'no digest'}]])}`} {
+		f.do(`void (dsh.services.fileUploads.stagedFiles = %s)`, staged)
+		_, err := f.UnsentAttachments(ctx)
+		requireUnavailable(t, err, "bridge-uploads-unknown")
+	}
+
 	f.do(`dsh.model.model = 'seeing'`)
 	for limits, code := range map[string]string{
 		`{maxImagesPerMessage: 1}`:    "bridge-prompt-many-images",

@@ -52,6 +52,9 @@ func (b *bridgeStore) Admit(item *Item) error {
 	if item.NeedsStopped {
 		return WaitError{wording.New("queued-needs-stopped")}
 	}
+	if item.Wait != nil {
+		return WaitError{item.Wait}
+	}
 	var needed []bridge.Capability
 	for _, edit := range item.edits() {
 		if edit.Op == registry.Attach && !fsx.Exists(edit.Place.Path) {

@@ -93,6 +93,8 @@ type Timing struct {
 	AnyState bool `json:"anyState,omitempty"`
 	// NeedsStopped says that no bridge can carry it out.
 	NeedsStopped bool `json:"needsStopped,omitempty"`
+	// Wait says why a connected DSH cannot take it yet.
+	Wait *wording.Reason `json:"-"`
 	// NeverQueued refuses the item where another would wait for DSH.
 	NeverQueued bool `json:"-"`
 }

@@ -52,9 +52,10 @@ func (s *Service) UnusedAttachments(ctx context.Context, progress change.Progres
 	namedIn, unread := s.whereNamed(ctx, current, slices.Collect(maps.Keys(all)), progress)
 	problems := jsonx.Reasons(unlisted, unread)
 	unused := Unused{Attachments: []Attachment{}, Stored: len(all), Problems: problems[:min(len(problems), maxNamed)]}
+	inDSH := askDSH(ctx, current)
 	for digest, a := range all {
 		if len(problems) == 0 && namedIn[digest] == "" && ctx.Err() == nil {
-			why := wording.Of(a.guard(current))
+			why := wording.Of(a.guard(current, inDSH))
 			unused.Attachments = append(unused.Attachments, Attachment{
 				ID: digest, Name: a.name(current.Home), Image: a.isImage(), Path: current.Home.Join(a.places[len(a.places)-1]),
 				Bytes: a.bytes, Files: len(a.places), StoredAt: a.storedAt.UnixMilli(), Problem: why.Sentence(), Why: why,
@@ -124,7 +125,7 @@ func (s *Service) CleanAttachments() change.Action {
 
 func (s *Service) planAttachments(ctx context.Context, current *change.State, request AttachmentsRequest) ([]*change.Item, error) {
 	// The stamp comes first, so that whatever DSH stores from here on changes it.
-	before, mayHold := lastStoring(current.Home), mayBeUnlogged(current)
+	before, inDSH := lastStoring(current.Home), askDSH(ctx, current)
 	all, err := readStore(ctx, current.Home)
 	if err != nil {
 		return nil, err
@@ -135,7 +136,7 @@ func (s *Service) planAttachments(ctx context.Context, current *change.State, re
 		if a == nil {
 			return item.Satisfy(wording.New("attachment-not-found", "id", id))
 		}
-		if item.Title = a.name(current.Home); item.Refuse(a.guard(current)) {
+		if item.Title = a.name(current.Home); item.Refuse(a.guard(current, inDSH)) {
 			return item
 		}
 		pack := &change.Pack{Kind: bin.Attachments, DeletedAt: current.Now.UnixMilli()}
@@ -144,15 +145,13 @@ func (s *Service) planAttachments(ctx context.Context, current *change.State, re
 		item.Bytes, item.Afterwards = a.bytes, func() error { return removeEmptied(current.Home, a) }
 		item.Precondition = func() error {
 			if lastStoring(current.Home) != before {
-				return change.WaitError{Why: wording.New("attachment-waits")}
+				return change.WaitError{Why: errWaits.New()}
 			}
 			return nil
 		}
-		if item.NeedsStopped = mayHold(a); item.NeedsStopped {
-			item.Why = wording.New("attachment-waits")
-		}
+		item.Wait, item.Why = inDSH.wait, inDSH.wait
 		// The queue tries again and again, and need not read the logs for what still waits.
-		if !item.NeedsStopped || !current.Unattended {
+		if item.Wait == nil || !current.Unattended {
 			searched = append(searched, id)
 		}
 		return item

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,6 +43,8 @@ type source struct {
 	name string
 	// inDSH says that it lies in sessions/, and replaced that DSH may be about to save it.
 	inDSH, replaced bool
+	// inBin leads the reason why it cannot be searched, for a file in a bin, where Doctor does not look.
+	inBin wording.Kind
 }
 
 // citations remembers which digests each file names, so that a preview and its confirmation read only what has changed.
@@ -112,6 +115,9 @@ func (was searched) renewed(ctx context.Context, from source, wanted map[string]
 	if hasGone(from.path, err) {
 		return searched{}
 	}
+	if err != nil && from.inBin != "" {
+		err = from.inBin.New().Because(err)
+	}
 	return searched{err: err}
 }
 
@@ -141,13 +147,25 @@ func sourcesOf(ctx context.Context, home layout.Home, trash string) ([]source, e
 	return sources, errors.Join(append(f.err, err)...)
 }
 
-// holdsConversation tells an entry of Keeper's, or a conversation's folder, from the user's other things in the system's bin.
+// holdsConversation tells an entry of Keeper's, or the folder of a conversation or of a workspace's conversations, from the
+// user's other things in the system's bin.
 func holdsConversation(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		_, isLog := sessionlog.ParseName(entry.Name())
-		return isLog || entry.Name() == "1" && fsx.Exists(filepath.Join(dir, bin.ManifestFile))
+		if _, err := strconv.Atoi(entry.Name()); err == nil && fsx.Exists(filepath.Join(dir, bin.ManifestFile)) {
+			return true
+		}
+		if !entry.IsDir() {
+			return hasLogName(entry)
+		}
+		below, _ := os.ReadDir(filepath.Join(dir, entry.Name()))
+		return slices.ContainsFunc(below, hasLogName)
 	})
+}
+
+func hasLogName(entry fs.DirEntry) bool {
+	_, isLog := sessionlog.ParseName(entry.Name())
+	return isLog
 }
 
 // entersEntry is false for snapshots, and for attachments, whose manifest names just what it holds.
@@ -174,12 +192,20 @@ func (f *sourceFinder) add(path string) {
 	at := placeIn(string(f.home), path)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.sources[path] = source{path, cmp.Or(f.names[path], filepath.Base(path)), isAtOrBelow(at, "sessions"), isAtOrBelow(at, "storages")}
+	from := source{path: path, name: cmp.Or(f.names[path], filepath.Base(path)), inDSH: isAtOrBelow(at, "sessions"), replaced: isAtOrBelow(at, "storages")}
+	if isAtOrBelow(at, "keeper/bin") {
+		from.inBin = "attachments-in-bin"
+	} else if !strings.HasPrefix(path, string(f.home)+string(filepath.Separator)) {
+		from.inBin = "attachments-in-trash"
+	}
+	f.sources[path] = from
 }
 
 func (f *sourceFinder) visitWhole(path string, entry fs.DirEntry) (enter bool) {
 	switch {
 	case slices.Contains(unsearched, placeIn(string(f.home), path)), fsx.IsClutter(entry.Name()):
+	case strings.HasSuffix(entry.Name(), "-shm") && !entry.IsDir():
+		// This is SQLite's index of pages. It has no text, and Windows refuses to read the bytes that SQLite locks in it.
 	case entry.Name() == snapshot.FolderName && !entry.Type().IsRegular() && filepath.Dir(filepath.Dir(path)) != f.home.Sessions():
 		// Snapshots are copies of project files.
 	case !entry.IsDir():

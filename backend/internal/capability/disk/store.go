@@ -18,7 +18,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/dsh/layout"
@@ -27,12 +26,8 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-const (
-	// graceTime spares what DSH has only just stored: the log follows a moment later.
-	graceTime = 10 * time.Minute
-	// startSlack is by how much the start of a process may be misjudged.
-	startSlack = 5 * time.Second
-)
+// graceTime spares what DSH has only just stored: the log follows a moment later.
+const graceTime = 10 * time.Minute
 
 // stored is one attachment in DSH's store.
 type stored struct {
@@ -109,8 +104,11 @@ func (a *stored) name(home layout.Home) string {
 	return a.digest[:8]
 }
 
-// guard refuses what has only just come, and a store behind a link, which another home may share.
-func (a *stored) guard(current *change.State) error {
+// guard refuses what a message is about to name, and a store behind a link, which another home may share.
+func (a *stored) guard(current *change.State, inDSH unlogged) error {
+	if slices.Contains(inDSH.unsent, a.digest) {
+		return wording.New("attachment-unsent")
+	}
 	if current.Now.Sub(a.storedAt) < graceTime {
 		return wording.New("attachment-recent")
 	}
@@ -120,22 +118,6 @@ func (a *stored) guard(current *change.State) error {
 		}
 	}
 	return current.GuardFinished(a.digest)
-}
-
-// lastStoring stamps the folder through which DSH passes all that it stores. It leaves no other sign of reusing a file.
-func lastStoring(home layout.Home) fsx.Stamp {
-	return fsx.StampOf(filepath.Join(home.Attachments(), "tmp"))
-}
-
-// mayBeUnlogged says whether a running DSH may have a reference only in memory. DSH 0.2 holds an uploaded file for as
-// long as its message is unsent, and a tool's image is logged only when the tool ends.
-func mayBeUnlogged(current *change.State) func(*stored) bool {
-	last := lastStoring(current.Home)
-	if current.Host.Stopped || last == (fsx.Stamp{}) || last.Time().Before(current.Host.Since().Add(-startSlack)) {
-		return func(*stored) bool { return false }
-	}
-	isBusy := current.Now.Sub(last.Time()) < graceTime || slices.ContainsFunc(current.Conversations, func(c *catalog.Conversation) bool { return c.Running })
-	return func(a *stored) bool { return isBusy || !a.isImage() }
 }
 
 // guardLogsSeen refuses while there may be a log that the search does not reach, or whose format is not known.

@@ -3,12 +3,14 @@ package sessionlog
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -39,15 +41,40 @@ func ReadLoosely(ctx context.Context, path string, visit func(line []byte) error
 	}
 	decoder := borrowDecoder()
 	defer decoder.release()
+	seen := 0
 	if err = decoder.Reset(source); err == nil {
-		err = eachLine(ctx, decoder, visit)
+		err = eachLine(ctx, decoder, func(line []byte) error {
+			seen++
+			return visit(line)
+		})
 	}
 	read, _ := source.Seek(0, io.SeekCurrent)
-	if zeros := zeroTail(file, size); errors.Is(err, io.ErrUnexpectedEOF) && !holdsFrameAfterTear(file, start, size) ||
-		zeros >= minZeroTail && start+read > size-zeros && ctx.Err() == nil && !errors.Is(err, errLongLine) && !errors.Is(err, errDeepLine) {
+	if errors.Is(err, io.ErrUnexpectedEOF) && !holdsFrameAfterTear(file, start, size) {
+		err = readPastTornChecksum(ctx, io.NewSectionReader(file, start, read), seen, visit)
+	} else if zeros := zeroTail(file, size); zeros >= minZeroTail && start+read > size-zeros &&
+		ctx.Err() == nil && !errors.Is(err, errLongLine) && !errors.Is(err, errDeepLine) {
 		err = nil
 	}
 	return start > 0, explain(err, path, start+read)
+}
+
+// readPastTornChecksum visits the lines after those seen. DSH recovers a last block that lacks only its checksum, while
+// the usual decoder holds it back.
+func readPastTornChecksum(ctx context.Context, frames io.Reader, seen int, visit func(line []byte) error) (refused error) {
+	padded := io.MultiReader(frames, bytes.NewReader(make([]byte, checksumSize)))
+	decoder, err := zstd.NewReader(padded, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes), zstd.IgnoreChecksum(true))
+	if err != nil {
+		return err
+	}
+	defer decoder.Close()
+	// A tear anywhere else fails here as it did before.
+	_ = eachLine(ctx, decoder, func(line []byte) error {
+		if seen--; seen < 0 {
+			refused = visit(line)
+		}
+		return refused
+	})
+	return cmp.Or(refused, ctx.Err())
 }
 
 func eachLine(ctx context.Context, source io.Reader, visit func(line []byte) error) (err error) {

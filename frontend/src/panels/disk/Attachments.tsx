@@ -69,10 +69,18 @@ export function Attachments() {
   )
 }
 
+/** Doctor looks only at the home, and no panel shows the system's bin. */
+function panelFor(problems: Reason[]) {
+  const own = problems.filter(({ code }) => !['attachments-in-trash', 'attachments-trash-unread'].includes(code))
+  if (own.length === 0) return undefined
+  return own.every(({ code }) => code === 'attachments-in-bin') ? 'bin' : 'doctor'
+}
+
 function Unsure({ problems }: { problems: Reason[] }) {
   const { t } = useTranslation()
+  const panel = panelFor(problems)
   return (
-    <Callout isWarning action={<Button onClick={() => showPanel('doctor')}>{t('doctor.title')}</Button>}>
+    <Callout isWarning action={panel && <Button onClick={() => showPanel(panel)}>{t(`${panel}.title`)}</Button>}>
       <p>{t('disk.attachments.unsure')}</p>
       {problems.slice(0, 5).map((problem, place) => (
         <p key={place}>{explain(problem)}</p>

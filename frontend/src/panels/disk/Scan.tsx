@@ -1,4 +1,4 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query'
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useEffect, useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { EventsOn } from '../../../wailsjs/runtime/runtime'
@@ -13,7 +13,14 @@ import { ProgressBar } from '../../shared/controls/ProgressBar'
 /** Goes through the whole home when it is shown, on Refresh, and after a change of Keeper's, but not whenever DSH writes. */
 export function useScan<T>(name: string, read: () => Promise<T>) {
   const queued = useOverview().queue.items.length
-  const scan = useQuery({ queryKey: [SCANS, inHome(name), queued], queryFn: () => read(), staleTime: 0, gcTime: 0 })
+  const scan = useQuery({
+    queryKey: [SCANS, inHome(name), queued],
+    queryFn: () => read(),
+    staleTime: 0,
+    gcTime: 0,
+    // A list that became empty meanwhile would lose its ticks.
+    placeholderData: keepPreviousData,
+  })
   const { refetch } = scan
   useEffect(() => stage.subscribe(() => stage.get()?.name === 'result' && void refetch()), [refetch])
   return scan

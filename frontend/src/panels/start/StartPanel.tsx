@@ -8,6 +8,7 @@ import { Button } from '../../shared/controls/Button'
 import { CardLine } from '../../shared/panel/CardLine'
 import { HostState } from '../../shared/panel/HostState'
 import { Page, Panel, Section } from '../../shared/panel/Panel'
+import { askPanel } from '../../shared/panel/visit'
 import { showPanel } from '../../shared/settings/preferences'
 import { explain } from '../../shared/wording/i18n'
 import { BackupsLine } from '../backups/BackupsLine'
@@ -67,6 +68,14 @@ export function StartPanel() {
         <div className="start-columns">
           <Section title={t('start.panels')}>
             <dl className="start-guide">
+              <div>
+                <dt>
+                  <Button kind="link" onClick={() => askPanel('usage', 'disk')}>
+                    {t('commands.disk.name')}
+                  </Button>
+                </dt>
+                <dd>{t('disk.purpose')}</dd>
+              </div>
               {guidedPanels.map((id) => (
                 <div key={id}>
                   <dt>

@@ -2,6 +2,7 @@ import { activity } from './features/activity.js'
 import { archive } from './features/archive.js'
 import { cache } from './features/cache.js'
 import { checkpoints } from './features/checkpoints.js'
+import { drafts } from './features/drafts.js'
 import { events } from './features/events.js'
 import { fork } from './features/fork.js'
 import { handover } from './features/handover.js'
@@ -33,6 +34,7 @@ const features = [
   // It must come first, and so hear an answer before a checkpoint holds that up. A Reject could otherwise overtake it.
   waiting,
   checkpoints,
+  drafts,
   events,
   fork,
   handover,

@@ -165,7 +165,10 @@ export interface Services {
     requestRejection?(request: IncomingMessage): number | undefined
   }
   dshHomePath: () => string
-  fileUploads: { upload(agent: Agent, file: object, signal: AbortSignal): Promise<{ receiptId: string }> }
+  fileUploads: {
+    upload(agent: Agent, file: object, signal: AbortSignal): Promise<{ receiptId: string }>
+    stagedFiles?: WeakMap<Session, Map<string, object>>
+  }
   jobs: {
     list(owner: Agent | string): { ownerSession?: string; owner?: string; kind?: string; status: string }[]
     events?: {
