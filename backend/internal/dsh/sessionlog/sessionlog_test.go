@@ -195,3 +195,15 @@ func TestFramesAndLinesOfAnySizeReadAlikeAndKeepTheirChecksums(t *testing.T) {
 		assert.Equal(t, int64(len(framed(header))), end.Cursor.Offset, size)
 	}
 }
+
+func TestALooseReadRecoversAFrameThatLacksOnlyItsChecksum(t *testing.T) {
+	for _, last := range []string{"{}\n[]\n", strings.Repeat(`{"type":"compresses well"}`+"\n", 99)} {
+		log := framed(header, last)
+		for cut := 1; cut < len(framed(last)); cut++ {
+			text := ""
+			_, err := ReadLoosely(t.Context(), writeLog(t, "session.jsonl.zstd", log[:len(log)-cut]), func(line []byte) error { text += string(line) + "\n"; return nil })
+			require.NoError(t, err, cut)
+			assert.Equal(t, header+map[bool]string{true: last}[cut <= checksumSize], text, cut)
+		}
+	}
+}
