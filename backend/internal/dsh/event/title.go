@@ -22,7 +22,12 @@ type Title struct {
 	Pinned bool
 }
 
-// TitleIn reads an event of TitleType.
+// IsTitle says that a line of this type names a conversation. A fork of DSH 0.2 has a second type for titles of its own.
+func IsTitle(eventType string) bool {
+	return eventType == TitleType || eventType == "session/title-from-input"
+}
+
+// TitleIn reads such a line.
 func TitleIn(line []byte) Title {
 	found := gjson.GetManyBytes(line, "data.title", "seq", "data.source.kind")
 	return Title{Text: found[0].Str, Seq: int(found[1].Int()), Pinned: found[2].Str == "user"}

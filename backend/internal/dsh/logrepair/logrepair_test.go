@@ -76,6 +76,26 @@ func repaired(t *testing.T, path string) (events map[int64]gjson.Result, fold *s
 	return events, fold, report
 }
 
+func TestAnEventOfALaterDSHKeepsItsReferences(t *testing.T) {
+	first := talk(logscript.NewScript(t, 4))
+	second := first.Fork()
+	second.Lines = nil
+	talk(first)
+	second.Begin().Say("cited")
+	const data = `{"inputRefs":[{"claimSeq":%[1]d}],"a.bSeqs":[%[1]d],"noSeq":-1,"count":%[1]d}`
+	cited := second.Last()
+	second.Event("later/required", data, cited).Event("plugin:own/record", data, cited).Set("ignorable", true).End()
+
+	events, _, report := repaired(t, logOf(t, first.Lines, second.Lines))
+	assert.Zero(t, report.Losses)
+	seq := int64(first.Seq)
+	for seq < int64(len(events)) && events[seq].Get("data.id").Str != "cited" {
+		seq++
+	}
+	assert.JSONEq(t, fmt.Sprintf(`{"inputRefs":[{"claimSeq":%[1]d}],"a.bSeqs":[%[1]d],"noSeq":-1,"count":%d}`, seq, cited), events[seq+1].Get("data").Raw)
+	assert.JSONEq(t, fmt.Sprintf(data, cited), events[seq+2].Get("data").Raw)
+}
+
 func TestTwoWritersLoseNoTurnAndKeepTheirReferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 6))
 	for round := range 60 {

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"dsh-keeper/backend/internal/dsh/rules"
+	"dsh-keeper/backend/internal/dsh/sessionlog"
 )
 
 // What a row has in place of a new number.
@@ -37,8 +41,27 @@ func (w *writer) references(kind string, line []byte) (single, lists []string) {
 		if gjson.GetBytes(line, "data.sessionFormatVersion").Int() == int64(w.Format) {
 			single = append(single, "data.throughSeq")
 		}
+	default:
+		if !rules.IsKnown(kind) && w.Format >= sessionlog.NewestFormat && !gjson.GetBytes(line, "ignorable").Bool() {
+			single = append(single, seqsByName(gjson.GetBytes(line, "data"), "data", gjson.GetBytes(line, "seq").Num, false)...)
+		}
 	}
 	return single, lists
+}
+
+// seqsByName finds the earlier events that one of a later DSH cites. DSH ends the names of such fields in Seq or Seqs.
+func seqsByName(value gjson.Result, path string, own float64, isNamed bool) (paths []string) {
+	if isNamed && value.Type == gjson.Number && value.Num >= 0 && value.Num < own {
+		return []string{path}
+	}
+	if value.Type != gjson.JSON {
+		return nil
+	}
+	for key, member := range value.ForEach {
+		cites := strings.HasSuffix(key.Str, "Seq") || strings.HasSuffix(key.Str, "Seqs") || isNamed && value.IsArray()
+		paths = append(paths, seqsByName(member, path+"."+gjson.Escape(key.String()), own, cites)...)
+	}
+	return paths
 }
 
 // renumber has a row cite events by their new numbers. It waits if one of them does.

@@ -194,8 +194,8 @@ func (r *Report) add(kind string, line []byte, afterJunk bool) {
 	if isCut {
 		r.cuts++
 	}
-	if kind == "session/title" {
-		r.Title = gjson.GetBytes(line, "data.title").Str
+	if event.IsTitle(kind) {
+		r.Title = event.TitleIn(line).Text
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tidwall/gjson"
-
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/fsx"
 )
@@ -44,7 +42,7 @@ func Summarize(ctx context.Context, path string, earlier Summary) (Summary, erro
 
 // Summarizes says that Fold learns something for a list from a line of this type.
 func Summarizes(eventType string) bool {
-	return eventType == "turn/start" || eventType == "turn/end" || eventType == "session/title" || event.MayAsk(eventType)
+	return eventType == "turn/start" || eventType == "turn/end" || event.IsTitle(eventType) || event.MayAsk(eventType)
 }
 
 // Fold takes one line, also from a reader that makes its own pass over the log.
@@ -53,13 +51,13 @@ func (s *Summary) Fold(line []byte) error {
 		return errNotJSON
 	}
 	kind := event.Type(line)
-	switch kind {
-	case "turn/start":
+	switch {
+	case kind == "turn/start":
 		s.Started, s.TurnOpen = true, true
-	case "turn/end":
+	case kind == "turn/end":
 		s.TurnOpen = false
-	case "session/title":
-		s.Title = gjson.GetBytes(line, "data.title").Str
+	case event.IsTitle(kind):
+		s.Title = event.TitleIn(line).Text
 	}
 	s.Worktree = event.FirstWorktree(s.Worktree, kind, line)
 	if event.MovesLastPrompt(kind, line) {
