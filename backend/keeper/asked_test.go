@@ -26,8 +26,8 @@ type asked struct {
 	Backup                                                         string
 	All, Config                                                    bool
 	Rewind                                                         *rewind.Options
-	Path, Version, Title                                           string
-	FilesOnly                                                      bool
+	Path, Version, Title, Undoes                                   string
+	FilesOnly, Unqueues                                            bool
 }
 
 func recode[To any](from any) (to To) {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"dsh-keeper/backend/internal/capability/rename"
 	"dsh-keeper/backend/internal/capability/sample"
@@ -33,6 +34,31 @@ func (f *fixture) appendEvent(id, fields string) {
 	f.write(f.row(id).Log, f.read(f.row(id).Log)+framed([]string{line}))
 }
 
+// giveTitle adds a title as DSH does: the user's, or with another source one of its own.
+func (f *fixture) giveTitle(id, title, source string) {
+	cited := "[]"
+	for _, line := range f.linesOf(f.row(id).Log) {
+		if source != "user" && gjson.Get(line, "type").Str == "user/message" {
+			cited = gjson.Get(line, "[seq]").Raw
+		}
+	}
+	f.appendEvent(id, fmt.Sprintf(`"type":"session/title","data":{"title":%q,"messageSeqs":%s,"source":{"kind":%q}}`, title, cited, source))
+}
+
+// seed makes a log of format 0 a fork's.
+func (f *fixture) seed(id string) {
+	lines := f.linesOf(f.row(id).Log)
+	header, err := sjson.Set(lines[0], "seedLength", len(lines)-1)
+	require.NoError(f.t, err)
+	f.write(f.row(id).Log, framed([]string{header})+framed(lines[1:]))
+}
+
+func (f *fixture) setIn(file, path string, value any) {
+	text, err := sjson.Set(f.read(file), path, value)
+	require.NoError(f.t, err)
+	f.write(file, text)
+}
+
 // oddTitles are typed into both DSH and Keeper.
 var oddTitles = []string{
 	" two\t\tspaces\u00a0and\u3000a\r\nline ", "\x1b[31mred\x1b[0m \x1b]0;window\x07kept \x1b]open to the end", "a\u200bb\u202ec\ufeffd\x00e\u0085f\vg\x1bMh",
@@ -42,12 +68,17 @@ var oddTitles = []string{
 func TestDSHTakesARenameAsItsOwnStoppedQueuedOrBridged(t *testing.T) {
 	t.Parallel()
 	talks := []talk{{ID: "a"}, {ID: "uncached", Uncached: true}, {ID: "crashed", Open: true}, {ID: "blank", Blank: true}, {ID: "cold", Archived: true}}
+	talks = append(talks, talk{ID: "stale"}, talk{ID: "fork", ForkOf: "a"})
 	for i := range oddTitles {
 		talks = append(talks, talk{ID: fmt.Sprint("odd", i)})
 	}
 	f := open(t, talks...)
+	f.seed("fork")
+	f.setIn(f.home.CacheFile(), "tables.sessions.stale.identity.cwd", f.user)
+	f.reopen()
 	f.AssumeDSH(false)
-	for _, id := range []string{"a", "uncached", "crashed", "blank"} {
+	whileStopped := []string{"a", "uncached", "crashed", "blank", "stale", "fork"}
+	for _, id := range whileStopped {
 		f.do(renamed(id, "改名 "+id))
 	}
 	for i, title := range oddTitles {
@@ -58,7 +89,7 @@ func TestDSHTakesARenameAsItsOwnStoppedQueuedOrBridged(t *testing.T) {
 
 	dsh := f.startDSH()
 	f.agreesWith(dsh)
-	for _, id := range []string{"a", "uncached", "crashed", "blank"} {
+	for _, id := range whileStopped {
 		assert.Equal(t, "改名 "+id, listedBy(dsh, id).Title, "before DSH has opened it")
 		history := dsh.History(id)
 		assert.Equal(t, "改名 "+id, history[len(history)-1].Data["title"])
@@ -135,6 +166,90 @@ func TestARenameKeepsTheRulesOfEveryFormatAndIsNoActivity(t *testing.T) {
 	}
 }
 
+func TestARenameLeavesARecordThatTheSecondGenerationTakesForTheLogs(t *testing.T) {
+	t.Parallel()
+	talks := []talk{{ID: "stale", Format: 4}, {ID: "broken", Format: 4}, {ID: "fork", ForkOf: "stale"}, {ID: "uncached", ForkOf: "stale", Uncached: true}, {ID: "read"}}
+	f := openSpec(t, sample.Spec{Conversations: talks, CacheFolder: true})
+	record := func(id string) string { return filepath.Join(f.home.CacheFolder(), id+".json") }
+	f.seed("fork")
+	f.seed("uncached")
+	f.setIn(record("stale"), "record.identity.createdAt", 1)
+	f.write(record("broken"), f.read(record("broken"))[:40])
+	// DSH 0.2 has read this log of format 0, and converted it in memory.
+	f.setIn(record("read"), "record.identity.formatVersion", 4)
+	f.reopen()
+	f.AssumeDSH(false)
+	for _, c := range talks {
+		f.do(renamed(c.ID, "Named"))
+		row, stored := f.row(c.ID), gjson.Get(f.read(record(c.ID)), "record")
+		assert.Equal(t, []any{"Named", *row.CreatedAt, *row.Cwd, c.ForkOf != "", c.ID == "fork" || c.ID == "read"}, []any{
+			stored.Get("rows.title.val").Str, stored.Get("identity.createdAt").Int(), stored.Get("identity.cwd").Str,
+			stored.Get("identity.isSeeded").Bool(), stored.Get("rows.sessionListMetadata").Exists(),
+		}, c.ID)
+	}
+}
+
+func TestARenameWritesOnlyToTheCurrentGeneration(t *testing.T) {
+	t.Parallel()
+	f := open(t, talk{ID: "a"})
+	older, current := f.convert("a")
+	before := f.read(older)
+	f.reopen()
+	f.AssumeDSH(false)
+	f.do(renamed("a", "Named"))
+	assert.Equal(t, []string{before, current, "Named"}, []string{f.read(older), f.row("a").Log, f.lastEvent("a").Get("data.title").Str})
+}
+
+func TestUndoTakesBackOnlyItsOwnTitle(t *testing.T) {
+	t.Parallel()
+	f := open(t, talk{ID: "done"}, talk{ID: "late"}, talk{ID: "waiting"}, talk{ID: "twice"}, talk{ID: "automatic"})
+	f.AssumeDSH(false)
+	undo := map[string]asked{}
+	for _, id := range []string{"done", "late"} {
+		undo[id] = undoing(f.do(renamed(id, "Ours")).Undo)
+	}
+	f.AssumeDSH(true)
+	for _, id := range []string{"waiting", "twice", "twice", "automatic"} {
+		undo[id] = undoing(f.apply(renamed(id, fmt.Sprint("Ours ", len(undo)))).Undo)
+	}
+	for _, id := range []string{"done", "waiting", "twice"} {
+		f.giveTitle(id, "Given in DSH", "user")
+	}
+	f.giveTitle("automatic", "Made by DSH", "fallback")
+	for id, want := range map[string]string{
+		"done": "skipped: lapsed-renamed", "twice": "skipped: lapsed-renamed", "waiting": "done: unqueued", "automatic": "done: unqueued", "late": waitsForDSH,
+	} {
+		f.expect(undo[id], outcomes{id: want})
+	}
+	f.reopen()
+	f.AssumeDSH(false)
+	assert.Equal(t, outcomes{"late": "done", "twice": "skipped: lapsed-renamed"}, f.runQueue())
+	for id, title := range map[string]string{"done": "Given in DSH", "waiting": "Given in DSH", "twice": "Given in DSH", "automatic": "Made by DSH", "late": "About late"} {
+		assert.Equal(t, title, *f.row(id).Title)
+	}
+}
+
+func TestEventsOfAnotherDSHAreNoDamageAndStayThroughEveryJourney(t *testing.T) {
+	t.Parallel()
+	f := open(t, talk{ID: "a", Format: 4, Uncached: true})
+	f.appendEvent("a", `"type":"agent/retry","data":{"turn":1,"step":1,"inputId":"i","source":{"kind":"retry"}}`)
+	f.appendEvent("a", `"type":"session/title-from-input","data":{"title":"From input","inputRefs":[],"source":{"kind":"fallback"}}`)
+	events := f.linesOf(f.row("a").Log)[1:]
+	f.reopen()
+	f.AssumeDSH(false)
+	assert.Equal(t, "From input", *f.row("a").Title)
+	assert.Empty(t, f.damage())
+
+	f.do(renamed("a", "Named"))
+	zip, backup := f.export("a"), f.backUp().Backup
+	for _, back := range []asked{importOf(zip), f.fromBackup(backup, "a")} {
+		f.do(forGood("a"))
+		f.do(back)
+		assert.Equal(t, events, f.linesOf(f.row("a").Log)[1:1+len(events)])
+		assert.Equal(t, "Named", *f.row("a").Title)
+	}
+}
+
 func TestARenameSaysWhatItCutsOrRefuses(t *testing.T) {
 	t.Parallel()
 	f := open(t, talk{ID: "a", Title: "Old"}, talk{ID: "sub", Owner: "a"}, talk{ID: "torn"}, talk{ID: "gap"}, talk{ID: "untitled", Unprompted: true}, talk{ID: "held", Format: 4})
@@ -150,7 +265,7 @@ func TestARenameSaysWhatItCutsOrRefuses(t *testing.T) {
 		assert.ErrorIs(t, err, wording.Kind(code))
 	}
 	for id, want := range map[string]string{
-		"sub": "skipped: rename-subagent", "absent": "skipped: not-found", "torn": "failed: rewind-torn", "gap": "skipped: rewind-log-refused", "a": "skipped: rename-same",
+		"sub": "skipped: rename-subagent", "absent": "skipped: not-found", "torn": "skipped: rewind-torn", "gap": "skipped: rewind-log-refused", "a": "skipped: rename-same",
 	} {
 		assert.Nil(t, f.expect(renamed(id, " Old "), outcomes{id: want}).Undo)
 	}
@@ -204,7 +319,7 @@ func TestRecoveryKeepsATitleThatWasGivenAfterTheCrash(t *testing.T) {
 	f := open(t, talk{ID: "a"})
 	f.AssumeDSH(false)
 	f.renameHalfWay("a", "Interrupted")
-	f.appendEvent("a", `"type":"session/title","data":{"title":"Later","messageSeqs":[],"source":{"kind":"user"}}`)
+	f.giveTitle("a", "Later", "user")
 	assert.Empty(t, f.runQueue())
 	assert.Equal(t, "Later", *f.row("a").Title)
 	assert.NotContains(t, f.read(f.home.CacheFile()), "Interrupted")

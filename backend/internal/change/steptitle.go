@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/projcache"
@@ -25,6 +26,10 @@ type Retitle struct {
 	written projcache.Titled
 }
 
+func titled(folder *catalog.Folder, log *surface.Log) projcache.Titled {
+	return projcache.Titled{Title: log.Title, CreatedAt: folder.Header.CreatedAt, Cwd: folder.Header.Cwd, IsSeeded: log.IsSeeded}
+}
+
 // isInLog tells recovery whether the step had begun.
 func (t *Retitle) isInLog(home layout.Home) bool {
 	folder, err := soundFolder(home, t.ID, t.Dir)
@@ -32,7 +37,7 @@ func (t *Retitle) isInLog(home layout.Home) bool {
 		return false
 	}
 	log, _, err := surface.Read(context.Background(), folder.Log)
-	t.written = projcache.Titled{Header: folder.Header, Title: log.Title}
+	t.written = titled(folder, log)
 	return err == nil && log.Title.Pinned && log.Title.Text == t.Title
 }
 
@@ -70,7 +75,7 @@ func (f fileStore) Retitle(ctx context.Context, t *Retitle) error {
 	if err != nil {
 		return err
 	}
-	t.written = projcache.Titled{Header: folder.Header, Title: log.Title}
+	t.written = titled(folder, log)
 	return f.extend(ctx, folder, end, lines, wording.New("lapsed-written"))
 }
 

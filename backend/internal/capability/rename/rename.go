@@ -14,12 +14,19 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-const action = "rename"
+const (
+	action                  = "rename"
+	errRenamed wording.Kind = "lapsed-renamed"
+)
 
 // Request gives conversations a title, which DSH then no longer replaces with one of its own.
 type Request struct {
 	change.Selection
 	Title string `json:"title"`
+	// Undoes is the title that an Undo takes back. It leaves any other.
+	Undoes string `json:"undoes,omitempty"`
+	// Unqueues says that, while that title still waits, taking it out of the queue is all there is to undo.
+	Unqueues bool `json:"unqueues,omitempty"`
 }
 
 // Action implements change.Request.
@@ -33,8 +40,9 @@ func undo(items []*change.Item) change.Request {
 	if len(items) != 1 || items[0].Status != change.Done && items[0].Status != change.Queued {
 		return nil
 	}
-	if earlier, _ := items[0].Details.(string); earlier != "" {
-		return &Request{Selection: change.Selection{IDs: []string{items[0].ID}}, Title: earlier}
+	if back, _ := items[0].Details.(Request); back.Title != "" {
+		back.IDs, back.Undoes = []string{items[0].ID}, items[0].Title
+		return &back
 	}
 	return nil
 }
@@ -47,14 +55,17 @@ func plan(ctx context.Context, current *change.State, request Request) ([]*chang
 	case whole == "":
 		return nil, wording.New("rename-empty")
 	}
-	title := event.CutTitle(whole)
+	// In the queue, the basis does this job.
+	if request.Title = event.CutTitle(whole); current.Unattended {
+		request.Undoes = ""
+	}
 	items := current.Select(action, request.IDs, func(*catalog.Conversation) bool { return false })
 	for _, item := range items {
 		if item.Conversation == nil || item.Refuse(guard(current, item.Conversation)) {
 			continue
 		}
-		if planOne(ctx, current, item, title); item.Status == change.Planned && title != whole {
-			item.Why = wording.New("rename-cut", "limit", strconv.Itoa(event.MaxTitleBytes), "title", title)
+		if planOne(ctx, current, item, request); item.Status == change.Planned && request.Title != whole {
+			item.Why = wording.New("rename-cut", "limit", strconv.Itoa(event.MaxTitleBytes), "title", request.Title)
 		}
 	}
 	return items, nil
@@ -70,32 +81,51 @@ func guard(current *change.State, c *catalog.Conversation) error {
 	return cmp.Or(current.GuardStore(), current.GuardFinished(c.ID))
 }
 
-// planOne leaves in the item's Details the title that an Undo goes back to.
-func planOne(ctx context.Context, current *change.State, item *change.Item, title string) {
+// planOne leaves in the item's Details the Request that an Undo starts from.
+func planOne(ctx context.Context, current *change.State, item *change.Item, request Request) {
 	c := item.Conversation
 	queue, err := current.Queue()
-	if item.Details = c.Title; item.Refuse(err) {
-		return
-	}
-	if waiting := queue.Find(action, c.ID); waiting != nil {
-		item.Details = waiting.Title
-	}
-	if title == c.Title {
-		item.Satisfy(wording.New("rename-same")).Reverses = action
-		return
-	}
-	log, _, err := surface.Read(ctx, c.Log)
-	// A connected DSH judges the log itself, and may know events that Keeper does not.
-	if err == nil && current.Host.Bridge == nil {
-		err = log.Refusal(false)
-	}
 	if item.Refuse(err) {
 		return
+	}
+	waiting, last := queue.Find(action, c.ID), c.Title
+	if waiting != nil {
+		last = waiting.Title
+	}
+	item.Details = Request{Title: last, Unqueues: waiting == nil}
+	isUndo := request.Undoes != ""
+	switch {
+	case isUndo && last != request.Undoes && last != request.Title:
+		item.Skip(errRenamed.New())
+	case request.Title == c.Title, isUndo && request.Unqueues && waiting != nil:
+		item.Satisfy(wording.New("rename-same")).Reverses = action
+	default:
+		step, err := stepFor(ctx, current, c, request.Title)
+		if err == nil && isUndo && waiting != nil && waiting.Basis != nil && waiting.Basis.Title != step.Replaces {
+			err = errRenamed.New()
+		}
+		if !item.Refuse(err) {
+			item.Title, item.Holds = step.Title, []change.Hold{{ID: c.ID, Dir: step.Dir, Format: c.Format()}}
+			item.Set(step)
+		}
+	}
+}
+
+func stepFor(ctx context.Context, current *change.State, c *catalog.Conversation, title string) (*change.Retitle, error) {
+	log, end, err := surface.Read(ctx, c.Log)
+	if err != nil {
+		return nil, err
 	}
 	step := &change.Retitle{ID: c.ID, Dir: current.Relative(c.Dir), Title: title}
 	if log.Title.Pinned {
 		step.Replaces = log.Title.Text
 	}
-	item.Title, item.Holds = title, []change.Hold{{ID: c.ID, Dir: step.Dir, Format: c.Format()}}
-	item.Set(step)
+	switch {
+	case current.Host.Bridge != nil:
+		// A connected DSH judges the log itself, and may know events that Keeper does not.
+		return step, nil
+	case current.Host.Stopped && end.Torn:
+		return nil, wording.New("rewind-torn")
+	}
+	return step, log.Refusal(false)
 }

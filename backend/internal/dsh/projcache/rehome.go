@@ -14,29 +14,23 @@ import (
 const emptySingle = `{"unit":{"name":"session_projcache","version":3},"global":null,"tables":{"sessions":{}}}`
 
 // Rehome gives these ids' records their new cwd, without which DSH would ignore them. DSH must be stopped.
-func Rehome(home layout.Home, cwds map[string]string) error {
-	_, err := editRecords(home, cwds, withCwd)
-	return err
-}
+func Rehome(home layout.Home, cwds map[string]string) error { return editRecords(home, cwds, withCwd) }
 
 // editRecords passes these ids' records in both layouts through edit, with the path of the record in the text.
-// It gives the ids that the single file has.
-func editRecords[V any](home layout.Home, values map[string]V, edit func(text []byte, record string, value V) []byte) (map[string]bool, error) {
+func editRecords[V any](home layout.Home, values map[string]V, edit func(text []byte, record string, value V) []byte) error {
 	if len(values) == 0 {
-		return nil, nil
+		return nil
 	}
 	for id, value := range values {
 		path, ok := Copy{File: id + ".json"}.pathIn(home)
 		if text, err := fsx.ReadText(path); ok && err == nil && fsx.IsJSON(text) {
 			if err := fsx.WriteFile(path, edit(text, "record.", value)); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	shared := map[string]bool{}
-	return shared, editSingle(home.CacheFile(), nil, func(id string, record []byte) []byte {
+	return editSingle(home.CacheFile(), nil, func(id string, record []byte) []byte {
 		if value, named := values[id]; named {
-			shared[id] = true
 			return edit(record, "", value)
 		}
 		return record

@@ -19,6 +19,8 @@ type Log struct {
 	Fold
 	// Title is the last that the log has.
 	Title event.Title
+	// IsSeeded is what DSH 0.2 makes of the header, which before format 2 has no such field.
+	IsSeeded bool
 
 	path    string
 	judge   rules.Judge
@@ -41,7 +43,10 @@ func (l *Log) add(line []byte) {
 	l.verdict.Add(l.judge.Add(line))
 	found := l.Add(line)
 	l.inbox.Add(found.Type, line)
-	if found.Type == event.TitleType {
+	if found.Type == event.Header {
+		l.IsSeeded = gjson.GetBytes(line, "isSeeded").Bool() || gjson.GetBytes(line, "seedLength").Exists()
+	}
+	if event.IsTitle(found.Type) {
 		l.Title = event.TitleIn(line)
 	}
 	if found.Type == planModeEvent && !found.Repeat {
