@@ -14,12 +14,14 @@ import (
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/capability/search"
+	"dsh-keeper/backend/internal/capability/transfer"
 	"dsh-keeper/backend/internal/capability/viewer"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/testkit/dshtest"
+	"dsh-keeper/backend/internal/wording"
 )
 
 var (
@@ -107,6 +109,56 @@ func TestLabelsGoWhereverTheirConversationGoes(t *testing.T) {
 	f.hasItsLabels("a backup")
 }
 
+func TestANoteIsNotSavedOverOneThatItsWriterHasNotSeen(t *testing.T) {
+	t.Parallel()
+	f := open(t, labelled[0])
+	f.another().label(label.Edit{Note: new("From a command")}, "a")
+	typed := func(text, was string) label.Edit {
+		return recode[label.Edit](map[string]string{"note": text, "was": was})
+	}
+	_, err := f.Marks.Label(t.Context(), "note", []string{"a"}, typed("From the window", someLabels.Note))
+	require.ErrorIs(t, err, wording.Kind("note-changed"))
+	assert.Equal(t, []string{"From a command", "From a command"}, []string{wording.Of(err).Values["note"], f.labelsOf("a").Note})
+
+	f.label(typed("From the window", "From a command"), "a")
+	f.label(typed("From the window", "Saved twice"), "a")
+	f.label(label.Edit{Note: new("")}, "a")
+	f.label(typed("Nothing to lose", "From the window"), "a")
+	assert.Equal(t, "Nothing to lose", f.labelsOf("a").Note)
+}
+
+func TestADeleteTakesNoNoteThatWasWrittenSinceItWasAskedFor(t *testing.T) {
+	t.Parallel()
+	f := open(t, labelled[0], labelled[1], talk{ID: "b"}, talk{ID: "same", Labels: someLabels}, talk{ID: "cleared", Labels: someLabels})
+	f.AssumeDSH(true)
+	f.apply(forGood("a", "b", "same", "cleared"))
+	f.label(label.Edit{Note: new("Keep this")}, "sub", "b")
+	f.label(label.Edit{Note: new("")}, "cleared")
+	f.AssumeDSH(false)
+	assert.Equal(t, outcomes{"a": "skipped: lapsed-note", "b": "skipped: lapsed-note", "same": "done", "cleared": "done"}, f.runQueue())
+}
+
+func TestACleanupDoesNotTakeAConversationWithANoteForEmpty(t *testing.T) {
+	t.Parallel()
+	f := open(t, talk{ID: "a", Ungrouped: true, Blank: true, Uncached: true, Labels: someLabels}, talk{ID: "grouped"})
+	f.apply(to("permanent", clean()))
+	assert.Equal(t, []string{"a"}, f.ids(conversations.Filter{All: true, Tags: someLabels.Tags}))
+}
+
+func TestARestoreFromTheBinLosesNoWordOfEitherNote(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("字", label.MaxNoteLength+1)
+	f := open(t, labelled[0], talk{ID: "edited by hand", Labels: label.Labels{Note: long}})
+	zip := f.export("a")
+	f.label(label.Edit{Note: new("Only in the bin")}, "a")
+	f.do(remove("a", "edited by hand"))
+	f.do(importOf(zip))
+	require.NoError(t, os.RemoveAll(f.dir("a")))
+	f.do(restore("a", "edited by hand"))
+	assert.Equal(t, label.Labels{Tags: someLabels.Tags, Note: someLabels.Note + "\n\nOnly in the bin"}, f.labelsOf("a"))
+	assert.Len(t, f.labelsOf("edited by hand").Note, len(long))
+}
+
 func TestLabelsOutlastAnAbsenceButNotThePurgeOfTheLastCopy(t *testing.T) {
 	t.Parallel()
 	f := open(t, labelled[0], talk{ID: "other"})
@@ -191,6 +243,10 @@ func TestLabelsStayTextInTheExportedListAndInMarkdown(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 2, masked)
 	assert.NotRegexp(t, "Zebra|Okapi", page.String())
+
+	exported, err := f.Transfer.Export(t.Context(), transfer.ExportRequest{IDs: []string{"a"}, Out: filepath.Join(f.user, "a.zip")}, nil)
+	require.NoError(t, err)
+	assert.Equal(t, wording.New("export-secrets", "count", "2"), exported.Items[0].Why)
 }
 
 const frozenLabels = "testdata/stored/labels-v1"

@@ -26,6 +26,8 @@ type Basis struct {
 	Marks map[Mark]map[string]bool `json:"marks,omitempty"`
 	// Folders has a fingerprint of each thing that the item takes away, but for the Logs.
 	Folders map[string]string `json:"folders,omitempty"`
+	// Notes has a digest of each note that it takes away, by id.
+	Notes map[string]string `json:"notes,omitempty"`
 	// Files has the SHA-256 of each ticked project file. Unticked has those that may yet be ticked.
 	Files    map[string]string `json:"files,omitempty"`
 	Unticked map[string]string `json:"unticked,omitempty"`
@@ -183,6 +185,11 @@ func (b *Basis) changedFile(now *Basis) *wording.Reason {
 }
 
 func (b *Basis) newContent(now *Basis) *wording.Reason {
+	for id, digest := range now.Notes {
+		if digest != b.Notes[id] {
+			return wording.New("lapsed-note")
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(now.Folders)) {
 		if now.Folders[name] != b.Folders[name] {
 			return wording.New("lapsed-content", "path", now.paths[name])

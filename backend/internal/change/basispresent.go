@@ -39,7 +39,7 @@ func (r *run) verifyNow(ctx context.Context, item *Item) error {
 
 // observe reads the present state of all that a Basis covers, but for what the item itself has changed by now.
 func (r *run) observe(item *Item, was *Basis) (now *Basis, err error) {
-	now = &Basis{Plan: was.Plan, Worktree: was.Worktree, Title: was.Title, Files: maps.Clone(was.Files), Marks: map[Mark]map[string]bool{}}
+	now = &Basis{Plan: was.Plan, Worktree: was.Worktree, Title: was.Title, Notes: was.Notes, Files: maps.Clone(was.Files), Marks: map[Mark]map[string]bool{}}
 	locate := func(origin string) string { return r.locate(item, origin) }
 	for _, log := range was.Logs {
 		dir := locate(log.Dir)

@@ -29,7 +29,7 @@ var ChosenByRule = &Concerns{Input: true, Marks: []Mark{MarkFavorite, MarkPinned
 // record gives a newly planned item its Basis. It records what the plan was made from, even if the disk has changed since.
 func (e *Engine) record(current *State, item *Item) {
 	matters := cmp.Or(item.Concerns, &item.Traits.Concerns)
-	basis := &Basis{Plan: digestOf(item), Worktree: item.Worktree, Marks: map[Mark]map[string]bool{}}
+	basis := &Basis{Plan: digestOf(item), Worktree: item.Worktree, Notes: notesOf(item), Marks: map[Mark]map[string]bool{}}
 	if step := item.retitle(); step != nil {
 		basis.Title = step.Replaces
 	}
@@ -68,6 +68,19 @@ func digestOf(item *Item) string {
 	}
 	text, _ := json.Marshal(told)
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
+}
+
+// notesOf is not asked again during a run: a note that is written then stays among the marks.
+func notesOf(item *Item) map[string]string {
+	digests := map[string]string{}
+	if pack := item.pack(); pack != nil {
+		for _, member := range pack.Members {
+			if member.Note != "" {
+				digests[member.ID] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(member.Note)))
+			}
+		}
+	}
+	return digests
 }
 
 func (b *Basis) addLog(current *State, id string, folder *catalog.Folder) {

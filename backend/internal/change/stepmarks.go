@@ -19,7 +19,7 @@ type SetMarks struct {
 func (s *State) BringLabels(item *Item, members []bin.Member) bool {
 	marks, brought := StepOf[SetMarks](item), map[string]label.Labels{}
 	for _, member := range members {
-		if own := s.Marks.Labels(member.ID); !own.With(member.Labels).Equal(own) {
+		if own := s.Marks.Labels(member.ID); !item.mergeLabels(own, member.Labels).Equal(own) {
 			brought[member.ID] = member.Labels
 		}
 	}
@@ -28,6 +28,14 @@ func (s *State) BringLabels(item *Item, members []bin.Member) bool {
 		item.Set(marks)
 	}
 	return len(brought) > 0
+}
+
+// mergeLabels keeps all of a bin entry's, because a restore uses the entry up. An export and a backup stay.
+func (i *Item) mergeLabels(own, more label.Labels) label.Labels {
+	if i.Action == Restore {
+		return own.Joined(more)
+	}
+	return own.With(more)
 }
 
 // finish leaves the item in the journal if it fails, which protects it from a delete until it has its marks.
@@ -40,7 +48,7 @@ func (m SetMarks) finish(r *run, item *Item) {
 		err = r.Catalog.MarkFiles.SetLocked(m.Lock, true)
 	}
 	if len(m.Labels) > 0 && err == nil {
-		err = r.Catalog.MarkFiles.AddLabels(m.Labels)
+		err = r.Catalog.MarkFiles.AddLabels(m.Labels, item.mergeLabels)
 	}
 	if err != nil && item.needsJournal() {
 		leaveUnfinished(item, err)

@@ -56,7 +56,7 @@ func advise(ctx context.Context, current *change.State, c *catalog.Conversation)
 		empty = summary.IsEmpty() && !current.MayBeResident(c.Dir, c.Stamp.Time().UnixMilli())
 	}
 	switch {
-	case empty && !c.Pinned && current.GuardDelete(c) == nil:
+	case empty && !c.Pinned && c.Labels.IsEmpty() && current.GuardDelete(c) == nil:
 		return change.Delete, wording.New("advice-no-message")
 	case c.RealCwd != "" && current.Registry.ByPath(c.RealCwd) != nil:
 		return attach, nil

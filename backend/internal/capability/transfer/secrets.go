@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/secrets"
@@ -11,7 +12,7 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// noteSecrets remarks on the keys, tokens and passwords in the files that an item has put into the zip.
+// noteSecrets remarks on the keys, tokens and passwords in the files, tags and notes that an item has put into the zip.
 func noteSecrets(ctx context.Context, item *change.Item, paths []string) {
 	var known secrets.Known
 	var unread *wording.Reason
@@ -25,6 +26,10 @@ func noteSecrets(ctx context.Context, item *change.Item, paths []string) {
 		if err != nil {
 			unread = wording.New("export-secrets-unknown").Because(err)
 		}
+	}
+	for _, member := range item.Conversation.Family() {
+		known.Learn(strings.Join(member.Labels.Tags, "\n"))
+		known.Learn(member.Labels.Note)
 	}
 	remark := unread
 	if item.Secrets = known.Count(); item.Secrets > 0 {

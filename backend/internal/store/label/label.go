@@ -54,6 +54,17 @@ func (l Labels) With(more Labels) Labels {
 	return l
 }
 
+// Joined is With for labels that have no other copy: nothing is cut, and of two notes both stay.
+func (l Labels) Joined(more Labels) Labels {
+	l.Tags = slices.Concat(l.Tags, slices.DeleteFunc(slices.Clone(more.Tags), l.Has))
+	if strings.Contains(more.Note, l.Note) {
+		l.Note = more.Note
+	} else if !strings.Contains(l.Note, more.Note) {
+		l.Note += "\n\n" + more.Note
+	}
+	return l
+}
+
 func cut(text string, length int) string {
 	if runes := []rune(text); len(runes) > length {
 		return strings.TrimSpace(string(runes[:length]))
@@ -82,6 +93,8 @@ type Edit struct {
 	Add    []string `json:"add,omitempty"`
 	Remove []string `json:"remove,omitempty"`
 	Note   *string  `json:"note,omitempty"`
+	// Was is the note that the writer started from. With it, one that has been written since is not replaced.
+	Was *string `json:"was,omitempty"`
 }
 
 func (e Edit) check() error {
@@ -117,7 +130,11 @@ func (e Edit) Apply(all map[string]Labels, ids []string) error {
 			own.Tags = slices.DeleteFunc(own.Tags, sameAs(tag))
 		}
 		if e.Note != nil {
-			own.Note = cleanNote(*e.Note)
+			note := cleanNote(*e.Note)
+			if e.Was != nil && !slices.Contains([]string{"", *e.Was, note}, own.Note) {
+				return wording.New("note-changed", "note", own.Note)
+			}
+			own.Note = note
 		}
 		all[id] = own
 	}

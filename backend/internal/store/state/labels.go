@@ -15,12 +15,12 @@ func (f MarkFiles) EditLabels(ids []string, edit label.Edit) error {
 	return f.edit(func(m *Marks) error { return edit.Apply(m.labels, ids) })
 }
 
-// AddLabels gives each id the tags that it lacks, and the note if it has none.
-func (f MarkFiles) AddLabels(more map[string]label.Labels) error {
+// AddLabels gives each id what merge makes of its own labels and these.
+func (f MarkFiles) AddLabels(more map[string]label.Labels, merge func(own, more label.Labels) label.Labels) error {
 	return f.edit(func(m *Marks) error {
 		spell := label.Speller(m.labels)
 		for _, id := range slices.Sorted(maps.Keys(more)) {
-			joined := m.labels[id].With(more[id])
+			joined := merge(m.labels[id], more[id])
 			for i, tag := range joined.Tags {
 				joined.Tags[i] = spell(tag)
 			}

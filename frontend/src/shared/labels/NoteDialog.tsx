@@ -2,6 +2,7 @@ import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { keep, recall } from '../backend/kept'
 import { nameOf } from '../conversations/rows'
+import { reasonOf } from '../wording/i18n'
 import { noteDraftKey, type NoteDraft } from './draft'
 import { LabelForm } from './LabelForm'
 import { closeLabels } from './open'
@@ -20,18 +21,27 @@ function putCaretAtEnd(field: HTMLTextAreaElement | null) {
 
 export function NoteDialog({ id, title, note }: { id: string; title?: string; note?: string }) {
   const { t } = useTranslation()
-  const saved = note ?? ''
-  const [text, setText] = useState(() => {
-    const draft = recall<NoteDraft>(noteDraftKey())
-    return draft?.id === id ? draft.text : saved
+  const [{ text, was }, setDraft] = useState(() => {
+    const kept = recall<NoteDraft>(noteDraftKey())
+    return kept?.id === id ? kept : { id, text: note ?? '', was: note ?? '' }
   })
-  const { save, failure } = useSaveLabels([id], close)
-  const finish = () => (text === saved ? close() : save({ note: text }))
+  function edit(draft: NoteDraft) {
+    setDraft(draft)
+    keepDraft(draft.text === draft.was ? undefined : draft)
+  }
+  /** A note that was written elsewhere joins the typed one, so that the user chooses what stays. */
+  function takeInOther(cause: unknown) {
+    const why = reasonOf(cause)
+    const other = why?.code === 'note-changed' && why.values?.note
+    if (other) edit({ id, text: text.includes(other) ? text : `${text}\n\n${other}`.trim(), was: other })
+  }
+  const { save, failure } = useSaveLabels([id], close, takeInOther)
+  const finish = () => (text === was ? close() : save({ note: text, was }))
   return (
     <LabelForm
       title={t('labels.note.title')}
       description={nameOf({ id, title }, t)}
-      hasDraft={text !== saved}
+      hasDraft={text !== was}
       failure={failure}
       onSave={finish}
       onClose={close}
@@ -43,10 +53,7 @@ export function NoteDialog({ id, title, note }: { id: string; title?: string; no
         dir="auto"
         rows={9}
         value={text}
-        onChange={({ target: { value } }) => {
-          setText(value)
-          keepDraft(value === saved ? undefined : { id, text: value })
-        }}
+        onChange={({ target }) => edit({ id, text: target.value, was })}
         onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && finish()}
       />
       <p className="muted">{t('labels.note.means')}</p>

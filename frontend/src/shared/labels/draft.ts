@@ -4,6 +4,8 @@ import { inHome } from '../backend/kept'
 export interface NoteDraft {
   id: string
   text: string
+  /** The saved note that the typing started from. */
+  was: string
 }
 
 export const noteDraftKey = () => inHome('note draft')
