@@ -222,6 +222,7 @@ func TestABadZipIsRefusedWithNothingWritten(t *testing.T) {
 		_, err := f.Apply(t.Context(), importOf(path), nil)
 		require.Error(t, err, name)
 		assert.Equal(t, c.code, wording.Of(err).Code, name)
+		assert.NotRegexp(t, "[a-z]+ [a-z]+ [a-z]+", wording.Of(err).In(wording.Chinese), name)
 		assert.Empty(t, f.dshFiles(), name)
 	}
 

@@ -2,7 +2,6 @@
 package surface
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -60,12 +59,12 @@ func (f *Fold) Add(line []byte) Event {
 	switch {
 	case seq.Type != gjson.Number:
 		found.Seq = f.nextSeq
-		f.flaw("event %d has no number", f.nextSeq)
+		f.NoteFlaw(rules.Numbering, f.nextSeq)
 	case found.Seq < f.nextSeq:
 		found.Repeat = true
 		return found
 	case found.Seq > f.nextSeq:
-		f.flaw("event %d is missing", f.nextSeq)
+		f.NoteFlaw(rules.Numbering, f.nextSeq)
 	}
 	f.nextSeq, found.Turn = found.Seq+count, f.openTurn
 	switch found.Type {
@@ -108,7 +107,7 @@ func (f *Fold) replace(operation gjson.Result) {
 	startKey, endKey := rules.SpanKeys(f.Format)
 	start, end := f.position(operation.Get(startKey)), f.position(operation.Get(endKey))
 	if start < 0 || end < start {
-		f.flaw("event %d replaces messages that the model does not see", f.messages[newest].seq)
+		f.NoteFlaw(rules.Replacement, f.messages[newest].seq)
 		return
 	}
 	f.messages[newest].head = f.messages[newest].role == System && f.messages[f.visible[start]].head
@@ -127,9 +126,10 @@ func (f *Fold) position(seq gjson.Result) int {
 	return slices.IndexFunc(f.visible, func(index int) bool { return f.messages[index].seq == wanted })
 }
 
-func (f *Fold) flaw(format string, values ...any) {
+// NoteFlaw sets Flaw, unless an earlier event has.
+func (f *Fold) NoteFlaw(rule rules.Rule, seq int) {
 	if f.Flaw == nil {
-		f.Flaw = fmt.Errorf(format, values...)
+		f.Flaw = rules.Breach{Rule: rule, Seq: seq}.Detail()
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/fsx"
@@ -119,20 +120,21 @@ func (x *index) update(ctx context.Context, progress func(offset int64)) error {
 
 func (x *index) problem() *wording.Reason {
 	if x.damage == nil && x.fold != nil && x.fold.Flaw != nil {
-		return wording.New("viewer-flawed", "detail", x.fold.Flaw.Error())
+		return wording.New("viewer-flawed").Because(x.fold.Flaw)
 	}
 	return x.damage
 }
 
 func (x *index) add(line []byte, at sessionlog.Place) {
 	if !fsx.IsJSON(line) {
-		x.fold.Flaw = cmp.Or(x.fold.Flaw, errors.New("a line is not JSON"))
+		x.fold.NoteFlaw(rules.Syntax, x.fold.NextSeq())
 		return
 	}
 	found := x.fold.Add(line)
 	if found.Repeat {
 		// The numbering stepped back. What follows is usually the rest of the conversation, so it gets a fold of its own.
-		x.fold = &surface.Fold{ID: x.fold.ID, Format: x.fold.Format, Flaw: errors.New("its events are numbered twice")}
+		x.fold = &surface.Fold{ID: x.fold.ID, Format: x.fold.Format}
+		x.fold.NoteFlaw(rules.Numbering, found.Seq)
 		found = x.fold.Add(line)
 	}
 	next := mark{place: place{x.fold, found.Seq}, at: at, turn: len(x.turns) - 1}

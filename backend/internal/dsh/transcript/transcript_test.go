@@ -113,6 +113,25 @@ func TestTurnsAfterADamagedFrameAreStillRead(t *testing.T) {
 	conversation := open(t, log.Path)
 	assert.Equal(t, "log-damaged", conversation.Outline().Why.Code)
 	assert.Subset(t, sketch(t, conversation), []string{"1 prompt One", "3 prompt Three"})
+	assert.NotRegexp(t, "[a-z]", strings.ReplaceAll(conversation.Outline().Why.In(wording.Chinese), log.Path, ""))
+}
+
+func TestAFlawIsNamedInTheReadersLanguage(t *testing.T) {
+	for line, cause := range map[string]string{
+		`not JSON`:                       "rule-syntax",
+		`{"type":"turn/start"}`:          "rule-numbering",
+		`{"type":"turn/start","seq":0}`:  "rule-numbering",
+		`{"type":"turn/start","seq":99}`: "rule-numbering",
+	} {
+		log := newLog(t, "session.v4.jsonl").Turn("One").End("completed")
+		data, err := os.ReadFile(log.Path)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(log.Path, append(data, line+"\n"...), 0o600))
+
+		why := open(t, log.Path).Outline().Why
+		require.NotNil(t, why.Cause, line)
+		assert.Equal(t, []string{"viewer-flawed", cause}, []string{why.Code, why.Cause.Code}, line)
+	}
 }
 
 func TestAPlainLogSavedByAnEditorReadsTheSame(t *testing.T) {

@@ -39,6 +39,13 @@ it('leaves no Chinese sentence in English', () => {
   expect(flatten(chinese.page).filter(hasNoChinese)).toEqual([])
 })
 
+it('calls a thing by one name in Chinese', () => {
+  const otherNames = /会话|幽灵记录|智能体|分叉|存档/
+  expect([...flatten(chinese.page), ...flatten(chinese.reasons)].filter(([, text]) => otherNames.test(text))).toEqual(
+    [],
+  )
+})
+
 it('has a sentence for every key that the source spells out', () => {
   const sources = import.meta.glob<string>(['/src/**/*.{ts,tsx}', '!**/*.test.ts'], {
     eager: true,
