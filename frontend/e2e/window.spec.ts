@@ -104,6 +104,14 @@ test('comes back as it was left', async ({ launch, sandbox, page }) => {
     await expect(message.getByRole('listitem')).toHaveText(/tea.txt.*6/)
   })
 
+  await test.step('the place is not held against a scroll with no key or pointer, as a screen reader makes', async () => {
+    await answer.evaluate((link) => {
+      link.scrollIntoView()
+      return new Promise((goOn) => requestAnimationFrame(() => requestAnimationFrame(goOn)))
+    })
+    await expect(answer).toBeInViewport()
+  })
+
   await test.step('a link opens as it is written, and a failure is reported', async () => {
     await answer.click()
     await expect.poll(sandbox.revealed).toBe(link)

@@ -134,6 +134,8 @@ export function Reader({ outline, visit, finding, onCloseFind }: Props) {
         role="region"
         aria-label={t('viewer.conversation')}
         tabIndex={0}
+        // It must come before the virtualizer's own listener, which draws and measures more entries.
+        onScrollCapture={place.letGoIfScrolled}
         onScroll={notePlace}
         onWheel={letGo}
         onPointerDown={letGo}
