@@ -35,4 +35,11 @@ test('masks copied Markdown, and warns of the secrets in a brief and an export',
   await expect(keeper.dialog.getByRole('status')).toContainText('holds 1 key,')
   await keeper.dialog.getByRole('textbox').fill('Go on')
   await expect(keeper.dialog.getByRole('status')).toHaveCount(0)
+  await keeper.answer('Cancel')
+
+  // The offer names no conversation, so it must not stand under another.
+  await keeper.chooseInViewer('Copy the conversation as Markdown')
+  await expect(keeper.messages).toContainText('Copy unmasked')
+  await keeper.button(/^Back$/).click()
+  await expect(keeper.messages).toBeEmpty()
 })

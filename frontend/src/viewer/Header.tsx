@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { ArrowLeft, Copy, Download, Ellipsis, ExternalLink, Search, Star } from 'lucide-react'
-import { useRef, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useOverview } from '../shared/backend/queries'
 import type { Conversation } from '../shared/backend/types'
@@ -12,7 +12,7 @@ import { workspaceName, type MenuItem } from '../shared/table/row'
 import { RowMenu } from '../shared/table/RowMenu'
 import { openInDsh } from '../shared/waits/Wait'
 import { goBack } from './open'
-import { copyMarkdown, saveMarkdown } from './save'
+import { copyMarkdown, endCopyOffer, saveMarkdown } from './save'
 
 interface Props {
   id: string
@@ -32,11 +32,9 @@ export function Header({ id, name, titleId, conversation, whereabouts, onFind }:
   const markdown = useMarkdownItems(id)
   const own = onFind ? markdown : []
   const menu = conversation ? conversationMenu(conversation, own) : [own]
-  const named = (...keys: string[]) => menu.flat().find(({ label }) => keys.some((key) => label === t(key)))
-  const star = named('conversation.star', 'conversation.unstar')
-  const archive = named('changes.action.archive', 'changes.action.unarchive')
-  const apart = [star, archive, named('conversation.open')]
-  const rest = menu.map((items) => items.filter((item) => !apart.includes(item)))
+  const star = menu.flat().find((item) => item.id === 'star')
+  const archive = menu.flat().find((item) => item.id === 'archive')
+  const rest = menu.map((items) => items.filter((item) => !item.id))
   const workspace = conversation && workspaceName(conversation)
   return (
     <header className="panel-header">
@@ -82,6 +80,7 @@ export function Header({ id, name, titleId, conversation, whereabouts, onFind }:
 function useMarkdownItems(id: string): MenuItem[] {
   const { t } = useTranslation()
   const saving = useMutation({ mutationFn: () => saveMarkdown(id) })
+  useEffect(() => endCopyOffer, [id])
   return [
     { label: t('viewer.copyAll'), icon: Copy, run: () => void copyMarkdown(id) },
     {

@@ -1,7 +1,7 @@
 import { t } from 'i18next'
 import * as api from '../shared/backend/api'
 import { copyText } from '../shared/backend/system'
-import { reportFailure, showToast, type Toast } from '../shared/controls/toasts'
+import { removeToast, reportFailure, showToast, toasts, type Toast } from '../shared/controls/toasts'
 
 function announce(path: string, text: string, actions: Toast['actions'] = []) {
   const copyPath = { label: t('common.copyPath'), run: () => copyText(path) }
@@ -23,6 +23,12 @@ export function saveMarkdown(id: string, unmasked = false): Promise<void> {
     const offer = offerUnmasked(masked, t('share.saveUnmasked'), () => saveMarkdown(id, true))
     announce(path, text, offer)
   }, reportFailure)
+}
+
+/** The offer of an unmasked copy names no conversation, so it goes when its own leaves the screen. */
+export function endCopyOffer() {
+  const offer = toasts.get().find(({ slot, actions }) => slot === 'copied' && actions?.length)
+  if (offer) removeToast(offer)
 }
 
 export async function copyMarkdown(id: string, unmasked = false): Promise<void> {

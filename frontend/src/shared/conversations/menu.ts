@@ -93,13 +93,14 @@ export function conversationMenu(conversation: Conversation, ofList: MenuItem[] 
   const archiving = archived ? 'unarchive' : 'archive'
   return [
     [
-      { label: t('conversation.open'), icon: BookOpen, run: () => openViewer(id) },
+      { id: 'read', label: t('conversation.open'), icon: BookOpen, run: () => openViewer(id) },
       { label: t('handover.open'), icon: MessageSquareShare, run: () => handingOver.set(id) },
     ],
     ofList,
     labelItems(conversation),
     [
       {
+        id: 'star',
         label: t(favorite ? 'conversation.unstar' : 'conversation.star'),
         icon: favorite ? StarOff : Star,
         run: () => void toggleFavorite(conversation),
@@ -115,6 +116,7 @@ export function conversationMenu(conversation: Conversation, ofList: MenuItem[] 
     transferItems(conversation),
     [
       {
+        id: 'archive',
         label: t(`changes.action.${archiving}`),
         icon: archived ? ArchiveRestore : Archive,
         disabledBecause: waits,

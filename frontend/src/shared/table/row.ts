@@ -19,6 +19,8 @@ export interface Row {
 }
 
 export interface MenuItem {
+  /** Names an item that the viewer's header shows outside its menu, or not at all. */
+  id?: 'read' | 'star' | 'archive'
   label: string
   icon: LucideIcon
   run: () => void
