@@ -146,7 +146,7 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     // It is still held from DSH's menu.
     await page.keyboard.down('Enter')
     await page.keyboard.up('Enter')
-    await keeper.enter('Save as', join(sandbox.root, 'talk.zip'))
+    await keeper.dialog.getByRole('textbox', { name: 'Save as' }).fill(join(sandbox.root, 'talk.zip'))
     await keeper.confirm('Export 1', '1 done')
     await expectBackInDsh()
     expect(existsSync(join(sandbox.root, 'talk.zip'))).toBe(true)

@@ -36,7 +36,7 @@ test('exports snapshots only when that is ticked, and counts a deleted conversat
   for (const isTicked of [false, true]) {
     const zip = join(sandbox.user, `${isTicked}.zip`)
     await keeper.choose(conversation, 'Export…')
-    await keeper.enter('Save as', zip)
+    await keeper.dialog.getByRole('textbox', { name: 'Save as' }).fill(zip)
     await expect(keeper.dialog.getByLabel('Include snapshots')).not.toBeChecked()
     await keeper.dialog.getByLabel('Include snapshots').setChecked(isTicked)
     await expect(keeper.dialog.getByText('whole project files')).toHaveCount(Number(isTicked))

@@ -55,8 +55,6 @@ test('exports a conversation, and imports it into another folder', async ({ keep
   }
   await expect(keeper.dialog.getByRole('checkbox')).toBeChecked()
   await keeper.enter('Save as', ` "${zip}" `)
-  await expect(field).toHaveAttribute('aria-invalid', 'false')
-  await field.press('Enter')
   await keeper.answer('Open location')
   await keeper.closeResult('1 done')
   expect(readFileSync(taken, 'utf8')).toBe('not a zip')

@@ -32,10 +32,10 @@ export function ExportPage({ request }: { request: ExportJob }) {
     setChosen({ out, replace })
     setTried(false)
   }
-  function start() {
-    setChosen(place)
+  function start(to: typeof place) {
+    setChosen(to)
     setTried(true)
-    void runInDialog({ ...request, folder: place.out }, () => api.Transfer.Export({ ids, ...place, withSnapshots }))
+    void runInDialog({ ...request, folder: to.out }, () => api.Transfer.Export({ ids, ...to, withSnapshots }))
   }
   return (
     <ModalPage
@@ -43,7 +43,11 @@ export function ExportPage({ request }: { request: ExportJob }) {
       buttons={
         <>
           <Button onClick={closeDialog}>{t('common.cancel')}</Button>
-          <Button kind="primary" disabledBecause={!place.out && t('transfer.export.missing')} onClick={start}>
+          <Button
+            kind="primary"
+            disabledBecause={!place.out && t('transfer.export.missing')}
+            onClick={() => start(place)}
+          >
             {t('changes.confirm.export', { count: ids.length })}
           </Button>
         </>
@@ -56,7 +60,8 @@ export function ExportPage({ request }: { request: ExportJob }) {
         refusal={isTried && reasonOf(failure?.cause)?.code !== 'cancelled' && failure?.cause}
         pick={() => api.Transfer.PickExportPath((place.out || suggested).replace(/^.*[\\/]/, ''))}
         onChange={choose}
-        onSubmit={place.out ? start : undefined}
+        onSubmit={place.out ? () => start(place) : undefined}
+        onSubmitTyped={(out) => start({ out, replace: false })}
       />
       <Checkbox label={t('transfer.export.withSnapshots')} checked={withSnapshots} onChange={setWithSnapshots} />
       <Callout>{t('transfer.export.private')}</Callout>

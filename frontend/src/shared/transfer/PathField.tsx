@@ -18,10 +18,12 @@ interface Props {
   onChange: (path: string, wasPicked: boolean, isRefused: boolean) => void
   /** Called on Enter when the path is already accepted. */
   onSubmit?: () => void
+  /** Called on Enter with a path that was just typed, where there is no plan to look at first. */
+  onSubmitTyped?: (path: string) => void
 }
 
 /** A path that is picked or typed. A typed one is accepted on Enter or on blur, since a plan can be slow to make. */
-export function PathField({ ref, label, value, placeholder, refusal, pick, onChange, onSubmit }: Props) {
+export function PathField({ ref, label, value, placeholder, refusal, pick, onChange, onSubmit, onSubmitTyped }: Props) {
   const { t } = useTranslation()
   const { platform } = useStartup()
   const id = useId()
@@ -32,8 +34,14 @@ export function PathField({ ref, label, value, placeholder, refusal, pick, onCha
     complain(isWrong ? t('transfer.wholePath') : '')
     setDraft(isWrong ? path : null)
     onChange(isWrong ? '' : path, wasPicked, isWrong)
+    return !isWrong && path
   }
   const takeDraft = () => draft !== null && take(tidyPath(draft), false)
+  function onEnter() {
+    if (draft === null) return onSubmit?.()
+    const path = takeDraft()
+    if (path) onSubmitTyped?.(path)
+  }
   const choose = () =>
     pick().then(
       (path) => path && take(path, true),
@@ -60,7 +68,7 @@ export function PathField({ ref, label, value, placeholder, refusal, pick, onCha
         aria-describedby={complaint ? `${id}-complaint` : undefined}
         value={draft ?? value}
         onChange={(event) => type(event.target.value)}
-        onKeyDown={({ key }) => key === 'Enter' && (draft === null ? onSubmit?.() : takeDraft())}
+        onKeyDown={({ key }) => key === 'Enter' && onEnter()}
         onBlur={takeDraft}
       />
       <Button onClick={() => void choose()}>{t('transfer.choose')}</Button>
