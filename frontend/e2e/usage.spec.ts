@@ -28,9 +28,10 @@ test('adds up tokens, prices them and exports the report', async ({ launch, sand
 
   await keeper.button('Set prices').click()
   await keeper.dialog.getByLabel('giant: Input').fill('2')
-  await keeper.dialog.getByLabel('giant: Output').fill('8,5')
   await keeper.answer('Save')
-  await expect(keeper.dialog.getByRole('alert')).toContainText('giant needs')
+  await expect(keeper.dialog.getByRole('alert')).toHaveText('giant needs an input and an output price.')
+  await keeper.dialog.getByLabel('giant: Output').fill('8,5')
+  await expect(keeper.dialog.getByRole('alert')).toContainText('“8,5” is no price')
   await keeper.expectAccessible()
   await keeper.dialog.getByLabel('giant: Output').fill('8')
   await keeper.dialog.getByLabel('giant: Cache read').fill('0.5')

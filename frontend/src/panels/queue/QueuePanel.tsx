@@ -71,7 +71,9 @@ export function QueuePanel() {
         empty={t('queue.empty')}
         badges={({ item }) => (
           <>
-            <Badge tone={item.to === 'permanent' ? 'danger' : 'accent'}>{queuedAction(item)}</Badge>
+            <Badge tone={item.to === 'permanent' ? 'danger' : 'accent'}>
+              {item.action === 'rename' ? t('queue.renameTo', { title: item.title }) : queuedAction(item)}
+            </Badge>
             {item.begun && <Badge tone="accent">{t('queue.begun')}</Badge>}
           </>
         )}

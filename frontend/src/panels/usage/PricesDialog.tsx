@@ -31,8 +31,14 @@ export function PricesDialog({ saved, models, onClose }: Props) {
     mutationFn: (prices: Prices) => api.Usage.SavePrices(prices).then(reload),
     onSuccess: onClose,
   })
-  const complaint =
-    wasTried && mistyped ? t('usage.prices.wrong', { model: mistyped.model }) : saving.error && explain(saving.error)
+  const complaint = wasTried && mistyped ? faultOf(mistyped) : saving.error && explain(saving.error)
+
+  function faultOf({ model, texts }: PriceRow) {
+    const typed = readPrice(texts)
+      .wrong.map((kind) => texts[kind].trim())
+      .find(Boolean)
+    return t(typed ? 'usage.prices.wrong' : 'usage.prices.missing', { model, typed })
+  }
 
   function save(event: SyntheticEvent) {
     event.preventDefault()
