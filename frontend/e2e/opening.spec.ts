@@ -35,3 +35,24 @@ test('the list is drawn and works with only the first scripts', async ({ keeper,
   letRestLoad()
   await expect(keeper.dialog).toBeVisible()
 })
+
+test('takes what is typed after Ctrl+K before Search has loaded', async ({ keeper, page }) => {
+  await keeper.show('Conversations')
+  let letLoad = () => {}
+  const mayLoad = new Promise<void>((resolve) => (letLoad = resolve))
+  await page.route('**/assets/others-*.js', (route) => mayLoad.then(() => route.continue()))
+  await page.reload()
+  await expect(keeper.rows.first()).toBeVisible()
+  await page.keyboard.press('Control+k')
+  await page.keyboard.type('batch arch\n')
+  letLoad()
+  await expect(keeper.panel.getByRole('heading', { level: 1 })).toHaveText('Batch archive')
+
+  // Nor does the title's field wait for a script.
+  await page.locator('[data-loaded]').waitFor()
+  await page.route('**/assets/*.js', (route) => route.abort())
+  await expect(keeper.rows.first()).toBeVisible()
+  await keeper.grid.press('F2')
+  await page.keyboard.type('New')
+  await expect(keeper.dialog.getByRole('textbox')).toHaveValue('New')
+})

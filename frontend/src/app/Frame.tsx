@@ -2,7 +2,7 @@ import { Activity, useEffect, useState } from 'react'
 import { panels } from '../panels'
 import { useSearchShortcut } from '../panels/search/shortcut'
 import { KeptIn } from '../shared/backend/kept'
-import { LabelsOnDemand } from '../shared/labels/LabelsOnDemand'
+import { Labelling } from '../shared/labels/Labelling'
 import { loadedOnDemand } from '../shared/later'
 import { usePreference } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
@@ -51,7 +51,7 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
       </main>
       <StatusBar staleBecause={staleBecause} />
       {handover && <HandoverDialog key={handover} id={handover} />}
-      <LabelsOnDemand />
+      <Labelling />
       <PlanDialog />
     </div>
   )

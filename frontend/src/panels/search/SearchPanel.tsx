@@ -32,7 +32,6 @@ const switchNames = ['favorites', 'files', 'tools'] as const
 export function SearchPanel() {
   const { t } = useTranslation()
   const listId = useId()
-  const field = useSearchField()
   const { scope, controls } = useScope('any')
   const [text, setText] = useKept('text', '')
   const [switches, setSwitches] = useKept('switches', { favorites: false, files: false, tools: false })
@@ -65,6 +64,8 @@ export function SearchPanel() {
     setLimit(HITS_PER_PAGE)
     setCurrentId('')
   }
+
+  const field = useSearchField(type)
 
   function open(hit: Hit) {
     setCurrentId(hit.id)

@@ -1,8 +1,12 @@
-import { useEffect, useRef } from 'react'
+import { useEffect, useEffectEvent, useRef } from 'react'
 import { flushSync } from 'react-dom'
 import { visitPanel } from '../../shared/panel/visit'
+import { createStore } from '../../shared/store'
 
-const FIELD_ID = 'search-field'
+export const FIELD_ID = 'search-field'
+
+/** What was typed into EarlyField, and whether Enter followed. */
+export const early = createStore<{ text: string; isEntered?: boolean } | null>(null)
 
 /** Ctrl or Cmd+K, anywhere but in a dialog. */
 export function useSearchShortcut() {
@@ -22,9 +26,21 @@ export function useSearchShortcut() {
   }, [])
 }
 
-/** Props for the field. It takes the focus when its panel shows. */
-export function useSearchField() {
+/** Props for the field. It takes the focus when its panel shows, and goes on from what was typed early. */
+export function useSearchField(type: (text: string) => void) {
   const ref = useRef<HTMLInputElement>(null)
-  useEffect(() => ref.current?.focus(), [])
+  const catchUp = useEffectEvent(() => {
+    const typed = early.get()
+    if (!typed) return
+    early.set(null)
+    if (typed.text) flushSync(() => type(typed.text))
+    else ref.current?.select()
+    if (typed.isEntered) ref.current?.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }))
+  })
+  useEffect(() => {
+    ref.current?.focus()
+    // An effect may not call flushSync.
+    queueMicrotask(() => catchUp())
+  }, [])
   return { id: FIELD_ID, ref }
 }

@@ -1,14 +1,15 @@
 import { useEffect } from 'react'
 import { recall } from '../backend/kept'
-import { loadedOnDemand } from '../later'
+import { loadedLater } from '../later'
 import { useStore } from '../store'
 import { noteDraftKey, type NoteDraft } from './draft'
 import { closeLabels, labelling, openLabels } from './open'
 
-const LabelDialog = loadedOnDemand(async () => (await import('./LabelDialog')).LabelDialog)
+// Loaded only at F2, it would miss the first letters of the title.
+const LabelDialog = loadedLater(async () => (await import('./LabelDialog')).LabelDialog)
 
-/** Loads the dialogs when one is first opened, and opens again a note that the last window left unsaved. */
-export function LabelsOnDemand() {
+/** Shows the open dialog, and opens again a note that the last window left unsaved. */
+export function Labelling() {
   const open = useStore(labelling)
   useEffect(() => {
     const draft = recall<NoteDraft>(noteDraftKey())
