@@ -29,7 +29,7 @@ var (
 
 	// wideLine is in UTF-16, where no name can be recognised.
 	wideLine = lazy.Regexp(`(?m)^.*\x00.*$`)
-	variable = lazy.Regexp(`(?m)^[ \t]*(?:export )?(\w+)[ \t]*[:=]`)
+	variable = lazy.Regexp(`(?m)^[ \t]*(?:export )?([\w-]+)[ \t]*[:=]`)
 	// quotedLine is how a YAML reader quotes the lines around an error, which it may cut short.
 	quotedLine = lazy.Regexp(`(?m)^(.*?\b\d+ \| )(.*)$`)
 )
@@ -99,7 +99,7 @@ func overwritten(secret string) string {
 // SecretNames gives the variables that plainly hold credentials, in a credentials file or a list of NAME=value lines.
 func SecretNames(text string) (names []string) {
 	for _, match := range variable().FindAllStringSubmatch(text, -1) {
-		if secrets.IsName(match[1]) {
+		if secrets.IsName(match[1]) && match[1] != "PWD" {
 			names = append(names, match[1])
 		}
 	}

@@ -70,3 +70,20 @@ func TestAProgramsOutputLosesTheValuesOfTheFiles(t *testing.T) {
 	assert.Equal(t, "my-plugin got \"•••\", •••, ••• and •••\n 3 |   other: •••",
 		Scrub("my-plugin got \"open-sesame\", correct horse, pw12 and zz99\n 3 |   other: \"correct h ...", files))
 }
+
+// What is harmless in code or prose may still be a credential in a configuration.
+func TestAConfigurationIsGivenNoBenefitOfTheDoubt(t *testing.T) {
+	for _, text := range []string{
+		"syncToken: hunter", "HOST_TOKEN=hunter", "GPG_KEY: hunter", "PASS: hunter", "{PWD: hunter, b: c}", `c:\token=hunter`, "password==hunter",
+		"primaryKey: hunter-0123456789", "basicauth: hunter-0123456789", "password: |\n  密码hunter\nb: c", "args: [--sync-token, hunter]",
+	} {
+		assert.NotContains(t, WithoutSecrets(text), "hunter")
+	}
+	for _, value := range []string{"sk-hunter-two-three", "hf_hunter1234567", "xoxe-hunter123456", "eyJhunter1234567", "https://me:密码hunter@a.b", "https://me:1?hunter@a.b"} {
+		assert.NotContains(t, WithoutSecrets("name: "+value)+MaskLine("name: "+value, false)+Scrub(value, nil), "hunter")
+	}
+	for _, name := range []string{"smtppass", "userpin", "primaryKey", "syncToken"} {
+		assert.Equal(t, name+": •••", MaskLine(name+": 123456", false))
+	}
+	assert.Equal(t, []string{"GPG_KEY", "HOST_TOKEN"}, SecretNames("GPG_KEY=a\nPWD=/b\nHOST_TOKEN=c\nPATH=d"))
+}

@@ -26,10 +26,16 @@ type finder struct {
 	found    []span
 	// done is the end of the last secret.
 	done int
+	// spent counts the bytes that were read ahead.
+	spent int
 }
 
 func find(text string, inConfig bool) []span {
-	f := finder{text: text, inConfig: inConfig}
+	return (&finder{text: text, inConfig: inConfig}).all()
+}
+
+func (f *finder) all() []span {
+	text := f.text
 	for at := 0; at < len(text); {
 		switch c := text[at]; {
 		case classes[c]&inWord != 0:
@@ -54,6 +60,31 @@ func (f *finder) word(start, end int) {
 	}
 }
 
+// reach gives the end of what may be read ahead from here. In a text that is all names and no spaces, each name would have
+// the same long stretch judged again, so the reach shrinks once that has cost too much.
+func (f *finder) reach(at, longest int) int {
+	const spentPerByte, allowance, shortReach = 16, 8 * longestQuoted, 32
+	if f.spent > spentPerByte*at+allowance {
+		return skip(f.text, min(at+shortReach, len(f.text)), inWord)
+	}
+	return min(at+longest, len(f.text))
+}
+
+// readTo notes how far was read ahead, and gives that end.
+func (f *finder) readTo(start, end int) int {
+	f.spent += end - start
+	return end
+}
+
+// endAt gives the place of the first of these characters, or else the end of the reach.
+func (f *finder) endAt(at int, characters string) int {
+	end := f.reach(at, longestQuoted)
+	if next := strings.IndexAny(f.text[at:end], characters); next >= 0 {
+		end = at + next
+	}
+	return f.readTo(at, end)
+}
+
 // add notes a secret, and gives true.
 func (f *finder) add(start, end int) bool {
 	f.found, f.done = append(f.found, span{start, end, f.text[start:end]}), max(f.done, end)
@@ -66,7 +97,7 @@ func (f *finder) trueStart(start, end int) int {
 	case '\\':
 		if word[0] == 'u' && len(word) >= len("u0000") && isAll(word[1:5], hex) {
 			start += len("u0000")
-		} else if strings.IndexByte("nrt", word[0]) >= 0 {
+		} else if strings.IndexByte("nrt", word[0]) >= 0 && (!f.inConfig || !strings.EqualFold(word, "token")) {
 			start++
 		}
 	case '%':

@@ -38,14 +38,17 @@ func (f *finder) token(start, end int) bool {
 	if end-start < shortestToken && (next != '.' && next != '/' && next != ':' || !is(text, end+1, inWord)) {
 		return false
 	}
+	if f.inConfig && f.configToken(start, end) {
+		return true
+	}
 	for _, key := range vendorKeys {
 		if key.prefix[0] != text[start] || !strings.HasPrefix(text[start:], key.prefix) {
 			continue
 		}
 		from := start + len(key.prefix)
-		body := strings.TrimRight(text[from:skip(text, from, inWord|key.also)], ".")
+		body := strings.TrimRight(text[from:f.readTo(from, skip(text[:f.reach(from, longestValue)], from, inWord|key.also))], ".")
 		if len(body) >= key.least && (longestRun(body, alphanumeric) >= key.least || isRandom(body)) && !isPlaceholder(body) {
-			return f.add(start, from+len(body))
+			return f.add(start, from+len(strings.TrimRight(text[from:skip(text, from, inWord|key.also)], ".")))
 		}
 	}
 	word, rest := text[start:end], text[min(end+1, len(text)):]
@@ -61,6 +64,21 @@ func (f *finder) token(start, end int) bool {
 		return f.add(end+1, skip(text, end+1, inWord))
 	}
 	return false
+}
+
+// configToken takes the commonest forms by their start alone, since a configuration has no prose that they could be a word of.
+func (f *finder) configToken(start, end int) bool {
+	from := skipOne(f.text, start, "sk-", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "hf_", "npm_")
+	if strings.HasPrefix(f.text[start:], "xox") && byteAt(f.text, start+len("xoxb")) == '-' {
+		from = start + len("xoxb-")
+	} else if from == start {
+		from = skipOne(f.text, start, "AKIA", "AIza", "eyJ")
+	}
+	if from == start {
+		return false
+	}
+	end = skip(f.text, end, inWord|dot)
+	return end-from >= 12 && f.add(start, end)
 }
 
 // webhooks are the addresses whose rest lets anyone post.
@@ -87,6 +105,11 @@ func (f *finder) address(start, end int) bool {
 	if key := skipOne(text, from, webhooks...); key > from {
 		stop := skip(text, key, inWord|sign)
 		return stop-key >= 20 && !isPlaceholder(text[key:stop]) && f.add(key, stop)
+	}
+	if f.inConfig {
+		if at := strings.LastIndexByte(text[from:f.endAt(from, " \t\r\n/\"'")], '@'); at > 0 {
+			return f.add(from, from+at)
+		}
 	}
 	rest := text[from:f.plainEnd(from)]
 	host, _, _ := strings.Cut(rest, "/")
@@ -148,8 +171,9 @@ func (f *finder) command(start, end int) bool {
 	if flags == nil || !is(f.text, skipOne(f.text, end, ".exe"), blank) {
 		return false
 	}
-	line := f.text[start:min(start+longestValue, len(f.text))]
+	line := f.text[start:f.reach(start, longestValue)]
 	for at := range len(line) {
+		f.spent++
 		// A backslash, a backtick or a caret carries a command on.
 		if line[at] == '\n' && !strings.ContainsAny(line[max(at-2, 0):at], "\\`^") || skipOne(line, at, " && ", " | ", "; ") > at {
 			break

@@ -73,13 +73,30 @@ func isExpression(value string, where setting) bool {
 	case where == asLiteral:
 		return isOneOf(strings.TrimRight(path[:dots], "?!-"), " process os env self this config settings import secrets var ")
 	}
-	return !strings.ContainsAny(path, "0123456789") || MayBeName(path)
+	return !strings.ContainsAny(path, "0123456789") || namesSecret(path)
 }
 
 // isVersion is for a package that has a secret's name.
 func isVersion(value string) bool {
 	numbers, _, _ := strings.Cut(strings.TrimLeft(value, "^~>="), "-")
 	return isAll(numbers, digit|dot) && strings.Count(numbers, ".") == 2 && len(numbers) < 10
+}
+
+// isAlgorithm recognises the name of a cipher, a hash or a protocol, such as AES-256-GCM.
+func isAlgorithm(value string) bool {
+	family := skip(value, 0, letter)
+	return isOneOf(value[:family], " aes rsa sm sha hmac ecdsa chacha pbkdf argon oauth tls tlsv ") && is(value, family, digit|joiner) &&
+		len(value) <= 24 && isAll(value, inWord|dot) && longestRun(value, digit) <= 4 && longestRun(value, alphanumeric) <= 8
+}
+
+// isMailCode recognises the small letters that mail providers hand out as an app's password. An English word has more vowels.
+func (c candidate) isMailCode() bool {
+	vowels := 0
+	for _, vowel := range "aeiou" {
+		vowels += strings.Count(c.value, string(vowel))
+	}
+	isInChinese := !is(c.name, 0, inWord)
+	return c.kind >= secretKey && len(c.value) == 16 && isAll(c.value, lower) && (isInChinese || vowels <= 4)
 }
 
 func isPath(value string) bool {
@@ -103,13 +120,13 @@ func (c candidate) namesOne() bool {
 	if is(name, len(name)-1, digit) {
 		name = name[:len(name)-1]
 	}
-	if !isAll(name, letter|joiner|blank) || isRandom(name) && !MayBeName(name) {
+	if !isAll(name, letter|joiner|blank) || isRandom(name) && !namesSecret(name) {
 		return false
 	}
 	plain := strings.NewReplacer("-", "", "_", "", " ", "")
 	own, other := strings.ToLower(plain.Replace(c.name)), strings.ToLower(plain.Replace(name))
 	before, _ := lastWord(name)
-	return hasSuffixFold(own, other) && MayBeName(name) || before != "" && strings.Contains(other, own) || c.setting != asLiteral && MayBeName(name)
+	return hasSuffixFold(own, other) && namesSecret(name) || before != "" && strings.Contains(other, own) || c.setting != asLiteral && namesSecret(name)
 }
 
 func (c candidate) isSecret() bool {
@@ -120,18 +137,20 @@ func (c candidate) isSecret() bool {
 	case strings.IndexByte(" ,;)]}", value[0]) >= 0, value[0] == '+' && strings.HasSuffix(value, "+"), strings.HasPrefix(value, "--"):
 		// The quote ended a string, and this is the code up to the next.
 		return false
+	case c.setting != asLiteral && isAlgorithm(value):
+		return false
 	case c.kind == cookie:
 		return c.setting != inProse && strings.Contains(value, "=") && longestRun(value, inWord) >= 12 && has(value, digit)
 	case strings.ContainsFunc(value, func(r rune) bool { return r > '~' }):
 		return c.kind == password && c.setting == asLiteral && longestRun(value, alphanumeric) >= 6
 	case strings.Contains(value, " "):
 		// A sentence is a label or an error.
-		return c.kind == password && c.setting == asLiteral && (isVariable(c.name) || !is(value, 0, upper) && !MayBeName(value))
+		return c.kind == password && c.setting == asLiteral && (isVariable(c.name) || !is(value, 0, upper) && !namesSecret(value))
 	}
 	isMixed := has(value, letter) && has(value, digit)
 	isGenerated := len(value) >= 16 && isAll(value, inWord|sign|dot) && isRandom(value) && (c.takesIDs || !isID(value))
 	switch {
-	case c.kind == password && c.setting == asLiteral:
+	case c.kind == password && c.setting == asLiteral, c.isMailCode():
 		return true
 	case c.kind == password:
 		isMarked := has(value, letter) && strings.ContainsAny(strings.Trim(value, "!*&"), "!@#$%^&*+")

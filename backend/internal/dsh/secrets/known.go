@@ -11,6 +11,8 @@ import (
 const (
 	// shortestKnown is the least length of a secret that is also masked where nothing marks it.
 	shortestKnown = 6
+	// longStart of a known secret is masked whatever it looks like, and so is not compared again from each of its bytes.
+	longStart = 64
 	// maxKnownBytes bounds what is remembered. A secret beyond it is still masked wherever its form or name shows it.
 	maxKnownBytes = 8 << 20
 	// lookAhead is how far past a cut a text is read, to judge what the cut runs through.
@@ -48,10 +50,19 @@ type Known struct{ tally }
 
 // Learn takes in those of a text.
 func (k *Known) Learn(text string) {
+	if len(text) < pieceBytes && (strings.Contains(text, `\_`) || strings.Contains(text, `\*`)) {
+		text = unescapeMarks.Replace(text)
+	}
 	for _, found := range find(text, false) {
 		k.add(found.value)
 	}
 }
+
+// Markdown may have a backslash before a mark within a name or a secret, which its reader does not see.
+var (
+	unescapeMarks = strings.NewReplacer(`\_`, "_", `\*`, "*")
+	escapeMarks   = []*strings.Replacer{strings.NewReplacer("_", `\_`, "*", `\*`), strings.NewReplacer("_", `\_`), strings.NewReplacer("*", `\*`)}
+)
 
 // Masker masks what a text's own words show to be a secret, and every known one, wherever it stands. It counts those that it
 // has masked. A nil Masker masks nothing.
@@ -75,6 +86,11 @@ func (k *Known) Masker() *Masker {
 			texts = append(texts, plain)
 		} else if escaped := url.QueryEscape(value); len(texts) == 1 && escaped != value {
 			texts = append(texts, escaped)
+		}
+		for _, marks := range escapeMarks {
+			if escaped := marks.Replace(value); escaped != value && !slices.Contains(texts, escaped) {
+				texts = append(texts, escaped)
+			}
 		}
 		for _, text := range texts {
 			m.all = append(m.all, spelling{text, value})
@@ -130,7 +146,7 @@ func (m *Masker) mask(text string, bytes int, spans []span) []string {
 	spans = merged(slices.Concat(spans, m.known(text), find(text, false)))
 	spans = slices.DeleteFunc(spans, func(found span) bool { return found.start >= bytes })
 	for _, found := range spans {
-		m.add(found.value)
+		m.add(unescapeMarks.Replace(found.value))
 		bytes = max(bytes, found.end)
 	}
 	return replaced(text[:bytes], spans, Hide)
@@ -198,7 +214,7 @@ func (m *Masker) knownAt(text string, start int) (found span) {
 			found = span{start, end, left[0].value}
 		}
 	}
-	if found.end == 0 && matched >= 16 && isRandom(text[start:end]) {
+	if found.end == 0 && (matched >= longStart || matched >= 16 && isRandom(text[start:end])) {
 		return span{start, end, left[0].value}
 	}
 	return found

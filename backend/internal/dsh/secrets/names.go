@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -115,12 +116,21 @@ func isVariable(name string) bool {
 
 // IsName says that a setting or a variable of this name plainly holds a secret.
 func IsName(name string) bool {
-	found := kindOfAssigned("", name)
-	return found >= token && name != "PWD" || found == anyKey && hasSuffixFold(name, "_key")
+	return kindOfAssigned("", name) >= token || endsInOneOf(name, "token", "_key")
 }
 
-// MayBeName says that one of this name may hold a secret.
+// MayBeName says that one of this name may hold a secret, whatever stands before its last letters.
 func MayBeName(name string) bool {
+	return namesSecret(name) || endsInOneOf(name, "key", "token", "pwd", "pass", "pin", "auth", "credential", "credentials")
+}
+
+func endsInOneOf(name string, words ...string) bool {
+	name = name[:skipBack(name, len(name), digit|joiner)]
+	return slices.ContainsFunc(words, func(word string) bool { return hasSuffixFold(name, word) })
+}
+
+// namesSecret is MayBeName for code, where bypass and cacheKey hold none.
+func namesSecret(name string) bool {
 	_, word := lastWord(name)
 	name = strings.ToLower(name)
 	return kindOfAssigned("", name) != noSecret || isOneOf(word, " pin pass pwd auth ") || strings.Contains(name, "secret") || strings.Contains(name, "passw")
@@ -146,12 +156,15 @@ func (f *finder) named(start, end int) {
 	switch next := byteAt(f.text, end); {
 	case next == '=' && (byteAt(lead, start-1) == '&' || byteAt(lead, start-1) == '?') && (name == "sig" || hasSuffixFold(name, "signature")):
 		found = token
-	case next == ':' && name == "PASS":
+	case next == ':' && name == "PASS" && !f.inConfig:
 		// A test's result.
 	case next == '=' || next == ':' || next == '"' || next == '\\' || next == ' ' && byteAt(f.text, end+1) == '=':
 		found = kindOfAssigned(lead, name)
 	default:
 		found = kindOf(lead, name)
+	}
+	if found == noSecret && f.inConfig && endsInOneOf(name, "key", "token", "auth") {
+		found = anyKey
 	}
 	if found != noSecret {
 		f.assigned(found, start, end)

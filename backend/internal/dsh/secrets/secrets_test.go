@@ -124,6 +124,7 @@ func TestAPasswordIsKnownByItsPlace(t *testing.T) {
 	}
 	for text, password := range map[string]string{
 		"POSTGRES_PASSWORD: §\n": "postgres", `PASSWORD="§"`: "correct horse battery", "amqp://guest:§@localhost": "guest", "JWT_SECRET=§": "keyboardcat",
+		"邮箱的授权码是 §": "xkqmzpvbrtwnbeja", "密码是§，": "aeiouqwertyuiopa", "The app password is §.": "xkqmzpvbrtwnbeja",
 		"password: §": "123456", `password = '§'`: `a"b\c9`, "DB_PASS=§": "$ecret(99)x",
 	} {
 		assert.Equal(t, strings.ReplaceAll(text, "§", Hidden), Mask(strings.ReplaceAll(text, "§", password)))
@@ -176,6 +177,7 @@ func TestHashesIDsCodeAndPlaceholdersStay(t *testing.T) {
 		"Each is identified by its name", `"pbkdf2-password": "^1.2.1"`, "apiKey: z$1.string().min(1),", "pass force_zip64 to it", "userPass = '%s:%s'",
 		"getKey: (sha256: Hash) => Key", "openToken: bind(advapi32, name)",
 		"The password is incorrect.", "the token is base64 encoded", "密码是 SHA256 加密的", "密码为空时报错", "密码长度 8-20 位", "Use Bearer authentication",
+		"密钥：AES-256-GCM，令牌：OAuth2.0 方式", "secret: HMAC-SHA256", "密码：SM4-CBC 加密", "a password misconfiguration",
 		`HasPrefix(s, "` + armourOf("BEGIN", "PRIVATE KEY") + `") && parsePrivateKeyFromPem(s)`, armourOf("BEGIN", "PRIVATE KEY") + "\n...\n" + armourOf("END", "PRIVATE KEY"),
 	} {
 		assert.Equal(t, text, Mask(text))
@@ -206,6 +208,23 @@ func TestAKnownSecretIsMaskedWhereNothingMarksIt(t *testing.T) {
 	assert.Equal(t, 4, masker.Count(), "each counts once")
 	assert.Equal(t, "Log in with •••", masker.MaskCut("Log in with p@ss-"))
 	assert.Equal(t, "ftp://a:•••", new(Masker).MaskStart("ftp://a:hunter22@b and PASSWORD=other123", 12))
+}
+
+func TestMarkdownsEscapesDoNotHideASecret(t *testing.T) {
+	assert.Equal(t, "Use •••", Mask(`Use ghp\_`+newMaker(5).of(base62, 36)))
+	assert.Equal(t, `DB\_PASSWORD=•••`, Mask(`DB\_PASSWORD=a\_b\*c123`))
+	assert.Equal(t, "PASSWORD=•••, so ••• or •••", Mask(`PASSWORD=a_b*c123, so a\_b\*c123 or a\_b*c123`))
+}
+
+func TestATextFullOfNamesIsNotReadAgainForEach(t *testing.T) {
+	for _, piece := range []string{"token=", "password:", "cookie: ", "SG.a.", "key=/", "curl ", "token='\\"} {
+		f := finder{text: strings.Repeat(piece, 100_000/len(piece)) + "\nPASSWORD=hunter22"}
+		found := f.all()
+		assert.Less(t, f.spent, 50*len(f.text), piece)
+		assert.Equal(t, "hunter22", found[len(found)-1].value, piece)
+	}
+	long := strings.Repeat("a", 4000)
+	assert.Equal(t, "PASSWORD=••• •••", Mask("PASSWORD="+long+"1 "+long), "a long start is passed over at once")
 }
 
 func TestAFileIsReadInAnySizeAndEncoding(t *testing.T) {

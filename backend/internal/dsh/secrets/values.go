@@ -65,7 +65,7 @@ func (f *finder) assigned(found kind, start, end int) {
 		first, last, _ = f.valueAt(scheme + 1)
 		c.kind, c.setting = secretKey, asLiteral
 	} else if found == cookie && !quoted {
-		last = first + strings.IndexAny(text[first:min(first+longestQuoted, len(text))]+"\n", "\r\n\\"+quotes)
+		last = f.endAt(first, "\r\n\\"+quotes)
 	} else if !quoted {
 		last = first + len(withoutWhatFollows(text[first:last], found))
 	}
@@ -99,7 +99,7 @@ func (f *finder) afterSeparator(start, end int) (at int, separator string) {
 	}
 	next := at
 	switch {
-	case skipOne(text, at, "==", "::", "://") > at:
+	case skipOne(text, at, "==", "::") > at && !f.inConfig, skipOne(text, at, "://") > at:
 		return at, ""
 	case skipOne(text, at, "=", ":=", "＝") > at, byteAt(text, start-1) == '{' && strings.HasPrefix(text[at:], ":-"):
 		next, separator = skipOne(text, at, "=>", "=", ":=", ":-", "＝"), "="
@@ -136,8 +136,8 @@ func (f *finder) valueAt(at int) (first, last int, quoted bool) {
 		return first, last, false
 	}
 	quote, escapes := text[first-1], first-1-at
-	for end := first; end < min(first+longestQuoted, len(text)) && text[end] != '\n'; end++ {
-		if text[end] != quote {
+	for end, limit := first, f.reach(first, longestQuoted); end < limit && text[end] != '\n'; end++ {
+		if f.spent++; text[end] != quote {
 			continue
 		}
 		if value := strings.TrimRight(text[first:end], `\`); end-first-len(value) <= escapes {
@@ -149,11 +149,12 @@ func (f *finder) valueAt(at int) (first, last int, quoted bool) {
 
 // plainEnd gives the end of a value that has no quotes.
 func (f *finder) plainEnd(at int) int {
-	for limit := min(at+longestQuoted, len(f.text)); at < limit; at++ {
+	for limit := f.reach(at, longestQuoted); at < limit; at++ {
+		f.spent++
 		switch c := f.text[at]; {
 		case c <= ' ', c > '~', c == '"', c == '\'', c == '`', c == '<' && skipOne(f.text, at, "</", "<br") > at:
 			return at
-		case c == '\\' && (skipEscaped(f.text, at, quotes+"nrt") > at || !is(f.text, at+1, alphanumeric|sign)):
+		case c == '\\' && (skipEscaped(f.text, at, quotes+"nrt") > at || !is(f.text, at+1, inWord|sign) && byteAt(f.text, at+1) != '*'):
 			return at
 		}
 	}
@@ -195,7 +196,7 @@ func (f *finder) configValue(c candidate, at int) bool {
 		first = skip(text, at+1, joiner|sign)
 		for last = first; ; {
 			line := skipSpace(text, last)
-			end := f.plainEnd(line)
+			end := f.endAt(line, " \t\r\n")
 			if end == line || !is(text, line-1, blank) || strings.Contains(text[line:end], ":") || !endsLine(text, end) {
 				break
 			}
@@ -204,7 +205,7 @@ func (f *finder) configValue(c candidate, at int) bool {
 	case strings.IndexByte("#!&*[{", mark) >= 0, mark == '-' && c.setting == inProse:
 		return false
 	default:
-		last = first + strings.IndexAny(text[first:min(first+longestQuoted, len(text))]+"\n", "\n,}]#\"'")
+		last = f.endAt(first, "\n,}]#\"'")
 		last = first + len(strings.TrimRight(text[first:last], " \t\r"))
 	}
 	return first < last && !isOneOf(text[first:last], " true false null ") && f.add(first, last)
