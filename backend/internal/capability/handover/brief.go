@@ -131,7 +131,8 @@ func (h *history) add(entry transcript.Entry) error {
 				return nil
 			}
 		}
-		lines := []string{entry.Text}
+		// Joining copies, so most of what the cut below would drop goes first.
+		lines := []string{shorten(entry.Text, 4*endRequirementBytes)}
 		for _, attachment := range entry.Attachments {
 			lines = append(lines, "["+cmp.Or(attachment.Name, attachment.ID)+"]")
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -78,6 +79,10 @@ type earlier struct {
 
 // read takes a message apart if it is a brief, and says whether it was.
 func (e *earlier) read(text string) bool {
+	// No brief is longer, and taking a text apart copies it several times.
+	if len(text) > bridge.MaxPromptBytes {
+		return false
+	}
 	own := ownLines()
 	lines := strings.Split(strings.ReplaceAll(transcript.Printable(text), "\r\n", "\n"), "\n")
 	if !own.intro.MatchString(text) && !slices.ContainsFunc(lines, func(line string) bool { return own.headings[line] == askedSection }) {

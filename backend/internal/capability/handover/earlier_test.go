@@ -2,12 +2,14 @@ package handover
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -75,4 +77,15 @@ The last turn did not finish. Check how far it got, then complete my last reques
 
 Continue with: Test
 `, sections)
+}
+
+func TestAVeryLongPromptIsNotCopied(t *testing.T) {
+	entry := transcript.Entry{Kind: transcript.KindPrompt, Text: strings.Repeat("a line\r\n", 1<<20), Attachments: []transcript.Attachment{{Name: "a.png"}}}
+	var past history
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	require.NoError(t, past.add(entry))
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(len(entry.Text)/2))
+	assert.Equal(t, shorten(entry.Text+"\n[a.png]", endRequirementBytes), past.requirements[0].text)
 }
