@@ -53,3 +53,17 @@ func TestMarkdownMasksSecretsAndWhatStaysExactSaysSo(t *testing.T) {
 	_, _, stderr = s.run("export aa2" + out)
 	assert.NotContains(t, stderr, "secrets")
 }
+
+func TestASecretThatOnlyALabelNamesIsKnownEverywhere(t *testing.T) {
+	s, cwd := newShell(t), t.TempDir()
+	logscript.New(t, filepath.Join(layout.Home(s.home).SessionFolder(cwd, "noted"), "session.v4.jsonl.zstd"), "noted", cwd).
+		Turn("Log in").Event("session/title", logscript.Object{"title": "Try hunter22"}).Reply("", "Neither hunter22 nor swordfish9 works.").End("completed")
+	s.json("note noted PASSWORD=hunter22", "@this")
+	s.json("tag noted pwd=swordfish9", "@this")
+
+	_, stdout, stderr := s.run("show noted --markdown")
+	assert.NotRegexp(t, "hunter22|swordfish9", stdout)
+	assert.Contains(t, stderr, "Masked 2 secrets")
+	assert.EqualValues(t, 2, s.json("handover noted", "secrets").Int())
+	assert.EqualValues(t, 2, s.json("export noted --out "+filepath.Join(t.TempDir(), "a.zip"), "items.0.secrets").Int())
+}

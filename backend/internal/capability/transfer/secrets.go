@@ -11,10 +11,15 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// noteSecrets remarks on the keys, tokens and passwords in the files that an item has put into the zip.
+// noteSecrets remarks on the keys, tokens and passwords in the files and labels that an item has put into the zip.
 func noteSecrets(ctx context.Context, item *change.Item, paths []string) {
 	var known secrets.Known
 	var unread *wording.Reason
+	for _, member := range item.Conversation.Family() {
+		for _, text := range append(member.Labels.Texts(), member.Title) {
+			known.Learn(text)
+		}
+	}
 	for _, path := range paths {
 		var err error
 		if _, isLog := sessionlog.ParseName(filepath.Base(path)); isLog {

@@ -57,6 +57,9 @@ func (s *Service) Read(ctx context.Context, id string, progress change.Progress)
 		})
 	}
 	opened, err := s.transcripts.Open(ctx, id, source, func(done, total int64) { progress.Report(int(done), int(total)) })
+	if err == nil {
+		opened.SetLabels(append(c.Labels.Texts(), c.Title))
+	}
 	return &Reading{Transcript: opened, Conversation: c}, err
 }
 
@@ -116,6 +119,6 @@ func (r *Reading) FileName(ctx context.Context, word string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := notInFileName.ReplaceAllString(word+" "+masker.MaskCut(r.Conversation.Label()), "-")
+	name := notInFileName.ReplaceAllString(word+" "+masker.MaskCut(transcript.Printable(r.Conversation.Label())), "-")
 	return strings.Trim(transcript.Cut(name, maxFileNameBytes), "-") + ".md", nil
 }

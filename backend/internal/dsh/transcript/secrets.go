@@ -11,6 +11,8 @@ import (
 type knownSecrets struct {
 	secrets.Known
 	read map[string]sessionlog.Cursor
+	// labels are the texts that belong to the conversation and lie in no log.
+	labels []string
 }
 
 func (k *knownSecrets) catchUp(ctx context.Context, log string) (err error) {
@@ -24,8 +26,15 @@ func (k *knownSecrets) catchUp(ctx context.Context, log string) (err error) {
 	return err
 }
 
-// Masker knows the secrets of the whole log and of its subagents' logs. A reply may repeat bare what only a tool's output
-// shows to be one.
+// SetLabels tells Masker of the conversation's title, tags and note.
+func (t *Transcript) SetLabels(texts []string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.known.labels = texts
+}
+
+// Masker knows the secrets of the whole log, of its subagents' logs and of its labels. A reply may repeat bare what only a
+// tool's output or the note shows to be one.
 func (t *Transcript) Masker(ctx context.Context) (*secrets.Masker, error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -35,6 +44,9 @@ func (t *Transcript) Masker(ctx context.Context) (*secrets.Masker, error) {
 	for _, subagent := range t.subagents {
 		// A subagent's unreadable log is reported on that subagent's own row.
 		_ = t.known.catchUp(ctx, subagent.Log)
+	}
+	for _, text := range t.known.labels {
+		t.known.Learn(text)
 	}
 	return t.known.Masker(), ctx.Err()
 }

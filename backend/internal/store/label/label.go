@@ -32,6 +32,9 @@ type Labels struct {
 // IsEmpty says that there is no tag and no note.
 func (l Labels) IsEmpty() bool { return len(l.Tags) == 0 && l.Note == "" }
 
+// Texts gives the note and the tags.
+func (l Labels) Texts() []string { return append([]string{l.Note}, l.Tags...) }
+
 // Equal goes by spelling and order.
 func (l Labels) Equal(other Labels) bool {
 	return l.Note == other.Note && slices.Equal(l.Tags, other.Tags)
