@@ -9,7 +9,7 @@ import { Button, IconButton } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { explain } from '../../shared/wording/i18n'
-import { modelsOf, priceKinds, readPrice, rowsOf, without, withNewPrice, type PriceRow } from './prices'
+import { modelsOf, priceKinds, readPrice, repriced, rowsOf, without, withNewPrice, type PriceRow } from './prices'
 import { FigureTable } from './tables'
 
 interface Props {
@@ -27,6 +27,8 @@ export function PricesDialog({ saved, models, onClose }: Props) {
   const [hasActed, setHasActed] = useState(false)
   const [wasTried, setWasTried] = useState(false)
   const mistyped = rows.find(({ texts }) => readPrice(texts).wrong.length > 0)
+  const [opened] = useState(() => new Date())
+  const past = mistyped ? [] : repriced(saved, rows, opened)
   const saving = useMutation({
     mutationFn: (prices: Prices) => api.Usage.SavePrices(prices).then(reload),
     onSuccess: onClose,
@@ -102,7 +104,7 @@ export function PricesDialog({ saved, models, onClose }: Props) {
           <>
             <Button onClick={onClose}>{t('common.cancel')}</Button>
             <Button kind="primary" type="submit" form={formId}>
-              {t('usage.prices.save')}
+              {t(past.length > 0 ? 'usage.prices.savePast' : 'usage.prices.save')}
             </Button>
           </>
         }
@@ -127,6 +129,11 @@ export function PricesDialog({ saved, models, onClose }: Props) {
             {t('usage.prices.currency')}
             <input className="field" value={currency} onChange={({ target }) => setCurrency(target.value)} />
           </label>
+          {past.length > 0 && (
+            <div role="status">
+              <Callout isWarning>{t('usage.prices.past', { models: past })}</Callout>
+            </div>
+          )}
           {complaint && (
             <div role="alert">
               <Callout isWarning>{complaint}</Callout>

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { modelsOf, readPrice, rowsOf, typedOf, without, withNewPrice } from './prices'
+import { modelsOf, readPrice, repriced, rowsOf, typedOf, without, withNewPrice } from './prices'
 
 const read = (input: string, output = '8') => readPrice({ ...typedOf(), input, output })
 
@@ -32,4 +32,20 @@ it('adds a price from today and leaves the saved one as it is', () => {
   })
   const none = without(without(more, more[2]!), more[1]!)
   expect([none.map(({ model }) => model), modelsOf(none)]).toEqual([['b', 'a'], {}])
+})
+
+it('tells a change of past days from a new price', () => {
+  const now = new Date(2026, 11, 1)
+  const saved = { currency: '', models: { a: { input: 2, output: 8, earlier: [] } } }
+  const rows = rowsOf(saved, ['a', 'b'])
+  const texts = typedOf({ input: 3, output: 9 })
+  const added = (from: string) => [...rows, { ...rows[0]!, from, texts }]
+  const filled = rows.map((row) => (row.model === 'b' ? { ...row, texts } : row))
+  for (const kept of [rows, filled, added('2026-12-01'), added('2026/12/1'), added('2027年1月1日')]) {
+    expect(repriced(saved, kept, now)).toEqual([])
+  }
+  const removed = without(rows, rows[0]!)
+  for (const changed of [removed, removed.map((row) => ({ ...row, texts })), added('2026-1-12')]) {
+    expect(repriced(saved, changed, now)).toEqual(['a'])
+  }
 })

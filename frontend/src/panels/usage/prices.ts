@@ -59,10 +59,12 @@ export function rowsOf(saved: Prices, inUse: string[]): PriceRow[] {
   })
 }
 
+const dayOf = (now: Date) =>
+  [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, '0')).join('-')
+
 /** Adds a price from today, which starts out as the one before it. */
 export function withNewPrice(rows: PriceRow[], last: PriceRow, now: Date): PriceRow[] {
-  const today = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, '0'))
-  const added = { ...rowOf(last.model), from: today.join('-'), texts: last.texts }
+  const added = { ...rowOf(last.model), from: dayOf(now), texts: last.texts }
   return rows.flatMap((row) => (row.key === last.key ? [row, added] : row))
 }
 
@@ -80,4 +82,30 @@ export function modelsOf(rows: PriceRow[]): Prices['models'] {
     if (price) models.set(model, [...(models.get(model) ?? []), { ...price, from }])
   }
   return Object.fromEntries([...models].map(([model, all]) => [model, { ...all.at(-1)!, earlier: all.slice(0, -1) }]))
+}
+
+/** Spells a typed date so that it sorts. The backend refuses one that is no date. */
+const sortable = (typed: string) =>
+  (typed.normalize('NFKC').match(/\d+/g) ?? []).map((part) => part.padStart(2, '0')).join('-')
+
+/** The amounts that hold on a day, as text to compare, or nothing if it has no price. */
+function amountsOn(prices: Prices['models'][string] | undefined, day: string) {
+  const price = (prices ? [...prices.earlier, prices] : [])
+    .filter(({ from }) => sortable(from ?? '') <= day)
+    .sort((a, b) => sortable(a.from ?? '').localeCompare(sortable(b.from ?? '')))
+    .at(-1)
+  return price && priceKinds.map((kind) => price[kind] ?? price.input).join()
+}
+
+/** The models for which saving would change or take away the price of a day before today. */
+export function repriced(saved: Prices, rows: PriceRow[], now: Date): string[] {
+  const entered = new Map(Object.entries(modelsOf(rows)))
+  return Object.entries(saved.models).flatMap(([model, was]) => {
+    const starts = [...was.earlier, was, ...rows.filter((row) => row.model === model)]
+    const differs = starts
+      .map(({ from }) => sortable(from ?? ''))
+      .filter((day) => day < dayOf(now) && amountsOn(was, day))
+      .some((day) => amountsOn(was, day) !== amountsOn(entered.get(model), day))
+    return differs ? [model] : []
+  })
 }
