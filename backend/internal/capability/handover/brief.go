@@ -9,8 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -61,9 +63,9 @@ type history struct {
 	earlier  earlier
 }
 
-// Write makes the brief of a conversation with this title, which may be empty. Unchanged says whether a file is again
-// as it was before the conversation.
-func Write(ctx context.Context, conversation *transcript.Transcript, title, language string, unchanged func(path string) bool) (Brief, error) {
+// Write makes the brief of a conversation with this title, which may be empty. Unchanged gives the keys of those of some
+// files that are again as they were before the conversation.
+func Write(ctx context.Context, conversation *transcript.Transcript, title, language string, unchanged func(paths []string) map[string]bool) (Brief, error) {
 	past := history{language: language, repeated: map[[sha256.Size]byte]bool{}}
 	kinds := []string{transcript.KindPrompt, transcript.KindReply, transcript.KindEnd}
 	if err := conversation.Walk(ctx, kinds, past.add); err != nil {
@@ -73,7 +75,7 @@ func Write(ctx context.Context, conversation *transcript.Transcript, title, lang
 	if err != nil {
 		return Brief{}, err
 	}
-	standing.Files = slices.DeleteFunc(standing.Files, func(file transcript.File) bool { return unchanged(file.Path) })
+	standing.Files = stillChanged(standing.Files, unchanged)
 	past.earlier.fillIn(&standing)
 	asked := shorten(past.earlier.asked(), earlierBytes)
 	said := slices.Concat(past.requirements, past.progress)
@@ -104,6 +106,19 @@ func Write(ctx context.Context, conversation *transcript.Transcript, title, lang
 	brief := Brief{Title: newTitle(title, language), Turns: past.turns, Text: page.String()}
 	brief.Secrets, err = CountSecrets(ctx, conversation, brief.Text)
 	return brief, err
+}
+
+// stillChanged asks about the newest files, in growing batches, until it has enough to list. Each answer reads the log and
+// holds those files' histories, so the older ones, which are only counted, are taken as the log has them.
+func stillChanged(files []transcript.File, unchanged func(paths []string) map[string]bool) []transcript.File {
+	var changed []transcript.File
+	for batch := 2 * maxListed; len(files) > 0 && len(changed) < maxListed; batch *= 2 {
+		first := max(0, len(files)-batch)
+		asFound := unchanged(jsonx.List(files[first:], func(file transcript.File) string { return file.Path }))
+		left := slices.DeleteFunc(files[first:], func(file transcript.File) bool { return asFound[filecalls.Key(file.Path)] })
+		files, changed = files[:first], slices.Concat(left, changed)
+	}
+	return slices.Concat(files, changed)
 }
 
 // CountSecrets says how many different ones a conversation's brief holds.

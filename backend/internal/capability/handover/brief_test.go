@@ -26,7 +26,7 @@ func newLog(t *testing.T) *logscript.Log {
 func briefOf(t *testing.T, log *logscript.Log, title, language string) (Brief, error) {
 	var conversation transcript.Transcript
 	require.NoError(t, conversation.Update(t.Context(), transcript.Source{Log: log.Path}, func(int64, int64) {}))
-	return Write(t.Context(), &conversation, title, language, func(string) bool { return false })
+	return Write(t.Context(), &conversation, title, language, func([]string) map[string]bool { return nil })
 }
 
 func TestTheBriefHasWhatStandsAndNothingElse(t *testing.T) {

@@ -3,6 +3,7 @@ package handover
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,4 +89,22 @@ func TestAVeryLongPromptIsNotCopied(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(len(entry.Text)/2))
 	assert.Equal(t, shorten(entry.Text+"\n[a.png]", endRequirementBytes), past.requirements[0].text)
+}
+
+func TestOnlyTheFilesThatABriefMayListAreLookedInto(t *testing.T) {
+	var files []transcript.File
+	for i := range 5000 {
+		files = append(files, transcript.File{Path: fmt.Sprintf("/%04d", i)})
+	}
+	asked := 0
+	left := stillChanged(slices.Clone(files), func(paths []string) map[string]bool {
+		asFound := map[string]bool{}
+		for _, path := range paths {
+			asFound[path] = path >= "/4900"
+		}
+		asked += len(paths)
+		return asFound
+	})
+	assert.Equal(t, files[:4900], left)
+	assert.Equal(t, 6*maxListed, asked)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
@@ -50,30 +49,27 @@ type Request struct {
 
 // Brief writes the brief, and creates nothing.
 func (s *Service) Brief(ctx context.Context, log *transcript.Transcript, c *catalog.Conversation, language string) (Brief, error) {
-	unchanged := sync.OnceValue(func() map[string]bool { return s.unchangedFiles(ctx, c) })
-	return Write(ctx, log, c.Title, language, func(path string) bool {
-		return unchanged()[filecalls.Key(path)]
-	})
+	return Write(ctx, log, c.Title, language, func(paths []string) map[string]bool { return s.unchangedFiles(ctx, c, paths) })
 }
 
 // unchangedFiles gives the keys of the files that are as the conversation found them. The log cannot tell: a rollback of
 // the files alone, or one made with git, leaves nothing in it.
-func (s *Service) unchangedFiles(ctx context.Context, c *catalog.Conversation) map[string]bool {
+func (s *Service) unchangedFiles(ctx context.Context, c *catalog.Conversation, paths []string) map[string]bool {
 	current, err := s.CurrentState(ctx)
 	if err != nil {
 		return nil
 	}
 	// A damaged conversation still gets a brief, with the files that its log names.
-	back, err := rollback.Plan(ctx, current, c, 0)
+	files, err := rollback.AsFound(ctx, current, c, paths)
 	if err != nil {
 		return nil
 	}
 	unchanged := map[string]bool{}
-	for _, file := range back.Files {
-		unchanged[filecalls.Key(file.Path)] = file.Already
+	for _, file := range files {
+		unchanged[filecalls.Key(file.Path)] = true
 		if !file.Outside {
 			// The log names it by the header's folder, which may be a link.
-			unchanged[filecalls.Key(moves.Join(c.Header.Cwd, file.Name))] = file.Already
+			unchanged[filecalls.Key(moves.Join(c.Header.Cwd, file.Name))] = true
 		}
 	}
 	return unchanged

@@ -69,10 +69,15 @@ type earlierRollback struct {
 
 // readFamily fails only for the conversation's own log. The point lies just before the event numbered from.
 func readFamily(ctx context.Context, view *catalog.View, c *catalog.Conversation, from int64) (*family, error) {
+	return readFamilyFor(ctx, view, c, from, nil)
+}
+
+// readFamilyFor keeps only what was done to some files, since a step holds its texts.
+func readFamilyFor(ctx context.Context, view *catalog.View, c *catalog.Conversation, from int64, only fileNames) (*family, error) {
 	f := &family{point: from, files: map[string]*history{}, spelled: map[string]string{}, resolved: map[string]string{}}
 	var steps []*step
 	for _, member := range c.Family() {
-		log, err := readLog(ctx, member, from)
+		log, err := readLog(ctx, member, from, only)
 		if err != nil && (member == c || ctx.Err() != nil) {
 			return nil, err
 		}

@@ -51,8 +51,15 @@ func (l *conversationLog) callsNamed(id string) []filecalls.Call {
 	return l.calls[id]
 }
 
+// fileNames chooses files by their last names, which neither a link nor a moved workspace changes. Nil chooses all.
+type fileNames map[string]bool
+
+func lastName(path string) string { return strings.ToUpper(path[strings.LastIndexAny(path, `/\`)+1:]) }
+
+func (n fileNames) has(path string) bool { return n == nil || n[lastName(path)] }
+
 // readLog gives, with an error, what came before the damage.
-func readLog(ctx context.Context, c *catalog.Conversation, point int64) (*conversationLog, error) {
+func readLog(ctx context.Context, c *catalog.Conversation, point int64, only fileNames) (*conversationLog, error) {
 	log := &conversationLog{of: c, pointAt: math.MaxInt64}
 	if c.Log == "" && c.Fault != nil {
 		return log, c.Fault.Why
@@ -62,6 +69,7 @@ func readLog(ctx context.Context, c *catalog.Conversation, point int64) (*conver
 		return log, err
 	}
 	log.Cwd, log.KeepReads = log.moves.Cwd, true
+	log.SkipsReadsOf = func(path string) bool { return !only.has(path) }
 	_, err = sessionlog.Scan(ctx, c.Log, sessionlog.Cursor{}, func(line []byte) error {
 		if log.pointAt == math.MaxInt64 {
 			if seq := gjson.GetBytes(line, "seq"); seq.Exists() && seq.Int() >= point {
@@ -72,7 +80,10 @@ func readLog(ctx context.Context, c *catalog.Conversation, point int64) (*conver
 			log.turns = append(log.turns, turnStart{int(gjson.GetBytes(line, "data.turn").Int()), event.Time(kind, line)})
 		}
 		for _, change := range log.Add(line) {
-			log.steps = append(log.steps, &step{Change: change, by: c, edit: editOf(&change)})
+			// The two halves of a move need each other.
+			if only.has(change.Path) || change.MovedFrom != "" || change.MovedTo != "" {
+				log.steps = append(log.steps, &step{Change: change, by: c, edit: editOf(&change)})
+			}
 		}
 		return nil
 	})

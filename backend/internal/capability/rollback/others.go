@@ -24,7 +24,7 @@ func (f *family) checkOtherWriters(ctx context.Context, view *catalog.View, c *c
 			continue
 		}
 		// A log that is damaged still tells what came before the damage.
-		log, _ := readLog(ctx, other, 0)
+		log, _ := readLog(ctx, other, 0, nil)
 		for _, s := range log.steps {
 			w := byFile[fileKey(f.locate(log, s))]
 			if w != nil && writers[w] == nil && !s.inherited && s.Time > w.steps[w.first].Time && !w.has(s) {

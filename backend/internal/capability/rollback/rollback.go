@@ -52,15 +52,9 @@ func plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 		if ctx.Err() != nil {
 			break
 		}
-		// With no checkpoint, the file's whole history is the evidence of who changed it.
-		if !t.hasCheckpoint() && onlyTurn == 0 {
-			w := t.history.back(slices.Index(t.history.steps, t.revisions[0].step))
-			if file := k.mergeSnapshots(current, c, t, w); file != nil {
-				files = append(files, file)
-			} else {
-				walks = append(walks, w)
-			}
-		} else if file := k.describe(current, c, t); file != nil {
+		if file, w := k.goBack(current, c, t, onlyTurn); w != nil {
+			walks = append(walks, w)
+		} else if file != nil {
 			files = append(files, file)
 		}
 	}
@@ -76,6 +70,51 @@ func plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 	rollback := &Rollback{RanShell: len(k.uncovered) > 0, Unread: f.unread, Remarks: k.remarks()}
 	rollback.listFiles(files, k.damaged)
 	return rollback, nil
+}
+
+// AsFound gives those of some files that are again as the conversation found them. Unlike a Plan, it does not hold every command
+// against every file, or read other conversations' logs.
+func AsFound(ctx context.Context, current *change.State, c *catalog.Conversation, paths []string) (files []*File, err error) {
+	only := fileNames{}
+	for _, path := range paths {
+		only[lastName(path)], only[lastName(realPath(path))] = true, true
+	}
+	f, err := readFamilyFor(ctx, current.View, c, 0, only)
+	if err != nil {
+		return nil, err
+	}
+	entries, _ := current.Bin()
+	f.noteRollbacks(entries, c)
+	k := f.readCheckpoints(ctx, current.View, 0)
+	for _, t := range k.sorted() {
+		if ctx.Err() != nil {
+			break
+		}
+		if !only.has(t.path) {
+			continue
+		}
+		file, w := k.goBack(current, c, t, 0)
+		if w != nil {
+			file = describe(current, c, w, nil, commandRisk{})
+		}
+		if file != nil && file.Already {
+			files = append(files, file)
+		}
+	}
+	return files, ctx.Err()
+}
+
+// goBack gives a file's line, or else the walk that is still to be described, or neither if there is nothing to say.
+func (k *checkpoints) goBack(current *change.State, c *catalog.Conversation, t *trail, onlyTurn int) (*File, *walk) {
+	if t.hasCheckpoint() || onlyTurn != 0 {
+		return k.describe(current, c, t), nil
+	}
+	// With no checkpoint, the file's whole history is the evidence of who changed it.
+	w := t.history.back(slices.Index(t.history.steps, t.revisions[0].step))
+	if file := k.mergeSnapshots(current, c, t, w); file != nil {
+		return file, nil
+	}
+	return nil, w
 }
 
 // mergeSnapshots gives nil unless someone else has changed the file, and only in other lines. What one of the turns'

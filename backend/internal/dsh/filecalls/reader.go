@@ -21,6 +21,8 @@ type Reader struct {
 	Cwd func(at int64) string
 	// KeepReads fills in each Change's Reread and Shown, at the price of holding each file's last text.
 	KeepReads bool
+	// SkipsReadsOf, if set, says of which files no text is held.
+	SkipsReadsOf func(path string) bool
 	// Shell lists the calls so far that may have changed files unseen.
 	Shell []*Command
 	// Seed says what a fork took over. It is final once that has all been added.

@@ -19,7 +19,7 @@ type read struct {
 }
 
 func (r *Reader) followReads(call *pending, done result, changes []Change) {
-	if action := call.action(); action == "read" || action == "view" {
+	if action := call.action(); (action == "read" || action == "view") && (r.SkipsReadsOf == nil || !r.SkipsReadsOf(call.path(done))) {
 		if r.reads == nil {
 			r.reads = map[string]read{}
 		}
