@@ -81,6 +81,7 @@ func TestEveryRequestKeepsItsFlatJSON(t *testing.T) {
 		"move":            `,` + ticks + `,"folder":"f"`,
 		"relink":          `,"folder":"f","source":"s"`,
 		"redo":            `,` + ticks + `,"turn":1,"filesOnly":true,"file":"f","force":true`,
+		"rename":          `,"title":"t"`,
 		"restore-file":    `,"path":"p","version":"v"`,
 		"import":          `,"folder":"f","source":"s","folders":{"old":"new"}`,
 		"restore-backup":  `,"source":"s","backup":"b","config":true,"all":true,"folder":"f","folders":{"old":"new"}`,

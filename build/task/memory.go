@@ -33,6 +33,10 @@ var memoryFolder = sync.OnceValue(func() string {
 		return ""
 	}
 	atExit = append(atExit, func() { _ = os.RemoveAll(folder) })
+	// A test that gives up root must still reach its own folder.
+	if os.Chmod(folder, 0o711) != nil {
+		return ""
+	}
 	return folder
 })
 

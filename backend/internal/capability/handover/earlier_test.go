@@ -2,12 +2,15 @@ package handover
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -75,4 +78,33 @@ The last turn did not finish. Check how far it got, then complete my last reques
 
 Continue with: Test
 `, sections)
+}
+
+func TestAVeryLongPromptIsNotCopied(t *testing.T) {
+	entry := transcript.Entry{Kind: transcript.KindPrompt, Text: strings.Repeat("a line\r\n", 1<<20), Attachments: []transcript.Attachment{{Name: "a.png"}}}
+	var past history
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	require.NoError(t, past.add(entry))
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(len(entry.Text)/2))
+	assert.Equal(t, shorten(entry.Text+"\n[a.png]", endRequirementBytes), past.requirements[0].text)
+}
+
+func TestOnlyTheFilesThatABriefMayListAreLookedInto(t *testing.T) {
+	var files []transcript.File
+	for i := range 5000 {
+		files = append(files, transcript.File{Path: fmt.Sprintf("/%04d", i)})
+	}
+	asked := 0
+	left := stillChanged(slices.Clone(files), func(paths []string) map[string]bool {
+		asFound := map[string]bool{}
+		for _, path := range paths {
+			asFound[path] = path >= "/4900"
+		}
+		asked += len(paths)
+		return asFound
+	})
+	assert.Equal(t, files[:4900], left)
+	assert.Equal(t, 6*maxListed, asked)
 }

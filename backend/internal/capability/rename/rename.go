@@ -22,7 +22,7 @@ const (
 // Request gives conversations a title, which DSH then no longer replaces with one of its own.
 type Request struct {
 	change.Selection
-	Title string `json:"title"`
+	Title string `json:"title,omitempty"`
 	// Undoes is the title that an Undo takes back. It leaves any other.
 	Undoes string `json:"undoes,omitempty"`
 	// Unqueues says that, while that title still waits, taking it out of the queue is all there is to undo.

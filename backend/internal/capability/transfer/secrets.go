@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/secrets"
@@ -16,6 +15,11 @@ import (
 func noteSecrets(ctx context.Context, item *change.Item, paths []string) {
 	var known secrets.Known
 	var unread *wording.Reason
+	for _, member := range item.Conversation.Family() {
+		for _, text := range append(member.Labels.Texts(), member.Title) {
+			known.Learn(text)
+		}
+	}
 	for _, path := range paths {
 		var err error
 		if _, isLog := sessionlog.ParseName(filepath.Base(path)); isLog {
@@ -26,10 +30,6 @@ func noteSecrets(ctx context.Context, item *change.Item, paths []string) {
 		if err != nil {
 			unread = wording.New("export-secrets-unknown").Because(err)
 		}
-	}
-	for _, member := range item.Conversation.Family() {
-		known.Learn(strings.Join(member.Labels.Tags, "\n"))
-		known.Learn(member.Labels.Note)
 	}
 	remark := unread
 	if item.Secrets = known.Count(); item.Secrets > 0 {
