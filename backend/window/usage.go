@@ -25,13 +25,10 @@ func (u *Usage) Prices() (state.Prices, error) {
 	return withHome(u.shell, func(h *home) (state.Prices, error) { return h.service.Usage.Prices() })
 }
 
-// SavePrices replaces them all.
-func (u *Usage) SavePrices(entered state.Prices) error {
+// SavePrices stores what the user changed since the dialog opened.
+func (u *Usage) SavePrices(opened, entered state.Prices) error {
 	return Update(u.shell, func(service *keeper.Service, ctx context.Context) error {
-		return service.Usage.EditPrices(ctx, func(prices *state.Prices) error {
-			*prices = entered
-			return nil
-		})
+		return service.Usage.EditPrices(ctx, func(prices *state.Prices) error { return prices.Merge(opened, entered) })
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,6 +87,31 @@ func (p Prices) Put(model string, all []Price) {
 	}
 	slices.SortStableFunc(all, func(a, b Price) int { return strings.Compare(a.Start(), b.Start()) })
 	p.Models[model] = ModelPrices{all[len(all)-1], all[:len(all)-1]}
+}
+
+// Merge takes over only what differs between opened and entered, so that a price which was set meanwhile stays.
+func (p *Prices) Merge(opened, entered Prices) error {
+	if err := cmp.Or(opened.tidy(), entered.tidy()); err != nil {
+		return err
+	}
+	if entered.Currency != opened.Currency {
+		p.Currency = entered.Currency
+	}
+	for _, model := range slices.Concat(slices.Collect(maps.Keys(opened.Models)), slices.Collect(maps.Keys(entered.Models))) {
+		added := without(entered.Of(model), opened.Of(model))
+		kept := without(p.Of(model), without(opened.Of(model), entered.Of(model)))
+		kept = slices.DeleteFunc(kept, func(old Price) bool {
+			return slices.ContainsFunc(added, func(price Price) bool { return price.Start() == old.Start() })
+		})
+		p.Put(model, append(kept, added...))
+	}
+	return nil
+}
+
+func without(all, gone []Price) []Price {
+	return slices.DeleteFunc(all, func(price Price) bool {
+		return slices.ContainsFunc(gone, func(other Price) bool { return reflect.DeepEqual(price, other) })
+	})
 }
 
 // ParseDay reads a date as people type it with the year first, the one order that cannot be misread.

@@ -30,7 +30,7 @@ export function PricesDialog({ saved, models, onClose }: Props) {
   const [opened] = useState(() => new Date())
   const past = mistyped ? [] : repriced(saved, rows, opened)
   const saving = useMutation({
-    mutationFn: (prices: Prices) => api.Usage.SavePrices(prices).then(reload),
+    mutationFn: (prices: Prices) => api.Usage.SavePrices(saved, prices).then(reload),
     onSuccess: onClose,
   })
   const complaint = wasTried && mistyped ? faultOf(mistyped) : saving.error && explain(saving.error)
