@@ -4,6 +4,8 @@ package window
 
 import (
 	"context"
+	"image"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -137,6 +139,16 @@ func (s *Shell) language() string { return s.Preferences().ShownLanguage() }
 // Size is the window's, before the screen's scale.
 type Size = preferences.Size
 
+// Point is a place on the desktop.
+type Point = preferences.Point
+
+// Within moves a window as little as it takes to lie in an area, and shrinks it if it must.
+func Within(frame, area image.Rectangle) image.Rectangle {
+	width, height := min(frame.Dx(), area.Dx()), min(frame.Dy(), area.Dy())
+	x, y := min(max(frame.Min.X, area.Min.X), area.Max.X-width), min(max(frame.Min.Y, area.Min.Y), area.Max.Y-height)
+	return image.Rect(x, y, x+width, y+height)
+}
+
 var usualSize, leastSize = Size{Width: 1180, Height: 740}, Size{Width: 860, Height: 540}
 
 // Sizes gives the size to open with and the least one. Both fit the room on the screen, unless that is zero.
@@ -158,9 +170,14 @@ func (s *Shell) Sizes(room Size) (opening, least Size) {
 func (s *Shell) RememberSize(size Size) {
 	before := s.preferences.Get().Size
 	if size.Maximised {
+		// The earlier corner would lead to another monitor if the window has been moved there since.
+		if size.Corner == nil || before.Corner != nil &&
+			image.Point(*before.Corner).Sub(image.Point(*size.Corner)).In(image.Rect(0, 0, size.Width, size.Height)) {
+			size.Corner = before.Corner
+		}
 		size.Width, size.Height = before.Width, before.Height
 	}
-	if size == before {
+	if reflect.DeepEqual(size, before) {
 		return
 	}
 	if err := s.preferences.Update(func(stored *preferences.Stored) { stored.Size = size }); err != nil {

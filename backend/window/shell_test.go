@@ -3,6 +3,7 @@ package window
 import (
 	"encoding/json"
 	"fmt"
+	"image"
 	"io/fs"
 	"testing"
 	"time"
@@ -113,6 +114,23 @@ func TestTheWindowOpensAtItsLastSizeWithinTheScreen(t *testing.T) {
 	NewShell().RememberSize(Size{Width: 1920, Height: 1040, Maximised: true})
 	opening, _ = NewShell().Sizes(Size{})
 	assert.Equal(t, Size{Width: 1000, Height: 600, Maximised: true}, opening)
+}
+
+func TestTheWindowOpensWhereItWasAndNeverOffTheScreen(t *testing.T) {
+	newUser(t)
+	cornerAfter := func(x, y int, maximised bool) Point {
+		NewShell().RememberSize(Size{Width: 1000, Height: 600, Maximised: maximised, Corner: &Point{X: x, Y: y}})
+		opening, _ := NewShell().Sizes(Size{})
+		return *opening.Corner
+	}
+	assert.Equal(t, Point{X: 30, Y: 40}, cornerAfter(30, 40, false))
+	assert.Equal(t, Point{X: 30, Y: 40}, cornerAfter(-8, -8, true))
+	assert.Equal(t, Point{X: -1928, Y: -8}, cornerAfter(-1928, -8, true), "maximised on another monitor")
+
+	area := image.Rect(0, 0, 1920, 1008)
+	assert.Equal(t, image.Rect(30, 40, 1030, 640), Within(image.Rect(30, 40, 1030, 640), area))
+	assert.Equal(t, image.Rect(920, 0, 1920, 600), Within(image.Rect(2500, -50, 3500, 550), area))
+	assert.Equal(t, image.Rect(0, 0, 1770, 1008), Within(image.Rect(-1800, 90, -30, 1200), area))
 }
 
 func TestErrorsReachThePageAsCodeAndValues(t *testing.T) {

@@ -57,13 +57,20 @@ func TestEitherProcessOutlivesTheOtherAndTheWindowComesBackAsItWas(t *testing.T)
 	}
 
 	s.run("xdotool", "windowsize", "--sync", s.windows()[0], "1000", "620")
+	s.run("xdotool", "windowmove", "--sync", s.windows()[0], "23", "41")
+	geometry := func() string {
+		_, after, _ := strings.Cut(s.run("xdotool", "getwindowgeometry", s.windows()[0]), "Position")
+		return after
+	}
+	left := geometry()
 	s.closeWindow()
 	// This is what the window does by itself a minute later.
 	s.end(window, syscall.SIGTERM)
 	tray.click("Open")
 	window = s.windowProcess()
 	page.waitForHeading(*latest.Title)
-	assert.Contains(t, s.run("xdotool", "getwindowgeometry", s.windows()[0]), "1000x620")
+	assert.Contains(t, left, "1000x620")
+	assert.Equal(t, left, geometry())
 	assert.Zero(t, dunst.displayed())
 
 	s.end(window, syscall.SIGKILL)

@@ -27,7 +27,9 @@ type app struct {
 	ctx     context.Context
 	running chan struct{}
 
-	shown    atomic.Bool
+	shown atomic.Bool
+	// closedAs is how the window was when it was closed, until it is shown again.
+	closedAs atomic.Pointer[window.Size]
 	exitOnce sync.Once
 	// finished says that the page gets no more events, and the window may go.
 	finished atomic.Bool
@@ -50,6 +52,7 @@ func (a *app) run(hidden bool, onRunning func(context.Context)) error {
 			a.ctx = ctx
 			onRunning(ctx)
 			a.started()
+			place(size)
 			close(a.running)
 			a.shell.Start(a)
 			logbook.Log().Info("ready")
@@ -73,7 +76,9 @@ func (a *app) keepOpen(ctx context.Context) bool {
 	case closeMeansQuit:
 		a.Exit()
 	default:
-		a.shell.Closed(a.size())
+		size := a.size()
+		a.closedAs.Store(size)
+		a.shell.Closed(size)
 		a.shown.Store(false)
 		runtime.WindowHide(ctx)
 	}
@@ -85,7 +90,8 @@ func (a *app) size() *window.Size {
 	if !a.shown.Load() || runtime.WindowIsMinimised(a.ctx) {
 		return nil
 	}
-	var size window.Size
+	size := window.Size{Corner: &window.Point{}}
+	size.Corner.X, size.Corner.Y = runtime.WindowGetPosition(a.ctx)
 	size.Width, size.Height = runtime.WindowGetSize(a.ctx)
 	size.Maximised = runtime.WindowIsMaximised(a.ctx) || runtime.WindowIsFullscreen(a.ctx)
 	return &size

@@ -20,6 +20,10 @@ func (a *app) Emit(event string, payload ...any) {
 func (a *app) Raise() {
 	a.shown.Store(true)
 	a.raise()
+	// GTK forgets where a hidden window was, and its monitor may have gone.
+	if size := a.closedAs.Swap(nil); size != nil {
+		place(*size)
+	}
 }
 
 func (a *app) TakeFront() {

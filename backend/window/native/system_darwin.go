@@ -27,6 +27,9 @@ func (a *app) prepare(settings *options.App) {
 // room is unknown: AppKit keeps a window on the screen.
 func room() window.Size { return window.Size{} }
 
+// place does nothing, since Wails does not tell which screen a position is on here.
+func place(window.Size) {}
+
 func (a *app) started() {}
 
 // joinTray gives the tray what only Wails has here: the app's delegate, and its notifications.

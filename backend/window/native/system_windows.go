@@ -3,6 +3,7 @@
 package native
 
 import (
+	"image"
 	"os"
 	"path/filepath"
 	"unsafe"
@@ -37,6 +38,32 @@ func room() window.Size {
 		return window.Size{}
 	}
 	return window.Size{Width: int(area.Right-area.Left) * unscaled / dpi, Height: int(area.Bottom-area.Top) * unscaled / dpi}
+}
+
+// place puts the window where it was, or on the nearest monitor. Wails reads a position on the whole desktop, but sets one
+// on the window's monitor.
+func place(size window.Size) {
+	const nearest, keepSize, quietly = 2, 0x1, 0x4 | 0x10
+	own := winmsg.OwnWindow(windowClass)
+	if size.Corner == nil || own == 0 || winmsg.Call("IsZoomed", own) != 0 {
+		return
+	}
+	// On a monitor with another scale this changes the window's size, so it is measured afterwards.
+	winmsg.Call("SetWindowPos", own, 0, uintptr(size.Corner.X), uintptr(size.Corner.Y), 0, 0, keepSize|quietly)
+	var frame system.Rect
+	var monitor struct {
+		size        uint32
+		whole, work system.Rect
+		flags       uint32
+	}
+	monitor.size = uint32(unsafe.Sizeof(monitor))
+	if winmsg.Call("GetWindowRect", own, uintptr(unsafe.Pointer(&frame))) == 0 ||
+		winmsg.Call("GetMonitorInfoW", winmsg.Call("MonitorFromWindow", own, nearest), uintptr(unsafe.Pointer(&monitor))) == 0 {
+		return
+	}
+	wanted := image.Rect(0, 0, int(frame.Right-frame.Left), int(frame.Bottom-frame.Top)).Add(image.Point(*size.Corner))
+	to := window.Within(wanted, image.Rect(int(monitor.work.Left), int(monitor.work.Top), int(monitor.work.Right), int(monitor.work.Bottom)))
+	winmsg.Call("SetWindowPos", own, 0, uintptr(to.Min.X), uintptr(to.Min.Y), uintptr(to.Dx()), uintptr(to.Dy()), quietly)
 }
 
 // started listens for a logoff, which Wails ignores, and which may reach this process before the tray.

@@ -37,6 +37,14 @@ type Size struct {
 	Width     int  `json:"width"`
 	Height    int  `json:"height"`
 	Maximised bool `json:"maximised"`
+	// Corner is the top left one, on the desktop that all monitors make up.
+	Corner *Point `json:"corner,omitempty"`
+}
+
+// Point is in the system's own units, which on Windows are pixels after the scale.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
 }
 
 // Stored is the whole file.
