@@ -110,6 +110,8 @@ func TestABridgedDSHIsCleanedAndRefusesOnlyWhatItMust(t *testing.T) {
 	assert.True(t, f.preview(repin).WillQueue)
 	assert.Equal(t, bridge.CanPin.Missing(), f.expect(repin, outcomes{"pinned": "queued: queued"}).Items[0].Why.Cause)
 	f.expect(restore(cleanup), outcomes{cleanup: "queued: queued-ghost-records"})
+	_, err := f.RunQueue(t.Context(), func(done, total int) { t.Errorf("nothing can run, yet it shows %d of %d", done, total) })
+	require.NoError(t, err)
 
 	dsh.Stop()
 	assert.Equal(t, outcomes{"pinned": "done", cleanup: "done"}, f.runQueue())

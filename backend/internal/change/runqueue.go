@@ -53,17 +53,14 @@ func (e *Engine) runQueue(ctx context.Context, progress Progress) (results []*It
 			for _, waiting := range batch {
 				tried[waiting.Item] = true
 			}
-			report := func(done, total int) {
-				if now.store != nil {
-					progress(before+done*len(batch)/total, before+len(pending))
-				}
-			}
-			report(0, 1)
+			report := func(done, total int) { progress(before+done*len(batch)/total, before+len(pending)) }
 			items, err := e.runBatch(ctx, now, batch, blocked, report)
 			if err != nil {
 				return err
 			}
-			report(1, 1)
+			if len(filter(items, (*Item).waits)) < len(items) {
+				report(1, 1)
+			}
 			results = append(results, items...)
 			for _, item := range filter(items, (*Item).waits) {
 				blocked[item.ID] = true
@@ -130,6 +127,11 @@ func (e *Engine) runBatch(ctx context.Context, now access, batch []Waiting, bloc
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	// Finding that it must all go on waiting is no run to show.
+	if !slices.ContainsFunc(withStatus(Planned, items), func(item *Item) bool { return item.AnyState || now.store.Admit(item) == nil }) {
+		progress = nil
+	}
+	progress.Report(0, 1)
 	e.carryOut(ctx, now, items, progress)
 	for _, item := range items {
 		if item.Satisfied {
