@@ -46,6 +46,12 @@ it('calls a thing by one name in Chinese', () => {
   )
 })
 
+it('calls a schedule 定时, since 计划 is a plan', () => {
+  const translated = new Map(flatten(chinese.page))
+  const schedules = flatten(english.page).filter(([, text]) => /schedule/i.test(text))
+  expect(schedules.filter(([key]) => translated.get(key)?.includes('计划'))).toEqual([])
+})
+
 it('has a sentence for every key that the source spells out', () => {
   const sources = import.meta.glob<string>(['/src/**/*.{ts,tsx}', '!**/*.test.ts'], {
     eager: true,
