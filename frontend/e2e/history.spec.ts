@@ -36,7 +36,17 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
   await say(id, 'Generate')
   await expect(() => sandbox.command('favorite', id)).toPass()
   await keeper.show('Favourites')
+  // The log opens only once Ctrl+F has been pressed.
+  await page.evaluate(`{
+    const { Viewer } = go.window, open = Viewer.Open
+    const pressed = new Promise((done) => addEventListener('keyup', ({ key }) => key === 'f' && done()))
+    Viewer.Open = (id) => pressed.then(() => open(id))
+  }`)
   await keeper.choose({ id }, 'Read')
+  await expect(page.locator('.viewer')).toBeVisible()
+  await page.keyboard.press('Control+f')
+  await expect(page.locator('.find-bar input')).toBeFocused()
+  await page.keyboard.press('Escape')
   await expect(keeper.panel).toContainText('Second done.')
 
   const { dialog, panel } = keeper

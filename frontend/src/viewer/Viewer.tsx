@@ -49,7 +49,8 @@ export function Viewer({ visit }: { visit: Visit }) {
   const finding = isReadable && asked?.serial === serial ? asked : undefined
   const openFind = () => setAsked({ ...findRequest(), serial })
   const closeFind = () => setAsked(undefined)
-  useFindKeys(({ key }) => isReadable && (key !== 'F3' || !finding) && openFind())
+  // While the log is opening, the wish is kept until there is something to find in.
+  useFindKeys(({ key }) => (isReadable || !outline) && (key !== 'F3' || !finding) && openFind())
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const target = event.target as Element
@@ -114,7 +115,7 @@ function Tabs(props: ComponentProps<typeof Reader>) {
   const { t } = useTranslation()
   const { isInBin } = use(Shown)
   // The turn whose changes are shown, 0 for all, or null for the messages.
-  const [turn, show] = useState(visit.changesOf ?? null)
+  const [turn, show] = useState(finding ? null : (visit.changesOf ?? null))
   // Find is about the messages, so it leads back to them. The Changes tab then closes it.
   const [served, setServed] = useState(finding)
   if (finding !== served) {
