@@ -86,6 +86,9 @@ func TestARewindOfOneTurnKeepsLaterTurnsAndOtherConversations(t *testing.T) {
 	assert.Equal(t, "1\ntwo\nthree\ntext\n", p.read(p.at("text")))
 	assert.NoDirExists(t, p.at("new"))
 	assert.FileExists(t, p.at("later"))
+	kept := p.entries()[0]
+	assert.ElementsMatch(t, []string{p.at("text"), p.at("new/file"), p.at("logged")}, kept.Files, "a folder is no file")
+	assert.Len(t, p.preview(restore(kept.Entry)).Items[0].Files, 3)
 
 	current, err := p.FreshState(t.Context())
 	require.NoError(t, err)

@@ -61,10 +61,10 @@ func (s *Service) List(context.Context) ([]BinEntry, error) {
 	unfinished, _ := s.Unfinished()
 	entries = slices.DeleteFunc(entries, func(entry *bin.Entry) bool { return entry.Sent && !fsx.Exists(entry.Dir) })
 	return jsonx.List(entries, func(entry *bin.Entry) BinEntry {
-		usage := entry.Usage()
+		usage, files := entry.Usage(), slices.DeleteFunc(slices.Clone(entry.ProjectFiles), impliedFolders(entry))
 		row := BinEntry{
 			Entry: entry.Entry, ID: jsonx.OrNull(entry.ID), Title: jsonx.OrNull(entry.Title), Bytes: usage.Bytes, DeletedAt: jsonx.OrNull(entry.DeletedAt),
-			Files: jsonx.List(entry.ProjectFiles, func(file bin.ProjectFile) string { return file.Path }), Kind: string(entry.Kind), State: EntryKept, Cwd: jsonx.OrNull(entry.Cwd), Workspace: jsonx.OrNull(entry.Workspace),
+			Files: jsonx.List(files, func(file bin.ProjectFile) string { return file.Path }), Kind: string(entry.Kind), State: EntryKept, Cwd: jsonx.OrNull(entry.Cwd), Workspace: jsonx.OrNull(entry.Workspace),
 			FileCount: usage.Files, Path: entry.Dir, Why: wording.Of(entry.Err), Backup: jsonx.OrNull(entry.Backup),
 			Tags: append([]string{}, entry.Labels().Tags...), Note: jsonx.OrNull(entry.Labels().Note),
 		}

@@ -11,21 +11,37 @@ import (
 
 // planFiles brings back each project file whose place is as the change left it. The others' copies stay in the bin.
 func (p planner) planFiles(item *change.Item, entry *bin.Entry) {
+	isImplied := impliedFolders(entry)
 	for _, file := range entry.ProjectFiles {
 		var was string
+		implied := isImplied(file)
 		if root := p.successorOf(file.Root, entry); root != "" {
 			was, file.Root, file.Path = file.Path, root, p.relinks.Locate(file.Path, entry.DeletedAt)
 		}
 		step, err := p.fileStep(entry, file)
 		step.Was = was
 		line := &change.File{Path: file.Path, Status: change.Planned, Seen: step.Expect}
-		if item.Files = append(item.Files, line); err != nil {
+		if !implied || err != nil {
+			item.Files = append(item.Files, line)
+		}
+		if err != nil {
 			line.Status, line.Why = change.Skipped, wording.Of(err)
 			item.Why = wording.New("restore-files-kept")
 			continue
 		}
 		p.claimed[file.Path] = true
 		item.AddFiles(step)
+	}
+}
+
+// impliedFolders tells the folders that only came or went with the files in them. No dialog lists or counts those.
+func impliedFolders(entry *bin.Entry) func(bin.ProjectFile) bool {
+	holders := map[string]bool{}
+	for _, file := range entry.ProjectFiles {
+		holders[filepath.Dir(file.Path)] = true
+	}
+	return func(file bin.ProjectFile) bool {
+		return holders[file.Path] && (file.Was == bin.WasFolder || file.Was == bin.WasNothing) && (file.Left == "" || file.Left == change.SeenFolder)
 	}
 }
 
