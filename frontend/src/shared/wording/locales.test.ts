@@ -52,6 +52,14 @@ it('calls a schedule 定时, since 计划 is a plan', () => {
   expect(schedules.filter(([key]) => translated.get(key)?.includes('计划'))).toEqual([])
 })
 
+it('has no future tense in the remarks that a preview and its result share', () => {
+  const shared =
+    /-repair$|-loses|^(repair|relink)-|^(restore-follows|point-goes-back|rewind-plan-mode|backup-replaces|undo-re)/
+  const future = /\bwill\b|修复会|(^|[这它们置式，。）])[将会]/
+  const remarks = [...flatten(english.reasons), ...flatten(chinese.reasons)].filter(([key]) => shared.test(key))
+  expect(remarks.filter(([, text]) => future.test(text))).toEqual([])
+})
+
 it('has a sentence for every key that the source spells out', () => {
   const sources = import.meta.glob<string>(['/src/**/*.{ts,tsx}', '!**/*.test.ts'], {
     eager: true,
