@@ -88,7 +88,7 @@ var turnCountListing = listing[history.TurnCount]{
 }
 
 func (in *invocation) printTurnCounts(ctx context.Context, id string) error {
-	counts, err := in.service.History.Count(ctx, id)
+	counts, err := in.service.History.Count(ctx, id, 0)
 	switch {
 	case err != nil:
 		return err

@@ -68,9 +68,12 @@ func TestChangesAreNetAndLeaveOutTheUsersEdits(t *testing.T) {
 	}, p.changed("a", 0))
 	assert.Equal(t, "removed [3] [command] {0 1}", p.changed("a", 3)["scratch"])
 	assert.Empty(t, p.changed("a", 1))
-	counts, err := p.History.Count(t.Context(), "a")
+	counts, err := p.History.Count(t.Context(), "a", 0)
 	require.NoError(t, err)
 	assert.Equal(t, filehistory.Counts{Files: 4, Turns: []filehistory.TurnCount{{Turn: 2, Files: 5}, {Turn: 3, Files: 4}}}, counts)
+	counts, err = p.History.Count(t.Context(), "a", 4)
+	require.NoError(t, err)
+	assert.Len(t, counts.Named, 8)
 	_, err = p.History.Changes(t.Context(), filehistory.Query{ID: "a", Turn: 9})
 	assert.Equal(t, "rewind-no-turn", wording.Of(err).Code)
 

@@ -22,7 +22,8 @@ func (y *History) Changes(query history.Query) (history.Changes, error) {
 
 // Count gives the number of files that a conversation and each of its turns changed.
 func (y *History) Count(id string) (history.Counts, error) {
-	return withHome(y.shell, func(h *home) (history.Counts, error) { return h.service.History.Count(h.ctx, id) })
+	const mostOnACard = 20
+	return withHome(y.shell, func(h *home) (history.Counts, error) { return h.service.History.Count(h.ctx, id, mostOnACard) })
 }
 
 // Versions lists a file's versions.

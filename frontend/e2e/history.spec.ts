@@ -57,6 +57,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
   await test.step('each turn has its count, and the tab a highlighted diff', async () => {
     await expect(tab(/^Changes/)).toHaveText('Changes 2,004')
     await expect(panel.getByRole('img', { name: '2,001 files changed' })).toBeVisible()
+    await expect(panel.getByRole('group', { name: '2,001 files changed' })).toContainText(/gen.*and 1,981 more files/)
     await keeper.expectAccessible()
     await tab(/^Changes/).click()
     await expect(row('gen/')).toContainText('2,000 files')

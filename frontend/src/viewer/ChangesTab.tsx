@@ -173,7 +173,7 @@ function ChangeLine({ outline, turn, file, name, isOpen, onToggle, onHistory }: 
   )
 }
 
-function ChangeDiff({ outline, turn, path }: { outline: Outline; turn: number; path: string }) {
+export function ChangeDiff({ outline, turn, path }: { outline: Outline; turn: number; path: string }) {
   const { t } = useTranslation()
   const { data, error } = useChanges(outline, { turn, path, diffs: true })
   const file = data?.files[0]

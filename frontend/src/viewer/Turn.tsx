@@ -8,6 +8,7 @@ import { nameOf } from '../shared/conversations/rows'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
 import { formatFullTime, formatTime } from '../shared/wording/format'
 import { explain } from '../shared/wording/i18n'
+import { ChangeDiff } from './ChangesTab'
 import { Diff } from './Diff'
 import { Fold } from './Fold'
 import { followLink } from './open'
@@ -63,10 +64,16 @@ function ChangedFiles({ entry, conversationId }: { entry: Entry; conversationId:
   const cwd = useConversationsById().get(conversationId)?.cwd
   const shorten = (path: string) =>
     cwd && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path
-  const { byTurn, show } = use(Changed)
+  const { byTurn, named = [], outline, show } = use(Changed)
   // The log lists only what DSH's file tools changed.
   const logged = entry.files ?? []
-  const count = Math.max(byTurn?.get(entry.turn) ?? 0, logged.length)
+  const spell = (path: string) => path.replaceAll('\\', '/').toLowerCase()
+  const listed = new Set(logged.flatMap(({ path }) => [path, shorten(path)].map(spell)))
+  const others = named.filter(
+    ({ turn, path, name }) => turn === entry.turn && !listed.has(spell(path)) && !listed.has(spell(name)),
+  )
+  const shown = logged.length + others.length
+  const count = Math.max(byTurn?.get(entry.turn) ?? 0, shown)
   if (count === 0) return null
   const title = t('viewer.changedFiles', { count })
   return (
@@ -97,6 +104,25 @@ function ChangedFiles({ entry, conversationId }: { entry: Entry; conversationId:
           <FileDiff end={entry} path={path} />
         </Fold>
       ))}
+      {others.map(({ path, name, change }) => (
+        <Fold
+          key={path}
+          name={`file:${entry.turn}:${path}`}
+          label={
+            <>
+              <span className="said clipped file-path" title={path}>
+                <bdi dir="ltr">{name}</bdi>
+              </span>
+              {change !== 'modified' && (
+                <Badge>{t(change === 'added' ? 'viewer.changes.created' : 'viewer.changes.deleted')}</Badge>
+              )}
+            </>
+          }
+        >
+          {outline && <ChangeDiff outline={outline} turn={entry.turn} path={path} />}
+        </Fold>
+      ))}
+      {count > shown && <p className="muted">{t('viewer.moreFiles', { count: count - shown })}</p>}
     </div>
   )
 }

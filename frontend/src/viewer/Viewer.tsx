@@ -127,8 +127,13 @@ function Tabs(props: ComponentProps<typeof Reader>) {
   }, [turn, finding, onCloseFind])
   const counts = useChangeCounts(outline, turn !== null)
   const changed = useMemo(
-    () => ({ show, byTurn: counts && new Map(counts.turns.map(({ turn, files }) => [turn, files])) }),
-    [counts],
+    () => ({
+      show,
+      outline,
+      named: counts?.named,
+      byTurn: counts && new Map(counts.turns.map(({ turn, files }) => [turn, files])),
+    }),
+    [counts, outline],
   )
   return (
     <Changed value={changed}>

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQueries, useQuery } from '@tanstack/react-query'
 import { createContext, use, useEffect, useState } from 'react'
-import type { transcript } from '../../wailsjs/go/models'
+import type { history, transcript } from '../../wailsjs/go/models'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
 import * as api from '../shared/backend/api'
 
@@ -17,7 +17,13 @@ const KEEP_MS = 10_000
 export const Shown = createContext({ id: '', isSubagent: false, isRunning: false, isWaiting: false, isInBin: false })
 
 /** How many files each turn changed, once that is known, and the way to the Changes tab. Turn 0 is all turns. */
-export const Changed = createContext<{ byTurn?: Map<number, number>; show: (turn: number) => void }>({ show() {} })
+export const Changed = createContext<{
+  byTurn?: Map<number, number>
+  /** The first files of each turn, whatever changed them. */
+  named?: history.TurnFile[]
+  outline?: Outline
+  show: (turn: number) => void
+}>({ show() {} })
 
 /** Changes when a turn begins or ends. What reads the whole log is asked again only then. */
 export const lastTurnOf = ({ turns }: Outline) => [turns.length, turns.at(-1)?.outcome]

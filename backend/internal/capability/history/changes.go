@@ -136,10 +136,19 @@ func requireTurn(ctx context.Context, c *catalog.Conversation, turn int) error {
 type Counts struct {
 	Files int         `json:"files"`
 	Turns []TurnCount `json:"turns"`
+	Named []TurnFile  `json:"named,omitempty"`
 }
 
-// Count is quicker than Changes, because it makes no diff.
-func (s *Service) Count(ctx context.Context, id string) (Counts, error) {
+// TurnFile is one of the files that a turn changed, with the fields of File.
+type TurnFile struct {
+	Turn   int    `json:"turn"`
+	Path   string `json:"path"`
+	Name   string `json:"name"`
+	Change string `json:"change"`
+}
+
+// Count is quicker than Changes, because it makes no diff. It names up to mostNamed files of each turn.
+func (s *Service) Count(ctx context.Context, id string, mostNamed int) (Counts, error) {
 	counts := Counts{Turns: []TurnCount{}}
 	current, c, err := s.find(ctx, id)
 	if err != nil {
@@ -151,11 +160,17 @@ func (s *Service) Count(ctx context.Context, id string) (Counts, error) {
 		byTurn[edit.Turn] = append(byTurn[edit.Turn], edit)
 	}
 	for turn, own := range byTurn {
-		if files := len(netsOf(own)); files > 0 && turn != 0 {
-			counts.Turns = append(counts.Turns, TurnCount{turn, files})
+		all := netsOf(own)
+		if len(all) == 0 || turn == 0 {
+			continue
+		}
+		counts.Turns = append(counts.Turns, TurnCount{turn, len(all)})
+		for _, one := range all[:min(len(all), mostNamed)] {
+			counts.Named = append(counts.Named, TurnFile{turn, one.edits[0].Path, one.edits[0].Name, one.change()})
 		}
 	}
 	slices.SortFunc(counts.Turns, func(a, b TurnCount) int { return a.Turn - b.Turn })
+	slices.SortStableFunc(counts.Named, func(a, b TurnFile) int { return a.Turn - b.Turn })
 	counts.Files = len(netsOf(edits))
 	return counts, err
 }
@@ -186,9 +201,19 @@ func asFile(content rollback.Content) rollback.Content {
 	return content
 }
 
+func (n net) change() string {
+	if n.before.Kind == checkpoint.Absent {
+		return "added"
+	}
+	if n.after.Kind == checkpoint.Absent {
+		return "removed"
+	}
+	return "modified"
+}
+
 func (n net) describe() File {
 	file := File{
-		Path: n.edits[0].Path, Name: n.edits[0].Name, Change: "modified", Notes: []*wording.Reason{},
+		Path: n.edits[0].Path, Name: n.edits[0].Name, Change: n.change(), Notes: []*wording.Reason{},
 		Link: cmp.Or(n.after.Kind, n.before.Kind) == checkpoint.Link, Modes: []string{},
 		Turns:   distinct(n.edits, func(edit rollback.Edit) int { return edit.Turn }),
 		Sources: distinct(n.edits, func(edit rollback.Edit) string { return edit.Source }),
@@ -199,12 +224,7 @@ func (n net) describe() File {
 			return "tool"
 		}),
 	}
-	switch {
-	case n.before.Kind == checkpoint.Absent:
-		file.Change = "added"
-	case n.after.Kind == checkpoint.Absent:
-		file.Change = "removed"
-	case n.before.Kind == n.after.Kind:
+	if file.Change == "modified" && n.before.Kind == n.after.Kind {
 		file.Modes = rollback.Modes(n.before.Mode, n.after.Mode)
 	}
 	var unsure *wording.Reason
