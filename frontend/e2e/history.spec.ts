@@ -93,6 +93,10 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
     await keeper.answer('Put back')
     await expect(newest).toContainText('As now')
     expect(text()).toMatch(/goodbye.*= 2/s)
+    // The disabled button's hint would take the first Escape.
+    await history.getByRole('heading').click()
+    await history.getByRole('button', { name: 'Back to the changes' }).focus()
+    await expect(page.getByRole('tooltip')).toBeHidden()
     await page.keyboard.press('Escape')
     await expect(keeper.button('History of main.go')).toBeFocused()
   })
