@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"slices"
 	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
@@ -43,25 +44,46 @@ type commandRisk struct {
 // commandRiskOf takes the file's path within the workspace too, because the conversation may have moved since a command.
 func (f *family) commandRiskOf(w *walk, workspace string) (found commandRisk) {
 	first, last := w.steps[w.first], w.steps[len(w.steps)-1]
-	name, inside := within(workspace, w.path)
-	for _, command := range f.commands {
-		reach := command.Names(first.logged)
-		if inside {
-			reach = max(reach, command.Names(name))
+	counts := func(ran command, reach filecalls.Reach) bool {
+		if ran.precedes(first) {
+			// Renaming a folder leaves the times of its files as they were.
+			return reach == filecalls.NamesFolder || !first.foundUntouchedSince(ran.Time)
 		}
-		early := command.precedes(first)
-		// Renaming a folder leaves the times of its files as they were.
-		if early && reach != filecalls.NamesFolder && first.foundUntouchedSince(command.Time) ||
-			!early && w.verdict == untouched && (!w.assumed || !command.precedes(last) && w.now.writtenBy(last)) {
-			continue
-		}
-		// What a snapshot or the log gives of the start does not depend on what happened later.
-		found.unproven = found.unproven || early || w.at.reversed
-		if reach != filecalls.NamesNothing && (found.namedBy == nil || early && !found.early) {
-			found.namedBy, found.early = command.Command, early
+		return w.verdict != untouched || w.assumed && (ran.precedes(last) || !w.now.writtenBy(last))
+	}
+	paths := []string{first.logged}
+	if name, inside := within(workspace, w.path); inside {
+		paths = append(paths, name)
+	}
+	if f.index == nil {
+		f.index = indexOf(f.commands)
+	}
+	for i, reach := range f.index.Naming(paths...) {
+		if ran := f.commands[i]; counts(ran, reach) && found.note(ran, ran.precedes(first)) {
+			break
 		}
 	}
+	// What a snapshot or the log gives of the start does not depend on what happened later.
+	found.unproven = found.early || slices.ContainsFunc(f.commands, func(ran command) bool {
+		return (w.at.reversed || ran.precedes(first)) && counts(ran, filecalls.NamesNothing)
+	})
 	return found
+}
+
+// note takes in the next command that names the file, and says whether later ones no longer matter.
+func (e *commandRisk) note(ran command, early bool) (settled bool) {
+	if e.namedBy == nil || early {
+		e.namedBy, e.early = ran.Command, early
+	}
+	return early
+}
+
+func indexOf(commands []command) *filecalls.Index {
+	index := &filecalls.Index{}
+	for _, ran := range commands {
+		index.Add(ran.Command)
+	}
+	return index
 }
 
 // foundUntouchedSince says that the bridge found the file, or the folder that lacked it, last changed before a time.

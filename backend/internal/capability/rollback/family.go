@@ -54,7 +54,9 @@ type family struct {
 	point, pointAt int64
 	// commands are those that they ran after the point, or that may still have been running then.
 	commands []command
-	unread   []*wording.Reason
+	// index finds those that name a file. It is made on first use.
+	index  *filecalls.Index
+	unread []*wording.Reason
 	// rolledBack has the last rollback that wrote each file, as far as the bin still tells.
 	rolledBack map[string]earlierRollback
 	// spelled holds each file's first spelling, so that a Windows log which was imported elsewhere still names one file.

@@ -42,6 +42,9 @@ type checkpoints struct {
 	trails map[string]*trail
 	// uncovered are the commands that ran with no checkpoints, and detached those that left a process running.
 	uncovered, detached []command
+	// risky are both, and riskyIndex finds those that name a file. They are made on first use.
+	risky      []command
+	riskyIndex *filecalls.Index
 	// missing says why, once for each reason.
 	missing []*wording.Reason
 	// gaps are the paths that changed and are not held.
@@ -77,7 +80,7 @@ func (f *family) readCheckpoints(ctx context.Context, view *catalog.View, onlyTu
 		}
 	}
 	for _, ran := range f.commands {
-		if onlyTurn == 0 || f.turnOf(ran.by, ran.original) == onlyTurn {
+		if (onlyTurn == 0 || f.turnOf(ran.by, ran.original) == onlyTurn) && ctx.Err() == nil {
 			k.addCommand(ran)
 		}
 	}

@@ -63,6 +63,9 @@ func plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 		return nil, err
 	}
 	for _, w := range walks {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		file := describe(current, c, w, writers[w], f.commandRiskOf(w, c.RealCwd))
 		file.Step.Since, files = f.pointAt, append(files, file)
 	}
@@ -72,8 +75,8 @@ func plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 	return rollback, nil
 }
 
-// AsFound gives those of some files that are again as the conversation found them. Unlike a Plan, it does not hold every command
-// against every file, or read other conversations' logs.
+// AsFound gives those of some files that are again as the conversation found them. Unlike a Plan, it keeps no other file's edits,
+// and looks neither at commands nor at other conversations' logs.
 func AsFound(ctx context.Context, current *change.State, c *catalog.Conversation, paths []string) (files []*File, err error) {
 	only := fileNames{}
 	for _, path := range paths {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/store/checkpoint"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -244,14 +243,20 @@ func (u *undone) reverse(r *revision) bool {
 // riskTo is what the commands that no checkpoints cover may have done to a path.
 func (k *checkpoints) riskTo(t *trail, name string, now Content) (found commandRisk) {
 	first, last := t.revisions[0], t.revisions[len(t.revisions)-1]
-	for i, ran := range slices.Concat(k.uncovered, k.detached) {
-		early, isDetached := ran.Time <= first.from, i >= len(k.uncovered)
-		if ran.Time > last.until && now.Is(last.after) || isDetached && last.span != nil && last.span.call == ran.original && now.Is(last.after) {
+	isAsLeft := now.Is(last.after)
+	counts := func(ran command) bool { return !isAsLeft || ran.Time <= last.until }
+	found.unproven = slices.ContainsFunc(k.uncovered, counts)
+	if k.riskyIndex == nil {
+		k.risky = slices.Concat(k.uncovered, k.detached)
+		k.riskyIndex = indexOf(k.risky)
+	}
+	for i := range k.riskyIndex.Naming(t.logged, name) {
+		ran, isDetached := k.risky[i], i >= len(k.uncovered)
+		if isDetached && last.span != nil && last.span.call == ran.original && isAsLeft {
 			continue
 		}
-		found.unproven = found.unproven || !isDetached
-		if max(ran.Names(t.logged), ran.Names(name)) != filecalls.NamesNothing && (found.namedBy == nil || early && !found.early) {
-			found.namedBy, found.early = ran.Command, early
+		if counts(ran) && found.note(ran, ran.Time <= first.from) {
+			break
 		}
 	}
 	return found

@@ -50,6 +50,9 @@ func WrittenWithFolders(ctx context.Context, current *change.State, c *catalog.C
 		return nil, err
 	}
 	for _, w := range walks {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		origin, risk := w.steps[w.first], f.commandRiskOf(w, c.RealCwd)
 		files = append(files, risk.on(change.Written{
 			Path: w.path, SHA256: w.now.sum, Source: origin.source(),

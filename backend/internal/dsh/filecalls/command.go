@@ -72,38 +72,60 @@ var (
 // Names says whether the command may have changed what is at a path, as far as its text tells. It errs towards
 // yes: letter case does not count, and a relative name fits at any depth, since the command may have changed folders.
 func (c *Command) Names(file string) Reach {
-	if !c.parsed {
-		c.parse()
+	c.parse()
+	return c.reach(placeOf(c.cwd, file))
+}
+
+// place is a path as the commands of one workspace may name it.
+type place struct {
+	// names are its folded segments, of which it shares the first few with the workspace.
+	names  []string
+	shared int
+	inside bool
+	// spellings has the spellingOf the path up to each name that is not shared.
+	spellings []string
+}
+
+func placeOf(cwd, file string) place {
+	p, workspace := place{names: strings.Split(folded(Resolve(cwd, file)), "/")}, strings.Split(folded(cwd), "/")
+	for p.shared < min(len(p.names), len(workspace)) && p.names[p.shared] == workspace[p.shared] {
+		p.shared++
 	}
-	target, workspace := strings.Split(folded(Resolve(c.cwd, file)), "/"), strings.Split(folded(c.cwd), "/")
-	shared := 0
-	for shared < min(len(target), len(workspace)) && target[shared] == workspace[shared] {
-		shared++
+	p.inside = p.shared == len(workspace)
+	for end := p.shared + 1; end <= len(p.names); end++ {
+		p.spellings = append(p.spellings, spellingOf(p.names[p.shared:end]))
 	}
-	if c.everything && shared == len(workspace) {
+	return p
+}
+
+func (c *Command) reach(p place) Reach {
+	if c.everything && p.inside {
 		return NamesFolder
 	}
-	for end := shared + 1; end <= len(target); end++ {
-		if c.spells(target[shared:end]) || slices.ContainsFunc(c.words, func(word []string) bool { return endsIn(target[:end], word) }) {
-			return map[bool]Reach{true: NamesFile, false: NamesFolder}[end == len(target)]
+	for i, spelling := range p.spellings {
+		names := p.names[:p.shared+i+1]
+		if c.spells(spelling) || slices.ContainsFunc(c.words, func(word []string) bool { return endsIn(names, word) }) {
+			return map[bool]Reach{true: NamesFile, false: NamesFolder}[len(names) == len(p.names)]
 		}
 	}
 	return NamesNothing
 }
 
-// spells finds a path from its last name that needs quotes on, however that is quoted or escaped.
-func (c *Command) spells(names []string) bool {
+// spellingOf gives a path from its last name that needs quotes on, however that is quoted or escaped. Without one, it is empty.
+func spellingOf(names []string) string {
 	for i, name := range slices.Backward(names) {
-		if !needsQuotes().MatchString(name) {
-			continue
+		if needsQuotes().MatchString(name) {
+			return stripQuoting.Replace(strings.Join(names[i:], ""))
 		}
-		wanted := stripQuoting.Replace(strings.Join(names[i:], ""))
-		return wanted != "" && slices.ContainsFunc(strings.Split(c.stripped, wanted)[1:], func(rest string) bool {
-			next, _ := utf8.DecodeRuneInString(rest)
-			return !unicode.IsLetter(next) && !unicode.IsDigit(next)
-		})
 	}
-	return false
+	return ""
+}
+
+func (c *Command) spells(spelling string) bool {
+	return spelling != "" && strings.Contains(c.stripped, spelling) && slices.ContainsFunc(strings.Split(c.stripped, spelling)[1:], func(rest string) bool {
+		next, _ := utf8.DecodeRuneInString(rest)
+		return !unicode.IsLetter(next) && !unicode.IsDigit(next)
+	})
 }
 
 // expandBraces writes a{b,c} out as ab ac. It gives up on a text that grows too long.
@@ -124,6 +146,9 @@ func expandBraces(text string) (expanded string, whole bool) {
 }
 
 func (c *Command) parse() {
+	if c.parsed {
+		return
+	}
 	c.parsed = true
 	text := discards().ReplaceAllString(strings.ToLower(c.Text), "")
 	if isHarmless(text) {
@@ -205,12 +230,14 @@ func folded(name string) string {
 }
 
 func endsIn(names, patterns []string) bool {
-	return len(patterns) <= len(names) && slices.EqualFunc(names[len(names)-len(patterns):], patterns, func(name, pattern string) bool {
-		fits, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
-		// On Windows, *.* also fits a name with no dot.
-		if stem, open := strings.CutSuffix(pattern, ".*"); open && !fits {
-			fits, _ = path.Match(stem, name)
-		}
-		return fits || name == pattern
-	})
+	return len(patterns) <= len(names) && slices.EqualFunc(names[len(names)-len(patterns):], patterns, fitsPattern)
+}
+
+func fitsPattern(name, pattern string) bool {
+	fits, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+	// On Windows, *.* also fits a name with no dot.
+	if stem, open := strings.CutSuffix(pattern, ".*"); open && !fits {
+		fits, _ = path.Match(stem, name)
+	}
+	return fits || name == pattern
 }
