@@ -8,7 +8,7 @@ import (
 // App has Keeper's main jobs, which Wails binds for the page. The page's other calls are in window.Shell.Services.
 //
 // The page also receives events: "changed", "queue", "reading", "alerts", "tray" and "show", which make it ask again,
-// "progress" with a window.Progress, "opening" while a conversation is read, and "searching" during a search for attachments.
+// "progress" with a window.Progress, and "opening" while a conversation is read.
 type App struct{ shell *window.Shell }
 
 // Scan reads the whole home again.

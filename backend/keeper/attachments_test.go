@@ -44,11 +44,11 @@ func TestAnAttachmentIsKeptWhereverItIsNamed(t *testing.T) {
 	f.write(f.row("torn").Log, f.read(f.row("torn").Log)+torn[:len(torn)-8])
 	header := f.linesOf(f.row("a").Log)[:1]
 	// DSH recovers all of a frame that lacks only its checksum.
-	var hexText string
+	var hexText strings.Builder
 	for i := range 40 {
-		hexText += " " + digestOf(strconv.Itoa(i))
+		hexText.WriteString(" " + digestOf(strconv.Itoa(i)))
 	}
-	packed := framed([]string{`"` + next("compressed and torn") + hexText + strings.Repeat(" and so on", 200) + `"`})
+	packed := framed([]string{`"` + next("compressed and torn") + hexText.String() + strings.Repeat(" and so on", 200) + `"`})
 	require.NotContains(t, packed, digestOf("compressed and torn"))
 	f.write(f.row("a").Log, f.read(f.row("a").Log)+packed[:len(packed)-3])
 	f.write(filepath.Join(f.trash(), "--a workspace's folder--", "x", "session.jsonl.zstd"), framed(header, []string{next("recycled by hand")}))

@@ -258,7 +258,7 @@ func TestARenameSaysWhatItCutsOrRefuses(t *testing.T) {
 	f.reopen()
 	f.AssumeDSH(false)
 	files := f.dshFiles()
-	for title, code := range map[string]string{" \u200b\x1b[0m\n": "rename-empty", "\xff": "label-not-text"} {
+	for title, code := range map[string]string{"\u200b \x1b[0m\n": "rename-empty", "\xff": "label-not-text"} {
 		request := renamed("a", "").typed(f.Service)
 		request.(*rename.Request).Title = title
 		_, err := f.Service.Apply(t.Context(), request, nil)

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"dsh-keeper/backend/internal/capability/disk"
-	"dsh-keeper/backend/tray"
 )
 
 // Disk shows where the home's space goes.
@@ -13,10 +12,10 @@ type Disk struct{ shell *Shell }
 // Measure walks the whole home.
 func (d *Disk) Measure() (disk.Report, error) { return scan(d.shell, (*disk.Service).Measure) }
 
-// UnusedAttachments reads every log, and reports how far it is in "searching" events.
+// UnusedAttachments reads every log.
 func (d *Disk) UnusedAttachments() (disk.Unused, error) {
 	return scan(d.shell, func(service *disk.Service, ctx context.Context) (disk.Unused, error) {
-		return service.UnusedAttachments(ctx, tray.Throttled(func(done, total int) { d.shell.emit("searching", done, total) }))
+		return service.UnusedAttachments(ctx, d.shell.progress("searching"))
 	})
 }
 

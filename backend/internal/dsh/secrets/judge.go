@@ -53,10 +53,12 @@ func isExpression(value string, where setting) bool {
 	}
 	value = strings.TrimLeft(value, "!&*")
 	end := skip(value, 0, inWord|dot)
-	for next := 0; end > 0; end = skip(value, next, inWord|dot) {
-		if next = skipOne(value, end, "?.", "!.", "::", ">", "$"); next == end {
+	for end > 0 {
+		next := skipOne(value, end, "?.", "!.", "::", ">", "$")
+		if next == end {
 			break
 		}
+		end = skip(value, next, inWord|dot)
 	}
 	if end == 0 || is(value, 0, digit) {
 		return false

@@ -60,14 +60,15 @@ func (f *finder) keyFrom(from int) bool {
 		}
 		hasWords = hasWords || strings.ContainsAny(text[last:start], "();{}")
 		isCut := first >= 0 && len(lines[len(lines)-1]) <= longestKeyLine && (end == len(text) || skipOne(text, end, "…", "...") > end)
-		if len(run) >= keyLine && has(run, upper) || !hasWords && (len(run) >= 16 || isCut) {
+		switch {
+		case len(run) >= keyLine && has(run, upper) || !hasWords && (len(run) >= 16 || isCut):
 			if first < 0 {
 				first = start
 			}
 			last, lines, hasWords = end, append(lines, run), false
-		} else if has(run, letter) {
+		case has(run, letter):
 			short, hasWords = end, true
-		} else if strings.HasSuffix(run, "=") {
+		case strings.HasSuffix(run, "="):
 			short = end
 		}
 	}

@@ -257,10 +257,11 @@ func TestAnyMixOfMarksIsSurvived(t *testing.T) {
 	}
 	m := newMaker(4)
 	for range 5000 {
-		text := pieces[m.IntN(14)]
+		chosen := []string{pieces[m.IntN(14)]}
 		for range m.IntN(8) {
-			text += pieces[m.IntN(len(pieces))]
+			chosen = append(chosen, pieces[m.IntN(len(pieces))])
 		}
+		text := strings.Join(chosen, "")
 		require.NotPanics(t, func() { survive(t, text) }, "%q", text)
 	}
 }

@@ -1,10 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { disk } from '../../../wailsjs/go/models'
 import * as api from '../../shared/backend/api'
 import { useOverview } from '../../shared/backend/queries'
-import type { Reason } from '../../shared/backend/types'
+import type { Attachment, Reason } from '../../shared/backend/types'
 import { queuedFor } from '../../shared/changes/queue'
 import { QueuedBadge } from '../../shared/changes/QueuedBadge'
 import { Button } from '../../shared/controls/Button'
@@ -20,7 +19,7 @@ import { CleanFooter } from './CleanFooter'
 import { Scanned, useScan } from './Scan'
 
 interface AttachmentRow extends Row {
-  attachment: disk.Attachment
+  attachment: Attachment
 }
 
 /** The attachments that nothing names. None starts ticked. */
@@ -90,7 +89,7 @@ function Unsure({ problems }: { problems: Reason[] }) {
 }
 
 /** An image has no name once no log has it, so only a look tells what it is. */
-function Picture({ attachment: { id, name } }: { attachment: disk.Attachment }) {
+function Picture({ attachment: { id, name } }: { attachment: Attachment }) {
   const { data, error } = useQuery({
     queryKey: ['unused image', id],
     queryFn: () => api.Viewer.AttachedImage(`sha256:${id}`),

@@ -1,8 +1,8 @@
 import { FolderOpen } from 'lucide-react'
 import { useTranslation } from 'react-i18next'
-import type { disk } from '../../../wailsjs/go/models'
 import * as api from '../../shared/backend/api'
 import { reveal } from '../../shared/backend/system'
+import type { DiskPart } from '../../shared/backend/types'
 import { Button, IconButton } from '../../shared/controls/Button'
 import { Page } from '../../shared/panel/Panel'
 import { formatBytes, formatTime } from '../../shared/wording/format'
@@ -51,7 +51,7 @@ export function Parts({ show }: { show: (view: View) => void }) {
 }
 
 interface LineProps {
-  part: disk.Part
+  part: DiskPart
   home: string
   total: number
   clean?: () => void

@@ -1,14 +1,15 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query'
-import { useEffect, useState, type ReactNode } from 'react'
+import { useEffect, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { EventsOn } from '../../../wailsjs/runtime/runtime'
 import * as api from '../../shared/backend/api'
+import { searchingProgress } from '../../shared/backend/events'
 import { inHome } from '../../shared/backend/kept'
 import { SCANS, useOverview } from '../../shared/backend/queries'
 import { stage } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
 import { Unreadable } from '../../shared/controls/Placeholder'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
+import { useStore } from '../../shared/store'
 
 /** Goes through the whole home when it is shown, on Refresh, and after a change of Keeper's, but not whenever DSH writes. */
 export function useScan<T>(name: string, read: () => Promise<T>) {
@@ -46,8 +47,8 @@ export function Scanned<T>({ scan, label, children }: Props<T>) {
 
 function Scanning({ label }: { label: string }) {
   const { t } = useTranslation()
-  const [progress, setProgress] = useState<{ done: number; total: number } | null>(null)
-  useEffect(() => EventsOn('searching', (done: number, total: number) => setProgress({ done, total })), [])
+  const progress = useStore(searchingProgress)
+  useEffect(() => searchingProgress.set(null), [])
   return (
     <div className="panel-body">
       <div className="placeholder">

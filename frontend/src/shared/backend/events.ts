@@ -10,6 +10,7 @@ export const checkingProgress = createStore<Progress | null>(null)
 export const startingProgress = createStore<Progress | null>(null)
 export const changingProgress = createStore<Progress | null>(null)
 export const backupsProgress = createStore<Progress | null>(null)
+export const searchingProgress = createStore<Progress | null>(null)
 
 /** Asked for, because two processes read and an event may be missed or overtaken. */
 const followReading = coalesce(async () => readingProgress.set((await api.Homes.Reading()) as Progress | null))
@@ -24,5 +25,6 @@ export function subscribeToBackend() {
     else if (progress.work === 'checking') checkingProgress.set(progress)
     else if (progress.work === 'backups') backupsProgress.set(progress)
     else if (progress.work === 'starting') startingProgress.set(progress)
+    else if (progress.work === 'searching') searchingProgress.set(progress)
   })
 }

@@ -3,6 +3,7 @@ import type { Request } from '../../../wailsjs/go/requests'
 
 // The generated types mark a missing value as optional, but it arrives as null: test with `== null` or `??`.
 export type Alert = go.alerts.Alert
+export type Attachment = go.disk.Attachment
 export type BackedUp = go.backups.Conversation
 export type Backup = go.backups.Summary
 export type BackupCreated = go.backups.Created
@@ -10,6 +11,7 @@ export type BackupsVerified = go.backups.Verified
 export type BinEntry = go.restore.BinEntry
 export type Conversation = go.conversations.Conversation
 export type Coverage = go.index.Coverage
+export type DiskPart = go.disk.Part
 export type Eligibility = go.autoarchive.Verdict
 export type Finding = go.catalog.Finding
 export type Hit = go.search.Hit
@@ -44,7 +46,7 @@ export type UsageGroup = go.usage.Group
 
 /** The payload of the "progress" event. Wails generates no types for events. */
 export interface Progress {
-  work: 'reading' | 'checking' | 'starting' | 'changing' | 'backups'
+  work: 'reading' | 'checking' | 'starting' | 'changing' | 'backups' | 'searching'
   done: number
   total: number
 }
