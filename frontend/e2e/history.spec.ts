@@ -36,7 +36,17 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
   await say(id, 'Generate')
   await expect(() => sandbox.command('favorite', id)).toPass()
   await keeper.show('Favourites')
+  // The log opens only once Ctrl+F has been pressed.
+  await page.evaluate(`{
+    const { Viewer } = go.window, open = Viewer.Open
+    const pressed = new Promise((done) => addEventListener('keyup', ({ key }) => key === 'f' && done()))
+    Viewer.Open = (id) => pressed.then(() => open(id))
+  }`)
   await keeper.choose({ id }, 'Read')
+  await expect(page.locator('.viewer')).toBeVisible()
+  await page.keyboard.press('Control+f')
+  await expect(page.locator('.find-bar input')).toBeFocused()
+  await page.keyboard.press('Escape')
   await expect(keeper.panel).toContainText('Second done.')
 
   const { dialog, panel } = keeper
@@ -47,6 +57,7 @@ test('shows, restores, withdraws and redoes what commands did', async ({ launch,
   await test.step('each turn has its count, and the tab a highlighted diff', async () => {
     await expect(tab(/^Changes/)).toHaveText('Changes 2,004')
     await expect(panel.getByRole('img', { name: '2,001 files changed' })).toBeVisible()
+    await expect(panel.getByRole('group', { name: '2,001 files changed' })).toContainText(/gen.*and 1,981 more files/)
     await keeper.expectAccessible()
     await tab(/^Changes/).click()
     await expect(row('gen/')).toContainText('2,000 files')
