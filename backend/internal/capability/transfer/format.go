@@ -47,6 +47,6 @@ func isClutter(name string, sum bin.Checksum) bool {
 // isAttachment says whether a file with this name and SHA-256 may be one. Attachments are shared, so one under
 // another's hash would show up in other conversations.
 func isAttachment(name, sha256 string) bool {
-	digest := layout.AttachmentDigest(name)
+	digest := layout.ForeignAttachmentDigest(name)
 	return digest != "" && fsx.IsPlain(name) && sha256 != "" && (digest == sha256 || namedFolder.MatchString(name))
 }

@@ -64,8 +64,16 @@ var attachmentPlace = regexp.MustCompile(`^attachments/v1/(?:(?:file-)?objects/[
 
 // AttachmentDigest gives the SHA-256 by which logs cite the file at this place in a home, or "" if it is no attachment.
 func AttachmentDigest(place string) string {
+	if !filepath.IsLocal(place) || filepath.ToSlash(filepath.Clean(place)) != place {
+		return ""
+	}
+	return ForeignAttachmentDigest(place)
+}
+
+// ForeignAttachmentDigest is the same for another system's home, whose names may be no paths here, as NUL is none on Windows.
+func ForeignAttachmentDigest(place string) string {
 	match := attachmentPlace.FindStringSubmatch(place)
-	if match == nil || !filepath.IsLocal(place) || filepath.ToSlash(filepath.Clean(place)) != place {
+	if match == nil {
 		return ""
 	}
 	return match[1] + match[2]
