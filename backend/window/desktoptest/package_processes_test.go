@@ -33,6 +33,12 @@ func runTrayAndWindow(t *testing.T) {
 	w.setValue(scaleKey, "LogPixels", "REG_DWORD", "144")
 	defer w.setValue(scaleKey, "LogPixels", "REG_DWORD", "96")
 
+	// An earlier window left its place there.
+	stored, _ := filepath.Glob(w.file(`C:\users\*\AppData\Roaming\dsh-keeper\preferences.json`))
+	for _, path := range stored {
+		require.NoError(t, os.Remove(path))
+	}
+
 	tray := w.start(w.program(program, "--hidden"))
 	w.waitFor("the icon", func() bool { return has("SystrayClass") })
 	assert.False(t, has("wailsWindow"))

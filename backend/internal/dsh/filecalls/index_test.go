@@ -3,6 +3,7 @@ package filecalls
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,12 +14,12 @@ func TestAnIndexFindsWhatTryingEveryCommandFinds(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	path := func(more ...string) string {
-		names := append(more, "src", "SRC", "a.ts", "b.go", "make", "my file.txt", "it's", "[id]", "笔记", "p", "..")
-		text := pick("", "", "", "./", "/work/p/", "/work/", `C:\Work\p\`) + pick(names...)
+		names := append([]string{"src", "SRC", "a.ts", "b.go", "make", "my file.txt", "it's", "[id]", "笔记", "p", ".."}, more...)
+		parts := []string{pick("", "", "", "./", "/work/p/", "/work/", `C:\Work\p\`), pick(names...)}
 		for range random.IntN(3) {
-			text += pick("/", "/", `\`) + pick(names...)
+			parts = append(parts, pick("/", "/", `\`), pick(names...))
 		}
-		return text
+		return strings.Join(parts, "")
 	}
 	var index Index
 	for range 300 {
