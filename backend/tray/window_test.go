@@ -52,7 +52,9 @@ func startWithHungWindows(t *testing.T) (*Tray, chan hungWindow) {
 func TestAHungWindowHoldsUpNeitherTheNextNorQuit(t *testing.T) {
 	tray, started := startWithHungWindows(t)
 	first := <-started
-	require.NoError(t, first.Leave())
+	// It may be killed before the answer reaches it.
+	_ = first.Leave()
+	<-first.killed
 	tray.Follow(PanelBin)
 	second := <-started
 	assert.Equal(t, &PanelBin, tray.Status().Show)
