@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,13 +9,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // A shell may expand a candidate, and ids and titles are untrusted. So only plain words are offered, and a description
 // keeps only plain characters. A leading - would make a flag, and a leading _ one of Cobra's own directives.
 var (
-	plainWord   = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._/-]*$`)
-	notPlain    = regexp.MustCompile(`[^\pL\pM\pN.,_/+-]+`)
+	plainWord   = lazy.Regexp(`^[\pL\pN][\pL\pM\pN._/-]*$`)
+	notPlain    = lazy.Regexp(`[^\pL\pM\pN.,_/+-]+`)
 	noFileNames = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 )
 
@@ -140,9 +140,9 @@ func (in *invocation) offer(sources ...source) cobra.CompletionFunc {
 		defer func() { _ = service.Close() }()
 		for _, candidates := range sources {
 			for _, one := range candidates(context.Background(), service) {
-				at := slices.IndexFunc(one.words, func(word string) bool { return plainWord.MatchString(word) && strings.HasPrefix(word, typed) })
+				at := slices.IndexFunc(one.words, func(word string) bool { return plainWord().MatchString(word) && strings.HasPrefix(word, typed) })
 				if at >= 0 && !slices.ContainsFunc(one.words, func(word string) bool { return slices.Contains(args, word) }) {
-					about := strings.TrimSpace(notPlain.ReplaceAllString(title(one.about), " "))
+					about := strings.TrimSpace(notPlain().ReplaceAllString(title(one.about), " "))
 					offered = append(offered, cobra.CompletionWithDesc(one.words[at], about))
 				}
 			}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -20,7 +20,7 @@ const (
 	maxDuration = 100 * 365 * day
 )
 
-var durationSyntax = regexp.MustCompile(`^(\d+(?:\.\d+)?) *([mhd])$`)
+var durationSyntax = lazy.Regexp(`^(\d+(?:\.\d+)?) *([mhd])$`)
 
 // parsedFlag has no default, and its value has a form of its own, which the help names.
 type parsedFlag struct {
@@ -37,7 +37,7 @@ func (f parsedFlag) Set(typed string) error { return f.set(typed) }
 // setDuration stores milliseconds, and never 0, which means that there is no threshold.
 func setDuration(into *int64, typed string) error {
 	// A capital M may mean months.
-	match := durationSyntax.FindStringSubmatch(strings.NewReplacer("D", "d", "H", "h").Replace(strings.TrimSpace(typed)))
+	match := durationSyntax().FindStringSubmatch(strings.NewReplacer("D", "d", "H", "h").Replace(strings.TrimSpace(typed)))
 	if match == nil {
 		return errors.New("write a number and a unit, like 90m, 36h or 14d")
 	}

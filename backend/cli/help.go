@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // sections order the list of commands. Those that none names come last.
@@ -58,14 +58,14 @@ func needsSubcommand(group *cobra.Command, _ []string) error {
 	return fmt.Errorf("%s needs a subcommand: %s", group.Name(), strings.Join(names, ", "))
 }
 
-var argumentCount = regexp.MustCompile(`^(accepts|requires) .* arg\(s\)`)
+var argumentCount = lazy.Regexp(`^(accepts|requires) .* arg\(s\)`)
 
 // explainUsage says what is wrong in a user's words, where Cobra has a programmer's, and shows the right form.
 func (in *invocation) explainUsage(command *cobra.Command, err error) {
 	mistake, stray := err.Error(), command.Flags().Arg(0)
 	isStray := strings.HasPrefix(mistake, "unknown command")
 	switch {
-	case argumentCount.MatchString(mistake):
+	case argumentCount().MatchString(mistake):
 		mistake = fmt.Sprintf("wrong number of arguments: %d", command.Flags().NArg())
 	case isStray && !command.HasSubCommands():
 		mistake = fmt.Sprintf("%s takes no arguments, and was given %q", nameOf(command), stray)

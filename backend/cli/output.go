@@ -19,6 +19,7 @@ import (
 	"golang.org/x/term"
 
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/system/console"
 	"dsh-keeper/backend/internal/system/sheet"
 	"dsh-keeper/backend/internal/wording"
@@ -90,10 +91,9 @@ func (l listing[T]) print(in *invocation, rows []T) error {
 		_, err := fmt.Fprintln(in.stdout, l.empty)
 		return err
 	}
-	table := [][]string{strings.Fields(l.captions)}
-	for _, row := range rows {
-		table = append(table, l.cells(row))
-	}
+	table := make([][]string, 1+len(rows))
+	table[0] = strings.Fields(l.captions)
+	_ = fsx.OnAllCores(context.Background(), len(rows), func(i int) { table[1+i] = l.cells(rows[i]) })
 	return printTable(in.stdout, table)
 }
 
@@ -101,12 +101,14 @@ func (l listing[T]) print(in *invocation, rows []T) error {
 func printTable(out io.Writer, table [][]string) error {
 	columns := len(table[0])
 	widths, cellWidths := make([]int, columns), make([]int, len(table)*columns)
-	for line, row := range table {
-		for i := range row {
-			row[i] = sheet.OneLine(row[i])
-			cellWidths[line*columns+i] = widthOf(row[i])
-			widths[i] = max(widths[i], cellWidths[line*columns+i])
+	_ = fsx.OnAllCores(context.Background(), len(table), func(line int) {
+		for i, cell := range table[line] {
+			table[line][i] = sheet.OneLine(cell)
+			cellWidths[line*columns+i] = widthOf(table[line][i])
 		}
+	})
+	for at, width := range cellWidths {
+		widths[at%columns] = max(widths[at%columns], width)
 	}
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	var text []byte

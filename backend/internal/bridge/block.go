@@ -2,9 +2,10 @@ package bridge
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -25,8 +26,8 @@ const guard = `(() => { try { return !['package.json', 'index.js', 'client.js'].
 	`} catch { return true } })()`
 
 var (
-	nameLine    = regexp.MustCompile(`(?m)^\s*name: *["']?([\w.-]+)`)
-	repairsLine = regexp.MustCompile(`\brepairs: *(\d+)`)
+	nameLine    = lazy.Regexp(`(?m)^\s*name: *["']?([\w.-]+)`)
+	repairsLine = lazy.Regexp(`\brepairs: *(\d+)`)
 )
 
 // block is our part of the patch file.
@@ -63,10 +64,10 @@ func (b block) lines() []string {
 func parseBlock(lines []string) block {
 	b := block{createdFile: strings.Contains(lines[0], createdNote), addedNewline: strings.Contains(lines[0], newlineNote)}
 	text := strings.Join(lines, "\n")
-	if match := nameLine.FindStringSubmatch(text); match != nil {
+	if match := nameLine().FindStringSubmatch(text); match != nil {
 		b.name = match[1]
 	}
-	if match := repairsLine.FindStringSubmatch(text); match != nil {
+	if match := repairsLine().FindStringSubmatch(text); match != nil {
 		b.repairs, _ = strconv.Atoi(match[1])
 	}
 	return b

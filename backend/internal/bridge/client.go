@@ -4,10 +4,11 @@ package bridge
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"slices"
 	"sync"
 	"time"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -152,7 +153,7 @@ func (c *Client) RaiseURL() string {
 }
 
 // webOrigin keeps the system from opening anything but a web page.
-var webOrigin = regexp.MustCompile(`^https?://[\w.:\[\]-]+$`)
+var webOrigin = lazy.Regexp(`^https?://[\w.:\[\]-]+$`)
 
 // Opened is the outcome of Open.
 type Opened struct {
@@ -175,7 +176,7 @@ func (c *Client) Open(ctx context.Context, id string) (Opened, error) {
 	switch {
 	case page.Desktop:
 		opened.URL = raiseDesktop
-	case !page.Navigated && webOrigin.MatchString(page.Origin):
+	case !page.Navigated && webOrigin().MatchString(page.Origin):
 		opened.URL = page.Origin + "/#keeper-open=" + url.QueryEscape(id)
 	}
 	return opened, nil

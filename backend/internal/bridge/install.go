@@ -59,7 +59,7 @@ func (p pluginPackage) stateIn(home layout.Home, patch *patchFile) State {
 	switch {
 	case !patch.hasBlock():
 		return Absent
-	case !ownFolder.MatchString(patch.block.name):
+	case !ownFolder().MatchString(patch.block.name):
 		return Broken
 	case patch.block.name == p.name:
 		if p.isIntact(home) && patch.blockIsUnaltered() {

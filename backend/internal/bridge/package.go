@@ -9,13 +9,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // pluginID is the id of our row. With a hash of the code it is the package's name, because Node loads a path only once.
@@ -43,9 +43,9 @@ var (
 	//go:embed plugin/index.js plugin/host plugin/page
 	source embed.FS
 
-	moduleSyntax = regexp.MustCompile(`(?m)^(import .* from '\./.*'\r?\n|export )`)
+	moduleSyntax = lazy.Regexp(`(?m)^(import .* from '\./.*'\r?\n|export )`)
 	// ownFolder matches our packages, and what an interrupted Install leaves of one.
-	ownFolder = regexp.MustCompile(`^` + pluginID + `-[0-9a-f]{12}(\.new|\.old)?$`)
+	ownFolder = lazy.Regexp(`^` + pluginID + `-[0-9a-f]{12}(\.new|\.old)?$`)
 )
 
 // pluginPackage is the plugin as DSH loads it, with its files by their slashed paths.
@@ -76,7 +76,7 @@ func assemble(sources map[string][]byte) pluginPackage {
 	for _, path := range slices.Sorted(maps.Keys(sources)) {
 		_, _ = fmt.Fprintf(hash, "%s %d\n%s", path, len(sources[path]), sources[path])
 		if strings.HasPrefix(path, "page/") {
-			page = append(page, moduleSyntax.ReplaceAll(sources[path], nil)...)
+			page = append(page, moduleSyntax().ReplaceAll(sources[path], nil)...)
 		} else {
 			files[path] = sources[path]
 		}
@@ -147,7 +147,7 @@ func removePackages(home layout.Home, keep string) error {
 	_ = fsx.Sweep(string(home))
 	entries, _ := os.ReadDir(modulesFolder(home))
 	for _, entry := range entries {
-		if name := entry.Name(); name != keep && ownFolder.MatchString(name) {
+		if name := entry.Name(); name != keep && ownFolder().MatchString(name) {
 			if err := fsx.RemoveAll(filepath.Join(modulesFolder(home), name)); err != nil {
 				return err
 			}

@@ -3,7 +3,6 @@ package bridge
 import (
 	"errors"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,12 +11,13 @@ import (
 	"dsh-keeper/backend/internal/dsh/config"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
 const errDamagedMarkers wording.Kind = "bridge-patch-markers"
 
-var emptyListLine = regexp.MustCompile(`^\s*(---\s+)?\[\s*\]\s*(#.*)?\s*$`)
+var emptyListLine = lazy.Regexp(`^\s*(---\s+)?\[\s*\]\s*(#.*)?\s*$`)
 
 // patchFile is the home's cordis.patch.yml. It is the user's, so it is edited as lines, and only checked as YAML.
 type patchFile struct {
@@ -107,7 +107,7 @@ func (p *patchFile) with(b block) (text, blockText string, err error) {
 	case root == nil:
 	case root.Style&yaml.FlowStyle == 0:
 		indent = strings.Repeat(" ", root.Column-1)
-	case root.Line <= len(before) && emptyListLine.MatchString(before[root.Line-1]):
+	case root.Line <= len(before) && emptyListLine().MatchString(before[root.Line-1]):
 		before[root.Line-1] = emptyListMarker + before[root.Line-1]
 	default:
 		return "", "", wording.New("bridge-patch-flow", "path", p.path)

@@ -17,7 +17,7 @@ func InstalledPaths(home layout.Home) (paths []string) {
 	}
 	entries, _ := os.ReadDir(modulesFolder(home))
 	for _, entry := range entries {
-		if ownFolder.MatchString(entry.Name()) {
+		if ownFolder().MatchString(entry.Name()) {
 			paths = append(paths, filepath.Join(modulesFolder(home), entry.Name()))
 		}
 	}

@@ -1,16 +1,16 @@
 package catalog
 
 import (
-	"regexp"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
-var plainSetting = regexp.MustCompile(`(?m)^[^#\n]*\bcompression["']?:\s*["']?none\b`)
+var plainSetting = lazy.Regexp(`(?m)^[^#\n]*\bcompression["']?:\s*["']?none\b`)
 
 // storesCompressed goes by the logs while they agree, because DSH may be configured where Keeper cannot see it.
 // Otherwise it goes by the patch files, since DSH does not care which encoding most logs have.
@@ -23,7 +23,7 @@ func storesCompressed(home layout.Home, folders []*Folder) bool {
 	}
 	return !slices.ContainsFunc(home.PatchFiles(), func(path string) bool {
 		text, _ := fsx.ReadText(path)
-		return plainSetting.Match(text)
+		return plainSetting().Match(text)
 	})
 }
 

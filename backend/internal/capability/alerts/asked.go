@@ -2,7 +2,6 @@ package alerts
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/secrets"
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -24,8 +24,8 @@ const (
 
 var (
 	// escalation is how DSH puts the model's reason for leaving the sandbox.
-	escalation = regexp.MustCompile(`(?s)^escalate sandbox to ([\w-]{1,40}): (.*)`)
-	heading    = regexp.MustCompile(`(?m)^[ \t]*#{1,6}[ \t]+(\S.*)`)
+	escalation = lazy.Regexp(`(?s)^escalate sandbox to ([\w-]{1,40}): (.*)`)
+	heading    = lazy.Regexp(`(?m)^[ \t]*#{1,6}[ \t]+(\S.*)`)
 )
 
 // Asked is what a wait asks. Its texts are masked and cut short, and have no control character but line breaks and tabs.
@@ -55,7 +55,7 @@ func askedIn(event bridge.Event) *Asked {
 		if target == "" && len(arguments.Map()) > 0 {
 			target = arguments.Raw
 		}
-		if parts := escalation.FindStringSubmatch(reason); parts != nil {
+		if parts := escalation().FindStringSubmatch(reason); parts != nil {
 			asked.Access, reason = new(strings.Clone(parts[1])), parts[2]
 		}
 		asked.Target, asked.Reason = jsonx.OrNull(shown(masker, target, maxTargetRunes)), jsonx.OrNull(shown(masker, reason, maxMessageRunes))
@@ -68,7 +68,7 @@ func askedIn(event bridge.Event) *Asked {
 		}
 	case PlanReview:
 		title, _, _ := strings.Cut(strings.TrimSpace(arguments.Get("plan").Str), "\n")
-		if parts := heading.FindStringSubmatch(arguments.Get("plan").Str); parts != nil {
+		if parts := heading().FindStringSubmatch(arguments.Get("plan").Str); parts != nil {
 			title = parts[1]
 		}
 		asked.Plan = jsonx.OrNull(shown(masker, title, maxMessageRunes))

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -17,6 +16,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/store/backup"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -38,11 +38,11 @@ var (
 	// installed are the folders that a package manager or git fills again.
 	installed = []string{"node_modules", ".git", ".venv", "__pycache__"}
 	// keyFiles are where the tools that a skill runs usually keep their keys.
-	keyFiles = regexp.MustCompile(`(?i)^(\.envrc|.+\.env|[._]netrc|\.pypirc|\.git-credentials|credentials\.(json|ya?ml|toml)|id_(rsa|dsa|ecdsa|ed25519))$`)
+	keyFiles = lazy.Regexp(`(?i)^(\.envrc|.+\.env|[._]netrc|\.pypirc|\.git-credentials|credentials\.(json|ya?ml|toml)|id_(rsa|dsa|ecdsa|ed25519))$`)
 )
 
 func isLeftOut(name string) bool {
-	return config.IsCredentials(name) || keyFiles.MatchString(path.Base(name)) || fsx.IsClutter(name) ||
+	return config.IsCredentials(name) || keyFiles().MatchString(path.Base(name)) || fsx.IsClutter(name) ||
 		slices.ContainsFunc(strings.Split(name, "/"), func(step string) bool { return slices.Contains(installed, strings.ToLower(step)) })
 }
 

@@ -106,11 +106,12 @@ func (s *Service) List(ctx context.Context, filter Filter) ([]Conversation, erro
 		source = jsonx.List(filter.IDs, current.Find)
 	}
 	queue, _ := s.StoredQueue()
-	rows, waits := make([]Conversation, 0, len(source)), s.Waits(ctx, current.View)
-	for _, c := range source {
-		if c != nil && filter.admits(current, c) && inWorkspace(c) {
-			rows = append(rows, rowOf(current, queue, waits, c))
-		}
+	source = slices.DeleteFunc(slices.Clone(source), func(c *catalog.Conversation) bool {
+		return c == nil || !filter.admits(current, c) || !inWorkspace(c)
+	})
+	rows, waits := make([]Conversation, len(source)), s.Waits(ctx, current.View)
+	if err := fsx.OnAllCores(ctx, len(rows), func(i int) { rows[i] = rowOf(current, queue, waits, source[i]) }); err != nil {
+		return nil, err
 	}
 	return rows, nil
 }

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +22,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -130,7 +130,7 @@ func guardLogsSeen(current *change.State) error {
 	}
 	for _, file := range current.Home.PatchFiles() {
 		text, err := fsx.ReadText(file)
-		if root, _, flaw := config.ParsePatch(string(text)); flaw != nil && persistenceRow.Match(text) || movesLogs(root, current.Home) {
+		if root, _, flaw := config.ParsePatch(string(text)); flaw != nil && persistenceRow().Match(text) || movesLogs(root, current.Home) {
 			err = wording.New("attachments-logs-elsewhere", "path", file)
 		}
 		// A file among the profiles has no patch file below it.
@@ -142,8 +142,8 @@ func guardLogsSeen(current *change.State) error {
 }
 
 var (
-	persistenceRow = regexp.MustCompile(`session-persistence`)
-	usualRoot      = regexp.MustCompile(`^dshHomePath\(["']sessions["']\)$`)
+	persistenceRow = lazy.Regexp(`session-persistence`)
+	usualRoot      = lazy.Regexp(`^dshHomePath\(["']sessions["']\)$`)
 )
 
 // movesLogs looks through a patch file for a row that has DSH keep its logs elsewhere, or by another backend.
@@ -155,9 +155,9 @@ func movesLogs(node *yaml.Node, home layout.Home) bool {
 		ID, Name string
 		Config   struct{ Root yaml.Node }
 	}
-	if node.Kind == yaml.MappingNode && node.Decode(&row) == nil && persistenceRow.MatchString(row.ID+row.Name) {
+	if node.Kind == yaml.MappingNode && node.Decode(&row) == nil && persistenceRow().MatchString(row.ID+row.Name) {
 		root := strings.TrimSpace(row.Config.Root.Value)
-		isUsual := root == "" || usualRoot.MatchString(root) || filepath.IsAbs(root) && layout.SameFolder(root, home.Sessions())
+		isUsual := root == "" || usualRoot().MatchString(root) || filepath.IsAbs(root) && layout.SameFolder(root, home.Sessions())
 		if !isUsual || !strings.HasSuffix(cmp.Or(row.Name, row.ID), "session-persistence-jsonl") {
 			return true
 		}

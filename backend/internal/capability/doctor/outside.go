@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -14,13 +13,14 @@ import (
 	"dsh-keeper/backend/internal/dsh/needs"
 	"dsh-keeper/backend/internal/dsh/plugins"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
 // maxNamed keeps a finding readable when a whole store of attachments is gone.
 const maxNamed = 5
 
-var attachmentRow = regexp.MustCompile(`(?m)^[^#\n]*\b(id|name)["']?:[^#\n]*attachment-`)
+var attachmentRow = lazy.Regexp(`(?m)^[^#\n]*\b(id|name)["']?:[^#\n]*attachment-`)
 
 // surroundings judges what logs need outside themselves, for one diagnosis of the home.
 type surroundings struct {
@@ -42,7 +42,7 @@ func (d *Doctor) surroundings(current *change.State) *surroundings {
 	}
 	s.otherStore = slices.ContainsFunc(current.Home.PatchFiles(), func(path string) bool {
 		text, _ := fsx.ReadText(path)
-		return attachmentRow.Match(text)
+		return attachmentRow().Match(text)
 	})
 	return s
 }

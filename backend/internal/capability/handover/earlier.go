@@ -8,6 +8,7 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/dsh/transcript"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -151,10 +152,10 @@ func addTask(tasks *[]transcript.Task, line string) bool {
 	return open
 }
 
-var listedPath = regexp.MustCompile(`^- (/|\\\\|[A-Za-z]:[\\/])`)
+var listedPath = lazy.Regexp(`^- (/|\\\\|[A-Za-z]:[\\/])`)
 
 func addFile(files *[]transcript.File, line string) bool {
-	if !listedPath.MatchString(line) {
+	if !listedPath().MatchString(line) {
 		return false
 	}
 	file := transcript.File{Path: strings.TrimPrefix(line, "- "), Change: transcript.Changed}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/surface"
 	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -135,11 +135,11 @@ func (r RedoRequest) planFork(ctx context.Context, current *change.State, item *
 // maxTitleBytes leaves room for the number within the 80 bytes that DSH keeps of a title.
 const maxTitleBytes = 72
 
-var titleNumber = regexp.MustCompile(` \(\d{1,3}\)$`)
+var titleNumber = lazy.Regexp(` \(\d{1,3}\)$`)
 
 // numberedTitle tells a fork from its source in the way that DSH's page does.
 func numberedTitle(all []*catalog.Conversation, title string) string {
-	stem := titleNumber.ReplaceAllString(title, "")
+	stem := titleNumber().ReplaceAllString(title, "")
 	if stem = strings.ToValidUTF8(stem[:min(len(stem), maxTitleBytes)], ""); stem == "" {
 		return ""
 	}

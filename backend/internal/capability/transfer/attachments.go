@@ -5,19 +5,19 @@ import (
 	"context"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
-var citation = regexp.MustCompile(`"attachmentId": ?"sha256:([0-9a-f]{64})"`)
+var citation = lazy.Regexp(`"attachmentId": ?"sha256:([0-9a-f]{64})"`)
 
 func citedIn(line []byte) (hashes []string) {
 	if bytes.Contains(line, []byte(`"attachmentId"`)) {
-		for _, match := range citation.FindAllSubmatch(line, -1) {
+		for _, match := range citation().FindAllSubmatch(line, -1) {
 			hashes = append(hashes, string(match[1]))
 		}
 	}

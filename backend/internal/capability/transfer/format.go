@@ -4,11 +4,11 @@
 package transfer
 
 import (
-	"regexp"
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/store/bin"
 )
 
@@ -37,7 +37,7 @@ type index struct {
 }
 
 // namedFolder matches the folder of an attachment that has a name of its own.
-var namedFolder = regexp.MustCompile(`^attachments/v1/files/[0-9a-f]{2}/[0-9a-f]{64}/`)
+var namedFolder = lazy.Regexp(`^attachments/v1/files/[0-9a-f]{2}/[0-9a-f]{64}/`)
 
 // isClutter spares an attachment that really has such a name: it lies under its own hash.
 func isClutter(name string, sum bin.Checksum) bool {
@@ -48,5 +48,5 @@ func isClutter(name string, sum bin.Checksum) bool {
 // another's hash would show up in other conversations.
 func isAttachment(name, sha256 string) bool {
 	digest := layout.ForeignAttachmentDigest(name)
-	return digest != "" && fsx.IsPlain(name) && sha256 != "" && (digest == sha256 || namedFolder.MatchString(name))
+	return digest != "" && fsx.IsPlain(name) && sha256 != "" && (digest == sha256 || namedFolder().MatchString(name))
 }

@@ -195,11 +195,11 @@ func (a *archive) findRenamed() {
 	unlisted := map[place]*member{}
 	for name, file := range a.members {
 		if _, listed := a.index.Files[name]; !listed && !fsx.IsClutter(name) {
-			unlisted[place{namedFolder.FindString(name), file.size}] = file
+			unlisted[place{namedFolder().FindString(name), file.size}] = file
 		}
 	}
 	for name, sum := range a.index.Files {
-		if folder := namedFolder.FindString(name); folder != "" && a.members[name] == nil {
+		if folder := namedFolder().FindString(name); folder != "" && a.members[name] == nil {
 			a.members[name] = unlisted[place{folder, uint64(sum.Bytes)}]
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"regexp"
 	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/transcript"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -20,7 +20,7 @@ const (
 	maxFileNameBytes = 90
 )
 
-var notInFileName = regexp.MustCompile(`[^\pL\pN]+`)
+var notInFileName = lazy.Regexp(`[^\pL\pN]+`)
 
 // Service reads the conversations of one home.
 type Service struct {
@@ -119,6 +119,6 @@ func (r *Reading) FileName(ctx context.Context, word string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := notInFileName.ReplaceAllString(word+" "+masker.MaskCut(transcript.Printable(r.Conversation.Label())), "-")
+	name := notInFileName().ReplaceAllString(word+" "+masker.MaskCut(transcript.Printable(r.Conversation.Label())), "-")
 	return strings.Trim(transcript.Cut(name, maxFileNameBytes), "-") + ".md", nil
 }

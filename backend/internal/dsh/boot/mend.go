@@ -1,7 +1,6 @@
 package boot
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -28,8 +27,8 @@ type slip struct {
 }
 
 func replacing(code, pattern, with string) slip {
-	compiled := regexp.MustCompile(pattern)
-	return slip{code, func(text string) string { return compiled.ReplaceAllString(text, with) }}
+	compiled := lazy.Regexp(pattern)
+	return slip{code, func(text string) string { return compiled().ReplaceAllString(text, with) }}
 }
 
 // keyed matches a line up to its value.
@@ -37,9 +36,9 @@ const keyed = `^(\s*(?:- +)*(?:[\w.-]+:[ \t]+)?)`
 
 // quoting puts the second group of a line in single quotes, in which nothing but a quote is special.
 func quoting(code, pattern string) slip {
-	compiled := regexp.MustCompile(pattern + `((?:[ \t]+#.*)?\s*)$`)
+	compiled := lazy.Regexp(pattern + `((?:[ \t]+#.*)?\s*)$`)
 	return slip{code, func(line string) string {
-		parts := compiled.FindStringSubmatch(line)
+		parts := compiled().FindStringSubmatch(line)
 		if parts == nil {
 			return line
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -34,17 +36,17 @@ func TitleIn(line []byte) Title {
 }
 
 // unseen has, in DSH's order, what it takes out of a title: three kinds of terminal escape, then control and invisible characters.
-var unseen = []*regexp.Regexp{
-	regexp.MustCompile(`(?s)(\x1b\]|\x{9d}).*?(\x07|\x1b\\|$)`),
-	regexp.MustCompile(`(\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]`),
-	regexp.MustCompile(`\x1b[@-_]`),
-	regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{9f}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}-\x{2064}\x{2066}-\x{206f}\x{feff}]`),
+var unseen = []func() *regexp.Regexp{
+	lazy.Regexp(`(?s)(\x1b\]|\x{9d}).*?(\x07|\x1b\\|$)`),
+	lazy.Regexp(`(\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]`),
+	lazy.Regexp(`\x1b[@-_]`),
+	lazy.Regexp(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{9f}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}-\x{2064}\x{2066}-\x{206f}\x{feff}]`),
 }
 
 // CleanTitle makes one line of visible text, as DSH does.
 func CleanTitle(text string) string {
 	for _, pattern := range unseen {
-		text = pattern.ReplaceAllString(text, "")
+		text = pattern().ReplaceAllString(text, "")
 	}
 	return strings.Join(strings.Fields(text), " ")
 }

@@ -2,18 +2,19 @@ package filecalls
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // A log may come from another system, so a path's own spelling says whose rules it follows.
-var windowsVolume = regexp.MustCompile(`^(?:[A-Za-z]:|\\\\[^\\/]+[\\/][^\\/]+)`)
+var windowsVolume = lazy.Regexp(`^(?:[A-Za-z]:|\\\\[^\\/]+[\\/][^\\/]+)`)
 
 // Resolve gives the clean, absolute path that a tool's argument names in the folder cwd.
 func Resolve(cwd, name string) string {
 	cwd, name = withoutLongPrefix(cwd), withoutLongPrefix(name)
-	volume := windowsVolume.FindString(cwd)
-	if own := windowsVolume.FindString(name); own != "" && (volume != "" || cwd == "") {
+	volume := windowsVolume().FindString(cwd)
+	if own := windowsVolume().FindString(name); own != "" && (volume != "" || cwd == "") {
 		rest := name[len(own):]
 		// C:notes.txt is relative to the folder in use on that drive.
 		if !strings.EqualFold(own, volume) || isRooted(rest) {
@@ -26,7 +27,7 @@ func Resolve(cwd, name string) string {
 		return windowsPath(volume, name)
 	case volume != "":
 		return windowsPath(volume, cwd[len(volume):]+"/"+name)
-	case path.IsAbs(name), windowsVolume.MatchString(name) && isRooted(name[2:]):
+	case path.IsAbs(name), windowsVolume().MatchString(name) && isRooted(name[2:]):
 		return absolute(name)
 	}
 	return path.Join(cwd, name)
@@ -35,14 +36,14 @@ func Resolve(cwd, name string) string {
 // Key is the same for two absolute paths that name one file. On Windows, case and the kind of slash do not count.
 func Key(name string) string {
 	name = absolute(withoutLongPrefix(name))
-	if windowsVolume.MatchString(name) {
+	if windowsVolume().MatchString(name) {
 		return strings.ToUpper(name)
 	}
 	return name
 }
 
 func absolute(name string) string {
-	if volume := windowsVolume.FindString(name); volume != "" {
+	if volume := windowsVolume().FindString(name); volume != "" {
 		return windowsPath(volume, name[len(volume):])
 	}
 	return path.Clean(name)

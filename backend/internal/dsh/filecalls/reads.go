@@ -1,15 +1,16 @@
 package filecalls
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 var (
-	wholeRead = regexp.MustCompile(`(?s)<content>\n(?:(.*)\n\n)?\(End of file - total (\d+) lines\)\n</content>$`)
-	wholeView = regexp.MustCompile(`^Here's the content of .* \(which has a total of (\d+) lines\):\n`)
-	cutLine   = regexp.MustCompile(`\.\.\. \(line truncated to \d+ chars\)|<response clipped>`)
+	wholeRead = lazy.Regexp(`(?s)<content>\n(?:(.*)\n\n)?\(End of file - total (\d+) lines\)\n</content>$`)
+	wholeView = lazy.Regexp(`^Here's the content of .* \(which has a total of (\d+) lines\):\n`)
+	cutLine   = lazy.Regexp(`\.\.\. \(line truncated to \d+ chars\)|<response clipped>`)
 )
 
 // read is the model's last look at a file. Its answer is parsed only when a change follows.
@@ -36,14 +37,14 @@ func (r *Reader) followReads(call *pending, done result, changes []Change) {
 
 // shownText gives the text of an answer that shows a whole file, with line feeds, or nil.
 func shownText(answer string) *string {
-	if cutLine.MatchString(answer) {
+	if cutLine().MatchString(answer) {
 		return nil
 	}
-	if view := wholeView.FindStringSubmatch(answer); view != nil {
+	if view := wholeView().FindStringSubmatch(answer); view != nil {
 		if lines, whole := unnumber(strings.TrimSuffix(answer[len(view[0]):], "\n"), "  ", view[1]); whole {
 			return new(strings.ReplaceAll(strings.Join(lines, "\n"), "\r\n", "\n"))
 		}
-	} else if read := wholeRead.FindStringSubmatch(answer); read != nil {
+	} else if read := wholeRead().FindStringSubmatch(answer); read != nil {
 		if lines, whole := unnumber(read[1], ": ", read[2]); whole {
 			return new(Join(lines))
 		}

@@ -2,14 +2,15 @@ package filecalls
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // namedPath finds the absolute path in the answers of write, read and edit.
-var namedPath = regexp.MustCompile(`^(?:<path>(.+)</path>\n|The file (.+) has been updated)`)
+var namedPath = lazy.Regexp(`^(?:<path>(.+)</path>\n|The file (.+) has been updated)`)
 
 func (p *pending) changes(done result) []Change {
 	change := Change{Call: p.Call, Path: p.path(done), Kind: Edited, Hunks: hunksOf(done.meta.Get("diffs").Array())}
@@ -52,7 +53,7 @@ func (p *pending) text(argument string) string { return p.arguments.Get(argument
 // path prefers the path in DSH's answer to resolving the argument again.
 func (p *pending) path(done result) string {
 	name := cmp.Or(p.text("file_path"), p.text("path"))
-	if named := namedPath.FindStringSubmatch(done.text); named != nil {
+	if named := namedPath().FindStringSubmatch(done.text); named != nil {
 		name = named[1] + named[2]
 	}
 	if name == "" {

@@ -4,8 +4,9 @@ package layout
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // Home is the absolute path of a DSH home, with links unresolved.
@@ -60,7 +61,7 @@ func (h Home) CacheFolder() string { return h.Join("storages", "session_projcach
 // Attachments is the root of the images and files that logs cite.
 func (h Home) Attachments() string { return h.Join("attachments", "v1") }
 
-var attachmentPlace = regexp.MustCompile(`^attachments/v1/(?:(?:file-)?objects/[0-9a-f]{2}/([0-9a-f]{64})|files/[0-9a-f]{2}/([0-9a-f]{64})/[^/]+)$`)
+var attachmentPlace = lazy.Regexp(`^attachments/v1/(?:(?:file-)?objects/[0-9a-f]{2}/([0-9a-f]{64})|files/[0-9a-f]{2}/([0-9a-f]{64})/[^/]+)$`)
 
 // AttachmentDigest gives the SHA-256 by which logs cite the file at this place in a home, or "" if it is no attachment.
 func AttachmentDigest(place string) string {
@@ -72,7 +73,7 @@ func AttachmentDigest(place string) string {
 
 // ForeignAttachmentDigest is the same for another system's home, whose names may be no paths here, as NUL is none on Windows.
 func ForeignAttachmentDigest(place string) string {
-	match := attachmentPlace.FindStringSubmatch(place)
+	match := attachmentPlace().FindStringSubmatch(place)
 	if match == nil {
 		return ""
 	}

@@ -2,10 +2,11 @@ package layout
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -13,7 +14,7 @@ const (
 	noCwdProject = "_no-cwd"
 )
 
-var escapeRun = regexp.MustCompile(`(~[0-9A-F]{4})+`)
+var escapeRun = lazy.Regexp(`(~[0-9A-F]{4})+`)
 
 // EncodeSegment gives the name of a conversation's folder.
 func EncodeSegment(id string) string {
@@ -28,7 +29,7 @@ func DecodeSegment(name string) string {
 	if !strings.Contains(name, "~") {
 		return name
 	}
-	return escapeRun.ReplaceAllStringFunc(name, func(run string) string {
+	return escapeRun().ReplaceAllStringFunc(name, func(run string) string {
 		var units []uint16
 		for digits := range strings.SplitSeq(run[1:], "~") {
 			unit, _ := strconv.ParseUint(digits, 16, 16)

@@ -4,7 +4,6 @@ package markdown
 import (
 	"bytes"
 	"html"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +13,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // The parser's work grows with the square of each of these. What lies past a limit stays text.
@@ -159,14 +160,14 @@ func Code(span ast.Node, source []byte) string {
 	return code.String()
 }
 
-var escape = regexp.MustCompile(`\\[[:punct:]]|&#?\w{1,32};`)
+var escape = lazy.Regexp(`\\[[:punct:]]|&#?\w{1,32};`)
 
 // Unescape resolves the backslashes and entities in a piece of text.
 func Unescape(written []byte) string {
 	if !bytes.ContainsAny(written, `\&`) {
 		return string(written)
 	}
-	return escape.ReplaceAllStringFunc(string(written), func(match string) string {
+	return escape().ReplaceAllStringFunc(string(written), func(match string) string {
 		if match[0] == '\\' {
 			return match[1:]
 		}

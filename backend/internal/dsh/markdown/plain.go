@@ -1,14 +1,15 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // strayBold matches bold that CommonMark takes for text, as in **注意：**请: Chinese has no space to tell its ends by.
-var strayBold = regexp.MustCompile(`([^[:ascii:]])\*\*|\*\*([^[:ascii:]])`)
+var strayBold = lazy.Regexp(`([^[:ascii:]])\*\*|\*\*([^[:ascii:]])`)
 
 // Plain gives a message as it reads, without its marks and its links' addresses. One that has no mark inside a line
 // comes back as it is.
@@ -47,7 +48,7 @@ func Plain(message string) string {
 		return ast.WalkContinue, nil
 	})
 	if text := plain.String(); strings.Contains(text, "**") {
-		return strings.TrimSpace(strayBold.ReplaceAllString(text, "$1$2"))
+		return strings.TrimSpace(strayBold().ReplaceAllString(text, "$1$2"))
 	}
 	return strings.TrimSpace(plain.String())
 }

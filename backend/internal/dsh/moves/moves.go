@@ -5,11 +5,11 @@ package moves
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -91,16 +91,16 @@ func (h History) Locate(path string, at int64) string {
 }
 
 // Paths are judged by their spelling, not by this system, because a conversation may come from another.
-var windowsPath = regexp.MustCompile(`^([A-Za-z]:|\\\\)`)
+var windowsPath = lazy.Regexp(`^([A-Za-z]:|\\\\)`)
 
 func isSame(root, a, b string) bool {
-	return a == b || windowsPath.MatchString(root) && strings.EqualFold(a, b)
+	return a == b || windowsPath().MatchString(root) && strings.EqualFold(a, b)
 }
 
 // Below gives a path relative to a folder, with forward slashes. It is empty for the folder itself.
 func Below(folder, path string) (relative string, inside bool) {
 	split := func(path string) []string {
-		return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' && windowsPath.MatchString(folder) })
+		return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' && windowsPath().MatchString(folder) })
 	}
 	root, names := split(folder), split(path)
 	if folder == "" || len(names) < len(root) || slices.Contains(names, "..") ||
@@ -115,7 +115,7 @@ func Join(folder, relative string) string {
 	switch {
 	case relative == "":
 		return folder
-	case windowsPath.MatchString(folder):
+	case windowsPath().MatchString(folder):
 		return strings.TrimRight(folder, `\/`) + `\` + strings.ReplaceAll(relative, "/", `\`)
 	}
 	return strings.TrimRight(folder, "/") + "/" + relative

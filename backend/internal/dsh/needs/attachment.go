@@ -10,7 +10,6 @@ import (
 	_ "image/png"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -18,9 +17,10 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
-var attachmentID = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+var attachmentID = lazy.Regexp(`^sha256:[0-9a-f]{64}$`)
 
 // Attachment is what a log says of an image or a file.
 type Attachment struct {
@@ -46,7 +46,7 @@ func attachmentOf(reference gjson.Result, isFile bool) (Attachment, bool) {
 		}
 	}
 	// A file's name becomes part of a path.
-	return a, attachmentID.MatchString(id) && (!isFile || filepath.IsLocal(a.Name) && !strings.ContainsAny(a.Name, `/\`))
+	return a, attachmentID().MatchString(id) && (!isFile || filepath.IsLocal(a.Name) && !strings.ContainsAny(a.Name, `/\`))
 }
 
 func (a Attachment) in(home layout.Home, store string) string {

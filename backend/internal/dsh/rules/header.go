@@ -1,9 +1,8 @@
 package rules
 
 import (
-	"regexp"
-
 	"dsh-keeper/backend/internal/dsh/event"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // origin is the log's id, and what it inherited.
@@ -16,10 +15,10 @@ type origin struct {
 }
 
 // A home that was copied from another system is no damage, so either system's absolute paths pass.
-var pathRoot = regexp.MustCompile(`^([A-Za-z]:)?[\\/]`)
+var pathRoot = lazy.Regexp(`^([A-Za-z]:)?[\\/]`)
 
 var (
-	absolutePath = where(func(v value) bool { return pathRoot.MatchString(v.text()) })
+	absolutePath = where(func(v value) bool { return pathRoot().MatchString(v.text()) })
 	headerFields = fields{
 		"type": oneOf("session"), "version": count, "id": name, "createdAt": count, "delegationDepth": depth,
 		"cwd?": anything, "parentSession?": text, "origin?": oneOf("subagent side"), "agentPreset?": text,

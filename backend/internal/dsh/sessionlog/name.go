@@ -4,9 +4,10 @@ package sessionlog
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // NewestFormat is the highest log format that Keeper understands. A higher one is never changed.
@@ -36,7 +37,7 @@ func ParseName(file string) (Name, bool) {
 	return Name{Format: format, Compressed: compressed}, true
 }
 
-var formatInName = regexp.MustCompile(`\.v([1-9][0-9]*)\b`)
+var formatInName = lazy.Regexp(`\.v([1-9][0-9]*)\b`)
 
 // ParseCopyName recognises a log's name with anything added, and gives the name that it had. File sync and file managers
 // put their mark before the name, before its first or last dot, or after it, in the user's language.
@@ -47,7 +48,7 @@ func ParseCopyName(file string) (Name, bool) {
 	}
 	file = strings.ToLower(file)
 	name := Name{Compressed: isCompressed(file)}
-	if match := formatInName.FindStringSubmatch(file); match != nil {
+	if match := formatInName().FindStringSubmatch(file); match != nil {
 		name.Format, _ = strconv.Atoi(match[1])
 	}
 	return name, strings.Contains(file, "session") && strings.Contains(file, ".jsonl")

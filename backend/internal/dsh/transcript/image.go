@@ -5,25 +5,25 @@ import (
 	"errors"
 	"io/fs"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
 const maxImageBytes = 20 << 20
 
 var (
-	attachmentID = regexp.MustCompile(`^sha256:([0-9a-f]{64})$`)
+	attachmentID = lazy.Regexp(`^sha256:([0-9a-f]{64})$`)
 	imageTypes   = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 )
 
 // Image gives an attached image as a data URL. Its bytes tell its type, whatever the log says.
 func Image(home layout.Home, id string) (string, error) {
 	missing, unfit := wording.New("viewer-image-missing"), wording.New("viewer-image-unfit", "limit", "20 MiB")
-	digest := attachmentID.FindStringSubmatch(id)
+	digest := attachmentID().FindStringSubmatch(id)
 	if digest == nil {
 		return "", missing
 	}

@@ -2,9 +2,10 @@ package transcript
 
 import (
 	"bufio"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // hardBreak keeps two lines apart, which Markdown would otherwise join.
@@ -12,10 +13,10 @@ const hardBreak = "  \n"
 
 var (
 	// isLaidOut matches an indented line, a gap wider than a space, or a fence: such a text depends on its white space.
-	isLaidOut = regexp.MustCompile("(?m)^(?:[ \t]+\\S|```|~~~)|(?:\t|  ) *\\S")
+	isLaidOut = lazy.Regexp("(?m)^(?:[ \t]+\\S|```|~~~)|(?:\t|  ) *\\S")
 	// briefMark matches what starts a heading or an item of a brief.
-	briefMark = regexp.MustCompile(`^(?:#{1,6} |- (?:\[[ x]\] )?)`)
-	lineBreak = regexp.MustCompile(`[ \t]*\n\s*`)
+	briefMark = lazy.Regexp(`^(?:#{1,6} |- (?:\[[ x]\] )?)`)
+	lineBreak = lazy.Regexp(`[ \t]*\n\s*`)
 )
 
 // Printable drops the characters that would control a terminal or turn text round, and keeps lines and tabs.
@@ -68,7 +69,7 @@ func Inert(brief string) string {
 			case "":
 				run = append(run, line)
 			default:
-				mark := briefMark.FindString(line)
+				mark := briefMark().FindString(line)
 				run = append(run, mark+literal(line[len(mark):]))
 			}
 		}
@@ -87,7 +88,7 @@ func Inert(brief string) string {
 }
 
 func kindOfLine(line string) string {
-	if strings.HasPrefix(line, ">") || briefMark.MatchString(line) {
+	if strings.HasPrefix(line, ">") || briefMark().MatchString(line) {
 		return line[:1]
 	}
 	return ""
@@ -96,14 +97,14 @@ func kindOfLine(line string) string {
 // literal gives one line of Markdown that reads as this very text.
 func literal(text string) string {
 	var line inline
-	line.literal(lineBreak.ReplaceAllString(strings.Trim(Printable(text), " \t\n"), " "))
+	line.literal(lineBreak().ReplaceAllString(strings.Trim(Printable(text), " \t\n"), " "))
 	return line.finish()
 }
 
 // verbatim gives Markdown that reads as this very text, line for line.
 func verbatim(text string) string {
 	text = strings.Trim(Printable(text), "\n")
-	if isLaidOut.MatchString(text) {
+	if isLaidOut().MatchString(text) {
 		return fenced("", text+"\n")
 	}
 	var page strings.Builder

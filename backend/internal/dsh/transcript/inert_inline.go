@@ -2,21 +2,22 @@ package transcript
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/util"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 var (
 	// startsBlock matches a line that would be no part of its paragraph. Its group is what precedes the mark.
-	startsBlock = regexp.MustCompile(`^(?:(\d{1,9})[.)](?:\s|$)|(?:#{1,6}|[-+*])(?:\s|$)|>|~~~|[-=_*:|\s]+$)`)
+	startsBlock = lazy.Regexp(`^(?:(\d{1,9})[.)](?:\s|$)|(?:#{1,6}|[-+*])(?:\s|$)|>|~~~|[-=_*:|\s]+$)`)
 	// closesHeading matches what a heading would drop from its end.
-	closesHeading = regexp.MustCompile(`\s(#+)$`)
-	entityAtStart = regexp.MustCompile(`^&#?\w{1,32};`)
-	addressStart  = regexp.MustCompile(`(?i)(www)(\.)|(://)`)
+	closesHeading = lazy.Regexp(`\s(#+)$`)
+	entityAtStart = lazy.Regexp(`^&#?\w{1,32};`)
+	addressStart  = lazy.Regexp(`(?i)(www)(\.)|(://)`)
 )
 
 // inline writes the text of one block. Only what it is told to be a link or code can be read as one, and nothing as HTML
@@ -32,7 +33,7 @@ type inline struct {
 // one that runs into a mark is made text.
 func (w *inline) mark(written string) {
 	if word := w.out[w.word:]; !w.inLink && len(word) >= len("://") {
-		w.out = append(w.out[:w.word], addressStart.ReplaceAll(word, []byte(`$1\$2$3`))...)
+		w.out = append(w.out[:w.word], addressStart().ReplaceAll(word, []byte(`$1\$2$3`))...)
 	}
 	w.out = append(w.out, written...)
 	w.word = len(w.out)
@@ -98,7 +99,7 @@ func (w *inline) literal(text string) {
 			i = len(text) - len(rest) - 1
 		case c == '\\' && i+1 < len(text) && !util.IsPunct(text[i+1]):
 			w.out = append(w.out, c)
-		case c == '\\', c == '*', c == '~', c == '$', c == '[' && i == 0, c == '&' && entityAtStart.MatchString(text[i:min(i+40, len(text))]):
+		case c == '\\', c == '*', c == '~', c == '$', c == '[' && i == 0, c == '&' && entityAtStart().MatchString(text[i:min(i+40, len(text))]):
 			w.escape(c)
 		default:
 			w.add(c)
@@ -144,7 +145,7 @@ func (w *inline) finish() string {
 		if line = bytes.TrimLeft(line, " \t\n"); len(line) == 0 {
 			continue
 		}
-		if found := startsBlock.FindSubmatchIndex(line); found != nil {
+		if found := startsBlock().FindSubmatchIndex(line); found != nil {
 			at := max(found[3], 0)
 			done.Write(line[:at])
 			done.WriteByte('\\')
@@ -152,5 +153,5 @@ func (w *inline) finish() string {
 		}
 		done.Write(line)
 	}
-	return closesHeading.ReplaceAllString(done.String(), ` \$1`)
+	return closesHeading().ReplaceAllString(done.String(), ` \$1`)
 }

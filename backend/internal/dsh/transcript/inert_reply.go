@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"dsh-keeper/backend/internal/dsh/markdown"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -21,12 +21,12 @@ const (
 )
 
 var (
-	toTheWeb = regexp.MustCompile(`^(?i:https?://|mailto:)`)
+	toTheWeb = lazy.Regexp(`^(?i:https?://|mailto:)`)
 	// plainAddress needs no escape between angle brackets.
-	plainAddress   = regexp.MustCompile("^[^\\s<>`|\\\\]+$")
+	plainAddress   = lazy.Regexp("^[^\\s<>`|\\\\]+$")
 	addressEscapes = strings.NewReplacer("(", "%28", ")", "%29", "`", "%60", "|", "%7C", `\`, "%5C", "<", "%3C", ">", "%3E")
 	titleEscapes   = strings.NewReplacer("&", "&amp;", `"`, "&quot;", "<", "&lt;", "`", "&#96;", "|", "&#124;", `\`, "&#92;", "\n", " ")
-	entityAnywhere = regexp.MustCompile(`&(#?\w+;)`)
+	entityAnywhere = lazy.Regexp(`&(#?\w+;)`)
 )
 
 // reply writes a reply anew from its tree, so that every reader finds the same blocks, code and links in it.
@@ -186,7 +186,7 @@ func (r *reply) spans(out *inline, parent ast.Node) {
 			out.code(markdown.Code(node, r.source))
 		case *ast.AutoLink:
 			address := string(node.Label(r.source))
-			if (toTheWeb.MatchString(address) || node.AutoLinkType == ast.AutoLinkEmail) && plainAddress.MatchString(address) && !out.inLink {
+			if (toTheWeb().MatchString(address) || node.AutoLinkType == ast.AutoLinkEmail) && plainAddress().MatchString(address) && !out.inLink {
 				out.mark("<" + address + ">")
 			} else {
 				out.literal("<" + address + ">")
@@ -199,8 +199,8 @@ func (r *reply) spans(out *inline, parent ast.Node) {
 
 func (r *reply) link(out *inline, node ast.Node) {
 	written, title, _ := targetOf(node)
-	if address := markdown.Unescape(written); node.Kind() == ast.KindLink && toTheWeb.MatchString(address) && !out.inLink {
-		tail := entityAnywhere.ReplaceAllString(addressEscapes.Replace(string(util.URLEscape([]byte(address), false))), "&amp;$1")
+	if address := markdown.Unescape(written); node.Kind() == ast.KindLink && toTheWeb().MatchString(address) && !out.inLink {
+		tail := entityAnywhere().ReplaceAllString(addressEscapes.Replace(string(util.URLEscape([]byte(address), false))), "&amp;$1")
 		if len(title) > 0 {
 			tail += ` "` + titleEscapes.Replace(Printable(markdown.Unescape(title))) + `"`
 		}

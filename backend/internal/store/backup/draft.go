@@ -92,7 +92,7 @@ func (s Set) Begin(home, machine string, now time.Time) (*Draft, error) {
 		}
 	}
 	// Taking an error of the drive for an answer would overwrite a copy that is needed.
-	retired, err := s.names(earlierFolder, earlierName.MatchString)
+	retired, err := s.names(earlierFolder, earlierName().MatchString)
 	if err != nil {
 		return nil, err
 	}

@@ -11,10 +11,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -46,9 +46,9 @@ const (
 
 // Keeper removes nothing that has another name.
 var (
-	recordName  = regexp.MustCompile(`^(\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]{8})\.json$`)
-	listName    = regexp.MustCompile(`^[0-9a-f]{32}\.zst$`)
-	earlierName = regexp.MustCompile(`^[0-9a-f]{8}-[0-9a-f]{16}$`)
+	recordName  = lazy.Regexp(`^(\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]{8})\.json$`)
+	listName    = lazy.Regexp(`^[0-9a-f]{32}\.zst$`)
+	earlierName = lazy.Regexp(`^[0-9a-f]{8}-[0-9a-f]{16}$`)
 )
 
 // Record describes one backup. Writing it is what makes the backup exist.
@@ -102,7 +102,7 @@ func (f File) earlier() string {
 func (f File) latest() string { return path.Join(latestFolder, f.Path) }
 
 func (f File) isSound() bool {
-	return fsx.IsPlain(f.Path) && f.Path != "." && f.Bytes >= 0 && earlierName.MatchString(f.earlier()[len(earlierFolder)+1:])
+	return fsx.IsPlain(f.Path) && f.Path != "." && f.Bytes >= 0 && earlierName().MatchString(f.earlier()[len(earlierFolder)+1:])
 }
 
 // Conversation is what the home said of one, besides its files.

@@ -61,7 +61,7 @@ var (
 func nameOfList(packed []byte) string { return fmt.Sprintf("%.16x.zst", sha256.Sum256(packed)) }
 
 func (s Set) readPacked(name string) ([]byte, error) {
-	if !listName.MatchString(name) {
+	if !listName().MatchString(name) {
 		return nil, ErrDamaged.New("path", s.join(recordsFolder))
 	}
 	at, err := s.reach(path.Join(listsFolder, name))

@@ -159,7 +159,7 @@ func (s Set) collect(copies map[string][]string) error {
 	}
 	for _, folder := range []string{earlierFolder, listsFolder} {
 		names, failure := s.names(folder, func(name string) bool {
-			return !used[name] && (earlierName.MatchString(name) || listName.MatchString(name))
+			return !used[name] && (earlierName().MatchString(name) || listName().MatchString(name))
 		})
 		for _, name := range names {
 			failure = errors.Join(failure, fsx.Remove(s.join(path.Join(folder, name))))

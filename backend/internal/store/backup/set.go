@@ -71,7 +71,7 @@ func (s Set) names(folder string, ours func(name string) bool) (names []string, 
 
 // Records gives its backups, the newest first. Those that cannot be read come last.
 func (s Set) Records() (records []*Record, err error) {
-	names, err := s.names(recordsFolder, recordName.MatchString)
+	names, err := s.names(recordsFolder, recordName().MatchString)
 	for _, name := range names {
 		if record := s.readRecord(strings.TrimSuffix(name, ".json")); record != nil {
 			records = append(records, record)
@@ -121,7 +121,7 @@ func Sets(folder string) (sets []Set, err error) {
 	if filepath.Base(folder) == latestFolder && len(sets) == 0 {
 		folder = filepath.Dir(folder)
 	}
-	if own, _ := Set(folder).names(recordsFolder, recordName.MatchString); len(own) > 0 {
+	if own, _ := Set(folder).names(recordsFolder, recordName().MatchString); len(own) > 0 {
 		sets = append(sets, Set(folder))
 	}
 	return sets, err
@@ -167,7 +167,7 @@ func Open(folder, id string) (*Backup, error) {
 
 // Open gives nil if the Set has no such backup.
 func (s Set) Open(id string) (*Backup, error) {
-	if !recordName.MatchString(id + ".json") {
+	if !recordName().MatchString(id + ".json") {
 		return nil, nil
 	}
 	if record := s.readRecord(id); record != nil {

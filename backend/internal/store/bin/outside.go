@@ -10,16 +10,16 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
-var entryID = regexp.MustCompile(`^[0-9a-f]{8}$`)
+var entryID = lazy.Regexp(`^[0-9a-f]{8}$`)
 
 // OpenAnywhere reads the entry in a folder that the user named, or whose manifest they named. It verifies nothing.
 func OpenAnywhere(path string) (*Entry, error) {
@@ -146,7 +146,7 @@ func (e *Entry) NameBeside(home layout.Home, others []*Entry) string {
 	for digest, try := e.Digest(), 0; ; try++ {
 		id := fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, digest, try)))
 		if name := folderName(e.Title, id); !isTaken(id) && !fsx.Exists(filepath.Join(Folder(home), name)) {
-			if !entryID.MatchString(e.Entry) || isTaken(e.Entry) {
+			if !entryID().MatchString(e.Entry) || isTaken(e.Entry) {
 				e.Entry = id
 			}
 			return name

@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -20,6 +19,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 	abandonedAfter = 10 * time.Minute
 )
 
-var ownName = regexp.MustCompile(`^[0-9a-f]{24}(\.\d+\.tmp)?$`)
+var ownName = lazy.Regexp(`^[0-9a-f]{24}(\.\d+\.tmp)?$`)
 
 // Log is a log as the catalog saw it.
 type Log struct {
@@ -93,7 +93,7 @@ func (x *Index) KeepOnly(logs []Log) error {
 		name := entry.Name()
 		if wanted[name] {
 			present[name] = true
-		} else if ownName.MatchString(name) && (!wanted[name[:nameLength]] || isAbandoned(entry)) {
+		} else if ownName().MatchString(name) && (!wanted[name[:nameLength]] || isAbandoned(entry)) {
 			if err := os.Remove(filepath.Join(x.folder, name)); !errors.Is(err, fs.ErrNotExist) {
 				failures = append(failures, err)
 			}

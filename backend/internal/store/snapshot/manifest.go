@@ -5,15 +5,15 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
-var sumShape = regexp.MustCompile(`^[0-9a-f]{64}$`)
+var sumShape = lazy.Regexp(`^[0-9a-f]{64}$`)
 
 // Content is what a file held. The zero Content says nothing.
 type Content struct {
@@ -96,7 +96,7 @@ func parseRecord(fields gjson.Result, folder string) *Record {
 }
 
 func content(value gjson.Result) Content {
-	if sumShape.MatchString(value.Str) {
+	if sumShape().MatchString(value.Str) {
 		return Content{Sum: value.Str}
 	}
 	return Content{Absent: value.Raw == "null"}

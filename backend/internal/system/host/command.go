@@ -3,11 +3,11 @@ package host
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // command is what a host's command line says about it.
@@ -20,7 +20,7 @@ type command struct {
 }
 
 var (
-	runtimeName = regexp.MustCompile(`^(node(js)?[-\d.]*|bun|electron|deepseek[ -]harness)(\.exe)?$`)
+	runtimeName = lazy.Regexp(`^(node(js)?[-\d.]*|bun|electron|deepseek[ -]harness)(\.exe)?$`)
 	// optionsWithValue are Node's options whose next argument is not the script.
 	optionsWithValue = []string{
 		"-r", "--require", "--import", "--loader", "--experimental-loader", "-C", "--conditions",
@@ -39,7 +39,7 @@ func recognise(args []string, workingDir func() string) (command, bool) {
 	}
 	at := scriptIndex(args)
 	// A rebranded desktop app has another name, but the same option.
-	if at < 0 || !runtimeName.MatchString(path.Base(folded(args[0]))) && !slices.Contains(args[:at], "--expose-internals") {
+	if at < 0 || !runtimeName().MatchString(path.Base(folded(args[0]))) && !slices.Contains(args[:at], "--expose-internals") {
 		return command{}, false
 	}
 	script, rest := folded(args[at]), args[at+1:]
@@ -109,11 +109,11 @@ func isScripted(args []string) bool {
 	return false
 }
 
-var desktopProfile = regexp.MustCompile(`(?i)^(.+?)[/\\]+profiles[/\\]+desktop[/\\]*$`)
+var desktopProfile = lazy.Regexp(`(?i)^(.+?)[/\\]+profiles[/\\]+desktop[/\\]*$`)
 
 func desktopHome(args []string) string {
 	for _, arg := range args {
-		if match := desktopProfile.FindStringSubmatch(arg); match != nil {
+		if match := desktopProfile().FindStringSubmatch(arg); match != nil {
 			return match[1]
 		}
 	}

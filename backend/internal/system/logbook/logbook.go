@@ -12,7 +12,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,6 +23,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -77,11 +77,11 @@ func withoutText(_ []string, attr slog.Attr) slog.Attr {
 	return slog.String(attr.Key, strings.Join(codes, "/"))
 }
 
-var generatedID = regexp.MustCompile(`^(session-)?[0-9a-f]{8}[0-9a-f-]*$`)
+var generatedID = lazy.Regexp(`^(session-)?[0-9a-f]{8}[0-9a-f-]*$`)
 
 // ID gives a generated id as it is, and a short hash of any other: that may be a folder's name, or whatever the user typed.
 func ID(id string) string {
-	if generatedID.MatchString(id) {
+	if generatedID().MatchString(id) {
 		return id
 	}
 	return fmt.Sprintf("#%.4x", sha256.Sum256([]byte(id)))
@@ -100,13 +100,13 @@ func Tail(path string, count int) ([]string, error) {
 	return lines[max(len(lines)-count, 0):], nil
 }
 
-var doneLine = regexp.MustCompile(`\baction=(\S+) id=(\S+) status=done\b`)
+var doneLine = lazy.Regexp(`\baction=(\S+) id=(\S+) status=done\b`)
 
 // Done gives the ids, as ID writes them, of the items that the log records as done by one of these actions.
 func Done(path string, actions ...string) map[string]bool {
 	text, _ := fsx.ReadFile(path)
 	ids := map[string]bool{}
-	for _, match := range doneLine.FindAllSubmatch(text, -1) {
+	for _, match := range doneLine().FindAllSubmatch(text, -1) {
 		if slices.Contains(actions, string(match[1])) {
 			ids[string(match[2])] = true
 		}

@@ -4,13 +4,14 @@ package sheet
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"dsh-keeper/backend/internal/lazy"
 )
 
 // notText matches what a spreadsheet would take for a formula, a number, a date or a truth value.
-var notText = regexp.MustCompile(`^[=+\-@'＝＋－＠]|^[\d\s.,:/%$()eE+-]*\d[\d\s.,:/%$()+-]*$|^(?i:true|false)$`)
+var notText = lazy.Regexp(`^[=+\-@'＝＋－＠]|^[\d\s.,:/%$()eE+-]*\d[\d\s.,:/%$()+-]*$|^(?i:true|false)$`)
 
 // Cell keeps a text from being read as anything else.
 func Cell(text *string) string {
@@ -18,7 +19,7 @@ func Cell(text *string) string {
 		return ""
 	}
 	line := strings.TrimSpace(OneLine(*text))
-	if notText.MatchString(line) {
+	if notText().MatchString(line) {
 		return "'" + line
 	}
 	return line

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/google/uuid"
 	"golang.org/x/sys/windows/registry"
 
+	"dsh-keeper/backend/internal/lazy"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -24,7 +24,7 @@ const (
 // classes is below HKEY_CURRENT_USER. Tests replace it.
 var classes = `Software\Classes`
 
-var guid = regexp.MustCompile(`^\{[[:xdigit:]-]{36}\}$`)
+var guid = lazy.Regexp(`^\{[[:xdigit:]-]{36}\}$`)
 
 // Register tells Windows how to name this program in its notifications, and to start it for a click on one.
 // It gives the app's id and the COM class that gets the clicks. Both stay the same, so that older notifications still work.
@@ -35,7 +35,7 @@ func Register(name, icon string) (app, class string, err error) {
 	}
 	app = filepath.Base(program)
 	key := classes + `\AppUserModelId\` + app
-	if class = value(key, "CustomActivator"); !guid.MatchString(class) || strings.EqualFold(class, sharedActivator) {
+	if class = value(key, "CustomActivator"); !guid().MatchString(class) || strings.EqualFold(class, sharedActivator) {
 		class = "{" + uuid.NewString() + "}"
 	}
 	return app, class, errors.Join(
@@ -98,7 +98,7 @@ func classKey(id string) string { return classes + `\CLSID\` + id }
 
 // activatorOf gives a class's key and its program, which Register writes as `"PATH" %1` and the toast library bare.
 func activatorOf(id string) (key, program string) {
-	if !guid.MatchString(id) {
+	if !guid().MatchString(id) {
 		return "", ""
 	}
 	key = classKey(strings.ToUpper(id))
