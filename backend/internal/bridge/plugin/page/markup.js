@@ -12,6 +12,8 @@ const MESSAGE_KEY = '13:input-message'
 const TURN_KEY = '9:turn-tail'
 /** Without the delay, the browser would measure every row in every frame. */
 const NEAR = { rootMargin: '800px', scrollMargin: '800px', delay: 250 }
+/** The last rows that DSH adds get their buttons in the same frame. Later, a long page would be painted once more. */
+const ROWS_AT_ONCE = 100
 /** How many of React's components may lie between an element and the one that knows what it is for. */
 const MAX_DEPTH = 16
 
@@ -73,40 +75,49 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
     else if (propsAbove(menu, 'onGroupPick')) favorites.offerIn(menu)
   }
 
-  // More buttons in every row would slow a long conversation, so a row gets them as it comes near.
+  /** @param {Element} row */
+  const chatRow = (row) => quietly(() => (row.matches(TURN) ? turn(row) : message(row)))
+  /** @type {Set<Element>} */
+  const addedRows = new Set()
+
+  // More buttons in every row would slow a long conversation, so an earlier row gets them as it comes near.
   const nearing = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
       if (!isIntersecting) continue
       nearing.unobserve(target)
-      quietly(() => (target.matches(TURN) ? turn(target) : message(target)))
+      chatRow(target)
     }
   }, NEAR)
 
   /** @type {[string, (element: Element) => void][]} */
   const places = [
-    [MESSAGE, (row) => nearing.observe(row)],
-    [TURN, (row) => controls.slots.has(SLOTS.turn) || nearing.observe(row)],
+    [MESSAGE, (row) => addedRows.add(row)],
+    [TURN, (row) => controls.slots.has(SLOTS.turn) || addedRows.add(row)],
     ['[role="treeitem"]', sidebarRow],
     ['[role="menu"]', openedMenu],
     ['[role="tree"]', (tree) => tree.closest(SIDEBAR) && favorites.cover(tree)],
   ]
   const anyPlace = places.map(([selector]) => selector).join()
 
-  /** @param {Element} added */
-  function lookAt(added) {
-    if (added.closest('[data-dsh-keeper]')) return
-    for (const element of [added.closest(anyPlace), ...added.querySelectorAll(anyPlace)]) {
-      if (element) quietly(() => places.find(([selector]) => element.matches(selector))?.[1](element))
+  /** @param {Node[]} nodes */
+  function lookAt(nodes) {
+    for (const added of nodes) {
+      if (!(added instanceof Element) || added.closest('[data-dsh-keeper]')) continue
+      for (const element of [added.closest(anyPlace), ...added.querySelectorAll(anyPlace)]) {
+        if (element) quietly(() => places.find(([selector]) => element.matches(selector))?.[1](element))
+      }
     }
+    const earlier = [...addedRows]
+    addedRows.clear()
+    earlier.splice(-ROWS_AT_ONCE).forEach(chatRow)
+    for (const row of earlier) nearing.observe(row)
   }
 
   // Only what was added is looked at, so the work does not grow with the conversation.
-  const observer = new MutationObserver((records) => {
-    for (const { addedNodes } of records) for (const node of addedNodes) if (node instanceof Element) lookAt(node)
-  })
+  const observer = new MutationObserver((records) => lookAt(records.flatMap(({ addedNodes }) => [...addedNodes])))
   observer.observe(document.body, { childList: true, subtree: true })
   unloaded.addEventListener('abort', () => [observer, nearing].forEach((one) => one.disconnect()))
-  lookAt(document.body)
+  lookAt([document.body])
 }
 
 /** @param {Element} row */
