@@ -9,8 +9,21 @@ const onlyWoff2: Plugin = {
     id.includes('katex.min.css') ? code.replace(/,url\([^)]+\) format\("(woff|truetype)"\)/g, '') : null,
 }
 
+/** The first script is small, and asks the backend at once. The rest of the first screen is fetched beside it. */
+const preloadStart: Plugin = {
+  name: 'preload-start',
+  transformIndexHtml: (_html, { bundle = {} }) =>
+    Object.values(bundle)
+      .filter((file) => file.type === 'chunk' && file.name === 'start')
+      .map(({ fileName }) => ({
+        tag: 'link',
+        attrs: { rel: 'modulepreload', crossorigin: true, href: `/${fileName}` },
+        injectTo: 'head',
+      })),
+}
+
 export default defineConfig({
-  plugins: [react(), onlyWoff2],
+  plugins: [react(), onlyWoff2, preloadStart],
   build: {
     target: ['safari15', 'chrome105'],
     // The page is embedded in the program, so a large script costs no download.

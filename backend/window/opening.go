@@ -6,7 +6,7 @@ import (
 )
 
 // paintPatience is how long the watches wait for a page that does not report its first paint.
-const paintPatience = time.Second
+const paintPatience = 2 * time.Second
 
 // putOffWatches leaves the cores to the toolkit and the page while a window opens. Watching a thousand folders, and
 // reading them once more, costs half as much as the list itself.

@@ -3,6 +3,9 @@
 package native
 
 import (
+	"context"
+	"os"
+
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -12,9 +15,17 @@ import (
 	"dsh-keeper/backend/window"
 )
 
+const openGLVariable = "GDK_GL"
+
 func (a *app) prepare(settings *options.App) {
 	// With acceleration, WebKitGTK draws a blank window on some graphics drivers.
 	settings.Linux = &linux.Options{Icon: desktop.AppIcon, ProgramName: "dsh-keeper", WebviewGpuPolicy: linux.WebviewGpuPolicyNever}
+	// GTK would still load the OpenGL driver as it starts.
+	if _, isSet := os.LookupEnv(openGLVariable); !isSet {
+		_ = os.Setenv(openGLVariable, "disable")
+		// The programs that the window opens must not inherit it.
+		settings.OnDomReady = func(context.Context) { _ = os.Unsetenv(openGLVariable) }
+	}
 }
 
 // room is unknown: the window manager keeps a window on the screen.
