@@ -92,22 +92,26 @@ func (c *Catalog) read(ctx context.Context, earlier *View, changed changes) (vie
 	// afterwards: a conversation that began in between would otherwise pass for a record with no log.
 	var ahead sync.WaitGroup
 	if len(known.Folders) == 0 && fsx.Exists(c.home.CacheFile()) {
-		stale = func(*Folder) bool { return false }
+		known, stale = Tree{}, func(*Folder) bool { return false }
 		// With no other records, the end of nearly every log will be needed, and each is opened only once for both.
 		withEnds := !fsx.Exists(c.home.CacheFolder())
-		ahead.Go(func() { known, err = scanTree(ctx, c.home, Tree{}, stale, withEnds) })
+		ahead.Go(func() { err = known.scan(ctx, c.home, known.list(ctx, c.home), nil, stale, withEnds) })
 	}
 	view.Stores = readStores(ctx, c.home, earlier.Stores, changed)
 	view.Marks = c.MarkFiles.Read()
+	places := view.list(ctx, c.home)
 	if ahead.Wait(); err == nil {
-		view.Tree, err = scanTree(ctx, c.home, known, stale, false)
+		err = view.scan(ctx, c.home, places, known.Folders, stale, false)
 	}
 	if err != nil {
 		return nil, err
 	}
 	c.summaries.keepOnly(view.Folders)
-	view.Host = c.detector.Detect(ctx, view.logs())
-	return view, view.build(ctx, c.Progress())
+	var detecting sync.WaitGroup
+	detecting.Go(func() { view.Host = c.detector.Detect(ctx, view.logs()) })
+	view.arrange()
+	detecting.Wait()
+	return view, view.describeAndSort(ctx, c.Progress())
 }
 
 func (t Tree) logs() []host.Log {

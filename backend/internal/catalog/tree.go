@@ -34,16 +34,14 @@ type place struct {
 	link string
 }
 
-// scanTree lists every project, and looks again into each folder that is new or stale.
-func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*Folder) bool, withEnds bool) (Tree, error) {
-	var tree Tree
-	places := tree.list(ctx, home)
-	known := make(map[string]*Folder, len(earlier.Folders))
-	for _, folder := range earlier.Folders {
+// scan looks into each of the listed folders that is new or stale.
+func (t *Tree) scan(ctx context.Context, home layout.Home, places []place, earlier []*Folder, stale func(*Folder) bool, withEnds bool) error {
+	known := make(map[string]*Folder, len(earlier))
+	for _, folder := range earlier {
 		known[folder.Dir] = folder
 	}
-	tree.Folders = make([]*Folder, len(places))
-	err := fsx.OnAllCores(ctx, len(places), func(i int) {
+	t.Folders = make([]*Folder, len(places))
+	return fsx.OnAllCores(ctx, len(places), func(i int) {
 		at := places[i]
 		folder := known[at.dir]
 		if folder == nil || folder.Log == "" || stale(folder) {
@@ -52,9 +50,8 @@ func scanTree(ctx context.Context, home layout.Home, earlier Tree, stale func(*F
 				folder.Fault = &sessionlog.Fault{Why: wording.New("folder-linked", "path", at.link)}
 			}
 		}
-		tree.Folders[i] = folder
+		t.Folders[i] = folder
 	})
-	return tree, err
 }
 
 func (t *Tree) list(ctx context.Context, home layout.Home) []place {

@@ -57,12 +57,16 @@ func (v *View) MayBeResident(dir string, writtenAt int64) bool {
 	return v.Host.Held[dir] || !since.IsZero() && writtenAt >= since.UnixMilli()
 }
 
-func (v *View) build(ctx context.Context, progress func(done, total int)) error {
+// arrange does not need to know whether DSH runs.
+func (v *View) arrange() {
 	v.Compressed = storesCompressed(v.Home, v.Folders)
 	v.Upgraded = v.hasCurrentFormat()
 	v.gather()
 	v.link()
 	v.group()
+}
+
+func (v *View) describeAndSort(ctx context.Context, progress func(done, total int)) error {
 	if err := v.describe(ctx, progress); err != nil {
 		return err
 	}
