@@ -148,6 +148,8 @@ func (tr translator) name(title *string, id string, entry *change.BinEntry) stri
 		return nameOf(title, id)
 	case entry.Kind == string(bin.Cleanup):
 		return tr.text("bin-cleanup-name")
+	case entry.Kind == string(bin.Attachments):
+		return tr.text("bin-attachments-name")
 	}
 	return nameOf(title, cmp.Or(entry.ID, id))
 }

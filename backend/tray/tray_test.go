@@ -140,6 +140,8 @@ func TestAQueuedChangeIsNamedAsInTheWindow(t *testing.T) {
 	assert.Equal(t, "Delete “T”", tr.queued(change.QueueItem{Action: "delete", Title: new("T"), To: new("recycle")}))
 	assert.Equal(t, "Restore “Ghost records and leftovers”",
 		tr.queued(change.QueueItem{Action: "restore", ID: "97ab30a3", BinEntry: &change.BinEntry{Kind: "cleanup"}}))
+	assert.Equal(t, "Restore “Unused attachments”",
+		tr.queued(change.QueueItem{Action: "restore", ID: "97ab30a3", BinEntry: &change.BinEntry{Kind: "attachments"}}))
 }
 
 func TestReturnedEntryLeadsToTheBin(t *testing.T) {
