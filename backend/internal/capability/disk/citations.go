@@ -27,10 +27,10 @@ import (
 
 var (
 	// searchedWhole are the places in a home where every file counts. Each may itself be a link.
-	searchedWhole = []string{"sessions", "storages", "session-tools", "keeper/bin", "keeper/import.tmp"}
+	searchedWhole = append([]string{"sessions", "storages", "session-tools"}, binPlaces...)
 	// unsearched hold no reference of their own: caches, programs, diagnostics, and Keeper's records, whose queue and
 	// journal name the very attachments that are being cleaned.
-	unsearched = []string{"attachments", "cache", "logs", "profiles", "keeper", "storages/session_projcache", "storages/session_projcache.json", uploadCache}
+	unsearched = append([]string{"attachments", "logs", "profiles", "keeper"}, cachePlaces...)
 	installed  = []string{"node_modules", ".git", ".venv", "__pycache__"}
 	// storeEndings tell, in the rest of a home, what a plugin or the user may have written from programs and media.
 	storeEndings = []string{".json", ".yml", ".yaml", ".toml", ".md", ".txt", ".db", ".db-wal", ".sqlite", ".sqlite-wal", ".sqlite3", ".sqlite3-wal"}

@@ -47,8 +47,8 @@ var partPlaces = []struct {
 	{Logs, []string{"sessions"}}, {Generations, []string{"sessions"}}, {Snapshots, []string{"sessions"}},
 	{Checkpoints, []string{"keeper/checkpoints"}},
 	{Attachments, []string{"attachments"}},
-	{Caches, []string{"storages/session_projcache", "storages/session_projcache.json", "cache", "attachments/v1/request-images", uploadCache}},
-	{Bin, []string{"keeper/bin", "keeper/import.tmp"}},
+	{Caches, cachePlaces},
+	{Bin, binPlaces},
 	{Index, []string{"keeper/index"}},
 	{RestorePoints, []string{"keeper/restore-points.json"}},
 	{Keeper, []string{"keeper"}},
@@ -56,8 +56,11 @@ var partPlaces = []struct {
 	{Other, nil},
 }
 
-// uploadCache is where DSH 0.2 notes which images it has given to the provider.
-const uploadCache = "llm-deepseek/files-v3.json"
+var (
+	// The last is where DSH 0.2 notes which images it has given to the provider.
+	cachePlaces = []string{"storages/session_projcache", "storages/session_projcache.json", "cache", "attachments/v1/request-images", "llm-deepseek/files-v3.json"}
+	binPlaces   = []string{"keeper/bin", "keeper/import.tmp"}
+)
 
 // maxNamed keeps a report readable when thousands of folders have the same fault.
 const maxNamed = 20
