@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test'
-import { findProgram } from './e2e/support/processes'
+import { findProgram, nodeFlags } from './e2e/support/processes'
 
 export default defineConfig({
   testDir: 'e2e',
@@ -18,7 +18,7 @@ export default defineConfig({
     launchOptions: {
       executablePath: findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'),
       // Coloured fringes on text suit one screen only, and swell the README's picture.
-      args: ['--disable-lcd-text'],
+      args: ['--disable-lcd-text', `--js-flags=${nodeFlags.join(' ')}`],
     },
   },
   projects: [

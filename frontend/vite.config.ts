@@ -36,5 +36,5 @@ export default defineConfig({
   json: { stringify: true, namedExports: false },
   // The backend's sentences and the icon lie outside this folder.
   server: { fs: { allow: ['..'] } },
-  test: { include: ['src/**/*.test.ts'] },
+  test: { include: ['src/**/*.test.ts'], pool: 'threads' },
 })

@@ -56,6 +56,7 @@ test('renames, tags and notes conversations by keyboard, and finds them again', 
 
   await test.step('a typed note outlasts the window, above the viewer too', async () => {
     await keeper.choose(first, 'Note…')
+    await expect(field).toBeFocused()
     await page.keyboard.insertText('Ask the zebra')
     await expect.poll(() => page.evaluate('go.window.Resume.Kept().then(JSON.stringify)')).toContain('zebra')
     await page.evaluate(`go.window.Resume.Kept().then((kept) => {

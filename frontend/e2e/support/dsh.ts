@@ -1,17 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect } from '@playwright/test'
-import { builtProgram, freePort } from './processes'
+import { builtProgram, freePort, nodeFlags, testKit } from './processes'
 import type { Sandbox } from './sandbox'
 
-const testKit = join(import.meta.dirname, '../../../backend/internal/testkit/dshtest')
 const unusedPlugins = join(testKit, 'unused.patch.yml')
-const nodeFlags = readFileSync(join(testKit, 'node.flags'), 'utf8').match(/^--\S+/gm) ?? []
 
 const command = {
   command: 'true',

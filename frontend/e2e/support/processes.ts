@@ -1,10 +1,13 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
+
+export const testKit = join(import.meta.dirname, '../../../backend/internal/testkit/dshtest')
+export const nodeFlags = readFileSync(join(testKit, 'node.flags'), 'utf8').match(/^--\S+/gm) ?? []
 
 export function findProgram(...names: string[]): string {
   const folders = process.env.PATH?.split(delimiter) ?? []

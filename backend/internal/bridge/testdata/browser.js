@@ -5,7 +5,9 @@ import { obeyLines } from './lines.js'
 const { chromium, expect } = createRequire(new URL('../../../../frontend/', import.meta.url))('@playwright/test')
 const PATIENCE_MS = 45_000
 
-const browser = await chromium.launch({ executablePath: process.argv[2], args: ['--no-proxy-server'] })
+// Chromium has the same engine as Node, and takes the same flags.
+const args = ['--no-proxy-server', `--js-flags=${process.execArgv.join(' ')}`]
+const browser = await chromium.launch({ executablePath: process.argv[2], args })
 const context = await browser.newContext({
   locale: 'en-GB',
   viewport: { width: 1100, height: 640 },

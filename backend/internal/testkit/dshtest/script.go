@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,5 +81,6 @@ func StartBrowser(t testing.TB) *Script {
 	if chromium == "" {
 		t.Skip("needs Chromium: `go run ./build/task go-test` installs it and sets KEEPER_TEST_BROWSER")
 	}
-	return StartScript(t, exec.Command(node, inCheckout(t, "backend/internal/bridge/testdata/browser.js"), chromium))
+	args := slices.Concat(nodeFlags(), []string{inCheckout(t, "backend/internal/bridge/testdata/browser.js"), chromium})
+	return StartScript(t, exec.Command(node, args...))
 }
