@@ -6,11 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"time"
-
-	"dsh-keeper/backend/internal/lazy"
 )
 
 // DSH saves a file by renaming a temporary one over it, with no second try. On Windows that fails while anyone has the
@@ -22,7 +21,7 @@ const (
 	longestSave = 2 * time.Second
 )
 
-var dshTemporary = lazy.Regexp(`^\.[-0-9a-f]{36}\.tmp$`)
+var dshTemporary = regexp.MustCompile(`^\.[-0-9a-f]{36}\.tmp$`)
 
 // AwaitSaves returns when DSH is saving nothing beside path. A save that begins then has still to write and sync its
 // file, which leaves time for a short read. Only Windows needs this.
@@ -38,7 +37,7 @@ func AwaitSaves(path string) {
 func isSaving(folder string) bool {
 	entries, _ := os.ReadDir(folder)
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		if !dshTemporary().MatchString(entry.Name()) {
+		if !dshTemporary.MatchString(entry.Name()) {
 			return false
 		}
 		// One that has just gone may already have a successor.

@@ -7,9 +7,8 @@ import (
 	"embed"
 	"encoding/json"
 	"io/fs"
+	"regexp"
 	"sync"
-
-	"dsh-keeper/backend/internal/lazy"
 )
 
 // The languages that have locale files.
@@ -21,7 +20,7 @@ const (
 //go:embed locales
 var locales embed.FS
 
-var placeholder = lazy.Regexp(`\{\{\w+\}\}`)
+var placeholder = regexp.MustCompile(`\{\{\w+\}\}`)
 
 // sentences holds every file of a language in one table, by code.
 var sentences = sync.OnceValue(func() map[string]map[string]string {
@@ -65,7 +64,7 @@ func (r *Reason) Because(cause error) *Reason {
 
 // In gives the sentence in a language, and its cause's.
 func (r *Reason) In(language string) string {
-	sentence := placeholder().ReplaceAllStringFunc(cmp.Or(sentences()[language][r.Code], r.Code), func(match string) string {
+	sentence := placeholder.ReplaceAllStringFunc(cmp.Or(sentences()[language][r.Code], r.Code), func(match string) string {
 		return r.Values[match[2:len(match)-2]]
 	})
 	if r.Cause != nil {

@@ -16,7 +16,7 @@ func TestBothLanguagesHaveEverySentenceWithTheSameValues(t *testing.T) {
 	values := func(language string) map[string][]string {
 		all := map[string][]string{}
 		for code, sentence := range sentences()[language] {
-			all[code] = slices.Compact(slices.Sorted(slices.Values(placeholder().FindAllString(sentence, -1))))
+			all[code] = slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(sentence, -1))))
 		}
 		return all
 	}
