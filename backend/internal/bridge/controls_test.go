@@ -207,8 +207,10 @@ func TestControlsInARealDSH(t *testing.T) {
 	u.keys("Escape")
 	u.do(`page.evaluate(() => (document.documentElement.lang = 'en'))`)
 
+	require.NoError(t, os.WriteFile(b.home.Join(folded+".changes"), []byte(`{"files": 5, "turns": [{"turn": 2, "files": 5}]}`), 0o600))
 	u.press(sidebar, "Water the roses (Finished)")
 	u.do(`expect(page.locator(%q).first()).toContainText('Prune the roses')`, first)
+	u.sees(`[data-chat-flow-kind=turn-tail] >> nth=1`, "5 files changed")
 	u.sees(`[data-chat-flow-kind=turn-tail] >> nth=0`)
 	u.press(roses, "Keeper's actions")
 	u.pick("Fork")

@@ -40,8 +40,16 @@ func TestALongChatGetsItsLastButtonsAtOnceAndTheRestWhenNear(t *testing.T) {
 	u.do(`void await page.goto(%q)`, b.URL()+"/#keeper-open=talk")
 	const first, last = `[data-chat-flow-kind=user] >> nth=0`, `[data-chat-flow-kind=user] >> nth=79`
 	u.sees(last, underAMessage...)
-	assert.Equal(t, "[false,true]", u.do(`page.evaluate('atFirst')`))
+	assert.Equal(t, "[false,true]", u.do(`(await page.waitForFunction('globalThis.atFirst')).jsonValue()`))
 	u.sees(first)
 	u.do(`page.locator(%q).scrollIntoViewIfNeeded()`, first)
 	u.sees(first, underAMessage...)
+
+	// A turn's own buttons may be drawn after Keeper's.
+	u.do(`page.evaluate(() => document.body.insertAdjacentHTML('beforeend',
+		'<div id="late" data-chat-flow-kind="turn-tail" data-chat-flow-key="9:turn-tail99"></div>'))`)
+	u.do(`expect(page.locator('#late > [data-dsh-keeper]')).toBeAttached()`)
+	u.do(`page.evaluate(() => late.insertAdjacentHTML('afterbegin', '<div data-clock><button></button></div>'))`)
+	u.do(`expect(page.locator('#late button + [data-dsh-keeper]')).toBeAttached()`)
+	u.do(`expect(page.locator('#late [data-dsh-keeper]')).toHaveCount(1)`)
 }

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,7 +21,9 @@ func TestMain(m *testing.M) {
 	var err error
 	switch args := os.Args[1:]; {
 	case len(args) > 2 && args[0] == "--home" && args[2] == "changes":
-		fmt.Println(`{"files": 2, "turns": [{"turn": 1, "files": 2}]}`)
+		// A test may leave a conversation's own answer in the home.
+		own, _ := os.ReadFile(layout.Home(args[1]).Join(args[len(args)-1] + ".changes"))
+		fmt.Println(cmp.Or(string(own), `{"files": 2, "turns": [{"turn": 1, "files": 2}]}`))
 	case len(args) > 1 && args[0] == "--home":
 		err = noteLaunch(args)
 	case len(args) == 3 && args[0] == "hold":

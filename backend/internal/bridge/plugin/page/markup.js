@@ -39,7 +39,7 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
     const key = keyOf(row)
     const bar = actionBarOf(row)
     const copy = bar?.querySelector('button')
-    if (!bar || !copy || !key.startsWith(MESSAGE_KEY) || hasSeat(bar, 'message')) return
+    if (!bar || !copy || !key.startsWith(MESSAGE_KEY) || seatIn(bar, 'message')) return
     const own = () => controls.message(conversationOf(row), key.slice(MESSAGE_KEY.length), key)
     bar.append(painter.seat({ place: 'message', className: copy.className, controls: own }))
   }
@@ -47,19 +47,19 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
   /** @param {Element} row */
   function turn(row) {
     const key = keyOf(row)
-    if (!key.startsWith(TURN_KEY) || hasSeat(row, 'turn')) return
+    if (!key.startsWith(TURN_KEY)) return
     const own = () => controls.turn(conversationOf(row), Number(key.slice(TURN_KEY.length)))
-    const host = painter.seat({ place: 'turn', controls: unless(SLOTS.turn, own) })
-    // A turn that was stopped has no buttons.
+    const host = seatIn(row, 'turn') ?? painter.seat({ place: 'turn', controls: unless(SLOTS.turn, own) })
+    // A turn that was stopped has no buttons, and another may get them later.
     const last = actionBarOf(row)?.querySelector(':scope > button:last-of-type')
-    if (last) last.after(host)
-    else row.append(host)
+    if (last && last.parentNode !== host.parentNode) last.after(host)
+    else if (!host.parentNode) row.append(host)
   }
 
   /** @param {Element} row */
   function sidebarRow(row) {
     const actions = row.lastElementChild
-    if (!row.closest(SIDEBAR) || !actions?.querySelector('button') || hasSeat(row, 'marks')) return
+    if (!row.closest(SIDEBAR) || !actions?.querySelector('button') || seatIn(row, 'marks')) return
     const id = /^session:(.+)/.exec(row.getAttribute('data-row-key') ?? '')?.[1] ?? propsAbove(row, 'onOpen')?.node?.id
     if (!id) return
     actions.before(painter.seat({ place: 'marks', controls: unless(SLOTS.marks, () => controls.marks(id)) }))
@@ -69,7 +69,7 @@ export function followMarkup({ controls, navigation, painter }, favorites, unloa
 
   /** @param {Element} menu */
   function openedMenu(menu) {
-    if (hasSeat(menu, 'menu')) return
+    if (seatIn(menu, 'menu')) return
     const id = !controls.slots.has(SLOTS.menu) && propsAbove(menu, 'onArchive')?.node?.id
     if (id) extendMenu(painter, menu, () => controls.menu(id))
     else if (propsAbove(menu, 'onGroupPick')) favorites.offerIn(menu)
@@ -130,7 +130,7 @@ const actionBarOf = (row) => row.querySelector('[data-clock], [data-time-hover-r
  * @param {Element} element
  * @param {string} place
  */
-const hasSeat = (element, place) => element.querySelector(`[data-dsh-keeper="${place}"]`) !== null
+const seatIn = (element, place) => element.querySelector(`[data-dsh-keeper="${place}"]`)
 
 /**
  * Gives the props of the component around an element that has this one. It reads React's private tree, because the
