@@ -154,7 +154,7 @@ func TestVerifyFindsDamageAnywhereAndTheNextBackupMendsWhatItCan(t *testing.T) {
 			continue
 		}
 		path, middle := filepath.Join(set, name), len(text)/2
-		for _, spoiled := range []string{text[:middle] + "\x01" + text[middle+1:], text[:middle], text + "more"} {
+		for _, spoiled := range []string{text[:middle] + string([]byte{text[middle] ^ 1}) + text[middle+1:], text[:middle], text + "more"} {
 			f.write(path, spoiled)
 			if problems := f.backupProblems(); !strings.HasPrefix(name, "earlier") || len(spoiled) <= len(text) {
 				require.Len(t, problems, 1, name)

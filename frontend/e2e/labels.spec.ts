@@ -63,7 +63,7 @@ test('renames, tags and notes conversations by keyboard, and finds them again', 
       const home = Object.keys(kept).find((key) => key.startsWith('note draft')).slice('note draft'.length)
       return go.window.Resume.Keep('visits' + home, JSON.stringify([{ id: '${first.id}' }]))
     })`)
-    await page.reload()
+    await keeper.reload()
     await expect(field).toHaveValue('Ask the zebra')
     await expect(page.locator('.viewer')).toBeVisible()
     await expect(field).toBeFocused()

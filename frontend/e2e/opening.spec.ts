@@ -18,7 +18,7 @@ test('the list is drawn and works with only the first scripts', async ({ keeper,
       observer.disconnect()
     }).observe(document, { childList: true, subtree: true }),
   )
-  await page.reload()
+  await keeper.reload()
   await keeper.headerTick.check()
   await expect(keeper.tickedRows.first()).toBeVisible()
   const bytes = await page.evaluate(() => {
@@ -41,7 +41,7 @@ test('takes what is typed after Ctrl+K before Search has loaded', async ({ keepe
   let letLoad = () => {}
   const mayLoad = new Promise<void>((resolve) => (letLoad = resolve))
   await page.route('**/assets/others-*.js', (route) => mayLoad.then(() => route.continue()))
-  await page.reload()
+  await keeper.reload()
   await expect(keeper.rows.first()).toBeVisible()
   await page.keyboard.press('Control+k')
   await page.keyboard.type('batch arch\n')

@@ -46,7 +46,7 @@ test('columns move and resize, in every panel, and are stored', async ({ keeper,
   await expectExtra(35)
   await expect.poll(() => sandbox.preferences().columns?.widths.idle).toBe(usual + 35)
 
-  await page.reload()
+  await keeper.reload()
   await keeper.show('Favourites')
   await expect(captions(keeper)).toHaveText(moved)
   await expectExtra(35)

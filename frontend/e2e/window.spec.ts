@@ -23,7 +23,7 @@ test('remembers the panel, language and theme', async ({ keeper, sandbox, page }
   await keeper.show('设置')
   await expect.poll(sandbox.preferences).toMatchObject({ panel: 'settings' })
 
-  await page.reload()
+  await keeper.reload()
   await expect(keeper.panel.getByRole('heading', { level: 1 })).toHaveText('设置')
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark')
   await expect(keeper.statusBar.locator('.status-why')).toHaveText(/\p{Script=Han}/u)
@@ -50,7 +50,7 @@ test('comes back as it was left', async ({ launch, sandbox, page }) => {
   const keeper = await launch()
   const reopen = async (awaited: string) => {
     await expect.poll(() => page.evaluate('go.window.Resume.Kept().then(JSON.stringify)')).toContain(awaited)
-    await page.reload()
+    await keeper.reload()
   }
 
   await test.step('an offer of Undo, and ticks', async () => {
@@ -68,7 +68,7 @@ test('comes back as it was left', async ({ launch, sandbox, page }) => {
       forged.source.plan.undo.action = 'delete'
       return go.window.Resume.Keep(key, JSON.stringify([offer, forged]))
     })`)
-    await page.reload()
+    await keeper.reload()
     await keeper.messages.getByRole('button', { name: 'Undo' }).click()
     await expect.poll(() => sandbox.archivedIds().sort()).toEqual(before.sort())
     await expect(keeper.row(spared).getByRole('checkbox')).not.toBeChecked()

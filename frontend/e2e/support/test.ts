@@ -46,9 +46,9 @@ export const test = base.extend<Fixtures, { desktop: NodeJS.ProcessEnv }>({
     await use(async () => {
       await page.goto(await sandbox.startKeeper(extra === null ? [] : ['--home', sandbox.home]))
       await expect(page.getByRole('heading', { level: 1 })).toBeVisible({ timeout: 45_000 })
-      // Menus, dialogs and the other panels load after the first paint.
-      await expect(page.locator('#root[data-loaded]')).toBeAttached({ timeout: 45_000 })
-      return new KeeperWindow(page)
+      const keeper = new KeeperWindow(page)
+      await keeper.awaitLoaded()
+      return keeper
     })
     expect(errors.filter((error) => !wailsErrors.test(error))).toEqual([])
   },

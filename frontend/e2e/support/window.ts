@@ -34,6 +34,15 @@ export class KeeperWindow {
     await expect(this.panel.getByRole('heading', { level: 1 })).toHaveText(panel)
   }
 
+  /** Menus, dialogs and the other panels load after the first paint. */
+  awaitLoaded = () => expect(this.page.locator('#root[data-loaded]')).toBeAttached({ timeout: 45_000 })
+
+  /** A page that is still starting would make calls after Wails has closed its line. */
+  async reload() {
+    await this.awaitLoaded()
+    await this.page.reload()
+  }
+
   showQueue = () => this.statusBar.getByRole('button', { name: /queued|排队/ }).click()
 
   /** A row, by the id in its name's tooltip. */
