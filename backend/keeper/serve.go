@@ -37,14 +37,14 @@ type timing struct {
 	answer, grace time.Duration
 	// reindex is the least time between two updates of the index that nobody waits for.
 	reindex time.Duration
-	// settle is how long DSH must have run before its start counts as good.
-	settle time.Duration
+	// minUptime is how long DSH must have run before its start counts as good.
+	minUptime time.Duration
 }
 
 var usualTiming = timing{
 	burst: 150 * time.Millisecond, firstCheck: 8 * time.Second, recheck: 2 * time.Second,
 	lookForHost: 2 * time.Second, hostGone: 10 * time.Second, retry: time.Minute,
-	answer: 10 * time.Second, grace: 20 * time.Second, reindex: 30 * time.Second, settle: 15 * time.Second,
+	answer: 10 * time.Second, grace: 20 * time.Second, reindex: 30 * time.Second, minUptime: 15 * time.Second,
 }
 
 // restAfter is how long after a check Keeper counts as idle.
@@ -63,7 +63,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 	loop := watcher{Service: s, emit: s.logged(emit), hostSeen: time.Now(), hostChanged: make(catalog.Signal, 1)}
 	loop.monitor.Grace = s.timing.grace
 	loop.scheduler = autoarchive.Scheduler{Engine: s.Engine, Alarm: autoarchive.Alarm{Delay: s.timing.firstCheck}, Retry: s.timing.retry}
-	loop.witness = startup.Witness{Service: s.Startup, Settle: s.timing.settle}
+	loop.witness = startup.Witness{Service: s.Startup, MinUptime: s.timing.minUptime}
 	loop.followDSH(ctx, &watching)
 	watching.Go(func() { loop.keepBackedUp(ctx) })
 	var gathered, rested <-chan time.Time

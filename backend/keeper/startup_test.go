@@ -190,8 +190,8 @@ func TestNoRestorePointIsKeptOfWhatDSHDidNotStartOn(t *testing.T) {
 	f.write(f.home.Join("settings.yaml"), "a: {}\n")
 	f.findings()
 	running := host.Process{PID: 1, HomeKnown: true, Profile: "web", Started: time.Now()}
-	look := func(settle time.Duration, hosts ...host.Process) int {
-		(&startup.Witness{Service: f.Startup, Settle: settle}).Look(t.Context(), host.Status{Hosts: hosts}, running.Started.Add(time.Hour))
+	look := func(minUptime time.Duration, hosts ...host.Process) int {
+		(&startup.Witness{Service: f.Startup, MinUptime: minUptime}).Look(t.Context(), host.Status{Hosts: hosts}, running.Started.Add(time.Hour))
 		return len(f.points())
 	}
 	scripted, elsewhere, idle, again := running, running, running, running

@@ -48,15 +48,15 @@ hooks['session/event'](session, { type: 'turn/start', data: { turn: 7 } })
 for (const name of ['read', 'lsp', 'session_search', 'wait_agent']) {
   if (tool(name, 'reads', () => 'at once') !== 'at once') throw new Error(name + ' waited')
 }
-const settled = () => hooks['agent/turn-stopping']({ agent })
+const endTurn = () => hooks['agent/turn-stopping']({ agent })
 const stall = () => writeFileSync(home + '/stall', '')
 const goOn = () => rmSync(home + '/stall')
 await tool('pwsh', 'answers first', stall)
 goOn()
-await settled()
+await endTurn()
 renameSync(home + '/program.com', home + '/upgraded')
 await tool('pwsh', 'upgrade', () => renameSync(home + '/upgraded', home + '/program.com'))
-await settled()
+await endTurn()
 await tool('pwsh', 'awaited', () => ['registered', 'settled'].forEach(job))
 await tool('pwsh', 'fails', () => Promise.reject(new Error('its own'))).catch(({ message }) => message === 'its own' || process.exit(1))
 await tool('run_code', 'asks', async () => {
@@ -70,7 +70,7 @@ while (!readdirSync(spans).some((name) => /"background":true.*"until"/.test(read
 process.env.KEEPER_TEST_PATIENCE_MS = '50'
 stall()
 await tool('pwsh', 'hangs', goOn)
-await settled()
+await endTurn()
 const names = readFileSync('plugin/host/checkpoints/tools.js', 'utf8').match(/\w+/g)
 console.log([...new Set(names.filter((name) => !canChangeFiles({ name })))].join(' '))
 `

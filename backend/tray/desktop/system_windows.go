@@ -66,7 +66,7 @@ func Start(t controls) *Desktop {
 // runIcon runs the library until its window is closed, and says false if that was for lack of an icon. At login Explorer may
 // refuse one, and the library then neither reports it nor asks again.
 func runIcon(patience time.Duration, ready func()) bool {
-	var settled, refused atomic.Bool
+	var decided, refused atomic.Bool
 	ended := make(chan struct{})
 	defer close(ended)
 	go func() {
@@ -76,7 +76,7 @@ func runIcon(patience time.Duration, ready func()) bool {
 				return
 			case <-time.After(patience):
 			}
-			if !refused.Load() && settled.Swap(true) {
+			if !refused.Load() && decided.Swap(true) {
 				return
 			}
 			refused.Store(true)
@@ -86,7 +86,7 @@ func runIcon(patience time.Duration, ready func()) bool {
 		}
 	}()
 	systray.Run(func() {
-		if !settled.Swap(true) {
+		if !decided.Swap(true) {
 			ready()
 		}
 	}, nil)

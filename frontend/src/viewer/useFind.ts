@@ -29,13 +29,13 @@ export function useHit({ id, turn, found, serial }: Visit, { turns }: Outline) {
 
 /** All places that hold the words. Only the last turn can still change, so only that is read again while DSH writes. */
 function usePlaces(id: string, { turns }: Outline, words: string[] | undefined) {
-  const settled = turns.at(-1)?.first ?? 0
+  const lastTurnStart = turns.at(-1)?.first ?? 0
   const find = (from: number, until: number) => api.Viewer.Find(id, { words: words ?? [], from, until, hit: '' })
   const earlier = useInfiniteQuery({
     queryKey: ['found', id, words],
-    queryFn: ({ pageParam }) => find(pageParam, settled),
+    queryFn: ({ pageParam }) => find(pageParam, lastTurnStart),
     initialPageParam: 0,
-    getNextPageParam: ({ next }) => (next < settled ? next : undefined),
+    getNextPageParam: ({ next }) => (next < lastTurnStart ? next : undefined),
     enabled: !!words,
     structuralSharing: false,
     gcTime: 0,
@@ -46,10 +46,10 @@ function usePlaces(id: string, { turns }: Outline, words: string[] | undefined) 
   }, [data, hasNextPage, isFetching, error, fetchNextPage])
 
   const latest = useQuery({
-    queryKey: ['home', 'transcript', id, 'found', words, settled],
+    queryKey: ['home', 'transcript', id, 'found', words, lastTurnStart],
     async queryFn({ signal }) {
       let found: Place[] = []
-      for (let from = settled; from < TO_THE_END && !signal.aborted;) {
+      for (let from = lastTurnStart; from < TO_THE_END && !signal.aborted;) {
         const { places, next } = await find(from, TO_THE_END)
         ;[found, from] = [found.concat(places), next]
       }

@@ -71,7 +71,7 @@ func (f *family) commandRiskOf(w *walk, workspace string) (found commandRisk) {
 }
 
 // note takes in the next command that names the file, and says whether later ones no longer matter.
-func (e *commandRisk) note(ran command, early bool) (settled bool) {
+func (e *commandRisk) note(ran command, early bool) (done bool) {
 	if e.namedBy == nil || early {
 		e.namedBy, e.early = ran.Command, early
 	}

@@ -33,8 +33,8 @@ const booting = time.Minute
 // Witness follows each start of DSH, and keeps a restore point for one that went well.
 type Witness struct {
 	*Service
-	// Settle is how long DSH must have run. A plugin may end it just after it has loaded.
-	Settle time.Duration
+	// MinUptime is how long DSH must have run. A plugin may end it just after it has loaded.
+	MinUptime time.Duration
 
 	// starts has what each running DSH started on. It is nil where that is unknown, or has been kept.
 	starts map[host.Process]*state.RestorePoint
@@ -57,7 +57,7 @@ func (w *Witness) Look(ctx context.Context, status host.Status, now time.Time) {
 			point = w.startedOn(view, process)
 			w.starts[process] = point
 		}
-		if point == nil || now.Sub(process.Started) < w.Settle {
+		if point == nil || now.Sub(process.Started) < w.MinUptime {
 			continue
 		}
 		if point.Evidence = evidenceOf(view, status, process, now); point.Evidence != "" {

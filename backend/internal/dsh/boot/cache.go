@@ -10,8 +10,8 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 )
 
-// settled is how old a file must be for its next change to show in its time, on any file system.
-const settled = 2 * time.Second
+// minAge is how old a file must be for its next change to show in its time, on any file system.
+const minAge = 2 * time.Second
 
 // Cache has each file read once for as long as it stays the same. On Windows, DSH cannot save one that is open.
 // Its zero value is ready.
@@ -48,7 +48,7 @@ func through[T any](known *sync.Map, path string, parse func([]byte) T) (value T
 	if err != nil {
 		return value, err
 	}
-	if value = parse(data); time.Since(info.ModTime()).Abs() > settled {
+	if value = parse(data); time.Since(info.ModTime()).Abs() > minAge {
 		known.Store(path, cached{fsx.StampFrom(info), info.Mode(), value})
 	}
 	return value, nil

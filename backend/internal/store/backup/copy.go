@@ -79,7 +79,7 @@ func (d *Draft) take(ctx context.Context, c *copier) error {
 		}
 		if c.hasOld {
 			d.File[c.Path] = c.old
-			d.unsettled = d.unsettled || c.keptOld || d.leftOver[c.Path]
+			d.copyUnfinished = d.copyUnfinished || c.keptOld || d.leftOver[c.Path]
 		}
 	})
 	if isHomes && !c.hasOld && !c.aside && d.leftOver[c.Path] {

@@ -56,8 +56,8 @@ type Draft struct {
 	leftOver map[string]bool
 	// retired has the copies that were in earlier/ at the start.
 	retired map[string]bool
-	// unsettled says that a file's copy was begun, and could not be finished.
-	unsettled bool
+	// copyUnfinished says that a file's copy was begun, and could not be finished.
+	copyUnfinished bool
 }
 
 // unfinished is there while latest/ may differ from the newest backup.
@@ -309,7 +309,7 @@ func (d *Draft) Commit() error {
 	}
 	d.Added += added + fsx.StampOf(d.Set.join(recordFile(d.ID))).Size
 	// If it stays, the next backup looks at those paths once more.
-	if !d.unsettled {
+	if !d.copyUnfinished {
 		_ = fsx.Remove(d.Set.join(unfinishedFile))
 	}
 	return nil

@@ -27,8 +27,8 @@ func (s stamp) appendTo(out []byte) []byte {
 	return out
 }
 
-// isSettled says that any change after this time gives the file another stamp.
-func (s stamp) isSettled(at time.Time) bool {
+// isReliable says that any change after this time gives the file another stamp.
+func (s stamp) isReliable(at time.Time) bool {
 	tick := fineTick
 	if s.modified%int64(10*time.Millisecond) == 0 {
 		tick = coarseTick
@@ -77,7 +77,7 @@ func writeCache(path string, folders []*folder, began time.Time) error {
 	for _, f := range folders {
 		files = files[:0]
 		for i := range f.items {
-			if it := &f.items[i]; it.Kind == File && it.stamp.isSettled(began) {
+			if it := &f.items[i]; it.Kind == File && it.stamp.isReliable(began) {
 				files = append(it.stamp.appendTo(appendField(files, it.Name)), it.Sum[:]...)
 			}
 		}

@@ -353,8 +353,8 @@ func (t *taking) sumTrees(keep func(Sum, []byte)) {
 
 // speedUpTheNext may fail, which only costs time.
 func (t *taking) speedUpTheNext() {
-	settled := slices.DeleteFunc(t.unread, func(file unread) bool { return file.Kind != File || !file.stamp.isSettled(t.began) })
-	if !areFew(settled) {
+	cacheable := slices.DeleteFunc(t.unread, func(file unread) bool { return file.Kind != File || !file.stamp.isReliable(t.began) })
+	if !areFew(cacheable) {
 		_ = writeCache(filepath.Join(t.dir, cacheFile), t.folders, t.began)
 	}
 	small := slices.DeleteFunc(slices.Clone(t.packs.whole), func(p *pack) bool { return p.size > smallPackBytes })

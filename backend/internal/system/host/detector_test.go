@@ -13,8 +13,8 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// scene is a Detector whose processes and clock the test sets, with one log.
-type scene struct {
+// fixture is a Detector whose processes and clock the test sets, with one log.
+type fixture struct {
 	*Detector
 	t     *testing.T
 	hosts []Process
@@ -23,8 +23,8 @@ type scene struct {
 	log   Log
 }
 
-func newScene(t *testing.T) *scene {
-	s := &scene{t: t, clock: time.Unix(1_800_000_000, 0)}
+func newFixture(t *testing.T) *fixture {
+	s := &fixture{t: t, clock: time.Unix(1_800_000_000, 0)}
 	s.log = Log{Dir: t.TempDir(), Path: "session.jsonl", Size: 100, ModTime: s.clock}
 	s.Detector = &Detector{
 		FindBridges: func(context.Context) []*bridge.Client { return nil },
@@ -34,12 +34,12 @@ func newScene(t *testing.T) *scene {
 	return s
 }
 
-func (s *scene) write() {
+func (s *fixture) write() {
 	s.clock = s.clock.Add(time.Second)
 	s.log.Size, s.log.ModTime = s.log.Size+10, s.clock
 }
 
-func (s *scene) expect(code string, log Log) Status {
+func (s *fixture) expect(code string, log Log) Status {
 	s.t.Helper()
 	s.clock = s.clock.Add(time.Second)
 	status := s.Detect(s.t.Context(), []Log{log})
@@ -51,7 +51,7 @@ func (s *scene) expect(code string, log Log) Status {
 }
 
 func TestGrowthWithNoHostIsUnsureUntilTheLogsRest(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	s.expect("host-stopped", s.log)
 	s.write()
 	assert.Equal(t, s.log.Path, s.expect("host-log-growing", s.log).Why.Values["path"])
@@ -62,7 +62,7 @@ func TestGrowthWithNoHostIsUnsureUntilTheLogsRest(t *testing.T) {
 }
 
 func TestTouchedNewAndReorderedLogsAreNotGrowth(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	older := s.log
 	s.write()
 	s.expect("host-stopped", s.log)
@@ -76,7 +76,7 @@ func TestTouchedNewAndReorderedLogsAreNotGrowth(t *testing.T) {
 }
 
 func TestAHostsLastWritesAreItsOwnEvenWhenSeenLate(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	s.hosts = []Process{{PID: 7, HomeKnown: true}}
 	stale := s.log
 	s.expect("host-running", stale)
@@ -89,7 +89,7 @@ func TestAHostsLastWritesAreItsOwnEvenWhenSeenLate(t *testing.T) {
 }
 
 func TestAHostSeenByAppearedExplainsGrowth(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	s.expect("host-stopped", s.log)
 	s.hosts = []Process{{PID: 7, HomeKnown: true}}
 	assert.True(t, s.Appeared(t.Context()))
@@ -99,7 +99,7 @@ func TestAHostSeenByAppearedExplainsGrowth(t *testing.T) {
 }
 
 func TestHeldLeaseIsUnsure(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	stop := dshtest.HoldLease(t, s.log.Dir)
 	assert.Equal(t, map[string]bool{s.log.Dir: true}, s.expect("host-lease-held", s.log).Held)
 	stop()
@@ -107,7 +107,7 @@ func TestHeldLeaseIsUnsure(t *testing.T) {
 }
 
 func TestDoubtIsNeverStopped(t *testing.T) {
-	s := newScene(t)
+	s := newFixture(t)
 	s.err = errors.New("denied")
 	s.expect("host-no-process-list", s.log)
 	assert.True(t, s.Appeared(t.Context()))

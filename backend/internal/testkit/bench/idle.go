@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// settleFor lets Keeper make its first check, and rest after it.
-	settleFor  = 15 * time.Second
+	// warmUpFor lets Keeper make its first check, and rest after it.
+	warmUpFor  = 15 * time.Second
 	observeFor = 30 * time.Second
 )
 
@@ -35,12 +35,12 @@ func (b *bench) idleOn(where string, mostMiB float64, counted *home, flags ...st
 			used := mebibytes(family(tray))
 			b.report("Idle memory, "+where+", "+when, fmt.Sprintf("%.0f MiB", used), "", "", fmt.Sprintf("≤ %.0f MiB", mostMiB), used <= mostMiB)
 		}
-		time.Sleep(settleFor)
+		time.Sleep(warmUpFor)
 		memory("started in the tray")
 
 		d.clickIcon()
 		await("the list", d.showsRows)
-		time.Sleep(settleFor)
+		time.Sleep(warmUpFor)
 		d.closeWindow()
 		await("the window's process to exit", func() bool {
 			time.Sleep(time.Second)
@@ -63,7 +63,7 @@ func (b *bench) opening() {
 	h := b.indexed(usual)
 	b.onDesktop(func(d *desktop) {
 		tray := must(process.NewProcess(int32(d.start(d.command(b.program("dsh-keeper"), "--hidden", "--home", h.Path)))))
-		time.Sleep(settleFor)
+		time.Sleep(warmUpFor)
 		timed := func(start func()) time.Duration {
 			await("an empty screen", func() bool { return d.window() == "" && !d.showsRows() && len(family(tray)) == 1 })
 			began := time.Now()

@@ -3,7 +3,7 @@ import type { Item, Overview, QueueItem } from '../backend/types'
 
 type Queue = Overview['queue']
 
-/** The status of a result's item that was queued, and has run, lapsed or been cancelled since. */
+/** The status of a result's item that was queued, and has since run, been dropped or been cancelled. */
 export const LEFT_QUEUE = 'dequeued'
 
 /** Brings a result up to date with the queue. An item that waits in the journal has no place there. */

@@ -122,7 +122,7 @@ export class Conversation {
   }
 
   /** Waits until the last call's span is closed. */
-  async settle() {
+  async awaitLastSpan() {
     await this.#ending?.span
   }
 

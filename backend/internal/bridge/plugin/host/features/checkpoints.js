@@ -80,7 +80,7 @@ export function checkpoints(host) {
   for (const wait of ['approval/request', 'user-questions/request']) host.ctx.on(wait, aroundWait, { prepend: true })
   // DSH may exit, or be asked to rewind, as soon as a turn has ended.
   host.ctx.on('agent/turn-stopping', (/** @type {UserRequest} */ { agent }) =>
-    conversations.get(agent?.id ?? '')?.settle(),
+    conversations.get(agent?.id ?? '')?.awaitLastSpan(),
   )
   host.ctx.on('tools/execute', aroundTool, { prepend: true })
   return []
