@@ -162,8 +162,10 @@ test("each control in real DSH's page opens its dialog, and DSH shows the result
     await dialog.getByRole('textbox').pressSequentially('Mine. ')
     await choose('Delete…')
     await expect(page.getByText('Finish or close this dialog first')).toBeVisible()
+    await expect(dialog.getByRole('textbox')).toHaveValue(/Mine\. /)
     await keeper.answer('Start the new conversation')
     await expectBackInDsh()
+    expect(sandbox.revealed(), 'a second tab').toBeUndefined()
     await expect(message('Mine.')).toBeVisible()
 
     await expect(tab.getByText('Understood.', { exact: true })).toBeVisible()

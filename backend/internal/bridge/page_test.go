@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -224,4 +225,32 @@ func TestPageOfTheSecondGeneration(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, Opened{Navigated: true, URL: "dsh://open"}, opened)
 	assert.Equal(t, "[]", browser.do("problems"))
+}
+
+func TestABusyPageOpensAConversationInPlaceOfASecondTab(t *testing.T) {
+	t.Parallel()
+	browser, f := startBrowser(t), startFake(t, "web")
+	f.do(`[dsh.store('a'), dsh.store('b'), dsh.store('c')]`)
+	browser.do(`void await page.goto(%q)`, f.url)
+	open := func(id string) {
+		t.Helper()
+		opened, err := f.Open(t.Context(), id)
+		require.NoError(t, err)
+		require.Equal(t, Opened{Navigated: true}, opened)
+		browser.do(`expect(page).toHaveTitle(%q)`, id)
+	}
+	require.Eventually(t, func() bool { opened, _ := f.Open(t.Context(), "a"); return opened.Navigated }, time.Minute, 50*time.Millisecond)
+	keepBusy := func() {
+		browser.do(`page.evaluate(() => void setTimeout(() => { for (const end = Date.now() + 4000; Date.now() < end; ); }))`)
+	}
+
+	keepBusy()
+	open("b")
+
+	// The page is too late for the hold's command.
+	keepBusy()
+	release, err := f.Hold(t.Context(), []string{"c"})
+	require.NoError(t, err)
+	defer release()
+	open("a")
 }

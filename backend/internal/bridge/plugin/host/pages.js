@@ -6,6 +6,7 @@ import { within } from './control.js'
 /**
  * @typedef {object} Page
  * @property {string} viewing the conversation that it shows, while it is visible and focused
+ * @property {boolean} listens the host hears when it is closed
  * @property {number} seenAt
  * @property {number} focusedAt
  * @property {boolean} silent it missed a command, and is not waited for until it reports again
@@ -13,6 +14,8 @@ import { within } from './control.js'
  */
 
 const ANSWER_TIMEOUT_MS = 2500
+/** A page that is known to be open is only busy, and giving up on it would open a second tab. */
+const BUSY_TIMEOUT_MS = 15_000
 /** A focused page reports every 3 s, and any other with each wake. */
 const VIEWING_DURATION_MS = 7000
 const PAGE_DURATION_MS = 90_000
@@ -55,11 +58,11 @@ export class Pages {
    * Takes a page's report, and gives its new commands.
    * @param {Report} report
    */
-  exchange({ page: name, viewing, results }) {
+  exchange({ page: name, viewing, listens, results }) {
     if (!this.#pages.has(name) && this.count >= MAX_PAGES) return []
     const known = this.#pages.get(name)
-    const page = known ?? { viewing, seenAt: 0, focusedAt: 0, silent: false, commands: [] }
-    Object.assign(page, { viewing, seenAt: Date.now(), silent: false }, viewing && { focusedAt: Date.now() })
+    const page = known ?? { viewing, listens, seenAt: 0, focusedAt: 0, silent: false, commands: [] }
+    Object.assign(page, { viewing, listens, seenAt: Date.now(), silent: false }, viewing && { focusedAt: Date.now() })
     this.#pages.set(name, page)
     for (const [number, done] of results) this.#awaited.get(number)?.(done)
     if (this.#forNextPage && Date.now() < this.#forNextPage.until) this.#queue(page, this.#forNextPage.command)
@@ -93,7 +96,7 @@ export class Pages {
 
   /** @param {Command} command */
   async askAll(command) {
-    await Promise.all(this.#current().map((page) => this.#ask(page, command)))
+    await Promise.all(this.#current().map((page) => this.#ask(page, command, page.silent ? 0 : ANSWER_TIMEOUT_MS)))
   }
 
   /**
@@ -102,7 +105,8 @@ export class Pages {
    */
   async askOne(command) {
     for (const page of this.#current().sort((a, b) => b.focusedAt - a.focusedAt)) {
-      const done = page.silent ? undefined : await this.#ask(page, command)
+      if (page.silent && !page.listens) continue
+      const done = await this.#ask(page, command, page.listens ? BUSY_TIMEOUT_MS : ANSWER_TIMEOUT_MS)
       if (done !== undefined) return done
     }
     return undefined
@@ -126,18 +130,19 @@ export class Pages {
   /**
    * @param {Page} page
    * @param {Command} command
+   * @param {number} timeout with 0, the command is only left for the page
    */
-  async #ask(page, command) {
+  async #ask(page, command, timeout) {
     const number = this.#queue(page, command)
     this.wake()
-    if (page.silent) return undefined
+    if (timeout === 0) return undefined
     /** @type {boolean | undefined} */
-    const done = await within(ANSWER_TIMEOUT_MS, new Promise((resolve) => this.#awaited.set(number, resolve)))
+    const done = await within(timeout, new Promise((resolve) => this.#awaited.set(number, resolve)))
     this.#awaited.delete(number)
     if (done === undefined) {
       page.silent = true
       // A frozen page that resumes much later must not jump to another conversation.
-      page.commands = page.commands.filter(({ kind }) => kind !== 'open')
+      if (command.kind === 'open') page.commands = page.commands.filter((other) => other.number !== number)
     }
     return done
   }

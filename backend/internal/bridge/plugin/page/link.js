@@ -33,6 +33,7 @@ export class Link {
   #results = []
   #viewing = ''
   #showing = ''
+  #listens = false
   #reporting = false
   #reportDue = false
 
@@ -137,6 +138,7 @@ export class Link {
 
   /** @param {() => void} wakeOthers */
   async #listen(wakeOthers) {
+    this.#listens = true
     let revision = ''
     let retry = FIRST_RETRY_MS
     while (!this.#unloaded.aborted) {
@@ -161,6 +163,7 @@ export class Link {
         const report = { page: this.#page, viewing: this.#viewing, showing, results: this.#results.splice(0) }
         const { state, commands, rewound, changed } = await this.call('report', {
           ...report,
+          listens: this.#listens,
           package: this.#packageName,
         })
         this.#adopt(state)

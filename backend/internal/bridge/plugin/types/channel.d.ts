@@ -32,6 +32,8 @@ export interface Report {
   page: string
   /** The conversation on show, if the page is visible and focused. */
   viewing: string
+  /** It is the tab that listens to the host for all the others. */
+  listens: boolean
   results: [command: number, done: boolean][]
 }
 

@@ -47,12 +47,13 @@ export function pageChannel(host) {
       host.whenAborted(closed, () => asleep && pages.drop(idOf(page)))
       return pages.sleep(revision).finally(() => (asleep = false))
     },
-    async report({ page, viewing, showing, results, package: packageName }, caller) {
+    async report({ page, viewing, listens, showing, results, package: packageName }, caller) {
       const state = stateFor(caller)
       pages.wasReached ||= packageName === host.packageName
       const commands = pages.exchange({
         page: idOf(page),
         viewing: viewing ? idOf(viewing) : '',
+        listens: listens === true,
         results: Array.isArray(results) ? results : [],
       })
       const rewound = showing ? rewoundStamp(idOf(showing)) : ''
