@@ -7,6 +7,8 @@ import (
 	"net/rpc/jsonrpc"
 	"time"
 
+	"github.com/klauspost/compress/s2"
+
 	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/programs"
@@ -76,6 +78,15 @@ func (c *Client) Peek() (Status, error) { return call[Status](c, "Peek", None{})
 
 // Next says that the window has acted on a revision, and waits for another.
 func (c *Client) Next(seen int) (Status, error) { return callUntil[Status](c, nil, "Next", seen) }
+
+// Lists gives the window that the tray has just started its Lists, once, as JSON for the page.
+func (c *Client) Lists() ([]byte, error) {
+	packed, err := call[[]byte](c, "Lists", None{})
+	if err != nil {
+		return nil, err
+	}
+	return s2.Decode(nil, packed)
+}
 
 // Open switches homes. If a picked home or a sample cannot be opened, the open one stays.
 func (c *Client) Open(wanted Home) error { return c.tell("Open", wanted) }

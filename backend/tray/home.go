@@ -100,6 +100,7 @@ func (t *Tray) switchTo(next *home) {
 	var revision int
 	t.publish(func() {
 		previous, t.home, t.state, revision = t.home, next, State{}, t.status.Revision+1
+		t.window.lists = nil
 		t.status = Status{Revision: t.status.Revision, Home: next.Home, Show: t.status.Show, Quit: t.status.Quit, SessionEnds: t.status.SessionEnds}
 		if next.service != nil {
 			t.state.Overview = &keeper.Overview{}

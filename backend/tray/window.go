@@ -31,6 +31,8 @@ type windowState struct {
 	kill context.CancelFunc
 	// shownAt is the revision that first had the present Status.Show.
 	shownAt int
+	// lists is set until the window that is starting has taken them.
+	lists func() ([]byte, error)
 }
 
 // show keeps the target until a window has taken it, since the present one may be on its way out.
@@ -53,6 +55,7 @@ func (t *Tray) provideWindow() {
 	default:
 		ctx, kill := context.WithCancel(context.Background())
 		t.window.running, t.window.left, t.window.kill = true, false, kill
+		t.prepareLists()
 		go t.runWindow(ctx)
 	}
 }
@@ -84,7 +87,7 @@ func (t *Tray) runWindow(ctx context.Context) {
 	if !left {
 		t.windowFailed(err)
 	}
-	t.publish(func() { t.window.running = false })
+	t.publish(func() { t.window.running, t.window.lists = false, nil })
 	t.provideWindow()
 }
 

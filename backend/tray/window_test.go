@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/cli"
 )
@@ -77,6 +78,31 @@ func TestAWindowThatMayBeInAChangeIsNeverKilled(t *testing.T) {
 	}
 	_ = window.Leave()
 	require.NoError(t, tray.Wait())
+}
+
+func TestListsGoOnceToTheStartedWindowAndNeverForAnotherHome(t *testing.T) {
+	tray, started := startWithHungWindows(t)
+	first := <-started
+	ours, theirs := net.Pipe()
+	go tray.Answer(theirs)
+	other := NewClient(ours)
+	defer other.Close()
+	_, err := other.Lists()
+	require.Error(t, err)
+	text, err := first.Lists()
+	require.NoError(t, err)
+	assert.Equal(t, tray.Status().Home.Path, gjson.GetBytes(text, "overview.home").Str)
+	_, err = first.Lists()
+	require.Error(t, err)
+
+	_ = first.Leave()
+	<-first.killed
+	tray.Follow(Target{})
+	second := <-started
+	require.NoError(t, second.Open(Home{Sample: true}))
+	_, err = second.Lists()
+	require.Error(t, err)
+	tray.Quit()
 }
 
 func TestALaunchKeepsItsHomesAndLetsGoOfItsFolder(t *testing.T) {

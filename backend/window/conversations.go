@@ -2,31 +2,33 @@ package window
 
 import (
 	"context"
+	"encoding/json"
 	"reflect"
 	"sync"
 	"sync/atomic"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/store/label"
 	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/tray"
 )
 
 // Conversations lists, stars, locks and labels conversations.
 type Conversations struct{ shell *Shell }
 
 // List lists what changed since a version, subagents and blank conversations included. 0 gives them all.
-func (c *Conversations) List(since int64) (Listing, error) {
-	return withHome(c.shell, func(h *home) (Listing, error) {
+func (c *Conversations) List(since int64) (conversations.Listing, error) {
+	return withHome(c.shell, func(h *home) (conversations.Listing, error) {
 		// Reading under the lock keeps an older list from getting a newer version.
 		h.listed.mutex.Lock()
 		defer h.listed.mutex.Unlock()
 		current, err := h.service.Conversations.List(h.ctx, conversations.Filter{All: true})
 		if err != nil {
-			return Listing{}, err
+			return conversations.Listing{}, err
+		}
+		if since == tray.ListVersion && h.listed.first == 0 && h.opening != nil {
+			h.listed.startFrom(h.opening)
 		}
 		return h.listed.record(current, since), nil
 	})
@@ -55,29 +57,6 @@ func (c *Conversations) Label(ids []string, edit label.Edit) (plan change.Plan, 
 	return plan, err
 }
 
-// Listing is how the list of all conversations differs from the version that the page has.
-// While DSH runs, a row changes every few seconds, and sending 20,000 each time would stall the page.
-type Listing struct {
-	Version int64 `json:"version"`
-	// Whole says that Changed is the entire list, and replaces what the page has.
-	Whole   bool                         `json:"whole"`
-	Changed []conversations.Conversation `json:"changed"`
-	Removed []string                     `json:"removed"`
-	// Defaults has the fields that the JSON leaves out of a row.
-	Defaults *conversations.Conversation `json:"defaults,omitempty"`
-}
-
-// MarshalJSON leaves out each row's null, false and zero fields, which are a third of what the page would have to parse.
-func (l Listing) MarshalJSON() ([]byte, error) {
-	changed, err := json.Marshal(l.Changed, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(map[string]any{
-		"version": l.Version, "whole": l.Whole, "changed": jsontext.Value(changed), "removed": l.Removed, "defaults": conversations.Conversation{},
-	})
-}
-
 // listVersions counts across homes, so that a version from one home is never valid in another.
 var listVersions atomic.Int64
 
@@ -94,12 +73,24 @@ type listedRow struct {
 	version int64
 }
 
-func (l *listHistory) record(current []conversations.Conversation, since int64) Listing {
-	version := listVersions.Add(1)
+// startFrom takes the tray's list for the first version, so that the page is not sent all of it again.
+func (l *listHistory) startFrom(opening *opening) {
+	var lists tray.Lists
+	if text, err := opening.lists(); err != nil || json.Unmarshal(text, &lists) != nil {
+		return
+	}
+	l.first, l.rows, l.removed = tray.ListVersion, map[string]listedRow{}, map[string]int64{}
+	for _, conversation := range lists.Conversations.Changed {
+		l.rows[conversation.ID] = listedRow{conversation, tray.ListVersion}
+	}
+}
+
+func (l *listHistory) record(current []conversations.Conversation, since int64) conversations.Listing {
+	version := tray.ListVersion + listVersions.Add(1)
 	if l.first == 0 {
 		l.first, l.removed = version, map[string]int64{}
 	}
-	listing := Listing{Version: version, Whole: since < l.first, Changed: []conversations.Conversation{}, Removed: []string{}}
+	listing := conversations.Listing{Version: version, Whole: since < l.first, Changed: []conversations.Conversation{}, Removed: []string{}}
 	rows := make(map[string]listedRow, len(current))
 	for _, conversation := range current {
 		row, known := l.rows[conversation.ID]

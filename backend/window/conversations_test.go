@@ -21,7 +21,7 @@ func TestListingHoldsOnlyWhatChangedSinceAnyVersion(t *testing.T) {
 
 	second := history.record([]conversations.Conversation{starred}, first.Version)
 	// The same again, for a page that dropped the answer.
-	for _, listing := range []Listing{second, history.record([]conversations.Conversation{starred}, first.Version)} {
+	for _, listing := range []conversations.Listing{second, history.record([]conversations.Conversation{starred}, first.Version)} {
 		assert.False(t, listing.Whole)
 		assert.Equal(t, []conversations.Conversation{starred}, listing.Changed)
 		assert.Equal(t, []string{"b"}, listing.Removed)
@@ -37,7 +37,7 @@ func TestListingHoldsOnlyWhatChangedSinceAnyVersion(t *testing.T) {
 
 func TestARowsJSONHasOnlyWhatDiffersFromTheDefaults(t *testing.T) {
 	row := conversations.Conversation{ID: "a", Title: new("half \xed\xa0"), Favorite: true, Why: wording.New("locked")}
-	text, err := json.Marshal(Listing{Version: 1, Changed: []conversations.Conversation{row}})
+	text, err := json.Marshal(conversations.Listing{Version: 1, Changed: []conversations.Conversation{row}})
 	require.NoError(t, err)
 	assert.JSONEq(t, `[{"id":"a","title":"half \ufffd\ufffd","favorite":true,"why":{"code":"locked","values":{}}}]`, gjson.GetBytes(text, "changed").Raw)
 	row.Tags = []string{}

@@ -27,8 +27,8 @@ type home struct {
 	// ctx ends when the home closes. That stops reading and watching, but no change that the user started.
 	ctx  context.Context
 	stop context.CancelFunc
-	// beginWatches is nil unless they were put off.
-	beginWatches func()
+	// opening is nil unless the window's process started on this home.
+	opening *opening
 	// users counts the watch and the calls in flight.
 	users   sync.WaitGroup
 	look    catalog.Signal
@@ -58,8 +58,7 @@ func (s *Shell) open(status tray.Status) *home {
 		s.emit("reading")
 	}))
 	tray.OfferInDSH(service)
-	s.putOffWatches(h)
-	h.users.Go(func() { service.Follow(h.ctx, h.look, func() { s.emit("changed") }) })
+	s.follow(h, status.Show)
 	if len(status.Damaged) > 0 {
 		// The tray's menu counts what an earlier window's deep check found, so Doctor must list it.
 		h.users.Go(func() {

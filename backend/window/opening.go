@@ -1,27 +1,79 @@
 package window
 
 import (
+	"cmp"
+	"net/http"
 	"sync"
 	"time"
+
+	"dsh-keeper/backend/tray"
 )
 
-// paintPatience is how long the watches wait for a page that does not report its first paint.
-const paintPatience = 2 * time.Second
+// paintPatience is how long the backend waits for a page that does not report its first paint.
+var paintPatience = 2 * time.Second
 
-// putOffWatches leaves the cores to the toolkit and the page while a window opens. Watching a thousand folders, and
-// reading them once more, costs half as much as the list itself.
-func (s *Shell) putOffWatches(h *home) {
+// opening is how a window gets to its first screen sooner.
+type opening struct {
+	// painted begins what was put off.
+	painted func()
+	// lists gives the tray's, which the page shows until this process has read the home.
+	lists func() ([]byte, error)
+}
+
+// follow keeps a home current. While the window opens, it leaves the cores to the toolkit and the page.
+func (s *Shell) follow(h *home, target *tray.Target) {
+	follow := func() { h.service.Follow(h.ctx, h.look, func() { s.emit("changed") }) }
 	// With no screen yet, the window is only now opening.
 	if s.hasStarted() || s.link.SameProcess {
+		h.users.Go(follow)
 		return
 	}
-	h.beginWatches = sync.OnceFunc(h.service.Catalog.PutOffWatches())
-	time.AfterFunc(paintPatience, h.beginWatches)
+	// Watching a thousand folders, and reading them once more, costs half as much as the list itself.
+	beginWatches, painted := h.service.Catalog.PutOffWatches(), make(chan struct{})
+	h.opening = &opening{lists: sync.OnceValues(s.tray.Load().Lists), painted: sync.OnceFunc(func() {
+		close(painted)
+		beginWatches()
+	})}
+	time.AfterFunc(paintPatience, h.opening.painted)
+	go func() { _, _ = h.opening.lists() }()
+	canWait := s.opensOnList(target)
+	h.users.Go(func() {
+		if canWait {
+			select {
+			case <-painted:
+			case <-h.ctx.Done():
+			}
+		}
+		follow()
+	})
+}
+
+// opensOnList says that the first screen needs only the tray's lists.
+func (s *Shell) opensOnList(target *tray.Target) bool {
+	return target != nil && target.Conversation == "" && cmp.Or(target.Panel, s.Preferences().Panel) == "conversations"
+}
+
+// ServeHTTP gives the page the tray's lists, unless this process has newer ones. A bound method's answer would be
+// encoded and parsed twice.
+func (s *Shell) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != "/lists.json" {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	if h := s.current(); h.opening != nil && h.service.Catalog.Last() == nil {
+		if text, err := h.opening.lists(); err == nil {
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write(text)
+			return
+		}
+	}
+	w.WriteHeader(http.StatusNoContent)
 }
 
 // Painted hears that the page's first screen is up.
 func (h *Homes) Painted() {
-	if begin := h.shell.current().beginWatches; begin != nil {
-		begin()
+	if opening := h.shell.current().opening; opening != nil {
+		opening.painted()
 	}
 }

@@ -44,7 +44,7 @@ func (a *app) run(hidden bool, onRunning func(context.Context)) error {
 		Width: size.Width, Height: size.Height, MinWidth: least.Width, MinHeight: least.Height,
 		BackgroundColour: background(a.shell.Preferences().Theme),
 		StartHidden:      hidden,
-		AssetServer:      page(),
+		AssetServer:      page(a.shell),
 		Bind:             a.services,
 		ErrorFormatter:   window.FormatError,
 		OnBeforeClose:    a.keepOpen,

@@ -12,8 +12,8 @@ import (
 )
 
 // page comes from the folder in the variable assetdir instead, when that is set.
-func page() *assetserver.Options {
-	return &assetserver.Options{Assets: os.DirFS("frontend/dist"), Middleware: leaveWindowBlank}
+func page(others http.Handler) *assetserver.Options {
+	return &assetserver.Options{Assets: os.DirFS("frontend/dist"), Handler: others, Middleware: leaveWindowBlank}
 }
 
 // leaveWindowBlank keeps a second page from making every call too, while a browser shows the first.

@@ -3,6 +3,8 @@
 package native
 
 /*
+// Most symbols are WebKit's, so the program starts sooner when that library is searched first.
+#cgo webkit2_41 pkg-config: webkit2gtk-4.1
 #cgo pkg-config: gtk+-3.0
 #include <gtk/gtk.h>
 

@@ -6,13 +6,13 @@ import {
   ShieldQuestion,
   type LucideIcon,
 } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../shared/backend/api'
 import { useAlerts } from '../shared/backend/queries'
 import { reportFailure } from '../shared/controls/toasts'
 import { nameOf } from '../shared/conversations/rows'
 import { useSteady } from '../shared/waits/useSteady'
 import { Asked, identify, WaitButtons } from '../shared/waits/Wait'
+import { useTranslation } from '../shared/wording/i18n'
 
 const icons: Record<string, LucideIcon> = {
   approval: ShieldQuestion,

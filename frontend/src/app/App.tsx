@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
-import { Tooltip } from 'radix-ui'
-import { useTranslation } from 'react-i18next'
 import * as api from '../shared/backend/api'
 import { OverviewContext, overviewQuery } from '../shared/backend/queries'
 import { switchHome, useStartup } from '../shared/backend/startup'
 import { Button } from '../shared/controls/Button'
 import { Reading, Unreadable } from '../shared/controls/Placeholder'
 import { ToastStack } from '../shared/controls/ToastStack'
+import { useTranslation } from '../shared/wording/i18n'
+import { AfterPaint } from './AfterPaint'
 import { Frame } from './Frame'
 import { NoHome } from './NoHome'
 import { TrayStopped } from './TrayStopped'
@@ -15,11 +15,13 @@ import './frame.css'
 export function App() {
   const { home, problem } = useStartup()
   return (
-    <Tooltip.Provider delayDuration={250} disableHoverableContent>
-      <TrayStopped />
+    <>
+      <AfterPaint>
+        <TrayStopped />
+      </AfterPaint>
       {problem ? <NoHome problem={problem} /> : <OpenHome key={home} />}
       <ToastStack />
-    </Tooltip.Provider>
+    </>
   )
 }
 

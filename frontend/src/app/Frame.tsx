@@ -8,6 +8,7 @@ import { usePreference } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
 import { closeViewer, handingOver, visits } from '../viewer/open'
 import { useReturnFocus } from '../viewer/useReturnFocus'
+import { AfterPaint } from './AfterPaint'
 import { HandoverDialog, PlanDialog } from './dialogs'
 import { PanelBoundary } from './PanelBoundary'
 import { Sidebar } from './Sidebar'
@@ -31,7 +32,9 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
   useSearchShortcut()
   return (
     <div className="frame">
-      <Sidebar current={current.id} />
+      <AfterPaint meanwhile={<div className="sidebar" />}>
+        <Sidebar current={current.id} />
+      </AfterPaint>
       <main>
         {visited.map(({ id, Content }) => (
           // A hidden panel keeps its state, and asks the backend for nothing.
@@ -49,7 +52,9 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
           </PanelBoundary>
         )}
       </main>
-      <StatusBar staleBecause={staleBecause} />
+      <AfterPaint meanwhile={<div className="status-bar" />}>
+        <StatusBar staleBecause={staleBecause} />
+      </AfterPaint>
       {handover && <HandoverDialog key={handover} id={handover} />}
       <Labelling />
       <PlanDialog />

@@ -1,11 +1,10 @@
 import { FolderOpen } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import icon from '../../../build/icons/app.svg'
 import * as api from '../shared/backend/api'
 import { switchHome, useStartup } from '../shared/backend/startup'
 import type { Reason } from '../shared/backend/types'
 import { Button } from '../shared/controls/Button'
-import { explain } from '../shared/wording/i18n'
+import { explain, useTranslation } from '../shared/wording/i18n'
 
 export function NoHome({ problem }: { problem: Reason }) {
   const { t } = useTranslation()

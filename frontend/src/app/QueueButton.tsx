@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronUp, TriangleAlert } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../shared/backend/queries'
 import { endVisit, visitPanel } from '../shared/panel/visit'
 import { showPanel, usePreference } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
+import { useTranslation } from '../shared/wording/i18n'
 import { visits } from '../viewer/open'
 
 /** Opens the queue, and then goes back to where the user was. */

@@ -1,26 +1,13 @@
-import { useId, type KeyboardEvent } from 'react'
-import { flushSync } from 'react-dom'
-import { useTranslation } from 'react-i18next'
+import { useId } from 'react'
 import icon from '../../../build/icons/app.svg'
 import { panelGroups } from '../panels'
+import { moveWithArrows } from '../shared/controls/moveWithArrows'
 import type { PanelDefinition } from '../shared/panel/definition'
 import { showPanel } from '../shared/settings/preferences'
 import { formatCount } from '../shared/wording/format'
+import { useTranslation } from '../shared/wording/i18n'
 import { AlertList } from './AlertList'
 import { SoundSwitch } from './SoundSwitch'
-
-/** The sidebar is one stop for Tab, and the arrows move within it. */
-function moveWithArrows(event: KeyboardEvent<HTMLElement>) {
-  const buttons = [...event.currentTarget.querySelectorAll('button')]
-  const here = buttons.indexOf(event.target as HTMLButtonElement)
-  const place = { ArrowDown: here + 1, ArrowUp: here - 1, Home: 0, End: -1 }[event.key]
-  if (place === undefined) return
-  event.preventDefault()
-  const next = buttons.at(place % buttons.length)
-  // Search takes the focus when it shows, which would interrupt the arrow-key navigation.
-  flushSync(() => next?.click())
-  next?.focus()
-}
 
 export function Sidebar({ current }: { current: string }) {
   const { t } = useTranslation()

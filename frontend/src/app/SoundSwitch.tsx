@@ -1,7 +1,7 @@
 import { Bell, BellOff } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import { IconButton } from '../shared/controls/Button'
 import { useSaveSettings, useSettings } from '../shared/settings/useSettings'
+import { useTranslation } from '../shared/wording/i18n'
 
 export function SoundSwitch() {
   const { t } = useTranslation()

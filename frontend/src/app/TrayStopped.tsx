@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useEffect } from 'react'
-import { useTranslation } from 'react-i18next'
 import { EventsOn } from '../../wailsjs/runtime/runtime'
 import * as api from '../shared/backend/api'
 import { Button } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
 import { asNewTry } from '../shared/controls/toasts'
+import { useTranslation } from '../shared/wording/i18n'
 
 /** Says that the tray's process has died, for as long as no other answers. */
 export function TrayStopped() {

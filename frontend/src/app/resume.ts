@@ -1,7 +1,6 @@
 import { resumeDrafts } from '../rewind/drafts'
 import * as api from '../shared/backend/api'
 import { inHome, keep, recall } from '../shared/backend/kept'
-import { overviewQuery, queryClient } from '../shared/backend/queries'
 import type { Plan } from '../shared/backend/types'
 import { showApplied, stage, type Applied, type Stage } from '../shared/changes/changes'
 import { noteSurfacing } from '../shared/controls/surfacing'
@@ -23,15 +22,16 @@ export async function showTarget() {
   if (panel) showPanel(panel)
   if (dialog) void openDialog(target, !!typedIn)
   else if (conversation) openViewer(conversation)
+  return target
 }
 
 /** Puts the page back as the last window left it, and keeps it so for the next. */
-export function resume() {
+export function resume(answers: Promise<unknown>) {
   resumeViewer()
   resumeDrafts()
   resumeResult()
   // A message about a change depends on how DSH is connected. With no home, there is none.
-  void queryClient.prefetchQuery(overviewQuery).then(resumeMessages)
+  void answers.then(resumeMessages)
   followMessages()
   holdWhileTyping()
 }

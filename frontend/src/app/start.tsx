@@ -35,11 +35,11 @@ export async function start(
   keepFocus()
   fixWebKitShiftTab()
   ignoreAccidentalInput()
-  resume()
+  resume(answers)
   EventsOn('show', () => void showTarget())
-  await showTarget()
+  const { dialog } = await showTarget()
   // The first script has only this panel.
-  if (preferences.get().panel !== 'conversations') await loadAllParts()
+  if (dialog || preferences.get().panel !== 'conversations') await loadAllParts()
   await Promise.race([answers, new Promise((goOn) => setTimeout(goOn, ANSWERS_WAIT_MS))])
   flushSync(() =>
     createRoot(root).render(

@@ -1,11 +1,11 @@
-import { createElement, type ReactNode } from 'react'
+import type { ComponentType } from 'react'
 import { loadedLater } from '../shared/later'
 import { EarlyField } from './search/EarlyField'
 
 type Others = typeof import('./others')
 
-const later = (name: keyof Others, meanwhile?: ReactNode) =>
-  loadedLater<object>(async () => (await import('./others'))[name], meanwhile)
+const later = (name: keyof Others, Meanwhile?: ComponentType) =>
+  loadedLater<object>(async () => (await import('./others'))[name], Meanwhile)
 
 export const ArchivePanel = later('ArchivePanel')
 export const AutoArchivePanel = later('AutoArchivePanel')
@@ -15,7 +15,7 @@ export const CachePanel = later('CachePanel')
 export const DeletePanel = later('DeletePanel')
 export const DoctorPanel = later('DoctorPanel')
 export const FavoritesPanel = later('FavoritesPanel')
-export const SearchPanel = later('SearchPanel', createElement(EarlyField))
+export const SearchPanel = later('SearchPanel', EarlyField)
 export const SettingsPanel = later('SettingsPanel')
 export const SnapshotsPanel = later('SnapshotsPanel')
 export const StartPanel = later('StartPanel')

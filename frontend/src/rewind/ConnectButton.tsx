@@ -1,8 +1,8 @@
 import { Plug } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../shared/backend/queries'
 import { reviewConnect } from '../shared/changes/changes'
 import { Button } from '../shared/controls/Button'
+import { useTranslation } from '../shared/wording/i18n'
 import { closeQuestion } from './rewind'
 
 /** Offers the bridge, unless it is installed already. */

@@ -1,10 +1,10 @@
 import { Paperclip, X } from 'lucide-react'
 import { useEffect, useRef, useState, type DragEvent, type KeyboardEvent } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../shared/backend/queries'
 import { Button, IconButton } from '../shared/controls/Button'
 import { Callout } from '../shared/controls/Callout'
 import { formatBytes } from '../shared/wording/format'
+import { useTranslation } from '../shared/wording/i18n'
 import { ConnectButton } from './ConnectButton'
 import {
   attach,

@@ -1,4 +1,4 @@
-import { useEffect, type ComponentType, type ReactNode } from 'react'
+import { useEffect, type ComponentType } from 'react'
 import { firstPaint } from './painted'
 import { createStore, useStore } from './store'
 
@@ -7,8 +7,10 @@ const parts: (() => Promise<void>)[] = []
 /** Loads now what would load after the first paint. */
 export const loadAllParts = () => Promise.all(parts.map((load) => load()))
 
-/** Loads a component's code when it is first drawn. React.lazy would hold it back for 300 ms. */
-export function loadedOnDemand<P extends object>(importIt: () => Promise<ComponentType<P>>, meanwhile?: ReactNode) {
+type Import<P> = () => Promise<ComponentType<P>>
+
+/** React.lazy would hold a component back for 300 ms. */
+function loadable<P extends object>(importIt: Import<P>, Meanwhile: ComponentType<P> = () => null) {
   const code = createStore<{ Loaded?: ComponentType<P>; failure?: Error }>({})
   let loading: Promise<void> | undefined
   const load = () =>
@@ -16,19 +18,27 @@ export function loadedOnDemand<P extends object>(importIt: () => Promise<Compone
       (Loaded) => code.set({ Loaded }),
       (failure: Error) => code.set({ failure }),
     ))
-  function OnDemand(props: P) {
-    const { Loaded, failure } = useStore(code)
-    useEffect(() => void load(), [])
+  function Loadable(props: P) {
+    const { Loaded = Meanwhile, failure } = useStore(code)
     if (failure) throw failure
-    return Loaded ? <Loaded {...props} /> : meanwhile
+    return <Loaded {...props} />
   }
-  return Object.assign(OnDemand, { load })
+  return { Loadable, load }
+}
+
+/** Loads a component's code when it is first drawn. */
+export function loadedOnDemand<P extends object>(importIt: Import<P>, Meanwhile?: ComponentType<NoInfer<P>>) {
+  const { Loadable, load } = loadable(importIt, Meanwhile)
+  return function OnDemand(props: P) {
+    useEffect(() => void load(), [])
+    return <Loadable {...props} />
+  }
 }
 
 /** Loads it after the first paint, so that it is there when it is needed. */
-export function loadedLater<P extends object>(importIt: () => Promise<ComponentType<P>>, meanwhile?: ReactNode) {
-  const Later = loadedOnDemand(importIt, meanwhile)
-  parts.push(Later.load)
-  void firstPaint.then(Later.load)
-  return Later
+export function loadedLater<P extends object>(importIt: Import<P>, Meanwhile?: ComponentType<NoInfer<P>>) {
+  const { Loadable, load } = loadable(importIt, Meanwhile)
+  parts.push(load)
+  void firstPaint.then(load)
+  return Loadable
 }

@@ -1,7 +1,6 @@
 import { ImageOff, Paperclip } from 'lucide-react'
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
-import { explain } from '../shared/wording/i18n'
+import { explain, useTranslation } from '../shared/wording/i18n'
 import { useImage, type Attachment } from './queries'
 
 export function Attachments({ all }: { all: Attachment[] | null }) {

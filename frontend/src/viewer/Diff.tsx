@@ -1,6 +1,5 @@
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
-import { explain } from '../shared/wording/i18n'
+import { explain, useTranslation } from '../shared/wording/i18n'
 import { diffLines } from './diffLines'
 import { Lines } from './Lines'
 

@@ -1,8 +1,7 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
 import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent } from 'react'
-import { useTranslation } from 'react-i18next'
 import { IconButton } from '../shared/controls/Button'
-import { explain } from '../shared/wording/i18n'
+import { explain, useTranslation } from '../shared/wording/i18n'
 import type { Finding } from './useFind'
 
 const PAUSE_MS = 150

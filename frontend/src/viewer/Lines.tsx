@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { memo, useLayoutEffect, useMemo, useRef, type ComponentProps } from 'react'
-import { useTranslation } from 'react-i18next'
+import { useTranslation } from '../shared/wording/i18n'
 import { chunksOf, isShort, textOf, type Chunk, type Row } from './chunks'
 import type { DiffLine } from './diffLines'
 import { spansOf } from './spans'

@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
+import { useTranslation } from '../shared/wording/i18n'
 import { linesOf } from './chunks'
 import { Lines } from './Lines'
 import { useCurrentIn } from './useFound'

@@ -1,6 +1,6 @@
 import { useId } from 'react'
-import { useTranslation } from 'react-i18next'
 import type { transcript } from '../../wailsjs/go/models'
+import { useTranslation } from '../shared/wording/i18n'
 import './queued.css'
 
 /** Messages that wait in DSH, under a sentence that says what becomes of them. */

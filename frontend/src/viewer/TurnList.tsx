@@ -1,8 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { FilePen, TriangleAlert } from 'lucide-react'
 import { use, useEffect, useId, useMemo, useRef, type KeyboardEvent } from 'react'
-import { useTranslation } from 'react-i18next'
 import { formatCount } from '../shared/wording/format'
+import { useTranslation } from '../shared/wording/i18n'
 import { Changed, isUndone, type Heading } from './queries'
 
 const LINE_HEIGHT = 28

@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Square } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../shared/backend/api'
 import { reload } from '../shared/backend/queries'
 import { Button } from '../shared/controls/Button'
@@ -8,6 +7,7 @@ import { reportFailure } from '../shared/controls/toasts'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
 import { useSteady } from '../shared/waits/useSteady'
 import { Asked, identify, WaitButtons } from '../shared/waits/Wait'
+import { useTranslation } from '../shared/wording/i18n'
 
 /** What the conversation and its subagents wait for. */
 export function Waits({ id }: { id: string }) {

@@ -1,6 +1,5 @@
 import { Archive, Download } from 'lucide-react'
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { useConversations } from '../../shared/backend/queries'
 import { announceExport } from '../../shared/backend/system'
@@ -20,6 +19,7 @@ import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
 import { HOUR, isIdleOver } from '../../shared/time'
+import { useTranslation } from '../../shared/wording/i18n'
 
 export function ArchivePanel() {
   const { t } = useTranslation()

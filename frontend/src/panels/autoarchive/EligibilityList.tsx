@@ -1,6 +1,5 @@
 import { Shield, ShieldOff } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import type { Eligibility } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Badge } from '../../shared/controls/Badge'
@@ -13,7 +12,7 @@ import { Toolbar } from '../../shared/panel/Panel'
 import { useSaveSettings, useSettings } from '../../shared/settings/useSettings'
 import { searchRows, type MenuItem } from '../../shared/table/row'
 import { formatTime } from '../../shared/wording/format'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { useAutoArchive } from './backend'
 
 interface EligibilityRow extends ListedRow {

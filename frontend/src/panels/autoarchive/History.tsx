@@ -1,6 +1,5 @@
 import { ArchiveRestore } from 'lucide-react'
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import type { Run } from '../../shared/backend/types'
 import { applyWithUndo } from '../../shared/changes/changes'
 import { ItemList } from '../../shared/changes/ItemList'
@@ -12,7 +11,7 @@ import { Empty, Reading, Unreadable } from '../../shared/controls/Placeholder'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page } from '../../shared/panel/Panel'
 import { formatFullTime, formatTime } from '../../shared/wording/format'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { useRuns } from './backend'
 
 export function History() {

@@ -1,9 +1,8 @@
-import { useTranslation } from 'react-i18next'
 import { ItemList } from '../../shared/changes/ItemList'
 import { byStatus } from '../../shared/changes/tally'
 import { Button } from '../../shared/controls/Button'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import type { usePreviewRun } from './backend'
 
 /** The result of a run while Preview only is on. */

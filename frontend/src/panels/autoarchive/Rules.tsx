@@ -1,5 +1,4 @@
 import { useId, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { Checkbox } from '../../shared/controls/Checkbox'
 import { CardLine } from '../../shared/panel/CardLine'
 import { Page, Section } from '../../shared/panel/Panel'
@@ -8,7 +7,7 @@ import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useSaveField } from '../../shared/settings/useSaveField'
 import { settingsSaved, useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
 import { tidyPath } from '../../shared/transfer/paths'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { SwitchOnDialog, type Job } from './SwitchOnDialog'
 
 export function Rules() {

@@ -1,5 +1,4 @@
 import { useIsMutating, useQuery } from '@tanstack/react-query'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { ItemList } from '../../shared/changes/ItemList'
 import { byStatus } from '../../shared/changes/tally'
@@ -7,7 +6,7 @@ import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { useSettings } from '../../shared/settings/useSettings'
-import { explain, joinSentences } from '../../shared/wording/i18n'
+import { explain, joinSentences, useTranslation } from '../../shared/wording/i18n'
 
 const actions = { autoArchive: 'archive', autoDropCache: 'drop-cache', autoCleanSnapshots: 'clean-snapshots' }
 export type Job = keyof typeof actions

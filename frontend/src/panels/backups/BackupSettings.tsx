@@ -1,4 +1,3 @@
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { LoginLine } from '../../shared/bridge/LoginLine'
 import { Segments } from '../../shared/controls/Segments'
@@ -8,6 +7,7 @@ import { NumberSetting } from '../../shared/settings/NumberSetting'
 import { useSaveField } from '../../shared/settings/useSaveField'
 import { useSaveSettings, useSettings } from '../../shared/settings/useSettings'
 import { PathField } from '../../shared/transfer/PathField'
+import { useTranslation } from '../../shared/wording/i18n'
 
 const schedules = ['off', 'hourly', 'daily', 'weekly']
 const periods = ['backupKeepDaily', 'backupKeepWeekly', 'backupKeepMonthly'] as const

@@ -1,10 +1,9 @@
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../../shared/backend/queries'
 import { Button } from '../../shared/controls/Button'
 import { CardLine } from '../../shared/panel/CardLine'
 import { askPanel } from '../../shared/panel/visit'
 import { showPanel } from '../../shared/settings/preferences'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { useScheduleText } from './useScheduleText'
 
 /** Shows how the backups stand, and leads to the next step. */

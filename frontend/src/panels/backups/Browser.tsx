@@ -1,6 +1,5 @@
 import { ArrowLeft, Undo2 } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useBackupContents } from '../../shared/backend/queries'
 import type { BackedUp, Backup } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
@@ -15,6 +14,7 @@ import { keysOf, searchRows, workspaceName, type Row } from '../../shared/table/
 import { Table } from '../../shared/table/Table'
 import { useTicks } from '../../shared/table/ticks'
 import { formatTime } from '../../shared/wording/format'
+import { useTranslation } from '../../shared/wording/i18n'
 import { restoreFrom } from './restoreFrom'
 
 interface KeptRow extends Row {

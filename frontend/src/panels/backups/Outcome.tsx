@@ -1,8 +1,7 @@
-import { useTranslation } from 'react-i18next'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { formatBytes } from '../../shared/wording/format'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import type { WorkOutcome } from './useBackupWork'
 
 /** What the last backup or verification in this window found. */

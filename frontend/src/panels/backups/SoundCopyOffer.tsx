@@ -1,10 +1,10 @@
 import { Undo2 } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import type { Finding } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Button } from '../../shared/controls/Button'
 import { Callout } from '../../shared/controls/Callout'
 import { formatTime } from '../../shared/wording/format'
+import { useTranslation } from '../../shared/wording/i18n'
 import { restoreFrom } from './restoreFrom'
 
 /** Doctor's offer for a log that no repair can mend without loss. */

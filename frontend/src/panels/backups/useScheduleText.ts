@@ -1,8 +1,8 @@
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../../shared/backend/queries'
 import { useNow } from '../../shared/clock'
 import { MINUTE } from '../../shared/time'
 import { formatTime } from '../../shared/wording/format'
+import { useTranslation } from '../../shared/wording/i18n'
 
 /** When the last backup was taken, and when the next is. */
 export function useScheduleText(): string {

@@ -1,7 +1,6 @@
-import { useTranslation } from 'react-i18next'
 import type { BinEntry } from '../../shared/backend/types'
 import { Badge } from '../../shared/controls/Badge'
-import { explain, joinSentences } from '../../shared/wording/i18n'
+import { explain, joinSentences, useTranslation } from '../../shared/wording/i18n'
 
 const MOST_NAMED = 20
 

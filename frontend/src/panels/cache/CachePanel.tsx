@@ -1,8 +1,8 @@
 import { Activity, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useFindings } from '../../shared/backend/queries'
 import { Segments } from '../../shared/controls/Segments'
 import { Panel, Toolbar } from '../../shared/panel/Panel'
+import { useTranslation } from '../../shared/wording/i18n'
 import { FindingList } from './FindingList'
 import { kindsAmong } from './findings'
 

@@ -1,7 +1,6 @@
 import { t } from 'i18next'
 import { BrushCleaning, Link } from 'lucide-react'
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useFindings, useOverview } from '../../shared/backend/queries'
 import { reveal } from '../../shared/backend/system'
 import type { Finding } from '../../shared/backend/types'
@@ -20,6 +19,7 @@ import { reachOf } from '../../shared/panel/reach'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useSettings } from '../../shared/settings/useSettings'
 import { useTicks } from '../../shared/table/ticks'
+import { useTranslation } from '../../shared/wording/i18n'
 import { isSpared, relink, UNGROUPED_LIMIT } from './findings'
 
 function findingMenu({ finding, conversation }: FindingRow) {

@@ -1,4 +1,3 @@
-import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../../shared/backend/types'
 import { applyWithUndo, mark, review } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
@@ -7,6 +6,7 @@ import { openLabels } from '../../shared/labels/open'
 import { needsTicks } from '../../shared/panel/amounts'
 import { keysOf } from '../../shared/table/row'
 import type { Ticks } from '../../shared/table/ticks'
+import { useTranslation } from '../../shared/wording/i18n'
 
 /** Star, Lock and Archive become their opposites when every ticked row is already so. */
 export function BulkButtons({ ticks }: { ticks: Ticks<ListedRow> }) {

@@ -1,6 +1,5 @@
 import { Import } from 'lucide-react'
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import { useConversations, useWorkspaces } from '../../shared/backend/queries'
 import { reviewAll } from '../../shared/changes/changes'
@@ -16,6 +15,7 @@ import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import type { Grouping } from '../../shared/table/groups'
 import { searchRows } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
+import { useTranslation } from '../../shared/wording/i18n'
 import { BulkButtons } from './BulkButtons'
 
 function useWorkspaceGrouping(unfolded: boolean): Grouping<ListedRow> {

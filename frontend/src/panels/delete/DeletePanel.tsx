@@ -1,6 +1,5 @@
 import { ArchiveRestore, Trash2 } from 'lucide-react'
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import { useConversations } from '../../shared/backend/queries'
 import { applyWithUndo, review } from '../../shared/changes/changes'
@@ -18,6 +17,7 @@ import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, searchRows } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
 import { isIdleOver } from '../../shared/time'
+import { useTranslation } from '../../shared/wording/i18n'
 
 export function DeletePanel() {
   const { t } = useTranslation()

@@ -1,11 +1,11 @@
 import { Trash2 } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import { review } from '../../shared/changes/changes'
 import { Button } from '../../shared/controls/Button'
 import { amountOf, needsTicks } from '../../shared/panel/amounts'
 import { Footer } from '../../shared/panel/Panel'
 import { keysOf } from '../../shared/table/row'
 import type { Ticks } from '../../shared/table/ticks'
+import { useTranslation } from '../../shared/wording/i18n'
 
 /** A row that the guards refuse cannot be ticked in these lists, so every tick counts. */
 export function CleanFooter({ action, ticks }: { action: 'clean-attachments' | 'clean-generations'; ticks: Ticks }) {

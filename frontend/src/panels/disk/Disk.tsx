@@ -1,7 +1,7 @@
-import { useTranslation } from 'react-i18next'
 import { KeptIn, useKept } from '../../shared/backend/kept'
 import { Segments } from '../../shared/controls/Segments'
 import { Toolbar } from '../../shared/panel/Panel'
+import { useTranslation } from '../../shared/wording/i18n'
 import { Attachments } from './Attachments'
 import { views, type View } from './cleanups'
 import { Generations } from './Generations'

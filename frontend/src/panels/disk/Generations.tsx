@@ -1,13 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { ConversationTable } from '../../shared/conversations/ConversationTable'
 import { nameOf } from '../../shared/conversations/rows'
 import { useConversationsById } from '../../shared/conversations/useConversationsById'
 import { workspaceName } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { CleanFooter } from './CleanFooter'
 
 /** The conversations that have a log in an older format beside their current one. None starts ticked. */

@@ -1,12 +1,11 @@
 import { FolderOpen } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { reveal } from '../../shared/backend/system'
 import type { DiskPart } from '../../shared/backend/types'
 import { Button, IconButton } from '../../shared/controls/Button'
 import { Page } from '../../shared/panel/Panel'
 import { formatBytes, formatTime } from '../../shared/wording/format'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { cleanupsOf, type View } from './cleanups'
 import { Scanned, useScan } from './Scan'
 

@@ -1,6 +1,5 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useEffect, type ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { searchingProgress } from '../../shared/backend/events'
 import { inHome } from '../../shared/backend/kept'
@@ -10,6 +9,7 @@ import { Button } from '../../shared/controls/Button'
 import { Unreadable } from '../../shared/controls/Placeholder'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { useStore } from '../../shared/store'
+import { useTranslation } from '../../shared/wording/i18n'
 
 /** Goes through the whole home when it is shown, on Refresh, and after a change of Keeper's, but not whenever DSH writes. */
 export function useScan<T>(name: string, read: () => Promise<T>) {

@@ -1,10 +1,10 @@
 import { Activity } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import { Segments } from '../../shared/controls/Segments'
 import { loadedOnDemand } from '../../shared/later'
 import { Panel, Toolbar } from '../../shared/panel/Panel'
 import { askPanel, useAsked } from '../../shared/panel/visit'
+import { useTranslation } from '../../shared/wording/i18n'
 import { UsagePanel } from '../usage/UsagePanel'
 
 const tabs = ['tokens', 'disk'] as const

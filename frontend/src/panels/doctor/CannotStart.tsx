@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useDamage } from '../../shared/backend/queries'
 import { Callout } from '../../shared/controls/Callout'
+import { useTranslation } from '../../shared/wording/i18n'
 
 /** Draws nothing while DSH can start. */
 export function CannotStart({ action }: { action?: ReactNode }) {

@@ -1,5 +1,4 @@
 import { ScanSearch } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { checkingProgress } from '../../shared/backend/events'
 import { useNow } from '../../shared/clock'
@@ -8,6 +7,7 @@ import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { Toolbar } from '../../shared/panel/Panel'
 import { useStore } from '../../shared/store'
 import { formatTime } from '../../shared/wording/format'
+import { useTranslation } from '../../shared/wording/i18n'
 import type { DeepCheck } from './useDeepCheck'
 
 export function DeepCheckBar({ check: { state, endedAt, unread, run } }: { check: DeepCheck }) {

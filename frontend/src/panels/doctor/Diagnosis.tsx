@@ -1,11 +1,10 @@
 import { Wrench } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../../shared/backend/queries'
 import { reveal } from '../../shared/backend/system'
 import { Button } from '../../shared/controls/Button'
 import { explainCause } from '../../shared/conversations/FindingCause'
 import type { FindingRow } from '../../shared/conversations/findings'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { SoundCopyOffer } from '../backups/SoundCopyOffer'
 import { repair, whyNoRepair } from './repair'
 

@@ -1,11 +1,10 @@
-import { useTranslation } from 'react-i18next'
 import { usePluginSwitches } from '../../shared/backend/queries'
 import { review } from '../../shared/changes/changes'
 import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { CardLine } from '../../shared/panel/CardLine'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 
 /** Lists the plugins that did not come with DSH, each with its switch. */
 export function PluginSwitches({ onClose }: { onClose: () => void }) {

@@ -1,5 +1,4 @@
 import { lazy, Suspense, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useChangesSince, useRestorePoints } from '../../shared/backend/queries'
 import { review } from '../../shared/changes/changes'
 import { Badge } from '../../shared/controls/Badge'
@@ -8,7 +7,7 @@ import { Callout } from '../../shared/controls/Callout'
 import { DropDown } from '../../shared/controls/DropDown'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { formatFullTime } from '../../shared/wording/format'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 
 /** Shows what has changed since a good start, and leads to going back. */
 export function RestorePoints({ onClose }: { onClose: () => void }) {

@@ -1,5 +1,4 @@
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useKept } from '../../shared/backend/kept'
 import { useConversations } from '../../shared/backend/queries'
 import { Checkbox } from '../../shared/controls/Checkbox'
@@ -10,6 +9,7 @@ import { conversationRow, isListed } from '../../shared/conversations/rows'
 import { amountOf } from '../../shared/panel/amounts'
 import { Footer, Panel, Toolbar } from '../../shared/panel/Panel'
 import { searchRows } from '../../shared/table/row'
+import { useTranslation } from '../../shared/wording/i18n'
 
 export function FavoritesPanel() {
   const { t } = useTranslation()

@@ -1,5 +1,4 @@
 import type { TFunction } from 'i18next'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import type { Offer } from '../../shared/backend/types'
@@ -10,7 +9,7 @@ import { nameOf } from '../../shared/conversations/rows'
 import { CardLine } from '../../shared/panel/CardLine'
 import { useStore } from '../../shared/store'
 import { formatBytes, formatTime } from '../../shared/wording/format'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import { useImport } from './backend'
 
 /** Each offer shows all that importing it does, so its button needs no further preview. */

@@ -1,6 +1,5 @@
 import { X } from 'lucide-react'
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { reload, useOverview } from '../../shared/backend/queries'
 import type { QueueItem, Notice } from '../../shared/backend/types'
@@ -19,7 +18,7 @@ import { Footer, Panel } from '../../shared/panel/Panel'
 import { keysOf, type Row } from '../../shared/table/row'
 import { Table } from '../../shared/table/Table'
 import { useTicks } from '../../shared/table/ticks'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import './queue.css'
 
 interface QueueRow extends ListedRow {

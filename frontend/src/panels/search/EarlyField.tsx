@@ -1,5 +1,5 @@
-import { useTranslation } from 'react-i18next'
 import { Panel } from '../../shared/panel/Panel'
+import { useTranslation } from '../../shared/wording/i18n'
 import { early, FIELD_ID } from './shortcut'
 
 /** Stands in for Search until its code has loaded, so that no key typed after Ctrl+K is lost. */

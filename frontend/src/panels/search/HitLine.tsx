@@ -1,11 +1,11 @@
 import { Star } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import type { Hit } from '../../shared/backend/types'
 import { useNow } from '../../shared/clock'
 import { Badge } from '../../shared/controls/Badge'
 import { RowLabels } from '../../shared/conversations/ConversationLabels'
 import { nameOf } from '../../shared/conversations/rows'
 import { formatTime } from '../../shared/wording/format'
+import { useTranslation } from '../../shared/wording/i18n'
 import { Option, type OptionProps } from './Option'
 
 export function HitLine({ hit, ...option }: OptionProps & { hit: Hit }) {

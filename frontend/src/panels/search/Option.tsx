@@ -1,5 +1,5 @@
 import { useEffect, useRef, type ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
+import { useTranslation } from '../../shared/wording/i18n'
 import type { Command } from '../commands'
 
 export interface OptionProps {

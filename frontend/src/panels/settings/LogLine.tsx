@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { copyText } from '../../shared/backend/system'
 import { Button } from '../../shared/controls/Button'
@@ -8,7 +7,7 @@ import { Callout } from '../../shared/controls/Callout'
 import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { reportFailure } from '../../shared/controls/toasts'
 import { CardLine } from '../../shared/panel/CardLine'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 
 export function LogLine() {
   const { t } = useTranslation()

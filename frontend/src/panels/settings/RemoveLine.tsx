@@ -1,6 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { Fragment, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import { queryClient, reload } from '../../shared/backend/queries'
@@ -16,7 +15,7 @@ import { Modal, ModalPage } from '../../shared/controls/Modal'
 import { ProgressBar } from '../../shared/controls/ProgressBar'
 import { CardLine } from '../../shared/panel/CardLine'
 import { useStore } from '../../shared/store'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 
 const isRestore = (item: Item) => item.action === 'restore'
 

@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import type { TestResult } from '../../shared/backend/types'
 import { toneOf } from '../../shared/changes/tally'
@@ -7,7 +6,7 @@ import { Badge } from '../../shared/controls/Badge'
 import { Button } from '../../shared/controls/Button'
 import { asNewTry } from '../../shared/controls/toasts'
 import { CardLine } from '../../shared/panel/CardLine'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 
 export function SelfTestSection() {
   const { t } = useTranslation()

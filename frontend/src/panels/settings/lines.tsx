@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import { NumberField } from '../../shared/controls/NumberField'
 import { Segments } from '../../shared/controls/Segments'
 import { CardLine } from '../../shared/panel/CardLine'
@@ -7,6 +6,7 @@ import { HoursSetting } from '../../shared/settings/HoursSetting'
 import { setPreferences, usePreference } from '../../shared/settings/preferences'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useRange, useSaveSettings, useSettings, type SettingOf } from '../../shared/settings/useSettings'
+import { useTranslation } from '../../shared/wording/i18n'
 
 // A line's label is settings.<name>, and its remark settings.remarks.<name>.
 

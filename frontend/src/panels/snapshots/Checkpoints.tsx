@@ -1,7 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../../shared/backend/api'
 import { reload, useOverview } from '../../shared/backend/queries'
 import { reviewConnect } from '../../shared/changes/changes'
@@ -18,7 +17,7 @@ import { showPanel } from '../../shared/settings/preferences'
 import { useSettings } from '../../shared/settings/useSettings'
 import { totalBytes } from '../../shared/table/row'
 import { formatBytes, formatTime } from '../../shared/wording/format'
-import { explain } from '../../shared/wording/i18n'
+import { explain, useTranslation } from '../../shared/wording/i18n'
 import './snapshots.css'
 
 type Workspace = Awaited<ReturnType<typeof api.History.Checkpoints>>[number]

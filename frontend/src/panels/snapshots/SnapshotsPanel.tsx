@@ -1,7 +1,6 @@
 import { t } from 'i18next'
 import { Star, Trash2 } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useSnapshots } from '../../shared/backend/queries'
 import type { Snapshot } from '../../shared/backend/types'
 import { review } from '../../shared/changes/changes'
@@ -22,6 +21,7 @@ import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, workspaceName } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
 import { isIdleOver } from '../../shared/time'
+import { useTranslation } from '../../shared/wording/i18n'
 import { Checkpoints } from './Checkpoints'
 
 interface SnapshotRow extends ListedRow {

@@ -1,7 +1,7 @@
-import { useTranslation } from 'react-i18next'
 import type { UsageGroup } from '../../shared/backend/types'
 import { DAY } from '../../shared/time'
 import { formatBriefly, formatCount } from '../../shared/wording/format'
+import { useTranslation } from '../../shared/wording/i18n'
 import { allTokens, nameOfPeriod, roundUp, tokenKinds } from './figures'
 
 const MOST_BARS = 366

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import type { Usage, UsageGroup } from '../../shared/backend/types'
 import { Button } from '../../shared/controls/Button'
 import { Empty } from '../../shared/controls/Placeholder'
 import { nameOf } from '../../shared/conversations/rows'
 import { totalBytes } from '../../shared/table/row'
 import { formatBytes, formatCount, formatShare } from '../../shared/wording/format'
+import { useTranslation } from '../../shared/wording/i18n'
 import { openViewer } from '../../viewer/open'
 import { figureLabel, figureNames, formatFigure, isOverTime, nameOfPeriod } from './figures'
 

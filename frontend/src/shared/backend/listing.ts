@@ -17,10 +17,15 @@ export function merge(known: Known, { version, whole, defaults, changed: sent, r
 
 let latest: Known = { version: 0, conversations: [] }
 
+/** Gives every conversation after a listing of what changed since `known`. */
+export function takeListing(listing: Listing, known = latest): Conversation[] {
+  const next = merge(known, listing)
+  if (next.version > latest.version) latest = next
+  return next.conversations
+}
+
 /** Gives every conversation, and asks the backend only for those that changed. */
 export async function readConversations(): Promise<Conversation[]> {
   const known = latest
-  const next = merge(known, await api.Conversations.List(known.version))
-  if (next.version > latest.version) latest = next
-  return next.conversations
+  return takeListing(await api.Conversations.List(known.version), known)
 }

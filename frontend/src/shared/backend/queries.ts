@@ -3,8 +3,8 @@ import { createContext, use } from 'react'
 import { firstPaint } from '../painted'
 import * as api from './api'
 import { coalesce } from './coalesce'
-import { readConversations } from './listing'
-import type { BinEntry, Finding, Overview } from './types'
+import { readConversations, takeListing } from './listing'
+import type { BinEntry, Finding, Listing, Overview, Workspace } from './types'
 
 // With the default timer, a box that saves its tick springs back for a moment after the click.
 notifyManager.setScheduler(queueMicrotask)
@@ -53,13 +53,28 @@ export const reloadAlerts = coalesce(
   async () => void queryClient.setQueryData(alertsQuery.queryKey, await api.Alerts.List()),
 )
 
+/** A window that the tray has just started shows the tray's lists, until its own process has read the home. */
+async function takeTraysLists() {
+  const response = await fetch('/lists.json')
+  if (response.status !== 200) return
+  const lists = (await response.json()) as { overview: Overview; workspaces: Workspace[]; conversations: Listing }
+  const offer = (queryKey: string[], value: unknown) => queryClient.setQueryData(queryKey, (own) => own ?? value)
+  offer(overviewQuery.queryKey, lists.overview)
+  offer(workspacesQuery.queryKey, lists.workspaces)
+  offer(conversationsQuery.queryKey, takeListing(lists.conversations))
+  void firstPaint.then(reload)
+}
+
 /** Asks for what the frame and nearly every panel show, before anything is drawn. */
-export const askAhead = () =>
-  Promise.all([
+export async function askAhead() {
+  // Without them, the queries below ask this process.
+  await takeTraysLists().catch(() => undefined)
+  await Promise.all([
     queryClient.prefetchQuery(conversationsQuery),
     queryClient.prefetchQuery(overviewQuery),
     queryClient.prefetchQuery(workspacesQuery),
   ])
+}
 
 /** Follows a running queue without reading every list again. */
 export const reloadOverview = coalesce(() => queryClient.refetchQueries({ queryKey: overviewQuery.queryKey }))

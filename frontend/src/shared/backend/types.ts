@@ -19,7 +19,7 @@ export type InstalledPlugin = go.plugins.Installation
 export type Item = go.change.Result
 export type ItemFile = go.change.File
 export type LabelEdit = go.label.Edit
-export type Listing = go.window.Listing
+export type Listing = go.conversations.Listing
 export type Notice = go.change.Notice
 export type Offer = go.takeover.Offer
 export type Overview = go.keeper.Overview
@@ -43,6 +43,7 @@ export type TestResult = go.window.TestResult
 export type Trial = go.startup.Trial
 export type Usage = go.usage.Report
 export type UsageGroup = go.usage.Group
+export type Workspace = go.conversations.Workspace
 
 /** The payload of the "progress" event. Wails generates no types for events. */
 export interface Progress {

@@ -1,9 +1,9 @@
 import { Plug } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../backend/queries'
 import { reviewConnect, reviewDisconnect } from '../changes/changes'
 import { Button } from '../controls/Button'
 import { CardLine } from '../panel/CardLine'
+import { useTranslation } from '../wording/i18n'
 
 /** Shows the bridge's state, with the buttons that apply to it. */
 export function BridgeLine({ offersRemoval }: { offersRemoval?: boolean }) {

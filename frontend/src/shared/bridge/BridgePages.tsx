@@ -1,4 +1,3 @@
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../backend/queries'
 import type { Plan, Request } from '../backend/types'
 import { closeDialog, confirm, type Job } from '../changes/changes'
@@ -6,7 +5,7 @@ import { usePreview } from '../changes/usePreview'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { ModalPage } from '../controls/Modal'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 import { LoginLine } from './LoginLine'
 import './bridge.css'
 

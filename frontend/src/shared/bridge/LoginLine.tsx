@@ -1,10 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { Checkbox } from '../controls/Checkbox'
 import { asNewTry } from '../controls/toasts'
 import { CardLine } from '../panel/CardLine'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 
 export function LoginLine() {
   const { t } = useTranslation()

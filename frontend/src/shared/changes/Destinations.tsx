@@ -1,4 +1,4 @@
-import { useTranslation } from 'react-i18next'
+import { useTranslation } from '../wording/i18n'
 
 const destinations = ['recycle', 'bin', 'permanent']
 

@@ -1,7 +1,6 @@
-import { useTranslation } from 'react-i18next'
 import type { ItemFile } from '../backend/types'
 import { Badge } from '../controls/Badge'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 import { toneOf } from './tally'
 import type { FileTicks } from './useFileTicks'
 

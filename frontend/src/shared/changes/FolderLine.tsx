@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import { Badge } from '../controls/Badge'
+import { useTranslation } from '../wording/i18n'
 import './folders.css'
 
 interface Props {

@@ -1,6 +1,6 @@
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../backend/queries'
 import { Badge } from '../controls/Badge'
+import { useTranslation } from '../wording/i18n'
 import { queuedAction, queuedFor } from './queue'
 
 /** Marks a row for as long as a change to it waits in the queue. */

@@ -1,9 +1,8 @@
-import { useTranslation } from 'react-i18next'
 import { useDamage } from '../backend/queries'
 import type { Item } from '../backend/types'
 import { Callout } from '../controls/Callout'
 import { nameOf } from '../conversations/rows'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 
 const MOST_NAMED = 2
 

@@ -1,8 +1,8 @@
-import { useTranslation } from 'react-i18next'
 import type { Item, Request } from '../backend/types'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { isBusy } from '../waits/busy'
+import { useTranslation } from '../wording/i18n'
 import { review } from './changes'
 import { usePreview } from './usePreview'
 

@@ -1,8 +1,8 @@
-import { useTranslation } from 'react-i18next'
 import { useBinEntries } from '../backend/queries'
 import type { Item } from '../backend/types'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
+import { useTranslation } from '../wording/i18n'
 import { review } from './changes'
 
 /** Offers to restore what these repairs put in the bin. That has a preview, because it brings the faults back. */

@@ -1,8 +1,8 @@
-import { useTranslation } from 'react-i18next'
 import { Button } from '../controls/Button'
 import { ModalPage } from '../controls/Modal'
 import { nameOf } from '../conversations/rows'
 import { useConversationsById } from '../conversations/useConversationsById'
+import { useTranslation } from '../wording/i18n'
 import { closeDialog, mark, type UnlockJob } from './changes'
 
 /** The agent can reach DSH's page, so that page only asks for a lock to be lifted. */

@@ -1,45 +1,50 @@
-import { Tooltip } from 'radix-ui'
-import { useState, type FocusEvent, type MouseEvent, type ReactElement } from 'react'
-import './overlays.css'
+import { Slot } from 'radix-ui'
+import { useId, useRef, useState, type FocusEvent, type MouseEvent, type PointerEvent, type ReactElement } from 'react'
+import { loadedLater } from '../later'
+
+const HOVER_DELAY_MS = 250
+
+const Bubble = loadedLater(async () => (await import('./HintBubble')).HintBubble)
 
 /** Shows text beside its child on hover, on keyboard focus and on a click. */
 export function Hint({ text, children }: { text?: string; children: ReactElement }) {
-  const [isHovered, setHovered] = useState(false)
-  // Radix closes a tooltip on any scroll, even the one with which Tab brings its trigger into sight.
-  const [isTabbedTo, setTabbedTo] = useState(false)
-  const letGo = () => setTabbedTo(false)
-  function onFocus(event: FocusEvent) {
-    event.preventDefault()
-    // A closing dialog returns the focus to its button, which should not open the tooltip.
-    setTabbedTo(event.currentTarget.matches(':focus-visible'))
+  const id = useId()
+  const [hovered, setHovered] = useState<Element | null>(null)
+  // Radix closes a tooltip on any scroll, even the one with which Tab brings its anchor into sight.
+  const [tabbedTo, setTabbedTo] = useState<Element | null>(null)
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined)
+  const anchor = text ? (hovered ?? tabbedTo) : null
+
+  function onPointerEnter({ currentTarget }: PointerEvent) {
+    timer.current = setTimeout(setHovered, HOVER_DELAY_MS, currentTarget)
   }
-  function onClick(event: MouseEvent) {
-    if (!text) return letGo()
-    // Radix would close it, just when the user wonders why nothing happened.
-    event.preventDefault()
-    setHovered(true)
+  function endHover() {
+    clearTimeout(timer.current)
+    setHovered(null)
   }
+  function close() {
+    endHover()
+    setTabbedTo(null)
+  }
+  // A closing dialog returns the focus to its button, which should not open the tooltip.
+  const onFocus = ({ currentTarget }: FocusEvent) =>
+    setTabbedTo(currentTarget.matches(':focus-visible') ? currentTarget : null)
+  // After a click the user wonders why nothing happened.
+  const onClick = ({ currentTarget }: MouseEvent) => (text ? setHovered(currentTarget) : close())
+
   return (
-    <Tooltip.Root open={isHovered || isTabbedTo} onOpenChange={setHovered}>
-      <Tooltip.Trigger asChild onFocus={onFocus} onBlur={letGo} onClick={onClick}>
+    <>
+      <Slot.Root
+        aria-describedby={anchor ? id : undefined}
+        onPointerEnter={onPointerEnter}
+        onPointerLeave={endHover}
+        onFocus={onFocus}
+        onBlur={close}
+        onClick={onClick}
+      >
         {children}
-      </Tooltip.Trigger>
-      {text && (
-        <Tooltip.Portal>
-          {/* The portal lies outside the page's landmarks, so it needs one of its own. */}
-          <section aria-label={text}>
-            <Tooltip.Content
-              className="hint"
-              sideOffset={6}
-              collisionPadding={8}
-              hideWhenDetached
-              onEscapeKeyDown={letGo}
-            >
-              {text}
-            </Tooltip.Content>
-          </section>
-        </Tooltip.Portal>
-      )}
-    </Tooltip.Root>
+      </Slot.Root>
+      {text && anchor && <Bubble id={id} text={text} anchor={anchor} onDismiss={endHover} onEscape={close} />}
+    </>
   )
 }

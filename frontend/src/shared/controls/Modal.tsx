@@ -1,7 +1,7 @@
 import { Dialog } from 'radix-ui'
 import { useState, type KeyboardEvent as ReactKeyboardEvent, type ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useStore } from '../store'
+import { useTranslation } from '../wording/i18n'
 import { Button } from './Button'
 import { DialogIsSurfacing, surfacing } from './surfacing'
 import { useTyping } from './useTyping'

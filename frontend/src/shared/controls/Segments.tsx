@@ -1,7 +1,5 @@
-import { RadioGroup } from 'radix-ui'
-import type { KeyboardEvent } from 'react'
-import { flushSync } from 'react-dom'
 import { formatCount } from '../wording/format'
+import { moveWithArrows } from './moveWithArrows'
 import './controls.css'
 
 interface Props<T extends string> {
@@ -11,27 +9,24 @@ interface Props<T extends string> {
   onChange: (value: T) => void
 }
 
-/** On Shift+Tab Radix takes the group out of the tab order. A dialog must see that at once, or it does not wrap. */
-function leaveTabOrder(event: KeyboardEvent) {
-  if (event.key === 'Tab' && event.shiftKey) flushSync(() => undefined)
-}
-
 /** A segmented control: a row of options, of which one is selected. */
 export function Segments<T extends string>({ label, value, options, onChange }: Props<T>) {
+  const tabStop = options.find((option) => option.value === value) ?? options[0]
   return (
-    <RadioGroup.Root
-      className="segments"
-      aria-label={label}
-      value={value}
-      onValueChange={(next) => onChange(next as T)}
-      onKeyDown={leaveTabOrder}
-    >
+    <div role="radiogroup" className="segments" aria-label={label} onKeyDown={moveWithArrows}>
       {options.map((option) => (
-        <RadioGroup.Item key={option.value} value={option.value}>
+        <button
+          key={option.value}
+          type="button"
+          role="radio"
+          aria-checked={option.value === value}
+          tabIndex={option === tabStop ? 0 : -1}
+          onClick={() => option.value !== value && onChange(option.value)}
+        >
           {option.label}
           {option.count != null && <span className="muted"> {formatCount(option.count)}</span>}
-        </RadioGroup.Item>
+        </button>
       ))}
-    </RadioGroup.Root>
+    </div>
   )
 }

@@ -1,7 +1,7 @@
 import { CircleCheck, TriangleAlert, X } from 'lucide-react'
 import { useEffect, type CSSProperties } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useStore } from '../store'
+import { useTranslation } from '../wording/i18n'
 import { Button, IconButton } from './Button'
 import { footerHeight, makeRoomFor } from './toastRoom'
 import { endToast, removeToast, toasts } from './toasts'

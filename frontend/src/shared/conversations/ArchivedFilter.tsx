@@ -1,5 +1,5 @@
-import { useTranslation } from 'react-i18next'
 import { Segments } from '../controls/Segments'
+import { useTranslation } from '../wording/i18n'
 
 const filters = ['all', 'archived', 'active'] as const
 

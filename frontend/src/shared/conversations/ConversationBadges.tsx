@@ -1,8 +1,7 @@
-import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../backend/types'
 import { QueuedBadge } from '../changes/QueuedBadge'
 import { Badge } from '../controls/Badge'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 
 export function ConversationBadges({
   conversation,

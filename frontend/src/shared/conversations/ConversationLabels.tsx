@@ -1,5 +1,5 @@
 import { StickyNote } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
+import { useTranslation } from '../wording/i18n'
 import './conversations.css'
 
 interface Labels {

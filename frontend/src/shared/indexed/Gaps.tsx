@@ -1,8 +1,7 @@
-import { useTranslation } from 'react-i18next'
 import type { Coverage } from '../backend/types'
 import { Callout } from '../controls/Callout'
 import { ProgressBar } from '../controls/ProgressBar'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 import './indexed.css'
 
 const MOST_SHOWN = 2

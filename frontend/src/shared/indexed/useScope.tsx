@@ -1,8 +1,8 @@
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useWorkspaces } from '../backend/queries'
 import { useNow } from '../clock'
 import { DropDown } from '../controls/DropDown'
+import { useTranslation } from '../wording/i18n'
 import { boundsOf, recentDays, type Period } from './period'
 import './indexed.css'
 

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { Modal, ModalPage } from '../controls/Modal'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 
 interface Props {
   title: string

@@ -1,6 +1,6 @@
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { applyWithUndo } from '../changes/changes'
+import { useTranslation } from '../wording/i18n'
 import { LabelForm } from './LabelForm'
 import { closeLabels } from './open'
 import { keptOfTitle, MAX_TITLE_BYTES } from './title'

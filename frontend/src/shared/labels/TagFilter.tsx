@@ -1,7 +1,7 @@
 import { useMemo } from 'react'
-import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../backend/types'
 import { DropDown } from '../controls/DropDown'
+import { useTranslation } from '../wording/i18n'
 import { countTags } from './tags'
 
 interface Props {

@@ -1,7 +1,7 @@
 import { useMemo, useState, type KeyboardEvent } from 'react'
-import { useTranslation } from 'react-i18next'
 import type { Conversation } from '../backend/types'
 import { nameOf } from '../conversations/rows'
+import { useTranslation } from '../wording/i18n'
 import { LabelForm } from './LabelForm'
 import { closeLabels } from './open'
 import { countTags, tagKey, tagsIn } from './tags'

@@ -1,4 +1,4 @@
-import { useTranslation } from 'react-i18next'
+import { useTranslation } from '../wording/i18n'
 import { amountOf } from './amounts'
 import type { Reach } from './reach'
 

@@ -1,5 +1,5 @@
-import { useTranslation } from 'react-i18next'
 import { useOverview } from '../backend/queries'
+import { useTranslation } from '../wording/i18n'
 import './host.css'
 
 export function HostState() {

@@ -1,6 +1,6 @@
 import { useId, type ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import { standToastsOn } from '../controls/toastRoom'
+import { useTranslation } from '../wording/i18n'
 import { Problems, Warnings } from './Problems'
 import { RefreshButton } from './RefreshButton'
 import './panel.css'

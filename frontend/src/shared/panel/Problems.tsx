@@ -1,10 +1,9 @@
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { useOverview, reload } from '../backend/queries'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { reportFailure } from '../controls/toasts'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 
 const MOST_SHOWN = 3
 

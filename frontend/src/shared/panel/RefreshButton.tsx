@@ -1,12 +1,12 @@
 import { useMutation } from '@tanstack/react-query'
 import { RefreshCw } from 'lucide-react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { reload, rescan } from '../backend/queries'
 import { useNow } from '../clock'
 import { Button } from '../controls/Button'
 import { asNewTry } from '../controls/toasts'
 import { MINUTE } from '../time'
+import { useTranslation } from '../wording/i18n'
 
 export function RefreshButton({ subject }: { subject: string }) {
   const { t } = useTranslation()

@@ -1,7 +1,7 @@
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { DropDown } from '../controls/DropDown'
 import { NumberField } from '../controls/NumberField'
+import { useTranslation } from '../wording/i18n'
 import { useRange, useSaveSettings, useSettings, type SettingOf } from './useSettings'
 
 const HOURS_A_DAY = 24

@@ -1,8 +1,8 @@
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import { Button } from '../controls/Button'
 import { Checkbox } from '../controls/Checkbox'
 import { Modal, ModalPage } from '../controls/Modal'
+import { useTranslation } from '../wording/i18n'
 import { useSaveSettings, useSettings, type SettingOf } from './useSettings'
 
 /** Switching one of these on asks the user to acknowledge its risk, wherever the box is shown. */

@@ -1,14 +1,13 @@
-import { useSortable } from '@dnd-kit/sortable'
-import { CSS } from '@dnd-kit/utilities'
+import type { DraggableSyntheticListeners } from '@dnd-kit/core'
 import { ChevronDown, ChevronUp } from 'lucide-react'
-import { useEffect, useRef, type KeyboardEvent } from 'react'
-import { useTranslation } from 'react-i18next'
+import { useEffect, useRef, type CSSProperties, type KeyboardEvent, type Ref } from 'react'
+import { useTranslation } from '../wording/i18n'
 import { Grip } from './Grip'
 import { moveColumn, type ColumnId } from './layout'
 import { sortAfterClick, type Sort } from './sort'
 import type { LayoutControl } from './useLayout'
 
-interface Props {
+export interface CaptionProps {
   id: ColumnId
   /** What the column holds in this list, where its caption does not say. */
   meaning?: string
@@ -19,9 +18,22 @@ interface Props {
   onSort: (sort: Sort) => void
 }
 
-export function Caption({ id, meaning, sort, control, isTabStop, onFocus, onSort }: Props) {
+export interface CaptionsProps {
+  control: LayoutControl
+  captions: CaptionProps[]
+}
+
+interface Drag {
+  ref?: Ref<HTMLDivElement>
+  style?: CSSProperties
+  listeners?: DraggableSyntheticListeners
+  isDragging?: boolean
+}
+
+export function Caption({ ref, style, listeners, isDragging, ...props }: CaptionProps & Drag) {
+  const { id, meaning, sort, control, isTabStop, onFocus, onSort } = props
   const { t } = useTranslation()
-  const { setNodeRef, listeners, transform, transition, isDragging, index } = useSortable({ id })
+  const index = control.layout.order.indexOf(id)
   const caption = t(`table.columns.${id}`)
   const isSorted = sort.column === id
 
@@ -48,12 +60,12 @@ export function Caption({ id, meaning, sort, control, isTabStop, onFocus, onSort
 
   return (
     <div
-      ref={setNodeRef}
+      ref={ref}
       role="columnheader"
       className={isDragging ? 'caption is-dragged' : 'caption'}
       data-column={id}
       aria-sort={isSorted ? (sort.descending ? 'descending' : 'ascending') : undefined}
-      style={{ transform: CSS.Translate.toString(transform), transition }}
+      style={style}
       onFocus={onFocus}
     >
       <button

@@ -1,5 +1,4 @@
 import { createContext, use, type ReactNode } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useNow } from '../clock'
 import {
   formatBytes,
@@ -10,6 +9,7 @@ import {
   formatTime,
   NO_VALUE,
 } from '../wording/format'
+import { useTranslation } from '../wording/i18n'
 import type { ColumnId } from './layout'
 import type { Row } from './row'
 

@@ -1,5 +1,5 @@
 import { useRef, type KeyboardEvent, type PointerEvent } from 'react'
-import { useTranslation } from 'react-i18next'
+import { useTranslation } from '../wording/i18n'
 import { columns, nextWidth, resizeColumn, type ColumnId } from './layout'
 import type { LayoutControl } from './useLayout'
 

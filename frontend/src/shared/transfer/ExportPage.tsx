@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
 import { use, useEffect, useRef, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { closeDialog, runInDialog, type ExportJob } from '../changes/changes'
 import { LastFailure } from '../changes/lastFailure'
@@ -8,7 +7,7 @@ import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { Checkbox } from '../controls/Checkbox'
 import { ModalPage } from '../controls/Modal'
-import { reasonOf } from '../wording/i18n'
+import { reasonOf, useTranslation } from '../wording/i18n'
 import { PathField } from './PathField'
 
 /** The request's folder carries the zip's path on to the result. */

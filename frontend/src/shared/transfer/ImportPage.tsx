@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import type { RequestFor } from '../backend/types'
 import { Preview } from '../changes/Preview'
+import { useTranslation } from '../wording/i18n'
 import { PathField } from './PathField'
 import { useFolderMapping } from './useFolderMapping'
 

@@ -1,10 +1,10 @@
 import { useId, useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { useWorkspaces } from '../backend/queries'
 import type { RequestFor } from '../backend/types'
 import { Preview } from '../changes/Preview'
 import { DropDown } from '../controls/DropDown'
+import { useTranslation } from '../wording/i18n'
 import { PathField } from './PathField'
 
 export function MovePage({ request }: { request: RequestFor<'move'> }) {

@@ -1,8 +1,7 @@
 import { useId, useState, type Ref } from 'react'
-import { useTranslation } from 'react-i18next'
 import { useStartup } from '../backend/startup'
 import { Button } from '../controls/Button'
-import { explain } from '../wording/i18n'
+import { explain, useTranslation } from '../wording/i18n'
 import { isWholePath, tidyPath } from './paths'
 
 interface Props {

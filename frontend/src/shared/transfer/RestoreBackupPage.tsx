@@ -1,9 +1,9 @@
-import { useTranslation } from 'react-i18next'
 import { useBackupContents } from '../backend/queries'
 import type { BackedUp, Reason, RequestFor } from '../backend/types'
 import { Preview } from '../changes/Preview'
 import { usePreview } from '../changes/usePreview'
 import { Callout } from '../controls/Callout'
+import { useTranslation } from '../wording/i18n'
 import { useFolderMapping, type OldFolder } from './useFolderMapping'
 
 /** A conversation that DSH has keeps its present folder, so only the others need one. */

@@ -1,7 +1,7 @@
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { Preview } from '../changes/Preview'
+import { useTranslation } from '../wording/i18n'
 import { PathField } from './PathField'
 
 /** Restores a bin entry that lies anywhere. Its folder is only read. */

@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query'
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
+import { useTranslation } from '../wording/i18n'
 import { PathField } from './PathField'
 
 export interface OldFolder {

@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query'
-import { useTranslation } from 'react-i18next'
 import * as api from '../backend/api'
 import { reload } from '../backend/queries'
 import type { Alert } from '../backend/types'
 import { Button } from '../controls/Button'
 import { reportFailure } from '../controls/toasts'
+import { useTranslation } from '../wording/i18n'
 import './waits.css'
 
 /** Changes whenever one wait takes another's place. */

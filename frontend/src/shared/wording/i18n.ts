@@ -1,13 +1,13 @@
 import i18next from 'i18next'
-import { initReactI18next } from 'react-i18next'
 import type { Reason } from '../backend/types'
+import { createStore, useStore } from '../store'
 import { english } from './english'
 import type { Language } from './languages'
 
 // Every sentence may name {{trash}}, which is the Recycle Bin or the Trash, and {{ctrl}}, the key of shortcuts.
 const defaultVariables = { trash: '', ctrl: '' }
 
-void i18next.use(initReactI18next).init({
+void i18next.init({
   lng: 'en',
   fallbackLng: 'en',
   defaultNS: 'page',
@@ -18,6 +18,11 @@ void i18next.use(initReactI18next).init({
   saveMissing: true,
   missingKeyHandler: (_languages, namespace, key) => console.error(`No sentence for ${namespace}:${key}`),
 })
+
+const translation = createStore({ t: i18next.getFixedT('en') })
+
+/** Renders again when the language changes. `t` then has a new identity, so it can be a dependency. */
+export const useTranslation = () => useStore(translation)
 
 let loading: Promise<void> | undefined
 
@@ -35,6 +40,7 @@ export function setLanguage(language: Language, platform: string) {
   defaultVariables.trash = i18next.t([`common.systemBin.${platform}`, 'common.systemBin.linux'], { lng: language })
   defaultVariables.ctrl = platform === 'darwin' ? '⌘' : 'Ctrl+'
   void i18next.changeLanguage(language)
+  translation.set({ t: i18next.getFixedT(language) })
 }
 
 function isReason(value: unknown): value is Reason {
