@@ -166,5 +166,5 @@ func TestTheTrayAnswersNoCallThatConfirmsAChange(t *testing.T) {
 	for method := range reflect.TypeFor[*Calls]().Methods() {
 		names = append(names, method.Name)
 	}
-	assert.Equal(t, strings.Fields("Attach Closed Damaged Follow Index Keep Launch Leave LeaveSample Next Open Peek Prefer Reread TestAlert"), names)
+	assert.Equal(t, strings.Fields("Attach Closed Damaged Follow Index Keep Launch Leave LeaveSample Lists Next Open Peek Prefer Reread TestAlert"), names)
 }
