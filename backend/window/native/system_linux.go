@@ -15,16 +15,22 @@ import (
 	"dsh-keeper/backend/window"
 )
 
-const openGLVariable = "GDK_GL"
-
 func (a *app) prepare(settings *options.App) {
 	// With acceleration, WebKitGTK draws a blank window on some graphics drivers.
 	settings.Linux = &linux.Options{Icon: desktop.AppIcon, ProgramName: "dsh-keeper", WebviewGpuPolicy: linux.WebviewGpuPolicyNever}
-	// GTK would still load the OpenGL driver as it starts.
-	if _, isSet := os.LookupEnv(openGLVariable); !isSet {
-		_ = os.Setenv(openGLVariable, "disable")
-		// The programs that the window opens must not inherit it.
-		settings.OnDomReady = func(context.Context) { _ = os.Unsetenv(openGLVariable) }
+	// GTK and WebKit would each still try the OpenGL driver before the page's process starts.
+	// WEBKIT_DISABLE_DMABUF_RENDERER is no way to do this: with it, WebKitGTK 2.52 aborts on some drivers.
+	var ours []string
+	for name, value := range map[string]string{"GDK_GL": "disable", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"} {
+		if _, isSet := os.LookupEnv(name); !isSet && os.Setenv(name, value) == nil {
+			ours = append(ours, name)
+		}
+	}
+	// The programs that the window opens must not inherit them.
+	settings.OnDomReady = func(context.Context) {
+		for _, name := range ours {
+			_ = os.Unsetenv(name)
+		}
 	}
 }
 
