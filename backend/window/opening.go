@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/tray"
 )
 
@@ -60,15 +61,18 @@ func (s *Shell) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Cache-Control", "no-store")
+	var text []byte
 	if h := s.current(); h.opening != nil && h.service.Catalog.Last() == nil {
-		if text, err := h.opening.lists(); err == nil {
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(text)
-			return
-		}
+		text, _ = h.opening.lists()
 	}
-	w.WriteHeader(http.StatusNoContent)
+	logbook.Log().Info("first lists", "fromTray", len(text) > 0)
+	w.Header().Set("Cache-Control", "no-store")
+	if len(text) == 0 {
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(text)
 }
 
 // Painted hears that the page's first screen is up.

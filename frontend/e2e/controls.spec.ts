@@ -34,6 +34,9 @@ test('segments, hints and the status bar work by keyboard and by pointer', async
     await keeper.grid.hover()
     await expect(hint).toHaveCount(0)
 
+    const wouldSubmitAForm = (one: Element) =>
+      one.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }))
+    expect(await keeper.button('Move…').evaluate(wouldSubmitAForm)).toBe(false)
     await keeper.button('Move…').focus()
     await page.keyboard.press('Tab')
     await expect(hint).toBeVisible()

@@ -5,6 +5,7 @@ package desktoptest
 import (
 	"debug/elf"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -49,6 +50,9 @@ func TestEitherProcessOutlivesTheOtherAndTheWindowComesBackAsItWas(t *testing.T)
 	latest := home.Conversations.Latest(1)[0]
 	app := s.open("--home", home.Home(), "--open", latest.ID)
 	page.waitForHeading(*latest.Title)
+	log, err := os.ReadFile(filepath.Join(s.user, "config", "dsh-keeper", "logs", "keeper.log"))
+	require.NoError(t, err)
+	assert.Contains(t, string(log), "first lists", "the page reaches the shell's own address")
 	window := s.windowProcess()
 	for _, pid := range []int{app.Process.Pid, window} {
 		sockets, err := gopsnet.ConnectionsPid("inet", int32(pid))

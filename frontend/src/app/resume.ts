@@ -1,10 +1,12 @@
 import { resumeDrafts } from '../rewind/drafts'
 import * as api from '../shared/backend/api'
 import { inHome, keep, recall } from '../shared/backend/kept'
+import { overviewQuery, queryClient } from '../shared/backend/queries'
 import type { Plan } from '../shared/backend/types'
 import { showApplied, stage, type Applied, type Stage } from '../shared/changes/changes'
 import { noteSurfacing } from '../shared/controls/surfacing'
 import { showToast, toasts, type Toast } from '../shared/controls/toasts'
+import { firstPaint } from '../shared/painted'
 import { showPanel } from '../shared/settings/preferences'
 import { explain } from '../shared/wording/i18n'
 import { openViewer, placedVisits, readingPlace, reopenViewer, visits, type Visit } from '../viewer/open'
@@ -26,12 +28,12 @@ export async function showTarget() {
 }
 
 /** Puts the page back as the last window left it, and keeps it so for the next. */
-export function resume(answers: Promise<unknown>) {
+export function resume() {
   resumeViewer()
   resumeDrafts()
   resumeResult()
   // A message about a change depends on how DSH is connected. With no home, there is none.
-  void answers.then(resumeMessages)
+  void firstPaint.then(() => queryClient.prefetchQuery(overviewQuery)).then(resumeMessages)
   followMessages()
   holdWhileTyping()
 }

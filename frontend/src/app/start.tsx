@@ -35,7 +35,7 @@ export async function start(
   keepFocus()
   fixWebKitShiftTab()
   ignoreAccidentalInput()
-  resume(answers)
+  resume()
   EventsOn('show', () => void showTarget())
   const { dialog } = await showTarget()
   // The first script has only this panel.

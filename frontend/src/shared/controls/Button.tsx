@@ -21,7 +21,8 @@ export function Button({ kind = 'plain', icon: Icon, disabledBecause, onClick, c
         type="button"
         className={`button ${kind}`}
         aria-disabled={!!why}
-        onClick={why ? undefined : onClick}
+        // A form's button would otherwise submit it.
+        onClick={why ? (event) => event.preventDefault() : onClick}
         {...rest}
       >
         {Icon && <Icon />}

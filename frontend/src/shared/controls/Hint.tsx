@@ -15,12 +15,17 @@ export function Hint({ text, children }: { text?: string; children: ReactElement
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined)
   const anchor = text ? (hovered ?? tabbedTo) : null
 
-  function onPointerEnter({ currentTarget }: PointerEvent) {
-    timer.current = setTimeout(setHovered, HOVER_DELAY_MS, currentTarget)
+  // Entering is not enough: a button that appears under a resting pointer would take the next Escape with its hint.
+  function onPointerMove({ currentTarget }: PointerEvent) {
+    timer.current ??= setTimeout(setHovered, HOVER_DELAY_MS, currentTarget)
   }
   function endHover() {
     clearTimeout(timer.current)
     setHovered(null)
+  }
+  function onPointerLeave() {
+    endHover()
+    timer.current = undefined
   }
   function close() {
     endHover()
@@ -36,8 +41,8 @@ export function Hint({ text, children }: { text?: string; children: ReactElement
     <>
       <Slot.Root
         aria-describedby={anchor ? id : undefined}
-        onPointerEnter={onPointerEnter}
-        onPointerLeave={endHover}
+        onPointerMove={onPointerMove}
+        onPointerLeave={onPointerLeave}
         onFocus={onFocus}
         onBlur={close}
         onClick={onClick}

@@ -5,8 +5,8 @@ import { flushSync } from 'react-dom'
 export function moveWithArrows(event: KeyboardEvent<HTMLElement>) {
   const buttons = [...event.currentTarget.querySelectorAll('button')]
   const here = buttons.indexOf(event.target as HTMLButtonElement)
-  const [before, after] = [here - 1, here + 1]
-  const place = { ArrowUp: before, ArrowLeft: before, ArrowDown: after, ArrowRight: after, Home: 0, End: -1 }[event.key]
+  const sideways = event.currentTarget.matches('[role=radiogroup]') && { ArrowLeft: here - 1, ArrowRight: here + 1 }
+  const place = { ArrowUp: here - 1, ArrowDown: here + 1, Home: 0, End: -1, ...sideways }[event.key]
   if (place === undefined || event.altKey || event.ctrlKey || event.metaKey) return
   event.preventDefault()
   const next = buttons.at(place % buttons.length)

@@ -6,15 +6,15 @@ import { within } from './control.js'
 /**
  * @typedef {object} Page
  * @property {string} viewing the conversation that it shows, while it is visible and focused
- * @property {boolean} listens the host hears when it is closed
+ * @property {boolean} listens it listens for all tabs, so the host nearly always hears when it is closed
  * @property {number} seenAt
  * @property {number} focusedAt
- * @property {boolean} silent it missed a command, and is not waited for until it reports again
+ * @property {boolean} silent it missed a command, and has not reported since
  * @property {NumberedCommand[]} commands
  */
 
 const ANSWER_TIMEOUT_MS = 2500
-/** A page that is known to be open is only busy, and giving up on it would open a second tab. */
+/** A listening page that is late is most likely busy, and giving up on it would open a second tab. */
 const BUSY_TIMEOUT_MS = 15_000
 /** A focused page reports every 3 s, and any other with each wake. */
 const VIEWING_DURATION_MS = 7000
@@ -108,6 +108,8 @@ export class Pages {
       if (page.silent && !page.listens) continue
       const done = await this.#ask(page, command, page.listens ? BUSY_TIMEOUT_MS : ANSWER_TIMEOUT_MS)
       if (done !== undefined) return done
+      // It may have hung and been closed, so it gets the long wait only once.
+      page.listens = false
     }
     return undefined
   }
