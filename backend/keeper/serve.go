@@ -88,9 +88,7 @@ func (s *Service) Serve(ctx context.Context, emit func(Event)) error {
 			check, rested = nil, time.After(restAfter)
 			loop.check(ctx)
 		case <-rested:
-			// Go would take minutes to give back what reading a large home needed. Pools let go at a second collection.
-			runtime.GC()
-			debug.FreeOSMemory()
+			ReleaseMemory()
 		case <-loop.hostChanged:
 			loop.doDueWork(ctx)
 		case <-look:
@@ -233,4 +231,11 @@ func (s *Service) logged(emit func(Event)) func(Event) {
 			s.User.Log.Info("check", "findings", len(event.Findings), "new", event.New, "stopsDsh", stopsDSH)
 		}
 	}
+}
+
+// ReleaseMemory gives back what work on a large home needed, for which Go would take minutes.
+func ReleaseMemory() {
+	// Pools let go at a second collection.
+	runtime.GC()
+	debug.FreeOSMemory()
 }

@@ -6,6 +6,7 @@ import (
 
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/keeper"
 )
 
 // WindowProgram runs the window's process.
@@ -89,6 +90,7 @@ func (t *Tray) runWindow(ctx context.Context) {
 	}
 	t.publish(func() { t.window.running, t.window.lists = false, nil })
 	t.provideWindow()
+	keeper.ReleaseMemory()
 }
 
 // detach forgets a window whose connection has closed. For one that this tray started, runWindow says what happened.
