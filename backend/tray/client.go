@@ -7,7 +7,7 @@ import (
 	"net/rpc/jsonrpc"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 
 	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/store/preferences"
@@ -85,7 +85,7 @@ func (c *Client) Lists() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s2.Decode(nil, packed)
+	return zstd.DecodeTo(nil, packed)
 }
 
 // Open switches homes. If a picked home or a sample cannot be opened, the open one stays.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/keeper"
@@ -39,7 +39,7 @@ func (h *home) lists() ([]byte, error) {
 		return nil, err
 	}
 	text, err := json.Marshal(Lists{overview, workspaces, conversations.Listing{Version: ListVersion, Whole: true, Changed: rows}})
-	return s2.EncodeBetter(nil, text), err
+	return zstd.EncodeTo(nil, text), err
 }
 
 // Lists is Client.Lists.
