@@ -1,9 +1,11 @@
 package keeper_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -223,6 +225,25 @@ func TestConnectingShowsWhatItWritesAndAsksForARestartWhenNothingAnswers(t *test
 	f.expect(connect, outcomes{"bridge": "done: connect-restart"})
 	assert.DirExists(t, item.Files[0].Path)
 	assert.Contains(t, f.read(item.Files[1].Path), *item.Text)
+}
+
+func TestConnectingTouchesThePatchFileAgainForADSHThatMissedIt(t *testing.T) {
+	t.Parallel()
+	f := open(t, talk{ID: "a"})
+	f.fakeHost()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var touched atomic.Value
+	defer fsx.InterceptIn(f.folders, func(operation, path string) error {
+		if operation == "touch" {
+			touched.Store(path)
+			stop()
+		}
+		return nil
+	})()
+	_, err := f.Apply(ctx, connect, nil)
+	require.NoError(t, err)
+	assert.Equal(t, f.home.Join("cordis.patch.yml"), touched.Load())
 }
 
 func TestADamagedBridgeIsReplacedByItself(t *testing.T) {

@@ -9,11 +9,16 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
-// answerPoll is the pause between two looks for DSH's answer.
-const answerPoll = 100 * time.Millisecond
+const (
+	// answerPoll is the pause between two looks for DSH's answer.
+	answerPoll = 100 * time.Millisecond
+	// touchEvery is how often a DSH that does not answer is reminded of the patch file.
+	touchEvery = 2 * time.Second
+)
 
 // ConnectRequest installs the bridge.
 type ConnectRequest struct{ change.Selection }
@@ -98,7 +103,7 @@ func (s *Service) awaitBridge(ctx context.Context, item *change.Item) {
 	s.TellPage(ctx)
 	ctx, stop := context.WithTimeout(ctx, s.Timeout)
 	defer stop()
-	for ; ctx.Err() == nil; time.Sleep(answerPoll) {
+	for touched := time.Now(); ctx.Err() == nil; time.Sleep(answerPoll) {
 		status := s.Catalog.LookForHost(ctx)
 		if status.Stopped {
 			item.Why = wording.New("connect-next-start")
@@ -108,6 +113,11 @@ func (s *Service) awaitBridge(ctx context.Context, item *change.Item) {
 		if slices.ContainsFunc(status.Answering, func(client *bridge.Client) bool { return client.Current && client.Can[bridge.CanArchive] }) {
 			item.Why, item.NextStep = wording.New("connect-done"), "reload"
 			return
+		}
+		// A starting DSH lists its home before it watches it, and misses a file that appears in between.
+		if len(status.Answering) == 0 && time.Since(touched) >= touchEvery {
+			touched = time.Now()
+			_ = fsx.SetTime(s.Layout().Join(layout.PatchName), touched)
 		}
 	}
 	item.Why, item.NextStep = wording.New("connect-restart"), "restart"

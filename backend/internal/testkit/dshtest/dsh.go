@@ -85,7 +85,11 @@ func start(t testing.TB, home string, variables, forNode []string, flags ...stri
 	if d.child, err = startChild(command); err != nil {
 		return nil, err
 	}
-	t.Cleanup(d.Stop)
+	t.Cleanup(func() {
+		if d.Stop(); t.Failed() {
+			t.Logf("DSH printed:\n%s", d.Output())
+		}
+	})
 	if err := d.child.await("DSH to boot", d.isReady); err != nil {
 		d.Kill()
 		return nil, err
