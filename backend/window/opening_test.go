@@ -22,17 +22,17 @@ func (w *process) getLists() *httptest.ResponseRecorder {
 
 func (w *process) hasReadTheHome() bool { return w.current().service.Catalog.Last() != nil }
 
-func openWithoutPainting(t *testing.T, target tray.Target) *process {
+func openWithoutPainting(t *testing.T, launch cli.Launch, target tray.Target) *process {
 	usual := paintPatience
 	t.Cleanup(func() { paintPatience = usual })
 	paintPatience = time.Hour
-	p := startPair(t, cli.Launch{Demo: true, Hidden: true})
+	p := startPair(t, launch)
 	p.tray.Load().Follow(target)
 	return p.window()
 }
 
 func TestAWindowOpensOnTheTraysListAndThenSendsOnlyWhatDiffers(t *testing.T) {
-	w := openWithoutPainting(t, tray.Target{Panel: "conversations"})
+	w := openWithoutPainting(t, cli.Launch{Demo: true, Hidden: true}, tray.Target{Panel: "conversations"})
 	var lists tray.Lists
 	require.NoError(t, json.Unmarshal(w.getLists().Body.Bytes(), &lists))
 	assert.False(t, w.hasReadTheHome())
@@ -62,7 +62,8 @@ func TestAWindowOpensOnTheTraysListAndThenSendsOnlyWhatDiffers(t *testing.T) {
 func TestAWindowThatOpensOnAnythingElseReadsTheHomeAtOnce(t *testing.T) {
 	for name, target := range map[string]tray.Target{"a panel": tray.PanelBin, "a conversation": {Panel: "conversations", Conversation: "a"}} {
 		t.Run(name, func(t *testing.T) {
-			await(t, "the window's own reading", openWithoutPainting(t, target).hasReadTheHome)
+			launch := cli.Launch{Home: emptyHome(t, t.TempDir()), Hidden: true}
+			await(t, "the window's own reading", openWithoutPainting(t, launch, target).hasReadTheHome)
 		})
 	}
 }
