@@ -79,14 +79,14 @@ func (l *listHistory) startFrom(opening *opening) {
 	if text, err := opening.lists(); err != nil || json.Unmarshal(text, &lists) != nil {
 		return
 	}
-	l.first, l.rows, l.removed = tray.ListVersion, map[string]listedRow{}, map[string]int64{}
-	for _, conversation := range lists.Conversations.Changed {
-		l.rows[conversation.ID] = listedRow{conversation, tray.ListVersion}
-	}
+	l.recordAs(tray.ListVersion, lists.Conversations.Changed, tray.ListVersion)
 }
 
 func (l *listHistory) record(current []conversations.Conversation, since int64) conversations.Listing {
-	version := tray.ListVersion + listVersions.Add(1)
+	return l.recordAs(tray.ListVersion+listVersions.Add(1), current, since)
+}
+
+func (l *listHistory) recordAs(version int64, current []conversations.Conversation, since int64) conversations.Listing {
 	if l.first == 0 {
 		l.first, l.removed = version, map[string]int64{}
 	}

@@ -3,7 +3,7 @@ import { panels } from '../panels'
 import { useSearchShortcut } from '../panels/search/shortcut'
 import { KeptIn } from '../shared/backend/kept'
 import { Labelling } from '../shared/labels/Labelling'
-import { loadedOnDemand } from '../shared/later'
+import { loadedLater, loadedOnDemand } from '../shared/later'
 import { usePreference } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
 import { closeViewer, handingOver, visits } from '../viewer/open'
@@ -12,9 +12,12 @@ import { AfterPaint } from './AfterPaint'
 import { HandoverDialog, PlanDialog } from './dialogs'
 import { PanelBoundary } from './PanelBoundary'
 import { Sidebar } from './Sidebar'
-import { StatusBar } from './StatusBar'
 
 const Viewer = loadedOnDemand(async () => (await import('../viewer/Viewer')).Viewer)
+const StatusBar = loadedLater(
+  async () => (await import('./StatusBar')).StatusBar,
+  () => <div className="status-bar" />,
+)
 
 const firstPanel = panels.find(({ id }) => id === 'start')!
 
@@ -52,9 +55,7 @@ export function Frame({ staleBecause }: { staleBecause: Error | null }) {
           </PanelBoundary>
         )}
       </main>
-      <AfterPaint meanwhile={<div className="status-bar" />}>
-        <StatusBar staleBecause={staleBecause} />
-      </AfterPaint>
+      <StatusBar staleBecause={staleBecause} />
       {handover && <HandoverDialog key={handover} id={handover} />}
       <Labelling />
       <PlanDialog />

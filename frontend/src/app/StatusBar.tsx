@@ -1,18 +1,16 @@
 import { TriangleAlert } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { Popover } from 'radix-ui'
+import type { ReactNode } from 'react'
 import { readingProgress } from '../shared/backend/events'
 import { useOverview } from '../shared/backend/queries'
 import { leaveSample, useStartup } from '../shared/backend/startup'
 import { reveal } from '../shared/backend/system'
 import { reviewConnect } from '../shared/changes/changes'
-import { loadedLater } from '../shared/later'
 import { HostState } from '../shared/panel/HostState'
 import { showPanel } from '../shared/settings/preferences'
 import { useStore } from '../shared/store'
 import { explain, useTranslation } from '../shared/wording/i18n'
 import { QueueButton } from './QueueButton'
-
-const Explanation = loadedLater(async () => (await import('./Explanation')).Explanation)
 
 export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
   const { t } = useTranslation()
@@ -68,18 +66,23 @@ export function StatusBar({ staleBecause }: { staleBecause: Error | null }) {
 }
 
 function Explained({ label, sentences, children }: { label: string; sentences: string[]; children: ReactNode }) {
-  const [opener, setOpener] = useState<HTMLElement | null>(null)
   return (
-    <>
-      <button
-        type="button"
-        aria-haspopup="dialog"
-        aria-expanded={!!opener}
-        onClick={({ currentTarget }) => setOpener(opener ? null : currentTarget)}
-      >
-        {children}
-      </button>
-      {opener && <Explanation label={label} sentences={sentences} opener={opener} onClose={() => setOpener(null)} />}
-    </>
+    <Popover.Root>
+      <Popover.Trigger>{children}</Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="popover selectable"
+          side="top"
+          align="start"
+          sideOffset={6}
+          collisionPadding={8}
+          aria-label={label}
+        >
+          {sentences.map((sentence, place) => (
+            <p key={place}>{sentence}</p>
+          ))}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
   )
 }
