@@ -1,4 +1,3 @@
-import { t } from 'i18next'
 import { flushSync } from 'react-dom'
 import type { cli } from '../../wailsjs/go/models'
 import { beginDraft, drafts, keyOf, setDraft, summoned } from '../rewind/drafts'
@@ -9,6 +8,7 @@ import { closeDialog, review, stage, type Stage } from '../shared/changes/change
 import { noteSurfacing } from '../shared/controls/surfacing'
 import { reportFailure, showToast, toasts } from '../shared/controls/toasts'
 import { handingOver, openViewer, visits } from '../viewer/open'
+import { t } from '../shared/wording/i18n'
 
 /** How many pixels above the entry after a message are kept in sight, for that message's editor. */
 const ROOM_FOR_EDITOR = 340

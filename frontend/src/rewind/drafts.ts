@@ -1,7 +1,7 @@
-import { t } from 'i18next'
 import * as api from '../shared/backend/api'
 import { keep, recall } from '../shared/backend/kept'
 import { createStore } from '../shared/store'
+import { t } from '../shared/wording/i18n'
 
 export const MAX_ATTACHMENTS = 10
 export const MAX_ATTACHMENT_MB = 8

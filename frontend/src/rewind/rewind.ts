@@ -1,4 +1,3 @@
-import { t } from 'i18next'
 import type { rewind, wording } from '../../wailsjs/go/models'
 import * as api from '../shared/backend/api'
 import { queryClient, reload } from '../shared/backend/queries'
@@ -6,7 +5,7 @@ import type { Plan, RequestFor } from '../shared/backend/types'
 import { applyWithResults } from '../shared/changes/changes'
 import { showToast } from '../shared/controls/toasts'
 import { createStore } from '../shared/store'
-import { explain, joinSentences } from '../shared/wording/i18n'
+import { explain, joinSentences, t } from '../shared/wording/i18n'
 import { openAtTurn } from '../viewer/open'
 import { encode, setDraft, type Draft, type Message } from './drafts'
 

@@ -1,7 +1,7 @@
-import { t } from 'i18next'
 import * as api from '../shared/backend/api'
 import { copyText } from '../shared/backend/system'
 import { removeToast, reportFailure, showToast, toasts, type Toast } from '../shared/controls/toasts'
+import { t } from '../shared/wording/i18n'
 
 function announce(path: string, text: string, actions: Toast['actions'] = []) {
   const copyPath = { label: t('common.copyPath'), run: () => copyText(path) }

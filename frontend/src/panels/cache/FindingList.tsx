@@ -1,4 +1,3 @@
-import { t } from 'i18next'
 import { BrushCleaning, Link } from 'lucide-react'
 import { useMemo } from 'react'
 import { useFindings, useOverview } from '../../shared/backend/queries'
@@ -19,7 +18,7 @@ import { reachOf } from '../../shared/panel/reach'
 import { SettingCheckbox } from '../../shared/settings/SettingCheckbox'
 import { useSettings } from '../../shared/settings/useSettings'
 import { useTicks } from '../../shared/table/ticks'
-import { useTranslation } from '../../shared/wording/i18n'
+import { t, useTranslation } from '../../shared/wording/i18n'
 import { isSpared, relink, UNGROUPED_LIMIT } from './findings'
 
 function findingMenu({ finding, conversation }: FindingRow) {

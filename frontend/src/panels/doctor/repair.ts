@@ -1,6 +1,6 @@
-import { t } from 'i18next'
 import type { Finding, QueueItem } from '../../shared/backend/types'
 import { review } from '../../shared/changes/changes'
+import { t } from '../../shared/wording/i18n'
 
 export const repair = ({ id }: Finding) => review({ action: 'repair', ids: id ? [id] : [] })
 

@@ -1,4 +1,3 @@
-import type { TFunction } from 'i18next'
 import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import type { Offer } from '../../shared/backend/types'
@@ -9,7 +8,7 @@ import { nameOf } from '../../shared/conversations/rows'
 import { CardLine } from '../../shared/panel/CardLine'
 import { useStore } from '../../shared/store'
 import { formatBytes, formatTime } from '../../shared/wording/format'
-import { explain, useTranslation } from '../../shared/wording/i18n'
+import { explain, useTranslation, type Translate } from '../../shared/wording/i18n'
 import { useImport } from './backend'
 
 /** Each offer shows all that importing it does, so its button needs no further preview. */
@@ -103,7 +102,7 @@ function OfferLine({ offer, busy, onImport }: { offer: Offer; busy: string | fal
 }
 
 /** A setting's value arrives as the command line writes it. */
-function formatSetting(value: string, t: TFunction): string {
+function formatSetting(value: string, t: Translate): string {
   if (value === 'true' || value === 'false') return t(`plugins.values.${value}`)
   if (!value.startsWith('[')) return value
   return (JSON.parse(value) as string[]).join(', ') || t('plugins.values.empty')

@@ -1,12 +1,11 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import { t } from 'i18next'
 import * as api from '../../shared/backend/api'
 import { changingProgress } from '../../shared/backend/events'
 import { reload } from '../../shared/backend/queries'
 import type { Offer } from '../../shared/backend/types'
 import { byStatus } from '../../shared/changes/tally'
 import { asNewTry, showToast } from '../../shared/controls/toasts'
-import { explain } from '../../shared/wording/i18n'
+import { explain, t } from '../../shared/wording/i18n'
 
 // Keeper does not watch DSH's profiles, so these are read again whenever the user comes back.
 export const usePlugins = () =>

@@ -1,5 +1,5 @@
-import { t } from 'i18next'
 import type { Command } from '../commands'
+import { t, translateTo } from '../../shared/wording/i18n'
 
 const MOST_SHOWN = 5
 
@@ -13,7 +13,7 @@ function has(text: string, word: string) {
 }
 
 /** The sentence in the window's language, and in English. */
-const inBoth = (key: string) => [fold(t(key)), fold(t(key, { lng: 'en' }))]
+const inBoth = (key: string) => [fold(t(key)), fold(translateTo('en')(key))]
 
 /** The commands whose names have every typed word, those that begin so first. With nothing typed, all of them. */
 export function matchCommands(commands: Command[], typed: string): Command[] {

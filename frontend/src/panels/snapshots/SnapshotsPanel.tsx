@@ -1,4 +1,3 @@
-import { t } from 'i18next'
 import { Star, Trash2 } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { useSnapshots } from '../../shared/backend/queries'
@@ -21,7 +20,7 @@ import { useSettings } from '../../shared/settings/useSettings'
 import { keysOf, workspaceName } from '../../shared/table/row'
 import { useTicks } from '../../shared/table/ticks'
 import { isIdleOver } from '../../shared/time'
-import { useTranslation } from '../../shared/wording/i18n'
+import { t, useTranslation } from '../../shared/wording/i18n'
 import { Checkpoints } from './Checkpoints'
 
 interface SnapshotRow extends ListedRow {

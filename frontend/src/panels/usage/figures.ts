@@ -1,7 +1,7 @@
-import { t } from 'i18next'
 import type { UsageGroup } from '../../shared/backend/types'
 import { timeOfDate } from '../../shared/indexed/period'
 import { formatCount, formatDay, formatMoney, formatMonth, formatShare, NO_VALUE } from '../../shared/wording/format'
+import { t } from '../../shared/wording/i18n'
 
 export const tokenKinds = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const
 export const figureNames = [...tokenKinds, 'cacheHitRate', 'cost'] as const

@@ -1,5 +1,5 @@
-import { t } from 'i18next'
 import { newTry, showToast } from '../controls/toasts'
+import { t } from '../wording/i18n'
 import * as api from './api'
 
 export function copyText(text: string) {

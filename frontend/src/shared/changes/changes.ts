@@ -1,11 +1,10 @@
-import { t } from 'i18next'
 import * as api from '../backend/api'
 import { changingProgress } from '../backend/events'
 import { lastOverview, reload } from '../backend/queries'
 import type { Plan, Request, RequestFor } from '../backend/types'
 import { endToast, newTry, reportFailure, showToast, toasts, type Toast } from '../controls/toasts'
 import { createStore } from '../store'
-import { joinSentences } from '../wording/i18n'
+import { joinSentences, t } from '../wording/i18n'
 import { describeQueued, followQueue, LEFT_QUEUE } from './queue'
 import { byStatus, commonReason } from './tally'
 

@@ -1,5 +1,5 @@
-import { t } from 'i18next'
 import type { Item, Overview, QueueItem } from '../backend/types'
+import { t } from '../wording/i18n'
 
 type Queue = Overview['queue']
 

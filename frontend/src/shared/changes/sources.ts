@@ -1,4 +1,4 @@
-import { t } from 'i18next'
+import { t } from '../wording/i18n'
 
 /** Says how many files come from a checkpoint, a snapshot and the log. */
 export function describeSources(files: { source?: string }[]) {

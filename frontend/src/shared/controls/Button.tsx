@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react'
-import { t } from 'i18next'
 import { use, type ComponentProps } from 'react'
+import { t } from '../wording/i18n'
 import { Hint } from './Hint'
 import { DialogIsSurfacing } from './surfacing'
 import './controls.css'

@@ -1,4 +1,3 @@
-import { t } from 'i18next'
 import {
   Archive,
   ArchiveRestore,
@@ -26,7 +25,7 @@ import { applyWithUndo, review } from '../changes/changes'
 import { reportFailure } from '../controls/toasts'
 import { openLabels } from '../labels/open'
 import type { MenuItem } from '../table/row'
-import { explain } from '../wording/i18n'
+import { explain, t } from '../wording/i18n'
 
 const markOne = (action: string, id: string) =>
   api.Conversations.Mark(action, [id])

@@ -1,6 +1,6 @@
-import { t } from 'i18next'
 import { expect, it } from 'vitest'
 import '../wording/i18n'
+import { t } from '../wording/i18n'
 import { nameOf } from './rows'
 
 it('names an untitled conversation by the start of its id, in either spelling', () => {

@@ -1,6 +1,6 @@
-import type { TFunction } from 'i18next'
 import type { Conversation } from '../backend/types'
 import { workspaceName, type Row } from '../table/row'
+import type { Translate } from '../wording/i18n'
 
 /** A row that may stand for a conversation, and then gets its star, badges and menu. */
 export interface ListedRow extends Row {
@@ -15,7 +15,7 @@ interface Named {
 }
 
 /** With no title, the start of the id tells conversations and bin entries apart. Any other kind of id is shown whole. */
-export function nameOf({ title, binEntry, id: ownId }: Named, t: TFunction): string {
+export function nameOf({ title, binEntry, id: ownId }: Named, t: Translate): string {
   if (binEntry?.kind === 'cleanup') return t('bin.cleanupName')
   if (binEntry?.kind === 'attachments') return t('disk.attachments.list')
   const id = binEntry?.id || ownId
@@ -29,7 +29,7 @@ export function nameOf({ title, binEntry, id: ownId }: Named, t: TFunction): str
 /** What a list's filter box looks at besides the name. */
 export const labelsText = ({ tags, note }: { tags: string[]; note?: string }) => [...tags, note ?? ''].join('\n')
 
-export function conversationRow(conversation: Conversation, t: TFunction): ListedRow {
+export function conversationRow(conversation: Conversation, t: Translate): ListedRow {
   return {
     key: conversation.id,
     id: conversation.id,

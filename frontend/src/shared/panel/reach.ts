@@ -1,7 +1,6 @@
-import { t } from 'i18next'
 import type { Reason } from '../backend/types'
 import type { Row } from '../table/row'
-import { explain, joinSentences } from '../wording/i18n'
+import { explain, joinSentences, t } from '../wording/i18n'
 
 /** What a button would do to the ticked rows. Its count and its size come from here, never from the ticks. */
 export interface Reach<R extends Row = Row> {

@@ -1,5 +1,5 @@
-import i18next, { t } from 'i18next'
 import { DAY, HOUR, MINUTE } from '../time'
+import { currentLanguage, t } from './i18n'
 
 export const NO_VALUE = '—'
 
@@ -7,7 +7,7 @@ export const NO_VALUE = '—'
 function perLanguage<T>(make: (locale: string) => T) {
   let english: T | undefined
   let chinese: T | undefined
-  return () => (i18next.language === 'zh-CN' ? (chinese ??= make('zh-CN')) : (english ??= make('en-GB')))
+  return () => (currentLanguage() === 'zh-CN' ? (chinese ??= make('zh-CN')) : (english ??= make('en-GB')))
 }
 
 const numbers = (options: Intl.NumberFormatOptions) => perLanguage((locale) => new Intl.NumberFormat(locale, options))

@@ -1,6 +1,5 @@
-import { t } from 'i18next'
-import { beforeEach, expect, it } from 'vitest'
-import { explain, setLanguage } from './i18n'
+import { beforeEach, expect, it, vi } from 'vitest'
+import { explain, setLanguage, t } from './i18n'
 import './resources'
 
 const reason = (path: string) => ({ code: 'window-no-file-manager', values: { path } })
@@ -34,4 +33,15 @@ it('shows any other error as it is', () => {
 
 it.each(['$t(common.cancel)', '{{trash}}', '<b>&</b>', "$& $' $1"])('takes the value %s literally', (value) => {
   expect(explain(reason(value))).toBe(explain(reason('PATH')).replace('PATH', () => value))
+})
+
+it('reports a missing sentence, and shows its key', () => {
+  const report = vi.spyOn(console, 'error').mockImplementation(() => {})
+  expect([t('table.none'), t('table'), explain({ code: 'none' })]).toEqual(['table.none', 'table', 'none'])
+  expect(report).toHaveBeenCalledTimes(3)
+  report.mockRestore()
+})
+
+it('takes the first of several keys that has a sentence', () => {
+  expect(t(['no.such.key', 'common.cancel', 'common.search'])).toBe('Cancel')
 })

@@ -1,25 +1,41 @@
-import i18next from 'i18next'
 import type { Reason } from '../backend/types'
 import { createStore, useStore } from '../store'
 import { english } from './english'
 import type { Language } from './languages'
+import { fillSentence, findSentence, type Values } from './sentence'
+
+const loaded: Partial<Record<Language, typeof english>> = { en: english }
 
 // Every sentence may name {{trash}}, which is the Recycle Bin or the Trash, and {{ctrl}}, the key of shortcuts.
-const defaultVariables = { trash: '', ctrl: '' }
+const systemNames = { trash: '', ctrl: '' }
 
-void i18next.init({
-  lng: 'en',
-  fallbackLng: 'en',
-  defaultNS: 'page',
-  initAsync: false,
-  resources: { en: english },
-  // React escapes what it draws.
-  interpolation: { escapeValue: false, defaultVariables },
-  saveMissing: true,
-  missingKeyHandler: (_languages, namespace, key) => console.error(`No sentence for ${namespace}:${key}`),
-})
+function say(sentence: string | undefined, key: string, values: Values, language: Language) {
+  if (sentence !== undefined) return fillSentence(sentence, { ...systemNames, ...values }, language)
+  console.error(`No sentence for ${key}`)
+  return key
+}
 
-const translation = createStore({ t: i18next.getFixedT('en') })
+/** Gives the page's sentence for a key, or for the first of several keys that has one. */
+export type Translate = (keys: string | string[], values?: Values) => string
+
+/** The language must have its sentences. */
+export const translateTo =
+  (language: Language): Translate =>
+  (keys, values = {}) => {
+    const found = [keys].flat().map((key) => findSentence(loaded[language]!.page, key, values, language))
+    return say(
+      found.find((sentence) => sentence !== undefined),
+      String(keys),
+      values,
+      language,
+    )
+  }
+
+const translation = createStore({ language: 'en' as Language, t: translateTo('en') })
+
+export const currentLanguage = () => translation.get().language
+
+export const t: Translate = (keys, values) => translation.get().t(keys, values)
 
 /** Renders again when the language changes. `t` then has a new identity, so it can be a dependency. */
 export const useTranslation = () => useStore(translation)
@@ -28,19 +44,16 @@ let loading: Promise<void> | undefined
 
 /** Adds the sentences that the first script leaves out. */
 export const loadChinese = () =>
-  (loading ??= import('./chinese').then(({ chinese }) => {
-    // addResourceBundle would copy every sentence.
-    i18next.store.data['zh-CN'] = chinese
-  }))
+  (loading ??= import('./chinese').then(({ chinese }) => void (loaded['zh-CN'] = chinese)))
 
-export const hasSentences = (language: Language) => language in i18next.store.data
+export const hasSentences = (language: Language) => language in loaded
 
 /** The language must have its sentences. */
 export function setLanguage(language: Language, platform: string) {
-  defaultVariables.trash = i18next.t([`common.systemBin.${platform}`, 'common.systemBin.linux'], { lng: language })
-  defaultVariables.ctrl = platform === 'darwin' ? '⌘' : 'Ctrl+'
-  void i18next.changeLanguage(language)
-  translation.set({ t: i18next.getFixedT(language) })
+  const t = translateTo(language)
+  systemNames.trash = t([`common.systemBin.${platform}`, 'common.systemBin.linux'])
+  systemNames.ctrl = platform === 'darwin' ? '⌘' : 'Ctrl+'
+  translation.set({ language, t })
 }
 
 function isReason(value: unknown): value is Reason {
@@ -67,12 +80,8 @@ export function reasonOf(cause: unknown): Reason | undefined {
 export function explain(cause: unknown): string {
   const reason = cause instanceof Error ? reasonIn(cause) : cause
   if (!isReason(reason)) return String(reason)
-  const sentence = i18next.t(reason.code, {
-    ns: 'reasons',
-    keySeparator: false,
-    nsSeparator: false,
-    replace: reason.values ?? {},
-  })
+  const language = currentLanguage()
+  const sentence = say(loaded[language]!.reasons[reason.code], reason.code, reason.values ?? {}, language)
   return joinSentences([sentence, reason.cause && explain(reason.cause)])
 }
 

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import type { Sentences } from './languages'
 import { resourcesOf } from './resources'
+import { fillSentence } from './sentence'
 
 function flatten(sentences: Sentences, prefix = ''): [string, string][] {
   return Object.entries(sentences).flatMap(([key, value]): [string, string][] =>
@@ -25,6 +26,14 @@ const chinese = resourcesOf('zh-CN')
 it.each(['page', 'reasons'] as const)('has the same keys and placeholders in both languages: %s', (part) => {
   expect(outline(english[part]).length).toBeGreaterThan(20)
   expect(outline(chinese[part])).toEqual(outline(english[part]))
+})
+
+it('has no placeholder that cannot be filled', () => {
+  const isLeftOver = ([, text]: [string, string]) => {
+    const values = Object.fromEntries([...text.matchAll(/\{\{(\w+)/g)].map(([, name]) => [name, '1']))
+    return fillSentence(text, values, 'en').includes('{{')
+  }
+  expect(flatten(english).filter(isLeftOver)).toEqual([])
 })
 
 it('gives every English plural both forms', () => {
