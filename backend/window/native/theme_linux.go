@@ -12,9 +12,12 @@ static gboolean apply_theme(gpointer data) {
 	const char *property = "gtk-application-prefer-dark-theme";
 	GtkSettings *settings = gtk_settings_get_default();
 	int theme = GPOINTER_TO_INT(data);
+	gboolean is_dark;
+	g_object_get(settings, property, &is_dark, NULL);
 	if (theme == FOLLOW_SYSTEM) {
 		gtk_settings_reset_property(settings, property);
-	} else {
+	} else if (is_dark != (theme == DARK)) {
+		// GTK loads its theme again even for the same value.
 		g_object_set(settings, property, theme == DARK, NULL);
 	}
 	return G_SOURCE_REMOVE;
