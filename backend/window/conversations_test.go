@@ -2,6 +2,7 @@ package window
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -39,10 +40,28 @@ func TestARowsJSONHasOnlyWhatDiffersFromTheDefaults(t *testing.T) {
 	row := conversations.Conversation{ID: "a", Title: new("half \xed\xa0"), Favorite: true, Why: wording.New("locked")}
 	text, err := json.Marshal(conversations.Listing{Version: 1, Changed: []conversations.Conversation{row}})
 	require.NoError(t, err)
-	assert.JSONEq(t, `[{"id":"a","title":"half \ufffd\ufffd","favorite":true,"why":{"code":"locked","values":{}}}]`, gjson.GetBytes(text, "changed").Raw)
-	row.Tags = []string{}
+	assert.JSONEq(t, `[{"id":"a","title":"half \ufffd\ufffd","favorite":true,"log":"0","why":{"code":"locked","values":{}}}]`, gjson.GetBytes(text, "changed").Raw)
+	row.Tags, row.Log = []string{}, "0"
 	whole, err := json.Marshal(row)
 	require.NoError(t, err)
 	assert.JSONEq(t, string(whole), gjson.GetBytes(text, "[defaults,changed.0].@join").Raw, "with the defaults, the row is whole again")
 	assert.Equal(t, `[1,false,[]]`, gjson.GetBytes(text, "[version,whole,removed]").Raw)
+}
+
+func TestAListingSendsWhatLogsShareOnceAndReadsBackWhole(t *testing.T) {
+	rows := []conversations.Conversation{
+		{ID: "a1", Log: "/project/a1/log"}, {ID: "b2", Log: "/project/b2/log"}, {ID: "c3", Log: `C:\c3\c3\log`},
+		{ID: "d 4", Log: "/project/d~00204/log"}, {ID: "e5"},
+	}
+	text, err := json.Marshal(conversations.Listing{Changed: rows})
+	require.NoError(t, err)
+	assert.Equal(t, 1, strings.Count(string(text), `"/project/"`))
+	assert.NotContains(t, string(text), "/project/b2")
+	var back conversations.Listing
+	require.NoError(t, json.Unmarshal(text, &back))
+	require.Len(t, back.Changed, len(rows))
+	for i, row := range rows {
+		assert.Equal(t, row.Log, back.Changed[i].Log)
+	}
+	assert.ErrorContains(t, json.Unmarshal([]byte(`{"changed":[{"log":"1"}],"logs":[[""]]}`), &back), `no log "1"`)
 }

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module'
 import { expect, type Locator, type Page } from '@playwright/test'
 import type { Result, RunOptions } from 'axe-core'
-import type { Conversation, Finding, Plan, Request, Snapshot } from '../../src/shared/backend/types'
+import { rowsOf } from '../../src/shared/backend/listedRows'
+import type { Finding, Listing, Plan, Request, Snapshot } from '../../src/shared/backend/types'
 
 const axeScript = createRequire(import.meta.url).resolve('axe-core/axe.min.js')
 
@@ -118,10 +119,7 @@ export class KeeperWindow {
   }
 
   // Tests pick their subjects from what the backend lists, so that they do not depend on the sample's wording.
-  conversations = () =>
-    this.page.evaluate<Conversation[]>(
-      'go.window.Conversations.List(0).then(({ defaults, changed }) => changed.map((row) => ({ ...defaults, ...row })))',
-    )
+  conversations = () => this.page.evaluate<Listing>('go.window.Conversations.List(0)').then(rowsOf)
   findings = () => this.page.evaluate<Finding[]>('go.window.Doctor.Findings()')
   snapshots = () => this.page.evaluate<Snapshot[]>('go.main.App.SnapshotStats()')
   preview = (request: Request) => this.page.evaluate<Plan>(`go.window.Changes.Preview(${JSON.stringify(request)})`)

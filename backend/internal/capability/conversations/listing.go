@@ -1,6 +1,11 @@
 package conversations
 
 import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -15,15 +20,46 @@ type Listing struct {
 	Removed []string       `json:"removed"`
 	// Defaults has the fields that the JSON leaves out of a row.
 	Defaults *Conversation `json:"defaults,omitempty"`
+	// Logs has each distinct path of a log, split at its conversation's id. In the JSON, a row's log is an index into it.
+	Logs [][]string `json:"logs,omitempty"`
 }
 
-// MarshalJSON leaves out each row's null, false and zero fields, which are a third of what the page would have to parse.
+// sentListing has no methods, so that decoding it does not call them again.
+type sentListing Listing
+
+// MarshalJSON leaves out each row's null, false and zero fields, and what the logs of one workspace have in common.
+// These are more than half of what the page would have to parse.
 func (l Listing) MarshalJSON() ([]byte, error) {
-	changed, err := json.Marshal(l.Changed, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+	rows, logs, indexes := slices.Clone(l.Changed), [][]string{}, map[string]string{}
+	for i, row := range rows {
+		parts := strings.Split(row.Log, row.ID)
+		key := strings.Join(parts, "\x00")
+		if indexes[key] == "" {
+			indexes[key], logs = strconv.Itoa(len(logs)), append(logs, parts)
+		}
+		rows[i].Log = indexes[key]
+	}
+	changed, err := json.Marshal(rows, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(map[string]any{
-		"version": l.Version, "whole": l.Whole, "changed": jsontext.Value(changed), "removed": l.Removed, "defaults": Conversation{},
-	})
+		"version": l.Version, "whole": l.Whole, "changed": jsontext.Value(changed), "removed": l.Removed,
+		"defaults": Conversation{}, "logs": logs,
+	}, jsontext.AllowInvalidUTF8(true))
+}
+
+// UnmarshalJSON gives each row its whole log again.
+func (l *Listing) UnmarshalJSON(text []byte) error {
+	if err := json.Unmarshal(text, (*sentListing)(l)); err != nil {
+		return err
+	}
+	for i, row := range l.Changed {
+		index, err := strconv.Atoi(row.Log)
+		if err != nil || index < 0 || index >= len(l.Logs) {
+			return fmt.Errorf("the listing has no log %q", row.Log)
+		}
+		l.Changed[i].Log = strings.Join(l.Logs[index], row.ID)
+	}
+	return nil
 }

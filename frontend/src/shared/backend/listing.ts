@@ -1,4 +1,5 @@
 import * as api from './api'
+import { rowsOf } from './listedRows'
 import type { Conversation, Listing } from './types'
 
 interface Known {
@@ -7,8 +8,9 @@ interface Known {
 }
 
 /** Unchanged conversations keep their identity, and so does an unchanged list, to avoid a render. */
-export function merge(known: Known, { version, whole, defaults, changed: sent, removed }: Listing): Known {
-  const changed = sent.map((row) => ({ ...defaults, ...row }))
+export function merge(known: Known, listing: Listing): Known {
+  const { version, whole, removed } = listing
+  const changed = rowsOf(listing)
   if (whole) return { version, conversations: changed }
   if (changed.length + removed.length === 0) return { ...known, version }
   const replaced = new Set([...removed, ...changed.map(({ id }) => id)])
