@@ -2,11 +2,14 @@ package main
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 )
 
 type nodeVersion struct{ major, minor int }
@@ -30,6 +33,24 @@ func findNodeForDSH() (string, error) {
 		return exec.LookPath("node")
 	}
 	return installNode()
+}
+
+// nodeSnapshot gives a start-up snapshot of an empty script. It has Node's own modules compiled, which conda-forge's
+// build otherwise does at each start. It suits only this very Node, with the tests' flags.
+func nodeSnapshot(node string) (string, error) {
+	text, err := os.ReadFile("backend/internal/testkit/dshtest/node.flags")
+	if err != nil {
+		return "", err
+	}
+	flags := regexp.MustCompile(`(?m)^--\S+`).FindAllString(string(text), -1)
+	key := sha256.Sum256(fmt.Append(nil, node, program(node, "--print", "JSON.stringify(process.versions)").answer(), flags))
+	folder, err := cached(fmt.Sprintf("node-snapshot-%.6x", key), func(folder string) error {
+		return inOrder(
+			func() error { return writeFile(filepath.Join(folder, "empty.js"), nil) },
+			program(slices.Concat([]string{node}, flags, []string{"--build-snapshot", "empty.js"})...).in(folder).run,
+		)
+	})
+	return filepath.Join(folder, "snapshot.blob"), err
 }
 
 func needNodeForPage() error {

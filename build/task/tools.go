@@ -109,6 +109,13 @@ func dshEnvironment() ([]string, error) {
 				in(folder).run,
 		)
 	})
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := nodeSnapshot(node)
 	// The tests start Playwright and DSH's modules again and again.
-	return []string{"KEEPER_TEST_NODE=" + node, "KEEPER_TEST_DSH=" + folder, "NODE_COMPILE_CACHE=" + filepath.Join(folder, "compiled")}, err
+	return []string{
+		"KEEPER_TEST_NODE=" + node, "KEEPER_TEST_DSH=" + folder,
+		"KEEPER_TEST_SNAPSHOT=" + snapshot, "NODE_COMPILE_CACHE=" + filepath.Join(folder, "compiled"),
+	}, err
 }

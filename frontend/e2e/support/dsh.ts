@@ -55,7 +55,8 @@ export async function startDsh(sandbox: Sandbox, answer: Answer = () => ({ name:
   const [model, port] = await Promise.all([startModel(answer), freePort()])
   const install = builtProgram('KEEPER_TEST_DSH')
   const script = join(install, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
-  const args = [...nodeFlags, script, 'web', '--patch', unusedPlugins, '--no-open', '--port', String(port)]
+  const forNode = [...nodeFlags, `--snapshot-blob=${builtProgram('KEEPER_TEST_SNAPSHOT')}`]
+  const args = [...forNode, script, 'web', '--patch', unusedPlugins, '--no-open', '--port', String(port)]
   const dsh = sandbox.start(builtProgram('KEEPER_TEST_NODE'), args, {
     DSH_HOME: sandbox.home,
     DSH_TELEMETRY_DISABLED: '1',

@@ -16,7 +16,9 @@ export function findProgram(...names: string[]): string {
   return found
 }
 
-export function builtProgram(variable: `KEEPER_${'DEV_BINARY' | 'SAMPLE_BINARY' | 'TEST_NODE' | 'TEST_DSH'}`): string {
+export function builtProgram(
+  variable: `KEEPER_${'DEV_BINARY' | 'SAMPLE_BINARY' | `TEST_${'NODE' | 'DSH' | 'SNAPSHOT'}`}`,
+): string {
   const path = process.env[variable]
   if (!path) throw new Error(`${variable} is not set. Run these tests with \`go run ./build/task e2e\`.`)
   return path

@@ -6,7 +6,8 @@ const { chromium, expect } = createRequire(new URL('../../../../frontend/', impo
 const PATIENCE_MS = 45_000
 
 // Chromium has the same engine as Node, and takes the same flags.
-const args = ['--no-proxy-server', `--js-flags=${process.execArgv.join(' ')}`]
+const v8Flags = process.execArgv.filter((flag) => !flag.startsWith('--snapshot-blob'))
+const args = ['--no-proxy-server', `--js-flags=${v8Flags.join(' ')}`]
 const browser = await chromium.launch({ executablePath: process.argv[2], args })
 const context = await browser.newContext({
   locale: 'en-GB',

@@ -38,7 +38,11 @@ func nodeFlags() []string {
 	if !testing.Testing() {
 		return nil
 	}
-	return regexp.MustCompile(`(?m)^--\S+`).FindAllString(nodeFlagsFile, -1)
+	flags := regexp.MustCompile(`(?m)^--\S+`).FindAllString(nodeFlagsFile, -1)
+	if snapshot := os.Getenv("KEEPER_TEST_SNAPSHOT"); snapshot != "" {
+		flags = append(flags, "--snapshot-blob="+snapshot)
+	}
+	return flags
 }
 
 // DSH is a running `dsh web`. It is stopped when the test ends.

@@ -66,7 +66,7 @@ func StartSecondGeneration(t testing.TB, home, project, profile string) (_ *Scri
 	t.Helper()
 	node, install := Installed(t)
 	main := inCheckout(t, "backend/internal/bridge/testdata/fake/main.js")
-	command := exec.Command(node, main, install, home, project, profile)
+	command := exec.Command(node, append(nodeFlags(), main, install, home, project, profile)...)
 	command.Env = append(os.Environ(), "ELECTRON_RUN_AS_NODE=1")
 	script := StartScript(t, command)
 	return script, script.Line()
