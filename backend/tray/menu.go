@@ -108,7 +108,7 @@ func queueLines(tr translator, queue change.Queue) []Line {
 		lines = append(lines, Line{indent + tr.queued(item), PanelQueue})
 	}
 	if len(queue.Notices) > 0 {
-		lines = append(lines, Line{tr.count("tray-lapsed", len(queue.Notices)), PanelQueue})
+		lines = append(lines, Line{tr.count("tray-not-run", len(queue.Notices)), PanelQueue})
 	}
 	return lines
 }

@@ -74,7 +74,7 @@ func queueRunNotification(tr translator, items []change.Result) *Notification {
 	}
 	switch {
 	case len(notDone) > 0:
-		title := tr.text("notify-queue-lapsed", "count", strconv.Itoa(len(notDone)), "total", strconv.Itoa(len(notDone)+len(done)))
+		title := tr.text("notify-queue-not-run", "count", strconv.Itoa(len(notDone)), "total", strconv.Itoa(len(notDone)+len(done)))
 		return &Notification{Title: title, Body: firstFew(tr, notDone), Target: PanelQueue}
 	case len(done) > 0:
 		return &Notification{Title: tr.count("notify-queue-done", len(done)), Body: firstFew(tr, done), Target: PanelQueue}

@@ -20,8 +20,8 @@ type WindowProgram interface {
 // lookAgain is how soon to look again at a window that runs but has not attached.
 const lookAgain = 200 * time.Millisecond
 
-// exitPatience is how long a window's process that has no work may take to exit. A hung webview would keep it for good.
-var exitPatience = 10 * time.Second
+// exitTimeout is how long a window's process that has no work may take to exit. A hung webview would keep it for good.
+var exitTimeout = 10 * time.Second
 
 type windowState struct {
 	// peer is the window that is attached, if any.
@@ -68,7 +68,7 @@ func (t *Tray) killIfStuck() {
 		return
 	}
 	kill := t.window.kill
-	time.AfterFunc(exitPatience, func() {
+	time.AfterFunc(exitTimeout, func() {
 		t.mutex.Lock()
 		defer t.mutex.Unlock()
 		if peer := t.window.peer; t.window.left || peer == nil || peer.seen == 0 {

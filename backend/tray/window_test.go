@@ -41,9 +41,9 @@ func (p hungProgram) Run(ctx context.Context) error {
 
 func startWithHungWindows(t *testing.T) (*Tray, chan hungWindow) {
 	tray, _ := startOnSample(t)
-	usual := exitPatience
-	t.Cleanup(func() { exitPatience = usual })
-	exitPatience = time.Millisecond
+	usual := exitTimeout
+	t.Cleanup(func() { exitTimeout = usual })
+	exitTimeout = time.Millisecond
 	program := hungProgram{tray, make(chan hungWindow)}
 	tray.publish(func() { tray.program = program })
 	tray.Follow(Target{})

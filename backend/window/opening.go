@@ -10,8 +10,8 @@ import (
 	"dsh-keeper/backend/tray"
 )
 
-// paintPatience is how long the backend waits for a page that does not report its first paint.
-var paintPatience = 2 * time.Second
+// paintTimeout is how long the backend waits for a page that does not report its first paint.
+var paintTimeout = 2 * time.Second
 
 // opening is how a window gets to its first screen sooner.
 type opening struct {
@@ -35,7 +35,7 @@ func (s *Shell) follow(h *home, target *tray.Target) {
 		close(painted)
 		beginWatches()
 	})}
-	time.AfterFunc(paintPatience, h.opening.painted)
+	time.AfterFunc(paintTimeout, h.opening.painted)
 	go func() { _, _ = h.opening.lists() }()
 	canWait := s.opensOnList(target)
 	h.users.Go(func() {

@@ -23,9 +23,9 @@ func (w *process) getLists() *httptest.ResponseRecorder {
 func (w *process) hasReadTheHome() bool { return w.current().service.Catalog.Last() != nil }
 
 func openWithoutPainting(t *testing.T, launch cli.Launch, target tray.Target) *process {
-	usual := paintPatience
-	t.Cleanup(func() { paintPatience = usual })
-	paintPatience = time.Hour
+	usual := paintTimeout
+	t.Cleanup(func() { paintTimeout = usual })
+	paintTimeout = time.Hour
 	p := startPair(t, launch)
 	p.tray.Load().Follow(target)
 	return p.window()

@@ -25,8 +25,8 @@ const (
 
 var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
-// imageRefusals are the codes with which the plugin refuses a message for its images.
-var imageRefusals = []string{"bridge-prompt-no-images", "bridge-prompt-many-images", "bridge-prompt-large-images", "bridge-attachment-refused"}
+// imageRefusals are the plugin's reasons to refuse a message for its images.
+var imageRefusals = []wording.Kind{"bridge-prompt-no-images", "bridge-prompt-many-images", "bridge-prompt-large-images", "bridge-attachment-refused"}
 
 // Prompt is a message from the user.
 type Prompt struct {
@@ -89,7 +89,7 @@ func (c *Client) RefuseAttachments(ctx context.Context, id string, attachments [
 		switch why := wording.Of(err); {
 		case err == nil:
 			taken = append(taken, image)
-		case slices.Contains(imageRefusals, why.Code):
+		case slices.ContainsFunc(imageRefusals, func(kind wording.Kind) bool { return why.Is(kind) }):
 			refusals[places[at]] = why
 		default:
 			// That is about the conversation, and sending says it.

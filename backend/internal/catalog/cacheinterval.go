@@ -6,14 +6,14 @@ import (
 	"dsh-keeper/backend/internal/fsx"
 )
 
-// cacheRest is the least time between two readings of the single cache file while DSH runs, which saves it every few
+// cacheInterval is the least time between two readings of the single cache file while DSH runs, which saves it every few
 // seconds. Meanwhile the logs tell what is newer than their records.
-const cacheRest = 30 * time.Second
+const cacheInterval = 30 * time.Second
 
-// letsCacheRest says whether the next View keeps the single file's records, and has the file read when the rest is over.
+// canPutOffCache says whether the next View may keep the single file's earlier records. If so, a timer has it read later.
 // A change is always planned on the present file.
-func (c *Catalog) letsCacheRest(earlier *View, changed changes) bool {
-	left := cacheRest - time.Since(earlier.sharedReadAt)
+func (c *Catalog) canPutOffCache(earlier *View, changed changes) bool {
+	left := cacheInterval - time.Since(earlier.sharedReadAt)
 	if changed.everything || earlier.Host.Stopped || earlier.sharedErr != nil || left <= 0 {
 		return false
 	}

@@ -45,7 +45,7 @@ func TestTheSingleCacheFileIsReadRarelyWhileDSHRuns(t *testing.T) {
 	assert.Equal(t, "1", title())
 	assert.True(t, c.cacheDue.Load(), "it is read later even if nothing else changes")
 
-	c.Last().sharedReadAt = c.Last().sharedReadAt.Add(-cacheRest)
+	c.Last().sharedReadAt = c.Last().sharedReadAt.Add(-cacheInterval)
 	assert.Equal(t, "22", title())
 
 	save("333")

@@ -57,7 +57,7 @@ func (c *Catalog) View(ctx context.Context) (*View, error) {
 	if changed.nothing() {
 		return earlier, nil
 	}
-	changed.cacheRests = c.letsCacheRest(earlier, changed)
+	changed.putsOffCache = c.canPutOffCache(earlier, changed)
 	view, err := c.read(ctx, earlier, changed)
 	if err != nil {
 		c.Invalidate()

@@ -11,8 +11,8 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// The cache misses all input but that of DSH's own box. Looking for it in every last turn would make a list many times
-// slower, so in a log that has lain still for exactFor, a list passes over the margin after the cache's last prompt.
+// The cache records only the prompts that were typed in DSH's own box. Reading every last turn for other input would make
+// a list many times slower. So once a log is older than exactFor, input within margin of the cached prompt is not looked for.
 const (
 	exactFor = 24 * time.Hour
 	margin   = time.Hour

@@ -48,7 +48,7 @@ func readStores(ctx context.Context, home layout.Home, earlier Stores, changed c
 	stores.Settings, stores.SettingsErr = state.ReadSettings(home)
 
 	stamp := earlier.sharedStamp
-	if !changed.cacheRests {
+	if !changed.putsOffCache {
 		stamp = fsx.StampOf(home.CacheFile())
 	}
 	if stamp == earlier.sharedStamp && !changed.everything && !changed.cacheFolder && earlier.CacheErr == nil {

@@ -70,7 +70,8 @@ func (s *summaries) remember(folder *Folder, read summary) {
 	s.byLog[folder.Log] = read
 }
 
-// ending is sessionlog.ReadEnding, once for each state of a log. A record only moves on, so what was enough stays so.
+// ending caches sessionlog.ReadEnding until the log changes. The cache's record only gets newer, so a later call never
+// needs more of the log than an earlier one.
 func (s *summaries) ending(folder *Folder, afterSeq, activeAfter int64) *sessionlog.Ending {
 	if folder.lastFrame.Covers(afterSeq, activeAfter) {
 		return folder.lastFrame

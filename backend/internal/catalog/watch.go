@@ -19,8 +19,8 @@ type changes struct {
 	storages    bool
 	other       bool
 	folders     map[string]bool
-	// cacheRests leaves a change to the single cache file for later.
-	cacheRests bool
+	// putsOffCache leaves a change to the single cache file for later.
+	putsOffCache bool
 }
 
 func (c changes) nothing() bool {

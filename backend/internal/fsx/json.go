@@ -26,6 +26,12 @@ func ReadSavedJSON(path string, value any) (text []byte, marked bool, err error)
 	return text, marked, err
 }
 
+// These say that a file could be read, but not decoded.
+const (
+	ErrNotJSON   wording.Kind = "json-broken"
+	ErrWrongType wording.Kind = "json-wrong-type"
+)
+
 func decodeJSON(path string, text []byte, err error, value any) ([]byte, error) {
 	// A link to an unplugged drive must not be read as an empty file.
 	if errors.Is(err, fs.ErrNotExist) && !IsLink(path) {
@@ -39,10 +45,10 @@ func decodeJSON(path string, text []byte, err error, value any) ([]byte, error) 
 	}
 	err = json.Unmarshal(text, value)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, wording.New("json-wrong-type", "path", path, "line", lineAt(text, mismatch.Offset))
+		return nil, ErrWrongType.New("path", path, "line", lineAt(text, mismatch.Offset))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		broken := wording.New("json-broken", "path", path, "line", lineAt(text, syntax.Offset), "detail", syntax.Error())
+		broken := ErrNotJSON.New("path", path, "line", lineAt(text, syntax.Offset), "detail", syntax.Error())
 		if strings.HasPrefix(syntax.Error(), "unexpected end") {
 			broken.Cause = wording.New("ends-early")
 		}

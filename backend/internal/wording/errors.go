@@ -71,6 +71,9 @@ func fileCode(cause error) string {
 	return ""
 }
 
+// ErrDiskFull matches what Of makes of a full disk or quota, where the error names its file.
+const ErrDiskFull Kind = "disk-full"
+
 // pathlessCodes has the sentences for the commonest causes where an error does not name its file.
 var pathlessCodes = map[string]string{
 	"no-permission": "system-no-permission", "file-in-use-or-denied": "system-no-permission", "file-in-use": "system-in-use",

@@ -13,8 +13,8 @@ import (
 const errOtherDevice = syscall.EXDEV
 
 var systemCauses = []systemCause{
-	{syscall.ENOSPC, "disk-full"},
-	{syscall.EDQUOT, "disk-full"},
+	{syscall.ENOSPC, string(ErrDiskFull)},
+	{syscall.EDQUOT, string(ErrDiskFull)},
 	{syscall.EROFS, "read-only"},
 	{syscall.EBUSY, "file-in-use"},
 	{syscall.ETXTBSY, "file-in-use"},

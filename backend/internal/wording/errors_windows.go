@@ -10,15 +10,15 @@ import (
 const errOtherDevice = windows.ERROR_NOT_SAME_DEVICE
 
 var systemCauses = []systemCause{
-	{windows.ERROR_DISK_FULL, "disk-full"},
-	{windows.ERROR_HANDLE_DISK_FULL, "disk-full"},
+	{windows.ERROR_DISK_FULL, string(ErrDiskFull)},
+	{windows.ERROR_HANDLE_DISK_FULL, string(ErrDiskFull)},
 	{windows.ERROR_WRITE_PROTECT, "read-only"},
 	{windows.ERROR_SHARING_VIOLATION, "file-in-use"},
 	{windows.ERROR_LOCK_VIOLATION, "file-in-use"},
 	// Windows also gives this for replacing an open file, and for renaming a folder with one in it.
 	{windows.ERROR_ACCESS_DENIED, "file-in-use-or-denied"},
 	{windows.ERROR_USER_MAPPED_FILE, "file-in-use"},
-	{windows.ERROR_DISK_QUOTA_EXCEEDED, "disk-full"},
+	{windows.ERROR_DISK_QUOTA_EXCEEDED, string(ErrDiskFull)},
 	{windows.ERROR_DIRECTORY, "file-for-folder"},
 	{windows.ERROR_DIR_NOT_EMPTY, "folder-not-empty"},
 	{windows.ERROR_FILENAME_EXCED_RANGE, "name-too-long"},

@@ -50,10 +50,10 @@ func Start(t controls) *Desktop {
 		runtime.LockOSThread()
 		// With neither icon nor window, the user could not open or quit Keeper.
 		withoutIcon := time.AfterFunc(iconTimeout, func() { t.Follow(tray.Target{}) })
-		for patience := firstRetry; !runIcon(patience, func() {
+		for timeout := firstRetry; !runIcon(timeout, func() {
 			withoutIcon.Stop()
 			d.listen(t)
-		}); patience = min(2*patience, longestRetry) {
+		}); timeout = min(2*timeout, longestRetry) {
 			logbook.Log().Warn("the tray refused the icon")
 		}
 		close(trayExited)
@@ -65,7 +65,7 @@ func Start(t controls) *Desktop {
 
 // runIcon runs the library until its window is closed, and says false if that was for lack of an icon. At login Explorer may
 // refuse one, and the library then neither reports it nor asks again.
-func runIcon(patience time.Duration, ready func()) bool {
+func runIcon(timeout time.Duration, ready func()) bool {
 	var decided, refused atomic.Bool
 	ended := make(chan struct{})
 	defer close(ended)
@@ -74,7 +74,7 @@ func runIcon(patience time.Duration, ready func()) bool {
 			select {
 			case <-ended:
 				return
-			case <-time.After(patience):
+			case <-time.After(timeout):
 			}
 			if !refused.Load() && decided.Swap(true) {
 				return

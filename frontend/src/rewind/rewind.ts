@@ -1,6 +1,7 @@
 import type { rewind, wording } from '../../wailsjs/go/models'
 import * as api from '../shared/backend/api'
 import { queryClient, reload } from '../shared/backend/queries'
+import { reasonKinds } from '../shared/backend/reasonKinds'
 import type { Plan, RequestFor } from '../shared/backend/types'
 import { applyWithResults } from '../shared/changes/changes'
 import { showToast } from '../shared/controls/toasts'
@@ -114,7 +115,7 @@ function announce({ items, undo, undoUntil }: Plan, preview: RewindPreview, abou
     slot: 'rewind',
     text: joinSentences([aboutConversation, count > 0 && t('rewind.done.files', { count })]),
     detail: why ? explain(why) : undefined,
-    wasForeseen: isAmong(why, ['rewind-queued', ...preview.remarks.map(({ code }) => code)]),
+    wasForeseen: isAmong(why, [...reasonKinds.rewindQueued, ...preview.remarks.map(({ code }) => code)]),
     until: undoUntil ?? undefined,
     actions: ids
       ? [

@@ -1,18 +1,18 @@
 import { useMutation } from '@tanstack/react-query'
 import * as api from '../shared/backend/api'
+import { isKind, reasonKinds } from '../shared/backend/reasonKinds'
 import { useConversationsById } from '../shared/conversations/useConversationsById'
-import { reasonOf } from '../shared/wording/i18n'
 import type { Question, RewindPreview, Scope } from './rewind'
 
 /** Every withdrawal has this remark, so the dialog shows it before the stop. */
-export const WITHDRAWAL_REMARK = { code: 'rewind-branch', values: {} }
+export const WITHDRAWAL_REMARK = { code: reasonKinds.withdrawal[0], values: {} }
 
 /** Says that a preview has nothing in it that the user has not agreed to by asking. */
 const holdsNoSurprise = ({ refusal, hides, laterTurns, files, queued, remarks }: RewindPreview) =>
   !refusal &&
   hides &&
   laterTurns + files.length + queued.length === 0 &&
-  remarks.every(({ code }) => code === WITHDRAWAL_REMARK.code)
+  remarks.every((remark) => isKind(remark, 'withdrawal'))
 
 /** Stops the turn for which a rewind was refused. What goes back is known only then, so it may still need confirming. */
 export function useStopFirst(
@@ -27,7 +27,7 @@ export function useStopFirst(
     async mutationFn() {
       await api.Alerts.Stop(id, '').catch((cause: unknown) => {
         // It may have ended by itself just now.
-        if (reasonOf(cause)?.code !== 'stop-idle') throw cause
+        if (!isKind(cause, 'alreadyStopped')) throw cause
       })
       const { data: preview } = await planAgain()
       if (!preview || !goesOn || !holdsNoSurprise(preview)) return 'asks'

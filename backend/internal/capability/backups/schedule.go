@@ -92,7 +92,7 @@ func (s *Service) RunIfDue(ctx context.Context, now time.Time) (status Status, n
 		return err
 	})
 	// A full home cannot even note the failure.
-	isExpected := errors.Is(err, backup.ErrAway) || errors.Is(err, wording.Kind("keeper-busy")) || ctx.Err() != nil
+	isExpected := errors.Is(err, backup.ErrAway) || errors.Is(err, state.ErrBusy) || ctx.Err() != nil
 	if isDue(); err != nil && status.Warning == nil && !isExpected {
 		status.Warning = wording.New("backup-failed").Because(err)
 	}

@@ -9,6 +9,8 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
+const errChangedSince wording.Kind = "undo-changed"
+
 // undoRepair is the one restore that may bring a fault back. It does so only while the repaired version is unchanged,
 // and keeps that in a new entry.
 func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
@@ -18,7 +20,7 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	}
 	p.planFiles(item, entry)
 	if item.Why != nil {
-		item.Skip(wording.New("undo-changed"))
+		item.Skip(errChangedSince.New())
 	}
 	item.Set(change.TrimEntry(item.Entry))
 	item.NeedsStopped, item.Entry = true, ""
@@ -26,7 +28,7 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	for _, placed := range entry.Placed {
 		path := p.Home.Join(placed.Origin)
 		if item.Refuse(p.GuardPath(path)) || bin.Fingerprint(path) != placed.Fingerprint {
-			item.Refuse(wording.New("undo-changed"))
+			item.Refuse(errChangedSince.New())
 		}
 		displaced.Parts = append(displaced.Parts, bin.Part{Origin: placed.Origin, ID: entry.ID})
 		item.Holds = append(item.Holds, change.Hold{ID: entry.ID, Dir: placed.Origin})
@@ -50,7 +52,7 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 	}
 	if entry.Backup != "" && item.Status == change.Planned {
 		item.Why = wording.New("undo-restore")
-	} else if entry.Backup != "" && item.Why.Is(wording.Kind("undo-changed")) {
+	} else if entry.Backup != "" && item.Why.Is(errChangedSince) {
 		item.Why = wording.New("undo-restore-changed")
 	}
 }

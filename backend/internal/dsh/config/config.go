@@ -63,11 +63,6 @@ func IsFile(name string) bool {
 		filepath.IsLocal(profile) && profile != "." && profile != "node_modules" && !strings.Contains(profile, `\`)
 }
 
-// IsReadAtStart is IsFile without the package manager's files.
-func IsReadAtStart(name string) bool {
-	return IsFile(name) && !slices.Contains(installNames, filepath.Base(name))
-}
-
 // IsCredentials says whether a file of this name or path is made to hold credentials, or is an editor's copy of one.
 // Any other configuration file may still hold a key that the user typed there.
 func IsCredentials(path string) bool {

@@ -24,5 +24,4 @@ func TestFilesAreThoseThatConfigureDSH(t *testing.T) {
 	assert.Equal(t, wanted, Files(home))
 	assert.Equal(t, []string{"settings.yaml", "profiles/web/package.json", "profiles/web/pnpm-lock.yaml"}, slices.DeleteFunc(Files(home), IsCredentials))
 	assert.False(t, IsFile("profiles/../package.json"))
-	assert.False(t, IsReadAtStart("profiles/web/pnpm-lock.yaml"))
 }

@@ -277,7 +277,7 @@ func (d *Draft) explain(err error) error {
 		return err
 	case !d.Set.Exists():
 		return ErrAway.New("path", string(d.Set))
-	case errors.Is(wording.Of(err), wording.Kind("disk-full")):
+	case errors.Is(wording.Of(err), wording.ErrDiskFull):
 		return wording.New("backup-full", "path", string(d.Set))
 	}
 	return err

@@ -132,7 +132,7 @@ func locked(ctx context.Context, home layout.Home, store string, work func(*Work
 	defer func() { _ = lock.Close() }()
 	w := readWorkspace(home, store)
 	// The packs and the spans hold all that a rewind needs, so a damaged record is begun again.
-	if errors.Is(w.Err, wording.Kind("json-broken")) || errors.Is(w.Err, wording.Kind("json-wrong-type")) {
+	if errors.Is(w.Err, fsx.ErrNotJSON) || errors.Is(w.Err, fsx.ErrWrongType) {
 		w.Err = nil
 	}
 	if w.Err != nil {

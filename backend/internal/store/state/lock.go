@@ -17,6 +17,9 @@ const (
 	lockTimeout = 5 * time.Minute
 )
 
+// ErrBusy says that another process or goroutine kept a lock for too long.
+const ErrBusy wording.Kind = "keeper-busy"
+
 // WithLock runs work while no other process or goroutine has the lock file of this name in Keeper's folder.
 func WithLock(ctx context.Context, home layout.Home, name string, work func() error) error {
 	// The home may have gone since it was opened, and Keeper never makes one.
@@ -33,7 +36,7 @@ func WithLock(ctx context.Context, home layout.Home, name string, work func() er
 	defer stop()
 	lock := flock.New(home.Keeper(name))
 	if _, err := lock.TryLockContext(waitLimit, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-		return wording.New("keeper-busy", "path", lock.Path())
+		return ErrBusy.New("path", lock.Path())
 	} else if err != nil {
 		return err
 	}

@@ -197,7 +197,7 @@ func dshCommand(ctx context.Context, t testing.TB, home string, model *Model, ar
 	// The tests boot DSH hundreds of times.
 	command.Env = append(environment(home, command.Dir, model.server.URL), "NODE_COMPILE_CACHE="+filepath.Join(install, "compiled"))
 	// A busy machine must not make a checkpoint late.
-	command.Env = append(command.Env, "KEEPER_TEST_PATIENCE_MS=120000")
+	command.Env = append(command.Env, "KEEPER_TEST_BUDGET_MS=120000")
 	return command
 }
 

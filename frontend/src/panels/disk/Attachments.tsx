@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import * as api from '../../shared/backend/api'
 import { useOverview } from '../../shared/backend/queries'
+import { isKind } from '../../shared/backend/reasonKinds'
 import type { Attachment, Reason } from '../../shared/backend/types'
 import { queuedFor } from '../../shared/changes/queue'
 import { QueuedBadge } from '../../shared/changes/QueuedBadge'
@@ -69,9 +70,9 @@ export function Attachments() {
 
 /** Doctor looks only at the home, and no panel shows the system's bin. */
 function panelFor(problems: Reason[]) {
-  const own = problems.filter(({ code }) => !['attachments-in-trash', 'attachments-trash-unread'].includes(code))
+  const own = problems.filter((why) => !isKind(why, 'inSystemsBin'))
   if (own.length === 0) return undefined
-  return own.every(({ code }) => code === 'attachments-in-bin') ? 'bin' : 'doctor'
+  return own.every((why) => isKind(why, 'inKeepersBin')) ? 'bin' : 'doctor'
 }
 
 function Unsure({ problems }: { problems: Reason[] }) {

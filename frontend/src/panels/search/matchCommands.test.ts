@@ -1,7 +1,7 @@
 import { afterEach, expect, it } from 'vitest'
 import type { Overview, Startup } from '../../shared/backend/types'
 import { setLanguage } from '../../shared/wording/i18n'
-import { resourcesOf } from '../../shared/wording/resources'
+import { resourcesOf } from '../../shared/wording/testResources'
 import { listCommands } from '../commands'
 import { matchCommands } from './matchCommands'
 

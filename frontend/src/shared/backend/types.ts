@@ -33,7 +33,6 @@ export type Reason = go.wording.Reason
 export type Removal = go.uninstall.Removal
 export type { Request }
 export type RequestFor<Action> = Extract<Request, { action: Action }>
-export type RestorePoint = go.startup.Point
 export type Run = go.autoarchive.Run
 export type SearchRequest = go.search.Request
 export type Settings = go.state.Settings

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { keep, recall } from '../backend/kept'
+import { isKind } from '../backend/reasonKinds'
 import { nameOf } from '../conversations/rows'
 import { reasonOf, useTranslation } from '../wording/i18n'
 import { noteDraftKey, type NoteDraft } from './draft'
@@ -31,7 +32,7 @@ export function NoteDialog({ id, title, note }: { id: string; title?: string; no
   /** A note that was written elsewhere joins the typed one, so that the user chooses what stays. */
   function takeInOther(cause: unknown) {
     const why = reasonOf(cause)
-    const other = why?.code === 'note-changed' && why.values?.note
+    const other = isKind(why, 'noteChanged') && why?.values?.note
     if (other) edit({ id, text: text.includes(other) ? text : `${text}\n\n${other}`.trim(), was: other })
   }
   const { save, failure } = useSaveLabels([id], close, takeInOther)

@@ -1,13 +1,14 @@
 import { useQuery } from '@tanstack/react-query'
 import { use, useEffect, useRef, useState } from 'react'
 import * as api from '../backend/api'
+import { isKind } from '../backend/reasonKinds'
 import { closeDialog, runInDialog, type ExportJob } from '../changes/changes'
 import { LastFailure } from '../changes/lastFailure'
 import { Button } from '../controls/Button'
 import { Callout } from '../controls/Callout'
 import { Checkbox } from '../controls/Checkbox'
 import { ModalPage } from '../controls/Modal'
-import { reasonOf, useTranslation } from '../wording/i18n'
+import { useTranslation } from '../wording/i18n'
 import { PathField } from './PathField'
 
 /** The request's folder carries the zip's path on to the result. */
@@ -56,7 +57,7 @@ export function ExportPage({ request }: { request: ExportJob }) {
         ref={field}
         label={t('transfer.export.to')}
         value={place.out}
-        refusal={isTried && reasonOf(failure?.cause)?.code !== 'cancelled' && failure?.cause}
+        refusal={isTried && !isKind(failure?.cause, 'cancelled') && failure?.cause}
         pick={() => api.Transfer.PickExportPath((place.out || suggested).replace(/^.*[\\/]/, ''))}
         onChange={choose}
         onSubmit={place.out ? () => start(place) : undefined}

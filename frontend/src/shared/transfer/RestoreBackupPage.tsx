@@ -1,5 +1,6 @@
 import { useBackupContents } from '../backend/queries'
-import type { BackedUp, Reason, RequestFor } from '../backend/types'
+import { hasKind } from '../backend/reasonKinds'
+import type { BackedUp, RequestFor } from '../backend/types'
 import { Preview } from '../changes/Preview'
 import { usePreview } from '../changes/usePreview'
 import { Callout } from '../controls/Callout'
@@ -17,8 +18,6 @@ function foldersOf(conversations: BackedUp[], empty: { path: string; folderExist
   return [...folders.values()].sort((a, b) => Number(a.exists) - Number(b.exists))
 }
 
-const losesTurns = (why?: Reason): boolean => !!why && (why.code === 'backup-loses-turns' || losesTurns(why.cause))
-
 export function RestoreBackupPage({ request: asked }: { request: RequestFor<'restore-backup'> }) {
   const { t } = useTranslation()
   const contents = useBackupContents(asked.source!, asked.backup!).data
@@ -27,7 +26,7 @@ export function RestoreBackupPage({ request: asked }: { request: RequestFor<'res
   const { folders, fields, missing } = useFolderMapping(foldersOf(chosen, asked.all ? contents?.emptyWorkspaces : []))
   const request = { ...asked, folders }
   const items = usePreview(request, !missing).data?.items ?? []
-  const count = items.filter(({ status, why }) => status === 'planned' && losesTurns(why)).length
+  const count = items.filter(({ status, why }) => status === 'planned' && hasKind(why, 'losesTurns')).length
   return (
     <Preview request={request} missing={missing}>
       {fields}

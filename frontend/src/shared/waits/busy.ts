@@ -1,14 +1,9 @@
 import { useEffect, useEffectEvent, useRef } from 'react'
 import { useConversations } from '../backend/queries'
-import { reasonOf } from '../wording/i18n'
-
-const busyCodes = ['bridge-busy', 'running', 'running-kin']
+import { hasKind } from '../backend/reasonKinds'
 
 /** Says that something was refused because DSH is at work in a conversation. */
-export function isBusy(cause: unknown): boolean {
-  const reason = reasonOf(cause)
-  return !!reason && (busyCodes.includes(reason.code) || isBusy(reason.cause))
-}
+export const isBusy = (cause: unknown) => hasKind(cause, 'busy')
 
 /**
  * Plans again when DSH's work changes, for as long as a plan is refused because of it. Any other plan stays as the user

@@ -2,7 +2,7 @@ import { beforeEach, expect, it } from 'vitest'
 import { DAY, HOUR, MINUTE } from '../time'
 import { formatBytes, formatFullTime, formatIdle, formatTime, NO_VALUE } from './format'
 import { setLanguage } from './i18n'
-import './resources'
+import './testResources'
 
 beforeEach(() => setLanguage('en', 'linux'))
 

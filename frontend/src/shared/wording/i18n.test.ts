@@ -1,6 +1,6 @@
 import { beforeEach, expect, it, vi } from 'vitest'
 import { explain, setLanguage, t } from './i18n'
-import './resources'
+import './testResources'
 
 const reason = (path: string) => ({ code: 'window-no-file-manager', values: { path } })
 
@@ -37,7 +37,11 @@ it.each(['$t(common.cancel)', '{{trash}}', '<b>&</b>', "$& $' $1"])('takes the v
 
 it('reports a missing sentence, and shows its key', () => {
   const report = vi.spyOn(console, 'error').mockImplementation(() => {})
-  expect([t('table.none'), t('table'), explain({ code: 'none' })]).toEqual(['table.none', 'table', 'none'])
+  expect([t('table.none'), t('table'), explain({ code: 'constructor' })]).toEqual([
+    'table.none',
+    'table',
+    'constructor',
+  ])
   expect(report).toHaveBeenCalledTimes(3)
   report.mockRestore()
 })

@@ -10,7 +10,7 @@ const loaded: Partial<Record<Language, typeof english>> = { en: english }
 const systemNames = { trash: '', ctrl: '' }
 
 function say(sentence: string | undefined, key: string, values: Values, language: Language) {
-  if (sentence !== undefined) return fillSentence(sentence, { ...systemNames, ...values }, language)
+  if (typeof sentence === 'string') return fillSentence(sentence, { ...systemNames, ...values }, language)
   console.error(`No sentence for ${key}`)
   return key
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import type { Sentences } from './languages'
-import { resourcesOf } from './resources'
+import { resourcesOf } from './testResources'
 import { fillSentence } from './sentence'
 
 function flatten(sentences: Sentences, prefix = ''): [string, string][] {

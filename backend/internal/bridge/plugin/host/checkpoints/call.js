@@ -1,5 +1,5 @@
 import { Queue, within } from '../control.js'
-import { Patience, Span } from './span.js'
+import { TimeBudget, Span } from './span.js'
 import { FILE_TOOLS, RUNS_AGENTS } from './tools.js'
 
 /** @import { Place } from '../../types/checkpoints.js' */
@@ -12,7 +12,7 @@ export class Call {
   #place
   #previous
   #steps = new Queue()
-  #patience = new Patience()
+  #budget = new TimeBudget()
   #isOver = false
   /** @type {Span | undefined} */
   #span
@@ -46,12 +46,12 @@ export class Call {
       const last = this.#span
       if (last && isActive && last.line.background === background) return undefined
       this.#span = undefined
-      await last?.close(this.#patience)
+      await last?.close(this.#budget)
       if (isActive) {
         const { after: before, store } = (last ?? (await this.#awaitPrevious()))?.line ?? {}
         const about = { call: this.id, tool: this.tool, only: this.only, background, before, store }
         this.#span = new Span(this.#program, this.#place, about)
-        await this.#span.open(this.#patience)
+        await this.#span.open(this.#budget)
       }
       return last
     })
@@ -60,13 +60,13 @@ export class Call {
   #awaitPrevious() {
     const previous = this.#previous
     this.#previous = undefined
-    return this.#patience.spend((left) => within(left, previous))
+    return this.#budget.spend((left) => within(left, previous))
   }
 
   /** @param {boolean} isAwaited */
   end(isAwaited) {
     this.#isOver = true
-    if (!isAwaited) this.#patience = new Patience()
+    if (!isAwaited) this.#budget = new TimeBudget()
     return this.follow()
   }
 
@@ -78,7 +78,7 @@ export class Call {
    */
   async pausedFor(id, wait) {
     // A tool inside a program has its own time.
-    if (id !== this.id) this.#patience = new Patience()
+    if (id !== this.id) this.#budget = new TimeBudget()
     this.#waiting.push(id)
     void this.follow().catch(() => {})
     try {

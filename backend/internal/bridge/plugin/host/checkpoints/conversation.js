@@ -3,7 +3,7 @@ import { isAbsolute, join, relative } from 'node:path'
 import { eventsOf } from '../commands.js'
 import { Queue } from '../control.js'
 import { Call } from './call.js'
-import { Patience, Span } from './span.js'
+import { TimeBudget, Span } from './span.js'
 
 /** @import { Host } from '../host.js' */
 /** @import { Place, SpanLine } from '../../types/checkpoints.js' */
@@ -135,13 +135,13 @@ export class Conversation {
     return this.#jobSteps.run(async () => {
       const open = async (/** @type {Partial<SpanLine>} */ about) => {
         this.#jobs = new Span(this.#program, this.#place, { background: true, ...about })
-        await this.#jobs.open(new Patience())
+        await this.#jobs.open(new TimeBudget())
       }
       if (start && !this.#jobs) await open(start)
       const last = this.#jobs
       const goesOn = last && this.#hasJobs()
       if (!last || (goesOn && !cut)) return
-      await last.close(new Patience())
+      await last.close(new TimeBudget())
       this.#jobs = undefined
       if (goesOn) await open({ from: now, before: last.line.after, store: last.line.store })
     })

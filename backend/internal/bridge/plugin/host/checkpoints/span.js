@@ -11,9 +11,9 @@ const FORMAT_VERSION = 1
 const HEARTBEAT_MS = 4000
 
 /** How long a tool may still be kept waiting. */
-export class Patience {
+export class TimeBudget {
   // A timer fires a little late, and the promise is 5 s. Tests on a busy machine allow more.
-  left = Number(process.env.KEEPER_TEST_PATIENCE_MS) || 4700
+  left = Number(process.env.KEEPER_TEST_BUDGET_MS) || 4700
 
   /**
    * @template T
@@ -50,42 +50,42 @@ export class Span {
     this.#heartbeat = setInterval(touch, HEARTBEAT_MS).unref()
   }
 
-  /** @param {Patience} patience */
-  async open(patience) {
+  /** @param {TimeBudget} budget */
+  async open(budget) {
     // Cleaning spares the newest checkpoints only while a span is open.
-    await this.#write(patience)
+    await this.#write(budget)
     if (this.line.before) return
-    const { checkpoint, store, missing } = await this.#take(patience)
+    const { checkpoint, store, missing } = await this.#take(budget)
     Object.assign(this.line, { before: checkpoint, store, missing })
-    void this.#write(new Patience())
+    void this.#write(new TimeBudget())
   }
 
-  /** @param {Patience} patience */
-  async close(patience) {
+  /** @param {TimeBudget} budget */
+  async close(budget) {
     if (this.line.before) {
-      const { checkpoint, store, missing } = await this.#take(patience)
+      const { checkpoint, store, missing } = await this.#take(budget)
       Object.assign(this.line, { after: store === this.line.store ? checkpoint : undefined, missing })
     }
     clearInterval(this.#heartbeat)
     this.line.until = Date.now()
-    await this.#write(patience)
+    await this.#write(budget)
   }
 
-  /** @param {Patience} patience */
-  #take(patience) {
-    return patience.spend((left) => this.#program.take(this.line.cwd, left))
+  /** @param {TimeBudget} budget */
+  #take(budget) {
+    return budget.spend((left) => this.#program.take(this.line.cwd, left))
   }
 
   /**
    * A line that cannot be written leaves a span that Keeper reports as missing.
-   * @param {Patience} patience
+   * @param {TimeBudget} budget
    */
-  #write(patience) {
+  #write(budget) {
     const text = `${JSON.stringify(this.line)}\n`
     const written = this.#writes.run(async () => {
       await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 })
       await appendFile(this.#file, text, { mode: 0o600 })
     })
-    return patience.spend((left) => within(Math.max(left, 0), written).catch(() => {}))
+    return budget.spend((left) => within(Math.max(left, 0), written).catch(() => {}))
   }
 }
