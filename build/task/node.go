@@ -36,14 +36,15 @@ func findNodeForDSH() (string, error) {
 }
 
 // nodeSnapshot gives a start-up snapshot of an empty script. It has Node's own modules compiled, which conda-forge's
-// build otherwise does at each start. It suits only this very Node, with the tests' flags.
+// build otherwise does at each start. It suits only this Node on this processor, with the tests' flags.
 func nodeSnapshot(node string) (string, error) {
 	text, err := os.ReadFile("backend/internal/testkit/dshtest/node.flags")
 	if err != nil {
 		return "", err
 	}
 	flags := regexp.MustCompile(`(?m)^--\S+`).FindAllString(string(text), -1)
-	key := sha256.Sum256(fmt.Append(nil, node, program(node, "--print", "JSON.stringify(process.versions)").answer(), flags))
+	build := program(node, "--print", "[process.version, v8.cachedDataVersionTag()].join()").answer()
+	key := sha256.Sum256(fmt.Append(nil, node, build, flags))
 	folder, err := cached(fmt.Sprintf("node-snapshot-%.6x", key), func(folder string) error {
 		return inOrder(
 			func() error { return writeFile(filepath.Join(folder, "empty.js"), nil) },
