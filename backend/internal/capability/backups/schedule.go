@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/backup"
 	"dsh-keeper/backend/internal/store/state"
@@ -92,7 +93,7 @@ func (s *Service) RunIfDue(ctx context.Context, now time.Time) (status Status, n
 		return err
 	})
 	// A full home cannot even note the failure.
-	isExpected := errors.Is(err, backup.ErrAway) || errors.Is(err, state.ErrBusy) || ctx.Err() != nil
+	isExpected := errors.Is(err, backup.ErrAway) || errors.Is(err, fsx.ErrLockBusy) || ctx.Err() != nil
 	if isDue(); err != nil && status.Warning == nil && !isExpected {
 		status.Warning = wording.New("backup-failed").Because(err)
 	}

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/fsx"
@@ -121,15 +119,11 @@ func locked(ctx context.Context, home layout.Home, store string, work func(*Work
 	if err := fsx.MkdirAll(Dir(home)); err != nil {
 		return err
 	}
-	waitLimit, stop := context.WithTimeout(ctx, lockTimeout)
-	defer stop()
-	lock := flock.New(filepath.Join(Dir(home), store+".lock"))
-	if _, err := lock.TryLockContext(waitLimit, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-		return wording.New("keeper-busy", "path", lock.Path())
-	} else if err != nil {
+	release, err := fsx.Lock(ctx, filepath.Join(Dir(home), store+".lock"), lockRetry, lockTimeout)
+	if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Close() }()
+	defer release()
 	w := readWorkspace(home, store)
 	// The packs and the spans hold all that a rewind needs, so a damaged record is begun again.
 	if errors.Is(w.Err, fsx.ErrNotJSON) || errors.Is(w.Err, fsx.ErrWrongType) {

@@ -2,10 +2,7 @@ package state
 
 import (
 	"context"
-	"errors"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
@@ -16,9 +13,6 @@ const (
 	lockRetry   = 10 * time.Millisecond
 	lockTimeout = 5 * time.Minute
 )
-
-// ErrBusy says that another process or goroutine kept a lock for too long.
-const ErrBusy wording.Kind = "keeper-busy"
 
 // WithLock runs work while no other process or goroutine has the lock file of this name in Keeper's folder.
 func WithLock(ctx context.Context, home layout.Home, name string, work func() error) error {
@@ -32,15 +26,11 @@ func WithLock(ctx context.Context, home layout.Home, name string, work func() er
 	if err := fsx.MkdirAll(home.Keeper()); err != nil {
 		return err
 	}
-	waitLimit, stop := context.WithTimeout(ctx, lockTimeout)
-	defer stop()
-	lock := flock.New(home.Keeper(name))
-	if _, err := lock.TryLockContext(waitLimit, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-		return ErrBusy.New("path", lock.Path())
-	} else if err != nil {
+	release, err := fsx.Lock(ctx, home.Keeper(name), lockRetry, lockTimeout)
+	if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Close() }()
+	defer release()
 	return work()
 }
 
