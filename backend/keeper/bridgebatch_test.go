@@ -2,6 +2,7 @@ package keeper_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,4 +48,23 @@ func TestABatchThroughTheBridgeReportsEachItemStopsAtTheNextAndListsTheHomeSeldo
 	require.NoError(t, err)
 	const waiting = "queued: queued-second-dsh"
 	assert.Equal(t, outcomes{"c": "done", "d": waiting, "e": waiting}, outcomesOf(plan.Items))
+}
+
+func TestAnImportThroughTheBridgeReportsItsProgress(t *testing.T) {
+	t.Parallel()
+	ids := []string{"a", "b", "c"}
+	f := open(t, talk{ID: "a", Ungrouped: true}, talk{ID: "b", Ungrouped: true}, talk{ID: "c", Ungrouped: true})
+	zip := f.export(ids...)
+	f.do(to("bin", remove(ids...)))
+	f.startBridgedDSH()
+
+	var reported []int
+	plan, err := f.Apply(t.Context(), importOf(zip), func(done, total int) {
+		assert.Equal(t, len(ids), total)
+		reported = append(reported, done)
+	})
+	require.NoError(t, err)
+	const imported = "done: import-into"
+	assert.Equal(t, outcomes{"a": imported, "b": imported, "c": imported}, outcomesOf(plan.Items))
+	assert.Equal(t, []int{0, 1, 2, 3}, slices.Compact(reported))
 }
