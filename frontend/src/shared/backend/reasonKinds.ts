@@ -16,7 +16,10 @@ export const reasonKinds = {
 type Kind = keyof typeof reasonKinds
 
 /** Takes a reason, or whatever a call rejected with. */
-export const isKind = (cause: unknown, kind: Kind) => reasonKinds[kind].some((code) => code === reasonOf(cause)?.code)
+export function isKind(cause: unknown, kind: Kind) {
+  const reason = reasonOf(cause)
+  return reasonKinds[kind].some((code) => code === reason?.code)
+}
 
 /** Also looks at the reason's causes. */
 export const hasKind = (cause: unknown, kind: Kind): boolean =>

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest'
-import '../wording/i18n'
 import { t } from '../wording/i18n'
 import { nameOf } from './rows'
 
