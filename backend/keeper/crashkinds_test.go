@@ -444,7 +444,7 @@ func setPrice(f *fixture) error {
 
 // needNoScenario are the methods of the service and of its parts that write nothing but the index and the ledger, or that only call others.
 var needNoScenario = strings.Fields(`
-	Apply CheckWhole Confirm Follow Serve Close Home IsAt IsInterrupted Overview Preview Problems Queue Refresh
+	Apply Confirm Follow Serve Close Home IsAt IsInterrupted Overview Preview Problems Queue Refresh
 	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
 	Alerts.Interrupt Alerts.Kinds Alerts.Pending Alerts.Reject Alerts.Stop
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
@@ -454,7 +454,7 @@ var needNoScenario = strings.Fields(`
 	Bridge.RaiseURL Bridge.TellPageOfBin
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row
-	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.Checked Doctor.CheckedIn Handover.Brief Handover.Start
+	Conversations.Snapshots Conversations.Workspaces Doctor.Check Doctor.CheckDeep Doctor.CheckWhole Doctor.Checked Doctor.CheckedIn Handover.Brief Handover.Start
 	Disk.AttachmentIDs Disk.CleanAttachments Disk.Measure Disk.OlderGenerations Disk.ResolveAttachments Disk.UnusedAttachments
 	History.Changes History.Compare History.Count History.Versions
 	Plugins.Find Plugins.PreviewImport Settings.Get Settings.Read Viewer.EndReading Viewer.Read

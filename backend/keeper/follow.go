@@ -2,12 +2,10 @@ package keeper
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
 	"dsh-keeper/backend/internal/catalog"
-	"dsh-keeper/backend/internal/jsonx"
 )
 
 // Follow keeps the catalog current and reports each change, until ctx ends. It is Serve for a process that only shows the
@@ -46,19 +44,4 @@ func (s *Service) Follow(ctx context.Context, look catalog.Signal, changed func(
 			lookAgain = time.After(s.timing.pauseAfterLook(time.Since(began)))
 		}
 	}
-}
-
-// CheckWhole reads these conversations' logs whole, and gives all the damage that the check then finds.
-// It carries a deep check's result from one process to another.
-func (s *Service) CheckWhole(ctx context.Context, ids []string) ([]catalog.Finding, error) {
-	view, err := s.Catalog.Fresh(ctx)
-	if err != nil {
-		return nil, err
-	}
-	present := slices.DeleteFunc(jsonx.List(ids, view.Find), func(c *catalog.Conversation) bool { return c == nil })
-	if err := s.Doctor.Doctor.ReadAll(ctx, view, present, nil); err != nil {
-		return nil, err
-	}
-	findings, err := s.Doctor.Check(ctx)
-	return slices.DeleteFunc(findings, func(finding catalog.Finding) bool { return finding.Kind != catalog.Damaged }), err
 }

@@ -89,7 +89,7 @@ func (t *Tray) learnDamage(ids []string) {
 	if h.service == nil {
 		return
 	}
-	if damage, err := h.service.CheckWhole(h.ctx, ids); err == nil {
+	if damage, err := h.service.Doctor.CheckWhole(h.ctx, ids); err == nil {
 		t.update(h, func() {
 			t.state.SetDamage(damage)
 			t.status.Damaged = ids

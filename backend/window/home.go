@@ -62,7 +62,7 @@ func (s *Shell) open(status tray.Status) *home {
 	if len(status.Damaged) > 0 {
 		// The tray's menu counts what an earlier window's deep check found, so Doctor must list it.
 		h.users.Go(func() {
-			_, _ = service.CheckWhole(h.ctx, status.Damaged)
+			_, _ = service.Doctor.CheckWhole(h.ctx, status.Damaged)
 			s.emit("changed")
 		})
 	}

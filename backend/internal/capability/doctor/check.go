@@ -40,6 +40,21 @@ func (s *Service) Check(ctx context.Context) ([]catalog.Finding, error) {
 	return append(s.OfferCopies(ctx, current, jsonx.List(s.Doctor.Diagnose(ctx, current), (*Diagnosis).finding)), findings...), err
 }
 
+// CheckWhole reads these conversations' logs whole, and gives all the damage that the check then finds.
+// It carries a deep check's result from one process to another.
+func (s *Service) CheckWhole(ctx context.Context, ids []string) ([]catalog.Finding, error) {
+	view, err := s.Catalog.Fresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	present := slices.DeleteFunc(jsonx.List(ids, view.Find), func(c *catalog.Conversation) bool { return c == nil })
+	if err := s.Doctor.ReadAll(ctx, view, present, nil); err != nil {
+		return nil, err
+	}
+	findings, err := s.Check(ctx)
+	return slices.DeleteFunc(findings, func(finding catalog.Finding) bool { return finding.Kind != catalog.Damaged }), err
+}
+
 // awaitingMigration gives the older logs that Keeper has written to. Its first release closed calls in words that
 // DSH 0.2 refuses, and DSH 0.1 may have added turns since, so that a log's end does not show it.
 func (s *Service) awaitingMigration(current *change.State) []*catalog.Conversation {
