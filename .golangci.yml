@@ -22,6 +22,8 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - { linters: [forbidigo], text: fsx\.Direct, path: '_test\.go$|backend/(window|tray|internal/system|internal/testkit)/' }
 
   settings:
     # A package imports only from the rows below its own. Each rule lists what its row may use, top row first.
@@ -131,6 +133,7 @@ linters:
       analyze-types: true
       forbid:
         - { pattern: '^gjson\.Valid(Bytes)?$', msg: 'it recurses without limit, so use fsx.IsJSON' }
+        - { pattern: '^fsx\.Direct$', msg: 'use the Writer of the home, which guards WSL and carries the faults of a test' }
 
     usetesting:
       os-mkdir-temp: false

@@ -35,7 +35,7 @@ func TestSwitchingTheScheduleOnShowsWhatItWouldTake(t *testing.T) {
 func TestAnImportFromThePluginsPreviewsAndFailsOnABadValue(t *testing.T) {
 	s := newShell(t)
 	config := `{"autoArchive":{"idleDays":21},"limits":{"maxOperationsPerRun":0}}`
-	require.NoError(t, fsx.WriteFile(filepath.Join(s.home, "auto-archive", "config.json"), []byte(config)))
+	require.NoError(t, fsx.Direct.WriteFile(filepath.Join(s.home, "auto-archive", "config.json"), []byte(config)))
 	for _, c := range []struct {
 		line string
 		days int64

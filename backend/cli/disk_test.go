@@ -18,7 +18,7 @@ func TestDiskAndTheCleanupOfAttachmentsFromTheCommandLine(t *testing.T) {
 	s := newShell(t)
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte("GIF89a")))
 	image := filepath.Join(s.home, "attachments", "v1", "objects", digest[:2], digest)
-	require.NoError(t, fsx.WriteFile(image, []byte("GIF89a")))
+	require.NoError(t, fsx.Direct.WriteFile(image, []byte("GIF89a")))
 	require.NoError(t, os.Chtimes(image, time.Time{}, time.Unix(1e9, 0)))
 
 	var sum int64

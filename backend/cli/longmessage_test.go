@@ -17,7 +17,7 @@ func TestAVeryLongMessageIsShownAndSearchedWhole(t *testing.T) {
 	// The word lies across the end of the first part that the index takes.
 	prompt := strings.Repeat("文", 1<<20/3) + "Straddling " + strings.Repeat("a \"line\" <b>\n", 10_000) + "`\x1b`` farthest"
 	reply := strings.Repeat("# 回答\n", 150_000) + "PASSWORD=hunter22 finally"
-	logscript.New(t, filepath.Join(layout.Home(s.home).SessionFolder(cwd, "long"), "session.jsonl.zstd"), "long", cwd).
+	logscript.New(t, filepath.Join(layout.Home{Dir: s.home}.SessionFolder(cwd, "long"), "session.jsonl.zstd"), "long", cwd).
 		Turn(prompt).Reply("", reply).End("completed").Flush()
 
 	turn := s.json("show long", "turns.0")

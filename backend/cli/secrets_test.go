@@ -16,7 +16,7 @@ import (
 func TestMarkdownMasksSecretsAndWhatStaysExactSaysSo(t *testing.T) {
 	s, cwd := newShell(t), t.TempDir()
 	key, password, commit := "sk-"+strings.Repeat("0a1b", 8), "Tr0ub4dor-3x", strings.Repeat("9f2c1", 8)
-	folder := layout.Home(s.home).SessionFolder(cwd, "keys")
+	folder := layout.Home{Dir: s.home}.SessionFolder(cwd, "keys")
 	logscript.New(t, filepath.Join(folder, "session.v4.jsonl.zstd"), "keys", cwd).
 		Turn("用"+key+"修复 "+commit).Event("session/title", logscript.Object{"title": "Log in with " + password[:7]}).
 		Reply("", "I will try "+password+".").
@@ -56,7 +56,7 @@ func TestMarkdownMasksSecretsAndWhatStaysExactSaysSo(t *testing.T) {
 
 func TestASecretThatOnlyALabelNamesIsKnownEverywhere(t *testing.T) {
 	s, cwd := newShell(t), t.TempDir()
-	logscript.New(t, filepath.Join(layout.Home(s.home).SessionFolder(cwd, "noted"), "session.v4.jsonl.zstd"), "noted", cwd).
+	logscript.New(t, filepath.Join(layout.Home{Dir: s.home}.SessionFolder(cwd, "noted"), "session.v4.jsonl.zstd"), "noted", cwd).
 		Turn("Log in").Event("session/title", logscript.Object{"title": "Try hunter22"}).Reply("", "Neither hunter22 nor swordfish9 works.").End("completed")
 	s.json("note noted PASSWORD=hunter22", "@this")
 	s.json("tag noted pwd=swordfish9", "@this")

@@ -21,7 +21,7 @@ func TestStartupShowsWhatChangedAndGoesBack(t *testing.T) {
 	const good = "- insert:\n    - id: mine\n      name: zod\n"
 	patch := filepath.Join(s.home, layout.PatchName)
 	point := state.RestorePoint{ID: "p", Profile: "web", StartedAt: 1, Files: map[string][]byte{layout.PatchName: []byte(good)}}
-	require.NoError(t, state.KeepRestorePoint(t.Context(), layout.Home(s.home), point))
+	require.NoError(t, state.KeepRestorePoint(t.Context(), layout.Home{Dir: s.home}, point))
 	require.NoError(t, os.WriteFile(patch, []byte("\uFEFF"+good+"      config: \"hunter2\x1b[2J\n"), 0o600))
 	assert.EqualValues(t, 4, s.json("check", `findings.#(stopsDsh==true).line`).Int())
 	_, stdout, _ := s.run("check")

@@ -136,7 +136,7 @@ func TestNoAttachmentGoesWhileALogCannotBeSearched(t *testing.T) {
 			assert.Empty(t, unused)
 			assert.Equal(t, []string{c.want}, problems)
 			why := f.expect(cleanAttachments(digest), outcomes{digest: "skipped: attachments-unsure"}).Items[0].Why
-			assert.Contains(t, why.Error(), f.folders)
+			assert.Contains(t, why.Error(), filepath.Dir(filepath.Dir(f.home.Dir)))
 			assert.FileExists(t, f.inStore("objects", digest))
 		})
 	}
@@ -169,7 +169,7 @@ func TestRecycledAttachmentsComeBackWhole(t *testing.T) {
 	for _, origin := range []string{"attachments/v1/objects/" + digestOf("x")[:2] + "/" + digestOf("x"), "AGENTS.md"} {
 		entry := bin.Open(folders[0])
 		entry.Parts[0].Origin = origin
-		require.NoError(t, entry.Save())
+		require.NoError(t, entry.Save(fsx.Direct))
 		f.expect(restore(folders[0]), outcomes{folders[0]: "skipped: entry-unsound"})
 	}
 }
@@ -199,7 +199,7 @@ func TestAnAttachmentThatIsWantedMeanwhileStays(t *testing.T) {
 				c.happen(f, wanted)
 				f.AssumeDSH(false)
 			}
-			defer fsx.InterceptIn(f.folders, func(_, path string) error {
+			defer f.faults.Intercept(func(_, path string) error {
 				if !happened && strings.HasSuffix(path, c.at) {
 					happened = true
 					c.happen(f, wanted)

@@ -51,7 +51,7 @@ func (f *fixture) dropCacheToBin() {
 }
 
 func (f *fixture) editInDSH(op registry.Op, id string) {
-	require.NoError(f.t, registry.Apply(f.home.Registry(), []registry.Edit{{Op: op, ID: id}}))
+	require.NoError(f.t, registry.Apply(f.home.Writer, f.home.Registry(), []registry.Edit{{Op: op, ID: id}}))
 }
 
 func TestTheRulesSayWhyEachConversationIsDueOrNot(t *testing.T) {

@@ -49,7 +49,7 @@ func TestABackupHoldsTheUsersOwnAndNoCredentials(t *testing.T) {
 
 	wanted = append(wanted, "storages/workspace.json", "keeper/marks.json", "keeper/settings.json")
 	for _, id := range []string{"a", "sub"} {
-		name, _ := filepath.Rel(string(f.home), f.row(id).Log)
+		name, _ := filepath.Rel(f.home.Dir, f.row(id).Log)
 		wanted = append(wanted, filepath.ToSlash(name))
 	}
 	plain := f.filesIn(created.Latest)
@@ -76,7 +76,7 @@ func TestABackupCostsOnlyWhatIsNewAndEndsAtAWholeFrame(t *testing.T) {
 	size := fsx.Measure(f.drive()).Bytes
 	a.cutTo(2)
 	var written []string
-	stop := fsx.InterceptIn(first.Latest, func(op, path string) error {
+	stop := f.faults.InterceptIn(first.Latest, func(op, path string) error {
 		written = append(written, op+" "+filepath.Base(path))
 		return nil
 	})
@@ -207,8 +207,8 @@ func TestKeeperRemovesNothingThatItDidNotWrite(t *testing.T) {
 
 	// A new home in the place of a lost one leaves that one's backups alone.
 	lost := f.filesIn(filepath.Dir(latest))
-	require.NoError(t, os.RemoveAll(string(f.home)))
-	require.NoError(t, os.Mkdir(string(f.home), 0o700))
+	require.NoError(t, os.RemoveAll(f.home.Dir))
+	require.NoError(t, os.Mkdir(f.home.Dir, 0o700))
 	_, _, err = f.Backups.Resolve(f.drive(), backups.Latest)
 	assert.ErrorIs(t, err, wording.Kind("backup-ambiguous"))
 	f.backUp()
@@ -243,8 +243,8 @@ func TestABackupIsRefusedWhereItWouldMislead(t *testing.T) {
 		_, err := f.Backups.Create(t.Context(), to, nil)
 		return wording.Of(err).Code
 	}
-	inside := []string{string(f.home), f.home.Join("backups"), f.home.Keeper("a", "b")}
-	if link := filepath.Join(f.user, "link"); os.Symlink(string(f.home), link) == nil {
+	inside := []string{f.home.Dir, f.home.Join("backups"), f.home.Keeper("a", "b")}
+	if link := filepath.Join(f.user, "link"); os.Symlink(f.home.Dir, link) == nil {
 		inside = append(inside, filepath.Join(link, "backups"))
 	}
 	for _, folder := range inside {

@@ -17,7 +17,7 @@ import (
 func (f *fixture) addEmptyWorkspace(title string) (id, folder string) {
 	folder = tempDir(f.t)
 	place := &registry.Placement{WorkspaceID: title, Path: folder, Title: title}
-	require.NoError(f.t, registry.Apply(f.home.Registry(), []registry.Edit{{Op: registry.Open, Place: place}}))
+	require.NoError(f.t, registry.Apply(f.home.Writer, f.home.Registry(), []registry.Edit{{Op: registry.Open, Place: place}}))
 	return "workspace:" + title, folder
 }
 

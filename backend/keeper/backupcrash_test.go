@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/backup"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -92,7 +91,7 @@ func TestABackupThatStopsOrFailsAtAnyStepLeavesTheEarlierOnesWhole(t *testing.T)
 			}
 			s.restart(s.start)
 			taken := 0
-			heal := fsx.InterceptIn(f.folders, func(op, path string) error {
+			heal := f.faults.Intercept(func(op, path string) error {
 				if taken++; taken <= first || !isBelow(set, path) {
 					return nil
 				}
@@ -115,7 +114,7 @@ func TestADriveThatGoesHalfWayGetsNoBackupOnTheDiskBeneathIt(t *testing.T) {
 		f := open(t, talk{ID: "a"})
 		first, taken := f.backUp(), 0
 		f.write(f.home.Join("AGENTS.md"), "New")
-		stop := fsx.InterceptIn(f.drive(), func(string, string) error {
+		stop := f.faults.InterceptIn(f.drive(), func(string, string) error {
 			if taken++; taken == step {
 				require.NoError(t, os.Rename(f.drive(), f.drive()+" away"))
 				return os.Mkdir(f.drive(), 0o700)

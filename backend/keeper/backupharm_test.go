@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/backups"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/backup"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -83,7 +82,7 @@ func TestALogThatShrinksWhileItIsCopiedLeavesNothingBehind(t *testing.T) {
 	a.cutTo(2)
 	latest := f.backUp().Latest
 	a.cutTo(1)
-	stop := fsx.InterceptIn(latest, func(string, string) error { return os.Truncate(a.log, 10) })
+	stop := f.faults.InterceptIn(latest, func(string, string) error { return os.Truncate(a.log, 10) })
 	created, err := f.Backups.Create(t.Context(), f.drive(), nil)
 	stop()
 	require.NoError(t, err)

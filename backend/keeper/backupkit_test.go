@@ -95,7 +95,7 @@ type growing struct {
 
 func (f *fixture) firstTurnOf(id string) *growing {
 	g := &growing{fixture: f, log: f.row(id).Log, turns: []string{""}}
-	name, _ := filepath.Rel(string(f.home), g.log)
+	name, _ := filepath.Rel(f.home.Dir, g.log)
 	g.name = filepath.ToSlash(name)
 	for _, line := range f.linesOf(g.log) {
 		if g.turns[len(g.turns)-1] += framed([]string{line}); event.Type([]byte(line)) == "turn/end" {

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/backup"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
@@ -124,7 +125,7 @@ func TestAHostileBackupWritesNothingThatABackupCannotHold(t *testing.T) {
 	log, bait := source.row("a").Log, filepath.Join(source.user, "bait")
 	source.write(bait, "bait")
 	forge := func(edit func(*backup.Draft)) string {
-		draft, err := backup.SetIn(f.drive(), fmt.Sprint(time.Now().UnixNano())).Begin("home", "machine", time.Now())
+		draft, err := backup.SetIn(f.drive(), fmt.Sprint(time.Now().UnixNano())).Begin(fsx.Direct, "home", "machine", time.Now())
 		require.NoError(t, err)
 		sources := []backup.Source{{Path: "x/session.jsonl.zstd", From: log}}
 		for _, name := range []string{"x/planted.js", ".credentials.yaml", "skills/a/.env", "keeper/queue.json", "profiles/node_modules/a/index.js", wrongHash} {
@@ -159,7 +160,7 @@ func TestAHostileBackupWritesNothingThatABackupCannotHold(t *testing.T) {
 	require.Equal(t, before, f.dshFiles())
 
 	f.expect(f.fromBackup(forge(func(*backup.Draft) {})), outcomes{"a": "done: backup-attachment-left-out"})
-	for name, text := range f.filesIn(string(f.home)) {
+	for name, text := range f.filesIn(f.home.Dir) {
 		assert.NotEqual(t, "bait", text, name)
 	}
 }

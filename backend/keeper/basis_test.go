@@ -234,7 +234,7 @@ func TestAChangeDoesOnlyWhatTheUserAgreedTo(t *testing.T) {
 				for _, id := range []string{one.id, one.id + "-sub"} {
 					folders, _ := filepath.Glob(filepath.Join(waiting, "*", id))
 					for _, folder := range folders {
-						require.NoError(t, fsx.Move(folder, f.home.Sessions()+strings.TrimPrefix(folder, waiting)))
+						require.NoError(t, fsx.Direct.Move(folder, f.home.Sessions()+strings.TrimPrefix(folder, waiting)))
 					}
 				}
 				one.run(&f, func(id string) { dsh.Say(id, "Meanwhile") })
@@ -247,7 +247,7 @@ func TestAChangeDoesOnlyWhatTheUserAgreedTo(t *testing.T) {
 func (t *trial) name() string { return t.action + "/" + t.moment + "/" + t.activity }
 
 func (t *trial) run(f *fixture, prompt func(id string)) {
-	other, err := keeper.OpenFor(f.User, string(f.home))
+	other, err := keeper.OpenFor(f.User, f.home)
 	require.NoError(f.t, err)
 	other.AssumeDSH(true)
 	t.fixture, t.other, t.prompt, t.file = f, other, prompt, filepath.Join(*f.row(t.id).Cwd, t.id+".txt")
@@ -314,7 +314,7 @@ func (t *trial) change(ctx context.Context, request asked, act func()) []change.
 	case afterPreview, whileQueued:
 		act()
 	case asItBegins:
-		defer fsx.InterceptIn(t.folders, func(_, path string) error {
+		defer t.faults.Intercept(func(_, path string) error {
 			// A run of auto-archive has no journal, and begins with its history.
 			if path == t.home.Keeper("journal.json") || path == t.home.Keeper("history.json") && t.activity == "cancel" {
 				act()

@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	"dsh-keeper/backend/internal/fsx"
 )
 
 func TestABatchWritesTheRegistryOnce(t *testing.T) {
@@ -20,7 +18,7 @@ func TestABatchWritesTheRegistryOnce(t *testing.T) {
 	}
 	f := open(t, talks...)
 	var writes atomic.Int32
-	defer fsx.InterceptIn(f.folders, func(op, path string) error {
+	defer f.faults.Intercept(func(op, path string) error {
 		if op == "write" && path == f.home.Registry() {
 			writes.Add(1)
 		}

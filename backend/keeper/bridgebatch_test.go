@@ -42,7 +42,7 @@ func TestABatchThroughTheBridgeReportsEachItemStopsAtTheNextAndListsTheHomeSeldo
 
 	plan, err = f.Apply(t.Context(), asked{Action: "archive", IDs: ids[2:5]}, func(done, _ int) {
 		if done == 2 {
-			dshtest.FakeHost(t, string(f.home))
+			dshtest.FakeHost(t, f.home.Dir)
 		}
 	})
 	require.NoError(t, err)

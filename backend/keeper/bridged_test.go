@@ -14,7 +14,6 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/capability/sample"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -145,7 +144,7 @@ func TestADeleteThatDSHDoesNotLiveToSeeIsFinishedLater(t *testing.T) {
 	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	dsh := f.startBridgedDSH()
-	restoreDisk := fsx.InterceptIn(f.folders, func(op, _ string) error {
+	restoreDisk := f.faults.Intercept(func(op, _ string) error {
 		if op == "move" {
 			dsh.Kill()
 		}
@@ -217,8 +216,8 @@ func TestAWaitIsAnnouncedListedAndResolved(t *testing.T) {
 func TestConnectingShowsWhatItWritesAndAsksForARestartWhenNothingAnswers(t *testing.T) {
 	t.Parallel()
 	f := open(t, talk{ID: "a"})
-	before, item := dshtest.Checksums(t, string(f.home)), f.preview(connect).Items[0]
-	assert.Equal(t, before, dshtest.Checksums(t, string(f.home)))
+	before, item := dshtest.Checksums(t, f.home.Dir), f.preview(connect).Items[0]
+	assert.Equal(t, before, dshtest.Checksums(t, f.home.Dir))
 
 	f.fakeHost()
 	f.SetTimeouts(time.Millisecond, time.Hour)
@@ -234,7 +233,7 @@ func TestConnectingTouchesThePatchFileAgainForADSHThatMissedIt(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var touched atomic.Value
-	defer fsx.InterceptIn(f.folders, func(operation, path string) error {
+	defer f.faults.Intercept(func(operation, path string) error {
 		if operation == "touch" {
 			touched.Store(path)
 			stop()

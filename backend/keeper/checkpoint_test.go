@@ -152,7 +152,7 @@ func TestARewindThatFailsAtAnyStepLeavesLinksModesAndFoldersAsTheyWere(t *testin
 	wrecked, failures := p.tree(), 0
 	for ; ; failures++ {
 		step := 0
-		heal := fsx.InterceptIn(p.root, func(string, string) error {
+		heal := p.faults.InterceptIn(p.root, func(string, string) error {
 			if step++; step == failures+1 {
 				return os.ErrPermission
 			}

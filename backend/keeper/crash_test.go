@@ -16,7 +16,6 @@ import (
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/fsx"
 )
 
 // step is one change to the disk, with the disk just before it: what a process that is killed there leaves behind.
@@ -40,9 +39,9 @@ type sweep struct {
 	// whole are the outcomes in which each item is done or undone, and notFreed those in which an entry could not go on.
 	before, after           gist
 	whole, undone, notFreed []gist
-	// precious are the contents that the change keeps, and faults the reasons for DSH not to start that it may have.
-	precious map[string]bool
-	faults   []string
+	// precious are the contents that the change keeps, and allowedFaults the reasons for DSH not to start that it may have.
+	precious      map[string]bool
+	allowedFaults []string
 
 	recovered        map[string]gist
 	checked, retried map[string]bool
@@ -64,7 +63,7 @@ func newSweep(t *testing.T, kind scenario) *sweep {
 	}
 	s.start = s.readDisk()
 	s.now = s.start
-	s.before = s.outcomeOf(func() { s.faults = s.startFaults() })
+	s.before = s.outcomeOf(func() { s.allowedFaults = s.startFaults() })
 	s.restart(s.start)
 	s.steps = s.record(func() {
 		items, err := s.act()
@@ -73,7 +72,7 @@ func newSweep(t *testing.T, kind scenario) *sweep {
 			require.Equal(t, map[bool]string{false: "done", true: "queued"}[kind.dshRuns], item.Status, item.Why)
 		}
 	})
-	s.after, s.faults = s.gists.of(s.now), append(s.faults, s.startFaults()...)
+	s.after, s.allowedFaults = s.gists.of(s.now), append(s.allowedFaults, s.startFaults()...)
 	require.NotEqual(t, s.before, s.after)
 	kept := s.now.contents()
 	s.precious = s.start.contents()
@@ -117,7 +116,7 @@ func (s *sweep) record(work func()) (steps []step) {
 		}
 		last = step{op, path, s.now}
 	}
-	defer fsx.InterceptIn(s.folders, func(op, path string) error {
+	defer s.faults.Intercept(func(op, path string) error {
 		look(op, path)
 		steps = append(steps, last)
 		return nil
@@ -199,7 +198,7 @@ func (s *sweep) recoverAfterMoreWork(left disk, story string) {
 
 func (s *sweep) recoverOnAFullDisk(left disk, story string) {
 	s.restart(left)
-	heal := fsx.InterceptIn(s.folders, func(op, _ string) error { return failures["a full disk"](op, false) })
+	heal := s.faults.Intercept(func(op, _ string) error { return failures["a full disk"](op, false) })
 	_, _ = s.RunQueue(s.t.Context(), nil)
 	heal()
 	s.requireAfterFailure(slices.Concat(s.whole, s.notFreed), story)
@@ -240,7 +239,7 @@ func (s *sweep) failEverywhere() {
 			s.failures++
 			s.restart(s.start)
 			taken := 0
-			heal := fsx.InterceptIn(s.folders, func(op, _ string) error {
+			heal := s.faults.Intercept(func(op, _ string) error {
 				if taken++; taken <= first {
 					return nil
 				}
@@ -307,7 +306,7 @@ func (s *sweep) requireSafe(left disk, state gist, story string) {
 	if !s.checked[seenByDSH] {
 		s.checked[seenByDSH] = true
 		faults := s.startFaults()
-		require.Subset(s.t, s.faults, faults, "%s: DSH would not start", story)
+		require.Subset(s.t, s.allowedFaults, faults, "%s: DSH would not start", story)
 		if os.Getenv("KEEPER_TEST_BOOT_EVERY_STOP") != "" && len(faults) == 0 {
 			s.bootCopy(story)
 		}
@@ -347,7 +346,7 @@ func TestRestoringAfterACrashDoesNotFinishDestroyingFirst(t *testing.T) {
 	t.Parallel()
 	f := open(t, talk{ID: "a", Snapshots: 1}, talk{ID: "sub", Owner: "a"})
 	logs, cut := f.logs(), false
-	restoreDisk := fsx.InterceptIn(f.folders, func(_, path string) error {
+	restoreDisk := f.faults.Intercept(func(_, path string) error {
 		if cut = cut || path == f.home.Registry(); cut {
 			return os.ErrPermission
 		}

@@ -31,7 +31,7 @@ type node struct {
 	isOpen bool
 }
 
-func (f *fixture) root() string { return filepath.Dir(string(f.home)) }
+func (f *fixture) root() string { return filepath.Dir(f.home.Dir) }
 
 func (f *fixture) readDisk() disk {
 	found := disk{}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/rewind"
+	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
@@ -34,7 +35,7 @@ func init() {
 	if json.Unmarshal([]byte(os.Getenv(victimVariable)), &v) != nil {
 		return
 	}
-	fsx.InterceptIn("", func(op, _ string) error {
+	dying := fsx.Writer{Before: func(op, _ string) error {
 		if op == "move" {
 			if v.BeforeMove--; v.BeforeMove == 0 {
 				self, _ := os.FindProcess(os.Getpid())
@@ -44,8 +45,8 @@ func init() {
 			}
 		}
 		return nil
-	})
-	service, err := keeper.OpenFor(userIn(v.User), v.Home)
+	}}
+	service, err := keeper.OpenFor(userIn(v.User), layout.Home{Dir: v.Home, Writer: dying})
 	if err == nil {
 		_, err = service.Apply(context.Background(), v.Request.typed(service), nil)
 	}
@@ -59,7 +60,7 @@ func init() {
 func (f *fixture) killedIn(request asked, beforeMove int) bool {
 	self, err := os.Executable()
 	require.NoError(f.t, err)
-	order, err := json.Marshal(victim{string(f.home), f.user, request, beforeMove})
+	order, err := json.Marshal(victim{f.home.Dir, f.user, request, beforeMove})
 	require.NoError(f.t, err)
 	command := exec.Command(self)
 	command.Env = append(os.Environ(), victimVariable+"="+string(order), "GORACE=atexit_sleep_ms=0")
@@ -73,7 +74,7 @@ func (f *fixture) killedIn(request asked, beforeMove int) bool {
 // bootCopy starts DSH on a copy of the home, because DSH writes to the one that it starts on.
 func (f *fixture) bootCopy(story string) {
 	home := tempDir(f.t)
-	require.NoError(f.t, os.CopyFS(home, os.DirFS(string(f.home))))
+	require.NoError(f.t, os.CopyFS(home, os.DirFS(f.home.Dir)))
 	dsh, err := dshtest.TryStart(f.t, home)
 	require.NoError(f.t, err, story)
 	dsh.Kill()
@@ -156,7 +157,7 @@ func TestAResendThatFailsAfterTheMarkerSaysSoAndKeepsTheRewind(t *testing.T) {
 	dsh, resend := f.startBridgedDSH(), rewindTo("a", 1)
 	resend.Rewind.Resend = &rewind.Resend{Text: "Again"}
 	// The journal goes after the marker and before the message, which an archived conversation does not take.
-	restoreDisk := fsx.InterceptIn(f.folders, func(op, path string) error {
+	restoreDisk := f.faults.Intercept(func(op, path string) error {
 		if op == "remove" && path == f.home.Keeper("journal.json") {
 			dsh.Call("workspace.archiveSession", map[string]string{"sessionId": "a"}, nil)
 		}

@@ -11,14 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // stopBefore leaves the disk as it is just before work's first step of this kind on a path with this ending.
 func (f *fixture) stopBefore(kind, ending string, work func()) {
 	var left disk
-	heal := fsx.InterceptIn(f.folders, func(op, path string) error {
+	heal := f.faults.Intercept(func(op, path string) error {
 		if left == nil && op == kind && strings.HasSuffix(path, ending) {
 			left = f.readDisk()
 		}

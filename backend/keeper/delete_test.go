@@ -86,7 +86,7 @@ func TestNothingIsDeletedThroughALinkButTheHomeMayBeOne(t *testing.T) {
 	if err := os.Symlink(elsewhere, dir); err != nil {
 		t.Skip("cannot make links here: ", err)
 	}
-	require.NoError(t, os.Symlink(string(f.home), alias))
+	require.NoError(t, os.Symlink(f.home.Dir, alias))
 
 	openHome(t, alias).expect(remove("linked", "plain"), outcomes{"linked": "skipped: path-is-link", "plain": "done"})
 	assert.Len(t, dshtest.Checksums(t, elsewhere), 1)

@@ -64,7 +64,7 @@ func TestAFailedMoveToTheBinChangesNothing(t *testing.T) {
 	t.Parallel()
 	f := open(t, talk{ID: "a", Creates: []string{"one.txt", "two.txt"}}, talk{ID: "sub", Owner: "a"})
 	before := f.dshFiles()
-	defer fsx.InterceptIn(f.folders, func(_, path string) error {
+	defer f.faults.Intercept(func(_, path string) error {
 		if filepath.Base(path) == "two.txt" {
 			return os.ErrPermission
 		}

@@ -59,7 +59,7 @@ func TestThePartsAddUpToTheHomeWithNothingCountedTwice(t *testing.T) {
 		require.NoError(t, os.Chtimes(f.home.Join("profiles", name), time.Time{}, time.Unix(1, 0)))
 		want["profiles"] += 5
 	}
-	whole := size(string(f.home)) - 2*1001
+	whole := size(f.home.Dir) - 2*1001
 	require.NoError(t, os.Link(current, f.home.Join("the same log")))
 	f.write(f.folder("project/large"), strings.Repeat("x", 1<<20))
 	isLinked := os.Symlink(f.folder("project"), f.home.Join("sessions", "--linked--")) == nil

@@ -16,7 +16,7 @@ import (
 	"dsh-keeper/backend/keeper"
 )
 
-func (f *fixture) startDSH() *dshtest.DSH { return dshtest.Start(f.t, string(f.home)) }
+func (f *fixture) startDSH() *dshtest.DSH { return dshtest.Start(f.t, f.home.Dir) }
 
 // agreesWith compares DSH's own lists with Keeper's.
 func (f *fixture) agreesWith(dsh *dshtest.DSH) {
@@ -143,7 +143,7 @@ func TestTheCheckKnowsWhichStorageFilesStopDSH(t *testing.T) {
 			require.Len(t, f.findings(), 1)
 			assert.True(t, f.findings()[0].StopsDSH)
 			assert.Equal(t, "About a", *f.row("a").Title)
-			_, err := dshtest.TryStart(t, string(f.home))
+			_, err := dshtest.TryStart(t, f.home.Dir)
 			assert.ErrorContains(t, err, strings.TrimSuffix(c.file, ".json"))
 		})
 	}

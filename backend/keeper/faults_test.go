@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/conversations"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -26,10 +25,10 @@ func TestAMissingHomeIsNamedAndNeverCreated(t *testing.T) {
 	assert.NoDirExists(t, filepath.Join(user, ".dsh"))
 
 	f := open(t, talk{ID: "a"})
-	require.NoError(t, os.RemoveAll(string(f.home)))
+	require.NoError(t, os.RemoveAll(f.home.Dir))
 	_, err = f.Apply(t.Context(), archive("a"), nil)
-	assert.ErrorContains(t, err, string(f.home))
-	assert.NoDirExists(t, string(f.home))
+	assert.ErrorContains(t, err, f.home.Dir)
+	assert.NoDirExists(t, f.home.Dir)
 }
 
 func TestABrokenFileBlocksDeletingNamesItselfAndIsLeftAlone(t *testing.T) {
@@ -85,7 +84,7 @@ func TestAFullOrReadOnlyDiskNamesTheFileWithNothingLost(t *testing.T) {
 		t.Run(says, func(t *testing.T) {
 			f := open(t, talk{ID: "a"})
 			before := f.dshFiles()
-			defer fsx.InterceptIn(f.folders, func(_, path string) error {
+			defer f.faults.Intercept(func(_, path string) error {
 				if path == f.home.Registry() {
 					return cause
 				}
@@ -107,7 +106,7 @@ func TestKeepersThatChangeOneHomeAtOnceLoseNoChange(t *testing.T) {
 	f := open(t, talk{ID: "a"}, talk{ID: "b"}, talk{ID: "c"}, talk{ID: "d"})
 	var all sync.WaitGroup
 	for _, id := range f.all() {
-		other, err := keeper.OpenFor(f.User, string(f.home))
+		other, err := keeper.OpenFor(f.User, f.home)
 		require.NoError(t, err)
 		all.Go(func() {
 			_, archiveErr := other.Apply(t.Context(), archive(id).typed(other), nil)
@@ -125,7 +124,7 @@ func TestTheBinCanBeEmptiedOnAFullDiskThatHoldsUpAChange(t *testing.T) {
 	f := open(t, talk{ID: "old"}, talk{ID: "a"})
 	f.do(remove("old"))
 	old, full := f.entries()[0].Entry, false
-	restoreDisk := fsx.InterceptIn(f.folders, func(op, path string) error {
+	restoreDisk := f.faults.Intercept(func(op, path string) error {
 		if full = full || path == f.home.CacheFile(); full {
 			return failures["a full disk"](op, false)
 		}

@@ -25,6 +25,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/testkit/dshtest"
+	"dsh-keeper/backend/internal/testkit/faults"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -41,8 +42,9 @@ type fixture struct {
 	*keeper.Service
 	t    *testing.T
 	home layout.Home
-	// user stands for the user's own folder, and folders holds all that the test has made.
-	user, folders string
+	// user stands for the user's own folder.
+	user   string
+	faults *faults.Injector
 }
 
 func open(t *testing.T, conversations ...talk) *fixture {
@@ -56,10 +58,10 @@ func openSpec(t *testing.T, spec sample.Spec) *fixture {
 }
 
 func openHome(t *testing.T, home string) *fixture {
-	user := tempDir(t)
-	f := &fixture{t: t, home: layout.Home(home), user: user, folders: filepath.Dir(user)}
+	f := &fixture{t: t, faults: &faults.Injector{}}
+	f.home = layout.Home{Dir: home, Writer: f.faults.Writer()}
 	// Steps name the Trash by its real path.
-	f.user, _ = filepath.EvalSymlinks(user)
+	f.user, _ = filepath.EvalSymlinks(tempDir(t))
 	f.reopen()
 	return f
 }
@@ -77,7 +79,7 @@ func (f *fixture) startLog() { f.User.Log = logbook.New(f.User.LogPath) }
 // reopen forgets all that was read, as a new process would.
 func (f *fixture) reopen() {
 	var err error
-	f.Service, err = keeper.OpenFor(userIn(f.user), string(f.home))
+	f.Service, err = keeper.OpenFor(userIn(f.user), f.home)
 	require.NoError(f.t, err)
 	f.Hurry()
 }
@@ -232,7 +234,7 @@ func (f *fixture) read(path string) string {
 func (f *fixture) logs() map[string]string { return dshtest.Checksums(f.t, f.home.Sessions()) }
 
 func (f *fixture) dshFiles() map[string]string {
-	sums := dshtest.Checksums(f.t, string(f.home))
+	sums := dshtest.Checksums(f.t, f.home.Dir)
 	maps.DeleteFunc(sums, func(path, _ string) bool { return strings.HasPrefix(path, "keeper/") })
 	return sums
 }

@@ -166,7 +166,7 @@ func TestLabelsOutlastAnAbsenceButNotThePurgeOfTheLastCopy(t *testing.T) {
 	require.NoError(t, os.Rename(dir, away))
 	f.do(to("permanent", clean()))
 	f.do(forGood("other"))
-	require.NoError(t, fsx.Move(away, dir))
+	require.NoError(t, fsx.Direct.Move(away, dir))
 	assert.Equal(t, someLabels, f.labelsOf("a"))
 
 	f.write(f.row("a").Log, "\x00no log")

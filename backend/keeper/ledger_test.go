@@ -115,7 +115,7 @@ func TestKeepersAtOnceLoseNothingOfTheLedger(t *testing.T) {
 	f := openSpec(t, spec)
 	var keepers sync.WaitGroup
 	for _, workspace := range spec.Workspaces {
-		other, err := keeper.OpenFor(f.User, string(f.home))
+		other, err := keeper.OpenFor(f.User, f.home)
 		require.NoError(t, err)
 		keepers.Go(func() {
 			_, err := other.Usage.Report(t.Context(), usage.Request{By: "day", Workspace: workspace})

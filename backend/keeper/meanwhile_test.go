@@ -10,14 +10,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 // before does the user's work once, just before the first step of this kind on a path with this ending.
 func (f *fixture) before(kind, ending string, work func()) {
 	done := false
-	f.t.Cleanup(fsx.InterceptIn(f.folders, func(op, path string) error {
+	f.t.Cleanup(f.faults.Intercept(func(op, path string) error {
 		if !done && op == kind && strings.HasSuffix(path, ending) {
 			done = true
 			work()
@@ -63,7 +62,7 @@ func TestAMessageSentWhileAMoveCopiesIsKept(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := twoWorkspaces(t, talk{ID: "a"})
 			var dsh *dshtest.DSH
-			heal := fsx.InterceptIn(f.folders, func(op, path string) error {
+			heal := f.faults.Intercept(func(op, path string) error {
 				if dsh == nil && op == "write" && strings.HasSuffix(path, "keeper-moves.json") {
 					if dsh = f.startDSH(); !dshStays {
 						dsh.Say("a", "Meanwhile")

@@ -29,7 +29,7 @@ func twoWorkspaces(t *testing.T, conversations ...talk) *fixture {
 
 // folder gives a path among a sample home's workspaces.
 func (f *fixture) folder(name string) string {
-	return filepath.Join(filepath.Dir(string(f.home)), "workspaces", name)
+	return filepath.Join(filepath.Dir(f.home.Dir), "workspaces", name)
 }
 
 func moveTo(folder string, ids ...string) asked {

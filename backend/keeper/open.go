@@ -25,35 +25,35 @@ const ErrHomeMissing wording.Kind = "home-missing"
 
 // LooksLikeHome says whether DSH has been run on a folder.
 func LooksLikeHome(dir string) bool {
-	home := layout.Home(dir)
+	home := layout.Home{Dir: dir}
 	return slices.ContainsFunc([]string{home.Sessions(), home.Storages(), home.Join("profiles")}, fsx.Exists)
 }
 
 // Open opens a home, or DSH's own if the path is empty. It reads and creates nothing.
 func Open(path string) (*Service, error) {
-	logPath, _ := logbook.Path()
-	return OpenFor(change.User{Forge: plugins.FindForge(), Log: logbook.Log(), LogPath: logPath}, path)
-}
-
-// OpenFor is Open with other folders than the present user's.
-func OpenFor(user change.User, path string) (*Service, error) {
 	home, err := layout.Resolve(path)
 	if err != nil {
 		return nil, err
 	}
-	switch info, err := os.Stat(string(home)); {
+	logPath, _ := logbook.Path()
+	return OpenFor(change.User{Forge: plugins.FindForge(), Log: logbook.Log(), LogPath: logPath}, home)
+}
+
+// OpenFor is Open for a caller that hands in the user's folders and the home's writer.
+func OpenFor(user change.User, home layout.Home) (*Service, error) {
+	switch info, err := os.Stat(home.Dir); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, ErrHomeMissing.New("path", string(home))
+		return nil, ErrHomeMissing.New("path", home.Dir)
 	case err != nil:
 		return nil, wording.Of(err)
 	case !info.IsDir():
-		return nil, wording.New("home-not-folder", "path", string(home))
+		return nil, wording.New("home-not-folder", "path", home.Dir)
 	}
-	if fsx.InWSL(string(home)) {
-		fsx.Forbid(string(home), fsx.ErrInWSL)
+	if fsx.InWSL(home.Dir) {
+		home.Writer = home.Writer.Forbid(home.Dir, fsx.ErrInWSL)
 	}
 	service := &Service{timing: usualTiming}
-	service.assemble(home, user, host.NewDetector(string(home)))
+	service.assemble(home, user, host.NewDetector(home.Dir))
 	return service, nil
 }
 
@@ -76,7 +76,7 @@ func OpenSample() (*Service, error) {
 }
 
 // Home is the open folder.
-func (s *Service) Home() string { return string(s.Layout()) }
+func (s *Service) Home() string { return s.Layout().Dir }
 
 // IsAt says whether a path leads to the open folder.
 func (s *Service) IsAt(path string) bool { return layout.SameFolder(s.Home(), path) }

@@ -119,7 +119,7 @@ func TestDoctorAndDSHAgreeOnWhatALogLacksOutsideItself(t *testing.T) {
 		assert.Equal(t, id == "sound" || id == "left" || id == "rewound", goesOn(dsh, id), id)
 	}
 	dsh.Stop()
-	spared, _ := filepath.Rel(string(f.home), paths["spared"])
+	spared, _ := filepath.Rel(f.home.Dir, paths["spared"])
 	assert.Equal(t, map[string]string{
 		"preset": "preset-gone", "chosen": "preset-gone", "missing": "attachment-missing", "altered": "attachment-altered",
 		"misdescribed": "attachment-misdescribed", filepath.ToSlash(spared): "attachment-altered",

@@ -13,7 +13,6 @@ import (
 
 	"dsh-keeper/backend/internal/capability/takeover"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
@@ -160,7 +159,7 @@ func TestAnEntryOfSessionToolsIsCopiedOnceAndRestoresAsAnyOther(t *testing.T) {
 	f.editInDSH("forget", "a")
 	before := f.dshFiles()
 
-	full := fsx.InterceptIn(f.folders, func(op, path string) error {
+	full := f.faults.Intercept(func(op, path string) error {
 		if op == "write" && strings.HasSuffix(path, "a.txt") {
 			return errors.New("no room")
 		}

@@ -16,6 +16,7 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
+	"dsh-keeper/backend/internal/fsx"
 )
 
 // another is a second Keeper process on the same home.
@@ -123,7 +124,7 @@ func TestWhatDoesNotMatterStopsNoQueuedChange(t *testing.T) {
 	f.AssumeDSH(false)
 	f.write(filepath.Join(f.dir("opened"), ".DS_Store"), "icons")
 	f.do(asked{Action: "clean-snapshots", IDs: []string{"cleaned"}, To: "bin"})
-	require.NoError(t, registry.Apply(f.home.Registry(), []registry.Edit{{Op: registry.Archive, ID: "archived"}}))
+	require.NoError(t, registry.Apply(fsx.Direct, f.home.Registry(), []registry.Edit{{Op: registry.Archive, ID: "archived"}}))
 	assert.Equal(t, outcomes{"opened": "done", "cleaned": "done", "moved": "done", "archived": "done"}, f.runQueue())
 	assert.Empty(t, f.all())
 }

@@ -19,7 +19,7 @@ import (
 
 const waitsForDSH = "queued: queued-dsh-running"
 
-func (f *fixture) fakeHost() (stop func()) { return dshtest.FakeHost(f.t, string(f.home)) }
+func (f *fixture) fakeHost() (stop func()) { return dshtest.FakeHost(f.t, f.home.Dir) }
 
 // promptUncached adds a human message to the log alone, as a DSH does that is then killed.
 func (f *fixture) promptUncached(id string) {
@@ -66,7 +66,7 @@ func TestTheQueueSaysWhatAnItemIsAndWhereItGoes(t *testing.T) {
 	assert.Equal(t, cleanup, items[0].BinEntry)
 
 	stop()
-	require.NoError(t, fsx.RemoveAll(f.entries()[0].Path))
+	require.NoError(t, fsx.Direct.RemoveAll(f.entries()[0].Path))
 	f.runQueue()
 	assert.Equal(t, cleanup, f.queue().Notices[0].BinEntry, "the notice outlasts the entry")
 }
@@ -78,7 +78,7 @@ func TestAQueuedChangeLapsesWithANotice(t *testing.T) {
 	f.apply(remove(f.all()...))
 
 	f.promptUncached("prompted")
-	require.NoError(t, registry.Apply(f.home.Registry(), []registry.Edit{{Op: registry.Unarchive, ID: "unarchived"}}))
+	require.NoError(t, registry.Apply(fsx.Direct, f.home.Registry(), []registry.Edit{{Op: registry.Unarchive, ID: "unarchived"}}))
 	_, err := f.Marks.Set(t.Context(), "favorite", []string{"starred"})
 	require.NoError(t, err)
 	stop()
@@ -123,7 +123,7 @@ func TestWhenDSHAppearsMidwayTheRestIsQueuedAndTheBegunItemJournaled(t *testing.
 	t.Parallel()
 	f := open(t, talk{ID: "a"}, talk{ID: "b"})
 	var stop func()
-	restoreDisk := fsx.InterceptIn(f.folders, func(op, _ string) error {
+	restoreDisk := f.faults.Intercept(func(op, _ string) error {
 		if op == "move" && stop == nil {
 			stop = f.fakeHost()
 		}

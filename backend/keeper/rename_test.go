@@ -16,7 +16,6 @@ import (
 	"dsh-keeper/backend/internal/capability/rename"
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -305,7 +304,7 @@ func TestOnlyTheLastQueuedRenameCountsAndUndoStepsBack(t *testing.T) {
 
 // renameHalfWay leaves the title in the log, and not in the cache.
 func (f *fixture) renameHalfWay(id, title string) {
-	defer fsx.InterceptIn(filepath.Dir(string(f.home)), func(_, path string) error {
+	defer f.faults.Intercept(func(_, path string) error {
 		if path == f.home.CacheFile() {
 			return os.ErrPermission
 		}

@@ -100,7 +100,7 @@ func TestEveryDamagedSampleFailsInDSHUntilItIsRepaired(t *testing.T) {
 			f := openHome(t, dshtest.CopyShared(t, "homes/damaged/"+name))
 			id := slices.DeleteFunc(f.all(), func(id string) bool { return id == neighbour })[0]
 			before, prompts := f.dshFiles(), f.promptsIn(id)
-			require.Equal(t, faults[name], showsFault(t, string(f.home), id))
+			require.Equal(t, faults[name], showsFault(t, f.home.Dir, id))
 
 			quick := slices.ContainsFunc(f.findings(), func(finding catalog.Finding) bool { return finding.StopsDSH })
 			assert.Equal(t, faults[name] == down, quick)

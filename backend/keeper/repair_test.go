@@ -219,7 +219,7 @@ func TestARegistryWithLostKeysStopsDSHUntilItIsMended(t *testing.T) {
 		f.write(f.home.Registry(), text)
 		require.Len(t, f.damage(), 1, key)
 		if !strings.HasPrefix(key, workspace) {
-			_, err = dshtest.TryStart(t, string(f.home))
+			_, err = dshtest.TryStart(t, f.home.Dir)
 			require.Error(t, err, key)
 		}
 		f.do(repair("storages/workspace.json"))

@@ -63,9 +63,9 @@ func TestARestoreIsRefusedWithTheEntryKept(t *testing.T) {
 			f.do(remove("a"))
 			spoil(f, f.entries()[0].Path, origin)
 			f.reopen()
-			before, entry := dshtest.Checksums(t, string(f.home)), f.entries()[0].Entry
+			before, entry := dshtest.Checksums(t, f.home.Dir), f.entries()[0].Entry
 			f.expect(restore(entry), outcomes{entry: "skipped: " + code})
-			assert.Equal(t, before, dshtest.Checksums(t, string(f.home)))
+			assert.Equal(t, before, dshtest.Checksums(t, f.home.Dir))
 		})
 	}
 }

@@ -50,13 +50,13 @@ func TestAnEntryIsRestoredFromAnyFolderWhichIsOnlyRead(t *testing.T) {
 	f.write(filepath.Join(folder, ".DS_Store"), "finder")
 	f.write(filepath.Join(folder, "my notes.txt"), "mine")
 	require.NoError(t, os.Chmod(filepath.Join(folder, "1", "session.jsonl.zstd"), 0o400))
-	defer fsx.InterceptIn(filepath.Dir(folder), func(string, string) error { return fs.ErrPermission })()
-	source, home := dshtest.Checksums(t, folder), dshtest.Checksums(t, string(f.home))
+	defer f.faults.InterceptIn(filepath.Dir(folder), func(string, string) error { return fs.ErrPermission })()
+	source, home := dshtest.Checksums(t, folder), dshtest.Checksums(t, f.home.Dir)
 
 	request := restore(filepath.Join(folder, bin.ManifestFile), folder)
 	plan := f.preview(request)
 	require.Equal(t, outcomes{entry: "planned: restore-from-folder"}, outcomesOf(plan.Items))
-	assert.Equal(t, home, dshtest.Checksums(t, string(f.home)), "a preview writes nothing")
+	assert.Equal(t, home, dshtest.Checksums(t, f.home.Dir), "a preview writes nothing")
 	require.NoError(t, failureAmong(itemsOf(f.Confirm(t.Context(), request, []string{plan.Items[0].Key}, nil))))
 
 	assert.Equal(t, logs, f.logs())
@@ -89,7 +89,7 @@ func TestASoundFolderIsRestoredBesideItsDamagedOriginal(t *testing.T) {
 	f := open(t, talk{ID: "a"})
 	f.do(remove("a"))
 	original, folder := f.entries()[0], filepath.Join(t.TempDir(), "backup")
-	require.NoError(t, fsx.CopyTree(original.Path, folder))
+	require.NoError(t, fsx.Direct.CopyTree(original.Path, folder))
 	f.write(filepath.Join(original.Path, "1", "session.jsonl.zstd"), "damaged")
 	f.expect(restore(original.Path), outcomes{original.Entry: "skipped: entry-altered"})
 	f.do(restore(folder))
@@ -100,7 +100,7 @@ func TestASoundFolderIsRestoredBesideItsDamagedOriginal(t *testing.T) {
 func editEntry(t *testing.T, folder string, edit func(*bin.Entry)) {
 	entry := bin.Open(folder)
 	edit(entry)
-	require.NoError(t, entry.Save())
+	require.NoError(t, entry.Save(fsx.Direct))
 }
 
 func TestAFolderThatChangesAfterItsPreviewIsNotRestored(t *testing.T) {
@@ -152,7 +152,7 @@ func TestADamagedOrHostileFolderIsRefusedAndChangesNothing(t *testing.T) {
 			require.NoError(t, errors.Join(os.Remove(filepath.Join(folder, log)), os.Symlink(filepath.Join(sound, log), filepath.Join(folder, log))))
 		}}
 	}
-	before := dshtest.Checksums(t, filepath.Dir(string(f.home)))
+	before := dshtest.Checksums(t, filepath.Dir(f.home.Dir))
 	for code, spoilers := range cases {
 		for i, spoil := range spoilers {
 			folder := filepath.Join(t.TempDir(), "entry")
@@ -162,7 +162,7 @@ func TestADamagedOrHostileFolderIsRefusedAndChangesNothing(t *testing.T) {
 			assert.Equal(t, "skipped: "+code, outcomesOf([]change.Result{item})[item.ID], i)
 		}
 	}
-	assert.Equal(t, before, dshtest.Checksums(t, filepath.Dir(string(f.home))))
+	assert.Equal(t, before, dshtest.Checksums(t, filepath.Dir(f.home.Dir)))
 }
 
 func TestAFolderWritesProjectFilesOnlyInWorkspaces(t *testing.T) {
@@ -171,7 +171,7 @@ func TestAFolderWritesProjectFilesOnlyInWorkspaces(t *testing.T) {
 	elsewhere, project := t.TempDir(), f.folder("project")
 	targets := [][2]string{
 		{elsewhere, filepath.Join(elsewhere, "autostart")}, {project, filepath.Join(project, "..", "escaped")},
-		{project, filepath.Join(project, ".git", "hooks", "pre-commit")}, {string(f.home), f.home.Join("cordis.patch.yml")},
+		{project, filepath.Join(project, ".git", "hooks", "pre-commit")}, {f.home.Dir, f.home.Join("cordis.patch.yml")},
 	}
 	editEntry(t, folder, func(e *bin.Entry) {
 		for i, target := range targets {

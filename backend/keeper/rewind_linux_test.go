@@ -30,7 +30,7 @@ func TestARewindThatDSHTookButCouldNotSaveIsFinishedLater(t *testing.T) {
 	fill := func() error {
 		return unix.Prlimit(dsh.PID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(fsx.StampOf(log).Size), Max: usual.Max}, nil)
 	}
-	restore := fsx.InterceptIn(f.folders, func(op, path string) error {
+	restore := f.faults.Intercept(func(op, path string) error {
 		if op == "remove" && filepath.Base(path) == "draft.txt" {
 			return fill()
 		}

@@ -94,7 +94,7 @@ func TestARewindInARealDSHThatTheUserGoesOnWorkingIn(t *testing.T) {
 		converse(dsh, id, "2", put("a.txt", "x"), put("b.txt", "x"))
 		saved(id, 2)
 		var once sync.Once
-		restore := fsx.InterceptIn(f.folders, func(_, path string) (err error) {
+		restore := f.faults.Intercept(func(_, path string) (err error) {
 			if filepath.Base(path) == "b.txt" {
 				once.Do(func() {
 					dsh.Model().Next(shell("ls > seen"), dshtest.Text("Seen."))
@@ -164,7 +164,7 @@ func TestARewindThatFailsPutsBackEveryFileThatItCan(t *testing.T) {
 	})
 	at := func(name string) string { return filepath.Join(*f.row("a").Cwd, name) }
 	first, second, third := at("1.txt"), at("2.txt"), at("3.txt")
-	defer fsx.InterceptIn(f.folders, func(_, path string) error {
+	defer f.faults.Intercept(func(_, path string) error {
 		if path != third {
 			return nil
 		}

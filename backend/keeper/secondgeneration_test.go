@@ -19,7 +19,7 @@ import (
 func (f *fixture) startSecondGeneration(ids ...string) *dshtest.Script {
 	f.t.Helper()
 	require.NoError(f.t, bridge.Install(f.home))
-	dsh, _ := dshtest.StartSecondGeneration(f.t, string(f.home), tempDir(f.t), "desktop")
+	dsh, _ := dshtest.StartSecondGeneration(f.t, f.home.Dir, tempDir(f.t), "desktop")
 	for _, id := range ids {
 		dsh.Do(`dsh.store(%q)`, id)
 	}

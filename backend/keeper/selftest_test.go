@@ -32,7 +32,7 @@ func TestEachSelfTestHasItsOwnResult(t *testing.T) {
 	f.write(notAFolder, "")
 	f.User.Trash = filepath.Join(notAFolder, "Trash")
 	f.do(connect)
-	dshtest.FakeHost(t, string(f.home))
+	dshtest.FakeHost(t, f.home.Dir)
 	assert.Equal(t, outcomes{
 		"recycle": "failed: self-test-not-recycled", "notification": "done: self-test-notified", "bridge": "failed: connect-restart",
 	}, outcomesOf(f.SelfTest.Run(t.Context(), func() error { return nil })))

@@ -22,7 +22,7 @@ import (
 // eventsAnywhere hashes the events of every log in the home or in its bin, by id.
 func (f *fixture) eventsAnywhere() map[string]string {
 	sums := map[string]string{}
-	require.NoError(f.t, filepath.WalkDir(string(f.home), func(path string, entry fs.DirEntry, err error) error {
+	require.NoError(f.t, filepath.WalkDir(f.home.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if _, isLog := sessionlog.ParseName(entry.Name()); err != nil || !isLog {
 			return err
 		}
@@ -42,7 +42,7 @@ func (f *fixture) eventsAnywhere() map[string]string {
 
 // everyFile hashes the logs, snapshots and project files, wherever they lie.
 func (f *fixture) everyFile() []string {
-	sums := dshtest.Checksums(f.t, filepath.Dir(string(f.home)))
+	sums := dshtest.Checksums(f.t, filepath.Dir(f.home.Dir))
 	maps.DeleteFunc(sums, func(path, _ string) bool { return strings.HasSuffix(path, ".json") })
 	return slices.Collect(maps.Values(sums))
 }

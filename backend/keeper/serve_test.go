@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/keeper"
 )
 
@@ -55,7 +54,7 @@ func TestServeFinishesTheChangeOfAProcessThatDied(t *testing.T) {
 	t.Parallel()
 	f := open(t, talk{ID: "a"})
 	var stop func()
-	restoreDisk := fsx.InterceptIn(f.folders, func(op, _ string) error {
+	restoreDisk := f.faults.Intercept(func(op, _ string) error {
 		if op == "move" && stop == nil {
 			stop = f.fakeHost()
 		}

@@ -13,7 +13,6 @@ import (
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/wording"
@@ -48,7 +47,7 @@ func TestFreezeStoredFormats(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := openToFreeze(t, talk{ID: "a", Turns: 2, Favorite: name == "import", Creates: []string{"made.txt"}}, talk{ID: "sub", Owner: "a"})
 			request, moved := journal.request(f), 0
-			defer fsx.InterceptIn(f.folders, func(op, _ string) error {
+			defer f.faults.Intercept(func(op, _ string) error {
 				if op == "move" {
 					if moved++; moved == journal.beforeMove {
 						f.freeze(filepath.Join(out, "journal-"+name))

@@ -23,6 +23,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -155,7 +156,7 @@ func TestAnImportMapsTheFoldersOfAnotherSystem(t *testing.T) {
 	source := open(t, talk{ID: "a"})
 	const windows = `C:\Users\A\Projects\Shop`
 	old := source.dir("a")
-	require.NoError(t, moves.Copy(old, source.home.SessionFolder(windows, "a"), "a", moves.Move{From: windows, To: windows}))
+	require.NoError(t, moves.Copy(fsx.Direct, old, source.home.SessionFolder(windows, "a"), "a", moves.Move{From: windows, To: windows}))
 	require.NoError(t, os.RemoveAll(old))
 	source.reopen()
 	exported, f := source.export("a"), open(t, talk{ID: "b"})

@@ -50,11 +50,11 @@ func TestATrialFindsTheGuiltyPluginAndLeavesNoTrace(t *testing.T) {
 	f.write(f.home.Join(webManifest), manifestOf("nosy", "late"))
 	f.write(f.home.Join(webPatch), lighter+"- id: late\n  config: {word: open-sesame}\n- id: webserver\n  config: {host: 127.0.0.1, port: no-port}\n"+
 		"- id: storage-json\n  config: {root: '"+f.folder("project")+"/stores'}\n"+
-		"- id: nosy\n  config:\n    apiKey: "+password+"\n    data: '"+string(f.home)+"'\n")
+		"- id: nosy\n  config:\n    apiKey: "+password+"\n    data: '"+f.home.Dir+"'\n")
 	f.write(f.home.Join(".credentials.yaml"), "A: "+password+"\n")
 	f.write(f.home.Join(".env"), "B="+password+"\n")
 	require.Empty(t, f.damage())
-	before := dshtest.Checksums(t, string(f.home))
+	before := dshtest.Checksums(t, f.home.Dir)
 
 	trial, err := f.Startup.Try(t.Context(), startup.TrialRequest{Program: f.dshCommand(), FindPlugin: true, Limit: 5 * time.Minute}, nil)
 	require.NoError(t, err)
@@ -64,7 +64,7 @@ func TestATrialFindsTheGuiltyPluginAndLeavesNoTrace(t *testing.T) {
 	require.Len(t, trial.Guilty, 1, trial.Output)
 	assert.Equal(t, "web/late", trial.Guilty[0].ID)
 	assert.Contains(t, trial.Detail, "no proof")
-	assert.Equal(t, before, dshtest.Checksums(t, string(f.home)))
+	assert.Equal(t, before, dshtest.Checksums(t, f.home.Dir))
 	assert.NoDirExists(t, filepath.Join(f.folder("project"), "stores"))
 
 	saw := recode[struct {

@@ -39,8 +39,8 @@ func TestDSHStartsWithNoTraceOfTheBridgeAfterAnUninstall(t *testing.T) {
 	assert.Empty(t, bridge.Find(t.Context(), f.home))
 	assert.NotContains(t, dsh.Output(), "keeper-bridge")
 	assert.Equal(t, own, f.read(patch))
-	require.NoError(t, filepath.WalkDir(string(f.home), func(path string, _ os.DirEntry, err error) error {
-		assert.NotContains(t, strings.TrimPrefix(path, string(f.home)), "keeper-bridge")
+	require.NoError(t, filepath.WalkDir(f.home.Dir, func(path string, _ os.DirEntry, err error) error {
+		assert.NotContains(t, strings.TrimPrefix(path, f.home.Dir), "keeper-bridge")
 		return err
 	}))
 	assert.NoDirExists(t, f.home.Keeper("bridge"))

@@ -117,7 +117,7 @@ func TestAnArchiveThatNobodyIsWarnedOfKeepsTheWorktree(t *testing.T) {
 	t.Parallel()
 	w := openWithWorktree(t).start()
 	w.dsh.Do(`dsh.registry.pinSession('maker')`)
-	stop := dshtest.FakeHost(t, string(w.home))
+	stop := dshtest.FakeHost(t, w.home.Dir)
 	request := archiveByHand
 	request.OfferUndo = true
 	assert.Equal(t, "queued", w.apply(request).Items[0].Status)

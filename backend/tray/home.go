@@ -8,6 +8,7 @@ import (
 	"dsh-keeper/backend/cli"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
@@ -43,7 +44,7 @@ func homeFor(launch cli.Launch) Home {
 }
 
 // PickedHome gives the home that the window was set to, or "" if it follows DSH's own.
-func PickedHome() string { return preferences.Load().Get().Home }
+func PickedHome() string { return preferences.Load(fsx.Direct).Get().Home }
 
 func open(wanted Home) *home {
 	h := &home{Home: wanted}
@@ -60,7 +61,7 @@ func open(wanted Home) *home {
 		h.Sample = false
 	} else if h.Path == "" {
 		own, _ := layout.Resolve("")
-		h.Path = string(own)
+		h.Path = own.Dir
 	}
 	return h
 }

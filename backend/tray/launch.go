@@ -50,10 +50,10 @@ func leaveWorkingFolder(launch *cli.Launch) error {
 		if err != nil {
 			return err
 		}
-		launch.Home = string(home)
+		launch.Home = home.Dir
 	}
 	if own, err := layout.Resolve(""); err == nil && strings.TrimSpace(os.Getenv("DSH_HOME")) != "" {
-		_ = os.Setenv("DSH_HOME", string(own))
+		_ = os.Setenv("DSH_HOME", own.Dir)
 	}
 	if user, err := os.UserHomeDir(); err == nil {
 		_ = os.Chdir(user)

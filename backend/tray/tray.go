@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/chime"
 	"dsh-keeper/backend/internal/wording"
@@ -57,7 +58,7 @@ type Tray struct {
 func New() *Tray {
 	t := &Tray{
 		started: make(chan struct{}), ended: make(chan struct{}), kept: map[string]string{},
-		preferences: preferences.Load().Get().Preferences, home: &home{},
+		preferences: preferences.Load(fsx.Direct).Get().Preferences, home: &home{},
 	}
 	t.changed = sync.NewCond(&t.mutex)
 	return t

@@ -18,7 +18,6 @@ import (
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/usage"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/tray"
 )
 
@@ -196,15 +195,14 @@ func TestAClosedWindowStaysForAFileThatItIsSaving(t *testing.T) {
 		},
 	} {
 		var writes int
-		stop := fsx.InterceptIn(folder, func(string, string) error {
+		w.writer.Before = func(string, string) error {
 			w.Closed(nil)
 			assert.Never(t, w.isLeaving, 20*time.Millisecond, time.Millisecond, name)
 			w.opened()
 			writes++
 			return nil
-		})
+		}
 		require.NoError(t, save())
-		stop()
 		assert.Positive(t, writes)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
@@ -41,6 +42,8 @@ type Screen interface {
 // Shell is the running window.
 type Shell struct {
 	preferences *preferences.File
+	// writer saves what the user exports.
+	writer fsx.Writer
 
 	link Link
 	// tray is nil while none answers.
@@ -71,7 +74,7 @@ type Shell struct {
 // NewShell reads the preferences. It has no home until Connect.
 func NewShell() *Shell {
 	return &Shell{
-		preferences: preferences.Load(), started: make(chan struct{}), stopAsking: func() {},
+		preferences: preferences.Load(fsx.Direct), writer: fsx.Direct, started: make(chan struct{}), stopAsking: func() {},
 		home: &home{Home: tray.Home{Problem: wording.New("window-no-home")}},
 		kept: map[string]string{}, life: lifetime{linger: time.Minute},
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/capability/usage"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/keeper"
 )
@@ -49,7 +48,7 @@ func (u *Usage) Export(request usage.Request, disk bool, path string) error {
 	if disk {
 		write = usage.WriteDiskCSV
 	}
-	if err := fsx.WriteStream(path, func(out io.Writer) error { return write(out, u.shell.language()) }); err != nil {
+	if err := u.shell.writer.WriteStream(path, func(out io.Writer) error { return write(out, u.shell.language()) }); err != nil {
 		return err
 	}
 	u.shell.exported.Store(filepath.Clean(path), true)

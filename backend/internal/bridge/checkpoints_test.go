@@ -78,12 +78,12 @@ console.log([...new Set(names.filter((name) => !canChangeFiles({ name })))].join
 func TestTheSecondGenerationsJobsWaitsAndWorktreesGetTheirSpans(t *testing.T) {
 	t.Parallel()
 	node, _ := dshtest.Installed(t)
-	home := layout.Home(realFolder(t))
+	home := layout.Home{Dir: realFolder(t)}
 	program := home.Join("program.com")
 	answer := fmt.Sprintf(`{"checkpoint":%q,"store":"s"}`, strings.Repeat("1", 64))
 	require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\nwhile [ -e stall ]; do sleep 0.05; done\necho '"+answer+"'\n"), 0o700))
 	require.NoError(t, WritePageState(home, PageState{Executable: home.Join("program.exe")}))
-	output, err := exec.CommandContext(t.Context(), node, "--input-type=module", "--eval", secondGeneration, string(home)).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), node, "--input-type=module", "--eval", secondGeneration, home.Dir).CombinedOutput()
 	require.NoError(t, err, string(output))
 
 	spans, err := checkpoint.Spans(home, 0, "a:b")

@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
@@ -66,10 +65,10 @@ func addPlugin(t *testing.T, home layout.Home, name string) {
 		"index.js":     []byte("export function apply() {}"),
 		"client.js":    fmt.Appendf(nil, pageScript, name, "function start() {}"),
 	}}
-	require.NoError(t, other.fill(other.folder(home)))
+	require.NoError(t, other.fill(home.Writer, other.folder(home)))
 	patch, err := os.ReadFile(home.Join("cordis.patch.yml"))
 	require.NoError(t, err)
-	require.NoError(t, fsx.WriteFile(home.Join("cordis.patch.yml"), fmt.Appendf(patch, "- insert: [{id: other, name: %q}]\n", name)))
+	require.NoError(t, home.Writer.WriteFile(home.Join("cordis.patch.yml"), fmt.Appendf(patch, "- insert: [{id: other, name: %q}]\n", name)))
 }
 
 var underAMessage = []string{"Undo from here", "Edit and resend", "Withdraw this turn"}

@@ -40,7 +40,7 @@ func TestADeepRequestIsRefusedByName(t *testing.T) {
 func TestADeepPageStateLeavesThePageItsDefaults(t *testing.T) {
 	t.Parallel()
 	f := startFake(t, "web")
-	require.NoError(t, fsx.WriteFile(pageStatePath(f.home), []byte(`{"version":1,"muted":true,"favorites":`+nested(100_000)+`}`)))
+	require.NoError(t, fsx.Direct.WriteFile(pageStatePath(f.home), []byte(`{"version":1,"muted":true,"favorites":`+nested(100_000)+`}`)))
 	_, answer := askAsPage(t, f.url, "report", report, asOwner)
 	assert.JSONEq(t, `{"hideUngrouped":true,"binEntries":0,"muted":false,"favorites":[],"locked":[],"canLaunch":false}`, answer.Get("result.value.state").Raw)
 }
@@ -85,7 +85,7 @@ func TestAPatchIsTooDeepWhenDSHsReaderSaysSo(t *testing.T) {
 func TestADeepPatchIsRefusedAndLeftAlone(t *testing.T) {
 	t.Parallel()
 	for _, text := range append(deepPatches(200), "- config: "+nested(500_000), strings.Repeat("- ", 500_000)) {
-		home := layout.Home(t.TempDir())
+		home := layout.Home{Dir: t.TempDir()}
 		path := home.Join(layout.PatchName)
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 		requireReason(t, Install(home), "bridge-patch-deep")

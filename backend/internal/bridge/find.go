@@ -68,7 +68,7 @@ func connect(ctx context.Context, home layout.Home, pid int) *Client {
 		Waiting                map[string]string
 	}
 	// A home that was copied while DSH ran has the presence file of the original.
-	if at.call(ctx, "handshake", nil, &hello) != nil || hello.PID != pid || !layout.SameFolder(hello.Home, string(home)) {
+	if at.call(ctx, "handshake", nil, &hello) != nil || hello.PID != pid || !layout.SameFolder(hello.Home, home.Dir) {
 		return nil
 	}
 	return &Client{

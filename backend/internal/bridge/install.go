@@ -73,7 +73,7 @@ func (p pluginPackage) stateIn(home layout.Home, patch *patchFile) State {
 
 // plan also gives the patch file's new text, which is empty when it needs no change.
 func (p pluginPackage) plan(home layout.Home) (Changes, string, error) {
-	if _, err := os.Stat(string(home)); err != nil {
+	if _, err := os.Stat(home.Dir); err != nil {
 		return Changes{}, "", wording.Of(err)
 	}
 	patch, err := readPatch(home)
@@ -102,7 +102,7 @@ func (p pluginPackage) install(home layout.Home) error {
 		err = p.write(home)
 	}
 	if err == nil && text != "" {
-		err = fsx.WriteFile(changes.PatchFile, []byte(text))
+		err = home.Writer.WriteFile(changes.PatchFile, []byte(text))
 	}
 	if err != nil {
 		return err
@@ -121,9 +121,9 @@ func remove(home layout.Home) error {
 		case err != nil:
 		case text == "":
 			// DSH does not start with the file but without the package.
-			err = fsx.RemoveAndSync(patch.path)
+			err = home.Writer.RemoveAndSync(patch.path)
 		default:
-			err = fsx.WriteFile(patch.path, []byte(text))
+			err = home.Writer.WriteFile(patch.path, []byte(text))
 		}
 		if err != nil {
 			return err

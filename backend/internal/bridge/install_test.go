@@ -21,7 +21,7 @@ func patchPath(home layout.Home) string { return home.Join("cordis.patch.yml") }
 
 func homeWithPatch(t *testing.T, text string) layout.Home {
 	t.Helper()
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	writePatch(t, home, text)
 	return home
 }
@@ -102,7 +102,7 @@ func TestAFileThatKeeperMadeGoesAgain(t *testing.T) {
 	home := installedHome(t)
 	require.NoError(t, Remove(home))
 	assert.NoFileExists(t, patchPath(home))
-	requireRefused(t, Install(layout.Home(home.Join("absent"))), "file-missing")
+	requireRefused(t, Install(layout.Home{Dir: home.Join("absent")}), "file-missing")
 }
 
 func TestRemovalLeavesAListWhereDSHWouldFindNone(t *testing.T) {
@@ -190,7 +190,7 @@ func TestALinkedPatchFileKeepsItsLinkAndMode(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("links need a privilege, and files have no mode")
 	}
-	home, target := layout.Home(t.TempDir()), filepath.Join(t.TempDir(), "dotfile.yml")
+	home, target := layout.Home{Dir: t.TempDir()}, filepath.Join(t.TempDir(), "dotfile.yml")
 	require.NoError(t, os.Symlink(target, patchPath(home)))
 	requireRefused(t, Install(home), "bridge-patch-dangling")
 
@@ -228,7 +228,7 @@ func TestABrokenInstallationIsRepaired(t *testing.T) {
 func TestAtEveryStepTheOneRowHasItsWholePackage(t *testing.T) {
 	home := homeWithPatch(t, usersEntry)
 	older, steps := olderPackage(), 0
-	defer fsx.InterceptIn("", func(_, path string) error {
+	home.Writer.Before = func(_, path string) error {
 		steps++
 		patch, reason := readPatch(home)
 		require.Nil(t, reason)
@@ -238,19 +238,19 @@ func TestAtEveryStepTheOneRowHasItsWholePackage(t *testing.T) {
 			assert.True(t, named.files != nil && named.isIntact(home), "before %s", path)
 		}
 		return nil
-	})()
+	}
 	require.NoError(t, errors.Join(older.install(home), Install(home), Remove(home)))
 	assert.Greater(t, steps, 2*len(older.files))
 }
 
 func TestPageStateIsWrittenOnlyWhenItChanges(t *testing.T) {
-	home, writes := layout.Home(t.TempDir()), 0
-	defer fsx.InterceptIn("", func(op, _ string) error {
+	home, writes := layout.Home{Dir: t.TempDir()}, 0
+	home.Writer.Before = func(op, _ string) error {
 		if op == "write" {
 			writes++
 		}
 		return nil
-	})()
+	}
 	require.NoError(t, WritePageState(home, PageState{Favorites: []string{"b", "a"}}))
 	require.NoError(t, WritePageState(home, PageState{Favorites: []string{"a", "b"}, Locked: []string{}}))
 	assert.Equal(t, 1, writes)

@@ -20,7 +20,7 @@ func TestARunningDSHFollowsInstallUpdateAndRemoval(t *testing.T) {
 	t.Parallel()
 	home := homeWithPatch(t, "[]\r\n")
 	heard := listen(t, home)
-	dsh := dshtest.StartWhole(t, string(home))
+	dsh := dshtest.StartWhole(t, home.Dir)
 	approving := dsh.CreateSession(dshtest.NewSession{Cwd: t.TempDir()})
 	asking := dsh.CreateSession(dshtest.NewSession{Cwd: t.TempDir()})
 	page := dsh.OpenPage()
@@ -71,11 +71,11 @@ func TestARunningDSHFollowsInstallUpdateAndRemoval(t *testing.T) {
 func TestDSHStartsWhateverBecameOfTheBridge(t *testing.T) {
 	t.Parallel()
 	dshtest.Installed(t)
-	home := layout.Home(filepath.Join(realFolder(t), "moved 家's #1 100%"))
-	require.NoError(t, os.Rename(string(installedHome(t)), string(home)))
+	home := layout.Home{Dir: filepath.Join(realFolder(t), "moved 家's #1 100%")}
+	require.NoError(t, os.Rename(installedHome(t).Dir, home.Dir))
 
 	require.NoError(t, os.RemoveAll(embedded().folder(home)))
-	dsh := dshtest.Start(t, string(home))
+	dsh := dshtest.Start(t, home.Dir)
 	assert.Empty(t, announced(home))
 
 	require.NoError(t, Install(home))
@@ -85,7 +85,7 @@ func TestDSHStartsWhateverBecameOfTheBridge(t *testing.T) {
 	assert.Empty(t, Find(t.Context(), home))
 	requireUnavailable(t, crashed.Archive(t.Context(), "any"), "bridge-lost")
 
-	dsh = dshtest.Start(t, string(home))
+	dsh = dshtest.Start(t, home.Dir)
 	assert.Equal(t, dsh.PID(), awaitBridge(t, home).PID, "DSH keeps our package when it repairs its own links")
 	eventually(t, "the stale file to go", func() bool { return len(announced(home)) == 1 })
 	dsh.Stop()
@@ -94,10 +94,10 @@ func TestDSHStartsWhateverBecameOfTheBridge(t *testing.T) {
 	}
 
 	require.NoError(t, os.Remove(filepath.Join(embedded().folder(home), "host", "server.js")))
-	dshtest.Start(t, string(home)).Stop()
+	dshtest.Start(t, home.Dir).Stop()
 
 	require.NoError(t, Remove(home))
-	dsh = dshtest.Start(t, string(home))
+	dsh = dshtest.Start(t, home.Dir)
 	response, err := loopback.RoundTrip(newRequest(t, http.MethodGet, dsh.URL()+"/plugins/"+embedded().name+"/client.js", ""))
 	require.NoError(t, err)
 	require.NoError(t, response.Body.Close())
@@ -112,7 +112,7 @@ func TestHeadlessDSHStillExitsAndPrintsOnlyItsReply(t *testing.T) {
 		assert.Eventually(t, func() bool { return len(heard.kinds()) > 0 }, patience, pollInterval/10)
 		dshtest.Text("Hello.")(w, r)
 	}
-	assert.Equal(t, "Hello.\n", dshtest.RunHeadless(t, string(home), "Say hello", onceFollowed))
+	assert.Equal(t, "Hello.\n", dshtest.RunHeadless(t, home.Dir, "Say hello", onceFollowed))
 	heard.take(t, Disconnected, "")
 	assert.Equal(t, []string{Connected, TurnEnded}, heard.kinds())
 	assert.Empty(t, announced(home))

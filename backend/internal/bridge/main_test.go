@@ -22,12 +22,12 @@ func TestMain(m *testing.M) {
 	switch args := os.Args[1:]; {
 	case len(args) > 2 && args[0] == "--home" && args[2] == "changes":
 		// A test may leave a conversation's own answer in the home.
-		own, _ := os.ReadFile(layout.Home(args[1]).Join(args[len(args)-1] + ".changes"))
+		own, _ := os.ReadFile(layout.Home{Dir: args[1]}.Join(args[len(args)-1] + ".changes"))
 		fmt.Println(cmp.Or(string(own), `{"files": 2, "turns": [{"turn": 1, "files": 2}]}`))
 	case len(args) > 1 && args[0] == "--home":
 		err = noteLaunch(args)
 	case len(args) == 3 && args[0] == "hold":
-		err = holdUntilKilled(layout.Home(args[1]), args[2])
+		err = holdUntilKilled(layout.Home{Dir: args[1]}, args[2])
 	default:
 		os.Exit(m.Run())
 	}

@@ -140,7 +140,7 @@ func TestHolds(t *testing.T) {
 		b.WaitIdle(id)
 	}
 
-	holder := exec.Command(os.Args[0], "hold", string(b.home), id)
+	holder := exec.Command(os.Args[0], "hold", b.home.Dir, id)
 	require.Equal(t, "held", dshtest.StartScript(t, holder).Line())
 	answer := b.promptInBackground(id)
 	requireWaiting(id, answer)

@@ -111,30 +111,30 @@ func (p pluginPackage) missingFrom(folder string) []string {
 func (p pluginPackage) write(home layout.Home) error {
 	folder := p.folder(home)
 	if fsx.Exists(folder) && !fsx.IsLink(folder) {
-		return p.fill(folder)
+		return p.fill(home.Writer, folder)
 	}
 	staged := folder + ".new"
-	err := fsx.RemoveAll(staged)
+	err := home.Writer.RemoveAll(staged)
 	if err == nil {
-		err = p.fill(staged)
+		err = p.fill(home.Writer, staged)
 	}
 	if err == nil {
-		err = fsx.Remove(folder)
+		err = home.Writer.Remove(folder)
 	}
 	if err != nil {
 		return err
 	}
-	return fsx.Move(staged, folder)
+	return home.Writer.Move(staged, folder)
 }
 
-func (p pluginPackage) fill(folder string) error {
+func (p pluginPackage) fill(writer fsx.Writer, folder string) error {
 	for _, name := range p.missingFrom(folder) {
 		path := filepath.Join(folder, name)
 		if err := fsx.Confine(folder, path); err != nil {
 			return err
 		}
-		_ = fsx.Sweep(filepath.Dir(path))
-		if err := fsx.WriteFile(path, p.files[name]); err != nil {
+		_ = writer.Sweep(filepath.Dir(path))
+		if err := writer.WriteFile(path, p.files[name]); err != nil {
 			return err
 		}
 	}
@@ -144,11 +144,11 @@ func (p pluginPackage) fill(folder string) error {
 // removePackages removes all of ours but the one named keep.
 func removePackages(home layout.Home, keep string) error {
 	// An earlier try may have left half a patch file.
-	_ = fsx.Sweep(string(home))
+	_ = home.Writer.Sweep(home.Dir)
 	entries, _ := os.ReadDir(modulesFolder(home))
 	for _, entry := range entries {
 		if name := entry.Name(); name != keep && ownFolder().MatchString(name) {
-			if err := fsx.RemoveAll(filepath.Join(modulesFolder(home), name)); err != nil {
+			if err := home.Writer.RemoveAll(filepath.Join(modulesFolder(home), name)); err != nil {
 				return err
 			}
 		}

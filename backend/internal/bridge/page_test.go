@@ -31,8 +31,8 @@ func requireLaunch(t *testing.T, home layout.Home, args ...string) {
 		text, _ := os.ReadFile(home.Join(launchesFile))
 		return json.Unmarshal(text, &started) == nil
 	})
-	require.Equal(t, launch{Args: append([]string{"--home", string(home)}, args...)}, started)
-	require.NoError(t, fsx.Remove(home.Join(launchesFile)))
+	require.Equal(t, launch{Args: append([]string{"--home", home.Dir}, args...)}, started)
+	require.NoError(t, home.Writer.Remove(home.Join(launchesFile)))
 }
 
 func TestPageOfARealDSH(t *testing.T) {
@@ -153,7 +153,7 @@ func TestPageOfTheSecondGeneration(t *testing.T) {
 	f.do(`[dsh.store('session-a'), dsh.store('session-b'), dsh.store('--help'), await dsh.resume('session-a')]`)
 	log := filepath.Join(f.home.SessionFolder("/project", "session-b"), "session.v4.jsonl.zstd")
 	for _, path := range []string{log, strings.Replace(log, ".v4", "", 1)} {
-		require.NoError(t, fsx.WriteFile(path, nil))
+		require.NoError(t, fsx.Direct.WriteFile(path, nil))
 	}
 	state := PageState{HideUngrouped: true, Executable: standInForKeeper(t), Locked: []string{"b"}}
 	require.NoError(t, WritePageState(f.home, state))

@@ -37,7 +37,7 @@ func WritePageState(home layout.Home, state PageState) error {
 	if old, err := fsx.ReadFile(path); err == nil && bytes.Equal(old, text) {
 		return nil
 	}
-	return asReason(fsx.WriteFile(path, text))
+	return asReason(home.Writer.WriteFile(path, text))
 }
 
 func sortedCopy(ids []string) []string {

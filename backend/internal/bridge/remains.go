@@ -28,4 +28,4 @@ func InstalledPaths(home layout.Home) (paths []string) {
 }
 
 // RemoveState removes the files through which Keeper and the plugin talk. A plugin that is still loaded writes its own again.
-func RemoveState(home layout.Home) error { return asReason(fsx.RemoveAll(stateFolder(home))) }
+func RemoveState(home layout.Home) error { return asReason(home.Writer.RemoveAll(stateFolder(home))) }

@@ -28,7 +28,7 @@ func startFake(t *testing.T, profile string) *fake {
 	t.Helper()
 	dshtest.Installed(t)
 	f := &fake{t: t, home: installedHome(t)}
-	standIn, url := dshtest.StartSecondGeneration(t, string(f.home), realFolder(t), profile)
+	standIn, url := dshtest.StartSecondGeneration(t, f.home.Dir, realFolder(t), profile)
 	f.do, f.url = standIn.Do, url
 	f.Client = awaitBridge(t, f.home)
 	return f

@@ -97,16 +97,16 @@ func TestMalformedRequestsChangeNothingAndLeaveDSHAlive(t *testing.T) {
 	if info, err := os.Stat(presenceFile); assert.NoError(t, err) && runtime.GOOS != "windows" {
 		assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
 	}
-	copied := layout.Home(t.TempDir())
+	copied := layout.Home{Dir: t.TempDir()}
 	require.NoError(t, os.CopyFS(copied.Keeper(), os.DirFS(b.home.Keeper())))
 	assert.Empty(t, Find(t.Context(), copied), "a copy of a home must not lead to the original's DSH")
 }
 
 func TestFindPassesOverWhatIsNoBridge(t *testing.T) {
 	t.Parallel()
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	assert.Empty(t, Find(t.Context(), home))
-	assert.True(t, fsx.IsEmpty(string(home)))
+	assert.True(t, fsx.IsEmpty(home.Dir))
 
 	frozen, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -116,7 +116,7 @@ func TestFindPassesOverWhatIsNoBridge(t *testing.T) {
 		strconv.Itoa(os.Getppid()): "not an object",
 		"notes":                    nil,
 	} {
-		require.NoError(t, fsx.WriteJSON(filepath.Join(presenceFolder(home), name+".json"), content))
+		require.NoError(t, fsx.Direct.WriteJSON(filepath.Join(presenceFolder(home), name+".json"), content))
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()

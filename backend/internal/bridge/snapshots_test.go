@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/snapshot"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
@@ -28,7 +27,7 @@ type hooked struct {
 
 func newHooked(t *testing.T, content string) *hooked {
 	t.Parallel()
-	h := &hooked{t: t, home: layout.Home(realFolder(t)), file: filepath.Join(realFolder(t), "notes.txt")}
+	h := &hooked{t: t, home: layout.Home{Dir: realFolder(t)}, file: filepath.Join(realFolder(t), "notes.txt")}
 	conversation := h.home.SessionFolder(filepath.Dir(h.file), "talk")
 	h.folder = filepath.Join(conversation, snapshot.FolderName)
 	h.manifest = filepath.Join(h.folder, "manifest.jsonl")
@@ -38,7 +37,7 @@ func newHooked(t *testing.T, content string) *hooked {
 }
 
 func (h *hooked) put(path, content string) {
-	require.NoError(h.t, fsx.WriteFile(path, []byte(content)))
+	require.NoError(h.t, h.home.Writer.WriteFile(path, []byte(content)))
 }
 
 func (h *hooked) write(contents ...string) {
@@ -48,7 +47,7 @@ func (h *hooked) write(contents ...string) {
 			Turn: i + 1, Seq: int64(10 + i), Time: 1000, CallID: fmt.Sprint("call-", i), Path: h.file, Content: []byte(content),
 		}
 	}
-	dshtest.WriteThroughHooks(h.t, string(h.home), "talk", writes...)
+	dshtest.WriteThroughHooks(h.t, h.home.Dir, "talk", writes...)
 	assert.Equal(h.t, contents[len(contents)-1], h.read(h.file))
 }
 

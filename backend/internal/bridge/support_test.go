@@ -38,7 +38,7 @@ func realFolder(t *testing.T) string {
 
 func installedHome(t *testing.T) layout.Home {
 	t.Helper()
-	home := layout.Home(realFolder(t))
+	home := layout.Home{Dir: realFolder(t)}
 	require.NoError(t, Install(home))
 	return home
 }
@@ -104,7 +104,7 @@ func startBridged(t *testing.T) *bridged {
 	t.Helper()
 	dshtest.Installed(t)
 	b := &bridged{home: installedHome(t), project: realFolder(t)}
-	dshtest.AddPolicy(t, string(b.home))
+	dshtest.AddPolicy(t, b.home.Dir)
 	b.boot(t)
 	b.workspace = b.DSH.CreateWorkspace(b.project)
 	return b
@@ -112,7 +112,7 @@ func startBridged(t *testing.T) *bridged {
 
 func (b *bridged) boot(t *testing.T) {
 	t.Helper()
-	b.DSH = dshtest.Start(t, string(b.home))
+	b.DSH = dshtest.Start(t, b.home.Dir)
 	b.Client = awaitBridge(t, b.home)
 }
 

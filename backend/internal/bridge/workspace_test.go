@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
@@ -35,7 +34,7 @@ func (b *bridged) moveLog(t *testing.T, id, from, to string) {
 	require.NoError(t, err)
 	frames := encoder.EncodeAll(events, encoder.EncodeAll(append(line, '\n'), nil))
 	require.NoError(t, os.RemoveAll(b.home.SessionFolder(from, id)))
-	require.NoError(t, fsx.WriteFile(filepath.Join(b.home.SessionFolder(to, id), name), frames))
+	require.NoError(t, b.home.Writer.WriteFile(filepath.Join(b.home.SessionFolder(to, id), name), frames))
 }
 
 func TestWorkspacesAndMovesInARealDSH(t *testing.T) {

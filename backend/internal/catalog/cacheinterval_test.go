@@ -15,8 +15,8 @@ import (
 
 func TestTheSingleCacheFileIsReadRarelyWhileDSHRuns(t *testing.T) {
 	t.Parallel()
-	running, home := true, layout.Home(t.TempDir())
-	detector := host.NewDetector(string(home))
+	running, home := true, layout.Home{Dir: t.TempDir()}
+	detector := host.NewDetector(home.Dir)
 	detector.FindHosts = func(context.Context) ([]host.Process, error) {
 		if running {
 			return []host.Process{{PID: 1, HomeKnown: true}}, nil
@@ -31,7 +31,7 @@ func TestTheSingleCacheFileIsReadRarelyWhileDSHRuns(t *testing.T) {
 	c.watcher.system = system
 	save := func(title string) {
 		const cache = `{"tables":{"sessions":{"a":{"identity":{},"rows":{"title":{"val":%q}}}}}}`
-		require.NoError(t, fsx.WriteFile(home.CacheFile(), fmt.Appendf(nil, cache, title)))
+		require.NoError(t, fsx.Direct.WriteFile(home.CacheFile(), fmt.Appendf(nil, cache, title)))
 	}
 	title := func() string {
 		c.watcher.note(func(changed *changes) { changed.other = true })

@@ -16,7 +16,7 @@ func TestAWatchMayEndWhileFoldersAreLetGo(t *testing.T) {
 	go func() {
 		defer close(ended)
 		for range 200 {
-			c, woken := New(layout.Home(home), host.NewDetector(home)), make(chan struct{}, 1)
+			c, woken := New(layout.Home{Dir: home}, host.NewDetector(home)), make(chan struct{}, 1)
 			ctx, stop := context.WithCancel(context.Background())
 			var running sync.WaitGroup
 			running.Go(func() { c.Watch(ctx, woken) })

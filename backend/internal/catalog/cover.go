@@ -103,7 +103,7 @@ func (w *watcher) lookAgain(dir string) {
 func (w *watcher) wanted(view *View, recent []*Folder) map[string]bool {
 	home := w.home
 	dirs := append([]string{
-		string(home), home.Sessions(), home.Storages(), filepath.Dir(home.CacheFolder()), home.CacheFolder(), bin.Folder(home),
+		home.Dir, home.Sessions(), home.Storages(), filepath.Dir(home.CacheFolder()), home.CacheFolder(), bin.Folder(home),
 	}, view.projects...)
 	// An edit there can stop DSH from starting, and the check follows each change.
 	dirs = append(dirs, home.Join("profiles"))

@@ -22,7 +22,7 @@ func TestACancelledReadingReportsItsEnd(t *testing.T) {
 	}
 	home, err := sample.Build(t.TempDir(), spec)
 	require.NoError(t, err)
-	c := New(layout.Home(home), host.NewDetector(home))
+	c := New(layout.Home{Dir: home}, host.NewDetector(home))
 	ctx, cancel := context.WithCancel(t.Context())
 	var left atomic.Int64
 	c.OnReading(func(done, total int) {

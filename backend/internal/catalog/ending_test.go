@@ -29,7 +29,7 @@ func TestASingleCacheFileCostsASecondOpenOnlyWhereItIsFarBehind(t *testing.T) {
 		record  = `%q:{"identity":{"createdAt":1,"cwd":"/p"},"rows":{"title":{"seq":0,"val":"Cached"},` +
 			`"sessionListMetadata":{"seq":0,"val":{"lastPromptAt":5}}}}`
 	)
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	var records []string
 	for id, frames := range map[string][]string{
 		"current": {ended}, "renamed": {ended, renamed}, "spoke": {ended, spoke}, "behind": {ended, renamed, ended},
@@ -38,14 +38,14 @@ func TestASingleCacheFileCostsASecondOpenOnlyWhereItIsFarBehind(t *testing.T) {
 		for seq, line := range frames {
 			log = sessionlog.AppendFrame(log, fmt.Appendf(nil, line+"\n", seq))
 		}
-		require.NoError(t, fsx.WriteFile(filepath.Join(home.SessionFolder("/p", id), "session.jsonl.zstd"), log))
+		require.NoError(t, fsx.Direct.WriteFile(filepath.Join(home.SessionFolder("/p", id), "session.jsonl.zstd"), log))
 		records = append(records, fmt.Sprintf(record, id))
 	}
-	require.NoError(t, fsx.WriteFile(home.CacheFile(), []byte(`{"tables":{"sessions":{`+strings.Join(records, ",")+`}}}`)))
+	require.NoError(t, fsx.Direct.WriteFile(home.CacheFile(), []byte(`{"tables":{"sessions":{`+strings.Join(records, ",")+`}}}`)))
 	later := time.Now().Add(time.Minute)
 	require.NoError(t, os.Chtimes(home.CacheFile(), later, later))
 
-	detector := host.NewDetector(string(home))
+	detector := host.NewDetector(home.Dir)
 	detector.FindHosts = func(context.Context) ([]host.Process, error) { return nil, nil }
 	c := New(home, detector)
 	for range 2 {

@@ -26,7 +26,7 @@ func TestWithNoWatchesLeftItSaysWhatToDoAndPolls(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "later")
 	require.NoError(t, os.Rename(found[0], outside))
 
-	c := New(layout.Home(home), host.NewDetector(home))
+	c := New(layout.Home{Dir: home}, host.NewDetector(home))
 	c.watcher.refuse = func(string) error { return syscall.ENOSPC }
 	listener := follow(t, c)
 	listener.await(t, "known")

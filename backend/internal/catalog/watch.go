@@ -50,7 +50,7 @@ type watcher struct {
 func (c *Catalog) Watch(ctx context.Context, woken Signal) {
 	w := &c.watcher
 	system, err := newSystemWatcher(w.home.Sessions())
-	w.note(func(*changes) { w.system, w.failure, w.woken = system, w.explain(string(w.home), err), woken })
+	w.note(func(*changes) { w.system, w.failure, w.woken = system, w.explain(w.home.Dir, err), woken })
 	defer w.note(func(*changes) { w.system, w.woken, w.covered = nil, nil, nil })
 	c.Invalidate()
 	if err != nil {
@@ -95,7 +95,7 @@ func (c *Catalog) Unwatch(dir string) {
 }
 
 func (w *watcher) hear(event fsnotify.Event, created chan<- string) {
-	relative, _ := filepath.Rel(string(w.home), event.Name)
+	relative, _ := filepath.Rel(w.home.Dir, event.Name)
 	names := strings.Split(relative, string(filepath.Separator))
 	if strings.HasSuffix(event.Name, ".tmp") || strings.HasSuffix(event.Name, ".lock") {
 		return

@@ -57,10 +57,10 @@ func TestAWatchSeesWritesAlsoInASessionsFolderThatWasReplaced(t *testing.T) {
 	for _, id := range []string{"first", "second"} {
 		home, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{{ID: id}}})
 		require.NoError(t, err)
-		homes[id] = layout.Home(home)
+		homes[id] = layout.Home{Dir: home}
 	}
 	home := homes["first"]
-	c := New(home, host.NewDetector(string(home)))
+	c := New(home, host.NewDetector(home.Dir))
 	listener := follow(t, c)
 	requireSeenWriting := func(id string) {
 		listener.await(t, id)
@@ -79,21 +79,21 @@ func TestAWatchSeesWritesAlsoInASessionsFolderThatWasReplaced(t *testing.T) {
 	}
 	requireSeenWriting("first")
 
-	require.NoError(t, fsx.Move(home.Sessions(), filepath.Join(t.TempDir(), "old")))
-	require.NoError(t, fsx.Move(homes["second"].Sessions(), home.Sessions()))
+	require.NoError(t, fsx.Direct.Move(home.Sessions(), filepath.Join(t.TempDir(), "old")))
+	require.NoError(t, fsx.Direct.Move(homes["second"].Sessions(), home.Sessions()))
 	requireSeenWriting("second")
 	require.NoError(t, c.WatchErr())
 }
 
 func TestWatchesThatArePutOffCostNothingAndMissNothing(t *testing.T) {
 	t.Parallel()
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	start := func(id string) {
 		header := []byte(`{"type":"session","id":"` + id + `","cwd":"/p"}` + "\n")
-		require.NoError(t, fsx.WriteFile(filepath.Join(home.SessionFolder("/p", id), "session.jsonl"), header))
+		require.NoError(t, fsx.Direct.WriteFile(filepath.Join(home.SessionFolder("/p", id), "session.jsonl"), header))
 	}
 	start("before")
-	c := New(home, host.NewDetector(string(home)))
+	c := New(home, host.NewDetector(home.Dir))
 	begin := c.PutOffWatches()
 	listener := follow(t, c)
 	require.Eventually(t, func() bool { return c.Last() != nil }, time.Minute, time.Millisecond)

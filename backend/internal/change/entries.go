@@ -129,7 +129,7 @@ func (e entries) draft(dir string, items []*Item) (*bin.Entry, []projcache.Copy,
 			records = append(records, e.copies[id]...)
 		}
 	}
-	entry, err := bin.Draft(dir, manifest, records)
+	entry, err := bin.Draft(e.engine.home.Writer, dir, manifest, records)
 	return entry, records, err
 }
 

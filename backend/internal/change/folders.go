@@ -50,7 +50,7 @@ func (r *run) removeEmptied(item *Item) {
 			continue
 		}
 		for folder := filepath.Dir(file.Path); fsx.Confine(file.Root, folder) == nil && fsx.IsEmpty(folder); folder = filepath.Dir(folder) {
-			if !done().made(folder, file.Since) || fsx.Remove(folder) != nil {
+			if !done().made(folder, file.Since) || r.home.Writer.Remove(folder) != nil {
 				break
 			}
 		}

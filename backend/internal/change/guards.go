@@ -172,7 +172,7 @@ func RealFolder(folder string) (string, error) {
 
 // Relative gives a path inside the home as steps and manifests spell it.
 func (s *State) Relative(path string) string {
-	relative, _ := filepath.Rel(string(s.Home), path)
+	relative, _ := filepath.Rel(s.Home.Dir, path)
 	return filepath.ToSlash(relative)
 }
 

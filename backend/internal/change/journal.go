@@ -79,7 +79,7 @@ func (e *Engine) readJournal() (items []*Item, err error) {
 
 func writeJournal(home layout.Home, items []*Item) error {
 	if len(items) == 0 {
-		return fsx.Remove(journalPath(home))
+		return home.Writer.Remove(journalPath(home))
 	}
 	version := 1
 	for _, item := range items {
@@ -90,7 +90,7 @@ func writeJournal(home layout.Home, items []*Item) error {
 			version = journalVersion
 		}
 	}
-	return fsx.WriteJSON(journalPath(home), journal{version, jsonx.List(items, func(i *Item) *journalItem {
+	return home.Writer.WriteJSON(journalPath(home), journal{version, jsonx.List(items, func(i *Item) *journalItem {
 		return &journalItem{i.ID, i.Title, i.Action, journalSteps{
 			i.Timing, i.Holds, i.stageName, i.Entry, i.pack(), i.unpack(), i.arrivals(), i.fileChanges(), i.marker(), i.retitle(), i.edits(),
 			StepOf[DropCache](i), StepOf[AddCache](i), StepOf[SetMarks](i), StepOf[TrimEntry](i), StepOf[Dispose](i),
@@ -218,7 +218,7 @@ func (e *Engine) dropEmptyEntry(item *Item) error {
 	}
 	entry := bin.Open(dir)
 	if entry == nil || item.pack() != nil && entry.IsEmptyDraft() {
-		return bin.RemoveEmptied(dir)
+		return bin.RemoveEmptied(e.home.Writer, dir)
 	}
 	return nil
 }

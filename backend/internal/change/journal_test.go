@@ -21,8 +21,8 @@ func TestEachFrozenJournalIsWrittenAsItWasRead(t *testing.T) {
 	for _, path := range slices.Concat(first, withBasis) {
 		frozen, err := os.ReadFile(path)
 		require.NoError(t, err)
-		e := &Engine{home: layout.Home(t.TempDir())}
-		require.NoError(t, fsx.WriteFile(journalPath(e.home), frozen))
+		e := &Engine{home: layout.Home{Dir: t.TempDir()}}
+		require.NoError(t, fsx.Direct.WriteFile(journalPath(e.home), frozen))
 		items, err := e.readJournal()
 		require.NoError(t, err, path)
 		require.NoError(t, writeJournal(e.home, items))

@@ -47,7 +47,7 @@ func (r *run) returnNeeded(ctx context.Context, done []*Item) []*Item {
 func (r *run) unsealAndReturn(item *Item) error {
 	if entry := r.entries.opened[item.Entry]; entry.Files != nil {
 		entry.Files, entry.Sent = nil, false
-		if err := entry.Save(); err != nil {
+		if err := entry.Save(r.home.Writer); err != nil {
 			return err
 		}
 	}

@@ -97,9 +97,9 @@ func (q *StoredQueue) overrule(items []*Item) (changed bool) {
 func (q *StoredQueue) save(home layout.Home) error {
 	q.Version, q.Notices = queueVersion, q.Notices[max(0, len(q.Notices)-maxNotices):]
 	if len(q.Items)+len(q.Notices) == 0 {
-		return fsx.Remove(queuePath(home))
+		return home.Writer.Remove(queuePath(home))
 	}
-	return fsx.WriteJSON(queuePath(home), q)
+	return home.Writer.WriteJSON(queuePath(home), q)
 }
 
 // DismissNotices forgets all notices.

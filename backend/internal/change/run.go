@@ -9,7 +9,6 @@ import (
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/dsh/projcache"
 	"dsh-keeper/backend/internal/dsh/registry"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -256,7 +255,7 @@ func (r *run) abandon(item *Item, cause error) {
 			return
 		}
 	}
-	if fsx.Remove(r.stageOf(item).begun()) != nil {
+	if r.home.Writer.Remove(r.stageOf(item).begun()) != nil {
 		leaveUnfinished(item, cause)
 	}
 }

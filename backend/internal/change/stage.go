@@ -42,7 +42,7 @@ func (r *run) markBegun(item *Item) error {
 	if item.stageName == "" || r.resumed || len(item.parts()) > 0 || item.replacesFolders() {
 		return nil
 	}
-	return fsx.WriteFile(r.stageOf(item).begun(), nil)
+	return r.home.Writer.WriteFile(r.stageOf(item).begun(), nil)
 }
 
 func (i *Item) replacesFolders() bool { return len(i.arrivals()) > 0 && i.arrivals()[0].From != "" }
@@ -56,7 +56,7 @@ func (e *Engine) hasBegun(item *Item) bool {
 // dropStage is for an item that is wholly done or wholly undone, whose stage therefore holds only copies.
 func (e *Engine) dropStage(item *Item) error {
 	if dir := string(e.stageOf(item)); item.stageName != "" && fsx.Exists(dir) {
-		return bin.Destroy(dir)
+		return bin.Destroy(e.home.Writer, dir)
 	}
 	return nil
 }

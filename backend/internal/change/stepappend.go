@@ -171,7 +171,7 @@ func (f fileStore) extend(ctx context.Context, folder *catalog.Folder, end sessi
 	if folder.Name.Compressed {
 		addition = sessionlog.AppendFrame(nil, addition)
 	}
-	return fsx.WriteStream(log, func(longer io.Writer) error {
+	return f.home.Writer.WriteStream(log, func(longer io.Writer) error {
 		old, err := fsx.Open(log)
 		if err != nil {
 			return err

@@ -62,16 +62,16 @@ func (r *run) build(ctx context.Context, item *Item, i int) error {
 	if arrival.From != "" {
 		item.arrivals()[i].copied = fingerprint(source, arrival.From)
 	}
-	err := fsx.RemoveAll(at.arriving(i))
+	err := r.home.Writer.RemoveAll(at.arriving(i))
 	if err == nil && arrival.Extract != nil {
 		source = at.extracted(i)
 		err = arrival.Extract(source)
 	}
 	if err == nil {
-		err = moves.Copy(source, at.arriving(i), arrival.ID, arrival.Move)
+		err = moves.Copy(r.home.Writer, source, at.arriving(i), arrival.ID, arrival.Move)
 	}
 	if err == nil {
-		err = fsx.RemoveAll(at.extracted(i))
+		err = r.home.Writer.RemoveAll(at.extracted(i))
 	}
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (a Arrivals) do(ctx context.Context, r *run, item *Item) error {
 		if r.resumed && wasOut && !arrival.Verbatim && r.isPresent(arrival.ID) {
 			return wording.New("restore-present", "id", arrival.ID)
 		}
-		if err := fsx.Move(at.arriving(i), place); err != nil {
+		if err := r.home.Writer.Move(at.arriving(i), place); err != nil {
 			return err
 		}
 	}
@@ -168,7 +168,7 @@ func (r *run) moveAside(ctx context.Context, item *Item, i int) error {
 		return wording.New("file-changed-meanwhile", "path", from)
 	}
 	r.Catalog.Unwatch(from)
-	return fsx.Move(from, r.stageOf(item).replaced(i))
+	return r.home.Writer.Move(from, r.stageOf(item).replaced(i))
 }
 
 // undo takes the first folder back last.
@@ -178,13 +178,13 @@ func (a Arrivals) undo(r *run, item *Item) error {
 		place := r.home.Join(arrival.Place)
 		if !fsx.Exists(at.arriving(i)) {
 			r.Catalog.Unwatch(place)
-			if err := fsx.Move(place, at.arriving(i)); err != nil {
+			if err := r.home.Writer.Move(place, at.arriving(i)); err != nil {
 				return err
 			}
 		}
 		r.pruneProject(place)
 		if fsx.Exists(at.replaced(i)) {
-			if err := fsx.Move(at.replaced(i), r.home.Join(arrival.From)); err != nil {
+			if err := r.home.Writer.Move(at.replaced(i), r.home.Join(arrival.From)); err != nil {
 				return err
 			}
 		}

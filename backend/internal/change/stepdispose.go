@@ -25,7 +25,7 @@ func (d Dispose) finish(ctx context.Context, r *run, dir string, done []*Item) {
 	isNew, inJournal := done[0].pack() != nil, done[0].needsJournal()
 	went, err := d.send(ctx, r, dir, done)
 	if is[changedError](err) {
-		err = keep(dir, done, err)
+		err = keep(r.home.Writer, dir, done, err)
 	}
 	for _, item := range done {
 		item.Went, item.journaled = went, err != nil && !r.lastTry && inJournal && isHalfSent(dir)
@@ -50,7 +50,7 @@ func isHalfSent(dir string) bool {
 }
 
 // keep leaves an entry in Keeper's bin that was to leave it.
-func keep(dir string, items []*Item, why error) error {
+func keep(writer fsx.Writer, dir string, items []*Item, why error) error {
 	for _, item := range items {
 		if item.Set(Dispose(ToBin)); item.Traits.TakesEntry {
 			item.Skip(why)
@@ -63,7 +63,7 @@ func keep(dir string, items []*Item, why error) error {
 		return err
 	}
 	entry.Sent = false
-	return entry.Save()
+	return entry.Save(writer)
 }
 
 // sealed gives an entry with its checksums, which the caller saves.
@@ -83,11 +83,11 @@ func (d Dispose) send(ctx context.Context, r *run, dir string, items []*Item) (w
 	if d == ToPermanent && ctx.Err() == nil {
 		var renamed string
 		err := r.ifStillWanted(ctx, items, func() (err error) {
-			renamed, err = bin.RenameForRemoval(dir)
+			renamed, err = bin.RenameForRemoval(r.home.Writer, dir)
 			return err
 		})
 		if err == nil {
-			err = fsx.RemoveAll(renamed)
+			err = r.home.Writer.RemoveAll(renamed)
 		}
 		if err != nil {
 			return ToBin, err
@@ -99,20 +99,20 @@ func (d Dispose) send(ctx context.Context, r *run, dir string, items []*Item) (w
 		return ToBin, err
 	}
 	if entry.Sent = d == ToRecycle && ctx.Err() == nil; !entry.Sent {
-		if err := entry.Save(); err != nil || d == ToBin {
+		if err := entry.Save(r.home.Writer); err != nil || d == ToBin {
 			return ToBin, err
 		}
 		return ToBin, ctx.Err()
 	}
 	entry.WaitUntil, entry.Refusal = 0, nil
-	if err := r.ifStillWanted(ctx, items, entry.Save); err != nil {
+	if err := r.ifStillWanted(ctx, items, func() error { return entry.Save(r.home.Writer) }); err != nil {
 		return ToBin, err
 	}
-	if err = recycle.Send(dir, r.User.Trash); err == nil {
+	if err = recycle.Send(r.home.Writer, dir, r.User.Trash); err == nil {
 		return ToRecycle, nil
 	}
 	if entry.Sent, entry.Refusal = false, wording.Of(err); fsx.Exists(dir) {
-		_ = entry.Save()
+		_ = entry.Save(r.home.Writer)
 	}
 	return ToBin, err
 }

@@ -111,14 +111,14 @@ func (c FileChanges) sort() {
 }
 
 // keepOther copies a link as a file with its target, and a folder as an empty file, so that any bin can hold them.
-func (f *FileStep) keepOther(copied string) (kind string, err error) {
+func (f *FileStep) keepOther(writer fsx.Writer, copied string) (kind string, err error) {
 	if seen, err := f.look(); err != nil || seen != f.Expect {
 		return "", cmp.Or(err, f.changedMeanwhile())
 	}
 	if target, isLink := LinkTarget(f.Expect); isLink {
-		return bin.WasLink, fsx.WriteFile(copied, []byte(target))
+		return bin.WasLink, writer.WriteFile(copied, []byte(target))
 	}
-	return bin.WasFolder, fsx.WriteFile(copied, nil)
+	return bin.WasFolder, writer.WriteFile(copied, nil)
 }
 
 func (f *FileStep) wanted(staged string) (string, error) {
@@ -128,10 +128,10 @@ func (f *FileStep) wanted(staged string) (string, error) {
 	return fsx.Hash(staged)
 }
 
-func (f *FileStep) applyExact(staged string) (conflict bool, err error) {
+func (f *FileStep) applyExact(writer fsx.Writer, staged string) (conflict bool, err error) {
 	want, err := f.wanted(staged)
 	if err == nil {
-		err = f.replace(f.Expect, want, staged, f.Mode)
+		err = f.replace(writer, f.Expect, want, staged, f.Mode)
 	}
 	if errors.Is(err, fsx.ErrChanged) {
 		return true, nil
@@ -140,10 +140,10 @@ func (f *FileStep) applyExact(staged string) (conflict bool, err error) {
 	return false, err
 }
 
-func (f *FileStep) revertExact(staged, kept string) error {
+func (f *FileStep) revertExact(writer fsx.Writer, staged, kept string) error {
 	left, err := f.wanted(staged)
 	if err == nil {
-		err = f.replace(left, f.Expect, kept, f.oldMode)
+		err = f.replace(writer, left, f.Expect, kept, f.oldMode)
 	}
 	if errors.Is(err, fsx.ErrChanged) {
 		return f.changedMeanwhile()
@@ -152,7 +152,7 @@ func (f *FileStep) revertExact(staged, kept string) error {
 }
 
 // replace turns one thing into another, and can be repeated. It gives fsx.ErrChanged if it finds a third.
-func (f *FileStep) replace(from, to, copied string, mode fs.FileMode) error {
+func (f *FileStep) replace(writer fsx.Writer, from, to, copied string, mode fs.FileMode) error {
 	was := fsx.StampOf(f.Path)
 	now, info, err := Look(f.Root, f.Path)
 	// Anything but a file's content is replaced in two steps, between which nothing is there.
@@ -169,45 +169,45 @@ func (f *FileStep) replace(from, to, copied string, mode fs.FileMode) error {
 		// What has come into the folder keeps it there.
 		return nil
 	case isFile(now) && isFile(to):
-		err = f.overwrite(copied, info.Mode(), was)
+		err = f.overwrite(writer, copied, info.Mode(), was)
 	default:
 		if now != "" {
-			err = fsx.RemoveUnchanged(f.Path, was)
+			err = writer.RemoveUnchanged(f.Path, was)
 			f.changed = f.changed || err == nil
 		}
 		if err == nil && to != "" {
-			err = f.create(to, copied, mode)
+			err = f.create(writer, to, copied, mode)
 		}
 	}
 	if err != nil || mode == 0 || !isFile(to) {
 		return err
 	}
 	f.changed = f.changed || info != nil && info.Mode().Perm() != mode
-	return f.setMode(mode)
+	return f.setMode(writer, mode)
 }
 
 // setMode lets a drive that has no permissions, such as a FAT one, refuse.
-func (f *FileStep) setMode(mode fs.FileMode) error {
-	if err := fsx.SetMode(f.Path, mode); !errors.Is(err, errors.ErrUnsupported) {
+func (f *FileStep) setMode(writer fsx.Writer, mode fs.FileMode) error {
+	if err := writer.SetMode(f.Path, mode); !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
 	return nil
 }
 
-func (f *FileStep) overwrite(copied string, old fs.FileMode, was fsx.Stamp) (err error) {
+func (f *FileStep) overwrite(writer fsx.Writer, copied string, old fs.FileMode, was fsx.Stamp) (err error) {
 	// Windows renames nothing over a read-only file.
 	if runtime.GOOS == "windows" && old&0o200 == 0 {
-		if err := fsx.SetMode(f.Path, old|0o222); err != nil {
+		if err := writer.SetMode(f.Path, old|0o222); err != nil {
 			return err
 		}
-		defer func() { err = cmp.Or(err, fsx.SetMode(f.Path, old)) }()
+		defer func() { err = cmp.Or(err, writer.SetMode(f.Path, old)) }()
 	}
-	err = fsx.Publish(copied, f.Path, 0, was)
+	err = writer.Publish(copied, f.Path, 0, was)
 	f.changed = f.changed || err == nil
 	return err
 }
 
-func (f *FileStep) create(to, copied string, mode fs.FileMode) error {
+func (f *FileStep) create(writer fsx.Writer, to, copied string, mode fs.FileMode) error {
 	if err := fsx.Confine(f.Root, f.Path); err != nil {
 		return err
 	}
@@ -218,18 +218,18 @@ func (f *FileStep) create(to, copied string, mode fs.FileMode) error {
 	f.madeFolders = append(f.madeFolders, missingFolders(f.Path)...)
 	var err error
 	if target, isLink := LinkTarget(to); isLink {
-		err = fsx.PublishLink(target, f.Path)
+		err = writer.PublishLink(target, f.Path)
 	} else if to == SeenFolder {
-		err = fsx.PublishFolder(f.Path)
+		err = writer.PublishFolder(f.Path)
 	} else {
-		err = fsx.Publish(copied, f.Path, cmp.Or(mode, usualFileMode), fsx.Stamp{})
+		err = writer.Publish(copied, f.Path, cmp.Or(mode, usualFileMode), fsx.Stamp{})
 	}
 	f.changed = f.changed || err == nil
 	return err
 }
 
 // setFolderModes comes last, because a read-only folder takes no file. Going back, it sets the modes that they had.
-func (c FileChanges) setFolderModes(back bool) error {
+func (c FileChanges) setFolderModes(writer fsx.Writer, back bool) error {
 	for i := range slices.Backward(c) {
 		f := &c[i]
 		is, mode := f.Becomes, f.Mode
@@ -240,7 +240,7 @@ func (c FileChanges) setFolderModes(back bool) error {
 			continue
 		}
 		if now, _ := f.look(); now == SeenFolder {
-			if err := f.setMode(mode); err != nil {
+			if err := f.setMode(writer, mode); err != nil {
 				return err
 			}
 		}

@@ -81,13 +81,13 @@ func (c FileChanges) prepare(_ context.Context, r *run, item *Item) error {
 			return err
 		}
 		if fill := file.fill(); fill != nil {
-			if err := fsx.WriteStream(at.newFile(i), fill); err != nil {
+			if err := r.home.Writer.WriteStream(at.newFile(i), fill); err != nil {
 				return err
 			}
 		}
 		kept := bin.ProjectFile{Path: file.Path, Root: file.Root}
 		var err error
-		if kept.Was, err = file.keepOld(at.oldFile(i)); err != nil {
+		if kept.Was, err = file.keepOld(r.home.Writer, at.oldFile(i)); err != nil {
 			return err
 		}
 		if file.Expect != "" {
@@ -107,7 +107,7 @@ func (c FileChanges) prepare(_ context.Context, r *run, item *Item) error {
 }
 
 // keepOld copies what is at the path, and says what that is.
-func (f *FileStep) keepOld(copied string) (was string, err error) {
+func (f *FileStep) keepOld(writer fsx.Writer, copied string) (was string, err error) {
 	if f.Expect == "" {
 		return bin.WasNothing, nil
 	}
@@ -116,9 +116,9 @@ func (f *FileStep) keepOld(copied string) (was string, err error) {
 		return "", err
 	}
 	if f.oldMode = info.Mode().Perm(); !isFile(f.Expect) {
-		return f.keepOther(copied)
+		return f.keepOther(writer, copied)
 	}
-	if err := fsx.Copy(f.Path, copied); err != nil {
+	if err := writer.Copy(f.Path, copied); err != nil {
 		return "", err
 	}
 	if sum, err := fsx.Hash(copied); err != nil || sum != f.Expect {
@@ -140,7 +140,7 @@ func (r *run) keepOldCopy(item *Item, i int) error {
 	if fsx.IsAbsent(staged) || fsx.Exists(kept) {
 		return nil
 	}
-	return fsx.Move(staged, kept)
+	return r.home.Writer.Move(staged, kept)
 }
 
 func (FileChanges) do(_ context.Context, r *run, item *Item) error {
@@ -167,7 +167,7 @@ func (r *run) applyFiles(item *Item) error {
 			item.Why = wording.New("file-missing", "path", file.Root)
 			continue
 		}
-		conflict, err := file.apply(at.newFile(i))
+		conflict, err := file.apply(r.home.Writer, at.newFile(i))
 		switch {
 		case err != nil:
 			return err
@@ -177,12 +177,12 @@ func (r *run) applyFiles(item *Item) error {
 			item.Why = wording.Of(file.changedMeanwhile())
 		}
 	}
-	return item.fileChanges().setFolderModes(false)
+	return item.fileChanges().setFolderModes(r.home.Writer, false)
 }
 
-func (f *FileStep) apply(staged string) (conflict bool, err error) {
+func (f *FileStep) apply(writer fsx.Writer, staged string) (conflict bool, err error) {
 	if f.Exact {
-		return f.applyExact(staged)
+		return f.applyExact(writer, staged)
 	}
 	was := fsx.StampOf(f.Path)
 	now, nowErr := fsx.Hash(f.Path)
@@ -199,7 +199,7 @@ func (f *FileStep) apply(staged string) (conflict bool, err error) {
 		}
 	}
 	f.madeFolders = missingFolders(f.Path)
-	if err = put(staged, f.Path, f.Mode, was); errors.Is(err, fsx.ErrChanged) {
+	if err = put(writer, staged, f.Path, f.Mode, was); errors.Is(err, fsx.ErrChanged) {
 		return true, nil
 	}
 	f.changed, f.applied = err == nil, err == nil
@@ -207,11 +207,11 @@ func (f *FileStep) apply(staged string) (conflict bool, err error) {
 }
 
 // put makes a project file the same as a copy, which may be absent, unless the file has been saved since it was hashed.
-func put(copied, path string, mode fs.FileMode, was fsx.Stamp) error {
+func put(writer fsx.Writer, copied, path string, mode fs.FileMode, was fsx.Stamp) error {
 	if fsx.IsAbsent(copied) {
-		return fsx.RemoveUnchanged(path, was)
+		return writer.RemoveUnchanged(path, was)
 	}
-	return fsx.Publish(copied, path, cmp.Or(mode, usualFileMode), was)
+	return writer.Publish(copied, path, cmp.Or(mode, usualFileMode), was)
 }
 
 // undo restores the last file first, and can be repeated. One that cannot go back stops no other,
@@ -226,13 +226,13 @@ func (c FileChanges) undo(r *run, item *Item) (failure error) {
 			failure, needed[file.MovedTo] = cmp.Or(failure, err), true
 		}
 	}
-	return cmp.Or(failure, c.setFolderModes(true))
+	return cmp.Or(failure, c.setFolderModes(r.home.Writer, true))
 }
 
 func (r *run) revertFile(item *Item, i int) error {
 	at, file, kept := r.stageOf(item), &item.fileChanges()[i], r.oldCopy(item, i)
 	if file.changed && file.Exact {
-		if err := file.revertExact(at.newFile(i), kept); err != nil {
+		if err := file.revertExact(r.home.Writer, at.newFile(i), kept); err != nil {
 			return err
 		}
 		file.changed = false
@@ -243,18 +243,18 @@ func (r *run) revertFile(item *Item, i int) error {
 		if want, _ := fsx.Hash(at.newFile(i)); now != want {
 			return file.changedMeanwhile()
 		}
-		if err := put(kept, file.Path, file.oldMode, was); err != nil {
+		if err := put(r.home.Writer, kept, file.Path, file.oldMode, was); err != nil {
 			return err
 		}
 		file.changed = false
 	}
 	for _, folder := range file.madeFolders {
 		if fsx.IsEmpty(folder) {
-			_ = fsx.Remove(folder)
+			_ = r.home.Writer.Remove(folder)
 		}
 	}
 	if fsx.Exists(kept) && !fsx.Exists(at.oldFile(i)) {
-		return fsx.Move(kept, at.oldFile(i))
+		return r.home.Writer.Move(kept, at.oldFile(i))
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (r *run) moveParts(item *Item) error {
 			continue
 		}
 		r.Catalog.Unwatch(from)
-		if err := fsx.Move(from, to); err != nil {
+		if err := r.home.Writer.Move(from, to); err != nil {
 			return err
 		}
 	}
@@ -64,7 +64,7 @@ func (r *run) ends(entry *bin.Entry, item *Item, part bin.Part) (from, to string
 		root = r.home.Join(bin.PackagesFolder)
 	}
 	if entry.Kind == bin.Attachments && layout.AttachmentDigest(part.Origin) != "" {
-		root = string(r.home)
+		root = r.home.Dir
 	}
 	err = errors.Join(fsx.Confine(root, inHome), fsx.Confine(entry.Dir, inBin))
 	if item.pack() != nil {
@@ -83,9 +83,9 @@ func (r *run) returnParts(item *Item) error {
 		}
 		// DSH may have stored the same attachment again.
 		if layout.AttachmentDigest(part.Origin) != "" && fsx.SameContent(from, to) {
-			err = fsx.Remove(to)
+			err = r.home.Writer.Remove(to)
 		} else {
-			err = fsx.Move(to, from)
+			err = r.home.Writer.Move(to, from)
 		}
 		if err != nil {
 			return err
@@ -110,5 +110,5 @@ func (r *run) resumeRepair(ctx context.Context, item *Item) error {
 	item.pack().Parts = slices.DeleteFunc(item.pack().Parts, isLeft)
 	item.Set(Arrivals{}, Edits{}, DropCache{})
 	entry.Parts, entry.Placed, item.Why = item.pack().Parts, nil, wording.New("repair-used-meanwhile")
-	return entry.Save()
+	return entry.Save(r.home.Writer)
 }

@@ -8,13 +8,13 @@ type TrimEntry string
 func (t TrimEntry) finish(r *run, item *Item) {
 	dir, err := r.entryDir(string(t))
 	if entry := bin.Open(dir); err == nil && entry == nil {
-		err = bin.RemoveEmptied(dir)
+		err = bin.RemoveEmptied(r.home.Writer, dir)
 	} else if err == nil {
 		if err = entry.Err; err == nil {
 			err = entry.DropStoredAgain(r.home)
 		}
 		if err == nil {
-			err = entry.Trim(item.appliedFiles(), len(item.arrivals()) > 0)
+			err = entry.Trim(r.home.Writer, item.appliedFiles(), len(item.arrivals()) > 0)
 		}
 	}
 	if err != nil {

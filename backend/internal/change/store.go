@@ -116,7 +116,7 @@ func (f fileStore) Hold(_ context.Context, item *Item) (func(), error) {
 }
 
 func (f fileStore) Edit(_ context.Context, edits []registry.Edit) error {
-	return registry.Apply(f.home.Registry(), edits)
+	return registry.Apply(f.home.Writer, f.home.Registry(), edits)
 }
 
 func (f fileStore) EditCache(_ context.Context, edit CacheEdit) error {

@@ -13,19 +13,19 @@ import (
 // removeTemporary removes what a stopped process was building or destroying, which may be a copy of a conversation's text.
 // The home is sound without this, and it is tried again before the next change.
 func (e *Engine) removeTemporary(journaled []*Item) {
-	_ = recycle.Recover(bin.Folder(e.home))
+	_ = recycle.Recover(e.home.Writer, bin.Folder(e.home))
 	_ = bin.FinishDestroying(e.home)
-	_ = fsx.RemoveAll(bin.StagingFolder(e.home))
+	_ = e.home.Writer.RemoveAll(bin.StagingFolder(e.home))
 
 	// A mark or a cancel may be writing there.
-	_ = state.WithMarksLock(e.home, func() error { return fsx.Sweep(e.home.Keeper()) })
+	_ = state.WithMarksLock(e.home, func() error { return e.home.Writer.Sweep(e.home.Keeper()) })
 
 	folders := []string{e.home.Keeper("exports"), e.home.Storages()}
 	for _, item := range journaled {
 		folders = append(folders, e.foldersWrittenBy(item)...)
 	}
 	slices.Sort(folders)
-	_ = fsx.Sweep(slices.Compact(folders)...)
+	_ = e.home.Writer.Sweep(slices.Compact(folders)...)
 }
 
 // foldersWrittenBy leaves out the stage, which goes whole.
@@ -63,6 +63,6 @@ func (e *Engine) pruneProjects(item *Item) {
 func (e *Engine) pruneProject(dir string) {
 	if project := filepath.Dir(dir); filepath.Dir(project) == e.home.Sessions() && fsx.IsEmpty(project) {
 		e.Catalog.Unwatch(project)
-		_ = fsx.Remove(project)
+		_ = e.home.Writer.Remove(project)
 	}
 }

@@ -26,20 +26,20 @@ func From(path string) func(io.Writer) error {
 }
 
 // Copy copies a file's bytes and time. The copy is owner-only.
-func Copy(from, to string) error {
-	if err := WriteStream(to, From(from)); err != nil {
+func (w Writer) Copy(from, to string) error {
+	if err := w.WriteStream(to, From(from)); err != nil {
 		return err
 	}
-	return SetTime(to, StampOf(from).Time())
+	return w.SetTime(to, StampOf(from).Time())
 }
 
 // Publish copies a file into a user's project, where folders are not owner-only. A file that is there keeps its mode.
 // It gives ErrChanged unless that file is as it was.
-func Publish(from, to string, mode fs.FileMode, was Stamp) error {
-	if err := mkdirAll(filepath.Dir(to), 0o777); err != nil {
+func (w Writer) Publish(from, to string, mode fs.FileMode, was Stamp) error {
+	if err := w.mkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}
-	return writeStream(to, mode, From(from), &was)
+	return w.writeStream(to, mode, From(from), &was)
 }
 
 // Hash gives the SHA-256 of a plain file, or "" when nothing is there.
@@ -69,17 +69,17 @@ func SameContent(a, b string) bool {
 }
 
 // CopyTree copies a file or a whole folder. It refuses a link.
-func CopyTree(from, to string) error {
+func (w Writer) CopyTree(from, to string) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		target := to + path[len(from):]
 		switch {
 		case err != nil:
 			return err
 		case entry.IsDir():
-			return MkdirAll(target)
+			return w.MkdirAll(target)
 		case !entry.Type().IsRegular():
 			return wording.New("path-is-link", "path", path)
 		}
-		return Copy(path, target)
+		return w.Copy(path, target)
 	})
 }

@@ -8,8 +8,8 @@ import (
 
 // Extend keeps a file's first bytes where they are, and replaces whatever follows them. If it fails, it takes back what
 // it added. A stopped process may leave a part of that.
-func Extend(path string, kept int64, fill func(io.Writer) error) error {
-	if err := intercept("extend", path); err != nil {
+func (w Writer) Extend(path string, kept int64, fill func(io.Writer) error) error {
+	if err := w.intercept("extend", path); err != nil {
 		return err
 	}
 	var file *os.File

@@ -22,8 +22,8 @@ func read(t *testing.T, path string) string {
 
 func TestAFailedWriteLeavesTheOldFileAndNoTemporaryOne(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "file")
-	require.NoError(t, WriteFile(path, []byte("old")))
-	require.Error(t, WriteStream(path, func(w io.Writer) error {
+	require.NoError(t, Direct.WriteFile(path, []byte("old")))
+	require.Error(t, Direct.WriteStream(path, func(w io.Writer) error {
 		_, _ = w.Write(make([]byte, 1<<20))
 		return errors.New("stopped")
 	}))
@@ -41,10 +41,10 @@ func TestAWriteIsOwnerOnlyButKeepsAnExistingModeAndLink(t *testing.T) {
 		require.NoError(t, err)
 		return info.Mode().Perm()
 	}
-	require.NoError(t, WriteFile(target, nil))
+	require.NoError(t, Direct.WriteFile(target, nil))
 	assert.Equal(t, fs.FileMode(0o600), mode())
 
-	require.NoError(t, errors.Join(os.Chmod(target, 0o640), os.Symlink(target, link), WriteFile(link, []byte("new"))))
+	require.NoError(t, errors.Join(os.Chmod(target, 0o640), os.Symlink(target, link), Direct.WriteFile(link, []byte("new"))))
 	assert.True(t, IsLink(link))
 	assert.Equal(t, "new", read(t, target))
 	assert.Equal(t, fs.FileMode(0o640), mode())
@@ -52,8 +52,8 @@ func TestAWriteIsOwnerOnlyButKeepsAnExistingModeAndLink(t *testing.T) {
 
 func TestMoveNeverOverwrites(t *testing.T) {
 	from, to := filepath.Join(t.TempDir(), "a"), filepath.Join(t.TempDir(), "b")
-	require.NoError(t, errors.Join(WriteFile(from, []byte("a")), WriteFile(to, []byte("b"))))
-	require.ErrorIs(t, Move(from, to), fs.ErrExist)
+	require.NoError(t, errors.Join(Direct.WriteFile(from, []byte("a")), Direct.WriteFile(to, []byte("b"))))
+	require.ErrorIs(t, Direct.Move(from, to), fs.ErrExist)
 	assert.Equal(t, "ab", read(t, from)+read(t, to))
 }
 
@@ -75,7 +75,7 @@ func TestJSONReadsAsNotepadSavesIt(t *testing.T) {
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "file.json")
 	for _, saved := range []string{text, "\uFEFF" + text, utf16} {
-		require.NoError(t, WriteFile(path, []byte(saved)))
+		require.NoError(t, Direct.WriteFile(path, []byte(saved)))
 		var file struct{ Name string }
 		_, err := ReadJSON(path, &file)
 		require.NoError(t, err)
@@ -88,7 +88,7 @@ func TestJSONErrorsNameTheLineOrTheNewerVersion(t *testing.T) {
 	for text, says := range map[string]string{
 		"{\n\"name\": \"a\",\n}": "line 3", "{\n\"name\": 1}": "line 2", `{"name":1,"version":2}`: "format version 2",
 	} {
-		require.NoError(t, WriteFile(path, []byte(text)))
+		require.NoError(t, Direct.WriteFile(path, []byte(text)))
 		_, err := ReadVersioned(path, 1, &struct{ Name string }{})
 		assert.ErrorContains(t, err, says)
 		assert.ErrorContains(t, err, path)

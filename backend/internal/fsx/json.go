@@ -79,7 +79,7 @@ func ReadVersioned(path string, newest int, value any) ([]byte, error) {
 
 // WriteJSON writes value with two-space indentation and a final newline, as DSH does.
 // A json.RawMessage keeps its key order and its spelling of strings and numbers.
-func WriteJSON(path string, value any) error {
+func (w Writer) WriteJSON(path string, value any) error {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -87,7 +87,7 @@ func WriteJSON(path string, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	return WriteFile(path, text.Bytes())
+	return w.WriteFile(path, text.Bytes())
 }
 
 // ErrTooNew says that a file has a newer version than Keeper knows.

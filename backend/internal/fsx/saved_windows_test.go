@@ -15,10 +15,10 @@ func TestAReadWaitsForDSHsSaveButNotForWhatACrashLeft(t *testing.T) {
 	path, temporary := filepath.Join(dir, "workspace.json"), filepath.Join(dir, ".0b5e7a52-3c1d-4e0f-9a6b-7d8c9e0f1a2b.tmp")
 	require.NoError(t, os.WriteFile(path, []byte("1"), 0o600))
 	require.NoError(t, os.WriteFile(temporary, []byte("2"), 0o600))
-	require.NoError(t, SetTime(temporary, time.Now().Add(-time.Minute)))
+	require.NoError(t, Direct.SetTime(temporary, time.Now().Add(-time.Minute)))
 	require.False(t, isSaving(dir))
 
-	require.NoError(t, SetTime(temporary, time.Now()))
+	require.NoError(t, Direct.SetTime(temporary, time.Now()))
 	read := make(chan int)
 	go func() {
 		var value int

@@ -3,15 +3,11 @@ package fsx
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 )
 
@@ -27,52 +23,45 @@ const (
 // ErrChanged says that a file was saved while it was being read, or was about to be replaced or removed. It is left as it is.
 var ErrChanged = errors.New("the file has changed")
 
-// interceptors has each live hook, with the starts of the paths that it is for.
-var interceptors sync.Map
-
-// InterceptIn calls hook before every change below root, or anywhere if that is empty, until restore is called.
-// An error from hook fails that change. Tests use it to fill the disk or cut the power at a chosen step.
-// The ops are mkdir, write (a temporary file), replace (path with that file), extend, touch, move and remove.
-func InterceptIn(root string, hook func(op, path string) error) (restore func()) {
-	starts := []string{""}
-	if resolved, _ := RealPath(root); root != "" {
-		starts = []string{root + string(filepath.Separator), cmp.Or(resolved, root) + string(filepath.Separator)}
-	}
-	interceptors.Store(&hook, starts)
-	return func() { interceptors.Delete(&hook) }
+// Writer makes every change to files. Each home has its own, which its parts are handed.
+type Writer struct {
+	// Before, if set, is called before each change, and an error from it fails that change.
+	// The ops are mkdir, write (a temporary file), replace (path with that file), extend, touch, move and remove.
+	Before func(op, path string) error
 }
 
-func intercept(op, path string) error {
-	for hook, starts := range interceptors.Range {
-		if !slices.ContainsFunc(starts.([]string), func(start string) bool { return strings.HasPrefix(path, start) }) {
-			continue
-		}
-		if err := (*hook.(*func(op, path string) error))(op, path); err != nil {
-			return &fs.PathError{Op: op, Path: path, Err: err}
-		}
+// Direct writes the files that belong to no home.
+var Direct Writer
+
+func (w Writer) intercept(op, path string) error {
+	if w.Before == nil {
+		return nil
+	}
+	if err := w.Before(op, path); err != nil {
+		return &fs.PathError{Op: op, Path: path, Err: err}
 	}
 	return nil
 }
 
 // WriteFile replaces a file atomically, and makes its folder if that is missing.
-func WriteFile(path string, data []byte) error {
-	return WriteStream(path, func(w io.Writer) error {
-		_, err := w.Write(data)
+func (w Writer) WriteFile(path string, data []byte) error {
+	return w.WriteStream(path, func(out io.Writer) error {
+		_, err := out.Write(data)
 		return err
 	})
 }
 
 // WriteStream is WriteFile for content too large to hold. If fill fails, the old file stays.
-func WriteStream(path string, fill func(io.Writer) error) error {
-	return writeStream(path, 0, fill, nil)
+func (w Writer) WriteStream(path string, fill func(io.Writer) error) error {
+	return w.writeStream(path, 0, fill, nil)
 }
 
 // writeStream gives a new file this mode, or with 0 leaves it owner-only. With a Stamp, the old file must still have it.
-func writeStream(path string, mode fs.FileMode, fill func(io.Writer) error, was *Stamp) error {
-	if err := MkdirAll(filepath.Dir(path)); err != nil {
+func (w Writer) writeStream(path string, mode fs.FileMode, fill func(io.Writer) error, was *Stamp) error {
+	if err := w.MkdirAll(filepath.Dir(path)); err != nil {
 		return err
 	}
-	if err := intercept("write", path); err != nil {
+	if err := w.intercept("write", path); err != nil {
 		return err
 	}
 	// Renaming over a link would cut it, and leave the real file stale.
@@ -89,7 +78,7 @@ func writeStream(path string, mode fs.FileMode, fill func(io.Writer) error, was 
 		_ = temporary.Chmod(mode)
 	}
 	if err = fillAndClose(temporary, path, fill); err == nil {
-		err = intercept("replace", path)
+		err = w.intercept("replace", path)
 	}
 	if err == nil {
 		err = retryWhileBusy(func() error {
@@ -134,19 +123,19 @@ func about(path string, err error) error {
 }
 
 // MkdirAll makes an owner-only folder, with its parents, that survives a power cut.
-func MkdirAll(path string) error { return mkdirAll(path, folderMode) }
+func (w Writer) MkdirAll(path string) error { return w.mkdirAll(path, folderMode) }
 
-func mkdirAll(path string, mode fs.FileMode) error {
+func (w Writer) mkdirAll(path string, mode fs.FileMode) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil
 	}
 	parent := filepath.Dir(path)
 	if parent != path {
-		if err := mkdirAll(parent, mode); err != nil {
+		if err := w.mkdirAll(parent, mode); err != nil {
 			return err
 		}
 	}
-	if err := intercept("mkdir", path); err != nil {
+	if err := w.intercept("mkdir", path); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(path, mode); err != nil {
@@ -157,22 +146,22 @@ func mkdirAll(path string, mode fs.FileMode) error {
 }
 
 // SetTime sets when a file was last written.
-func SetTime(path string, written time.Time) error {
-	if err := intercept("touch", path); err != nil {
+func (w Writer) SetTime(path string, written time.Time) error {
+	if err := w.intercept("touch", path); err != nil {
 		return err
 	}
 	return os.Chtimes(path, time.Time{}, written)
 }
 
 // Move renames a file or folder in one step, and refuses a destination that exists.
-func Move(from, to string) error {
+func (w Writer) Move(from, to string) error {
 	if Exists(to) {
 		return &fs.PathError{Op: "move", Path: to, Err: fs.ErrExist}
 	}
-	if err := MkdirAll(filepath.Dir(to)); err != nil {
+	if err := w.MkdirAll(filepath.Dir(to)); err != nil {
 		return err
 	}
-	if err := intercept("move", from); err != nil {
+	if err := w.intercept("move", from); err != nil {
 		return err
 	}
 	if err := retryWhileBusy(func() error { return rename(from, to) }); err != nil {
@@ -184,13 +173,13 @@ func Move(from, to string) error {
 }
 
 // Remove removes a file or an empty folder. One that is already gone is no error.
-func Remove(path string) error {
-	return remove(path, os.Remove)
+func (w Writer) Remove(path string) error {
+	return w.remove(path, os.Remove)
 }
 
 // RemoveUnchanged gives ErrChanged unless the file is as it was. A program that is waited for may be saving it.
-func RemoveUnchanged(path string, was Stamp) error {
-	return remove(path, func(path string) error {
+func (w Writer) RemoveUnchanged(path string, was Stamp) error {
+	return w.remove(path, func(path string) error {
 		if StampOf(path) != was {
 			return ErrChanged
 		}
@@ -199,34 +188,34 @@ func RemoveUnchanged(path string, was Stamp) error {
 }
 
 // RemoveAndSync is Remove for a file that must not be there again after a power cut.
-func RemoveAndSync(path string) error {
+func (w Writer) RemoveAndSync(path string) error {
 	defer syncFolder(filepath.Dir(path))
-	return Remove(path)
+	return w.Remove(path)
 }
 
 // RemoveAll removes a folder and all in it. It follows no link.
-func RemoveAll(path string) error {
-	return remove(path, os.RemoveAll)
+func (w Writer) RemoveAll(path string) error {
+	return w.remove(path, os.RemoveAll)
 }
 
 // Sweep removes the temporary files that a stopped process left in these folders, in which no write may be under way.
-func Sweep(folders ...string) (err error) {
+func (w Writer) Sweep(folders ...string) (err error) {
 	for _, folder := range folders {
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
 			if ours, _ := filepath.Match(temporaryName, entry.Name()); ours && entry.Type().IsRegular() {
-				err = errors.Join(err, Remove(filepath.Join(folder, entry.Name())))
+				err = errors.Join(err, w.Remove(filepath.Join(folder, entry.Name())))
 			}
 		}
 	}
 	return err
 }
 
-func remove(path string, how func(string) error) error {
+func (w Writer) remove(path string, how func(string) error) error {
 	if !Exists(path) {
 		return nil
 	}
-	if err := intercept("remove", path); err != nil {
+	if err := w.intercept("remove", path); err != nil {
 		return err
 	}
 	return retryWhileBusy(func() error { return how(path) })

@@ -3,6 +3,8 @@ package fsx
 import (
 	"regexp"
 	"runtime"
+	"slices"
+	"strings"
 
 	"dsh-keeper/backend/internal/wording"
 )
@@ -19,7 +21,13 @@ func leadsIntoWSL(path string, resolve func(string) string) bool {
 	return wslShare.MatchString(path) || wslShare.MatchString(resolve(path))
 }
 
-// Forbid makes every later change below a folder fail for this reason.
-func Forbid(root string, why wording.Kind) {
-	InterceptIn(root, func(string, string) error { return why.New() })
+// Forbid gives a Writer that refuses every change below a folder, for this reason.
+func (w Writer) Forbid(root string, why wording.Kind) Writer {
+	roots := []string{root, Resolve(root)}
+	return Writer{Before: func(op, path string) error {
+		if slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, Child(root, "")) }) {
+			return why.New()
+		}
+		return w.intercept(op, path)
+	}}
 }

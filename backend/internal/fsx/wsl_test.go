@@ -2,9 +2,11 @@ package fsx
 
 import (
 	"cmp"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestEverySpellingOfAPathIntoWSLIsRecognised(t *testing.T) {
@@ -16,4 +18,15 @@ func TestEverySpellingOfAPathIntoWSLIsRecognised(t *testing.T) {
 	} {
 		assert.Equal(t, want, leadsIntoWSL(path, func(path string) string { return cmp.Or(links[path], path) }), path)
 	}
+}
+
+func TestAForbiddenFolderTakesNoChangeAndItsNeighbourDoes(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "home")
+	kept, writer := filepath.Join(root, "kept"), Direct.Forbid(root, ErrInWSL)
+	require.NoError(t, Direct.WriteFile(kept, nil))
+
+	require.ErrorIs(t, writer.WriteFile(filepath.Join(root, "keeper", "new"), nil), ErrInWSL)
+	require.ErrorIs(t, writer.Remove(kept), ErrInWSL)
+	assert.Equal(t, 1, Measure(root).Files)
+	assert.NoError(t, writer.WriteFile(filepath.Join(root+"2", "new"), nil))
 }

@@ -14,7 +14,7 @@ import (
 var iconFile = sync.OnceValue(func() string {
 	cache, err := os.UserCacheDir()
 	path := filepath.Join(cache, "dsh-keeper", "icon.png")
-	if err != nil || fsx.WriteFile(path, AppIcon) != nil {
+	if err != nil || fsx.Direct.WriteFile(path, AppIcon) != nil {
 		return ""
 	}
 	return path

@@ -26,7 +26,7 @@ func Run(_ cli.Launch, _ *window.Shell, services []any) error {
 	for _, request := range keeper.Requests() {
 		union += fmt.Sprintf("\n  | ({ action: %q } & %s)", request.Action(), typeScript(reflect.TypeOf(request)))
 	}
-	return fsx.WriteFile("frontend/wailsjs/go/requests.ts", []byte(union+"\n"))
+	return fsx.Direct.WriteFile("frontend/wailsjs/go/requests.ts", []byte(union+"\n"))
 }
 
 // typeScript describes the JSON of a Go type.

@@ -20,7 +20,7 @@ func BenchmarkDelay(b *testing.B) {
 			s := newStage(b)
 			k := startKeeper(b, s.home, usualTiming)
 			if source == FromBridge {
-				require.NoError(b, bridge.Install(layout.Home(s.home)))
+				require.NoError(b, bridge.Install(layout.Home{Dir: s.home}))
 				s.connect(b, k)
 			}
 			delays := map[string][]float64{}

@@ -49,7 +49,7 @@ func (s *stage) connect(t testing.TB, k *keeper) (disconnect func()) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	var following sync.WaitGroup
-	following.Go(func() { bridge.Follow(ctx, layout.Home(s.home), k.Hear) })
+	following.Go(func() { bridge.Follow(ctx, layout.Home{Dir: s.home}, k.Hear) })
 	disconnect = func() { cancel(); following.Wait() }
 	t.Cleanup(disconnect)
 	k.awaitLedger("the bridge", func(l *ledger) bool { return l.bridged[s.PID()] })
@@ -146,7 +146,7 @@ func TestRealDSHWithTheBridge(t *testing.T) {
 	k := startKeeper(t, s.home, realTiming)
 	early := s.begin("Before the bridge", dshtest.Question("Which one?", "This"))
 	assert.Equal(t, FromLog, k.expect(Question, early).Source)
-	require.NoError(t, bridge.Install(layout.Home(s.home)))
+	require.NoError(t, bridge.Install(layout.Home{Dir: s.home}))
 	disconnect := s.connect(t, k)
 	s.page.Answer(early)
 	k.expect(Resolved, early)

@@ -38,7 +38,7 @@ type arrival struct {
 
 func startKeeper(t testing.TB, home string, timing timing) *keeper {
 	t.Helper()
-	reader := catalog.New(layout.Home(home), host.NewDetector(home))
+	reader := catalog.New(layout.Home{Dir: home}, host.NewDetector(home))
 	k := &keeper{Tracker: newTracker(reader, timing), t: t, alerts: make(chan arrival, 1000)}
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup

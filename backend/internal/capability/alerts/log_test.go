@@ -57,7 +57,7 @@ func inBothFormats(t *testing.T, test func(t *testing.T, home string, format int
 func newLog(t testing.TB, home, id string, format int, fields object) *fakeLog {
 	t.Helper()
 	cwd := filepath.Join(home, "garden")
-	dir := layout.Home(home).SessionFolder(cwd, id)
+	dir := layout.Home{Dir: home}.SessionFolder(cwd, id)
 	log := &fakeLog{t: t, id: id, format: format, path: filepath.Join(dir, sessionlog.Name{Format: format, Compressed: true}.String())}
 	header := object{"type": "session", "version": format, "id": id, "createdAt": time.Now().Add(-time.Hour).UnixMilli(), "cwd": cwd}
 	maps.Copy(header, fields)

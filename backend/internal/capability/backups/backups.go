@@ -73,7 +73,7 @@ func machine() string {
 
 // setIn gives this home's Set. A copy of the home, here or on another machine, gets its own.
 func (s *Service) setIn(folder, token string) backup.Set {
-	identity := []string{token, fsx.Resolve(string(s.Layout()))}
+	identity := []string{token, fsx.Resolve(s.Layout().Dir)}
 	// A Mac's name follows its network.
 	if runtime.GOOS != "darwin" {
 		identity = append(identity, machine())

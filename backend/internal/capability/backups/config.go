@@ -94,7 +94,7 @@ func isUpgraded(b *backup.Backup) bool {
 // addOwnFile plans a file of a skill or preset. It may be large, and no link may lead to it.
 func addOwnFile(ctx context.Context, current *change.State, item *change.Item, b *backup.Backup, file backup.File) (err error) {
 	step := change.FileStep{
-		Path: current.Home.Join(file.Path), Root: string(current.Home), Mode: 0o600,
+		Path: current.Home.Join(file.Path), Root: current.Home.Dir, Mode: 0o600,
 		Stream: func(out io.Writer) error { return b.Copy(context.WithoutCancel(ctx), out, file) },
 	}
 	if file.Executable {

@@ -127,7 +127,7 @@ func (s *Service) take(ctx context.Context, set backup.Set, recheck, byHand bool
 	if err != nil {
 		return Created{}, err
 	}
-	draft, err := set.Begin(string(current.Home), machine(), now)
+	draft, err := set.Begin(s.Layout().Writer, current.Home.Dir, machine(), now)
 	if err != nil {
 		return Created{}, err
 	}
@@ -167,7 +167,7 @@ func (s *Service) take(ctx context.Context, set backup.Set, recheck, byHand bool
 	if err = current.SettingsErr; err == nil {
 		var removed []string
 		keep := current.Settings
-		removed, err = set.Prune(backup.Retention{Daily: keep.BackupKeepDaily, Weekly: keep.BackupKeepWeekly, Monthly: keep.BackupKeepMonthly}, now)
+		removed, err = set.Prune(s.Layout().Writer, backup.Retention{Daily: keep.BackupKeepDaily, Weekly: keep.BackupKeepWeekly, Monthly: keep.BackupKeepMonthly}, now)
 		created.Removed = append(created.Removed, removed...)
 	}
 	if err != nil {

@@ -37,7 +37,7 @@ func (s *Service) TidyIfDue(ctx context.Context) error {
 	if time.Since(fsx.StampOf(mark).Time()).Abs() < tidyEvery && fsx.Measure(dir).Bytes <= int64(settings.CheckpointLimitMiB)<<20 {
 		return nil
 	}
-	return errors.Join(s.Tidy(ctx), fsx.WriteFile(mark, nil))
+	return errors.Join(s.Tidy(ctx), s.Layout().Writer.WriteFile(mark, nil))
 }
 
 // TidyWhileServing may be called often: it looks at the disk once an hour, the first time an hour after the first call.

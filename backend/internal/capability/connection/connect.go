@@ -9,7 +9,6 @@ import (
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -117,7 +116,7 @@ func (s *Service) awaitBridge(ctx context.Context, item *change.Item) {
 		// A starting DSH lists its home before it watches it, and misses a file that appears in between.
 		if len(status.Answering) == 0 && time.Since(touched) >= touchEvery {
 			touched = time.Now()
-			_ = fsx.SetTime(s.Layout().Join(layout.PatchName), touched)
+			_ = s.Layout().Writer.SetTime(s.Layout().Join(layout.PatchName), touched)
 		}
 	}
 	item.Why, item.NextStep = wording.New("connect-restart"), "restart"

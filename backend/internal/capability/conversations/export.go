@@ -27,7 +27,7 @@ func (s *Service) ExportList(ctx context.Context, ids []string, language string)
 		for n := 2; fsx.Exists(path); n++ {
 			path = s.Layout().Keeper("exports", fmt.Sprintf("%s-%d.txt", name, n))
 		}
-		return fsx.WriteStream(path, func(out io.Writer) error { return WriteTSV(out, rows, language) })
+		return s.Layout().Writer.WriteStream(path, func(out io.Writer) error { return WriteTSV(out, rows, language) })
 	})
 	return path, err
 }

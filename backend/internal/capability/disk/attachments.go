@@ -182,7 +182,7 @@ func (s *Service) needed(ctx context.Context, current *change.State, digests []s
 func removeEmptied(home layout.Home, a *stored) error {
 	if at := slices.IndexFunc(a.places, isNamed); at >= 0 {
 		if folder := filepath.Dir(home.Join(a.places[at])); fsx.IsEmpty(folder) {
-			_ = fsx.Remove(folder)
+			_ = home.Writer.Remove(folder)
 		}
 	}
 	return nil

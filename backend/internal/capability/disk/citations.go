@@ -141,7 +141,7 @@ func sourcesOf(ctx context.Context, home layout.Home, trash string) ([]source, e
 	for _, place := range searchedWhole {
 		whole = append(whole, home.Join(place))
 	}
-	err = cmp.Or(walk(ctx, whole, f.visitWhole, f.failed), walk(ctx, []string{string(home)}, f.visitRest, f.failed))
+	err = cmp.Or(walk(ctx, whole, f.visitWhole, f.failed), walk(ctx, []string{home.Dir}, f.visitRest, f.failed))
 	slices.SortFunc(f.err, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
 	sources := slices.SortedFunc(maps.Values(f.sources), func(a, b source) int { return cmp.Compare(a.path, b.path) })
 	return sources, errors.Join(append(f.err, err)...)
@@ -189,13 +189,13 @@ func (f *sourceFinder) failed(_ string, err error) {
 }
 
 func (f *sourceFinder) add(path string) {
-	at := placeIn(string(f.home), path)
+	at := placeIn(f.home.Dir, path)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	from := source{path: path, name: cmp.Or(f.names[path], filepath.Base(path)), inDSH: isAtOrBelow(at, "sessions"), replaced: isAtOrBelow(at, "storages")}
 	if isAtOrBelow(at, "keeper/bin") {
 		from.inBin = "attachments-in-bin"
-	} else if !strings.HasPrefix(path, string(f.home)+string(filepath.Separator)) {
+	} else if !strings.HasPrefix(path, f.home.Dir+string(filepath.Separator)) {
 		from.inBin = "attachments-in-trash"
 	}
 	f.sources[path] = from
@@ -203,7 +203,7 @@ func (f *sourceFinder) add(path string) {
 
 func (f *sourceFinder) visitWhole(path string, entry fs.DirEntry) (enter bool) {
 	switch {
-	case slices.Contains(unsearched, placeIn(string(f.home), path)), fsx.IsClutter(entry.Name()):
+	case slices.Contains(unsearched, placeIn(f.home.Dir, path)), fsx.IsClutter(entry.Name()):
 	case strings.HasSuffix(entry.Name(), "-shm") && !entry.IsDir():
 		// This is SQLite's index of pages. It has no text, and Windows refuses to read the bytes that SQLite locks in it.
 	case entry.Name() == snapshot.FolderName && !entry.Type().IsRegular() && filepath.Dir(filepath.Dir(path)) != f.home.Sessions():
@@ -218,7 +218,7 @@ func (f *sourceFinder) visitWhole(path string, entry fs.DirEntry) (enter bool) {
 
 // visitRest follows no link to a folder, which could lead to anything.
 func (f *sourceFinder) visitRest(path string, entry fs.DirEntry) (enter bool) {
-	at, name := placeIn(string(f.home), path), strings.ToLower(entry.Name())
+	at, name := placeIn(f.home.Dir, path), strings.ToLower(entry.Name())
 	if slices.Contains(searchedWhole, at) || slices.Contains(unsearched, at) || slices.Contains(installed, name) {
 		return false
 	}

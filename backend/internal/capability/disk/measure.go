@@ -120,15 +120,15 @@ type Outside struct {
 func (s *Service) Measure(ctx context.Context) (Report, error) {
 	home := s.Layout()
 	m := &measurer{home: home, parts: map[string]*Part{}, logs: map[string][]loggedFile{}}
-	report := Report{Home: string(home), Outside: s.outside()}
+	report := Report{Home: home.Dir, Outside: s.outside()}
 	for _, known := range partPlaces {
-		part := &Part{Name: known.name, Path: string(home), Problems: []*wording.Reason{}, Links: []Link{}, places: map[string]int64{}}
+		part := &Part{Name: known.name, Path: home.Dir, Problems: []*wording.Reason{}, Links: []Link{}, places: map[string]int64{}}
 		if known.places != nil {
 			part.Path = home.Join(known.places[0])
 		}
 		m.parts[part.Name], report.Parts = part, append(report.Parts, part)
 	}
-	if err := walk(ctx, []string{string(home)}, m.visit, m.failed); err != nil {
+	if err := walk(ctx, []string{home.Dir}, m.visit, m.failed); err != nil {
 		return Report{}, err
 	}
 	repeats, err := m.links.Repeats(ctx)
@@ -204,7 +204,7 @@ const depthOfLogs = 4
 
 // partOf gives the part that a path counts in, and the place under which it does. Every generation is a log here.
 func (m *measurer) partOf(file string) (part *Part, place string) {
-	at := placeIn(string(m.home), file)
+	at := placeIn(m.home.Dir, file)
 	top, _, _ := strings.Cut(at, "/")
 	if top == "sessions" {
 		switch names := strings.Split(at, "/"); {
@@ -228,7 +228,7 @@ func (m *measurer) partOf(file string) (part *Part, place string) {
 
 // partsBehind gives the parts of which a folder may hold some.
 func (m *measurer) partsBehind(folder string) []*Part {
-	at := placeIn(string(m.home), folder)
+	at := placeIn(m.home.Dir, folder)
 	if isAtOrBelow(at, "sessions") && strings.Count(at, "/") < depthOfLogs-1 {
 		return []*Part{m.parts[Logs], m.parts[Generations], m.parts[Snapshots]}
 	}
@@ -270,7 +270,7 @@ func (m *measurer) visit(file string, entry fs.DirEntry) (enter bool) {
 	}
 	m.links.Add(file, info)
 	part, place := m.partOf(file)
-	name, isLog := sessionlog.Name{}, part.Name == Logs && strings.Count(placeIn(string(m.home), file), "/") == depthOfLogs-1
+	name, isLog := sessionlog.Name{}, part.Name == Logs && strings.Count(placeIn(m.home.Dir, file), "/") == depthOfLogs-1
 	if isLog {
 		name, isLog = sessionlog.ParseName(entry.Name())
 	}
@@ -286,7 +286,7 @@ func (m *measurer) visit(file string, entry fs.DirEntry) (enter bool) {
 
 // noteLink passes over the links that DSH and package managers make by the hundred.
 func (m *measurer) noteLink(file, target string) {
-	if slices.Contains(strings.Split(placeIn(string(m.home), filepath.Dir(file)), "/"), "node_modules") {
+	if slices.Contains(strings.Split(placeIn(m.home.Dir, filepath.Dir(file)), "/"), "node_modules") {
 		return
 	}
 	if !filepath.IsAbs(target) {

@@ -50,7 +50,7 @@ func readStore(ctx context.Context, home layout.Home) (map[string]*stored, error
 		failures = append(failures, err)
 	}
 	visit := func(file string, entry fs.DirEntry) bool {
-		place := placeIn(string(home), file)
+		place := placeIn(home.Dir, file)
 		digest := layout.AttachmentDigest(place)
 		if digest == "" || !entry.Type().IsRegular() {
 			return entry.IsDir()
@@ -74,7 +74,7 @@ func readStore(ctx context.Context, home layout.Home) (map[string]*stored, error
 	unwalked := walk(ctx, stores, visit, failed)
 	repeats, err := links.Repeats(ctx)
 	for file, bytes := range repeats {
-		all[layout.AttachmentDigest(placeIn(string(home), file))].bytes -= bytes
+		all[layout.AttachmentDigest(placeIn(home.Dir, file))].bytes -= bytes
 	}
 	for _, a := range all {
 		slices.Sort(a.places)
@@ -113,7 +113,7 @@ func (a *stored) guard(current *change.State, inDSH unlogged) error {
 		return wording.New("attachment-recent")
 	}
 	for _, place := range a.places {
-		if err := fsx.Confine(string(current.Home), current.Home.Join(place)); err != nil {
+		if err := fsx.Confine(current.Home.Dir, current.Home.Join(place)); err != nil {
 			return err
 		}
 	}

@@ -78,11 +78,11 @@ func (c *fix) build(ctx context.Context, dir string, parts []bin.Part, tolerate 
 			return why
 		}
 		target := filepath.Join(dir, sessionlog.Name{Format: log.Format, Compressed: c.Compressed}.String())
-		err := fsx.WriteStream(target, func(out io.Writer) error { return log.Write(ctx, out, c.header(log), c.Compressed, tolerate) })
+		err := c.Home.Writer.WriteStream(target, func(out io.Writer) error { return log.Write(ctx, out, c.header(log), c.Compressed, tolerate) })
 		if err == nil && generation == 0 && !c.outside.IsEmpty() {
 			err = c.doWithout(ctx, target)
 		}
-		if err = cmp.Or(err, moves.KeepTime(log.Path, target)); err != nil {
+		if err = cmp.Or(err, moves.KeepTime(c.Home.Writer, log.Path, target)); err != nil {
 			return err
 		}
 	}
@@ -97,7 +97,7 @@ func (c *fix) build(ctx context.Context, dir string, parts []bin.Part, tolerate 
 			_, isLog := sessionlog.ParseName(entry.Name())
 			isLog = isLog || slices.ContainsFunc(c.weighed, func(r *logrepair.Report) bool { return r.Path == filepath.Join(folder, entry.Name()) })
 			if target := filepath.Join(dir, entry.Name()); !isLog && !fsx.Exists(target) && filepath.Dir(folder) != c.Home.Sessions() {
-				if err := fsx.CopyTree(filepath.Join(folder, entry.Name()), target); err != nil {
+				if err := c.Home.Writer.CopyTree(filepath.Join(folder, entry.Name()), target); err != nil {
 					return err
 				}
 			}
@@ -108,7 +108,7 @@ func (c *fix) build(ctx context.Context, dir string, parts []bin.Part, tolerate 
 
 // doWithout frees a repaired log of what it lacks outside itself.
 func (c *fix) doWithout(ctx context.Context, log string) error {
-	return fsx.WriteStream(log, func(out io.Writer) error {
+	return c.Home.Writer.WriteStream(log, func(out io.Writer) error {
 		lines := sessionlog.NewWriter(out, c.Compressed)
 		return cmp.Or(c.outside.Apply(ctx, log, lines.Line), lines.Flush())
 	})

@@ -76,8 +76,8 @@ func (s *Service) unchangedFiles(ctx context.Context, c *catalog.Conversation, p
 }
 
 // SaveBrief writes a brief to a Markdown file.
-func SaveBrief(path, brief string) error {
-	return fsx.WriteFile(path, []byte(transcript.Inert(brief)+"\n"))
+func SaveBrief(writer fsx.Writer, path, brief string) error {
+	return writer.WriteFile(path, []byte(transcript.Inert(brief)+"\n"))
 }
 
 // Start creates the conversation in DSH, sends it the brief, and has DSH's page show it. It is never queued.

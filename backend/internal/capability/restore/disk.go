@@ -20,7 +20,7 @@ func (p planner) planAttachments(item *change.Item, entry *bin.Entry) {
 		case layout.AttachmentDigest(part.Origin) == "":
 			item.Refuse(wording.New("entry-unsound", "name", part.Origin))
 		case !fsx.Exists(place):
-			item.Refuse(fsx.Confine(string(p.Home), place))
+			item.Refuse(fsx.Confine(p.Home.Dir, place))
 			unpack.Parts = append(unpack.Parts, part)
 		case !fsx.SameContent(place, entry.Path(part)):
 			item.Refuse(wording.New("restore-taken", "path", place))

@@ -175,7 +175,7 @@ func (f *folders) leaveOutForeignFiles(entry *bin.Entry) (lines []*change.File) 
 // isProjectFile excludes DSH's home and git's folder, which may lie in a workspace, and whose files run code.
 func (f *folders) isProjectFile(root, target string) bool {
 	resolved := strings.ToLower(fsx.Resolve(target))
-	inHome := strings.HasPrefix(resolved, strings.ToLower(fsx.Resolve(string(f.Home)))+string(filepath.Separator))
+	inHome := strings.HasPrefix(resolved, strings.ToLower(fsx.Resolve(f.Home.Dir))+string(filepath.Separator))
 	inGit := slices.ContainsFunc(strings.Split(filepath.ToSlash(resolved), "/"), func(name string) bool { return strings.TrimRight(name, ". ") == ".git" })
 	if !filepath.IsAbs(root) || fsx.Confine(root, target) != nil || inHome || inGit {
 		return false

@@ -41,7 +41,7 @@ func (p planner) undoRepair(item *change.Item, entry *bin.Entry) {
 			item.Refuse(p.guardFree(p.Home.Join(part.Origin)))
 		}
 		item.AddArrival(change.Arrival{
-			ID: part.ID, Place: part.Origin, Verbatim: true, Extract: func(dir string) error { return fsx.CopyTree(entry.Path(part), dir) },
+			ID: part.ID, Place: part.Origin, Verbatim: true, Extract: func(dir string) error { return p.Home.Writer.CopyTree(entry.Path(part), dir) },
 		})
 	}
 	if len(displaced.Parts)+len(change.StepOf[change.FileChanges](item)) > 0 {

@@ -39,7 +39,7 @@ func TestWhatRealDSHChangedComesBackWithSnapshotsAndWithout(t *testing.T) {
 		w.put(name, content)
 	}
 	require.NoError(t, bridge.Install(w.home))
-	dsh := dshtest.Start(t, string(w.home))
+	dsh := dshtest.Start(t, w.home.Dir)
 	talk := func(preset string, replies ...dshtest.Reply) string {
 		id := dsh.CreateSession(dshtest.NewSession{Cwd: w.project, Preset: preset})
 		dsh.Model().Next(replies...)
@@ -130,7 +130,7 @@ func TestBinaryAndGBKFilesComeBackThroughTheHook(t *testing.T) {
 	require.NoError(t, os.Chmod(w.path("run.sh"), 0o750))
 	script, err := os.Stat(w.path("run.sh"))
 	require.NoError(t, err)
-	dshtest.WriteThroughHooks(t, string(w.home), a.id, writes...)
+	dshtest.WriteThroughHooks(t, w.home.Dir, a.id, writes...)
 
 	outcomes := map[string]string{}
 	for _, file := range w.plan(a.id, point).Files {

@@ -14,6 +14,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
 	"dsh-keeper/backend/internal/dsh/surface"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
@@ -56,7 +57,7 @@ func TestEveryRecordedTurnRollsBackToItsHashesOrSaysThatItCannot(t *testing.T) {
 		target := w.home.SessionFolder(here(c.Cwd), c.ID)
 		require.NoError(t, os.MkdirAll(filepath.Dir(target), 0o700))
 		move := moves.Move{At: time.Now().AddDate(10, 0, 0).UnixMilli(), From: c.Cwd, To: here(c.Cwd), Whole: true}
-		require.NoError(t, moves.Copy(filepath.Dir(filepath.Join(root, "home", c.Log)), target, c.ID, move))
+		require.NoError(t, moves.Copy(fsx.Direct, filepath.Dir(filepath.Join(root, "home", c.Log)), target, c.ID, move))
 	}
 
 	inexact, exact := map[string]string{}, 0

@@ -33,7 +33,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	root := realPath(t.TempDir())
-	w := &world{t: t, home: layout.Home(filepath.Join(root, "home")), project: filepath.Join(root, "project")}
+	w := &world{t: t, home: layout.Home{Dir: filepath.Join(root, "home")}, project: filepath.Join(root, "project")}
 	w.clock = time.Now().Add(-24 * time.Hour).UnixMilli()
 	require.NoError(t, os.MkdirAll(w.home.Sessions(), 0o700))
 	require.NoError(t, os.Mkdir(w.project, 0o700))
@@ -76,7 +76,7 @@ func (w *world) get(name string) string {
 func (w *world) find(id string) (*change.State, *catalog.Conversation) {
 	w.t.Helper()
 	if w.current == nil {
-		view, err := catalog.New(w.home, host.NewDetector(string(w.home))).Fresh(w.t.Context())
+		view, err := catalog.New(w.home, host.NewDetector(w.home.Dir)).Fresh(w.t.Context())
 		require.NoError(w.t, err)
 		w.current = &change.State{View: view, Bin: func() ([]*bin.Entry, error) { return w.bin, nil }}
 	}

@@ -82,7 +82,7 @@ func Build(dir string, spec Spec) (string, error) {
 	}
 	// The registry holds resolved paths.
 	dir = fsx.Resolve(dir)
-	b := &builder{home: layout.Home(filepath.Join(dir, "home")), workspaces: filepath.Join(dir, "workspaces"), now: time.Now()}
+	b := &builder{home: layout.Home{Dir: filepath.Join(dir, "home")}, workspaces: filepath.Join(dir, "workspaces"), now: time.Now()}
 	if len(spec.Workspaces) == 0 {
 		spec.Workspaces = []string{"project"}
 	}
@@ -113,7 +113,7 @@ func Build(dir string, spec Spec) (string, error) {
 	b.cache(records, spec.CacheFolder)
 	b.registry(spec)
 	b.marks(spec)
-	return string(b.home), b.err
+	return b.home.Dir, b.err
 }
 
 func (b *builder) cache(records object, folder bool) {

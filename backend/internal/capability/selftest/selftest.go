@@ -8,7 +8,6 @@ import (
 
 	"dsh-keeper/backend/internal/bridge"
 	"dsh-keeper/backend/internal/change"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/system/recycle"
 	"dsh-keeper/backend/internal/wording"
 )
@@ -43,13 +42,13 @@ func tried(id string, err error, passed, failed *wording.Reason) *change.Item {
 func (s *Service) recycleScratch(ctx context.Context) error {
 	return s.Locked(ctx, func() error {
 		folder := s.Layout().Keeper("self-test")
-		defer func() { _ = fsx.RemoveAll(folder) }()
+		defer func() { _ = s.Layout().Writer.RemoveAll(folder) }()
 		scratch, note := filepath.Join(folder, scratchName), wording.New("self-test-note")
 		text := note.In(wording.English) + "\r\n" + note.In(wording.Chinese) + "\r\n"
-		if err := fsx.WriteFile(filepath.Join(scratch, "self-test.txt"), []byte(text)); err != nil {
+		if err := s.Layout().Writer.WriteFile(filepath.Join(scratch, "self-test.txt"), []byte(text)); err != nil {
 			return err
 		}
-		return recycle.Send(scratch, s.User.Trash)
+		return recycle.Send(s.Layout().Writer, scratch, s.User.Trash)
 	})
 }
 

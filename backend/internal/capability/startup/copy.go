@@ -37,7 +37,7 @@ type homeCopy struct {
 	keyNames []string
 }
 
-func (c *homeCopy) home() layout.Home { return layout.Home(c.Join("home")) }
+func (c *homeCopy) home() layout.Home { return layout.Home{Dir: c.Join("home")} }
 
 // copiedProfile is another name for any but DSH's usual one. Its command line refuses the desktop app's.
 func (c *homeCopy) copiedProfile() string {
@@ -133,7 +133,7 @@ func (c *homeCopy) configure(off []string) error {
 		}
 	}
 	// An earlier try must leave nothing that decides the next.
-	return errors.Join(err, fsx.RemoveAll(c.home().Storages()), fsx.RemoveAll(c.home().Join(config.CredentialsName)))
+	return errors.Join(err, c.home().Writer.RemoveAll(c.home().Storages()), c.home().Writer.RemoveAll(c.home().Join(config.CredentialsName)))
 }
 
 // adapted takes the credentials out of a text, and points it at the copy wherever it names the real home.
@@ -207,7 +207,7 @@ const standIn = "not-a-real-key-in-a-trial"
 // environment has the copy's home first.
 func (c *homeCopy) environment() []string {
 	variables := []string{
-		"DSH_HOME=" + string(c.home()), "DSH_TELEMETRY_DISABLED=1", "ELECTRON_RUN_AS_NODE=1", "NO_COLOR=1", "NODE_NO_WARNINGS=1",
+		"DSH_HOME=" + c.home().Dir, "DSH_TELEMETRY_DISABLED=1", "ELECTRON_RUN_AS_NODE=1", "NO_COLOR=1", "NODE_NO_WARNINGS=1",
 		"DEEPSEEK_BASE_URL=" + nowhere, "DEEPSEEK_SEARCH_BASE_URL=" + nowhere,
 	}
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP"} {

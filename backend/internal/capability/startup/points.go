@@ -107,7 +107,7 @@ func (s *Service) Since(id string) (Difference, error) {
 	edits, err := s.editsBackTo(point)
 	difference := Difference{Point: describe(point, edits), Credentials: []string{}}
 	difference.Files = jsonx.List(edits, func(back config.Edit) ChangedFile {
-		name, _ := filepath.Rel(string(s.Layout()), back.Path)
+		name, _ := filepath.Rel(s.Layout().Dir, back.Path)
 		file := ChangedFile{Name: filepath.ToSlash(name), Change: "modified", Diff: maskedDiff(back.New, back.Old, filepath.Ext(name) == ".json")}
 		if back.New == nil {
 			file.Change = "added"

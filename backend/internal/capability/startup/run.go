@@ -87,7 +87,7 @@ func answers(ctx context.Context, address string) bool {
 // readable gives DSH's own words once each, about the real home.
 func (r runner) readable(output string) string {
 	output = repointed(output, r.pathOf("profiles/"+r.profile), r.setup.Home.Join("profiles", r.profile))
-	output = repointed(output, string(r.home()), string(r.setup.Home))
+	output = repointed(output, r.home().Dir, r.setup.Home.Dir)
 	var lines []string
 	for line := range strings.Lines(strings.ToValidUTF8(output, "\uFFFD")) {
 		line = strings.TrimRight(line, " \r\n")

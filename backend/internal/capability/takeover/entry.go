@@ -84,16 +84,16 @@ func rootOf(entry plugins.TrashEntry, file plugins.TrashFile) string {
 // copyEntry builds the entry outside the bin, so that it arrives there whole or not at all.
 func copyEntry(ctx context.Context, home layout.Home, from plugins.TrashEntry) (err error) {
 	staged := bin.StagingFolder(home)
-	if err := fsx.RemoveAll(staged); err != nil {
+	if err := home.Writer.RemoveAll(staged); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, fsx.RemoveAll(staged)) }()
-	entry, err := bin.Draft(staged, manifestOf(home, from), nil)
+	defer func() { err = cmp.Or(err, home.Writer.RemoveAll(staged)) }()
+	entry, err := bin.Draft(home.Writer, staged, manifestOf(home, from), nil)
 	if err != nil {
 		return err
 	}
 	for _, part := range entry.Parts {
-		err = cmp.Or(err, copyTree(ctx, from.Session(), entry.Path(part)))
+		err = cmp.Or(err, copyTree(ctx, home.Writer, from.Session(), entry.Path(part)))
 	}
 	for i, file := range from.Files {
 		info, statErr := os.Lstat(from.Kept(file))
@@ -102,16 +102,16 @@ func copyEntry(ctx context.Context, home layout.Home, from plugins.TrashEntry) (
 		}
 		kept := bin.ProjectFile{Name: bin.CopyName(i, file.Original), Path: file.Original, Root: rootOf(from, file), Mode: info.Mode().Perm()}
 		entry.ProjectFiles = append(entry.ProjectFiles, kept)
-		err = copyFile(from.Kept(file), entry.CopyOf(kept), info)
+		err = copyFile(home.Writer, from.Kept(file), entry.CopyOf(kept), info)
 	}
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(entry.Seal(), entry.Save()); err != nil {
+	if err := errors.Join(entry.Seal(), entry.Save(home.Writer)); err != nil {
 		return err
 	}
 	_, name := bin.NewName(cmp.Or(from.Title, "DSH conversation"))
-	return fsx.Move(staged, filepath.Join(bin.Folder(home), name))
+	return home.Writer.Move(staged, filepath.Join(bin.Folder(home), name))
 }
 
 // manifestOf takes the conversation's place from its log, since the home may have moved since the plugin noted it.
@@ -128,7 +128,7 @@ func manifestOf(home layout.Home, from plugins.TrashEntry) bin.Manifest {
 		manifest.Kind = bin.Files
 		return manifest
 	}
-	origin, _ := filepath.Rel(string(home), home.SessionFolder(header.Cwd, header.ID))
+	origin, _ := filepath.Rel(home.Dir, home.SessionFolder(header.Cwd, header.ID))
 	manifest.Parts = []bin.Part{{Name: "1", Origin: filepath.ToSlash(origin), ID: header.ID}}
 	manifest.Members = []bin.Member{{ID: header.ID}}
 	if from.WorkspaceID != "" || from.WorkspacePath != "" {
@@ -137,26 +137,26 @@ func manifestOf(home layout.Home, from plugins.TrashEntry) bin.Manifest {
 	return manifest
 }
 
-func copyTree(ctx context.Context, from, to string) error {
+func copyTree(ctx context.Context, writer fsx.Writer, from, to string) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		target := filepath.Join(to, strings.TrimPrefix(path, from))
 		if entry.IsDir() {
-			return fsx.MkdirAll(target)
+			return writer.MkdirAll(target)
 		}
 		info, err := entry.Info()
 		if err != nil {
 			return err
 		}
-		return copyFile(path, target, info)
+		return copyFile(writer, path, target, info)
 	})
 }
 
-func copyFile(from, to string, info fs.FileInfo) error {
+func copyFile(writer fsx.Writer, from, to string, info fs.FileInfo) error {
 	if !info.Mode().IsRegular() {
 		return wording.New("plugin-not-a-file", "path", from)
 	}
-	return fsx.Copy(from, to)
+	return writer.Copy(from, to)
 }

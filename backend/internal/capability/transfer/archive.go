@@ -221,14 +221,14 @@ func (a *archive) checkLog(member, id string) error {
 	return moves.CheckHeader(name, id, header, fault)
 }
 
-func (a *archive) extract(from entry, part bin.Part, dir string) error {
+func (a *archive) extract(writer fsx.Writer, from entry, part bin.Part, dir string) error {
 	for _, name := range from.names[part.Name] {
 		member, target := path.Join(from.folder, part.Name, name), filepath.Join(dir, name)
-		if err := fsx.WriteStream(target, a.stream(member)); err != nil {
+		if err := writer.WriteStream(target, a.stream(member)); err != nil {
 			return err
 		}
 		// An odd time is no reason to refuse a conversation.
-		_ = fsx.SetTime(target, a.members[member].modified)
+		_ = writer.SetTime(target, a.members[member].modified)
 	}
-	return fsx.MkdirAll(dir)
+	return writer.MkdirAll(dir)
 }

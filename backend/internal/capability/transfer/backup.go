@@ -293,7 +293,7 @@ func (p *importer) carryOver(from entry, id, dir string) error {
 			comes = broken == nil
 		}
 		if comes && !fsx.IsLinkMode(one.Type()) {
-			err = errors.Join(err, fsx.CopyTree(filepath.Join(c.Dir, name), filepath.Join(dir, name)))
+			err = errors.Join(err, p.Home.Writer.CopyTree(filepath.Join(c.Dir, name), filepath.Join(dir, name)))
 		}
 	}
 	return err

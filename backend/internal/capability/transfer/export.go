@@ -106,7 +106,7 @@ func export(ctx context.Context, current *change.State, order ExportRequest, pro
 	if err != nil {
 		return nil, err
 	}
-	err = fsx.WriteStream(order.Out, func(file io.Writer) error {
+	err = current.Home.Writer.WriteStream(order.Out, func(file io.Writer) error {
 		w := &writer{State: current, order: order, zip: zip.NewWriter(file), records: records}
 		w.index = index{Format: formatName, Version: formatVersion, CreatedAt: current.Now.UnixMilli(), Files: map[string]bin.Checksum{}}
 		for done, item := range taken {

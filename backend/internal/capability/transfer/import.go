@@ -101,7 +101,7 @@ func (p *importer) plan(ctx context.Context, from entry) *change.Item {
 		item.AddArrival(change.Arrival{
 			ID: member.ID, Place: p.Relative(p.Home.SessionFolder(move.To, member.ID)), Move: move, Upgraded: p.Upgraded,
 			Extract: func(dir string) error {
-				if err := p.archive.extract(from, from.Parts[i], dir); err != nil {
+				if err := p.archive.extract(p.Home.Writer, from, from.Parts[i], dir); err != nil {
 					return err
 				}
 				return cmp.Or(p.repair(ctx, dir, item), p.carryOver(from, member.ID, dir))
@@ -190,7 +190,7 @@ func (p *importer) regroup(from entry, cwd string) (edits change.Edits) {
 func (p *importer) attachments(from entry) (steps change.FileChanges) {
 	for _, name := range from.Attachments {
 		if target := p.Home.Join(name); fsx.FitsHere(name) && !fsx.Exists(target) {
-			steps = append(steps, change.FileStep{Path: target, Root: string(p.Home), Stream: p.archive.stream(name), Mode: ownerOnly})
+			steps = append(steps, change.FileStep{Path: target, Root: p.Home.Dir, Stream: p.archive.stream(name), Mode: ownerOnly})
 		}
 	}
 	return steps

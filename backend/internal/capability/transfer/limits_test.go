@@ -21,7 +21,7 @@ func TestAnExportStopsAtTheLimitsOfAnImport(t *testing.T) {
 	dshtest.IsolateUser(t)
 	home, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{{ID: "a", Snapshots: 2}}})
 	require.NoError(t, err)
-	view, err := catalog.New(layout.Home(home), host.NewDetector(home)).Fresh(t.Context())
+	view, err := catalog.New(layout.Home{Dir: home}, host.NewDetector(home)).Fresh(t.Context())
 	require.NoError(t, err)
 	export := func() (string, error) {
 		out := filepath.Join(t.TempDir(), "all.zip")

@@ -10,7 +10,6 @@ import (
 	"dsh-keeper/backend/internal/dsh/logrepair"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/rules"
-	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -25,11 +24,11 @@ func (p *importer) repair(ctx context.Context, dir string, item *change.Item) er
 	if cmp.Or(log.Fatal, log.Unread, log.Left) != nil || log.Header == nil || len(log.Faults) == 0 && log.Misframed == nil {
 		return ctx.Err()
 	}
-	err := fsx.WriteStream(folder.Log, func(out io.Writer) error { return log.Write(ctx, out, log.Header, folder.Name.Compressed, false) })
+	err := p.Home.Writer.WriteStream(folder.Log, func(out io.Writer) error { return log.Write(ctx, out, log.Header, folder.Name.Compressed, false) })
 	if err != nil {
 		return err
 	}
 	item.Remark(log.Reasons()...)
 	item.Remark(wording.New("import-repaired"))
-	return fsx.SetTime(folder.Log, folder.Stamp.Time().Add(moves.RebuildTimeOffset))
+	return p.Home.Writer.SetTime(folder.Log, folder.Stamp.Time().Add(moves.RebuildTimeOffset))
 }

@@ -134,7 +134,7 @@ func (s *Home) leftBehind(ctx context.Context) LeftInAHome {
 	restorable, _ := s.Restorable(ctx)
 	queue, queueErr := s.Queue()
 	return LeftInAHome{
-		Home: string(s.Layout()), Bin: s.Layout().Keeper("bin"), BinEntries: len(entries), Restorable: len(restorable),
+		Home: s.Layout().Dir, Bin: s.Layout().Keeper("bin"), BinEntries: len(entries), Restorable: len(restorable),
 		Queued: len(queue.Items) + queue.Interrupted, Problems: jsonx.Reasons(binErr, queueErr),
 	}
 }

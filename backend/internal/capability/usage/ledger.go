@@ -102,7 +102,7 @@ func (l *Ledger) write(among []*catalog.Conversation, records []*index.Record, r
 	next := accounts{}
 	maps.Copy(next, known)
 	maps.Copy(next, known.changedBy(among, records, rootID))
-	err = fsx.WriteStream(l.path(), func(out io.Writer) error { return json.NewEncoder(out).Encode(ledgerFile{ledgerVersion, next}) })
+	err = l.home.Writer.WriteStream(l.path(), func(out io.Writer) error { return json.NewEncoder(out).Encode(ledgerFile{ledgerVersion, next}) })
 	if err == nil {
 		l.known, l.stamp = next, fsx.StampOf(l.path())
 	}

@@ -104,8 +104,8 @@ func (c *clipboardText) Write(text []byte) (int, error) {
 }
 
 // SaveMarkdown writes the conversation to a file.
-func (r *Reading) SaveMarkdown(ctx context.Context, path string, style Style) (masked int, err error) {
-	err = fsx.WriteStream(path, func(out io.Writer) (err error) {
+func (r *Reading) SaveMarkdown(ctx context.Context, writer fsx.Writer, path string, style Style) (masked int, err error) {
+	err = writer.WriteStream(path, func(out io.Writer) (err error) {
 		masked, err = r.WriteMarkdown(ctx, out, style)
 		return err
 	})

@@ -126,7 +126,7 @@ func findingOf(home layout.Home, name, text string) *Finding {
 }
 
 func TestARepairIsTheSmallestEditAndQuotesNoValue(t *testing.T) {
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	for _, c := range fileCases {
 		found := findingOf(home, c.name, c.text)
 		if c.cause == "" {
@@ -165,7 +165,7 @@ func TestDSHsOwnReadersAgreeOnEachFileAndItsRepair(t *testing.T) {
 	takes := func(name, text string) bool {
 		return script.Do("takes(%q, %q)", name, base64.StdEncoding.EncodeToString([]byte(text))) == "true"
 	}
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	for _, c := range fileCases {
 		assert.Equal(t, c.cause == "", takes(c.name, c.text), c.text)
 		assert.True(t, c.cause == "" || takes(c.name, c.repaired), c.repaired)
@@ -191,7 +191,7 @@ func TestDSHsOwnReadersAgreeOnEachFileAndItsRepair(t *testing.T) {
 
 func TestADeepPatchIsAFinding(t *testing.T) {
 	for _, text := range []string{"- config: " + strings.Repeat("[", 200) + strings.Repeat("]", 200), strings.Repeat("- ", 500_000)} {
-		assert.Equal(t, "yaml-deep", findingOf(layout.Home(t.TempDir()), patch, text).Causes[0].Code)
+		assert.Equal(t, "yaml-deep", findingOf(layout.Home{Dir: t.TempDir()}, patch, text).Causes[0].Code)
 	}
 }
 
@@ -200,7 +200,7 @@ func FuzzRepair(f *testing.F) {
 	for _, c := range fileCases {
 		f.Add(c.text)
 	}
-	home := layout.Home(f.TempDir())
+	home := layout.Home{Dir: f.TempDir()}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{patch, settings, credentials, env, manifest} {
 			if found := findingOf(home, name, text); found != nil && found.Edit != nil {
@@ -237,7 +237,7 @@ func TestALaterDSHIsHeldToItsOwnRules(t *testing.T) {
 		},
 	} {
 		for _, c := range cases {
-			home, got := layout.Home(t.TempDir()), ""
+			home, got := layout.Home{Dir: t.TempDir()}, ""
 			c.writeTo(t, home)
 			for _, found := range (Setup{Home: home, Upgraded: true}).Check() {
 				got += map[bool]string{true: "stop", false: "note"}[found.Stops]

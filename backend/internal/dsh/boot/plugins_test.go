@@ -50,7 +50,7 @@ func all(parts ...files) files {
 
 // smallHome has a profile without DSH's own bundles, which boots in a fifth of the time and then exits.
 func smallHome(t *testing.T, more files) layout.Home {
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	all(bundle("ready", ""), listing(), files{
 		modules + "ready/lib/index.js":     "export function apply(ctx) { ctx.get('loader').await().then(() => setImmediate(() => process.exit(0)), () => {}) }",
 		modules + "ready/cordis.patch.yml": "- insert: [{id: ready, name: ready}, {id: credentials, name: '@deepseek-ai/dsh-credentials-local'}]\n",
@@ -65,7 +65,7 @@ func boots(t *testing.T, home layout.Home) (bool, string) {
 	defer stop()
 	command := exec.CommandContext(ctx, node, filepath.Join(install, "node_modules", dshPackage, "lib", "bin.js"), "--profile", "small")
 	command.Dir = t.TempDir()
-	command.Env = []string{"DSH_HOME=" + string(home), "DSH_TELEMETRY_DISABLED=1", "HOME=" + command.Dir, "NODE_COMPILE_CACHE=" + filepath.Join(install, "compiled")}
+	command.Env = []string{"DSH_HOME=" + home.Dir, "DSH_TELEMETRY_DISABLED=1", "HOME=" + command.Dir, "NODE_COMPILE_CACHE=" + filepath.Join(install, "compiled")}
 	output, err := command.CombinedOutput()
 	require.NoError(t, ctx.Err())
 	return err == nil, string(output)

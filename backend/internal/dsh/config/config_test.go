@@ -13,7 +13,7 @@ import (
 )
 
 func TestFilesAreThoseThatConfigureDSH(t *testing.T) {
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	wanted := []string{"settings.yaml", ".credentials.yaml", ".env", "profiles/web/package.json", "profiles/web/pnpm-lock.yaml"}
 	others := []string{"AGENTS.md", "profiles/web/cordis.yml", "profiles/node_modules/package.json", "profiles/web/node_modules/a/package.json"}
 	for _, name := range slices.Concat(wanted, others) {

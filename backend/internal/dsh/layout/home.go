@@ -6,11 +6,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/lazy"
 )
 
-// Home is the absolute path of a DSH home, with links unresolved.
-type Home string
+// Home is a DSH home.
+type Home struct {
+	// Dir is absolute, with links unresolved.
+	Dir string
+	// Writer makes every change on this home's behalf, also in its projects, its backups and the system's bin.
+	Writer fsx.Writer
+}
 
 // Resolve applies DSH's rule: the configured path, else $DSH_HOME unless blank, else ~/.dsh.
 func Resolve(configured string) (Home, error) {
@@ -24,17 +30,17 @@ func Resolve(configured string) (Home, error) {
 	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
 		user, err := os.UserHomeDir()
 		if err != nil {
-			return "", err
+			return Home{}, err
 		}
 		path = filepath.Join(user, path[min(2, len(path)):])
 	}
 	path, err := filepath.Abs(path)
-	return Home(path), err
+	return Home{Dir: path}, err
 }
 
 // Join gives a path inside the home.
 func (h Home) Join(names ...string) string {
-	return filepath.Join(string(h), filepath.Join(names...))
+	return filepath.Join(h.Dir, filepath.Join(names...))
 }
 
 // Sessions is the root of all conversations' folders.
@@ -104,7 +110,7 @@ func (h Home) SessionFolder(cwd, id string) string {
 // IsSessionFolder says whether dir is that folder, by any spelling. A list asks of each, so the usual one is tried first.
 func (h Home) IsSessionFolder(dir, cwd, id string) bool {
 	const slash = string(filepath.Separator)
-	if dir == string(h)+slash+"sessions"+slash+ProjectKey(cwd)+slash+EncodeSegment(id) {
+	if dir == h.Dir+slash+"sessions"+slash+ProjectKey(cwd)+slash+EncodeSegment(id) {
 		return true
 	}
 	expected := h.SessionFolder(cwd, id)

@@ -53,6 +53,6 @@ func TestTheHomeFollowsDSHsRule(t *testing.T) {
 		t.Setenv("DSH_HOME", c.variable)
 		home, err := Resolve(c.configured)
 		require.NoError(t, err)
-		assert.Equal(t, Home(c.want), home, "%+v", c)
+		assert.Equal(t, Home{Dir: c.want}, home, "%+v", c)
 	}
 }

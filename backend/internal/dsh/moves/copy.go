@@ -16,7 +16,7 @@ import (
 const LeaseFile = "session.lock"
 
 // Copy builds in another place the folder of the conversation with this id, as it is after a move.
-func Copy(from, to, id string, move Move) error {
+func Copy(writer fsx.Writer, from, to, id string, move Move) error {
 	history, err := readOwn(from)
 	if err != nil {
 		return err
@@ -28,33 +28,33 @@ func Copy(from, to, id string, move Move) error {
 		case err != nil || name == LeaseFile:
 			return err
 		case entry.IsDir():
-			return fsx.MkdirAll(target)
+			return writer.MkdirAll(target)
 		case !entry.Type().IsRegular():
 			return wording.New("path-is-link", "path", source)
 		case isLog:
-			return copyLog(source, target, id, move.To)
+			return copyLog(writer, source, target, id, move.To)
 		}
-		return fsx.Copy(source, target)
+		return writer.Copy(source, target)
 	})
 	if err != nil || move.From == move.To {
 		return err
 	}
-	return fsx.WriteJSON(filepath.Join(to, RecordFile), record{formatVersion, append(history, move)})
+	return writer.WriteJSON(filepath.Join(to, RecordFile), record{formatVersion, append(history, move)})
 }
 
 // copyLog is for every generation, because an older DSH reads an older one.
-func copyLog(source, target, id, cwd string) error {
+func copyLog(writer fsx.Writer, source, target, id, cwd string) error {
 	header, fault := sessionlog.ReadHeader(source)
 	if err := CheckHeader(source, id, header, fault); err != nil {
 		return err
 	}
 	if header.Cwd == cwd {
-		return fsx.Copy(source, target)
+		return writer.Copy(source, target)
 	}
-	if err := fsx.WriteStream(target, func(out io.Writer) error { return sessionlog.WriteWithCwd(out, source, cwd) }); err != nil {
+	if err := writer.WriteStream(target, func(out io.Writer) error { return sessionlog.WriteWithCwd(out, source, cwd) }); err != nil {
 		return err
 	}
-	return KeepTime(source, target)
+	return KeepTime(writer, source, target)
 }
 
 // RebuildTimeOffset is how much later a rebuilt log's time is than its original's. The present would count as a use of the
@@ -62,6 +62,6 @@ func copyLog(source, target, id, cwd string) error {
 const RebuildTimeOffset = time.Millisecond
 
 // KeepTime dates a rebuilt log.
-func KeepTime(original, rebuilt string) error {
-	return fsx.SetTime(rebuilt, fsx.StampOf(original).Time().Add(RebuildTimeOffset))
+func KeepTime(writer fsx.Writer, original, rebuilt string) error {
+	return writer.SetTime(rebuilt, fsx.StampOf(original).Time().Add(RebuildTimeOffset))
 }

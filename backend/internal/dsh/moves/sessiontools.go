@@ -16,7 +16,7 @@ func bySessionTools(dir string) (history History) {
 		}
 	}
 	// The plugin too takes a damaged file for an empty one.
-	_, _ = fsx.ReadJSON(layout.Home(filepath.Join(dir, "..", "..", "..")).SessionToolsState(), &file)
+	_, _ = fsx.ReadJSON(layout.Home{Dir: filepath.Join(dir, "..", "..", "..")}.SessionToolsState(), &file)
 	for _, one := range file.Relocations {
 		if layout.Bare(layout.EncodeSegment(one.SessionID)) == layout.Bare(filepath.Base(dir)) {
 			history = append(history, Move{At: one.At, From: one.From, To: one.To, Whole: true})

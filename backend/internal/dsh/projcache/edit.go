@@ -62,7 +62,7 @@ func Edit(home layout.Home, drop, add []Copy) error {
 		if record.File == "" {
 			dropShared[record.ID] = true
 		} else if path, ok := record.pathIn(home); ok {
-			if err := fsx.Remove(path); err != nil {
+			if err := home.Writer.Remove(path); err != nil {
 				return err
 			}
 		}
@@ -71,7 +71,7 @@ func Edit(home layout.Home, drop, add []Copy) error {
 		if record.File == "" && record.isWellFormed() {
 			addShared[record.ID] = record.Data
 		} else if path, ok := record.pathIn(home); ok && fsx.Exists(home.CacheFolder()) && !fsx.Exists(path) {
-			if err := fsx.WriteFile(path, record.Data); err != nil {
+			if err := home.Writer.WriteFile(path, record.Data); err != nil {
 				return err
 			}
 		}
@@ -84,7 +84,7 @@ func Edit(home layout.Home, drop, add []Copy) error {
 	if len(dropShared)+len(addShared) == 0 {
 		return nil
 	}
-	return editSingle(home.CacheFile(), addShared, func(id string, record []byte) []byte {
+	return editSingle(home.Writer, home.CacheFile(), addShared, func(id string, record []byte) []byte {
 		if dropShared[id] {
 			return addShared[id]
 		}

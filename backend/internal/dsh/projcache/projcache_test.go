@@ -22,9 +22,9 @@ const (
 )
 
 func homeWith(t *testing.T, files map[string]string) layout.Home {
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	for name, text := range files {
-		require.NoError(t, fsx.WriteFile(home.Join("storages", name), []byte(text)))
+		require.NoError(t, fsx.Direct.WriteFile(home.Join("storages", name), []byte(text)))
 	}
 	return home
 }
@@ -74,9 +74,9 @@ func TestDroppingAndAddingCoversBothLayoutsAndTheirResidue(t *testing.T) {
 
 func TestAddingNeverStartsALayoutLeavesItsFolderOrSpoilsTheSingleFile(t *testing.T) {
 	home := homeWith(t, map[string]string{"session_projcache.json": single})
-	before := dshtest.Checksums(t, string(home))
+	before := dshtest.Checksums(t, home.Dir)
 	require.NoError(t, Edit(home, nil, []Copy{{ID: "c", File: "c.json"}, {ID: "c", File: "../../c.json"}, {ID: "c", Data: []byte(`{"rows":1}`)}}))
-	assert.Equal(t, before, dshtest.Checksums(t, string(home)))
+	assert.Equal(t, before, dshtest.Checksums(t, home.Dir))
 }
 
 func TestDSHsOwnSampleRecordsRead(t *testing.T) {

@@ -24,12 +24,12 @@ func editRecords[V any](home layout.Home, values map[string]V, edit func(text []
 	for id, value := range values {
 		path, ok := Copy{File: id + ".json"}.pathIn(home)
 		if text, err := fsx.ReadText(path); ok && err == nil && fsx.IsJSON(text) {
-			if err := fsx.WriteFile(path, edit(text, "record.", value)); err != nil {
+			if err := home.Writer.WriteFile(path, edit(text, "record.", value)); err != nil {
 				return err
 			}
 		}
 	}
-	return editSingle(home.CacheFile(), nil, func(id string, record []byte) []byte {
+	return editSingle(home.Writer, home.CacheFile(), nil, func(id string, record []byte) []byte {
 		if value, named := values[id]; named {
 			return edit(record, "", value)
 		}
@@ -102,5 +102,5 @@ func start(home layout.Home) error {
 	if fsx.Exists(home.CacheFile()) || fsx.Exists(filepath.Dir(home.CacheFolder())) {
 		return nil
 	}
-	return fsx.WriteJSON(home.CacheFile(), json.RawMessage(emptySingle))
+	return home.Writer.WriteJSON(home.CacheFile(), json.RawMessage(emptySingle))
 }

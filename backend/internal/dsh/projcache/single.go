@@ -51,12 +51,12 @@ func untilUnchanged(path string, read func() error) error {
 
 // editSingle adds the records that are not there yet, and passes the others through edit, whose nil drops one.
 // All else stays as it is spelled. A missing or broken file is left alone.
-func editSingle(path string, add map[string][]byte, edit func(id string, record []byte) []byte) error {
+func editSingle(writer fsx.Writer, path string, add map[string][]byte, edit func(id string, record []byte) []byte) error {
 	if !fsx.Exists(path) {
 		return nil
 	}
 	add = maps.Clone(add)
-	err := fsx.WriteStream(path, func(out io.Writer) error {
+	err := writer.WriteStream(path, func(out io.Writer) error {
 		encoder := jsontext.NewEncoder(out, append(tolerant, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true))...)
 		write := func(id string, value jsontext.Value) error {
 			if err := encoder.WriteToken(jsontext.String(id)); err != nil {

@@ -3,6 +3,8 @@ package registry
 import (
 	"slices"
 	"time"
+
+	"dsh-keeper/backend/internal/fsx"
 )
 
 // maxFollowers bounds what a Placement remembers of its neighbours.
@@ -77,7 +79,7 @@ func (r *Registry) WorkspaceFor(place *Placement) *Workspace {
 }
 
 // Apply edits the file as it is now, in one write. DSH must be stopped: it would not see the edit, and would erase it.
-func Apply(path string, edits []Edit) error {
+func Apply(writer fsx.Writer, path string, edits []Edit) error {
 	registry, err := Read(path)
 	if err != nil {
 		return err
@@ -88,7 +90,7 @@ func Apply(path string, edits []Edit) error {
 	for _, edit := range edits {
 		registry.apply(edit)
 	}
-	return registry.save(stamp(time.Now()))
+	return registry.save(writer, stamp(time.Now()))
 }
 
 func (r *Registry) apply(edit Edit) {

@@ -195,7 +195,7 @@ func isIDList(list gjson.Result) bool {
 }
 
 // save writes what differs from what was read. With no difference it writes nothing.
-func (r *Registry) save(now string) error {
+func (r *Registry) save(writer fsx.Writer, now string) error {
 	text, changed := r.text, false
 	var err error
 	if !gjson.GetBytes(text, "global").IsObject() {
@@ -227,7 +227,7 @@ func (r *Registry) save(now string) error {
 	if err != nil || !changed {
 		return err
 	}
-	return fsx.WriteJSON(r.path, json.RawMessage(text))
+	return writer.WriteJSON(r.path, json.RawMessage(text))
 }
 
 // Names says whether any list holds an id.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -34,7 +35,7 @@ func textOf(t *testing.T, path string) string {
 
 func TestAnEditKeepsUnknownKeysAndNeverWritesNull(t *testing.T) {
 	path := writeRegistry(t, sound)
-	require.NoError(t, Apply(path, []Edit{{Op: Forget, ID: "c"}, {Op: Forget, ID: "a"}}))
+	require.NoError(t, Apply(fsx.Direct, path, []Edit{{Op: Forget, ID: "c"}, {Op: Forget, ID: "a"}}))
 	text := textOf(t, path)
 	for _, kept := range []string{"12345678901234567890", "<é>", `"colour": "red"`, `"archivedSessionIds": []`, `"sessionIds": []`} {
 		assert.Contains(t, text, kept)
@@ -44,7 +45,7 @@ func TestAnEditKeepsUnknownKeysAndNeverWritesNull(t *testing.T) {
 
 func TestAnEditThatChangesNothingWritesNothing(t *testing.T) {
 	path := writeRegistry(t, sound)
-	require.NoError(t, Apply(path, []Edit{{Op: Archive, ID: "c"}, {Op: Forget, ID: "absent"}}))
+	require.NoError(t, Apply(fsx.Direct, path, []Edit{{Op: Archive, ID: "c"}, {Op: Forget, ID: "absent"}}))
 	assert.Equal(t, sound, textOf(t, path))
 }
 
@@ -55,7 +56,7 @@ func TestNoSequenceOfEditsStopsDSH(t *testing.T) {
 			Op: []Op{Archive, Unarchive, Pin, Attach, Forget}[random.IntN(5)], ID: string(rune('a' + random.IntN(4))),
 			Place: &Placement{WorkspaceID: []string{"w.1", "w2"}[random.IntN(2)], Position: random.IntN(9) - 2},
 		}
-		require.NoError(t, Apply(path, []Edit{edit}))
+		require.NoError(t, Apply(fsx.Direct, path, []Edit{edit}))
 		registry, err := Read(path)
 		require.NoError(t, err)
 		require.Empty(t, registry.Faults())
@@ -87,7 +88,7 @@ func TestARegistryThatIsNotOursToEditIsLeftAlone(t *testing.T) {
 		"json-broken":        "",
 	} {
 		path := writeRegistry(t, text)
-		err := Apply(path, []Edit{{Op: Archive, ID: "a"}})
+		err := Apply(fsx.Direct, path, []Edit{{Op: Archive, ID: "a"}})
 		require.Error(t, err, code)
 		assert.Equal(t, code, wording.Of(err).Code)
 		assert.Equal(t, text, textOf(t, path))

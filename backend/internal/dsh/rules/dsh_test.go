@@ -112,7 +112,7 @@ func loads(lines []string) bool {
 
 func TestRealDSHAgreesOnMutatedLogsAndLoadsTheirRepairs(t *testing.T) {
 	dshtest.Installed(t)
-	logs, random, home := realLogs(t), rand.New(rand.NewPCG(13, 13)), layout.Home(t.TempDir())
+	logs, random, home := realLogs(t), rand.New(rand.NewPCG(13, 13)), layout.Home{Dir: t.TempDir()}
 	type trial struct {
 		what  string
 		loads bool

@@ -223,10 +223,10 @@ func TestClosingStopsAnOpenAndTheNextStartsAfresh(t *testing.T) {
 }
 
 func TestOnlyAnImageAmongTheAttachmentsIsGiven(t *testing.T) {
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	image, drawing := strings.Repeat("a", 64), strings.Repeat("b", 64)
-	require.NoError(t, fsx.WriteFile(home.Join("attachments", "v1", "objects", "aa", image), []byte("GIF89a")))
-	require.NoError(t, fsx.WriteFile(home.Join("attachments", "v1", "objects", "bb", drawing), []byte("<svg/>")))
+	require.NoError(t, fsx.Direct.WriteFile(home.Join("attachments", "v1", "objects", "aa", image), []byte("GIF89a")))
+	require.NoError(t, fsx.Direct.WriteFile(home.Join("attachments", "v1", "objects", "bb", drawing), []byte("<svg/>")))
 	url, err := Image(home, "sha256:"+image)
 	require.NoError(t, err)
 	assert.Equal(t, "data:image/gif;base64,R0lGODlh", url)

@@ -183,9 +183,9 @@ func (c *copier) write(ctx context.Context) error {
 	}
 	if !grown {
 		sum.Reset()
-		err = fsx.WriteStream(at, c.part(ctx, sum, 0, c.file.Bytes))
+		err = c.writer.WriteStream(at, c.part(ctx, sum, 0, c.file.Bytes))
 	} else if kept < c.file.Bytes || fsx.StampOf(at).Size != kept {
-		err = fsx.Extend(at, kept, c.part(ctx, sum, kept, c.file.Bytes))
+		err = c.writer.Extend(at, kept, c.part(ctx, sum, kept, c.file.Bytes))
 	}
 	if err != nil {
 		return err
@@ -206,18 +206,18 @@ func (c *copier) keepOld(at string) error {
 		return &fs.PathError{Op: "write", Path: kept, Err: fs.ErrExist}
 	}
 	c.keptOld = true
-	return fsx.WriteStream(kept, fsx.From(at))
+	return c.writer.WriteStream(kept, fsx.From(at))
 }
 
 // finish gives the copy what a copy by hand should bring back. Not every drive keeps either.
 func (c *copier) finish(at string, written bool) {
 	if written {
-		_ = fsx.SetTime(at, time.Unix(0, c.file.Modified))
+		_ = c.writer.SetTime(at, time.Unix(0, c.file.Modified))
 	}
 	if info, err := os.Stat(at); err == nil {
 		c.file.CopiedAt = info.ModTime().UnixNano()
 	}
 	if c.file.Executable {
-		_ = fsx.SetMode(at, 0o700)
+		_ = c.writer.SetMode(at, 0o700)
 	}
 }

@@ -51,7 +51,8 @@ type Draft struct {
 	// Aside are the new paths that latest/ lacks, because not every drive can hold their names.
 	Aside []string
 
-	mutex sync.Mutex
+	writer fsx.Writer
+	mutex  sync.Mutex
 	// leftOver has the paths in latest/ that a backup which was cut short may have written.
 	leftOver map[string]bool
 	// retired has the copies that were in earlier/ at the start.
@@ -67,11 +68,11 @@ type unfinished struct {
 }
 
 // Begin starts a backup, and makes the Set if it is new.
-func (s Set) Begin(home, machine string, now time.Time) (*Draft, error) {
+func (s Set) Begin(writer fsx.Writer, home, machine string, now time.Time) (*Draft, error) {
 	var random [4]byte
 	_, _ = rand.Read(random[:])
 	record := &Record{ID: fmt.Sprintf("%s-%x", now.Format(idTime), random), Number: 1, At: now.UnixMilli(), Home: home, Machine: machine, Set: s}
-	d := &Draft{Backup: Backup{record, map[string]File{}, map[string]Conversation{}}, Before: &Backup{Record: &Record{}}, leftOver: map[string]bool{}}
+	d := &Draft{writer: writer, Backup: Backup{record, map[string]File{}, map[string]Conversation{}}, Before: &Backup{Record: &Record{}}, leftOver: map[string]bool{}}
 	if fsx.IsLink(string(s)) {
 		return nil, wording.New("path-is-link", "path", string(s))
 	}
@@ -110,9 +111,9 @@ func (s Set) Begin(home, machine string, now time.Time) (*Draft, error) {
 		}
 	}
 	if fsx.IsAbsent(s.join(readmeFile)) {
-		err = fsx.WriteFile(s.join(readmeFile), []byte(readme))
+		err = writer.WriteFile(s.join(readmeFile), []byte(readme))
 	}
-	return d, cmp.Or(err, fsx.MkdirAll(s.join(recordsFolder)))
+	return d, cmp.Or(err, writer.MkdirAll(s.join(recordsFolder)))
 }
 
 // Take copies what is new. Files of the backup before stay in this one if they lie in a folder that could not be listed.
@@ -181,7 +182,7 @@ func (d *Draft) prepare(ctx context.Context, changed []*copier, gone []string) e
 	}
 	for folder := range folders {
 		if dir, err := d.Set.reach(folder); err == nil {
-			_ = fsx.Sweep(dir)
+			_ = d.writer.Sweep(dir)
 		}
 	}
 	// What has gone leaves first: DSH does not start from a copy that has a moved conversation in both its places.
@@ -218,7 +219,7 @@ func (d *Draft) announce(paths map[string]bool) error {
 	if err != nil {
 		return err
 	}
-	return fsx.WriteJSON(at, unfinished{formatVersion, slices.Sorted(maps.Keys(paths))})
+	return d.writer.WriteJSON(at, unfinished{formatVersion, slices.Sorted(maps.Keys(paths))})
 }
 
 // clearTheWay moves aside a file that no backup explains: the user's own, or that of a backup whose record is lost.
@@ -233,7 +234,7 @@ func (d *Draft) clearTheWay(one *copier) error {
 		return cmp.Or(err, linked)
 	}
 	d.Found = append(d.Found, found)
-	return fsx.Move(at, found)
+	return d.writer.Move(at, found)
 }
 
 // isInLatest says that the backup before has this path, and that its copy has not gone to earlier/.
@@ -251,14 +252,14 @@ func (d *Draft) retire(name string) error {
 	if d.isInLatest(name) && !fsx.IsAbsent(at) {
 		var kept string
 		if kept, err = d.Set.reach(d.Before.File[name].earlier()); err == nil {
-			err = fsx.Move(at, kept)
+			err = d.writer.Move(at, kept)
 		}
 	} else if d.leftOver[name] {
-		err = fsx.Remove(at)
+		err = d.writer.Remove(at)
 	}
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 		if dir := d.Set.join(path.Join(latestFolder, folder)); fsx.IsEmpty(dir) {
-			_ = fsx.Remove(dir)
+			_ = d.writer.Remove(dir)
 		}
 	}
 	return err
@@ -299,10 +300,10 @@ func (d *Draft) Commit() error {
 	if before := d.Before; before.ID != "" && maps.Equal(d.File, before.File) && reflect.DeepEqual(d.Conversation, before.Conversation) {
 		d.Conversations, d.Files, d.Bytes, d.Lists = before.Conversations, before.Files, before.Bytes, before.Lists
 	} else {
-		added, err = d.writeLists()
+		added, err = d.writeLists(d.writer)
 	}
 	if err == nil {
-		err = d.save()
+		err = d.save(d.writer)
 	}
 	if err != nil {
 		return d.explain(err)
@@ -310,7 +311,7 @@ func (d *Draft) Commit() error {
 	d.Added += added + fsx.StampOf(d.Set.join(recordFile(d.ID))).Size
 	// If it stays, the next backup looks at those paths once more.
 	if !d.copyUnfinished {
-		_ = fsx.Remove(d.Set.join(unfinishedFile))
+		_ = d.writer.Remove(d.Set.join(unfinishedFile))
 	}
 	return nil
 }

@@ -147,7 +147,7 @@ func sealOf(record json.RawMessage) string {
 
 func recordFile(id string) string { return path.Join(recordsFolder, id+".json") }
 
-func (r *Record) save() error {
+func (r *Record) save(writer fsx.Writer) error {
 	text, err := json.Marshal(r)
 	if err != nil {
 		return err
@@ -156,7 +156,7 @@ func (r *Record) save() error {
 	if err != nil {
 		return err
 	}
-	return fsx.WriteJSON(target, sealed{formatName, formatVersion, text, sealOf(text)})
+	return writer.WriteJSON(target, sealed{formatName, formatVersion, text, sealOf(text)})
 }
 
 const readme = `These are DSH Keeper's backups of one DeepSeek Harness (DSH) home. They are not encrypted.

@@ -168,7 +168,7 @@ func (b *Backup) Folders() map[string][]File {
 }
 
 // writeLists completes the Record, and writes those of its lists that the Set lacks. It gives their size.
-func (b *Backup) writeLists() (added int64, err error) {
+func (b *Backup) writeLists(writer fsx.Writer) (added int64, err error) {
 	count := 1
 	for count*linesPerList < len(b.File)+len(b.Conversation) {
 		count *= 2
@@ -197,7 +197,7 @@ func (b *Backup) writeLists() (added int64, err error) {
 		}
 		at, err := b.Set.reach(path.Join(listsFolder, name))
 		if err == nil {
-			err = fsx.WriteFile(at, packed)
+			err = writer.WriteFile(at, packed)
 		}
 		if err != nil {
 			return added, err

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"dsh-keeper/backend/internal/fsx"
 )
 
 func TestSmallListsCannotFillTheMemory(t *testing.T) {
@@ -15,7 +17,7 @@ func TestSmallListsCannotFillTheMemory(t *testing.T) {
 			&Record{Set: hostile.Set}, map[string]File{id: {Path: id, Since: "00000000"}},
 			map[string]Conversation{id: {ID: id, Log: id, Title: strings.Repeat("x", maxListBytes*9/16)}},
 		}
-		_, err := b.writeLists()
+		_, err := b.writeLists(fsx.Direct)
 		require.NoError(t, err)
 		hostile.Lists = append(hostile.Lists, b.Lists...)
 	}

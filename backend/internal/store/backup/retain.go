@@ -40,12 +40,12 @@ func (r Retention) keeps(records []*Record, now time.Time) map[*Record]bool {
 
 // Prune removes the backups whose time is over, and then the copies that no other has. Of one that a kept backup Needs,
 // those conversations stay. The caller keeps other writers out of the Set.
-func (s Set) Prune(retention Retention, now time.Time) (removed []string, err error) {
+func (s Set) Prune(writer fsx.Writer, retention Retention, now time.Time) (removed []string, err error) {
 	records, err := s.Records()
 	whole := slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return r.Partial })
 	kept := retention.keeps(whole, now)
 	if err != nil || !slices.ContainsFunc(records, func(r *Record) bool { return !kept[r] }) {
-		return nil, cmp.Or(err, s.sweep())
+		return nil, cmp.Or(err, s.sweep(writer))
 	}
 	// A damaged backup must not take the place of one that can be restored.
 	copies := map[string][]string{}
@@ -74,9 +74,9 @@ func (s Set) Prune(retention Retention, now time.Time) (removed []string, err er
 		switch {
 		case kept[record]:
 		case needed[record.ID] != nil:
-			err = record.trim(needed[record.ID])
+			err = record.trim(writer, needed[record.ID])
 		default:
-			if err = fsx.RemoveAndSync(s.join(recordFile(record.ID))); err == nil {
+			if err = writer.RemoveAndSync(s.join(recordFile(record.ID))); err == nil {
 				removed = append(removed, record.ID)
 			}
 		}
@@ -88,11 +88,11 @@ func (s Set) Prune(retention Retention, now time.Time) (removed []string, err er
 	if unread != nil {
 		return removed, unread
 	}
-	return removed, s.collect(copies)
+	return removed, s.collect(writer, copies)
 }
 
 // trim leaves these conversations with their kin, and all the attachments.
-func (r *Record) trim(ids []string) error {
+func (r *Record) trim(writer fsx.Writer, ids []string) error {
 	b, err := r.Open()
 	if err != nil {
 		return err
@@ -113,10 +113,10 @@ func (r *Record) trim(ids []string) error {
 		return !folders[path.Dir(name)] && !strings.HasPrefix(name, "attachments/")
 	})
 	r.Partial, r.Needs = true, nil
-	if _, err := b.writeLists(); err != nil {
+	if _, err := b.writeLists(writer); err != nil {
 		return err
 	}
-	return r.save()
+	return r.save(writer)
 }
 
 // gather notes, for each of a backup's lists, the names that its copies have or would have in earlier/.
@@ -138,7 +138,7 @@ func (s Set) gather(record *Record, copies map[string][]string) error {
 }
 
 // collect removes the lists and earlier copies that no backup names.
-func (s Set) collect(copies map[string][]string) error {
+func (s Set) collect(writer fsx.Writer, copies map[string][]string) error {
 	records, err := s.Records()
 	used := map[string]bool{}
 	for _, record := range records {
@@ -162,20 +162,20 @@ func (s Set) collect(copies map[string][]string) error {
 			return !used[name] && (earlierName().MatchString(name) || listName().MatchString(name))
 		})
 		for _, name := range names {
-			failure = errors.Join(failure, fsx.Remove(s.join(path.Join(folder, name))))
+			failure = errors.Join(failure, writer.Remove(s.join(path.Join(folder, name))))
 		}
 		err = cmp.Or(err, failure)
 	}
-	return cmp.Or(err, s.sweep())
+	return cmp.Or(err, s.sweep(writer))
 }
 
 // sweep removes what a stopped process was writing outside latest/.
-func (s Set) sweep() error {
+func (s Set) sweep(writer fsx.Writer) error {
 	folders := []string{string(s)}
 	for _, name := range []string{recordsFolder, listsFolder} {
 		if dir, err := s.reach(name); err == nil {
 			folders = append(folders, dir)
 		}
 	}
-	return fsx.Sweep(folders...)
+	return writer.Sweep(folders...)
 }

@@ -10,7 +10,7 @@ func (e *Entry) DropStoredAgain(home layout.Home) error {
 	for _, part := range e.Parts {
 		isAttachment := layout.AttachmentDigest(part.Origin) != "" && fsx.Confine(e.Dir, e.Path(part)) == nil
 		if isAttachment && fsx.SameContent(e.Path(part), home.Join(part.Origin)) {
-			if err := fsx.Remove(e.Path(part)); err != nil {
+			if err := home.Writer.Remove(e.Path(part)); err != nil {
 				return err
 			}
 		}

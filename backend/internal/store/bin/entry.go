@@ -54,17 +54,17 @@ func folderName(title, id string) string {
 }
 
 // Draft starts an entry. The manifest is written first, so that no part ever lacks one.
-func Draft(dir string, manifest Manifest, records []projcache.Copy) (*Entry, error) {
+func Draft(writer fsx.Writer, dir string, manifest Manifest, records []projcache.Copy) (*Entry, error) {
 	entry := &Entry{Manifest: manifest.Labelled(), Dir: dir}
 	var err error
 	if len(records) > 0 {
-		err = fsx.WriteJSON(filepath.Join(dir, RecordsFile), records)
+		err = writer.WriteJSON(filepath.Join(dir, RecordsFile), records)
 	}
 	if err == nil {
-		err = entry.Save()
+		err = entry.Save(writer)
 	}
 	if err != nil {
-		_ = RemoveEmptied(dir)
+		_ = RemoveEmptied(writer, dir)
 		return nil, err
 	}
 	return entry, nil
@@ -87,7 +87,9 @@ func Open(dir string) *Entry {
 }
 
 // Save writes the manifest.
-func (e *Entry) Save() error { return fsx.WriteJSON(filepath.Join(e.Dir, ManifestFile), e.Manifest) }
+func (e *Entry) Save(writer fsx.Writer) error {
+	return writer.WriteJSON(filepath.Join(e.Dir, ManifestFile), e.Manifest)
+}
 
 // Path is where a part lies.
 func (e *Entry) Path(part Part) string { return filepath.Join(e.Dir, part.Name) }
@@ -124,9 +126,9 @@ func (e *Entry) IsEmptyDraft() bool {
 }
 
 // RemoveEmptied removes an entry whose parts are elsewhere. It removes only Keeper's own files, whatever else is there.
-func RemoveEmptied(dir string) error {
+func RemoveEmptied(writer fsx.Writer, dir string) error {
 	for _, name := range []string{RecordsFile, ManifestFile} {
-		if err := fsx.Remove(filepath.Join(dir, name)); err != nil {
+		if err := writer.Remove(filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
@@ -134,23 +136,23 @@ func RemoveEmptied(dir string) error {
 	if err != nil || slices.ContainsFunc(left, func(entry fs.DirEntry) bool { return !fsx.IsClutter(entry.Name()) }) {
 		return nil
 	}
-	return fsx.RemoveAll(dir)
+	return writer.RemoveAll(dir)
 }
 
 // Destroy removes an entry for good.
-func Destroy(dir string) error {
-	renamed, err := RenameForRemoval(dir)
+func Destroy(writer fsx.Writer, dir string) error {
+	renamed, err := RenameForRemoval(writer, dir)
 	if err != nil {
 		return err
 	}
-	return fsx.RemoveAll(renamed)
+	return writer.RemoveAll(renamed)
 }
 
 // RenameForRemoval renames an entry that is about to be removed, so that half an entry is never offered for a restore.
-func RenameForRemoval(dir string) (renamed string, err error) {
+func RenameForRemoval(writer fsx.Writer, dir string) (renamed string, err error) {
 	id, _ := NewName("")
 	renamed = filepath.Join(filepath.Dir(dir), purgePrefix+id)
-	return renamed, fsx.Move(dir, renamed)
+	return renamed, writer.Move(dir, renamed)
 }
 
 // FinishDestroying removes what an interrupted Destroy left.
@@ -161,7 +163,7 @@ func FinishDestroying(home layout.Home) error {
 	}
 	for _, name := range names {
 		if strings.HasPrefix(name.Name(), purgePrefix) {
-			err = errors.Join(err, fsx.RemoveAll(filepath.Join(Folder(home), name.Name())))
+			err = errors.Join(err, home.Writer.RemoveAll(filepath.Join(Folder(home), name.Name())))
 		}
 	}
 	return err

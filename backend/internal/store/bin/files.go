@@ -42,32 +42,32 @@ func (e *Entry) CopyOf(file ProjectFile) string { return filepath.Join(e.Dir, fi
 
 // Trim ends a restore. The parts are in the home again, moved or as copies, and so are the project files at these paths.
 // An entry that holds other project files stays, with those alone. It can be repeated.
-func (e *Entry) Trim(restored []string, asCopies bool) error {
+func (e *Entry) Trim(writer fsx.Writer, restored []string, asCopies bool) error {
 	var kept []ProjectFile
 	for _, file := range e.ProjectFiles {
 		switch back := slices.Contains(restored, file.Path); {
 		case !back && fsx.Exists(e.CopyOf(file)):
 			kept = append(kept, file)
 		case file.Name != "" && filepath.IsLocal(file.Name):
-			if err := fsx.Remove(e.CopyOf(file)); err != nil {
+			if err := writer.Remove(e.CopyOf(file)); err != nil {
 				return err
 			}
 		}
 	}
 	if len(kept) == 0 && asCopies {
-		return Destroy(e.Dir)
+		return Destroy(writer, e.Dir)
 	}
 	if len(kept) == 0 {
-		return RemoveEmptied(e.Dir)
+		return RemoveEmptied(writer, e.Dir)
 	}
 	for _, part := range e.Parts {
 		if asCopies && fsx.Confine(e.Dir, e.Path(part)) == nil {
-			if err := fsx.RemoveAll(e.Path(part)); err != nil {
+			if err := writer.RemoveAll(e.Path(part)); err != nil {
 				return err
 			}
 		}
 	}
-	if err := fsx.Remove(filepath.Join(e.Dir, RecordsFile)); err != nil {
+	if err := writer.Remove(filepath.Join(e.Dir, RecordsFile)); err != nil {
 		return err
 	}
 	if e.Kind == Conversation {
@@ -77,5 +77,5 @@ func (e *Entry) Trim(restored []string, asCopies bool) error {
 	if err := e.Seal(); err != nil {
 		return err
 	}
-	return e.Save()
+	return e.Save(writer)
 }

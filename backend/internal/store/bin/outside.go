@@ -158,15 +158,15 @@ func (e *Entry) NameBeside(home layout.Home, others []*Entry) string {
 func (e *Entry) CopyIn(ctx context.Context, home layout.Home, name string) (err error) {
 	copied := &Entry{Manifest: e.Manifest, Dir: StagingFolder(home)}
 	copied.WaitUntil, copied.Sent, copied.Refusal = 0, false, nil
-	if err := fsx.RemoveAll(copied.Dir); err != nil {
+	if err := home.Writer.RemoveAll(copied.Dir); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, fsx.RemoveAll(StagingFolder(home))) }()
+	defer func() { err = cmp.Or(err, home.Writer.RemoveAll(StagingFolder(home))) }()
 	err = e.walk(func(name string, info fs.FileInfo) error {
 		if info.IsDir() {
-			return fsx.MkdirAll(filepath.Join(copied.Dir, name))
+			return home.Writer.MkdirAll(filepath.Join(copied.Dir, name))
 		}
-		return cmp.Or(ctx.Err(), fsx.Copy(filepath.Join(e.Dir, name), filepath.Join(copied.Dir, name)))
+		return cmp.Or(ctx.Err(), home.Writer.Copy(filepath.Join(e.Dir, name), filepath.Join(copied.Dir, name)))
 	})
 	if err != nil {
 		return err
@@ -174,8 +174,8 @@ func (e *Entry) CopyIn(ctx context.Context, home layout.Home, name string) (err 
 	if cmp.Or(copied.VerifyShape(), copied.Verify(ctx)) != nil {
 		return cmp.Or(ctx.Err(), error(wording.New("file-changed-meanwhile", "path", e.Dir)))
 	}
-	if err = copied.Save(); err == nil {
-		err = fsx.Move(copied.Dir, filepath.Join(Folder(home), name))
+	if err = copied.Save(home.Writer); err == nil {
+		err = home.Writer.Move(copied.Dir, filepath.Join(Folder(home), name))
 	}
 	if err == nil {
 		e.Manifest, e.Dir = copied.Manifest, filepath.Join(Folder(home), name)

@@ -71,7 +71,7 @@ func (c statCache) fill(f *folder) {
 	}
 }
 
-func writeCache(path string, folders []*folder, began time.Time) error {
+func writeCache(writer fsx.Writer, path string, folders []*folder, began time.Time) error {
 	data := []byte(cacheMagic)
 	var files []byte
 	for _, f := range folders {
@@ -83,5 +83,5 @@ func writeCache(path string, folders []*folder, began time.Time) error {
 		}
 		data = appendField(appendField(data, f.name), files)
 	}
-	return fsx.WriteFile(path, binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
+	return writer.WriteFile(path, binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
 }

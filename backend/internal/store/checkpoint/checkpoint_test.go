@@ -31,9 +31,9 @@ type world struct {
 func newWorld(t *testing.T, files ...string) *world {
 	t.Parallel()
 	dir := fsx.Resolve(t.TempDir())
-	w := &world{t: t, home: layout.Home(filepath.Join(dir, "home"))}
+	w := &world{t: t, home: layout.Home{Dir: filepath.Join(dir, "home")}}
 	w.Root, w.Limits = filepath.Join(dir, "project"), Limits{FileBytes: 2 << 20, Files: 1000, Bytes: 1 << 30}
-	require.NoError(t, os.Mkdir(string(w.home), 0o700))
+	require.NoError(t, os.Mkdir(w.home.Dir, 0o700))
 	require.NoError(t, os.Mkdir(w.Root, 0o700))
 	for _, name := range files {
 		w.put(name, name)
@@ -82,7 +82,7 @@ func (w *world) turn(conversation string, days int, work func()) Span {
 	save := func() {
 		line, _ := json.Marshal(span)
 		// Cleaning removes a conversation's folder while it is empty.
-		require.Eventually(w.t, func() bool { return fsx.WriteFile(path, line) == nil }, time.Minute, time.Millisecond)
+		require.Eventually(w.t, func() bool { return w.home.Writer.WriteFile(path, line) == nil }, time.Minute, time.Millisecond)
 	}
 	save()
 	span.Before = w.take().Checkpoint
@@ -157,7 +157,7 @@ func TestAWorkspaceInsideARepositoryHasItsRulesAndItsHead(t *testing.T) {
 	w.put(".git/HEAD", "ref: refs/heads/main\n")
 	w.put(".git/refs/heads/main", "1111\n")
 	top := w.Root
-	w.Root, w.home = filepath.Join(top, "app"), layout.Home(filepath.Join(top, "app", "home"))
+	w.Root, w.home = filepath.Join(top, "app"), layout.Home{Dir: filepath.Join(top, "app", "home")}
 	assert.Equal(t, map[string]Kind{".git": Repository, "a": File, "cache": Excluded, "home": Excluded}, w.kinds())
 
 	first := w.take().Checkpoint
@@ -266,16 +266,16 @@ func TestAKillAtAnyStepLeavesEveryListedCheckpointWhole(t *testing.T) {
 	w.turn("gone", 0, func() { w.put("a", "gone") })
 	w.turn("stays", 0, func() { w.put("a", "stays") })
 	// The disk before a step is what a process that is killed there leaves.
-	defer fsx.InterceptIn(string(w.home), func(string, string) error {
+	w.home.Writer.Before = func(string, string) error {
 		steps++
 		assert.Contains(t, w.listed(), "stays")
 		return nil
-	})()
+	}
 	for i := range manySmallPacks {
 		w.put("a", fmt.Sprint(i))
 		w.take()
 	}
-	assert.Less(t, len(openPacks(Workspaces(w.home)[0].dir).whole), 10)
+	assert.Less(t, len(openPacks(fsx.Direct, Workspaces(w.home)[0].dir).whole), 10)
 	require.NoError(t, w.clean(0))
 	assert.Equal(t, []string{"stays"}, w.listed())
 	assert.Greater(t, steps, 4*manySmallPacks)
@@ -358,12 +358,11 @@ func TestCleaningRewritesAFewPacksAtATime(t *testing.T) {
 	w.put("waste", "")
 	w.turn("stays", 0, func() {})
 	var most int64
-	heal := fsx.InterceptIn(string(w.home), func(string, string) error {
+	w.home.Writer.Before = func(string, string) error {
 		most = max(most, fsx.Measure(Dir(w.home)).Bytes)
 		return nil
-	})
+	}
 	require.NoError(t, w.clean(0))
-	heal()
 	assert.InDelta(t, 500_000, most, 20_000)
 	assert.Equal(t, []string{"stays"}, w.listed())
 }

@@ -47,9 +47,9 @@ func (v Inventory) NoteRecycled(someWere bool, isPresent func(conversation strin
 	for _, file := range v.files {
 		switch mark, present := file.beside(recycledFile), isPresent(file.conversation); {
 		case present && fsx.Exists(mark):
-			err = errors.Join(err, fsx.Remove(mark))
+			err = errors.Join(err, v.home.Writer.Remove(mark))
 		case !present && someWere && !fsx.Exists(mark):
-			err = errors.Join(err, fsx.WriteFile(mark, nil))
+			err = errors.Join(err, v.home.Writer.WriteFile(mark, nil))
 		}
 	}
 	return err
@@ -98,7 +98,7 @@ func (v Inventory) Clean(ctx context.Context, policy Policy) (err error) {
 			c.unlisted[u.checkpoints[0]] = u.at
 			continue
 		}
-		err = errors.Join(err, fsx.Remove(u.file.path))
+		err = errors.Join(err, v.home.Writer.Remove(u.file.path))
 	}
 	for _, u := range dropped {
 		if u.file != nil {
@@ -117,7 +117,7 @@ func (v Inventory) Clean(ctx context.Context, policy Policy) (err error) {
 // removeIfEmpty removes the folder of a conversation's last file.
 func (v Inventory) removeIfEmpty(file *turnFile) {
 	if left, err := turnFiles(v.home, file.conversation); err == nil && len(left) == 0 {
-		_, _ = fsx.Remove(file.beside(recycledFile)), fsx.Remove(filepath.Dir(file.path))
+		_, _ = v.home.Writer.Remove(file.beside(recycledFile)), v.home.Writer.Remove(filepath.Dir(file.path))
 	}
 }
 
@@ -169,7 +169,7 @@ func (v Inventory) overflow(units []*unit, limit int64) []*unit {
 	count := func(u *unit) {
 		for _, one := range u.checkpoints {
 			if markers[one.store] == nil {
-				markers[one.store] = newMarker(openPacks(filepath.Join(Dir(v.home), one.store)))
+				markers[one.store] = newMarker(openPacks(v.home.Writer, filepath.Join(Dir(v.home), one.store)))
 				total += fsx.StampOf(filepath.Join(Dir(v.home), one.store, cacheFile)).Size
 			}
 			added, _ := markers[one.store].mark(one.checkpoint)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/dsh/layout"
-	"dsh-keeper/backend/internal/fsx"
 )
 
 // turnAside is long enough for a checkpoint that waits for the lock to get it.
@@ -89,7 +88,7 @@ func (c *collector) spans(store string) (needed []stored, isRunning bool, err er
 }
 
 func (c *collector) collect(ctx context.Context, w *Workspace) error {
-	c.marker = newMarker(openPacks(w.dir))
+	c.marker = newMarker(openPacks(c.home.Writer, w.dir))
 	needed, _, _ := c.spans(w.Store)
 	for _, one := range needed {
 		_, _ = c.marker.mark(one.checkpoint)
@@ -135,7 +134,7 @@ func (c *collector) round(w *Workspace) (isDone bool, err error) {
 	if c.marker.hasGaps {
 		c.marker = newMarker(nil)
 	}
-	c.marker.packs = openPacks(w.dir)
+	c.marker.packs = openPacks(c.home.Writer, w.dir)
 	err = c.marker.packs.err
 	for _, one := range needed {
 		if err == nil {
@@ -151,7 +150,7 @@ func (c *collector) round(w *Workspace) (isDone bool, err error) {
 // sweep rewrites the first few packs that hold anything unmarked.
 func (m *marker) sweep(room int64) (isDone bool, err error) {
 	for _, path := range m.packs.damaged {
-		err = errors.Join(err, fsx.Remove(path))
+		err = errors.Join(err, m.packs.writer.Remove(path))
 	}
 	var wasteful []*pack
 	isDone = true
@@ -192,9 +191,9 @@ func (w *Workspace) remove() error {
 		if name.Name() == workspaceFile {
 			continue
 		}
-		if err := fsx.RemoveAll(filepath.Join(w.dir, name.Name())); err != nil {
+		if err := w.writer.RemoveAll(filepath.Join(w.dir, name.Name())); err != nil {
 			return err
 		}
 	}
-	return fsx.RemoveAll(w.dir)
+	return w.writer.RemoveAll(w.dir)
 }

@@ -123,8 +123,9 @@ func (p *pack) frame(file io.ReaderAt, o object) ([]byte, error) {
 
 // packs are all those of a store that could be opened, the one with the most objects first.
 type packs struct {
-	dir   string
-	whole []*pack
+	writer fsx.Writer
+	dir    string
+	whole  []*pack
 	// damaged are the paths of those that never can be, and err says why one cannot be read now.
 	damaged []string
 	err     error
@@ -132,8 +133,8 @@ type packs struct {
 	last int
 }
 
-func openPacks(dir string) *packs {
-	all := &packs{dir: dir}
+func openPacks(writer fsx.Writer, dir string) *packs {
+	all := &packs{writer: writer, dir: dir}
 	names, err := os.ReadDir(dir)
 	if !errors.Is(err, fs.ErrNotExist) {
 		all.err = err
@@ -205,7 +206,7 @@ var errNothingNew = errors.New("the pack would be empty")
 // write adds a pack with what fill brings, and gives its size. If that is nothing, there is no new pack.
 func (all *packs) write(fill func(*packWriter) error) (int64, error) {
 	p := &pack{path: filepath.Join(all.dir, fmt.Sprintf("%06d%s", all.last+1, packSuffix))}
-	err := fsx.WriteStream(p.path, func(file io.Writer) error {
+	err := all.writer.WriteStream(p.path, func(file io.Writer) error {
 		out := bufio.NewWriterSize(file, writeBytes)
 		w := &packWriter{out: out, claimed: map[Sum]bool{}}
 		if err := fill(w); err != nil || w.err != nil || len(w.objects) == 0 {
@@ -246,7 +247,7 @@ func (all *packs) repack(old []*pack, keep func(Sum) bool) error {
 	})
 	for _, p := range old {
 		if err == nil {
-			err = fsx.Remove(p.path)
+			err = all.writer.Remove(p.path)
 		}
 	}
 	return err
@@ -254,12 +255,12 @@ func (all *packs) repack(old []*pack, keep func(Sum) bool) error {
 
 // mend drops the objects with other bytes than they had, once a Reader has met one. A checkpoint would otherwise go on
 // relying on them, and never store those files again.
-func mend(dir string) error {
+func mend(writer fsx.Writer, dir string) error {
 	mark := filepath.Join(dir, damagedFile)
 	if !fsx.Exists(mark) {
 		return nil
 	}
-	all := openPacks(dir)
+	all := openPacks(writer, dir)
 	for _, p := range slices.Clone(all.whole) {
 		bad := map[Sum]bool{}
 		for i := range p.count() {
@@ -274,7 +275,7 @@ func mend(dir string) error {
 			return err
 		}
 	}
-	return fsx.Remove(mark)
+	return writer.Remove(mark)
 }
 
 func (p *pack) copyTo(w *packWriter, keep func(Sum) bool) error {

@@ -42,7 +42,7 @@ func OpenReader(home layout.Home, store string) (*Reader, error) {
 	if w := readWorkspace(home, store); errors.Is(w.Err, fsx.ErrTooNew) {
 		return nil, w.Err
 	}
-	return newReader(openPacks(filepath.Join(Dir(home), store))), nil
+	return newReader(openPacks(home.Writer, filepath.Join(Dir(home), store))), nil
 }
 
 func newReader(all *packs) *Reader { return &Reader{packs: all, trees: map[Sum][]Entry{}} }
@@ -52,7 +52,7 @@ func (r *Reader) Bytes(sum Sum) ([]byte, error) {
 	data, err := r.read(sum)
 	// Cleaning may have moved it to a new pack.
 	for try := 0; err != nil && try < 2 && r.isStale(); try++ {
-		r.packs = openPacks(r.packs.dir)
+		r.packs = openPacks(r.packs.writer, r.packs.dir)
 		data, err = r.read(sum)
 	}
 	return data, err
@@ -77,7 +77,7 @@ func (r *Reader) read(sum Sum) ([]byte, error) {
 	}
 	data, err := p.read(o)
 	if errors.Is(err, ErrDamaged) {
-		_ = fsx.WriteFile(filepath.Join(r.packs.dir, damagedFile), nil)
+		_ = r.packs.writer.WriteFile(filepath.Join(r.packs.dir, damagedFile), nil)
 	}
 	return data, err
 }

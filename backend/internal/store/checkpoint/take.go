@@ -84,7 +84,7 @@ func Take(ctx context.Context, home layout.Home, request Request) (taken Taken, 
 		if moved {
 			w.Path, w.Since = request.Root, now.UnixMilli()
 		}
-		t := &taking{walker: walker{limits: request.Limits, home: fsx.Resolve(string(home))}, Workspace: w, began: now}
+		t := &taking{walker: walker{limits: request.Limits, home: fsx.Resolve(home.Dir)}, Workspace: w, began: now}
 		if err := t.record(ctx); err != nil {
 			if ctx.Err() == nil {
 				w.Refusal, w.RefusedAt, w.Rules = wording.Of(err), now.UnixMilli(), rules
@@ -164,7 +164,7 @@ func (t *taking) record(ctx context.Context) error {
 		return err
 	}
 	var opening sync.WaitGroup
-	opening.Go(func() { t.packs = openPacks(t.dir) })
+	opening.Go(func() { t.packs = openPacks(t.writer, t.dir) })
 	t.cache = readCache(filepath.Join(t.dir, cacheFile))
 	opening.Wait()
 	if err := t.walk(ctx, t.Path); err != nil {
@@ -355,7 +355,7 @@ func (t *taking) sumTrees(keep func(Sum, []byte)) {
 func (t *taking) speedUpTheNext() {
 	cacheable := slices.DeleteFunc(t.unread, func(file unread) bool { return file.Kind != File || !file.stamp.isReliable(t.began) })
 	if !areFew(cacheable) {
-		_ = writeCache(filepath.Join(t.dir, cacheFile), t.folders, t.began)
+		_ = writeCache(t.writer, filepath.Join(t.dir, cacheFile), t.folders, t.began)
 	}
 	small := slices.DeleteFunc(slices.Clone(t.packs.whole), func(p *pack) bool { return p.size > smallPackBytes })
 	if len(small) > manySmallPacks {

@@ -41,9 +41,10 @@ type Workspace struct {
 	RefusedAt int64           `json:"refusedAt,omitempty"`
 
 	// Store is its folder's name. Err says why the record cannot be read.
-	Store string `json:"-"`
-	Err   error  `json:"-"`
-	dir   string
+	Store  string `json:"-"`
+	Err    error  `json:"-"`
+	dir    string
+	writer fsx.Writer
 }
 
 // Listed is a checkpoint in a Workspace.
@@ -73,16 +74,16 @@ func isStoreName(name string) bool {
 }
 
 func readWorkspace(home layout.Home, store string) *Workspace {
-	w := &Workspace{Store: store, dir: filepath.Join(Dir(home), store)}
+	w := &Workspace{Store: store, dir: filepath.Join(Dir(home), store), writer: home.Writer}
 	if _, err := fsx.ReadVersioned(filepath.Join(w.dir, workspaceFile), formatVersion, w); err != nil {
-		return &Workspace{Store: store, Err: err, dir: w.dir}
+		return &Workspace{Store: store, Err: err, dir: w.dir, writer: w.writer}
 	}
 	return w
 }
 
 func (w *Workspace) save() error {
 	w.Version = formatVersion
-	return fsx.WriteJSON(filepath.Join(w.dir, workspaceFile), w)
+	return w.writer.WriteJSON(filepath.Join(w.dir, workspaceFile), w)
 }
 
 // Workspaces lists the stores.
@@ -113,10 +114,10 @@ func storeOf(home layout.Home, root string, relinks moves.History) string {
 
 // locked runs work while nobody else takes or cleans this store's checkpoints.
 func locked(ctx context.Context, home layout.Home, store string, work func(*Workspace) error) error {
-	if !fsx.Exists(string(home)) {
-		return wording.New("home-missing", "path", string(home))
+	if !fsx.Exists(home.Dir) {
+		return wording.New("home-missing", "path", home.Dir)
 	}
-	if err := fsx.MkdirAll(Dir(home)); err != nil {
+	if err := home.Writer.MkdirAll(Dir(home)); err != nil {
 		return err
 	}
 	release, err := fsx.Lock(ctx, filepath.Join(Dir(home), store+".lock"), lockRetry, lockTimeout)
@@ -132,6 +133,6 @@ func locked(ctx context.Context, home layout.Home, store string, work func(*Work
 	if w.Err != nil {
 		return w.Err
 	}
-	_, _ = fsx.Sweep(w.dir), mend(w.dir)
+	_, _ = home.Writer.Sweep(w.dir), mend(home.Writer, w.dir)
 	return work(w)
 }

@@ -66,7 +66,7 @@ func (x *Index) Decoded() int64 { return x.decoded.Load() }
 
 // nameOf depends on the log's place and generation, so one that was moved or migrated is a new one.
 func (x *Index) nameOf(log Log) string {
-	sum := sha256.Sum256([]byte(strings.TrimPrefix(log.Path, string(x.home))))
+	sum := sha256.Sum256([]byte(strings.TrimPrefix(log.Path, x.home.Dir)))
 	return hex.EncodeToString(sum[:nameLength/2])
 }
 

@@ -70,6 +70,7 @@ func (p *Stored) normalize() {
 
 // File is the preferences as they were read, with this process's changes.
 type File struct {
+	writer fsx.Writer
 	mutex  sync.Mutex
 	values Stored
 	// keys holds the file as it was read, so that keys unknown to this version survive.
@@ -84,8 +85,8 @@ func preferencesPath() (string, error) {
 }
 
 // Load never fails: what cannot be read falls back to the defaults.
-func Load() *File {
-	file := &File{}
+func Load(writer fsx.Writer) *File {
+	file := &File{writer: writer}
 	if path, err := preferencesPath(); err == nil {
 		text, err := fsx.ReadVersioned(path, version, &file.values)
 		if err != nil {
@@ -117,7 +118,7 @@ func (f *File) Update(edit func(*Stored)) error {
 		return err
 	}
 	if f.unreadable && fsx.Exists(path) {
-		if err := setAside(path); err != nil {
+		if err := setAside(f.writer, path); err != nil {
 			return err
 		}
 	}
@@ -129,13 +130,13 @@ func (f *File) Update(edit func(*Stored)) error {
 	if err := json.Unmarshal(text, &f.keys); err != nil {
 		return err
 	}
-	return fsx.WriteJSON(path, f.keys)
+	return f.writer.WriteJSON(path, f.keys)
 }
 
-func setAside(path string) error {
+func setAside(writer fsx.Writer, path string) error {
 	for number := 1; ; number++ {
 		if aside := fmt.Sprintf("%s.unreadable-%d", path, number); !fsx.Exists(aside) {
-			return fsx.Move(path, aside)
+			return writer.Move(path, aside)
 		}
 	}
 }

@@ -18,7 +18,7 @@ func storePreferences(t *testing.T, text string) string {
 	}
 	path, err := preferencesPath()
 	require.NoError(t, err)
-	require.NoError(t, fsx.WriteFile(path, []byte(text)))
+	require.NoError(t, fsx.Direct.WriteFile(path, []byte(text)))
 	return path
 }
 
@@ -32,7 +32,7 @@ func goDark(stored *Stored) { stored.Theme = "dark" }
 
 func TestSavingKeepsUnknownKeysAndResetsUnknownValues(t *testing.T) {
 	path := storePreferences(t, `{"version":1,"language":"tlh","panel":"bin","columns":{"order":["name"]},"later":[1]}`)
-	require.NoError(t, Load().Update(goDark))
+	require.NoError(t, Load(fsx.Direct).Update(goDark))
 	assert.JSONEq(t,
 		`{"version":1,"home":"","language":"system","theme":"dark","panel":"bin","columns":{"order":["name"]},"later":[1]}`,
 		contents(t, path))
@@ -43,12 +43,12 @@ func TestUnreadablePreferencesAreSetAsideNotOverwritten(t *testing.T) {
 		path := storePreferences(t, text)
 		require.NoError(t, os.WriteFile(path+".unreadable-1", []byte("earlier"), 0o600))
 
-		file := Load()
+		file := Load(fsx.Direct)
 		assert.Equal(t, "system", file.Get().Theme)
 		assert.Equal(t, text, contents(t, path), "reading changes nothing")
 
 		require.NoError(t, file.Update(goDark))
-		assert.Equal(t, "dark", Load().Get().Theme)
+		assert.Equal(t, "dark", Load(fsx.Direct).Get().Theme)
 		assert.Equal(t, "earlier", contents(t, path+".unreadable-1"))
 		assert.Equal(t, text, contents(t, path+".unreadable-2"))
 	}
@@ -56,12 +56,11 @@ func TestUnreadablePreferencesAreSetAsideNotOverwritten(t *testing.T) {
 
 func TestFailedSaveNamesTheFileAndHoldsForThisRun(t *testing.T) {
 	path := storePreferences(t, `{"theme":"light"}`)
-	file := Load()
-	defer fsx.InterceptIn("", func(_, _ string) error { return fs.ErrPermission })()
+	file := Load(fsx.Writer{Before: func(_, _ string) error { return fs.ErrPermission }})
 
 	require.ErrorContains(t, file.Update(goDark), path)
 	assert.Equal(t, "dark", file.Get().Theme)
-	assert.Equal(t, "light", Load().Get().Theme)
+	assert.Equal(t, "light", Load(fsx.Direct).Get().Theme)
 }
 
 func TestSystemLanguageIsTheFirstThatKeeperHas(t *testing.T) {

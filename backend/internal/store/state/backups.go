@@ -46,7 +46,7 @@ func EditBackups(home layout.Home, edit func(*Backups)) error {
 			return err
 		}
 		edit(&backups)
-		return editDocument(backupsPath(home), map[string]any{"token": backups.Token, "sets": backups.Sets})
+		return editDocument(home.Writer, backupsPath(home), map[string]any{"token": backups.Token, "sets": backups.Sets})
 	})
 }
 
@@ -56,7 +56,7 @@ func CheckOutside(home layout.Home, folder string) error {
 		return wording.New("backup-not-whole-path", "path", folder)
 	}
 	// Each of these may be a link to elsewhere, which a backup follows.
-	for _, root := range []string{string(home), home.Sessions(), home.Join("attachments"), home.Join("skills"), home.Join(plugins.PresetsFolder)} {
+	for _, root := range []string{home.Dir, home.Sessions(), home.Join("attachments"), home.Join("skills"), home.Join(plugins.PresetsFolder)} {
 		for _, at := range []string{filepath.Clean(folder), fsx.Resolve(folder)} {
 			for ; filepath.Dir(at) != at; at = filepath.Dir(at) {
 				if layout.SameFolder(at, root) {

@@ -22,11 +22,11 @@ func readDocumentOf(version int, path string) (map[string]json.RawMessage, error
 }
 
 // editDocument sets some top-level keys, and keeps the others, which a later release may have written.
-func editDocument(path string, values map[string]any) error {
-	return editDocumentOf(formatVersion, path, values)
+func editDocument(writer fsx.Writer, path string, values map[string]any) error {
+	return editDocumentOf(writer, formatVersion, path, values)
 }
 
-func editDocumentOf(version int, path string, values map[string]any) error {
+func editDocumentOf(writer fsx.Writer, version int, path string, values map[string]any) error {
 	stored, err := readDocumentOf(version, path)
 	if err != nil {
 		return err
@@ -37,5 +37,5 @@ func editDocumentOf(version int, path string, values map[string]any) error {
 	}
 	document["version"] = version
 	maps.Copy(document, values)
-	return fsx.WriteJSON(path, document)
+	return writer.WriteJSON(path, document)
 }

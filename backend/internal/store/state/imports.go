@@ -24,5 +24,5 @@ func NoteImport(home layout.Home, id, digest string) error {
 		return err
 	}
 	imported[id] = digest
-	return editDocument(importsPath(home), map[string]any{"imported": imported})
+	return editDocument(home.Writer, importsPath(home), map[string]any{"imported": imported})
 }

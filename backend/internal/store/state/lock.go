@@ -17,13 +17,13 @@ const (
 // WithLock runs work while no other process or goroutine has the lock file of this name in Keeper's folder.
 func WithLock(ctx context.Context, home layout.Home, name string, work func() error) error {
 	// The home may have gone since it was opened, and Keeper never makes one.
-	if !fsx.Exists(string(home)) {
-		return wording.New("home-missing", "path", string(home))
+	if !fsx.Exists(home.Dir) {
+		return wording.New("home-missing", "path", home.Dir)
 	}
-	if fsx.InWSL(string(home)) {
+	if fsx.InWSL(home.Dir) {
 		return fsx.ErrInWSL.New()
 	}
-	if err := fsx.MkdirAll(home.Keeper()); err != nil {
+	if err := home.Writer.MkdirAll(home.Keeper()); err != nil {
 		return err
 	}
 	release, err := fsx.Lock(ctx, home.Keeper(name), lockRetry, lockTimeout)

@@ -170,7 +170,7 @@ func (f MarkFiles) edit(edit func(*Marks) error) error {
 			return err
 		}
 		maps.DeleteFunc(m.labels, func(_ string, labels label.Labels) bool { return labels.IsEmpty() })
-		return editDocument(MarksPath(f.Home), map[string]any{
+		return editDocument(f.Home.Writer, MarksPath(f.Home), map[string]any{
 			"favorites": m.stars.own, "unstarredInForge": m.stars.removed, "locked": m.locks.own, "unlockedInSessionTools": m.locks.removed,
 			"labels": m.labels,
 		})

@@ -183,7 +183,7 @@ func EditPrices(home layout.Home, edit func(*Prices) error) error {
 	if err != nil {
 		return err
 	}
-	return editDocumentOf(pricesVersion, pricesPath(home), map[string]any{"currency": prices.Currency, "models": prices.Models})
+	return editDocumentOf(home.Writer, pricesVersion, pricesPath(home), map[string]any{"currency": prices.Currency, "models": prices.Models})
 }
 
 // tidy checks the prices, spells their dates alike and puts them in order.

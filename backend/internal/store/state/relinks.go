@@ -28,7 +28,7 @@ func NoteRelink(home layout.Home, move moves.Move) error {
 	if last := len(earlier) - 1; last >= 0 && earlier[last].From == move.From && earlier[last].To == move.To {
 		earlier = earlier[:last]
 	}
-	return editDocument(relinksPath(home), map[string]any{"moves": append(earlier, move)})
+	return editDocument(home.Writer, relinksPath(home), map[string]any{"moves": append(earlier, move)})
 }
 
 // NamesFolder says whether an entry of AutoArchiveProtectWorkspaces is a fragment of a folder's path.
@@ -50,7 +50,7 @@ func ProtectFolders(home layout.Home, folders []string) error {
 	if err != nil {
 		return err
 	}
-	return editDocument(SettingsPath(home), map[string]any{
+	return editDocument(home.Writer, SettingsPath(home), map[string]any{
 		"autoArchiveProtectWorkspaces": slices.Concat(settings.AutoArchiveProtectWorkspaces, folders),
 	})
 }

@@ -70,6 +70,6 @@ func KeepRestorePoint(ctx context.Context, home layout.Home, point RestorePoint)
 		for ; count < min(len(points), MaxPoints) && size+points[count].Bytes() <= maxPointsBytes; count++ {
 			size += points[count].Bytes()
 		}
-		return editDocument(RestorePointsPath(home), map[string]any{"points": points[:count]})
+		return editDocument(home.Writer, RestorePointsPath(home), map[string]any{"points": points[:count]})
 	})
 }

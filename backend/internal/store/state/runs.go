@@ -61,7 +61,7 @@ func EditHistory(home layout.Home, edit func(*History) error) error {
 	if err != nil {
 		return err
 	}
-	return editDocument(historyPath(home), map[string]any{
+	return editDocument(home.Writer, historyPath(home), map[string]any{
 		"lastRunAt": history.LastRunAt, "runs": history.Runs,
 		"restored": history.Restored, "archived": history.Archived, "dropped": history.Dropped, "cleaned": history.Cleaned,
 	})

@@ -130,7 +130,7 @@ func SetSettings(home layout.Home, texts map[string]string) error {
 		}
 		values[field.key()] = field.value.Interface()
 	}
-	return editDocument(SettingsPath(home), values)
+	return editDocument(home.Writer, SettingsPath(home), values)
 }
 
 // Proposal is what storing a value from another program's file would do.

@@ -12,8 +12,8 @@ import (
 )
 
 func homeWithSettings(t *testing.T, text string) layout.Home {
-	home := layout.Home(t.TempDir())
-	require.NoError(t, fsx.WriteFile(SettingsPath(home), []byte(text)))
+	home := layout.Home{Dir: t.TempDir()}
+	require.NoError(t, fsx.Direct.WriteFile(SettingsPath(home), []byte(text)))
 	return home
 }
 
@@ -33,7 +33,7 @@ func TestSettingsAreTakenAsPeopleTypeThemAndUnknownKeysStay(t *testing.T) {
 }
 
 func TestABadSettingIsRefusedWithWhatIsAllowed(t *testing.T) {
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	assert.ErrorContains(t, SetSetting(home, "maxDeletePerRequest", "0"), "1–100000")
 	assert.ErrorContains(t, SetSetting(home, "deleteTo", "permanent"), "recycle, bin")
 	assert.ErrorContains(t, SetSetting(home, "colour", "red"), "deleteTo")
@@ -48,7 +48,7 @@ func TestOneBadValueInTheFileIsNamedAndSpoilsNoOther(t *testing.T) {
 }
 
 func TestAListIsTakenAsJSONOrBetweenCommasAndKeepsItsCase(t *testing.T) {
-	home := layout.Home(t.TempDir())
+	home := layout.Home{Dir: t.TempDir()}
 	for typed, want := range map[string][]string{
 		` C:\Work , notes,,notes`: {`C:\Work`, "notes"}, `["a, b", " "]`: {"a, b"}, "a\r\nb": {"a", "b"}, "": {},
 	} {

@@ -29,5 +29,5 @@ func ReadWarnings(home layout.Home) (record Warnings, err error) {
 
 // WriteWarnings replaces the record. A file that cannot be read is left as it is.
 func WriteWarnings(home layout.Home, record Warnings) error {
-	return editDocument(warningsPath(home), map[string]any{"capabilities": record.Capabilities, "warnings": record.Warnings})
+	return editDocument(home.Writer, warningsPath(home), map[string]any{"capabilities": record.Capabilities, "warnings": record.Warnings})
 }

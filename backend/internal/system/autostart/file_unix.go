@@ -34,8 +34,10 @@ func (f fileEntry) read() (program string, on bool, err error) {
 	return program, on, nil
 }
 
-func (f fileEntry) write(command []string) error { return fsx.WriteFile(f.path, f.format(command)) }
+func (f fileEntry) write(command []string) error {
+	return fsx.Direct.WriteFile(f.path, f.format(command))
+}
 
-func (f fileEntry) remove() error { return fsx.Remove(f.path) }
+func (f fileEntry) remove() error { return fsx.Direct.Remove(f.path) }
 
 func (f fileEntry) place() string { return f.path }

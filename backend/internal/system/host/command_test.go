@@ -71,7 +71,7 @@ func TestHomeFollowsTheHostsEnvironment(t *testing.T) {
 
 func TestALinkToDSHsScriptMayHaveAnyName(t *testing.T) {
 	script, link := filepath.Join(t.TempDir(), "dsh", "lib", "bin.js"), filepath.Join(t.TempDir(), "assistant")
-	require.NoError(t, fsx.WriteFile(script, nil))
+	require.NoError(t, fsx.Direct.WriteFile(script, nil))
 	if err := os.Symlink(script, link); err != nil {
 		t.Skip("cannot make links here: ", err)
 	}

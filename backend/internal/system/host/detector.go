@@ -83,7 +83,7 @@ type Detector struct {
 func NewDetector(home string) *Detector {
 	return &Detector{
 		FindHosts:   func(ctx context.Context) ([]Process, error) { return findHosts(ctx, home) },
-		FindBridges: func(ctx context.Context) []*bridge.Client { return bridge.Find(ctx, layout.Home(home)) },
+		FindBridges: func(ctx context.Context) []*bridge.Client { return bridge.Find(ctx, layout.Home{Dir: home}) },
 		now:         time.Now,
 		inWSL:       fsx.InWSL(home),
 	}

@@ -24,7 +24,7 @@ func file(name string) (string, error) {
 		return "", err
 	}
 	folder := filepath.Join(cache, "dsh-keeper", "running")
-	return filepath.Join(folder, machinePrefix()+name), fsx.MkdirAll(folder)
+	return filepath.Join(folder, machinePrefix()+name), fsx.Direct.MkdirAll(folder)
 }
 
 // claim takes a lock that the system frees if the process dies. Where none can be made, Keeper runs without.
@@ -84,7 +84,7 @@ func Listen() (*Listener, error) {
 	}
 	if pathErr == nil {
 		// Without the file, only the window that this tray starts finds it.
-		_ = fsx.WriteFile(path, []byte(address))
+		_ = fsx.Direct.WriteFile(path, []byte(address))
 	}
 	return &Listener{listener, address, release}, nil
 }

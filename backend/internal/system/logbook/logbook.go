@@ -43,7 +43,7 @@ func New(path string) *slog.Logger {
 type file string
 
 func (f file) Write(line []byte) (int, error) {
-	if err := fsx.MkdirAll(filepath.Dir(string(f))); err != nil {
+	if err := fsx.Direct.MkdirAll(filepath.Dir(string(f))); err != nil {
 		return 0, err
 	}
 	ctx, stop := context.WithTimeout(context.Background(), lockTimeout)

@@ -16,8 +16,8 @@ func TestTheProgramsFindEachOtherInABuildAndInAnInstallation(t *testing.T) {
 		main, window = filepath.Join(root, main), filepath.Join(root, window)
 		assert.Empty(t, windowOf(main))
 		assert.Equal(t, window, mainOf(window), "alone, the window's program does all")
-		require.NoError(t, fsx.WriteFile(main, nil))
-		require.NoError(t, fsx.WriteFile(window, nil))
+		require.NoError(t, fsx.Direct.WriteFile(main, nil))
+		require.NoError(t, fsx.Direct.WriteFile(window, nil))
 		assert.Equal(t, []string{window, main, main}, []string{windowOf(main), mainOf(window), mainOf(main)})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
 
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -28,14 +29,14 @@ const (
 
 // send has three defences, because no flag stops Windows from destroying what it cannot recycle:
 // checks beforehand, a veto while it works, and a copy until it confirms.
-func send(path, _ string) error {
+func send(writer fsx.Writer, path, _ string) error {
 	drive := binFor(path)
 	size, err := drive.accepts(path)
 	if err != nil {
 		return err
 	}
 	return systemRoom.use(drive, path, size, func() error {
-		return withSafetyCopy(path, func(path string) error { return recycleWith(newFileOperation, path) })
+		return withSafetyCopy(writer, path, func(path string) error { return recycleWith(newFileOperation, path) })
 	})
 }
 

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
+
+	"dsh-keeper/backend/internal/fsx"
 )
 
 func (b bin) refusal(path string) error {
@@ -62,5 +64,5 @@ func TestSettingsComeFromTheRegistry(t *testing.T) {
 	set(volumesKey+guid, "NukeOnDelete", 1)
 	set(volumesKey+guid, "MaxCapacity", 3)
 	assert.Equal(t, bin{root: unset.root, fixedDrive: true, offByPolicy: true, deletesAtOnce: true, capacity: 3 * megabyte}, binFor(dir))
-	assertCode(t, "recycle-policy", Send(makeEntry(t, dir, "entry"), ""))
+	assertCode(t, "recycle-policy", Send(fsx.Direct, makeEntry(t, dir, "entry"), ""))
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/windows"
+
+	"dsh-keeper/backend/internal/fsx"
 )
 
 // The behaviours of testdata/shell.c.
@@ -48,7 +50,7 @@ func fakeShell(t *testing.T, behaviour uintptr, inBin string) func(path string) 
 
 func TestConfirmedByTheSink(t *testing.T) {
 	dir, inBin := t.TempDir(), filepath.Join(t.TempDir(), "recycled")
-	require.NoError(t, withSafetyCopy(makeEntry(t, dir, "销售 entry"), fakeShell(t, recycles, inBin)))
+	require.NoError(t, withSafetyCopy(fsx.Direct, makeEntry(t, dir, "销售 entry"), fakeShell(t, recycles, inBin)))
 	assertWhole(t, inBin)
 	assert.Empty(t, namesIn(t, dir))
 }
@@ -64,7 +66,7 @@ func TestTheShellsRefusalsAreExplained(t *testing.T) {
 	for behaviour, code := range map[uintptr]string{
 		findsItOpen: "recycle-in-use", findsItTooDeep: "recycle-path-too-long", findsItTooLarge: "recycle-would-destroy",
 	} {
-		assertCode(t, code, withSafetyCopy(path, fakeShell(t, behaviour, "")))
+		assertCode(t, code, withSafetyCopy(fsx.Direct, path, fakeShell(t, behaviour, "")))
 		assertAloneAndWhole(t, path)
 	}
 }
@@ -72,7 +74,7 @@ func TestTheShellsRefusalsAreExplained(t *testing.T) {
 func TestAFolderInUseIsTriedAgainAndRecycledWhole(t *testing.T) {
 	dir, inBin := t.TempDir(), filepath.Join(t.TempDir(), "recycled")
 	tries := []uintptr{findsItOpen, findsTheFolderOpen, isDenied, recycles}
-	require.NoError(t, withSafetyCopy(makeEntry(t, dir, "entry"), func(path string) error {
+	require.NoError(t, withSafetyCopy(fsx.Direct, makeEntry(t, dir, "entry"), func(path string) error {
 		defer func() { tries = tries[1:] }()
 		return fakeShell(t, tries[0], inBin)(path)
 	}))
@@ -102,7 +104,7 @@ func TestWhatTheShellDamagedComesBack(t *testing.T) {
 	} {
 		path := makeEntry(t, t.TempDir(), "entry")
 		shell := fakeShell(t, behaviour, filepath.Join(t.TempDir(), "recycled"))
-		assertCode(t, code, withSafetyCopy(path, func(path string) error {
+		assertCode(t, code, withSafetyCopy(fsx.Direct, path, func(path string) error {
 			defer assert.NoDirExists(t, filepath.Join(path, "logs"), "the stand-in did no damage")
 			return shell(path)
 		}))
@@ -119,7 +121,7 @@ func TestShellThatCannotRecycleLeavesTheFolder(t *testing.T) {
 		t.Skip("needs Wine, whose IFileOperation answers E_NOTIMPL")
 	}
 	path := makeEntry(t, t.TempDir(), "entry")
-	err := Send(path, "")
+	err := Send(fsx.Direct, path, "")
 	assertCode(t, "recycle-refused", err)
 	require.ErrorContains(t, err, "0x80004001")
 	assertAloneAndWhole(t, path)
@@ -130,6 +132,6 @@ func TestRealRecycleBin(t *testing.T) {
 		t.Skip("leaves a folder in your Recycle Bin: set KEEPER_TEST_REAL_BIN=1 to run it")
 	}
 	dir := t.TempDir()
-	require.NoError(t, Send(makeEntry(t, dir, "DSH Keeper test"), ""))
+	require.NoError(t, Send(fsx.Direct, makeEntry(t, dir, "DSH Keeper test"), ""))
 	assert.Empty(t, namesIn(t, dir))
 }

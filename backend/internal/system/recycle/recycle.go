@@ -14,7 +14,7 @@ import (
 
 // Send moves a folder to the system's bin. It never destroys one: after an error the folder is still there, whole.
 // On Linux, a trash that is not empty replaces the user's home Trash.
-func Send(path, trash string) error {
+func Send(writer fsx.Writer, path, trash string) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
@@ -31,7 +31,7 @@ func Send(path, trash string) error {
 	if err != nil {
 		return err
 	}
-	return send(filepath.Join(parent, filepath.Base(path)), trash)
+	return send(writer, filepath.Join(parent, filepath.Base(path)), trash)
 }
 
 // Folders lists the folders in those of the system's bins to which something in dir would go.

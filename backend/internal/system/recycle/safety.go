@@ -33,7 +33,7 @@ var hardLink = os.Link
 
 // Recover deals with the safety copies that a crash left in dir. Whether the system recycled or destroyed a folder
 // can no longer be known, so the folder comes back: at worst it is then in the system's bin too.
-func Recover(dir string) error {
+func Recover(writer fsx.Writer, dir string) error {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -44,22 +44,22 @@ func Recover(dir string) error {
 			continue
 		}
 		if name, ok := strings.CutPrefix(entry.Name(), safetyPrefix); ok && filepath.IsLocal(name) && name != "." {
-			failures = append(failures, putBack(filepath.Join(dir, name)))
+			failures = append(failures, putBack(writer, filepath.Join(dir, name)))
 		} else if strings.HasPrefix(entry.Name(), scrapPrefix) {
-			failures = append(failures, fsx.RemoveAll(filepath.Join(dir, entry.Name())))
+			failures = append(failures, writer.RemoveAll(filepath.Join(dir, entry.Name())))
 		}
 	}
 	return errors.Join(failures...)
 }
 
 // withSafetyCopy runs a recycler that may destroy what it is given, and undoes whatever it did unless it succeeds.
-func withSafetyCopy(path string, recycler func(path string) error) error {
-	if err := makeSafetyCopy(path); err != nil {
+func withSafetyCopy(writer fsx.Writer, path string, recycler func(path string) error) error {
+	if err := makeSafetyCopy(writer, path); err != nil {
 		return err
 	}
 	refusal := fsx.Retry(mayBeInUse, func() error {
 		// An earlier try may have taken a part, and only the whole may be recycled.
-		if err := copyMissing(sibling(path, safetyPrefix), path); err != nil {
+		if err := copyMissing(writer, sibling(path, safetyPrefix), path); err != nil {
 			return err
 		}
 		return recycler(path)
@@ -69,10 +69,10 @@ func withSafetyCopy(path string, recycler func(path string) error) error {
 	}
 	if refusal == nil {
 		// The folder is in the bin. A copy that cannot go now is left to Recover.
-		_ = discardSafetyCopy(path)
+		_ = discardSafetyCopy(writer, path)
 		return nil
 	}
-	if err := putBack(path); err != nil {
+	if err := putBack(writer, path); err != nil {
 		return wording.New("recycle-copy-kept", "path", path, "copy", sibling(path, safetyPrefix))
 	}
 	return refusal
@@ -82,51 +82,51 @@ func sibling(path, prefix string) string {
 	return filepath.Join(filepath.Dir(path), prefix+filepath.Base(path))
 }
 
-func makeSafetyCopy(path string) error {
+func makeSafetyCopy(writer fsx.Writer, path string) error {
 	safety, scrap := sibling(path, safetyPrefix), sibling(path, scrapPrefix)
 	if fsx.Exists(safety) {
-		if err := putBack(path); err != nil {
+		if err := putBack(writer, path); err != nil {
 			return err
 		}
 	}
-	if err := fsx.RemoveAll(scrap); err != nil {
+	if err := writer.RemoveAll(scrap); err != nil {
 		return err
 	}
-	err := copyMissing(path, scrap)
+	err := copyMissing(writer, path, scrap)
 	if err == nil {
-		err = fsx.Move(scrap, safety)
+		err = writer.Move(scrap, safety)
 	}
 	if err != nil {
-		_ = fsx.RemoveAll(scrap)
+		_ = writer.RemoveAll(scrap)
 	}
 	return err
 }
 
-func discardSafetyCopy(path string) error {
+func discardSafetyCopy(writer fsx.Writer, path string) error {
 	scrap := sibling(path, scrapPrefix)
-	if err := fsx.RemoveAll(scrap); err != nil {
+	if err := writer.RemoveAll(scrap); err != nil {
 		return err
 	}
-	if err := fsx.Move(sibling(path, safetyPrefix), scrap); err != nil {
+	if err := writer.Move(sibling(path, safetyPrefix), scrap); err != nil {
 		return err
 	}
-	return fsx.RemoveAll(scrap)
+	return writer.RemoveAll(scrap)
 }
 
 // putBack makes a folder whole again from its safety copy, and overwrites nothing.
-func putBack(path string) error {
+func putBack(writer fsx.Writer, path string) error {
 	safety := sibling(path, safetyPrefix)
 	if !fsx.Exists(path) {
-		return fsx.Move(safety, path)
+		return writer.Move(safety, path)
 	}
-	if err := copyMissing(safety, path); err != nil {
+	if err := copyMissing(writer, safety, path); err != nil {
 		return err
 	}
-	return discardSafetyCopy(path)
+	return discardSafetyCopy(writer, path)
 }
 
 // copyMissing gives to whatever from has and to lacks, by hard link where the file system has them.
-func copyMissing(from, to string) error {
+func copyMissing(writer fsx.Writer, from, to string) error {
 	return filepath.WalkDir(from, func(source string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -134,12 +134,12 @@ func copyMissing(from, to string) error {
 		target := to + strings.TrimPrefix(source, from)
 		switch {
 		case entry.IsDir():
-			return fsx.MkdirAll(target)
+			return writer.MkdirAll(target)
 		case !entry.Type().IsRegular():
 			return wording.New("recycle-holds-link", "path", source)
 		case fsx.Exists(target), hardLink(source, target) == nil:
 			return nil
 		}
-		return fsx.Copy(source, target)
+		return writer.Copy(source, target)
 	})
 }

@@ -23,9 +23,9 @@ func makeEntry(t *testing.T, dir, name string) string {
 	path := filepath.Join(dir, name)
 	for item, text := range entryContent {
 		if text == "/" {
-			require.NoError(t, fsx.MkdirAll(filepath.Join(path, item)))
+			require.NoError(t, fsx.Direct.MkdirAll(filepath.Join(path, item)))
 		} else {
-			require.NoError(t, fsx.WriteFile(filepath.Join(path, item), []byte(text)))
+			require.NoError(t, fsx.Direct.WriteFile(filepath.Join(path, item), []byte(text)))
 		}
 	}
 	return path
@@ -85,7 +85,7 @@ func TestFolderSurvivesABadRecyclerWithOrWithoutHardLinks(t *testing.T) {
 		for name, recycler := range badRecyclers {
 			t.Run(name, func(t *testing.T) {
 				path := makeEntry(t, t.TempDir(), "entry")
-				require.Error(t, withSafetyCopy(path, recycler))
+				require.Error(t, withSafetyCopy(fsx.Direct, path, recycler))
 				assertAloneAndWhole(t, path)
 			})
 		}
@@ -94,7 +94,7 @@ func TestFolderSurvivesABadRecyclerWithOrWithoutHardLinks(t *testing.T) {
 
 func TestConfirmedRecyclingLeavesNoCopy(t *testing.T) {
 	dir, inBin := t.TempDir(), filepath.Join(t.TempDir(), "entry")
-	require.NoError(t, withSafetyCopy(makeEntry(t, dir, "entry"), func(path string) error { return os.Rename(path, inBin) }))
+	require.NoError(t, withSafetyCopy(fsx.Direct, makeEntry(t, dir, "entry"), func(path string) error { return os.Rename(path, inBin) }))
 	assertWhole(t, inBin)
 	assert.Empty(t, namesIn(t, dir))
 }
@@ -105,17 +105,16 @@ func TestRecoverMendsACrashAtEveryStep(t *testing.T) {
 			for allowed, crashed := 0, true; crashed; allowed++ {
 				path := makeEntry(t, t.TempDir(), "entry")
 				steps := 0
-				restore := fsx.InterceptIn("", func(string, string) error {
+				failing := fsx.Writer{Before: func(string, string) error {
 					if steps++; steps > allowed {
 						return errors.New("power cut")
 					}
 					return nil
-				})
-				err := withSafetyCopy(path, recycler)
-				restore()
+				}}
+				err := withSafetyCopy(failing, path, recycler)
 				crashed = steps > allowed
 				require.Error(t, err)
-				require.NoError(t, Recover(filepath.Dir(path)))
+				require.NoError(t, Recover(fsx.Direct, filepath.Dir(path)))
 				assertAloneAndWhole(t, path)
 			}
 		})
@@ -128,14 +127,14 @@ func TestRecoverTouchesNothingElse(t *testing.T) {
 	for _, name := range names {
 		makeEntry(t, dir, name)
 	}
-	require.NoError(t, Recover(dir))
+	require.NoError(t, Recover(fsx.Direct, dir))
 	assert.Equal(t, names, namesIn(t, dir))
-	require.NoError(t, Recover(filepath.Join(dir, "absent")))
+	require.NoError(t, Recover(fsx.Direct, filepath.Join(dir, "absent")))
 }
 
 func TestOnlyAFolderIsSent(t *testing.T) {
 	path := makeEntry(t, t.TempDir(), "entry")
-	assertCode(t, "recycle-not-folder", Send(filepath.Join(path, "manifest.json"), ""))
-	require.ErrorIs(t, Send(filepath.Join(path, "absent"), ""), fs.ErrNotExist)
+	assertCode(t, "recycle-not-folder", Send(fsx.Direct, filepath.Join(path, "manifest.json"), ""))
+	require.ErrorIs(t, Send(fsx.Direct, filepath.Join(path, "absent"), ""), fs.ErrNotExist)
 	assertWhole(t, path)
 }

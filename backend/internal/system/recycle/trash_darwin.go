@@ -25,7 +25,7 @@ var loadFoundation = sync.OnceValue(func() error {
 
 // send prefers the system's call, which knows each volume's Trash and lets Finder put the folder back.
 // That call ignores $HOME, so with another home than the account's the folder is renamed into that home's Trash.
-func send(path, _ string) error {
+func send(writer fsx.Writer, path, _ string) error {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return err
@@ -34,7 +34,7 @@ func send(path, _ string) error {
 		return trashWithFoundation(path)
 	}
 	for n := 1; ; n++ {
-		err := fsx.Move(path, filepath.Join(home, ".Trash", nameInTrash(filepath.Base(path), n)))
+		err := writer.Move(path, filepath.Join(home, ".Trash", nameInTrash(filepath.Base(path), n)))
 		if !errors.Is(err, fs.ErrExist) {
 			return err
 		}

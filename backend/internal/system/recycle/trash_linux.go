@@ -18,15 +18,17 @@ import (
 )
 
 // send follows the freedesktop.org Trash specification. It only ever renames, so a folder is never half moved.
-func send(path, trash string) error { return sendOnVolume(path, volumeTop(filepath.Dir(path)), trash) }
+func send(writer fsx.Writer, path, trash string) error {
+	return sendOnVolume(writer, path, volumeTop(filepath.Dir(path)), trash)
+}
 
-func sendOnVolume(path, top, trash string) error {
+func sendOnVolume(writer fsx.Writer, path, top, trash string) error {
 	trash, err := homeTrash(trash)
 	if err != nil {
 		return err
 	}
 	if mountOf(trash) == mountOf(filepath.Dir(path)) {
-		return moveToTrash(path, trash, path)
+		return moveToTrash(writer, path, trash, path)
 	}
 	trash, ok := volumeTrash(top)
 	if !ok {
@@ -37,7 +39,7 @@ func sendOnVolume(path, top, trash string) error {
 	if err != nil {
 		return err
 	}
-	return moveToTrash(path, trash, origin)
+	return moveToTrash(writer, path, trash, origin)
 }
 
 func places(path, trash string) ([]string, error) {
@@ -104,9 +106,9 @@ func claimFolder(path string) bool {
 	return ok && int(owner.Uid) == os.Getuid()
 }
 
-func moveToTrash(path, trash, origin string) error {
+func moveToTrash(writer fsx.Writer, path, trash, origin string) error {
 	files, infos := filepath.Join(trash, "files"), filepath.Join(trash, "info")
-	if err := errors.Join(fsx.MkdirAll(files), fsx.MkdirAll(infos)); err != nil {
+	if err := errors.Join(writer.MkdirAll(files), writer.MkdirAll(infos)); err != nil {
 		return err
 	}
 	record := fmt.Sprintf("[Trash Info]\nPath=%s\nDeletionDate=%s\n",
@@ -117,7 +119,7 @@ func moveToTrash(path, trash, origin string) error {
 		// Creating the record is what reserves a name against other programs.
 		err := createExclusive(info, record)
 		if err == nil {
-			if err = fsx.Move(path, filepath.Join(files, name)); err != nil {
+			if err = writer.Move(path, filepath.Join(files, name)); err != nil {
 				_ = os.Remove(info)
 			}
 		}

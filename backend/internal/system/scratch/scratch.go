@@ -48,7 +48,7 @@ func (f Folder) Join(names ...string) string {
 }
 
 // Remove follows no link.
-func (f Folder) Remove() error { return fsx.RemoveAll(string(f)) }
+func (f Folder) Remove() error { return fsx.Direct.RemoveAll(string(f)) }
 
 // Write makes a file, with its folders.
 func Write(path string, data []byte) error {

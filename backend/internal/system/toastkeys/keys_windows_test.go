@@ -57,7 +57,7 @@ func TestTheKeysOfEveryCopyGoAndAnotherProgramsStay(t *testing.T) {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	renamed := filepath.Join(t.TempDir(), "管家.exe")
-	require.NoError(t, fsx.Copy(self, renamed))
+	require.NoError(t, fsx.Direct.Copy(self, renamed))
 	register(t, `C:\gone\DSH-Keeper (1).exe`, ownID)
 	register(t, renamed, renamedID)
 	register(t, `C:\gone\other.exe`, otherID)

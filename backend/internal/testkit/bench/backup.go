@@ -56,7 +56,7 @@ func (b *bench) backup() {
 	log := h.largest().Log
 	whole, turn := must(os.ReadFile(log)), lastTurnOf(log)
 	// The log is a hard link to the generated one.
-	check(fsx.WriteFile(log, whole[:turn]))
+	check(fsx.Direct.WriteFile(log, whole[:turn]))
 	first := b.race(b.rounds, byKeeper.after(without(own, h.layout().Keeper("backups.json"))), byRestic.after(func() {
 		without(repository)()
 		b.run(restic("init").prints("created", 1))
@@ -66,7 +66,7 @@ func (b *bench) backup() {
 	share("`backup create`, nothing changed", 0.25, same[0], same[1], "")
 
 	before, more := fsx.Measure(own).Bytes, int64(len(whole))-turn
-	check(fsx.WriteFile(log, whole))
+	check(fsx.Direct.WriteFile(log, whole))
 	b.run(byKeeper)
 	added := fsx.Measure(own).Bytes - before
 	b.report("What one more turn adds", humanize.IBytes(uint64(added)), humanize.IBytes(uint64(more)), "+ "+humanize.IBytes(uint64(max(added-more, 0))),

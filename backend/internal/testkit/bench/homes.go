@@ -62,7 +62,7 @@ func (b *bench) home(spec heavy.Spec) *home {
 		check(os.RemoveAll(dir))
 		kept.Generator, kept.Home = b.generator, must(heavy.Write(dir, spec))
 		syscall.Sync()
-		check(fsx.WriteJSON(manifest, kept))
+		check(fsx.Direct.WriteJSON(manifest, kept))
 	}
 	h := &home{Home: *kept.Home, Spec: spec, original: kept.Home.Path}
 	log.Printf("A home of %d: %+v", spec.Conversations, h.Tally)
@@ -112,7 +112,7 @@ func (h *home) addLongMessage(speaker string, bytes int) {
 	check(os.WriteFile(log, frames, 0o600))
 }
 
-func (h *home) layout() layout.Home { return layout.Home(h.Path) }
+func (h *home) layout() layout.Home { return layout.Home{Dir: h.Path} }
 
 func (h *home) conversations() []*catalog.Conversation {
 	return must(catalog.New(h.layout(), host.NewDetector(h.Path)).View(context.Background())).Conversations

@@ -93,7 +93,7 @@ func (b *bench) opening() {
 // startOnList has the window open on a panel that lists every conversation.
 func (b *bench) startOnList() {
 	path := filepath.Join(b.scratch, ".config", "dsh-keeper", "preferences.json")
-	check(fsx.WriteFile(path, []byte(`{"version":1,"panel":"conversations","theme":"light"}`)))
+	check(fsx.Direct.WriteFile(path, []byte(`{"version":1,"panel":"conversations","theme":"light"}`)))
 }
 
 // mebibytes is the proportional size, which counts a page that several processes share only once among them.

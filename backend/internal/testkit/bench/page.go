@@ -40,7 +40,7 @@ const drawn = `void await tab.waitForFunction(() => document.querySelectorAll(%q
 func (b *bench) page() { inHarness(b.withPage) }
 
 func (b *bench) withPage(t *testing.B) {
-	h, project := layout.Home(must(os.MkdirTemp(b.scratch, "page"))), must(os.MkdirTemp(b.scratch, "project"))
+	h, project := layout.Home{Dir: must(os.MkdirTemp(b.scratch, "page"))}, must(os.MkdirTemp(b.scratch, "project"))
 	turns := 1000 / b.shrink
 	talk := logscript.NewScript(t, 0).Set("cwd", project)
 	for turn := range turns {
@@ -48,8 +48,8 @@ func (b *bench) withPage(t *testing.B) {
 	}
 	check(os.MkdirAll(h.SessionFolder(project, "talk"), 0o700))
 	talk.WriteIn(h.SessionFolder(project, "talk"), true)
-	b.run(job{args: []string{b.program("dsh-keeper"), "--home", string(h), "bridge", "install", "--json", "--yes"}}.prints("{", 0))
-	dsh, browser := dshtest.Start(t, string(h)), dshtest.StartBrowser(t)
+	b.run(job{args: []string{b.program("dsh-keeper"), "--home", h.Dir, "bridge", "install", "--json", "--yes"}}.prints("{", 0))
+	dsh, browser := dshtest.Start(t, h.Dir), dshtest.StartBrowser(t)
 	dsh.Await("the bridge", func() bool { return len(bridge.Find(t.Context(), h)) == 1 })
 	busy := func() time.Duration {
 		browser.Do(`tab.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))))`)

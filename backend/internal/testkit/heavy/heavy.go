@@ -101,7 +101,7 @@ func Write(dir string, spec Spec) (*Home, error) {
 	for i, p := range plans {
 		p.cwd = filepath.Join(filepath.Dir(path), "workspaces", p.Folder)
 		workers.Go(func() (err error) {
-			logs[i], err = writeLog(layout.Home(path), p, now.Add(-p.Idle))
+			logs[i], err = writeLog(layout.Home{Dir: path}, p, now.Add(-p.Idle))
 			return err
 		})
 	}
@@ -115,7 +115,7 @@ func Write(dir string, spec Spec) (*Home, error) {
 			home.Plain = append(home.Plain, log.ID)
 		}
 	}
-	return home, writeCache(layout.Home(path), spec, logs)
+	return home, writeCache(layout.Home{Dir: path}, spec, logs)
 }
 
 func draw(spec Spec) []plan {
