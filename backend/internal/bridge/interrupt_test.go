@@ -136,6 +136,23 @@ func TestRejectAndStopReachSubagentsAndNestedCalls(t *testing.T) {
 	require.NoError(t, b.Reject(ctx, wait.Wait))
 }
 
+func TestAStopBeforeTheModelAnswersEndsTheTurnInTheLog(t *testing.T) {
+	t.Parallel()
+	b := startBridged(t)
+	hang, release := dshtest.Hang(dshtest.Text("Too late."))
+	defer release()
+	id := b.begin("Think", hang)
+
+	require.NoError(t, b.StopTurn(t.Context(), id, ""))
+	var ends []any
+	for _, event := range b.History(id) {
+		if event.Type == "turn/end" {
+			ends = append(ends, event.Data["reason"])
+		}
+	}
+	assert.Equal(t, []any{object{"kind": "aborted", "reason": object{"kind": "user"}}}, ends)
+}
+
 func TestSecondGenerationRejectsAndStops(t *testing.T) {
 	t.Parallel()
 	f, ctx := startFake(t, "desktop"), t.Context()

@@ -16,6 +16,8 @@ const TIMEOUT_MS = 15_000
 /** A background subagent that ends wakes its parent within this time. */
 const WAKE_MS = 250
 const POLL_MS = 10
+/** Frozen, because Node's fetch adds a stack to the reason of its abort, and DSH 0.1 then cannot log the turn's end. */
+const BY_USER = Object.freeze({ kind: 'user' })
 
 const CODE_OF_OUTCOME = new Map([
   ['allowed-once', 'wait-allowed'],
@@ -106,7 +108,7 @@ export async function stop(host, waits, id, wait) {
   const wakesParents = running().some((agent) => agent.id !== id)
   do {
     const turns = running().map((agent) => ({ agent, turn: waits.turnOf(agent.id) }))
-    for (const { agent } of turns) agent.cancel({ kind: 'user' }, { keepInbox: true })
+    for (const { agent } of turns) agent.cancel(BY_USER, { keepInbox: true })
     // What the user sends meanwhile starts a turn at once, so the agent may never be seen idle.
     const haveEnded = () =>
       turns.every(({ agent, turn }) => agent.status !== 'running' || waits.turnOf(agent.id) !== turn)
