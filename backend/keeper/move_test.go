@@ -92,6 +92,8 @@ func TestDSHContinuesAfterAMoveARelinkAndARestore(t *testing.T) {
 			}
 
 			require.NoError(t, os.Mkdir(filepath.Join(first, "mine"), 0o700))
+			// A folder that is only a clock's tick older than a call counts as made by it.
+			time.Sleep(30 * time.Millisecond)
 			for _, path := range []string{"made/deep/a.txt", "mine/b.txt"} {
 				dsh.Model().Next(dshtest.ToolCall("write", map[string]any{"file_path": path, "content": "here"}))
 			}
