@@ -461,7 +461,7 @@ var needNoScenario = strings.Fields(`
 	Search.Cancel Search.Consult Search.Find Search.FindWithTicket Search.ForgetRemoved Search.IndexNow Search.KeepIndexed Search.LeaveIndexing
 	Startup.GoBack Startup.LastTrial Startup.Plugins Startup.Points Startup.Since Startup.Switch Startup.Try
 	Usage.EnterArrived Usage.EnterFirst Usage.EnterRead Usage.Prices Usage.Report
-	AssumeDSH Decoded Hurry PlannedActions SetTimeouts
+	AssumeDSH Hurry PlannedActions SetTimeouts
 `)
 
 func TestEveryKindOfChangeHasAScenario(t *testing.T) {

@@ -23,9 +23,6 @@ func (s *Service) SetTimeouts(answer, grace time.Duration) {
 	s.timing.answer, s.timing.grace, s.Bridge.Timeout = answer, grace, answer
 }
 
-// Decoded counts the bytes of logs' text that the index has read.
-func (s *Service) Decoded() int64 { return s.Search.Index.Decoded() }
-
 // AssumeDSH has the service take it that DSH runs unbridged, or is stopped, without reading the process list.
 func (s *Service) AssumeDSH(running bool) {
 	detector := host.NewDetector(s.Home())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/search"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -32,12 +34,21 @@ func (f *fixture) indexHolds(text string) bool {
 	return false
 }
 
-// decodedToFind searches as a new process, and gives how many bytes of logs that took.
-func (f *fixture) decodedToFind(text string, want ...string) int64 {
+// garble damages a log's second frame, and keeps its size and time. Only a reading of that frame can tell.
+func (f *fixture) garble(id string) {
+	log := filepath.Join(f.home.SessionFolder(f.folder("project"), id), "session.v4.jsonl.zstd")
+	text, written := f.read(log), fsx.StampOf(log).Time()
+	magic := text[:4]
+	f.write(log, magic+strings.Replace(text[4:], magic, "torn", 1))
+	require.NoError(f.t, os.Chtimes(log, written, written))
+}
+
+// damageMetToFind searches as a new process, and gives the problems that it met in the logs.
+func (f *fixture) damageMetToFind(text string, want ...string) []string {
 	f.t.Helper()
 	f.reopen()
 	require.Equal(f.t, want, f.foundIDs(search.Request{Text: text}))
-	return f.Decoded()
+	return reasonCodes(f.search(search.Request{Text: text}).Coverage.Problems)
 }
 
 func TestAnIndexOfAnEarlierVersionIsRebuilt(t *testing.T) {
@@ -64,11 +75,22 @@ func TestTheIndexReadsOnlyNewFrames(t *testing.T) {
 	f.all()
 	assert.Empty(t, f.indexFiles(), "a list stores nothing")
 
-	assert.InDelta(t, 102_000, f.decodedToFind("first", "a"), 2000, "one pass gives both the title and the text")
-	assert.Zero(t, f.decodedToFind("first", "a"))
+	f.reopen()
+	f.Catalog.OnReading(func(done, total int) {
+		if done == total {
+			f.garble("a")
+		}
+	})
+	found := f.search(search.Request{Text: "first"})
+	assert.Len(t, found.Hits, 1)
+	assert.Empty(t, found.Coverage.Problems, "one pass gives both the title and the text")
+	assert.Empty(t, f.damageMetToFind("first", "a"))
 	log.Turn("second").End("completed")
-	assert.InDelta(t, 400, f.decodedToFind("first second", "a"), 200)
+	assert.Empty(t, f.damageMetToFind("first second", "a"))
 	assert.Equal(t, []string{"a 2 «second»"}, f.find("second"))
+
+	require.NoError(t, os.RemoveAll(f.home.Keeper("index")))
+	assert.Equal(t, []string{"index-log-damaged"}, f.damageMetToFind("second", "a"), "a reading from the start does meet the damage")
 }
 
 func TestAListTakesFromTheIndexWhatTheCacheLacks(t *testing.T) {
@@ -87,10 +109,9 @@ func TestAListTakesFromTheIndexWhatTheCacheLacks(t *testing.T) {
 
 func TestAStoppedIndexGoesOnWithTheLogsThatAreLeft(t *testing.T) {
 	t.Parallel()
-	const logs, each = 6, 3 << 20
-	f := open(t)
-	for id := range strings.SplitSeq("abcdef", "") {
-		f.script(id).Turn("hello").Reply(strings.Repeat("x", each), "").End("completed")
+	f, ids := open(t), strings.Split("abcdef", "")
+	for _, id := range ids {
+		f.script(id).Turn("hello from "+id).Reply(strings.Repeat("x", 3<<20), "").End("completed")
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	f.Catalog.OnReading(func(done, _ int) {
@@ -100,9 +121,12 @@ func TestAStoppedIndexGoesOnWithTheLogsThatAreLeft(t *testing.T) {
 	})
 	_, err := f.Search.Find(ctx, search.Request{Text: "hello"})
 	require.ErrorIs(t, err, context.Canceled)
-	stored := len(f.indexFiles())
-	require.Positive(t, stored)
-	assert.InDelta(t, (logs-stored)*each, f.decodedToFind("hello", strings.Split("abcdef", "")...), 10_000)
+	stored := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !f.indexHolds("hello from " + id) })
+	require.NotEmpty(t, stored)
+	for _, id := range stored {
+		f.garble(id)
+	}
+	assert.Empty(t, f.damageMetToFind("hello", ids...))
 }
 
 func TestALogCutAnywhereEndsUpIndexedAsIfReadAtOnce(t *testing.T) {
@@ -145,7 +169,7 @@ func TestADeletedOrDamagedIndexIsRebuilt(t *testing.T) {
 
 	require.NoError(t, os.RemoveAll(f.home.Keeper("index")))
 	f.write(f.home.Keeper("index"), "a file in the folder's place")
-	assert.Positive(t, f.decodedToFind("carry on", "a"), "an index that cannot be stored still answers")
+	assert.Empty(t, f.damageMetToFind("carry on", "a"), "an index that cannot be stored still answers")
 }
 
 func TestTheIndexNoticesMovedRepairedAndMigratedLogs(t *testing.T) {
@@ -164,7 +188,7 @@ func TestTheIndexNoticesMovedRepairedAndMigratedLogs(t *testing.T) {
 	assert.Equal(t, "index-log-damaged", found.Coverage.Problems[0].Code)
 
 	f.write(log, framed(lines))
-	f.decodedToFind("carry on", "a")
+	f.damageMetToFind("carry on", "a")
 	f.do(repair("a"))
 	assert.Empty(t, f.search(search.Request{Text: "carry on"}).Coverage.Problems)
 	assert.Equal(t, total, f.usage("day").Total)

@@ -26,7 +26,8 @@ import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'no
 import { Host } from './plugin/host/host.js'
 import { checkpoints } from './plugin/host/features/checkpoints.js'
 import { canChangeFiles } from './plugin/host/checkpoints/tools.js'
-process.env.KEEPER_TEST_BUDGET_MS = '120000'
+import { TimeBudget } from './plugin/host/checkpoints/span.js'
+TimeBudget.limit = 120000
 const [home] = process.argv.slice(1)
 const spans = home + '/keeper/checkpoints/spans/a~003Ab/'
 const [hooks, running] = [{}, []]
@@ -67,7 +68,7 @@ hooks['session/event'](session, { type: 'workspace-root/change', data: { cwd: '/
 await tool('pwsh', 'promoted', () => job('registered'))
 job('settled')
 while (!readdirSync(spans).some((name) => /"background":true.*"until"/.test(readFileSync(spans + name, 'utf8')))) await user()
-process.env.KEEPER_TEST_BUDGET_MS = '50'
+TimeBudget.limit = 50
 stall()
 await tool('pwsh', 'hangs', goOn)
 await endTurn()

@@ -35,7 +35,8 @@ type Catalog struct {
 // New makes a Catalog. Nothing is read until a View is asked for.
 func New(home layout.Home, detector *host.Detector) *Catalog {
 	catalog := &Catalog{home: home, detector: detector, summaries: summaries{byLog: map[string]summary{}, endings: map[string]ending{}}}
-	catalog.watcher.home, catalog.MarkFiles = home, state.MarkFiles{Home: home, Forge: plugins.FindForge()}
+	catalog.watcher.home, catalog.watcher.addWatch = home, (*systemWatcher).Add
+	catalog.MarkFiles = state.MarkFiles{Home: home, Forge: plugins.FindForge()}
 	catalog.OnReading(func(int, int) {})
 	return catalog
 }

@@ -81,10 +81,7 @@ func (w *watcher) watchOnly(system *systemWatcher, wanted map[string]bool) {
 }
 
 func (w *watcher) add(system *systemWatcher, dir string) error {
-	if w.refuse != nil {
-		return w.refuse(dir)
-	}
-	if err := system.Add(dir); err != nil {
+	if err := w.addWatch(system, dir); err != nil {
 		return err
 	}
 	w.lookAgain(dir)

@@ -27,7 +27,7 @@ func TestWithNoWatchesLeftItSaysWhatToDoAndPolls(t *testing.T) {
 	require.NoError(t, os.Rename(found[0], outside))
 
 	c := New(layout.Home{Dir: home}, host.NewDetector(home))
-	c.watcher.refuse = func(string) error { return syscall.ENOSPC }
+	c.watcher.addWatch = func(*systemWatcher, string) error { return syscall.ENOSPC }
 	listener := follow(t, c)
 	listener.await(t, "known")
 	for _, language := range []string{wording.English, wording.Chinese} {

@@ -28,15 +28,14 @@ func (c changes) nothing() bool {
 }
 
 type watcher struct {
-	home layout.Home
+	home     layout.Home
+	addWatch func(system *systemWatcher, dir string) error
 
 	mutex   sync.Mutex
 	system  *systemWatcher
 	changed changes
 	failure error
 	woken   Signal
-	// refuse lets a test run out of watches.
-	refuse func(dir string) error
 
 	listener Listener
 	// putOff says that no folder is to be watched yet.

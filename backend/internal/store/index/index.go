@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"dsh-keeper/backend/internal/dsh/layout"
@@ -41,9 +40,8 @@ type Log struct {
 
 // Index is one home's. Its methods may be called from any goroutine.
 type Index struct {
-	home    layout.Home
-	folder  string
-	decoded atomic.Int64
+	home   layout.Home
+	folder string
 	// known has a cacheEntry for each log that this process has met, by its file's name.
 	known sync.Map
 }
@@ -60,9 +58,6 @@ func New(home layout.Home) *Index { return &Index{home: home, folder: home.Keepe
 
 // Exists says whether anything was ever stored.
 func (x *Index) Exists() bool { return fsx.Exists(x.folder) }
-
-// Decoded counts the bytes of logs' text that were read since New.
-func (x *Index) Decoded() int64 { return x.decoded.Load() }
 
 // nameOf depends on the log's place and generation, so one that was moved or migrated is a new one.
 func (x *Index) nameOf(log Log) string {

@@ -29,7 +29,6 @@ type pass struct {
 	emit    func(*Block)
 	block   Block
 	passage Passage
-	decoded int64
 	// inherited is about the line that is being added.
 	inherited bool
 
@@ -46,7 +45,6 @@ func (p *pass) run(ctx context.Context, log Log) error {
 	last := sessionlog.Place{Frame: -1}
 	end, err := sessionlog.Salvage(ctx, log.Path, p.End.Cursor, func(line []byte, at sessionlog.Place) {
 		last = at
-		p.decoded += int64(len(line)) + 1
 		p.add(line)
 	})
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || ctx.Err() != nil {

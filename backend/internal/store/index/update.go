@@ -31,9 +31,7 @@ func (x *Index) update(ctx context.Context, log Log, visit func(*Block) bool) (*
 		next.discard()
 		next = newDraft(path)
 	}
-	err := reading.run(ctx, log)
-	x.decoded.Add(reading.decoded)
-	if err != nil {
+	if err := reading.run(ctx, log); err != nil {
 		if ctx.Err() == nil {
 			x.known.Store(name, cacheEntry{unsaved: true})
 		}

@@ -192,12 +192,13 @@ func dshCommand(ctx context.Context, t testing.TB, home string, model *Model, ar
 	t.Helper()
 	node, install := Installed(t)
 	script := filepath.Join(install, "node_modules", "@deepseek-ai", "dsh", "lib", "bin.js")
-	command := exec.CommandContext(ctx, node, append([]string{script}, args...)...)
+	if args = slices.Insert(args, 0, script); testing.Testing() {
+		args = slices.Insert(args, 0, "--import="+inCheckout(t, "backend/internal/bridge/testdata/unhurried.js"))
+	}
+	command := exec.CommandContext(ctx, node, args...)
 	command.Dir = t.TempDir()
 	// The tests boot DSH hundreds of times.
 	command.Env = append(environment(home, command.Dir, model.server.URL), "NODE_COMPILE_CACHE="+filepath.Join(install, "compiled"))
-	// A busy machine must not make a checkpoint late.
-	command.Env = append(command.Env, "KEEPER_TEST_BUDGET_MS=120000")
 	return command
 }
 

@@ -12,8 +12,9 @@ const HEARTBEAT_MS = 4000
 
 /** How long a tool may still be kept waiting. */
 export class TimeBudget {
-  // A timer fires a little late, and the promise is 5 s. Tests on a busy machine allow more.
-  left = Number(process.env.KEEPER_TEST_BUDGET_MS) || 4700
+  // A timer fires a little late, and the promise is 5 s.
+  static limit = 4700
+  left = TimeBudget.limit
 
   /**
    * @template T
