@@ -7,7 +7,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/connection"
 	"dsh-keeper/backend/internal/capability/conversations"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/overview"
 )
 
 func (in *invocation) bridge() *cobra.Command {
@@ -30,17 +30,17 @@ var bridgeSentences = map[string]string{
 }
 
 func (in *invocation) printHost(ctx context.Context, _ []string) error {
-	overview, err := in.service.Overview(ctx)
+	summary, err := in.service.Overview.Read(ctx)
 	if err != nil {
 		return err
 	}
 	if in.json {
 		return in.printJSON(struct {
-			keeper.Host
+			overview.Host
 			Bridge string `json:"bridge"`
-		}{overview.Host, overview.Bridge})
+		}{summary.Host, summary.Bridge})
 	}
-	in.say("%s: %s", overview.Host.State, overview.Host.Reason)
-	in.say("%s", bridgeSentences[overview.Bridge])
+	in.say("%s: %s", summary.Host.State, summary.Host.Reason)
+	in.say("%s", bridgeSentences[summary.Bridge])
 	return nil
 }

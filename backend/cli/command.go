@@ -23,7 +23,7 @@ func (in *invocation) command(use, short string, args cobra.PositionalArgs, work
 		defer stop()
 		in.service.Catalog.OnReading(in.progress("Reading"))
 		err = work(ctx, args)
-		in.warn(in.service.Problems())
+		in.warn(in.service.Overview.Problems())
 		if view := in.service.Catalog.Last(); err == nil && view != nil && view.Host.ReadOnly {
 			in.tell("warning: %s", view.Host.Why)
 		}

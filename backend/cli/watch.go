@@ -41,7 +41,7 @@ type watcher struct {
 func (w *watcher) hear(ctx context.Context, event keeper.Event) error {
 	var troubles []*wording.Reason
 	if event.Kind == keeper.EventChanged {
-		overview, _ := w.service.Overview(ctx)
+		overview, _ := w.service.Overview.Read(ctx)
 		troubles = slices.Concat(overview.Problems, overview.Warnings)
 		if overview.Host.ReadOnly {
 			troubles = append(troubles, overview.Host.Why)

@@ -18,6 +18,7 @@ import (
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/backup"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
 )
@@ -266,12 +267,12 @@ func TestABackupIsRefusedWhereItWouldMislead(t *testing.T) {
 func TestTheScheduleWarnsOfAFailureAtOnceAndOfAMissingDriveWhenOverdue(t *testing.T) {
 	t.Parallel()
 	f, now := open(t, talk{ID: "a"}), time.Now().Add(time.Minute)
-	run := func(after time.Duration) backups.Status {
+	run := func(after time.Duration) state.BackupStatus {
 		status, _ := f.Backups.RunIfDue(t.Context(), now.Add(after))
 		return status
 	}
 	f.set("backupFolder", f.drive())
-	assert.Equal(t, backups.Status{}, run(0))
+	assert.Equal(t, state.BackupStatus{}, run(0))
 	assert.NoDirExists(t, f.drive())
 	f.backUpAt(now)
 	run(59 * time.Minute)

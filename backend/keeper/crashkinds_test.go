@@ -444,13 +444,13 @@ func setPrice(f *fixture) error {
 
 // needNoScenario are the methods of the service and of its parts that write nothing but the index and the ledger, or that only call others.
 var needNoScenario = strings.Fields(`
-	Apply Confirm Follow Serve Close Home IsAt IsInterrupted Overview Preview Problems Queue Refresh
+	Apply Confirm Serve Close Home IsAt IsInterrupted Overview.Problems Overview.Read Preview Queue Refresh
 	BeingRemoved CurrentState Decode ExpireUndo FreshState Layout Locked PreviewItems Register StoredQueue Unfinished WriteOwn
 	Alerts.Interrupt Alerts.Kinds Alerts.Pending Alerts.Reject Alerts.Stop
 	Alerts.Waiting AutoArchive.History AutoArchive.Restorable AutoArchive.Status
-	Backups.Browse Backups.List Backups.OfferCopies Backups.Resolve Backups.ResolveIDs Backups.RunIfDue Backups.Status Backups.Verify
-	Bin.List Bin.Protected Bin.Restorable Bin.RestoreAll
-	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.Renew Bridge.SetWindow Bridge.TellPage Bridge.Warnings
+	Backups.Browse Backups.KeepBackedUp Backups.List Backups.OfferCopies Backups.Resolve Backups.ResolveIDs Backups.RunIfDue Backups.Status Backups.Verify
+	Bin.Count Bin.List Bin.Protected Bin.Restorable Bin.RestoreAll Bin.Returned
+	Bridge.AwaitUnload Bridge.Connect Bridge.Disconnect Bridge.OpenInDSH Bridge.SetWindow Bridge.TellPage Bridge.Warnings
 	Bridge.RaiseURL Bridge.TellPageOfBin
 	Checkpoints.ForgetRemoved Checkpoints.TakeForBridge Checkpoints.Tidy Checkpoints.TidyIfDue Checkpoints.TidyWhileServing Checkpoints.Workspaces
 	Conversations.Latest Conversations.List Conversations.Resolve Conversations.ResolveReadable Conversations.Row

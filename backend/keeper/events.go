@@ -1,10 +1,16 @@
 package keeper
 
 import (
+	"fmt"
+	"slices"
+
 	"dsh-keeper/backend/internal/capability/alerts"
+	"dsh-keeper/backend/internal/capability/overview"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/jsonx"
+	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -44,4 +50,49 @@ type Event struct {
 	Entries  []restore.BinEntry
 	Alert    alerts.Alert
 	Warnings []*wording.Reason
+}
+
+func (s *server) report(kind string, items []change.Result) {
+	if len(items) > 0 {
+		s.emit(Event{Kind: kind, Items: items})
+	}
+}
+
+// unseen gives those that were not among the last ones, and remembers the present ones instead.
+func unseen[T any](last *map[string]bool, present []T, key func(T) string) (fresh []T) {
+	keys := make(map[string]bool, len(present))
+	for _, one := range present {
+		if keys[key(one)] = true; !(*last)[key(one)] {
+			fresh = append(fresh, one)
+		}
+	}
+	*last = keys
+	return fresh
+}
+
+// logState notes DSH's state, the bridge's and the home's troubles, whenever they differ from the last ones.
+func (s *server) logState(summary overview.Overview) {
+	troubles := jsonx.List(slices.Concat(summary.Problems, summary.Warnings), func(why *wording.Reason) string { return why.Code })
+	state := []any{
+		"dsh", summary.Host.State, "why", summary.Host.Why.Code, "bridge", summary.Bridge,
+		"queued", len(summary.Queue.Items), "interrupted", summary.Queue.Interrupted, "troubles", troubles,
+	}
+	if summary := fmt.Sprint(state); summary != s.loggedState {
+		s.loggedState = summary
+		s.User.Log.Info("state", state...)
+	}
+}
+
+// logged notes the events that are neither a state nor a change.
+func (s *Service) logged(emit func(Event)) func(Event) {
+	return func(event Event) {
+		emit(event)
+		switch alert := event.Alert; {
+		case event.Kind == EventAlert && !alert.Repeat:
+			s.User.Log.Info("alert", "kind", alert.Kind, "id", logbook.ID(alert.ID), "source", alert.Source)
+		case event.Kind == EventChecked && event.New > 0:
+			stopsDSH := slices.ContainsFunc(event.Findings, func(finding catalog.Finding) bool { return finding.StopsDSH })
+			s.User.Log.Info("check", "findings", len(event.Findings), "new", event.New, "stopsDsh", stopsDSH)
+		}
+	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/overview"
 	restoring "dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/catalog"
@@ -159,9 +160,9 @@ func (f *fixture) queue() change.Queue {
 	return queue
 }
 
-func (f *fixture) overview() keeper.Overview {
+func (f *fixture) overview() overview.Overview {
 	f.t.Helper()
-	overview, err := f.Overview(f.t.Context())
+	overview, err := f.Overview.Read(f.t.Context())
 	require.NoError(f.t, err)
 	return overview
 }

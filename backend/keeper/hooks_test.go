@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
+	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/system/host"
 )
 
@@ -12,7 +13,7 @@ import (
 func (s *Service) Hurry() {
 	const tick = 10 * time.Millisecond
 	s.timing = timing{
-		burst: tick, firstCheck: tick, recheck: tick, lookForHost: 3 * tick, hostGone: 5 * tick, retry: 10 * tick,
+		pace: catalog.Pace{Burst: tick, LookForHost: 3 * tick}, firstCheck: tick, recheck: tick, hostGone: 5 * tick, retry: 10 * tick,
 		answer: time.Minute, grace: time.Hour, reindex: tick,
 	}
 	s.Bridge.Timeout = s.timing.answer

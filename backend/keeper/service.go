@@ -17,6 +17,7 @@ import (
 	"dsh-keeper/backend/internal/capability/history"
 	"dsh-keeper/backend/internal/capability/marks"
 	"dsh-keeper/backend/internal/capability/move"
+	"dsh-keeper/backend/internal/capability/overview"
 	"dsh-keeper/backend/internal/capability/remove"
 	"dsh-keeper/backend/internal/capability/rename"
 	"dsh-keeper/backend/internal/capability/restore"
@@ -52,6 +53,7 @@ type Service struct {
 	Handover      *handover.Service
 	History       *history.Service
 	Marks         *marks.Service
+	Overview      *overview.Service
 	Plugins       *takeover.Service
 	Search        *search.Service
 	SelfTest      *selftest.Service
@@ -74,7 +76,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.AutoArchive = &autoarchive.Service{Engine: engine}
 	s.Backups = &backups.Service{Engine: engine}
 	s.Bin = &restore.Service{Engine: engine}
-	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer, BinEntries: s.binEntries}
+	s.Bridge = &connection.Service{Engine: engine, Timeout: s.timing.answer, CountBin: s.Bin.Count}
 	s.Checkpoints = &checkpoints.Service{Engine: engine}
 	s.Disk = &disk.Service{Engine: engine}
 	s.Doctor = &doctor.Service{Engine: engine, Clutter: health.Check, RewindAction: rewind.Name}
@@ -83,6 +85,7 @@ func (s *Service) assemble(home layout.Home, user change.User, detector *host.De
 	s.Handover = &handover.Service{Engine: engine, OpenInDSH: s.Bridge.OpenInDSH}
 	s.History = &history.Service{Engine: engine}
 	s.Marks = &marks.Service{Engine: engine}
+	s.Overview = &overview.Service{Engine: engine, Warnings: s.Bridge.Warnings, CountBin: s.Bin.Count, Backups: s.Backups.Status}
 	s.Plugins = &takeover.Service{Engine: engine}
 	s.SelfTest = &selftest.Service{Engine: engine}
 	s.Settings = &settings.Service{Engine: engine}

@@ -107,7 +107,7 @@ func TestRealDSHStartsOnceItsConfigurationIsRepairedAndNoCredentialShows(t *test
 	}, lines)
 	preview := f.preview(repair())
 	var keys []string
-	shown := asJSON(findings, preview, f.overview(), fmt.Sprint(f.Problems()), f.preview(connect))
+	shown := asJSON(findings, preview, f.overview(), fmt.Sprint(f.Overview.Problems()), f.preview(connect))
 	for _, item := range preview.Items {
 		basis, _ := base64.RawURLEncoding.DecodeString(item.Key)
 		keys, shown = append(keys, item.Key), shown+string(basis)

@@ -74,7 +74,7 @@ func (t *Tray) notify(notification Notification) {
 
 // readOverview keeps the previous overview on failure. The page makes the same call and reports the error.
 func (t *Tray) readOverview(h *home) {
-	if overview, err := h.service.Overview(h.ctx); err == nil {
+	if overview, err := h.service.Overview.Read(h.ctx); err == nil {
 		latest := h.service.Conversations.Latest(MaxLatest)
 		t.update(h, func() {
 			t.state.Overview, t.state.Latest, t.status.Queue = &overview, latest, overview.Queue.Running

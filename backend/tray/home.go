@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/capability/overview"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
@@ -104,7 +105,7 @@ func (t *Tray) switchTo(next *home) {
 		t.window.lists = nil
 		t.status = Status{Revision: t.status.Revision, Home: next.Home, Show: t.status.Show, Quit: t.status.Quit, SessionEnds: t.status.SessionEnds}
 		if next.service != nil {
-			t.state.Overview = &keeper.Overview{}
+			t.state.Overview = &overview.Overview{}
 			OfferInDSH(next.service)
 		}
 	})

@@ -8,7 +8,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"dsh-keeper/backend/internal/capability/conversations"
-	"dsh-keeper/backend/keeper"
+	"dsh-keeper/backend/internal/capability/overview"
 )
 
 // ListVersion is the version of the conversations in Lists. The window counts its own from there.
@@ -16,7 +16,7 @@ const ListVersion = 1
 
 // Lists is what a window's first screen shows. The tray has read the home already, and a new window has not.
 type Lists struct {
-	Overview      keeper.Overview           `json:"overview"`
+	Overview      overview.Overview         `json:"overview"`
 	Workspaces    []conversations.Workspace `json:"workspaces"`
 	Conversations conversations.Listing     `json:"conversations"`
 }
@@ -32,7 +32,7 @@ func (t *Tray) prepareLists() {
 
 // lists gives compressed JSON, because JSON-RPC goes over every byte of an answer several times.
 func (h *home) lists() ([]byte, error) {
-	overview, overviewErr := h.service.Overview(h.ctx)
+	overview, overviewErr := h.service.Overview.Read(h.ctx)
 	workspaces, workspacesErr := h.service.Conversations.Workspaces(h.ctx)
 	rows, rowsErr := h.service.Conversations.List(h.ctx, conversations.Filter{All: true})
 	if err := errors.Join(overviewErr, workspacesErr, rowsErr); err != nil {

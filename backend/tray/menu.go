@@ -7,12 +7,12 @@ import (
 
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/overview"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/jsonx"
 	"dsh-keeper/backend/internal/store/bin"
 	"dsh-keeper/backend/internal/wording"
-	"dsh-keeper/backend/keeper"
 )
 
 // AppName is the same in every language.
@@ -39,7 +39,7 @@ const (
 // State is what is known about the open home. Its zero value stands for no home.
 type State struct {
 	// Overview is nil while no home is open.
-	Overview *keeper.Overview
+	Overview *overview.Overview
 	// Checked says that the check has run, so that no Findings means a clean home.
 	Checked bool
 	// Findings leaves out notes, because a note may be harmless.

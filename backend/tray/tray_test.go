@@ -10,6 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/alerts"
 	"dsh-keeper/backend/internal/capability/conversations"
+	"dsh-keeper/backend/internal/capability/overview"
 	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
@@ -21,7 +22,7 @@ import (
 const english = wording.English
 
 func openHome() State {
-	return State{Overview: &keeper.Overview{Settings: state.Settings{CheckAlerts: true}}}
+	return State{Overview: &overview.Overview{Settings: state.Settings{CheckAlerts: true}}}
 }
 
 func checked(fresh int, kinds ...string) keeper.Event {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"dsh-keeper/backend/cli"
+	"dsh-keeper/backend/internal/capability/overview"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/logbook"
@@ -138,9 +139,9 @@ func (h *Homes) Startup() Startup {
 }
 
 // Overview gives DSH's state, the settings, the queue and the files that cannot be read.
-func (h *Homes) Overview() (keeper.Overview, error) {
-	return withHome(h.shell, func(open *home) (keeper.Overview, error) {
-		overview, err := open.service.Overview(open.ctx)
+func (h *Homes) Overview() (overview.Overview, error) {
+	return withHome(h.shell, func(open *home) (overview.Overview, error) {
+		overview, err := open.service.Overview.Read(open.ctx)
 		overview.Queue.Running = h.shell.trayStatus().Queue
 		return overview, err
 	})

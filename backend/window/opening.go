@@ -23,7 +23,7 @@ type opening struct {
 
 // follow keeps a home current. While the window opens, it leaves the cores to the toolkit and the page.
 func (s *Shell) follow(h *home, target *tray.Target) {
-	follow := func() { h.service.Follow(h.ctx, h.look, func() { s.emit("changed") }) }
+	follow := func() { h.service.Catalog.Follow(h.ctx, h.look, func() { s.emit("changed") }) }
 	// With no screen yet, the window is only now opening.
 	if s.hasStarted() || s.link.SameProcess {
 		h.users.Go(follow)

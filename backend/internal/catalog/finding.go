@@ -47,6 +47,14 @@ type Finding struct {
 	Pinned   bool `json:"pinned"`
 }
 
+// Key is the same for one finding in each check.
+func (f Finding) Key() string {
+	if f.ID == nil {
+		return f.Kind + f.Detail
+	}
+	return f.Kind + *f.ID
+}
+
 // SoundCopy is the last backup from which DSH would load a conversation.
 type SoundCopy struct {
 	Backup string `json:"backup"`

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dsh-keeper/backend/internal/capability/connection"
+	"dsh-keeper/backend/internal/capability/overview"
 	"dsh-keeper/backend/internal/testkit/dshtest"
 	"dsh-keeper/backend/keeper"
 )
@@ -104,8 +105,8 @@ func TestAHiddenKeeperShowsAllFiveAlertsFromLogsAndFromTheBridge(t *testing.T) {
 	require.NoError(t, err)
 	s.waitFor("the bridge", func() bool {
 		_ = service.Refresh(t.Context())
-		overview, _ := service.Overview(t.Context())
-		return overview.Host.State == keeper.HostBridged
+		summary, _ := service.Overview.Read(t.Context())
+		return summary.Host.State == overview.HostBridged
 	})
 	play("Mow the lawn", func(id string) {
 		dunst.click()
@@ -136,7 +137,7 @@ func TestAHiddenKeeperShowsAllFiveAlertsFromLogsAndFromTheBridge(t *testing.T) {
 func TestOpenShowsAConversationAtTheFirstLaunchAndAtASecond(t *testing.T) {
 	s := newSession(t)
 	page, home := s.newPage(), s.sampleHome()
-	_, err := home.Overview(t.Context())
+	_, err := home.Overview.Read(t.Context())
 	require.NoError(t, err)
 	latest := home.Conversations.Latest(2)
 

@@ -45,7 +45,7 @@ func TestEitherProcessOutlivesTheOtherAndTheWindowComesBackAsItWas(t *testing.T)
 	s := newSession(t)
 	page, tray, dunst, home := s.newPage(), s.newTrayHost(), s.newDunst(), s.sampleHome()
 	require.NoError(t, home.Settings.Set(t.Context(), "checkAlerts", "false"))
-	_, err := home.Overview(t.Context())
+	_, err := home.Overview.Read(t.Context())
 	require.NoError(t, err)
 	latest := home.Conversations.Latest(1)[0]
 	app := s.open("--home", home.Home(), "--open", latest.ID)

@@ -26,7 +26,7 @@ func (s *session) answerDialog(title, path string) {
 func TestAZipChosenInTheSystemDialogIsImported(t *testing.T) {
 	s := newSession(t)
 	page, from, zip, home := s.newPage(), s.sampleHome(), filepath.Join(s.user, "a.zip"), t.TempDir()
-	_, err := from.Overview(t.Context())
+	_, err := from.Overview.Read(t.Context())
 	require.NoError(t, err)
 	_, err = from.Transfer.Export(t.Context(), transfer.ExportRequest{IDs: []string{from.Conversations.Latest(1)[0].ID}, Out: zip}, nil)
 	require.NoError(t, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"dsh-keeper/backend/internal/fsx"
@@ -23,18 +24,8 @@ const (
 
 var intervals = map[string]time.Duration{"hourly": time.Hour, "daily": day, "weekly": 7 * day}
 
-// Status is how the backups into the setting's folder stand. Telling it never touches that drive.
-type Status struct {
-	LastAt *int64 `json:"lastAt"`
-	// NextAt is null while the schedule is off, and in the past while a backup is due.
-	NextAt *int64 `json:"nextAt"`
-	// Problem is that of the last try. Warning is set once the user should hear of it unasked.
-	Problem *wording.Reason `json:"problem"`
-	Warning *wording.Reason `json:"warning"`
-}
-
-// Status gives the status at this time.
-func (s *Service) Status(settings state.Settings, now time.Time) (status Status) {
+// Status gives the status at this time. It never touches the backups' drive.
+func (s *Service) Status(settings state.Settings, now time.Time) (status state.BackupStatus) {
 	if settings.BackupFolder == "" {
 		return status
 	}
@@ -72,7 +63,7 @@ func (s *Service) Status(settings state.Settings, now time.Time) (status Status)
 }
 
 // RunIfDue takes the scheduled backup, and gives the status afterwards with that backup's notes.
-func (s *Service) RunIfDue(ctx context.Context, now time.Time) (status Status, notes []*wording.Reason) {
+func (s *Service) RunIfDue(ctx context.Context, now time.Time) (status state.BackupStatus, notes []*wording.Reason) {
 	isDue := func() bool {
 		settings, err := state.ReadSettings(s.Layout())
 		if status = s.Status(settings, now); err != nil && settings.BackupFolder == "" && s.hasBackedUp() {
@@ -112,5 +103,25 @@ func (s *Service) hasBackedUp() bool {
 	return len(known.Sets) > 0
 }
 
-// IsHarm says whether one of a backup's notes tells of a conversation that has come to harm in the home.
-func IsHarm(note *wording.Reason) bool { return note.Is(errKeepsSound) || note.Is(errKeepsLonger) }
+// KeepBackedUp runs the schedule until ctx ends. It reports each warning once, and each conversation
+// that a backup finds harmed in the home.
+func (s *Service) KeepBackedUp(ctx context.Context, first, every time.Duration, warn func([]*wording.Reason)) {
+	var warned string
+	for pause := first; ; pause = every {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		status, notes := s.RunIfDue(ctx, time.Now())
+		news := slices.DeleteFunc(notes, func(note *wording.Reason) bool { return !note.Is(errKeepsSound) && !note.Is(errKeepsLonger) })
+		if status.Warning == nil {
+			warned = ""
+		} else if status.Warning.Code != warned {
+			warned, news = status.Warning.Code, append([]*wording.Reason{status.Warning}, news...)
+		}
+		if len(news) > 0 && ctx.Err() == nil {
+			warn(news)
+		}
+	}
+}

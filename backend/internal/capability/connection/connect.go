@@ -36,8 +36,8 @@ type Service struct {
 	*change.Engine
 	// Timeout is how long a running DSH may take to load or unload the bridge.
 	Timeout time.Duration
-	// BinEntries counts those of Keeper's bin.
-	BinEntries func(context.Context) int
+	// CountBin counts the entries of Keeper's bin.
+	CountBin func(context.Context) (entries, returned int, _ error)
 	// executable is the program that DSH's page starts.
 	executable atomic.Pointer[string]
 }
@@ -132,14 +132,4 @@ func (s *Service) AwaitUnload(ctx context.Context) bool {
 		time.Sleep(answerPoll)
 	}
 	return true
-}
-
-// Renew replaces the plugin, if it is installed.
-func (s *Service) Renew(ctx context.Context) error {
-	return s.Locked(ctx, func() error {
-		if installed, err := bridge.Inspect(s.Layout()); err != nil || installed == bridge.Absent {
-			return err
-		}
-		return bridge.Install(s.Layout())
-	})
 }

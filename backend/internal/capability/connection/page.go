@@ -26,8 +26,9 @@ func (s *Service) TellPage(ctx context.Context) {
 	if err != nil {
 		return
 	}
+	entries, _, _ := s.CountBin(ctx)
 	page := bridge.PageState{
-		HideUngrouped: view.Settings.HideUngrouped, Muted: !view.Settings.AlertSound, BinEntries: s.BinEntries(ctx),
+		HideUngrouped: view.Settings.HideUngrouped, Muted: !view.Settings.AlertSound, BinEntries: entries,
 		Executable: bridge.ReadPageState(s.Layout()).Executable,
 	}
 	if own := s.executable.Load(); own != nil {
@@ -48,8 +49,10 @@ func (s *Service) TellPage(ctx context.Context) {
 
 // TellPageOfBin is TellPage for after a change. It reads the home again only if the bin's count has changed.
 func (s *Service) TellPageOfBin(ctx context.Context) {
-	if last := bridge.ReadPageState(s.Layout()); last.Executable != "" && last.BinEntries != s.BinEntries(ctx) {
-		s.TellPage(ctx)
+	if last := bridge.ReadPageState(s.Layout()); last.Executable != "" {
+		if entries, _, _ := s.CountBin(ctx); entries != last.BinEntries {
+			s.TellPage(ctx)
+		}
 	}
 }
 

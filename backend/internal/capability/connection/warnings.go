@@ -30,8 +30,26 @@ type Monitor struct {
 	// Grace is how long a fault must last. A DSH that is starting or quitting has no bridge, or half of one.
 	Grace time.Duration
 
-	suspected map[string]time.Time
-	unsaved   *state.Warnings
+	installation bridge.State
+	renewed      bool
+	suspected    map[string]time.Time
+	unsaved      *state.Warnings
+}
+
+// Note takes in how the plugin is installed, and replaces one that is another build's or damaged.
+// It tries that once, so that two Keepers cannot take turns.
+func (m *Monitor) Note(ctx context.Context, s *Service, installation bridge.State) {
+	if m.installation = installation; m.renewed || installation != bridge.Outdated && installation != bridge.Broken {
+		return
+	}
+	m.renewed = true
+	// A failure leaves the state as it is, which the overview shows.
+	_ = s.Locked(ctx, func() error {
+		if installed, err := bridge.Inspect(s.Layout()); err != nil || installed == bridge.Absent {
+			return err
+		}
+		return bridge.Install(s.Layout())
+	})
 }
 
 // Suspects says whether a fault is waiting out its Grace, so that Assess should be called again.
@@ -120,14 +138,14 @@ func (s *Service) DismissWarnings(ctx context.Context) error {
 }
 
 // Record stores what a DSH update has stopped, and gives what is new of that.
-func (m *Monitor) Record(ctx context.Context, s *Service, installed bool) []*wording.Reason {
+func (m *Monitor) Record(ctx context.Context, s *Service) []*wording.Reason {
 	record, err := state.ReadWarnings(s.Layout())
 	if m.unsaved != nil {
 		record = *m.unsaved
 	} else if err != nil {
 		return nil
 	}
-	next, fresh := m.Assess(record, s.Catalog.Last(), installed, time.Now())
+	next, fresh := m.Assess(record, s.Catalog.Last(), m.installation != bridge.Absent, time.Now())
 	if reflect.DeepEqual(next, record) {
 		return nil
 	}

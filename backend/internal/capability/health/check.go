@@ -59,3 +59,8 @@ func folderFault(workspace *registry.Workspace) *wording.Reason {
 func folderLinked(workspace *registry.Workspace, target string) *wording.Reason {
 	return wording.New("workspace-folder-linked", "workspace", workspace.Title, "path", workspace.Path, "target", target)
 }
+
+// NeedAttention leaves out the ghosts that a cleanup spares.
+func NeedAttention(findings []catalog.Finding) []catalog.Finding {
+	return slices.DeleteFunc(findings, func(f catalog.Finding) bool { return f.Kind == Ghost && f.Advice == catalog.Manual })
+}

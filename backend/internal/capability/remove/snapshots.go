@@ -7,6 +7,7 @@ import (
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/bin"
+	"dsh-keeper/backend/internal/store/state"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -70,4 +71,23 @@ func PlanSnapshots(current *change.State, item *change.Item, to string) {
 	item.Set((*change.Pack)(pack), change.Dispose(to))
 	item.AnyState, item.Bytes = true, fsx.Measure(c.Snapshots()).Bytes
 	item.Holds = []change.Hold{{ID: c.ID, Dir: current.Relative(c.Dir), Format: c.Format()}}
+}
+
+// AfterArchiveInDSH takes the snapshots of a conversation that DSH has just archived, and its subagents', if the settings ask for that.
+func AfterArchiveInDSH(ctx context.Context, engine *change.Engine, id string) []change.Result {
+	if settings, _ := state.ReadSettings(engine.Layout()); !settings.DSHArchiveRecyclesSnapshots {
+		return nil
+	}
+	view, err := engine.Catalog.Fresh(ctx)
+	if err != nil || view.Find(id) == nil {
+		return nil
+	}
+	request := &SnapshotsRequest{Selection: change.Selection{IDs: []string{}}, Archived: true}
+	for _, member := range view.Find(id).Family() {
+		if member.HasSnapshots && !member.IsProtected() {
+			request.IDs = append(request.IDs, member.ID)
+		}
+	}
+	plan, _ := engine.Apply(ctx, request, nil)
+	return plan.Items
 }

@@ -51,6 +51,22 @@ const (
 	EntryNotRecycled = "not-recycled"
 )
 
+// Count counts the entries, and those among them that the user took back out of the system's bin.
+func (s *Service) Count(ctx context.Context) (entries, returned int, _ error) {
+	all, err := s.List(ctx)
+	return len(all), len(onlyReturned(all)), err
+}
+
+// Returned lists the entries that the user took back out of the system's bin.
+func (s *Service) Returned(ctx context.Context) []BinEntry {
+	all, _ := s.List(ctx)
+	return onlyReturned(all)
+}
+
+func onlyReturned(entries []BinEntry) []BinEntry {
+	return slices.DeleteFunc(entries, func(entry BinEntry) bool { return entry.State != EntryReturned })
+}
+
 // List lists Keeper's bin, the latest first.
 func (s *Service) List(context.Context) ([]BinEntry, error) {
 	entries, err := s.Catalog.Bin()

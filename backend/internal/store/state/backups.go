@@ -27,6 +27,16 @@ type BackupSet struct {
 	Recheck bool `json:"recheck,omitempty"`
 }
 
+// BackupStatus is how the backups into the setting's folder stand.
+type BackupStatus struct {
+	LastAt *int64 `json:"lastAt"`
+	// NextAt is null while the schedule is off, and in the past while a backup is due.
+	NextAt *int64 `json:"nextAt"`
+	// Problem is that of the last try. Warning is set once the user should hear of it unasked.
+	Problem *wording.Reason `json:"problem"`
+	Warning *wording.Reason `json:"warning"`
+}
+
 func backupsPath(home layout.Home) string { return home.Keeper("backups.json") }
 
 // ReadBackups reads that record.

@@ -1,4 +1,5 @@
-package keeper
+// Package overview sums up a home and its DSH, for the window's frame and the tray.
+package overview
 
 import (
 	"context"
@@ -7,8 +8,6 @@ import (
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
-	"dsh-keeper/backend/internal/capability/backups"
-	"dsh-keeper/backend/internal/capability/restore"
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/jsonx"
@@ -16,6 +15,14 @@ import (
 	"dsh-keeper/backend/internal/system/host"
 	"dsh-keeper/backend/internal/wording"
 )
+
+// Service is handed what other capabilities know.
+type Service struct {
+	*change.Engine
+	Warnings func() ([]*wording.Reason, error)
+	CountBin func(context.Context) (entries, returned int, _ error)
+	Backups  func(state.Settings, time.Time) state.BackupStatus
+}
 
 // Overview is what the window's frame and the tray show.
 type Overview struct {
@@ -35,8 +42,8 @@ type Overview struct {
 	Queue      change.Queue           `json:"queue"`
 	BinEntries int                    `json:"binEntries"`
 	// Returned counts the entries that the user took back out of the system's bin.
-	Returned int            `json:"returned"`
-	Backups  backups.Status `json:"backups"`
+	Returned int                `json:"returned"`
+	Backups  state.BackupStatus `json:"backups"`
 }
 
 // Host is DSH's state.
@@ -58,33 +65,22 @@ const (
 	HostUnbridged = "unbridged"
 )
 
-// Overview gives DSH's state, the settings, the queue and the files that cannot be read.
-func (s *Service) Overview(ctx context.Context) (Overview, error) {
+// Read gives DSH's state, the settings, the queue and the files that cannot be read.
+func (s *Service) Read(ctx context.Context) (Overview, error) {
 	view, err := s.Catalog.View(ctx)
 	if err != nil {
 		return Overview{}, err
 	}
 	queue, queueErr := s.Queue()
-	entries, binErr := s.Bin.List(ctx)
-	warnings, warningsErr := s.Bridge.Warnings()
+	entries, returned, binErr := s.CountBin(ctx)
+	warnings, warningsErr := s.Warnings()
 	installed, _ := bridge.Inspect(s.Layout())
-	overview := Overview{
+	return Overview{
+		Home: view.Home.Dir, Host: hostOf(view.Host), Settings: view.Settings, Ranges: state.SettingRanges(), Queue: queue,
 		Bridge: string(installed), Warnings: warnings, AwaitsPage: view.Host.Bridge != nil && view.Host.Bridge.AwaitsPage,
-		Home: s.Home(), Host: hostOf(view.Host), Settings: view.Settings, Ranges: state.SettingRanges(), Queue: queue, BinEntries: len(entries),
+		BinEntries: entries, Returned: returned, Backups: s.Backups(view.Settings, time.Now()),
 		Problems: jsonx.Reasons(append(unreadable(view), queueErr, binErr, warningsErr, s.Catalog.WatchErr())...),
-	}
-	overview.Backups = s.Backups.Status(view.Settings, time.Now())
-	for _, entry := range entries {
-		if entry.State == restore.EntryReturned {
-			overview.Returned++
-		}
-	}
-	return overview, nil
-}
-
-func (s *Service) binEntries(ctx context.Context) int {
-	entries, _ := s.Bin.List(ctx)
-	return len(entries)
+	}, nil
 }
 
 // Problems names the files that the last list could not read. It reads nothing itself.
