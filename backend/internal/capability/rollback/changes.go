@@ -15,14 +15,13 @@ import (
 type Edit struct {
 	// Path is where it is now. Name is its path within the workspace, with forward slashes, or its whole path.
 	Path, Name string
-	// Turn is the conversation's own, also where By is one of its subagents.
+	// Turn is the conversation's own, also where one of its subagents made the change.
 	Turn int
 	At   int64
-	By   *catalog.Conversation
 	// Tool is empty for a background job. ByCommand says that it is none of DSH's file tools.
-	Tool, CallID string
-	ByCommand    bool
-	Source       string
+	Tool      string
+	ByCommand bool
+	Source    string
 	// Inherited says that a fork took the call over from its parent.
 	Inherited bool
 	// Unsure says why the change may be someone else's.
@@ -87,9 +86,9 @@ func (k *checkpoints) edits(ctx context.Context, only string) (edits []Edit) {
 				edit.Before, edit.After, edit.Inferred = contentOf(sides[0]), contentOf(sides[1]), true
 			}
 			if s := r.step; s != nil {
-				edit.Turn, edit.By, edit.Tool, edit.CallID = k.turnOf(s.by, s.Call), s.by, s.Tool, s.ID
+				edit.Turn, edit.Tool = k.turnOf(s.by, s.Call), s.Tool
 			} else {
-				edit.Turn, edit.By, edit.Tool, edit.CallID = r.span.turn, r.span.log.of, r.span.Tool, r.span.Call
+				edit.Turn, edit.Tool = r.span.turn, r.span.Tool
 				edit.ByCommand = !filecalls.ChangesFiles(edit.Tool)
 			}
 			edits = append(edits, edit)

@@ -119,7 +119,7 @@ func (w *world) listed() (conversations []string) {
 		}
 	}
 	for _, one := range all {
-		require.NoError(w.t, w.reader(one.store).Verify(one.checkpoint))
+		require.NoError(w.t, w.reader(one.store).verify(one.checkpoint))
 	}
 	for _, span := range spans {
 		conversations = append(conversations, span.Conversation)
@@ -186,9 +186,9 @@ func TestAnEditThatKeepsSizeAndTimeIsSeenAndEqualContentIsKeptOnce(t *testing.T)
 
 	// The cache must not stand for content that the store has lost.
 	require.NoError(t, os.Truncate(filepath.Join(filepath.Dir(cache), "000001.pack"), 50))
-	require.ErrorIs(t, w.reader(first.Store).Verify(first.Checkpoint), ErrDamaged)
+	require.ErrorIs(t, w.reader(first.Store).verify(first.Checkpoint), ErrDamaged)
 	healed := w.take()
-	require.NoError(t, w.reader(first.Store).Verify(healed.Checkpoint))
+	require.NoError(t, w.reader(first.Store).verify(healed.Checkpoint))
 }
 
 func TestARefusalIsRecordedAndStoresNothing(t *testing.T) {
@@ -295,7 +295,7 @@ func TestCleaningBesideCheckpointsLosesNoneOfThem(t *testing.T) {
 		w.put("a", fmt.Sprint("between", i))
 		w.take()
 		span := w.turn("talk", 0, func() { w.put("a", fmt.Sprint(i)) })
-		assert.NoError(t, w.reader(span.Store).Verify(span.Before))
+		assert.NoError(t, w.reader(span.Store).verify(span.Before))
 	}
 	stop()
 	cleaning.Wait()
@@ -328,9 +328,9 @@ func TestADamagedRecordOrContentDoesNotSpoilLaterCheckpoints(t *testing.T) {
 	pack, err := os.ReadFile(filepath.Join(dir, "000001.pack"))
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "000001.pack"), []byte(strings.Replace(string(pack), "some", "same", 1)), 0o600))
-	require.ErrorIs(t, w.reader(first.Store).Verify(first.Checkpoint), ErrDamaged)
+	require.ErrorIs(t, w.reader(first.Store).verify(first.Checkpoint), ErrDamaged)
 	w.take()
-	assert.NoError(t, w.reader(first.Store).Verify(first.Checkpoint))
+	assert.NoError(t, w.reader(first.Store).verify(first.Checkpoint))
 
 	require.NoError(t, os.WriteFile(filepath.Join(dir, workspaceFile), make([]byte, 100), 0o600))
 	assert.Equal(t, first.Checkpoint, w.take().Checkpoint)
@@ -365,4 +365,15 @@ func TestCleaningRewritesAFewPacksAtATime(t *testing.T) {
 	require.NoError(t, w.clean(0))
 	assert.InDelta(t, 500_000, most, 20_000)
 	assert.Equal(t, []string{"stays"}, w.listed())
+}
+
+// verify reads all that a checkpoint holds.
+func (r *Reader) verify(checkpoint Sum) error {
+	changes, err := r.Diff(Sum{}, checkpoint)
+	for _, change := range changes {
+		if err == nil && change.After.Kind.isStored() {
+			_, err = r.Bytes(change.After.Sum)
+		}
+	}
+	return err
 }

@@ -182,14 +182,3 @@ func (r *Reader) Gaps(checkpoint Sum) (gaps []Change, err error) {
 	})
 	return gaps, err
 }
-
-// Verify reads all that a checkpoint holds.
-func (r *Reader) Verify(checkpoint Sum) error {
-	changes, err := r.Diff(Sum{}, checkpoint)
-	for _, change := range changes {
-		if err == nil && change.After.Kind.isStored() {
-			_, err = r.Bytes(change.After.Sum)
-		}
-	}
-	return err
-}
