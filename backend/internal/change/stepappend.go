@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
@@ -142,7 +141,7 @@ func (a *Append) resume(ctx context.Context, r *run, item *Item) error {
 		return a.rewind(ctx, r, item)
 	}
 	// A file error, such as a full disk, may pass, so the item is tried again later.
-	if err == nil || is[*fs.PathError](err) || is[WaitError](err) {
+	if err == nil || fsx.IsUnreadable(err) || is[WaitError](err) {
 		return err
 	}
 	item.Why = wording.New("append-lapsed").Because(err)

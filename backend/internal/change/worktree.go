@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"io/fs"
 
 	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/fsx"
@@ -20,7 +19,7 @@ func (s *State) Worktree(ctx context.Context, c *catalog.Conversation) (path str
 	}
 	summary, err := s.Summary(ctx, c)
 	// Damage is no reason to refuse: DSH cannot read past it either.
-	if is[*fs.PathError](err) || ctx.Err() != nil {
+	if fsx.IsUnreadable(err) || ctx.Err() != nil {
 		return "", err
 	}
 	return summary.Worktree, nil

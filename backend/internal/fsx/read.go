@@ -65,6 +65,12 @@ func asText(data []byte, err error) (text []byte, marked bool, _ error) {
 	return text, true, err
 }
 
+// IsUnreadable says that an error is the system's about a file, which may pass, and says nothing of what the file holds.
+func IsUnreadable(err error) bool {
+	_, found := errors.AsType[*fs.PathError](err)
+	return found
+}
+
 // Child is a quick filepath.Join for a clean folder that is no root, and the name of one of its entries.
 func Child(dir, name string) string { return dir + string(filepath.Separator) + name }
 

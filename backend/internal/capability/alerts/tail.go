@@ -2,8 +2,6 @@ package alerts
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"time"
 
 	"dsh-keeper/backend/internal/bridge"
@@ -29,7 +27,7 @@ func (t *tail) read(ctx context.Context, path string, stamp fsx.Stamp, newsSince
 	end, err := sessionlog.Scan(ctx, path, t.cursor, t.fold)
 	t.cursor = end.Cursor
 	// Damage stays until the file changes, but a failed read may go well next time.
-	if _, passing := errors.AsType[*fs.PathError](err); !passing {
+	if !fsx.IsUnreadable(err) {
 		t.stamp = stamp
 	}
 

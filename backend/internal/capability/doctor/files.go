@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -87,8 +86,7 @@ func registryFile(current *change.State, subjects []*subject) []*Diagnosis {
 	repaired, err := registry.Repair(path, membersOf(current, subjects))
 	d := aboutFile(current, path, repaired.Text)
 	if d.Causes = causes; err != nil {
-		_, unreadable := errors.AsType[*fs.PathError](err)
-		d.StopsDSH, d.plan = !unreadable, nil
+		d.StopsDSH, d.plan = !fsx.IsUnreadable(err), nil
 		return []*Diagnosis{d}
 	}
 	d.Repairs = []*wording.Reason{wording.New("registry-repair")}

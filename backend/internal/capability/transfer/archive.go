@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -72,8 +71,7 @@ func (a *archive) refuse(code, member string) error {
 }
 
 func (a *archive) damaged(cause error) error {
-	_, unreadable := errors.AsType[*fs.PathError](cause)
-	if _, explained := errors.AsType[*wording.Reason](cause); unreadable || explained {
+	if _, explained := errors.AsType[*wording.Reason](cause); fsx.IsUnreadable(cause) || explained {
 		return cause
 	}
 	return wording.New("import-damaged", "path", a.path, "detail", cause.Error())

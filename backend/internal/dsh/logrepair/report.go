@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"hash/maphash"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -137,8 +136,7 @@ func Examine(ctx context.Context, path string, upgraded bool) *Report {
 		_, misframed := sessionlog.Scan(ctx, path, sessionlog.Cursor{}, func([]byte) error { return nil })
 		r.Misframed, err = wording.Of(misframed), r.try(ctx)
 	}
-	_, unreadable := errors.AsType[*fs.PathError](err)
-	if why := wording.Of(err); why != nil && (unreadable || ctx.Err() != nil || sessionlog.IsPastLimit(why) || errors.Is(why, errChanged)) {
+	if why := wording.Of(err); why != nil && (fsx.IsUnreadable(err) || ctx.Err() != nil || sessionlog.IsPastLimit(why) || errors.Is(why, errChanged)) {
 		r.Unread = why
 	} else {
 		r.Fatal = why

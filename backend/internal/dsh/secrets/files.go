@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"strings"
 	"unsafe"
 
@@ -32,7 +31,7 @@ func (k *Known) LearnLog(ctx context.Context, path string, from sessionlog.Curso
 			reader.learn(k, line, 0)
 		}
 	})
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || ctx.Err() != nil {
+	if fsx.IsUnreadable(err) || ctx.Err() != nil {
 		return from, err
 	}
 	return end.Cursor, nil

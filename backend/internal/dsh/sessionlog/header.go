@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -87,9 +86,8 @@ func HeaderIn(path string, source io.Reader) (Header, *Fault) {
 	log := openFrames(text, 0)
 	defer log.close()
 	line, alone, err := readFirstFrame(log)
-	_, unreadable := errors.AsType[*fs.PathError](err)
 	switch {
-	case unreadable:
+	case fsx.IsUnreadable(err):
 		return Header{}, &Fault{Why: wording.Of(err), Unreadable: true}
 	case errors.Is(err, io.EOF) || errors.Is(err, errLongLine) || log.isTorn(err):
 		return parseHeader(path, nil)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"runtime/debug"
 	"strconv"
 
@@ -84,9 +83,8 @@ func ScanIn(ctx context.Context, path string, file io.ReaderAt, from Cursor, vis
 }
 
 func explain(err error, path string, offset int64) error {
-	_, unreadable := errors.AsType[*fs.PathError](err)
 	switch {
-	case err == nil, unreadable, errors.Is(err, context.Canceled):
+	case err == nil, fsx.IsUnreadable(err), errors.Is(err, context.Canceled):
 		return err
 	case errors.Is(err, errLongLine):
 		return errPastLineLimit.New("path", path, "limit", "128 MiB")

@@ -5,8 +5,6 @@ package transcript
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -109,7 +107,7 @@ func (x *index) update(ctx context.Context, progress func(offset int64)) error {
 		x.last = at
 		x.add(line, at)
 	})
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || ctx.Err() != nil {
+	if fsx.IsUnreadable(err) || ctx.Err() != nil {
 		*x = index{path: x.path}
 		return cmp.Or(ctx.Err(), err)
 	}

@@ -91,8 +91,7 @@ func (s Set) readRecord(id string) *Record {
 			return nil
 		}
 	}
-	_, unreadable := errors.AsType[*fs.PathError](err)
-	if !unreadable && !errors.Is(err, fsx.ErrTooNew) &&
+	if !fsx.IsUnreadable(err) && !errors.Is(err, fsx.ErrTooNew) &&
 		(err != nil || file.Format != formatName || file.Version < 1 || file.SHA256 != sealOf(file.Backup) || json.Unmarshal(file.Backup, record) != nil || record.ID != id) {
 		err = ErrDamaged.New("path", s.join(recordFile(id)))
 	}

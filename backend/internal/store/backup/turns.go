@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -12,6 +11,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/event"
 	"dsh-keeper/backend/internal/dsh/rules"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/wording"
 )
 
@@ -52,7 +52,7 @@ func (l *Log) Lacks(other *Log) int {
 
 // judge gives an error only for a log that cannot be read at all. A plugin may have taught DSH 0.1 its own types.
 func (l *Log) judge(path string, verdict rules.Verdict, upgraded bool, err error) error {
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || errors.Is(err, context.Canceled) {
+	if fsx.IsUnreadable(err) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	verdict = slices.DeleteFunc(verdict, func(breach rules.Breach) bool { return breach.Rule == rules.UnknownType && !upgraded })

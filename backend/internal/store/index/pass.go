@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -17,6 +15,7 @@ import (
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/dsh/sessionlog"
+	"dsh-keeper/backend/internal/fsx"
 )
 
 // maxCallBytes bounds the unanswered calls that a Record carries. With more, the next pass starts over.
@@ -47,7 +46,7 @@ func (p *pass) run(ctx context.Context, log Log) error {
 		last = at
 		p.add(line)
 	})
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || ctx.Err() != nil {
+	if fsx.IsUnreadable(err) || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	p.flush()
