@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"regexp"
+	"slices"
 	"sync"
 )
 
@@ -81,4 +82,12 @@ func (r *Reason) Sentence() *string {
 		return nil
 	}
 	return new(r.Error())
+}
+
+// WithNew appends a reason, unless it is nil or the list says the same already.
+func WithNew(reasons []*Reason, one *Reason) []*Reason {
+	if one == nil || slices.ContainsFunc(reasons, func(other *Reason) bool { return other.Error() == one.Error() }) {
+		return reasons
+	}
+	return append(reasons, one)
 }

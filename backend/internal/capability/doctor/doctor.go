@@ -72,15 +72,8 @@ func (d *Diagnosis) lose(what *wording.Reason) {
 
 func (d *Diagnosis) add(faults ...logrepair.Fault) {
 	for _, fault := range faults {
-		d.Causes, d.Repairs = withNew(d.Causes, fault.Why), withNew(d.Repairs, fault.Repair)
+		d.Causes, d.Repairs = wording.WithNew(d.Causes, fault.Why), wording.WithNew(d.Repairs, fault.Repair)
 	}
-}
-
-func withNew(reasons []*wording.Reason, one *wording.Reason) []*wording.Reason {
-	if one == nil || slices.ContainsFunc(reasons, func(other *wording.Reason) bool { return other.Error() == one.Error() }) {
-		return reasons
-	}
-	return append(reasons, one)
 }
 
 // Doctor remembers what it has read, so that a file is read again only when it has changed. Its zero value is ready.

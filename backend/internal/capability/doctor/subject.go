@@ -172,19 +172,19 @@ func (p *subject) diagnose(ctx context.Context) *Diagnosis {
 	}
 	reports := p.examineAll(ctx, nil)
 	if why := p.outOfReach(reports); why != nil {
-		d.Causes, d.Repairs = withNew(d.Causes, why), nil
+		d.Causes, d.Repairs = wording.WithNew(d.Causes, why), nil
 		return d
 	}
 	fix, err := p.planRepair(ctx, reports)
 	if err == nil && fix.logs[0].Left != nil {
 		// It stays where Keeper can still show it, and a later DSH may yet take it, unless it keeps DSH from starting.
 		if err = fix.logs[0].Left; !d.StopsDSH {
-			d.Causes, d.Repairs = withNew(d.Causes, fix.logs[0].Left), nil
+			d.Causes, d.Repairs = wording.WithNew(d.Causes, fix.logs[0].Left), nil
 			return d
 		}
 	}
 	if err != nil {
-		d.Causes = withNew(d.Causes, wording.Of(err))
+		d.Causes = wording.WithNew(d.Causes, wording.Of(err))
 		d.Repairs, d.Loses = []*wording.Reason{wording.New("repair-set-aside")}, wording.New("repair-set-aside-loses")
 		d.plan = func(item *change.Item, _ bool) { p.takeOut(item, d) }
 		return d

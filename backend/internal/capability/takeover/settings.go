@@ -106,9 +106,7 @@ const errHeldBack wording.Kind = "plugin-rules-held-back"
 func isHeldBack(note *wording.Reason) bool { return errors.Is(note, errHeldBack) }
 
 func (o *Offer) addFault(err error) {
-	if fault := wording.Of(err); fault != nil && !slices.ContainsFunc(o.Faults, func(known *wording.Reason) bool { return known.Error() == fault.Error() }) {
-		o.Faults = append(o.Faults, fault)
-	}
+	o.Faults = wording.WithNew(o.Faults, wording.Of(err))
 }
 
 func (o *Offer) add(settings state.Settings, path string, mapping mapping, value gjson.Result) {

@@ -230,21 +230,14 @@ func (p *pass) report(path string, line int, cause, repair string, values ...str
 	}
 	values = slices.Concat([]string{"path", path, "line", strconv.Itoa(line)}, values)
 	if len(finding.Causes) < maxCauses {
-		finding.Causes = withNew(finding.Causes, wording.New(cause, values...))
+		finding.Causes = wording.WithNew(finding.Causes, wording.New(cause, values...))
 	} else {
-		finding.Causes = withNew(finding.Causes, wording.New("boot-more"))
+		finding.Causes = wording.WithNew(finding.Causes, wording.New("boot-more"))
 	}
 	if repair != "" {
-		finding.Repairs = withNew(finding.Repairs, wording.New(repair, values...))
+		finding.Repairs = wording.WithNew(finding.Repairs, wording.New(repair, values...))
 	}
 	return finding
 }
 
-func (f *Finding) lose(code string) { f.Loses = withNew(f.Loses, wording.New(code)) }
-
-func withNew(reasons []*wording.Reason, one *wording.Reason) []*wording.Reason {
-	if slices.ContainsFunc(reasons, func(other *wording.Reason) bool { return other.Error() == one.Error() }) {
-		return reasons
-	}
-	return append(reasons, one)
-}
+func (f *Finding) lose(code string) { f.Loses = wording.WithNew(f.Loses, wording.New(code)) }
