@@ -50,6 +50,7 @@ func (e *Engine) stateOf(view *catalog.View) (*State, error) {
 }
 
 // Select gives an Item for each conversation that a request names or, if it names none, each that selects takes.
+// With a nil selects, it takes only what is named.
 func (s *State) Select(action string, ids []string, selects func(*catalog.Conversation) bool) []*Item {
 	var items []*Item
 	for _, id := range ids {
@@ -60,7 +61,7 @@ func (s *State) Select(action string, ids []string, selects func(*catalog.Conver
 			items = append(items, missing.Skip(errNotFound.New("id", id)))
 		}
 	}
-	if len(ids) > 0 {
+	if len(ids) > 0 || selects == nil {
 		return items
 	}
 	for _, c := range s.Conversations {

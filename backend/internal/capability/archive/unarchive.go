@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"dsh-keeper/backend/internal/catalog"
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/registry"
 	"dsh-keeper/backend/internal/wording"
@@ -52,7 +51,7 @@ func (p Planner) Unarchive() change.Action {
 
 // unarchive takes the named conversations. It is also Archive's Undo, so it brings pins and waiting snapshots back.
 func (p Planner) unarchive(ctx context.Context, current *change.State, request UnarchiveRequest) ([]*change.Item, error) {
-	items := current.Select(request.Action(), request.IDs, func(*catalog.Conversation) bool { return false })
+	items := current.Select(request.Action(), request.IDs, nil)
 	for _, item := range items {
 		c := item.Conversation
 		if c == nil || item.Refuse(current.GuardUnarchive(c)) {

@@ -99,7 +99,7 @@ var CleanGenerations = change.Action{
 }
 
 func planGenerations(ctx context.Context, current *change.State, request GenerationsRequest) ([]*change.Item, error) {
-	items := current.Select(request.Action(), request.IDs, func(*catalog.Conversation) bool { return false })
+	items := current.Select(request.Action(), request.IDs, nil)
 	return items, fsx.OnAllCores(ctx, len(items), func(i int) {
 		item, c := items[i], items[i].Conversation
 		if c == nil {

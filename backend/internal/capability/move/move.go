@@ -36,7 +36,7 @@ var Move = change.Action{Request: &Request{}, Plan: change.Typed(planMove), Trai
 }}
 
 func planMove(ctx context.Context, current *change.State, request Request) ([]*change.Item, error) {
-	items := current.Select(request.Action(), request.IDs, func(*catalog.Conversation) bool { return false })
+	items := current.Select(request.Action(), request.IDs, nil)
 	target, targetErr := workspaceAt(current, request.Folder)
 	files := fileMover{ticks: request.Ticks, arriving: map[string]string{}}
 	for _, item := range items {

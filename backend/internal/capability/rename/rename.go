@@ -59,7 +59,7 @@ func plan(ctx context.Context, current *change.State, request Request) ([]*chang
 	if request.Title = event.CutTitle(whole); current.Unattended {
 		request.Undoes = ""
 	}
-	items := current.Select(action, request.IDs, func(*catalog.Conversation) bool { return false })
+	items := current.Select(action, request.IDs, nil)
 	for _, item := range items {
 		if item.Conversation == nil || item.Refuse(guard(current, item.Conversation)) {
 			continue

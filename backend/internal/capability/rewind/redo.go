@@ -89,19 +89,10 @@ func (r RedoRequest) planItem(ctx context.Context, current *change.State, item *
 		}
 		r.addFiles(item, redo, choice{r.Ticks, r.File, r.Force})
 	}
-	if !holdForFiles(current, item) && r.FilesOnly {
+	if !complete(current, item) && r.FilesOnly {
 		item.Satisfy(wording.New("redo-no-files").Because(item.Why))
 	}
 	return nil
-}
-
-// holdForFiles completes an item that writes to no log, and says whether it changes any file.
-func holdForFiles(current *change.State, item *change.Item) bool {
-	keepReplaced(current, item)
-	if item.NeverQueued, item.AnyState = true, len(item.Steps) == 0; !item.AnyState {
-		item.Holds = current.HoldsOfKin(item.Conversation)
-	}
-	return !item.AnyState
 }
 
 // planFork leaves the fork out of the journal: DSH makes it in one step, and asking again after a crash is enough.

@@ -100,11 +100,8 @@ func planItem(ctx context.Context, current *change.State, request Request, item 
 		return err
 	}
 	marker, hasFiles := change.StepOf[*change.Append](item), len(change.StepOf[change.FileChanges](item)) > 0
-	keepReplaced(current, item)
 	// What is left for any state is a resend alone, which has already found its bridge.
-	if item.NeverQueued, item.AnyState = true, marker == nil && !hasFiles; !item.AnyState {
-		item.Holds = current.HoldsOfKin(c)
-	}
+	complete(current, item)
 	switch {
 	case marker != nil:
 		remark(marker, item)
@@ -120,12 +117,18 @@ func planItem(ctx context.Context, current *change.State, request Request, item 
 	return nil
 }
 
-// keepReplaced puts in the bin what the item's file steps replace.
-func keepReplaced(current *change.State, item *change.Item) {
-	if c := item.Conversation; len(change.StepOf[change.FileChanges](item)) > 0 {
+// complete has the bin keep what an item's file steps replace, and holds its conversations if it changes a log or a
+// file. It says whether it does.
+func complete(current *change.State, item *change.Item) (changes bool) {
+	c := item.Conversation
+	if len(change.StepOf[change.FileChanges](item)) > 0 {
 		pack := &change.Pack{Kind: bin.Rollback, ID: c.ID, Title: c.Title, Cwd: c.Header.Cwd, DeletedAt: current.Now.UnixMilli()}
 		item.Set(pack, change.Dispose(change.ToBin))
 	}
+	if item.NeverQueued, item.AnyState = true, len(item.Steps) == 0; !item.AnyState {
+		item.Holds = current.HoldsOfKin(c)
+	}
+	return !item.AnyState
 }
 
 // planMarker gives the number of the event to go back before, and its turn. It adds no step if

@@ -49,7 +49,7 @@ func planVersion(ctx context.Context, current *change.State, request VersionRequ
 	switch file := back.Files[0]; {
 	case file.Already:
 		item.Satisfy(file.Why)
-	case !holdForFiles(current, item):
+	case !complete(current, item):
 		item.Skip(file.Why)
 	}
 	return []*change.Item{item}, nil
