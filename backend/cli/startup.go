@@ -79,9 +79,7 @@ func (in *invocation) tryStart() *cobra.Command {
 		if request.Limit <= 0 {
 			return fmt.Errorf("--limit must be more than 0, such as %s", startup.UsualLimit)
 		}
-		if request.Program != "" {
-			request.Program = absolute(request.Program)
-		}
+		request.Program = absolute(request.Program)
 		trial, err := in.service.Startup.Try(ctx, request, in.progress("Starting DSH"))
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -227,11 +228,7 @@ func (s *Service) ResolveIDs(from, id string, typed []string) (ids []string, err
 	if err != nil {
 		return nil, err
 	}
-	var known []string
-	for id := range b.Conversation {
-		known = append(known, id)
-	}
-	slices.Sort(known)
+	known := slices.Sorted(maps.Keys(b.Conversation))
 	for _, text := range typed {
 		id, err := catalog.MatchID(known, strings.TrimSpace(text))
 		if err != nil {

@@ -3,14 +3,14 @@ package backups
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"time"
+
+	"github.com/google/uuid"
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/fsx"
@@ -57,9 +57,7 @@ func (s *Service) create(ctx context.Context, to string, byHand bool, now time.T
 	}
 	known, err := state.ReadBackups(s.Layout())
 	if err == nil && known.Token == "" {
-		var random [4]byte
-		_, _ = rand.Read(random[:])
-		known.Token = fmt.Sprintf("%x", random)
+		known.Token = uuid.NewString()[:8]
 		err = state.EditBackups(s.Layout(), func(stored *state.Backups) { stored.Token = known.Token })
 	}
 	if err != nil {

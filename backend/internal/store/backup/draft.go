@@ -3,9 +3,7 @@ package backup
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"reflect"
@@ -14,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
 	"dsh-keeper/backend/internal/fsx"
@@ -69,9 +68,7 @@ type unfinished struct {
 
 // Begin starts a backup, and makes the Set if it is new.
 func (s Set) Begin(writer fsx.Writer, home, machine string, now time.Time) (*Draft, error) {
-	var random [4]byte
-	_, _ = rand.Read(random[:])
-	record := &Record{ID: fmt.Sprintf("%s-%x", now.Format(idTime), random), Number: 1, At: now.UnixMilli(), Home: home, Machine: machine, Set: s}
+	record := &Record{ID: now.Format(idTime) + "-" + uuid.NewString()[:8], Number: 1, At: now.UnixMilli(), Home: home, Machine: machine, Set: s}
 	d := &Draft{writer: writer, Backup: Backup{record, map[string]File{}, map[string]Conversation{}}, Before: &Backup{Record: &Record{}}, leftOver: map[string]bool{}}
 	if fsx.IsLink(string(s)) {
 		return nil, wording.New("path-is-link", "path", string(s))

@@ -1,8 +1,6 @@
 package bin
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/google/uuid"
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/dsh/projcache"
@@ -38,9 +38,7 @@ func StagingFolder(home layout.Home) string { return home.Keeper("import.tmp") }
 
 // NewName makes an entry's id, and a folder name by which the user can recognise it in the system's bin.
 func NewName(title string) (id, folder string) {
-	var random [4]byte
-	_, _ = rand.Read(random[:])
-	id = hex.EncodeToString(random[:])
+	id = uuid.NewString()[:8]
 	return id, folderName(title, id)
 }
 

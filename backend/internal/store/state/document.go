@@ -9,11 +9,7 @@ import (
 
 const formatVersion = 1
 
-func readDocument(path string) (map[string]json.RawMessage, error) {
-	return readDocumentOf(formatVersion, path)
-}
-
-func readDocumentOf(version int, path string) (map[string]json.RawMessage, error) {
+func readDocument(version int, path string) (map[string]json.RawMessage, error) {
 	var document map[string]json.RawMessage
 	if _, err := fsx.ReadVersioned(path, version, &document); err != nil {
 		return nil, err
@@ -27,7 +23,7 @@ func editDocument(writer fsx.Writer, path string, values map[string]any) error {
 }
 
 func editDocumentOf(writer fsx.Writer, version int, path string, values map[string]any) error {
-	stored, err := readDocumentOf(version, path)
+	stored, err := readDocument(version, path)
 	if err != nil {
 		return err
 	}

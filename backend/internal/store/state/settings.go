@@ -92,7 +92,7 @@ func SettingsPath(home layout.Home) string { return home.Keeper("settings.json")
 // ReadSettings reads the settings. With an error, whatever could not be read has its default.
 func ReadSettings(home layout.Home) (Settings, error) {
 	settings, path := Defaults(), SettingsPath(home)
-	stored, err := readDocument(path)
+	stored, err := readDocument(formatVersion, path)
 	var bad []error
 	for _, field := range settings.fields() {
 		value := gjson.ParseBytes(stored[field.key()])
