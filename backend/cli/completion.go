@@ -10,6 +10,7 @@ import (
 
 	"dsh-keeper/backend/internal/capability/conversations"
 	"dsh-keeper/backend/internal/lazy"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // A shell may expand a candidate, and ids and titles are untrusted. So only plain words are offered, and a description
@@ -97,7 +98,7 @@ func (in *invocation) flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 		"home": folders, "to": folders, "from": folders, "out": zips,
 		"attach":    anyFile,
 		"dsh":       anyFile,
-		"language":  cobra.FixedCompletions([]string{"en", "zh-CN"}, noFileNames),
+		"language":  cobra.FixedCompletions(wording.Languages, noFileNames),
 		"workspace": in.offer(workspaces),
 		"tag":       in.offer(tagsInUse),
 		"open":      in.offer(conversationsThat(func(conversations.Conversation) bool { return true })),

@@ -110,7 +110,7 @@ func absolute(typed string) string {
 type languageFlag string
 
 func (l *languageFlag) Set(value string) error {
-	if value != wording.English && value != wording.Chinese {
+	if !slices.Contains(wording.Languages, value) {
 		return errors.New("--language is en or zh-CN")
 	}
 	*l = languageFlag(value)

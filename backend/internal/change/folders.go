@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// clockTick is by how many milliseconds a file system's clock may lag behind DSH's.
-	clockTick = 16
+	// ClockTick is by how many milliseconds a file system's clock may lag behind DSH's.
+	ClockTick = 16
 	// placingTime is how long after its plan a change of Keeper's is taken to have put its files in place.
 	placingTime = 10 * time.Second
 )
@@ -61,11 +61,11 @@ func (d folderHistory) made(folder string, since int64) bool {
 	born, since := fsx.CreationTime(folder).UnixMilli(), cmp.Or(since, d.began)
 	// A command that names it may have removed the one that was there.
 	replaced := slices.ContainsFunc(d.commands, func(command *filecalls.Command) bool {
-		return command.Time >= since && command.Time-clockTick <= born && command.Names(folder) != filecalls.NamesNothing
+		return command.Time >= since && command.Time-ClockTick <= born && command.Names(folder) != filecalls.NamesNothing
 	})
 	return slices.ContainsFunc(d.periods, func(p period) bool {
 		_, leadsThere := moves.Below(folder, p.path)
-		return (leadsThere || p.path == "" && !replaced) && p.from >= since && born >= max(p.from-clockTick, since) && born <= p.until
+		return (leadsThere || p.path == "" && !replaced) && p.from >= since && born >= max(p.from-ClockTick, since) && born <= p.until
 	})
 }
 

@@ -18,6 +18,9 @@ const (
 	Chinese = "zh-CN"
 )
 
+// Languages are all that have sentences.
+var Languages = []string{English, Chinese}
+
 //go:embed locales
 var locales embed.FS
 
@@ -26,7 +29,7 @@ var placeholder = regexp.MustCompile(`\{\{\w+\}\}`)
 // sentences holds every file of a language in one table, by code.
 var sentences = sync.OnceValue(func() map[string]map[string]string {
 	tables := map[string]map[string]string{}
-	for _, language := range []string{English, Chinese} {
+	for _, language := range Languages {
 		table := map[string]string{}
 		files, _ := fs.Glob(locales, "locales/"+language+"/*.json")
 		for _, file := range files {

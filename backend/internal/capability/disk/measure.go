@@ -199,16 +199,13 @@ func isAtOrBelow(place, folder string) bool {
 	return found && (rest == "" || rest[0] == '/')
 }
 
-// depthOfLogs is the number of names in sessions/PROJECT/ID/LOG.
-const depthOfLogs = 4
-
 // partOf gives the part that a path counts in, and the place under which it does. Every generation is a log here.
 func (m *measurer) partOf(file string) (part *Part, place string) {
 	at := placeIn(m.home.Dir, file)
 	top, _, _ := strings.Cut(at, "/")
 	if top == "sessions" {
 		switch names := strings.Split(at, "/"); {
-		case len(names) >= depthOfLogs && names[depthOfLogs-1] == snapshot.FolderName:
+		case len(names) >= layout.DepthOfLogs && names[layout.DepthOfLogs-1] == snapshot.FolderName:
 			return m.parts[Snapshots], top
 		case catalog.IsLogLike(path.Base(at)) || isAtOrBelow(at, "sessions/.segments"):
 			return m.parts[Logs], top
@@ -229,7 +226,7 @@ func (m *measurer) partOf(file string) (part *Part, place string) {
 // partsBehind gives the parts of which a folder may hold some.
 func (m *measurer) partsBehind(folder string) []*Part {
 	at := placeIn(m.home.Dir, folder)
-	if isAtOrBelow(at, "sessions") && strings.Count(at, "/") < depthOfLogs-1 {
+	if isAtOrBelow(at, "sessions") && strings.Count(at, "/") < layout.DepthOfLogs-1 {
 		return []*Part{m.parts[Logs], m.parts[Generations], m.parts[Snapshots]}
 	}
 	own, _ := m.partOf(folder)
@@ -270,7 +267,7 @@ func (m *measurer) visit(file string, entry fs.DirEntry) (enter bool) {
 	}
 	m.links.Add(file, info)
 	part, place := m.partOf(file)
-	name, isLog := sessionlog.Name{}, part.Name == Logs && strings.Count(placeIn(m.home.Dir, file), "/") == depthOfLogs-1
+	name, isLog := sessionlog.Name{}, part.Name == Logs && strings.Count(placeIn(m.home.Dir, file), "/") == layout.DepthOfLogs-1
 	if isLog {
 		name, isLog = sessionlog.ParseName(entry.Name())
 	}

@@ -169,7 +169,7 @@ func (h *history) add(entry transcript.Entry) error {
 
 // newTitle fits what DSH keeps of a title. Handing over again does not stack the prefix.
 func newTitle(title, language string) string {
-	for _, earlier := range languages {
+	for _, earlier := range wording.Languages {
 		title = strings.TrimPrefix(title, wording.New("handover-title").In(earlier))
 	}
 	return strings.TrimSpace(transcript.Cut(wording.New("handover-title", "title", title).In(language), maxTitleBytes))

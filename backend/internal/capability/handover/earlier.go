@@ -48,21 +48,19 @@ var ownLines = sync.OnceValue(func() briefLines {
 		"brief-earlier": askedSection, "brief-requirements": askedSection, "brief-todos": todosSection, "brief-tasks": teamSection,
 		"brief-progress": progressSection, "markdown-files": filesSection, "brief-resume": resumeSection,
 	} {
-		for _, language := range languages {
+		for _, language := range wording.Languages {
 			lines.headings["## "+wording.New(code).In(language)] = kind
 		}
 	}
 	return lines
 })
 
-var languages = []string{wording.English, wording.Chinese}
-
 // pattern matches these sentences, and captures the value in each.
 func pattern(before, after string, codes ...string) *regexp.Regexp {
 	const value = "VALUE"
 	var sentences []string
 	for _, code := range codes {
-		for _, language := range languages {
+		for _, language := range wording.Languages {
 			sentence := wording.New(code, "title", value, "turns", value, "turn", value, "task", value, "count", value).In(language)
 			sentences = append(sentences, strings.ReplaceAll(regexp.QuoteMeta(sentence), value, "(.*)"))
 		}

@@ -142,10 +142,9 @@ func guardClaims(entry *bin.Entry) error {
 
 // plantsLog says whether anything in a part would come to lie where DSH takes it for a log, and under such a name.
 func plantsLog(entry *bin.Entry, part bin.Part) (found bool) {
-	const depthOfLogs = 4
 	_ = filepath.WalkDir(entry.Path(part), func(at string, _ fs.DirEntry, err error) error {
 		names := strings.Split(part.Origin+filepath.ToSlash(strings.TrimPrefix(at, entry.Path(part))), "/")
-		found = found || err != nil || slices.ContainsFunc(names[:min(len(names), depthOfLogs)], catalog.IsLogLike)
+		found = found || err != nil || slices.ContainsFunc(names[:min(len(names), layout.DepthOfLogs)], catalog.IsLogLike)
 		return nil
 	})
 	return found

@@ -5,16 +5,13 @@ import (
 	"strings"
 
 	"dsh-keeper/backend/internal/catalog"
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/filecalls"
 	"dsh-keeper/backend/internal/wording"
 )
 
-const (
-	// clockTick is by how many milliseconds a file system's clock may lag behind DSH's.
-	clockTick = 16
-	// maxShownCommand is how many letters of a command a reason quotes.
-	maxShownCommand = 80
-)
+// maxShownCommand is how many letters of a command a reason quotes.
+const maxShownCommand = 80
 
 type command struct {
 	*filecalls.Command
@@ -88,7 +85,7 @@ func indexOf(commands []command) *filecalls.Index {
 
 // foundUntouchedSince says that the bridge found the file, or the folder that lacked it, last changed before a time.
 func (s *step) foundUntouchedSince(at int64) bool {
-	return s.record != nil && s.record.ChangedAt != 0 && s.record.ChangedAt+clockTick < at
+	return s.record != nil && s.record.ChangedAt != 0 && s.record.ChangedAt+change.ClockTick < at
 }
 
 func (e commandRisk) reason() *wording.Reason {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/store/checkpoint"
@@ -51,8 +52,8 @@ func (k *checkpoints) mayBeOnlyCopy(t *trail) bool {
 	// A file keeps its time of creation when it is moved within a drive.
 	born := fsx.CreationTime(t.path)
 	at := born.UnixMilli()
-	if born.IsZero() || at+clockTick >= first.from || first.after.Size == 0 ||
-		slices.ContainsFunc(k.taken, func(s *span) bool { return s.From <= at+clockTick && at <= s.End }) {
+	if born.IsZero() || at+change.ClockTick >= first.from || first.after.Size == 0 ||
+		slices.ContainsFunc(k.taken, func(s *span) bool { return s.From <= at+change.ClockTick && at <= s.End }) {
 		return false
 	}
 	if o.renamed == nil {

@@ -102,6 +102,9 @@ func (h Home) PatchFiles() []string {
 // Keeper gives a path inside Keeper's own folder.
 func (h Home) Keeper(names ...string) string { return h.Join("keeper", filepath.Join(names...)) }
 
+// DepthOfLogs is the number of names in sessions/PROJECT/ID/LOG.
+const DepthOfLogs = 4
+
 // SessionFolder is the only place where DSH accepts a log with this header.
 func (h Home) SessionFolder(cwd, id string) string {
 	return h.Join("sessions", ProjectKey(cwd), EncodeSegment(id))

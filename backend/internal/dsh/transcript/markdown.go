@@ -158,7 +158,7 @@ func (w *markdownWriter) writeReply(text string) {
 func namesSpeaker(heading string) bool {
 	name := strings.TrimFunc(markdown.Plain(heading), func(r rune) bool { return !isOfWord(r) })
 	for _, code := range []string{"markdown-you", "markdown-reply"} {
-		for _, language := range []string{wording.English, wording.Chinese} {
+		for _, language := range wording.Languages {
 			if strings.EqualFold(name, wording.New(code).In(language)) {
 				return true
 			}

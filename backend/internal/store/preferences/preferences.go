@@ -59,7 +59,7 @@ type Stored struct {
 // normalize replaces invalid values with defaults. The page validates the panel and the columns itself.
 func (p *Stored) normalize() {
 	p.Version = version
-	if !slices.Contains([]string{wording.English, wording.Chinese}, p.Language) {
+	if !slices.Contains(wording.Languages, p.Language) {
 		p.Language = FollowSystem
 	}
 	if !slices.Contains([]string{"light", "dark"}, p.Theme) {
