@@ -65,6 +65,13 @@ type File struct {
 	sides func() (texts [2]string, known bool)
 }
 
+func sidesOf(now, then Content) func() (texts [2]string, known bool) {
+	return func() ([2]string, bool) {
+		texts, why := textsToCompare(now, then)
+		return texts, why == nil
+	}
+}
+
 // effect says in a word what ticking it does.
 func (f *File) effect() string {
 	switch {
@@ -151,6 +158,16 @@ func (w *walk) target() (string, error) {
 		return "", wording.New("rollback-not-found")
 	}
 	return "", wording.New("rollback-no-old-text")
+}
+
+// look gives what is at its path now, and notes that as Seen.
+func (f *File) look(current *change.State, c *catalog.Conversation, root string) (now Content, err error) {
+	if err = refusePlace(current, c, f); err == nil && !filepath.IsAbs(f.Path) {
+		err = wording.New("rollback-foreign-path")
+	} else if err == nil {
+		now, f.Seen, err = Present(root, f.Path)
+	}
+	return now, err
 }
 
 func refusePlace(current *change.State, c *catalog.Conversation, file *File) error {

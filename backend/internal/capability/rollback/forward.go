@@ -172,13 +172,7 @@ func planPut(current *change.State, c *catalog.Conversation, path, source string
 	if name, inside := within(realPath(c.Header.Cwd), path); inside {
 		file.Name, file.Outside, root = filepath.ToSlash(name), false, c.RealCwd
 	}
-	var now Content
-	err := refusePlace(current, c, file)
-	if err == nil && !filepath.IsAbs(path) {
-		err = wording.New("rollback-foreign-path")
-	} else if err == nil {
-		now, file.Seen, err = Present(root, path)
-	}
+	now, err := file.look(current, c, root)
 	then := want(now)
 	if file.Already = err == nil && then.Matches(now); file.Already {
 		file.Why = wording.New("history-already")
@@ -203,10 +197,7 @@ func planPut(current *change.State, c *catalog.Conversation, path, source string
 	file.Kind, file.Removes, file.Step.Since = kindOf(then.Content, now), then.Kind == checkpoint.Absent, math.MaxInt64
 	file.Offered, file.Safe = true, !then.conflict && then.Doubt == nil && !file.Outside
 	file.Why = sentences(file.conflictReason(), merged, file.outsideReason(), InferredReason(then.inferred), then.Doubt)
-	file.sides = func() ([2]string, bool) {
-		texts, why := textsToCompare(now, then.Content)
-		return texts, why == nil
-	}
+	file.sides = sidesOf(now, then.Content)
 	return file
 }
 

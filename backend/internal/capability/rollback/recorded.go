@@ -3,6 +3,7 @@ package rollback
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -368,10 +369,6 @@ func (k *checkpoints) addSteps(onlyTurn int) {
 }
 
 // sorted gives the trails by path.
-func (k *checkpoints) sorted() (trails []*trail) {
-	for _, t := range k.trails {
-		trails = append(trails, t)
-	}
-	slices.SortFunc(trails, func(a, b *trail) int { return cmp.Compare(a.path, b.path) })
-	return trails
+func (k *checkpoints) sorted() []*trail {
+	return slices.SortedFunc(maps.Values(k.trails), func(a, b *trail) int { return cmp.Compare(a.path, b.path) })
 }

@@ -32,13 +32,7 @@ func (k *checkpoints) describe(current *change.State, c *catalog.Conversation, t
 	if file.Source = first.source(); first.before.Size > 0 {
 		file.oldSum = first.before.Sum
 	}
-	var now Content
-	err := refusePlace(current, c, file)
-	if err == nil && !filepath.IsAbs(t.path) {
-		err = wording.New("rollback-foreign-path")
-	} else if err == nil {
-		now, file.Seen, err = Present(root, t.path)
-	}
+	now, err := file.look(current, c, root)
 	if err != nil && t.history == nil && first.before.Kind == checkpoint.Absent && last.after.Kind == checkpoint.Absent {
 		return nil
 	}
@@ -103,19 +97,7 @@ func (k *checkpoints) offer(file *File, t *trail, now Content, then undone) {
 	if file.Step.Since = math.MaxInt64; t.travelled || !t.hasCheckpoint() {
 		file.Step.Since = k.pointAt
 	}
-	file.sides = func() (texts [2]string, known bool) {
-		for i, side := range []Content{now, then.Content} {
-			if side.Size > maxDiffBytes {
-				return texts, false
-			}
-			data, err := side.Bytes()
-			if err != nil {
-				return texts, false
-			}
-			texts[i] = string(data)
-		}
-		return texts, true
-	}
+	file.sides = sidesOf(now, then.Content)
 }
 
 // listFiles takes out the folders that only come or go with what is in them, and unticks what cannot be done as ticked.
