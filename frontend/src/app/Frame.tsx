@@ -9,10 +9,11 @@ import { useStore } from '../shared/store'
 import { closeViewer, handingOver, visits } from '../viewer/open'
 import { useReturnFocus } from '../viewer/useReturnFocus'
 import { AfterPaint } from './AfterPaint'
-import { HandoverDialog, PlanDialog } from './dialogs'
 import { PanelBoundary } from './PanelBoundary'
 import { Sidebar } from './Sidebar'
 
+const PlanDialog = loadedLater<object>(async () => (await import('../shared/changes/PlanDialog')).PlanDialog)
+const HandoverDialog = loadedLater(async () => (await import('../viewer/HandoverDialog')).HandoverDialog)
 const Viewer = loadedOnDemand(async () => (await import('../viewer/Viewer')).Viewer)
 const StatusBar = loadedLater(
   async () => (await import('./StatusBar')).StatusBar,

@@ -18,22 +18,9 @@ import {
 import type { PanelDefinition } from '../shared/panel/definition'
 import { ConversationsPanel } from './conversations/ConversationsPanel'
 import { useBackupWarnings, useBinCount, useDamageCount, useFindingCount } from './counts'
-import {
-  ArchivePanel,
-  AutoArchivePanel,
-  BackupsPanel,
-  BinPanel,
-  CachePanel,
-  DeletePanel,
-  DoctorPanel,
-  FavoritesPanel,
-  SearchPanel,
-  SettingsPanel,
-  SnapshotsPanel,
-  StartPanel,
-  UsageTabs,
-} from './later'
+import { later } from './later'
 import { QueuePanel } from './queue/QueuePanel'
+import { EarlyField } from './search/EarlyField'
 
 interface Group {
   /** The key of its caption. */
@@ -45,32 +32,32 @@ interface Group {
 export const panelGroups: Group[] = [
   {
     panels: [
-      { id: 'search', icon: Search, Content: SearchPanel },
+      { id: 'search', icon: Search, Content: later('SearchPanel', EarlyField) },
       { id: 'conversations', icon: MessagesSquare, Content: ConversationsPanel },
-      { id: 'usage', icon: ChartColumn, Content: UsageTabs },
+      { id: 'usage', icon: ChartColumn, Content: later('UsageTabs') },
     ],
   },
   {
     caption: 'frame.groups.tidy',
     panels: [
-      { id: 'start', icon: Compass, Content: StartPanel },
-      { id: 'archive', icon: Archive, Content: ArchivePanel },
-      { id: 'delete', icon: Trash2, Content: DeletePanel },
-      { id: 'snapshots', icon: History, Content: SnapshotsPanel },
-      { id: 'cache', icon: BrushCleaning, Content: CachePanel, useCount: useFindingCount },
-      { id: 'favorites', icon: Star, Content: FavoritesPanel },
-      { id: 'autoarchive', icon: CalendarClock, Content: AutoArchivePanel },
+      { id: 'start', icon: Compass, Content: later('StartPanel') },
+      { id: 'archive', icon: Archive, Content: later('ArchivePanel') },
+      { id: 'delete', icon: Trash2, Content: later('DeletePanel') },
+      { id: 'snapshots', icon: History, Content: later('SnapshotsPanel') },
+      { id: 'cache', icon: BrushCleaning, Content: later('CachePanel'), useCount: useFindingCount },
+      { id: 'favorites', icon: Star, Content: later('FavoritesPanel') },
+      { id: 'autoarchive', icon: CalendarClock, Content: later('AutoArchivePanel') },
     ],
   },
   {
     caption: 'frame.groups.recover',
     panels: [
-      { id: 'bin', icon: PackageOpen, Content: BinPanel, useCount: useBinCount },
-      { id: 'backups', icon: DatabaseBackup, Content: BackupsPanel, useCount: useBackupWarnings },
-      { id: 'doctor', icon: Stethoscope, Content: DoctorPanel, useCount: useDamageCount },
+      { id: 'bin', icon: PackageOpen, Content: later('BinPanel'), useCount: useBinCount },
+      { id: 'backups', icon: DatabaseBackup, Content: later('BackupsPanel'), useCount: useBackupWarnings },
+      { id: 'doctor', icon: Stethoscope, Content: later('DoctorPanel'), useCount: useDamageCount },
     ],
   },
-  { panels: [{ id: 'settings', icon: Settings, Content: SettingsPanel }] },
+  { panels: [{ id: 'settings', icon: Settings, Content: later('SettingsPanel') }] },
 ]
 
 /** The queue opens from the status bar. */

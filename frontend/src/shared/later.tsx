@@ -27,8 +27,8 @@ function loadable<P extends object>(importIt: Import<P>, Meanwhile: ComponentTyp
 }
 
 /** Loads a component's code when it is first drawn. */
-export function loadedOnDemand<P extends object>(importIt: Import<P>, Meanwhile?: ComponentType<NoInfer<P>>) {
-  const { Loadable, load } = loadable(importIt, Meanwhile)
+export function loadedOnDemand<P extends object>(importIt: Import<P>) {
+  const { Loadable, load } = loadable(importIt)
   return function OnDemand(props: P) {
     useEffect(() => void load(), [])
     return <Loadable {...props} />
