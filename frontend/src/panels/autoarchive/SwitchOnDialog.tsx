@@ -39,17 +39,15 @@ export function SwitchOnDialog({ job, onConfirm, onClose }: { job: Job; onConfir
     <Modal title={t(`autoarchive.switchOn.${job}`)} onClose={onClose}>
       <ModalPage
         description={preview.isPending ? t('changes.planning') : outlook}
+        onCancel={onClose}
         buttons={
-          <>
-            <Button onClick={onClose}>{t('common.cancel')}</Button>
-            <Button
-              kind="primary"
-              disabledBecause={preview.isError ? explain(preview.error) : preview.isPending && t('changes.planning')}
-              onClick={confirm}
-            >
-              {t('autoarchive.switchOn.confirm')}
-            </Button>
-          </>
+          <Button
+            kind="primary"
+            disabledBecause={preview.isError ? explain(preview.error) : preview.isPending && t('changes.planning')}
+            onClick={confirm}
+          >
+            {t('autoarchive.switchOn.confirm')}
+          </Button>
         }
       >
         {preview.isError && <Callout isWarning>{explain(preview.error)}</Callout>}

@@ -68,13 +68,11 @@ function Preview({ onConfirm, onClose }: { onConfirm: (restoreBin: boolean) => v
   return (
     <ModalPage
       description={t(isEmpty ? 'settings.remove.nothing' : 'settings.remove.plan')}
+      onCancel={onClose}
       buttons={
-        <>
-          <Button onClick={onClose}>{t('common.cancel')}</Button>
-          <Button kind="primary" disabledBecause={whyNot} onClick={() => onConfirm(restoreBin)}>
-            {t('settings.remove.confirm')}
-          </Button>
-        </>
+        <Button kind="primary" disabledBecause={whyNot} onClick={() => onConfirm(restoreBin)}>
+          {t('settings.remove.confirm')}
+        </Button>
       }
     >
       {error && <Callout isWarning>{explain(error)}</Callout>}

@@ -105,13 +105,11 @@ export function PricesDialog({ saved, models, onClose }: Props) {
     <Modal title={t('usage.prices.title')} onClose={onClose}>
       <ModalPage
         description={t('usage.prices.description')}
+        onCancel={onClose}
         buttons={
-          <>
-            <Button onClick={onClose}>{t('common.cancel')}</Button>
-            <Button kind="primary" type="submit" form={formId}>
-              {t(past.length > 0 ? 'usage.prices.savePast' : 'usage.prices.save')}
-            </Button>
-          </>
+          <Button kind="primary" type="submit" form={formId}>
+            {t(past.length > 0 ? 'usage.prices.savePast' : 'usage.prices.save')}
+          </Button>
         }
       >
         <form id={formId} className="prices" onSubmit={save}>

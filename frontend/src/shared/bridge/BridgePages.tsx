@@ -21,17 +21,15 @@ export function BridgePreview({ request }: { request: Request }) {
   return (
     <ModalPage
       description={t(`bridge.plan.${request.action}`)}
+      onCancel={closeDialog}
       buttons={
-        <>
-          <Button onClick={closeDialog}>{t('common.cancel')}</Button>
-          <Button
-            kind="primary"
-            disabledBecause={!isPlanned && (remark ? explain(remark) : t('changes.planning'))}
-            onClick={() => void confirm(request, [item!.key])}
-          >
-            {t(`bridge.confirm.${request.action}`)}
-          </Button>
-        </>
+        <Button
+          kind="primary"
+          disabledBecause={!isPlanned && (remark ? explain(remark) : t('changes.planning'))}
+          onClick={() => void confirm(request, [item!.key])}
+        >
+          {t(`bridge.confirm.${request.action}`)}
+        </Button>
       }
     >
       {remark && <Callout isWarning={!isPlanned}>{explain(remark)}</Callout>}

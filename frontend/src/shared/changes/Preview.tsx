@@ -108,19 +108,17 @@ export function Preview({ request: asked, missing, pathField, pathIsItem, childr
   return (
     <ModalPage
       description={mustCorrect || (preview.isPending ? t('changes.planning') : joinSentences(sentences))}
+      onCancel={closeDialog}
       buttons={
-        <>
-          <Button onClick={closeDialog}>{t('common.cancel')}</Button>
-          <Button
-            kind={removes || removesWorktree ? 'danger' : 'primary'}
-            disabledBecause={
-              mustCorrect || (preview.isFetching ? t('changes.planning') : planned.length === 0 && t('changes.nothing'))
-            }
-            onClick={isPermanent ? () => setAskingAgain(true) : apply}
-          >
-            {t(`changes.confirm.${action}`, { count: planned.length }) + (isPermanent ? '…' : '')}
-          </Button>
-        </>
+        <Button
+          kind={removes || removesWorktree ? 'danger' : 'primary'}
+          disabledBecause={
+            mustCorrect || (preview.isFetching ? t('changes.planning') : planned.length === 0 && t('changes.nothing'))
+          }
+          onClick={isPermanent ? () => setAskingAgain(true) : apply}
+        >
+          {t(`changes.confirm.${action}`, { count: planned.length }) + (isPermanent ? '…' : '')}
+        </Button>
       }
     >
       {pathField?.({ refusal, onSubmit: missing ? undefined : () => void preview.refetch() })}

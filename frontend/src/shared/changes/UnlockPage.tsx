@@ -12,13 +12,11 @@ export function UnlockPage({ request }: { request: UnlockJob }) {
   return (
     <ModalPage
       description={t('changes.unlockMeans')}
+      onCancel={closeDialog}
       buttons={
-        <>
-          <Button onClick={closeDialog}>{t('common.cancel')}</Button>
-          <Button kind="primary" onClick={() => void mark(request).then(closeDialog)}>
-            {t('conversation.unlock')}
-          </Button>
-        </>
+        <Button kind="primary" onClick={() => void mark(request).then(closeDialog)}>
+          {t('conversation.unlock')}
+        </Button>
       }
     >
       {request.ids.map((id) => (

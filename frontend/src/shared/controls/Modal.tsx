@@ -74,20 +74,24 @@ function DiscardQuestion({ onKeep, onDiscard }: { onKeep: () => void; onDiscard?
   )
 }
 
-export function ModalPage({
-  description,
-  buttons,
-  children,
-}: {
+interface PageProps {
   description: string
+  /** Puts Cancel before the buttons. */
+  onCancel?: () => void
   buttons: ReactNode
   children?: ReactNode
-}) {
+}
+
+export function ModalPage({ description, onCancel, buttons, children }: PageProps) {
+  const { t } = useTranslation()
   return (
     <>
       <Dialog.Description aria-live="polite">{description}</Dialog.Description>
       {children}
-      <div className="modal-buttons">{buttons}</div>
+      <div className="modal-buttons">
+        {onCancel && <Button onClick={onCancel}>{t('common.cancel')}</Button>}
+        {buttons}
+      </div>
     </>
   )
 }

@@ -19,17 +19,14 @@ interface Props {
 /** The frame of the three dialogs. */
 export function LabelForm({ title, description, children, hasDraft, failure, ...save }: Props) {
   const { t } = useTranslation()
-  const buttons = (
-    <>
-      <Button onClick={save.onClose}>{t('common.cancel')}</Button>
-      <Button kind="primary" disabledBecause={save.disabledBecause} onClick={save.onSave}>
-        {t('labels.save')}
-      </Button>
-    </>
+  const saveButton = (
+    <Button kind="primary" disabledBecause={save.disabledBecause} onClick={save.onSave}>
+      {t('labels.save')}
+    </Button>
   )
   return (
     <Modal title={title} hasDraft={hasDraft} onClose={save.onClose}>
-      <ModalPage description={description} buttons={buttons}>
+      <ModalPage description={description} onCancel={save.onClose} buttons={saveButton}>
         <div className="label-form">{children}</div>
         {!!failure && <Callout isWarning>{explain(failure)}</Callout>}
       </ModalPage>

@@ -34,13 +34,11 @@ export function SettingCheckbox({ name, label }: { name: SettingOf<boolean>; lab
         <Modal title={t(`settings.risk.${name}.title`)} onClose={close}>
           <ModalPage
             description={t(`settings.risk.${name}.text`)}
+            onCancel={close}
             buttons={
-              <>
-                <Button onClick={close}>{t('common.cancel')}</Button>
-                <Button kind="primary" onClick={acknowledge}>
-                  {t('settings.risk.accept')}
-                </Button>
-              </>
+              <Button kind="primary" onClick={acknowledge}>
+                {t('settings.risk.accept')}
+              </Button>
             }
           />
         </Modal>

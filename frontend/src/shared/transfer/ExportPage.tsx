@@ -40,17 +40,15 @@ export function ExportPage({ request }: { request: ExportJob }) {
   return (
     <ModalPage
       description={t('transfer.export.holds', { count: ids.length })}
+      onCancel={closeDialog}
       buttons={
-        <>
-          <Button onClick={closeDialog}>{t('common.cancel')}</Button>
-          <Button
-            kind="primary"
-            disabledBecause={!place.out && t('transfer.export.missing')}
-            onClick={() => start(place)}
-          >
-            {t('changes.confirm.export', { count: ids.length })}
-          </Button>
-        </>
+        <Button
+          kind="primary"
+          disabledBecause={!place.out && t('transfer.export.missing')}
+          onClick={() => start(place)}
+        >
+          {t('changes.confirm.export', { count: ids.length })}
+        </Button>
       }
     >
       <PathField
