@@ -82,7 +82,7 @@ export function Editor({ message, draft, original, takesFocus, onClose }: Props)
 
   return (
     <div
-      className="resend-editor"
+      className="stack resend-editor"
       role="group"
       aria-label={t('rewind.edit')}
       data-dragged-over={isDraggedOver}

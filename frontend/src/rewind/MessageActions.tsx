@@ -31,7 +31,7 @@ export function MessageActions({ text, attachments, undone, ...message }: Props)
     if (draft?.isOpen) pencil.current?.focus()
   }
   return (
-    <div className="message-actions">
+    <div className="stack message-actions">
       <div role="group" aria-label={t('rewind.actions')}>
         <IconButton icon={Copy} label={t('rewind.copy')} onClick={() => copyText(text)} />
         <IconButton icon={Undo2} label={t('rewind.undo')} onClick={() => question.set({ kind: 'undo', message })} />

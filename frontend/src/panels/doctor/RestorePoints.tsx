@@ -65,9 +65,9 @@ function ChangesSince({ point }: { point: string }) {
   if (error) return <Callout isWarning>{explain(error)}</Callout>
   if (!data) return null
   return (
-    <div className="start-list">
+    <div className="stack start-list">
       {data.files.map(({ name, change, diff }) => (
-        <div key={name} className="start-file">
+        <div key={name} className="stack start-file">
           <div className="inline">
             <bdi className="clipped">{name}</bdi>
             <Badge>{t(`doctor.points.change.${change}`)}</Badge>

@@ -27,7 +27,7 @@ export function LabelForm({ title, description, children, hasDraft, failure, ...
   return (
     <Modal title={title} hasDraft={hasDraft} onClose={save.onClose}>
       <ModalPage description={description} onCancel={save.onClose} buttons={saveButton}>
-        <div className="label-form">{children}</div>
+        <div className="stack label-form">{children}</div>
         {!!failure && <Callout isWarning>{explain(failure)}</Callout>}
       </ModalPage>
     </Modal>

@@ -58,7 +58,7 @@ export function TagsDialog({ ids, all }: { ids: string[]; all: Conversation[] })
       onSave={finish}
       onClose={closeLabels}
     >
-      <div className="label-form" role="presentation" onKeyDown={onKeyDown}>
+      <div className="stack label-form" role="presentation" onKeyDown={onKeyDown}>
         <input
           className="field"
           aria-label={t('labels.tags.field')}
