@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { canCommand, canLoad, command, load } from '../commands.js'
-import { has } from '../control.js'
+import { has, Queue } from '../control.js'
 import { Failure, pastFirstChange } from '../failure.js'
 import { idOf, textOf } from '../input.js'
 import { isMarker } from '../rewound.js'
@@ -21,8 +21,7 @@ const SAME_STEP_MS = 100
  */
 export function fork(host) {
   // One at a time, because each may wrap a method of DSH's for as long as it runs.
-  /** @type {Promise<unknown>} */
-  let last = Promise.resolve()
+  const queue = new Queue()
   return [
     {
       capability: 'fork',
@@ -31,10 +30,7 @@ export function fork(host) {
         canLoad(host) &&
         (!!host.get('sessionController') || has(host.get('agents'), 'create')),
       operations: {
-        fork({ id, marker, title }) {
-          const run = () => forkBefore(host, idOf(id), idOf(marker), textOf(title))
-          return (last = last.then(run, run))
-        },
+        fork: ({ id, marker, title }) => queue.run(() => forkBefore(host, idOf(id), idOf(marker), textOf(title))),
       },
     },
   ]
