@@ -70,6 +70,28 @@ func TestAnEntryIsRestoredFromAnyFolderWhichIsOnlyRead(t *testing.T) {
 	assert.Empty(t, f.entries())
 }
 
+func TestProjectFilesComeFromTheVerifiedCopyOfAFolder(t *testing.T) {
+	t.Parallel()
+	f := open(t, family...)
+	f.AssumeDSH(false)
+	made := f.read(f.folder("project/made.txt"))
+	f.do(withFiles(remove("a")))
+	folder := f.carryOff(filepath.Join(t.TempDir(), "carried"))
+	entry := bin.Open(folder)
+	defer f.faults.Intercept(func(op, path string) error {
+		if op == "move" && path == bin.StagingFolder(f.home) {
+			for _, file := range entry.ProjectFiles {
+				f.write(entry.CopyOf(file), "changed after it was verified")
+			}
+		}
+		return nil
+	})()
+
+	f.do(restore(folder))
+	assert.Equal(t, "changed after it was verified", f.read(entry.CopyOf(entry.ProjectFiles[0])))
+	assert.Equal(t, made, f.read(f.folder("project/made.txt")))
+}
+
 func itemsOf(plan change.Plan, err error) ([]change.Result, error) { return plan.Items, err }
 
 func TestAQueuedRestoreOutlivesItsFolderAndIsCopiedOnce(t *testing.T) {

@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -269,7 +270,7 @@ func StepBack(entry *bin.Entry, file bin.ProjectFile) (step FileStep, kept strin
 		step.Becomes = SeenLink(string(target))
 	default:
 		// An entry from a folder is read from its verified copy, which is made later.
-		step.Stream = fsx.From(copied)
+		step.Stream = func(out io.Writer) error { return fsx.From(entry.CopyOf(file))(out) }
 	}
 	return step, cmp.Or(step.Becomes, kept), err
 }
