@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"dsh-keeper/backend/internal/capability/uninstall"
+	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
 	"dsh-keeper/backend/keeper"
@@ -62,8 +63,6 @@ type Desktop struct {
 	// PickedHome gives the home that the window was set to, or "".
 	PickedHome    func() string
 	Registrations []uninstall.Registration
-
-	keepsNoLog bool
 }
 
 // errIncomplete ends a command whose results already say which items were skipped or failed.
@@ -90,13 +89,7 @@ type invocation struct {
 	service        *keeper.Service
 }
 
-// Run runs one command line and gives its exit status. With no command, it calls openWindow.
-// It keeps no log, and its uninstall reaches only the home: a program's main calls Desktop.Run.
-func Run(args []string, stdout, stderr io.Writer, openWindow func(Launch) error) int {
-	return Desktop{OpenWindow: openWindow, keepsNoLog: true}.Run(args, stdout, stderr)
-}
-
-// Run runs one command line on this desktop, and gives its exit status.
+// Run runs one command line on this desktop, and gives its exit status. With no command, it calls OpenWindow.
 func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	in := &invocation{desktop: d, stdout: stdout, stderr: stderr}
 	root := in.root()
@@ -107,10 +100,8 @@ func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	addHelp(root)
 	args = commandFirst(args)
 	root.SetArgs(args)
-	if !d.keepsNoLog {
-		command, _, _ := root.Find(args)
-		defer logbook.Start(Version, cmp.Or(nameOf(command), roleOf(args)))()
-	}
+	named, _, _ := root.Find(args)
+	defer logbook.Start(Version, cmp.Or(nameOf(named), roleOf(args)))()
 	command, err := root.ExecuteC()
 	cause, isFailure := errors.AsType[failure](err)
 	switch {
@@ -121,7 +112,7 @@ func (d Desktop) Run(args []string, stdout, stderr io.Writer) int {
 	case isFailure:
 		logbook.Log().Error("failed", "error", cause.error)
 		in.tell("dsh-keeper: %s", wording.Of(cause.error))
-		if errors.Is(cause.error, keeper.ErrHomeMissing) {
+		if errors.Is(cause.error, layout.ErrHomeMissing) {
 			in.tell("Name DSH's home with --home, or try Keeper on a sample with --demo.")
 		}
 		return exitError

@@ -23,15 +23,10 @@ type shell struct {
 	home string
 }
 
-// newUser also keeps the log away from the user's own on Windows.
-func newUser(t *testing.T) string {
-	user := dshtest.IsolateUser(t)
-	t.Setenv("AppData", user)
-	return user
-}
+func TestMain(m *testing.M) { os.Exit(dshtest.RunIsolated(m)) }
 
 func newShell(t *testing.T) shell {
-	newUser(t)
+	dshtest.IsolateUser(t)
 	home, err := sample.Build(t.TempDir(), sample.Spec{Conversations: []sample.Conversation{
 		{ID: "session-aa1", Title: "销售\x1b[2J report", Snapshots: 2}, {ID: "session-aa2", Idle: time.Hour},
 		{ID: "session-old", Archived: true}, {ID: "sub", Owner: "session-old"}, {ID: "loose", Ungrouped: true, Idle: time.Hour},
@@ -42,7 +37,7 @@ func newShell(t *testing.T) shell {
 
 func (s shell) run(line string) (status int, stdout, stderr string) {
 	var out, errs bytes.Buffer
-	status = Run(append([]string{"--home", s.home}, strings.Fields(line)...), &out, &errs, nil)
+	status = Desktop{}.Run(append([]string{"--home", s.home}, strings.Fields(line)...), &out, &errs)
 	return status, out.String(), errs.String()
 }
 
@@ -140,10 +135,10 @@ func TestATitleCannotControlTheTerminal(t *testing.T) {
 
 func TestNoCommandOpensTheWindow(t *testing.T) {
 	var opened Launch
-	status := Run([]string{"--demo"}, nil, nil, func(launch Launch) error {
+	status := Desktop{OpenWindow: func(launch Launch) error {
 		opened = launch
 		return nil
-	})
+	}}.Run([]string{"--demo"}, nil, nil)
 	assert.Zero(t, status)
 	assert.Equal(t, Launch{Demo: true}, opened)
 }

@@ -16,7 +16,7 @@ import (
 // tab asks as a shell's script does, and gives the candidates with their descriptions.
 func (s shell) tab(line string) []string {
 	var out, errs bytes.Buffer
-	require.Zero(s.t, Run(slices.Concat([]string{"__complete", "--home", s.home}, strings.Split(line, " ")), &out, &errs, nil))
+	require.Zero(s.t, Desktop{}.Run(slices.Concat([]string{"__complete", "--home", s.home}, strings.Split(line, " ")), &out, &errs))
 	assert.Empty(s.t, errs.String())
 	lines := strings.Split(strings.TrimSpace(out.String()), "\n")
 	return lines[:len(lines)-1]

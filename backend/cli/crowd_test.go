@@ -32,7 +32,7 @@ const commandVariable = "KEEPER_TEST_AS_COMMAND"
 // With that variable the test binary is dsh-keeper, so that the race detector covers the commands too.
 func init() {
 	if os.Getenv(commandVariable) != "" {
-		os.Exit(Run(os.Args[1:], os.Stdout, os.Stderr, nil))
+		os.Exit(Desktop{}.Run(os.Args[1:], os.Stdout, os.Stderr))
 	}
 }
 

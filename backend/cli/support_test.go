@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dsh-keeper/backend/internal/capability/sample"
+	"dsh-keeper/backend/internal/testkit/dshtest"
 )
 
 func TestTheBridgesStateShowsWithDSHStopped(t *testing.T) {
@@ -42,7 +43,7 @@ func TestShowFindsADeletedConversationByTheStartOfEitherID(t *testing.T) {
 
 func TestTheLogHasIDsAndCodesButNoPlantedWord(t *testing.T) {
 	const word, first, second = "zebraplant", "session-0a1b2c3d-0000-4000-8000-000000000001", "session-9a1b2c3d-0000-4000-8000-000000000002"
-	newUser(t)
+	dshtest.IsolateUser(t)
 	dir := filepath.Join(t.TempDir(), word)
 	home, err := sample.Build(dir, sample.Spec{
 		Workspaces: []string{word},

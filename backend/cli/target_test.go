@@ -11,10 +11,10 @@ import (
 func TestALaunchNamesItsDialogWholeOrNotAtAll(t *testing.T) {
 	run := func(line string) (target Target, complaint string) {
 		var stderr strings.Builder
-		Run(strings.Fields(line), io.Discard, &stderr, func(launch Launch) error {
+		Desktop{OpenWindow: func(launch Launch) error {
 			target = launch.Target
 			return nil
-		})
+		}}.Run(strings.Fields(line), io.Discard, &stderr)
 		return target, stderr.String()
 	}
 	for line, want := range map[string]Target{

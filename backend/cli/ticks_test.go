@@ -13,7 +13,7 @@ import (
 
 // homeWithFiles has a conversation that made two files and edited a third. It gives the workspaces' parent.
 func homeWithFiles(t *testing.T) (workspaces string) {
-	newUser(t)
+	dshtest.IsolateUser(t)
 	home, err := sample.Build(t.TempDir(), sample.Spec{
 		Workspaces:    []string{"project", "other"},
 		Conversations: []sample.Conversation{{ID: "a", Creates: []string{"one,1.txt", "two.txt"}, Edits: []string{"mine.txt"}}},

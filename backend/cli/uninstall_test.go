@@ -87,7 +87,7 @@ func TestUninstallCountsOneHomeOnceAndKeepsToANamedOne(t *testing.T) {
 }
 
 func TestUninstallNeedsNoHomeAndGoesOnAfterAFailure(t *testing.T) {
-	user := newUser(t)
+	user := dshtest.IsolateUser(t)
 	stuck, _ := fileRegistration(t, "login")
 	keys, keysFile := fileRegistration(t, "notifications")
 	desktop := Desktop{PickedHome: func() string { return filepath.Join(user, "gone") }, Registrations: []uninstall.Registration{keys}}

@@ -17,7 +17,7 @@ func TestWatchPrintsReadyThenAlertsAndEndsWithItsReader(t *testing.T) {
 	dsh := dshtest.Start(t, s.home)
 	output, stdout := io.Pipe()
 	status := make(chan int, 1)
-	go func() { status <- Run([]string{"--home", s.home, "watch", "--json"}, stdout, io.Discard, nil) }()
+	go func() { status <- Desktop{}.Run([]string{"--home", s.home, "watch", "--json"}, stdout, io.Discard) }()
 	lines := bufio.NewScanner(output)
 	require.True(t, lines.Scan())
 	assert.JSONEq(t, `{"kind":"ready"}`, lines.Text())

@@ -61,7 +61,7 @@ func (f *fixture) Confirm(ctx context.Context, request asked, keys []string, pro
 }
 
 func (f *fixture) PreviewRewind(ctx context.Context, request asked) (rewind.Preview, error) {
-	return rewind.PreviewDialog(ctx, f.Engine, recode[rewind.Request](request))
+	return rewind.PreviewDialog(ctx, f.Engine, new(recode[rewind.Request](request)))
 }
 
 func (f *fixture) RestoreOfRun(ctx context.Context, id string) (asked, error) {

@@ -25,7 +25,7 @@ import (
 // The bridge runs this test program as Keeper's.
 func init() {
 	if os.Getenv("KEEPER_TEST_AS_PROGRAM") != "" {
-		os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr, nil))
+		os.Exit(cli.Desktop{}.Run(os.Args[1:], os.Stdout, os.Stderr))
 	}
 }
 

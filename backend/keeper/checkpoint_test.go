@@ -96,9 +96,9 @@ func TestARewindOfOneTurnKeepsLaterTurnsAndOtherConversations(t *testing.T) {
 	require.NoError(t, err)
 	var told []string
 	for _, edit := range edits {
-		told = append(told, fmt.Sprint(edit.Name, " ", edit.Turn, " ", edit.Tool))
+		told = append(told, fmt.Sprint(edit.Name, " ", edit.Turn, " ", edit.ByCommand))
 	}
-	assert.Equal(t, "later 3 bash, logged 2 write, new 2 bash, new/file 2 bash, rewritten 2 bash, rewritten 3 bash, text 2 bash, text 3 bash", strings.Join(told, ", "))
+	assert.Equal(t, "later 3 true, logged 2 false, new 2 true, new/file 2 true, rewritten 2 true, rewritten 3 true, text 2 true, text 3 true", strings.Join(told, ", "))
 	versions, _, err := rollback.Versions(t.Context(), current, p.at("text"))
 	require.NoError(t, err)
 	told = nil

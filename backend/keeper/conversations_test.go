@@ -89,7 +89,7 @@ func TestABadLogIsOneRowWithAProblem(t *testing.T) {
 
 func TestReadingAndPreviewingWriteNothing(t *testing.T) {
 	t.Parallel()
-	home, err := sample.Write(tempDir(t), 0)
+	home, err := sample.Build(tempDir(t), sample.Demo())
 	require.NoError(t, err)
 	require.NoError(t, os.RemoveAll(filepath.Join(home, "keeper")))
 	f, before := openHome(t, home), dshtest.Checksums(t, home)

@@ -74,7 +74,7 @@ func writtenByDSH(t *testing.T) (f *fixture, dsh *dshtest.DSH, ids []string) {
 
 func TestDSHStartsAfterGhostsAndLeftoversAreCleaned(t *testing.T) {
 	t.Parallel()
-	home, err := sample.Write(tempDir(t), 0)
+	home, err := sample.Build(tempDir(t), sample.Demo())
 	require.NoError(t, err)
 	f := openHome(t, home)
 	kinds := map[string]bool{}

@@ -20,9 +20,6 @@ import (
 	"dsh-keeper/backend/internal/wording"
 )
 
-// ErrHomeMissing says that there is no such folder.
-const ErrHomeMissing wording.Kind = "home-missing"
-
 // LooksLikeHome says whether DSH has been run on a folder.
 func LooksLikeHome(dir string) bool {
 	home := layout.Home{Dir: dir}
@@ -43,7 +40,7 @@ func Open(path string) (*Service, error) {
 func OpenFor(user change.User, home layout.Home) (*Service, error) {
 	switch info, err := os.Stat(home.Dir); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, ErrHomeMissing.New("path", home.Dir)
+		return nil, layout.ErrHomeMissing.New("path", home.Dir)
 	case err != nil:
 		return nil, wording.Of(err)
 	case !info.IsDir():
@@ -64,7 +61,7 @@ func OpenSample() (*Service, error) {
 		return nil, err
 	}
 	var service *Service
-	home, err := sample.Write(dir, 0)
+	home, err := sample.Build(dir, sample.Demo())
 	if err == nil {
 		service, err = Open(home)
 	}

@@ -72,7 +72,7 @@ func (s *Shell) Apply(request change.Request) (Plan, error) {
 
 // PreviewRewind plans a rewind with each file's diff.
 func (s *Shell) PreviewRewind(request RewindRequest) (RewindPreview, error) {
-	return withHome(s, func(h *home) (RewindPreview, error) { return rewind.PreviewDialog(h.ctx, h.service.Engine, request) })
+	return withHome(s, func(h *home) (RewindPreview, error) { return rewind.PreviewDialog(h.ctx, h.service.Engine, &request) })
 }
 
 // Cancel stops the running change after its current item.

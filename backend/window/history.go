@@ -45,7 +45,7 @@ func (y *History) Preview(envelope change.Envelope) (RewindPreview, error) {
 		if err != nil {
 			return RewindPreview{}, err
 		}
-		return rewind.PreviewAny(h.ctx, h.service.Engine, request)
+		return rewind.PreviewDialog(h.ctx, h.service.Engine, request)
 	})
 }
 

@@ -87,10 +87,10 @@ func (p *pair) Run(context.Context) error {
 }
 
 func (p *pair) restartTray(args ...string) error {
-	cli.Run(args, io.Discard, io.Discard, func(launch cli.Launch) error {
+	cli.Desktop{OpenWindow: func(launch cli.Launch) error {
 		p.startTray(launch)
 		return nil
-	})
+	}}.Run(args, io.Discard, io.Discard)
 	return nil
 }
 

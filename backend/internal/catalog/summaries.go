@@ -2,8 +2,6 @@ package catalog
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"sync"
 
@@ -57,7 +55,7 @@ func (s *summaries) of(ctx context.Context, folder *Folder, lenient bool) (sessi
 	}
 	read, err := sessionlog.Summarize(ctx, folder.Log, known.Summary)
 	// Damage stays until the file changes, but a failed read may go well next time.
-	if _, passing := errors.AsType[*fs.PathError](err); !passing && ctx.Err() == nil {
+	if !fsx.IsUnreadable(err) && ctx.Err() == nil {
 		s.remember(folder, summary{Summary: read, err: err, lenient: known.lenient})
 	}
 	return read, err

@@ -49,7 +49,7 @@ func JobsOf(settings state.Settings, request Request) Jobs {
 		return Jobs{request.Job: true}
 	}
 	return Jobs{
-		change.Archive:        settings.AutoArchive || !request.Scheduled && !isScheduled(settings),
+		change.Archive:        settings.AutoArchive || !request.Scheduled && !settings.HasSchedule(),
 		change.CleanSnapshots: settings.AutoCleanSnapshots,
 		DropCache:             settings.AutoDropCache,
 	}

@@ -14,13 +14,9 @@ import (
 // shortestSleep is the gap between two looks that means that the computer slept.
 const shortestSleep = time.Minute
 
-func isScheduled(settings state.Settings) bool {
-	return settings.AutoArchive || settings.AutoDropCache || settings.AutoCleanSnapshots
-}
-
 // NextRun gives when the schedule's next run is due, or the zero time while it is off.
 func NextRun(settings state.Settings, lastRunAt int64, now time.Time) time.Time {
-	if !isScheduled(settings) {
+	if !settings.HasSchedule() {
 		return time.Time{}
 	}
 	last := time.UnixMilli(lastRunAt)

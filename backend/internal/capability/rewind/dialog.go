@@ -69,13 +69,8 @@ type shown struct{ forDialog bool }
 
 func (s *shown) showInDialog() { s.forDialog = true }
 
-// PreviewDialog plans a rewind for its dialog.
-func PreviewDialog(ctx context.Context, engine *change.Engine, request Request) (Preview, error) {
-	return PreviewAny(ctx, engine, &request)
-}
-
-// PreviewAny is PreviewDialog for any of this package's requests.
-func PreviewAny(ctx context.Context, engine *change.Engine, request change.Request) (Preview, error) {
+// PreviewDialog plans one of this package's requests for its dialog.
+func PreviewDialog(ctx context.Context, engine *change.Engine, request change.Request) (Preview, error) {
 	preview := Preview{Queued: []transcript.Queued{}, Files: []File{}, Remarks: []*wording.Reason{}}
 	own, isOwn := request.(dialogRequest)
 	if !isOwn {

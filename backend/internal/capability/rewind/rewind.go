@@ -100,7 +100,7 @@ func planItem(ctx context.Context, current *change.State, request Request, item 
 		return err
 	}
 	marker, hasFiles := change.StepOf[*change.Append](item), len(change.StepOf[change.FileChanges](item)) > 0
-	// What is left for any state is a resend alone, which has already found its bridge.
+	// A resend alone has no step, and has already found its bridge.
 	complete(current, item)
 	switch {
 	case marker != nil:

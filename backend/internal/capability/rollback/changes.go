@@ -18,8 +18,7 @@ type Edit struct {
 	// Turn is the conversation's own, also where one of its subagents made the change.
 	Turn int
 	At   int64
-	// Tool is empty for a background job. ByCommand says that it is none of DSH's file tools.
-	Tool      string
+	// ByCommand says that none of DSH's file tools made it.
 	ByCommand bool
 	Source    string
 	// Inherited says that a fork took the call over from its parent.
@@ -86,10 +85,9 @@ func (k *checkpoints) edits(ctx context.Context, only string) (edits []Edit) {
 				edit.Before, edit.After, edit.Inferred = contentOf(sides[0]), contentOf(sides[1]), true
 			}
 			if s := r.step; s != nil {
-				edit.Turn, edit.Tool = k.turnOf(s.by, s.Call), s.Tool
+				edit.Turn = k.turnOf(s.by, s.Call)
 			} else {
-				edit.Turn, edit.Tool = r.span.turn, r.span.Tool
-				edit.ByCommand = !filecalls.ChangesFiles(edit.Tool)
+				edit.Turn, edit.ByCommand = r.span.turn, !filecalls.ChangesFiles(r.span.Tool)
 			}
 			edits = append(edits, edit)
 		}

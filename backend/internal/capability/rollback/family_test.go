@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 
 	"dsh-keeper/backend/internal/change"
 	"dsh-keeper/backend/internal/dsh/moves"
+	"dsh-keeper/backend/internal/wording"
 )
 
 func (a *agent) moved(move moves.Move) {
@@ -65,8 +67,8 @@ func TestSubagentsChangesAndCommandsCountFromThePointOn(t *testing.T) {
 
 	a.expect(a.id, first, textOnly, "one\n")
 	a.expect(a.id, second, textOnly, "three\n")
-	assert.True(t, a.plan(a.id, first).RanShell)
-	assert.False(t, a.plan(a.id, second).RanShell)
+	assert.True(t, a.plan(a.id, first).ranShell())
+	assert.False(t, a.plan(a.id, second).ranShell())
 
 	a.put(child.dir+"/keeper-moves.json", "{")
 	rollback := a.plan(a.id, first)
@@ -221,4 +223,11 @@ func TestWrittenSaysWhichFilesAreTheConversationsAlone(t *testing.T) {
 			}, written)
 		})
 	}
+}
+
+// ranShell says that its remarks tell of commands whose changes are not covered.
+func (r *Rollback) ranShell() bool {
+	return slices.ContainsFunc(r.Remarks, func(remark *wording.Reason) bool {
+		return remark.Code == "rewind-shell" || remark.Code == "checkpoint-commands-missed"
+	})
 }

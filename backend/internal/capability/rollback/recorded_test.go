@@ -64,7 +64,7 @@ func TestEveryRecordedTurnRollsBackToItsHashesOrSaysThatItCannot(t *testing.T) {
 	for _, c := range expected.Sessions {
 		for _, turn := range c.Files.BeforeTurn {
 			rollback := w.plan(c.ID, w.prompts(c.ID)[turn.Turn])
-			assert.Equal(t, c.Label == "bash", rollback.RanShell, c.Label)
+			assert.Equal(t, c.Label == "bash", rollback.ranShell(), c.Label)
 			files := map[string]*File{}
 			for _, file := range rollback.Files {
 				files[file.Path] = file
@@ -79,7 +79,7 @@ func TestEveryRecordedTurnRollsBackToItsHashesOrSaysThatItCannot(t *testing.T) {
 				if file != nil {
 					content, exact = w.outcome(file), exact+1
 				}
-				if !rollback.RanShell {
+				if !rollback.ranShell() {
 					assert.Equal(t, want, strings.TrimPrefix(sumOf(content), sumOf(gone)), "%s before turn %d", path, turn.Turn)
 				}
 			}

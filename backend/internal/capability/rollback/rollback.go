@@ -16,8 +16,6 @@ import (
 type Rollback struct {
 	// Files are all that the conversation and its subagents changed from the point on, by path.
 	Files []*File
-	// RanShell says that commands ran after the point whose changes to files are not covered.
-	RanShell bool
 	// Unread names the subagents' logs and the snapshots that could not be read, so that Files may lack something.
 	Unread []*wording.Reason
 	// Remarks say what else is not covered.
@@ -70,7 +68,7 @@ func plan(ctx context.Context, current *change.State, c *catalog.Conversation, f
 		file.Step.Since, files = f.pointAt, append(files, file)
 	}
 	slices.SortFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
-	rollback := &Rollback{RanShell: len(k.uncovered) > 0, Unread: f.unread, Remarks: k.remarks()}
+	rollback := &Rollback{Unread: f.unread, Remarks: k.remarks()}
 	rollback.listFiles(files, k.damaged)
 	return rollback, nil
 }

@@ -1,7 +1,6 @@
 package sample
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -19,8 +18,8 @@ const (
 	scratch  = "scratch"
 )
 
-// Write generates the sample home, with extra plain conversations, in dir. It gives the home.
-func Write(dir string, extra int) (string, error) {
+// Demo describes the home behind --demo.
+func Demo() Spec {
 	spec := Spec{Workspaces: []string{notes, shop, analysis}, Conversations: demoConversations(), Files: map[string]string{
 		"sessions/--old-prototype--/":                                                       "",
 		"sessions/--old-website--/" + idOf("empty") + "/":                                   "",
@@ -33,12 +32,7 @@ func Write(dir string, extra int) (string, error) {
 			c.Idle += time.Duration(i*137%600) * time.Minute
 		}
 	}
-	for i := range extra {
-		spec.Conversations = append(spec.Conversations, Conversation{
-			Title: fmt.Sprint("Generated conversation ", i+1), Folder: spec.Workspaces[i%3], Idle: 15*day + time.Duration(i)*25*time.Minute,
-		})
-	}
-	return Build(dir, spec)
+	return spec
 }
 
 // idOf gives the same ids in every sample home.

@@ -30,7 +30,7 @@ func TestEveryGeneratedLogKeepsDSHsRules(t *testing.T) {
 	}
 	described, err := sample.Build(t.TempDir(), spec)
 	require.NoError(t, err)
-	demo, err := sample.Write(t.TempDir(), 1)
+	demo, err := sample.Build(t.TempDir(), sample.Demo())
 	require.NoError(t, err)
 	large, err := heavy.Write(t.TempDir(), heavy.Spec{Conversations: 12, MeanBytes: 100_000})
 	require.NoError(t, err)

@@ -118,7 +118,7 @@ func (o *Offer) add(settings state.Settings, path string, mapping mapping, value
 	case !proposal.Valid:
 		o.addFault(wording.New("setting-bad-in-file", "path", path, "key", mapping.theirs, "value", value.Raw, "allowed", proposal.Allowed))
 	case proposal.From == proposal.To:
-	case mapping.rule && (settings.AutoArchive || settings.AutoDropCache || settings.AutoCleanSnapshots):
+	case mapping.rule && settings.HasSchedule():
 		if !slices.ContainsFunc(o.Notes, isHeldBack) {
 			o.Notes = append(o.Notes, errHeldBack.New())
 		}

@@ -129,9 +129,9 @@ func TestTheInboxHoldsWhatWasNeitherTakenNorCancelled(t *testing.T) {
 		edit, edit)
 	assert.False(t, inbox.Broken)
 	assert.Equal(t, []event.Queued{
-		{ID: "steer", Target: event.NextStep, Speaker: event.Human, Producer: "im", Text: "say steer", Seq: 2, Time: 2},
-		{ID: "kept", Target: event.NextTurn, Speaker: event.Automated, Producer: "schedule", Text: "say kept"},
-		{ID: "edited", Target: event.NextTurn, Index: 1, Speaker: event.Human, Producer: "user", Text: "say edited", Seq: 3, Time: 3},
+		{ID: "steer", Target: event.NextStep, Speaker: event.Human, Text: "say steer", Seq: 2, Time: 2},
+		{ID: "kept", Target: event.NextTurn, Speaker: event.Automated, Text: "say kept"},
+		{ID: "edited", Target: event.NextTurn, Index: 1, Speaker: event.Human, Text: "say edited", Seq: 3, Time: 3},
 	}, inbox.Waiting())
 }
 

@@ -18,10 +18,9 @@ const (
 type Queued struct {
 	ID, Target string
 	// Index is its place in its Target, where a splice that takes it back starts.
-	Index    int
-	Speaker  Speaker
-	Producer string
-	Text     string
+	Index   int
+	Speaker Speaker
+	Text    string
 	// Seq and Time are those of the event that queued it.
 	Seq, Time int64
 }
@@ -77,7 +76,7 @@ func (b *Inbox) splice(data gjson.Result, inputs []Input, at int64) {
 		b.Broken = b.Broken || b.ids[input.ID]
 		b.ids[input.ID] = true
 		inserted = append(inserted, Queued{
-			ID: input.ID, Target: target, Speaker: input.Speaker, Producer: input.Producer, Text: input.Text(), Seq: b.nextSeq - 1, Time: at,
+			ID: input.ID, Target: target, Speaker: input.Speaker, Text: input.Text(), Seq: b.nextSeq - 1, Time: at,
 		})
 	}
 	b.queues[target] = slices.Replace(queue, int(start), int(start+removed), inserted...)

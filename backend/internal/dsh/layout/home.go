@@ -8,6 +8,7 @@ import (
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/lazy"
+	"dsh-keeper/backend/internal/wording"
 )
 
 // Home is a DSH home.
@@ -37,6 +38,9 @@ func Resolve(configured string) (Home, error) {
 	path, err := filepath.Abs(path)
 	return Home{Dir: path}, err
 }
+
+// ErrHomeMissing says that there is no such folder.
+const ErrHomeMissing wording.Kind = "home-missing"
 
 // Join gives a path inside the home.
 func (h Home) Join(names ...string) string {

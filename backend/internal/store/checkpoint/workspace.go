@@ -115,7 +115,7 @@ func storeOf(home layout.Home, root string, relinks moves.History) string {
 // locked runs work while nobody else takes or cleans this store's checkpoints.
 func locked(ctx context.Context, home layout.Home, store string, work func(*Workspace) error) error {
 	if !fsx.Exists(home.Dir) {
-		return wording.New("home-missing", "path", home.Dir)
+		return layout.ErrHomeMissing.New("path", home.Dir)
 	}
 	if err := home.Writer.MkdirAll(Dir(home)); err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 
 	"dsh-keeper/backend/internal/dsh/layout"
 	"dsh-keeper/backend/internal/fsx"
-	"dsh-keeper/backend/internal/wording"
 )
 
 const (
@@ -18,7 +17,7 @@ const (
 func WithLock(ctx context.Context, home layout.Home, name string, work func() error) error {
 	// The home may have gone since it was opened, and Keeper never makes one.
 	if !fsx.Exists(home.Dir) {
-		return wording.New("home-missing", "path", home.Dir)
+		return layout.ErrHomeMissing.New("path", home.Dir)
 	}
 	if fsx.InWSL(home.Dir) {
 		return fsx.ErrInWSL.New()

@@ -86,6 +86,9 @@ func Defaults() (settings Settings) {
 	return settings
 }
 
+// HasSchedule says whether any of auto-archive's jobs is switched on.
+func (s Settings) HasSchedule() bool { return s.AutoArchive || s.AutoDropCache || s.AutoCleanSnapshots }
+
 // SettingsPath is the settings file.
 func SettingsPath(home layout.Home) string { return home.Keeper("settings.json") }
 

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"time"
 
 	"dsh-keeper/backend/internal/capability/sample"
 	"dsh-keeper/backend/internal/testkit/heavy"
@@ -27,7 +28,13 @@ func main() {
 		fmt.Println(written.Path)
 		return
 	}
-	home, err := sample.Write(flag.Arg(0), *extra)
+	demo := sample.Demo()
+	for i := range *extra {
+		demo.Conversations = append(demo.Conversations, sample.Conversation{
+			Title: fmt.Sprint("Generated conversation ", i+1), Folder: demo.Workspaces[i%3], Idle: 15*24*time.Hour + time.Duration(i)*25*time.Minute,
+		})
+	}
+	home, err := sample.Build(flag.Arg(0), demo)
 	if err != nil {
 		log.Fatal(err)
 	}
