@@ -23,7 +23,7 @@ linters:
     presets:
       - std-error-handling
     rules:
-      - { linters: [forbidigo], text: fsx\.Direct, path: '_test\.go$|backend/(window|tray|internal/system|internal/testkit)/' }
+      - { linters: [forbidigo], text: fsx\.Direct, path: '_test\.go$|backend/(window/shell\.go|window/native/|tray/|internal/system/|internal/testkit/)' }
 
   settings:
     # A package imports only from the rows below its own. Each rule lists what its row may use, top row first.

@@ -48,7 +48,7 @@ func (s *Shell) open(status tray.Status) *home {
 	if h.Problem != nil {
 		return h
 	}
-	service, err := keeper.Open(h.Path)
+	service, err := s.openHome(h.Path)
 	if h.Problem = wording.Of(err); err != nil {
 		return h
 	}

@@ -18,6 +18,10 @@ import (
 	"dsh-keeper/backend/internal/capability/archive"
 	"dsh-keeper/backend/internal/capability/usage"
 	"dsh-keeper/backend/internal/change"
+	"dsh-keeper/backend/internal/dsh/layout"
+	"dsh-keeper/backend/internal/fsx"
+	"dsh-keeper/backend/internal/testkit/faults"
+	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 )
 
@@ -30,6 +34,8 @@ type pair struct {
 	// cannotStart makes a window's process fail before it attaches.
 	cannotStart atomic.Bool
 	running     atomic.Int32
+	// faults reach what a window writes.
+	faults faults.Injector
 }
 
 type process struct {
@@ -64,6 +70,13 @@ func (p *pair) Run(context.Context) error {
 	defer p.running.Add(-1)
 	w := &process{Shell: NewShell(), screen: newScreen(), exited: make(chan struct{})}
 	w.exit, w.life.linger = sync.OnceFunc(func() { close(w.exited) }), time.Millisecond
+	w.openHome = func(path string) (*keeper.Service, error) {
+		usual, err := keeper.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		return keeper.OpenFor(usual.User, layout.Home{Dir: usual.Home(), Writer: p.faults.Writer()})
+	}
 	w.screen.onExit = func() {
 		w.Close()
 		w.exit()
@@ -184,7 +197,8 @@ func TestAClosedWindowStaysForItsChangeAndForTypedText(t *testing.T) {
 }
 
 func TestAClosedWindowStaysForAFileThatItIsSaving(t *testing.T) {
-	w := startPair(t, cli.Launch{Demo: true}).window()
+	p := startPair(t, cli.Launch{Demo: true})
+	w := p.window()
 	folder, id := t.TempDir(), candidates(t, w.Shell).IDs[0]
 	w.screen.picks = filepath.Join(folder, "saved")
 	for name, save := range map[string]func() error{
@@ -195,16 +209,32 @@ func TestAClosedWindowStaysForAFileThatItIsSaving(t *testing.T) {
 		},
 	} {
 		var writes int
-		w.writer.Before = func(string, string) error {
+		stop := p.faults.InterceptIn(folder, func(string, string) error {
 			w.Closed(nil)
 			assert.Never(t, w.isLeaving, 20*time.Millisecond, time.Millisecond, name)
 			w.opened()
 			writes++
 			return nil
-		}
+		})
 		require.NoError(t, save())
+		stop()
 		assert.Positive(t, writes)
 	}
+}
+
+func TestNothingIsSavedWhereTheHomesWriterRefuses(t *testing.T) {
+	p := startPair(t, cli.Launch{Demo: true})
+	w := p.window()
+	id := candidates(t, w.Shell).IDs[0]
+	w.screen.picks = filepath.Join(w.current().Path, "saved")
+	defer p.faults.Intercept(func(string, string) error { return fsx.ErrInWSL.New() })()
+
+	_, markdown := (&Viewer{w.Shell}).SaveMarkdown(id, false)
+	_, brief := (&Viewer{w.Shell}).SaveBrief(id, "A brief")
+	for _, err := range []error{markdown, brief, (&Usage{w.Shell}).Export(usage.Request{By: "day"}, false, w.screen.picks)} {
+		assert.ErrorIs(t, err, fsx.ErrInWSL)
+	}
+	assert.NoFileExists(t, w.screen.picks)
 }
 
 func TestAnAlertInTheWindowLetsTheTrayRaiseDSH(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"dsh-keeper/backend/internal/store/preferences"
 	"dsh-keeper/backend/internal/system/logbook"
 	"dsh-keeper/backend/internal/wording"
+	"dsh-keeper/backend/keeper"
 	"dsh-keeper/backend/tray"
 )
 
@@ -42,8 +43,7 @@ type Screen interface {
 // Shell is the running window.
 type Shell struct {
 	preferences *preferences.File
-	// writer saves what the user exports.
-	writer fsx.Writer
+	openHome    func(path string) (*keeper.Service, error)
 
 	link Link
 	// tray is nil while none answers.
@@ -74,7 +74,7 @@ type Shell struct {
 // NewShell reads the preferences. It has no home until Connect.
 func NewShell() *Shell {
 	return &Shell{
-		preferences: preferences.Load(fsx.Direct), writer: fsx.Direct, started: make(chan struct{}), stopAsking: func() {},
+		preferences: preferences.Load(fsx.Direct), openHome: keeper.Open, started: make(chan struct{}), stopAsking: func() {},
 		home: &home{Home: tray.Home{Problem: wording.New("window-no-home")}},
 		kept: map[string]string{}, life: lifetime{linger: time.Minute},
 	}

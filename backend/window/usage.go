@@ -48,9 +48,11 @@ func (u *Usage) Export(request usage.Request, disk bool, path string) error {
 	if disk {
 		write = usage.WriteDiskCSV
 	}
-	if err := u.shell.writer.WriteStream(path, func(out io.Writer) error { return write(out, u.shell.language()) }); err != nil {
-		return err
+	_, err = withHome(u.shell, func(h *home) (struct{}, error) {
+		return struct{}{}, h.service.Layout().Writer.WriteStream(path, func(out io.Writer) error { return write(out, u.shell.language()) })
+	})
+	if err == nil {
+		u.shell.exported.Store(filepath.Clean(path), true)
 	}
-	u.shell.exported.Store(filepath.Clean(path), true)
-	return nil
+	return err
 }

@@ -96,7 +96,7 @@ func (v *Viewer) SaveMarkdown(id string, unmasked bool) (Saved, error) {
 	}
 	defer v.shell.stay()()
 	return withTranscript(v.shell, id, func(h *home, reading *viewer.Reading) (Saved, error) {
-		masked, err := reading.SaveMarkdown(h.ctx, v.shell.writer, path, viewer.Style{Language: v.shell.language(), Unmasked: unmasked})
+		masked, err := reading.SaveMarkdown(h.ctx, h.service.Layout().Writer, path, viewer.Style{Language: v.shell.language(), Unmasked: unmasked})
 		return Saved{path, masked}, err
 	})
 }
@@ -121,7 +121,7 @@ func (v *Viewer) SaveBrief(id, brief string) (string, error) {
 	if err != nil || path == "" {
 		return "", err
 	}
-	return path, handover.SaveBrief(v.shell.writer, path, brief)
+	return withHome(v.shell, func(h *home) (string, error) { return path, handover.SaveBrief(h.service.Layout().Writer, path, brief) })
 }
 
 // StartHandover starts a fresh conversation with this brief, and raises DSH on it. Closing the home does not cut it short.

@@ -62,7 +62,7 @@ func Start(t testing.TB, home string, variables ...string) *DSH {
 	return dsh
 }
 
-// StartWhole boots DSH as its user does, with the plugins that no test uses and with no flag for Node.
+// StartWhole boots DSH as its user does, with the plugins that no test uses and with none of the flags that speed Node up.
 func StartWhole(t testing.TB, home string) *DSH {
 	t.Helper()
 	dsh, err := start(t, home, nil, nil)
@@ -193,7 +193,7 @@ func dshCommand(ctx context.Context, t testing.TB, home string, model *Model, ar
 	node, install := Installed(t)
 	script := filepath.Join(install, "node_modules", "@deepseek-ai", "dsh", "lib", "bin.js")
 	if args = slices.Insert(args, 0, script); testing.Testing() {
-		args = slices.Insert(args, 0, "--import="+inCheckout(t, "backend/internal/bridge/testdata/unhurried.js"))
+		args = slices.Insert(args, 0, "--require="+inCheckout(t, "backend/internal/bridge/testdata/unhurried.js"))
 	}
 	command := exec.CommandContext(ctx, node, args...)
 	command.Dir = t.TempDir()
