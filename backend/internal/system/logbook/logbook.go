@@ -20,7 +20,6 @@ import (
 	"time"
 
 	"github.com/DeRuina/timberjack"
-	"github.com/gofrs/flock"
 
 	"dsh-keeper/backend/internal/fsx"
 	"dsh-keeper/backend/internal/lazy"
@@ -46,13 +45,11 @@ func (f file) Write(line []byte) (int, error) {
 	if err := fsx.Direct.MkdirAll(filepath.Dir(string(f))); err != nil {
 		return 0, err
 	}
-	ctx, stop := context.WithTimeout(context.Background(), lockTimeout)
-	defer stop()
-	lock := flock.New(filepath.Join(filepath.Dir(string(f)), ".lock"))
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+	release, err := fsx.Lock(context.Background(), filepath.Join(filepath.Dir(string(f)), ".lock"), lockRetry, lockTimeout)
+	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = lock.Close() }()
+	defer release()
 	rotating := &timberjack.Logger{Filename: string(f), MaxSize: maxMiB, MaxBackups: 1, FileMode: 0o600}
 	written, err := rotating.Write(line)
 	return written, errors.Join(err, rotating.Close())
