@@ -77,8 +77,8 @@ func (s *server) logState(summary overview.Overview) {
 		"dsh", summary.Host.State, "why", summary.Host.Why.Code, "bridge", summary.Bridge,
 		"queued", len(summary.Queue.Items), "interrupted", summary.Queue.Interrupted, "troubles", troubles,
 	}
-	if summary := fmt.Sprint(state); summary != s.loggedState {
-		s.loggedState = summary
+	if line := fmt.Sprint(state); line != s.loggedState {
+		s.loggedState = line
 		s.User.Log.Info("state", state...)
 	}
 }

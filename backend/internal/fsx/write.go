@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -23,11 +24,25 @@ const (
 // ErrChanged says that a file was saved while it was being read, or was about to be replaced or removed. It is left as it is.
 var ErrChanged = errors.New("the file has changed")
 
+// Hook is called before a change, and an error from it fails that change.
+// The ops are mkdir, write (a temporary file), replace (path with that file), extend, touch, move and remove.
+type Hook func(op, path string) error
+
+// Below gives a Hook that calls h only for the changes below a folder, by its given or its real path.
+func (h Hook) Below(folder string) Hook {
+	given, resolved := Child(folder, ""), Child(Resolve(folder), "")
+	return func(op, path string) error {
+		if !strings.HasPrefix(path, given) && !strings.HasPrefix(path, resolved) {
+			return nil
+		}
+		return h(op, path)
+	}
+}
+
 // Writer makes every change to files. Each home has its own, which its parts are handed.
 type Writer struct {
-	// Before, if set, is called before each change, and an error from it fails that change.
-	// The ops are mkdir, write (a temporary file), replace (path with that file), extend, touch, move and remove.
-	Before func(op, path string) error
+	// Before may be nil.
+	Before Hook
 }
 
 // Direct writes the files that belong to no home.

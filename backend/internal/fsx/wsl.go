@@ -3,8 +3,6 @@ package fsx
 import (
 	"regexp"
 	"runtime"
-	"slices"
-	"strings"
 
 	"dsh-keeper/backend/internal/wording"
 )
@@ -23,10 +21,10 @@ func leadsIntoWSL(path string, resolve func(string) string) bool {
 
 // Forbid gives a Writer that refuses every change below a folder, for this reason.
 func (w Writer) Forbid(root string, why wording.Kind) Writer {
-	roots := []string{root, Resolve(root)}
+	refuse := Hook(func(string, string) error { return why.New() }).Below(root)
 	return Writer{Before: func(op, path string) error {
-		if slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, Child(root, "")) }) {
-			return why.New()
+		if err := refuse(op, path); err != nil {
+			return err
 		}
 		return w.intercept(op, path)
 	}}

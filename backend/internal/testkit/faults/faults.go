@@ -2,14 +2,10 @@
 package faults
 
 import (
-	"strings"
 	"sync"
 
 	"dsh-keeper/backend/internal/fsx"
 )
-
-// Hook is an fsx.Writer's Before.
-type Hook func(op, path string) error
 
 // Injector lets a test add and remove hooks while its Writer is in use.
 type Injector struct{ hooks sync.Map }
@@ -18,7 +14,7 @@ type Injector struct{ hooks sync.Map }
 func (i *Injector) Writer() fsx.Writer {
 	return fsx.Writer{Before: func(op, path string) error {
 		for hook := range i.hooks.Range {
-			if err := (*hook.(*Hook))(op, path); err != nil {
+			if err := (*hook.(*fsx.Hook))(op, path); err != nil {
 				return err
 			}
 		}
@@ -27,18 +23,12 @@ func (i *Injector) Writer() fsx.Writer {
 }
 
 // Intercept calls hook before every change, until remove is called.
-func (i *Injector) Intercept(hook Hook) (remove func()) {
+func (i *Injector) Intercept(hook fsx.Hook) (remove func()) {
 	i.hooks.Store(&hook, nil)
 	return func() { i.hooks.Delete(&hook) }
 }
 
 // InterceptIn is Intercept for the changes below a folder.
-func (i *Injector) InterceptIn(folder string, hook Hook) (remove func()) {
-	given, resolved := fsx.Child(folder, ""), fsx.Child(fsx.Resolve(folder), "")
-	return i.Intercept(func(op, path string) error {
-		if !strings.HasPrefix(path, given) && !strings.HasPrefix(path, resolved) {
-			return nil
-		}
-		return hook(op, path)
-	})
+func (i *Injector) InterceptIn(folder string, hook fsx.Hook) (remove func()) {
+	return i.Intercept(hook.Below(folder))
 }
